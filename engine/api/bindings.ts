@@ -1,0 +1,125 @@
+import type { Logger } from 'pino';
+import type { Json, JsonObject, JsonSchema } from '../values/json.ts';
+import type { Caller, OpenRequest, Question } from './run.ts';
+
+export interface Context<Data = JsonObject> {
+  /** The instance's data as it was when the request opened; deeply frozen. */
+  readonly data: Data;
+  readonly request: OpenRequest;
+  readonly runId: string;
+  /** The call activities that led here, outermost first. */
+  readonly callers: readonly Caller[];
+  /** The same on every attempt at this request, and different for every other. */
+  readonly idempotencyKey: string;
+  /** From 1. */
+  readonly attempt: number;
+  /** When the attempt began, in milliseconds by Parley's clock. */
+  readonly now: number;
+  /** Aborts when the request is withdrawn, the attempt times out or Parley closes. */
+  readonly signal: AbortSignal;
+  readonly log: Logger;
+  /** Tells the person something. It is journalled. */
+  readonly notify: (text: string) => void;
+  readonly item?: Json;
+  readonly index?: number;
+}
+
+// Declared as a method so that a function which names the type of its data fits a table of bindings.
+type Step<Data, Result> = { step(context: Context<Data>): Result | Promise<Result> }['step'];
+
+/** Returns the task's output, an end event's record, `wait(…)` or nothing. */
+export type Handler<Data = JsonObject> = Step<Data, object | void>;
+
+export type Choice<Name extends string = string> = Name | readonly Name[];
+
+export interface Ruling<Name extends string = string> {
+  readonly choice: Choice<Name>;
+  readonly output?: object;
+  readonly reason?: string;
+}
+
+export type Judge<Data = JsonObject, Name extends string = string> = Step<Data, Choice<Name> | Ruling<Name>>;
+
+export interface Policy {
+  /** Attempts before a throw becomes an incident; 1 by default. */
+  readonly attempts?: number;
+  /** Milliseconds before the second attempt, doubled for each later one up to an hour; 1,000 by default. */
+  readonly backoff?: number;
+  /** Milliseconds that one attempt may take; no limit by default. */
+  readonly timeout?: number;
+}
+
+export interface StepOptions extends Policy {
+  /**
+   * The function is synchronous and quick, and touches nothing but its context. It may then run more
+   * than once, and the store is not written around it.
+   */
+  readonly pure?: boolean;
+}
+
+export interface HandlerBinding<Data = JsonObject> extends StepOptions {
+  readonly handler?: Handler<Data>;
+  /** On a call activity: the callee's input. */
+  readonly input?: Step<Data, object>;
+  /** On a multi-instance activity: its items. */
+  readonly items?: Step<Data, readonly unknown[]>;
+}
+
+export interface JudgeBinding<Data = JsonObject, Name extends string = string> extends StepOptions {
+  readonly judge: Judge<Data, Name>;
+}
+
+/** Rules that hold around a step whoever is bound to it. Each is synchronous and pure. */
+export interface Guard<Data = JsonObject> {
+  /** A result that makes asking the handler or judge needless, or `undefined` to ask it. */
+  instead?(context: Context<Data>): unknown;
+  /** The data that the handler or judge is shown. */
+  show?(context: Context<Data>): object;
+  /** The result that counts. If a judge's choice is changed, the journal keeps both rulings. */
+  review?(result: unknown, context: Context<Data>): unknown;
+}
+
+export interface ProcessSchemas {
+  readonly input?: JsonSchema;
+  /** By task id. */
+  readonly outputs?: Readonly<Record<string, JsonSchema>>;
+  /** By end event id. */
+  readonly records?: Readonly<Record<string, JsonSchema>>;
+}
+
+/** By process id, then by element id. */
+export type ByElement<T> = Readonly<Record<string, Readonly<Record<string, T | undefined>> | undefined>>;
+
+/** What a handlers module exports. */
+export interface Bindings {
+  readonly handlers?: ByElement<Handler | HandlerBinding>;
+  readonly judges?: ByElement<Judge | JudgeBinding>;
+  readonly guards?: ByElement<Guard>;
+  readonly schemas?: Readonly<Record<string, ProcessSchemas | undefined>>;
+}
+
+/** A process that ships with Parley. */
+export interface Bundle extends Bindings {
+  /** Its name on the command line; its diagram is `processes/<name>.bpmn`. */
+  readonly name: string;
+  readonly process: string;
+  /** False for a process that is only ever called, and is not offered as a place to begin. */
+  readonly entry: boolean;
+}
+
+// A handlers module may load its own copy of Parley, so the mark is a registered symbol.
+const waitMark: unique symbol = Symbol.for('parley.wait');
+
+export interface Wait {
+  readonly [waitMark]: Question;
+}
+
+/** Returned by a handler to put a question: the task stays open until somebody answers. */
+export function wait(question: Question): Wait {
+  return { [waitMark]: question };
+}
+
+/** The question in a handler's result, if that came from `wait`. */
+export function questionIn(result: unknown): Question | undefined {
+  return typeof result === 'object' && result !== null ? (result as Partial<Wait>)[waitMark] : undefined;
+}

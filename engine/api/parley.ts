@@ -1,0 +1,162 @@
+import type { Logger } from 'pino';
+import type { Entry } from '../journal/entry.ts';
+import type { Limits } from '../limits.ts';
+import type { JsonSchema } from '../values/json.ts';
+import type { Bindings, Choice, Policy } from './bindings.ts';
+import type { OpenRequest, Party, Precondition, Reply, Run, RunStatus } from './run.ts';
+
+export interface Clock {
+  /** Milliseconds since 1970. */
+  now(): number;
+}
+
+export interface ParleyOptions extends Bindings {
+  /** Files or folders. A process here replaces a bundled one with the same id. */
+  readonly diagrams?: readonly string[];
+  /** A SQLite file or a `postgres://` URL; left out, memory. */
+  readonly store?: string;
+  readonly clock?: Clock;
+  /** The parent of every handler's `log`; by default, warnings and worse go to standard error. */
+  readonly logger?: Logger;
+  /** For handlers and judges that have no policy of their own. */
+  readonly policy?: Policy;
+  readonly limits?: Partial<Limits>;
+  /** With `wait`, a call to a process that is not loaded waits as a plain task. */
+  readonly missingCalls?: 'error' | 'wait';
+  /** The folder in which `file-exists` preconditions look; the working directory by default. */
+  readonly workspace?: string;
+  /** False has bpmn-engine compute every move afresh. Only speed depends on it. */
+  readonly rememberMoves?: boolean;
+}
+
+export interface CallOptions {
+  readonly by?: Party;
+  /** Makes repeating the call harmless. */
+  readonly key?: string;
+  /** False resolves as soon as the move is stored, not when the run rests. */
+  readonly wait?: boolean;
+}
+
+export interface StartOptions extends CallOptions {
+  readonly input?: object;
+  readonly startAt?: string;
+}
+
+export interface CompleteOptions extends CallOptions {
+  readonly output?: object;
+  readonly choice?: Choice;
+  readonly error?: { readonly code: string; readonly message?: string };
+  /** A remark that the journal keeps. */
+  readonly reason?: string;
+}
+
+export interface AnswerOptions extends CallOptions {
+  /** Needed when several questions are open. */
+  readonly request?: string;
+}
+
+export interface SendOptions extends CallOptions {
+  readonly message?: string;
+  readonly signal?: string;
+  readonly payload?: object;
+}
+
+export interface RunFilter {
+  readonly status?: RunStatus | readonly RunStatus[];
+  readonly process?: string;
+  /** Runs with a task or choice open in the lane of this name. */
+  readonly lane?: string;
+  /** Runs that have not moved for this long: an ISO 8601 duration. */
+  readonly olderThan?: string;
+  /** Only runs with a task or choice open: nearest deadline first, then the longest waiting. */
+  readonly inbox?: boolean;
+  /** 50 by default, 1,000 at most. */
+  readonly limit?: number;
+  /** The `next` of the page before. */
+  readonly after?: string;
+}
+
+export interface RunPage {
+  /** Latest moved first, except in the inbox. */
+  readonly runs: readonly Run[];
+  readonly next?: string;
+}
+
+/** Something a person should hear of: a question that is open, or what a handler passed to `notify`. */
+export type Notice = {
+  /** The same on every delivery. */
+  readonly id: string;
+  readonly run: string;
+  readonly process: string;
+  readonly at: string;
+} & (
+  | { readonly type: 'question'; readonly request: OpenRequest }
+  | { readonly type: 'note'; readonly text: string }
+);
+
+export interface WorkOptions {
+  /** Stops the work. */
+  readonly signal?: AbortSignal;
+  /** Runs carried on at once; 10 by default. */
+  readonly concurrency?: number;
+  /** Milliseconds that steps in flight get to finish after `signal`, before they are handed back. */
+  readonly grace?: number;
+  /** Told of each notice at least once; a notice at which it throws is delivered again. */
+  readonly onNotice?: (notice: Notice) => void | Promise<void>;
+}
+
+export interface ProcessInfo {
+  readonly id: string;
+  readonly name: string;
+  readonly documentation?: string;
+  readonly file: string;
+  /** Set when Parley ships a process of this id: its name on the command line. */
+  readonly bundledAs?: string;
+  /** Whether it comes from the `diagrams` option. */
+  readonly supplied: boolean;
+  /** Whether it is a place to begin: no other process calls it, and it is not the discussion. */
+  readonly entry: boolean;
+  readonly calls: readonly string[];
+  readonly starts: readonly { readonly id: string; readonly name: string }[];
+  readonly preconditions: readonly Precondition[];
+  readonly input?: JsonSchema;
+}
+
+/** One process as a run has it: the diagram that the run is on, and where its tokens have been. */
+export interface ProcessTrace {
+  readonly process: string;
+  readonly name: string;
+  readonly xml: string;
+  readonly elements: readonly string[];
+  readonly flows: readonly string[];
+}
+
+export interface Parley {
+  start(process: string, options?: StartOptions): Promise<Run>;
+  /** `request` is a request's id, or the element of exactly one open request. */
+  complete(run: string, request: string, options?: CompleteOptions): Promise<Run>;
+  /** Replies to the run's open question. A string is `{ text }`, and `null` is silence. */
+  answer(run: string, reply: string | null | Reply, options?: AnswerOptions): Promise<Run>;
+  send(run: string, options: SendOptions): Promise<Run>;
+  /** The run as it is stored. It moves nothing. */
+  get(run: string): Promise<Run>;
+  /** The run after its overdue timers have fired and its interrupted steps have been carried on. */
+  next(run: string): Promise<Run>;
+  runs(filter?: RunFilter): Promise<RunPage>;
+  cancel(run: string, options?: { readonly by?: Party; readonly reason?: string }): Promise<Run>;
+  /** Tries the steps that hold an incident again. */
+  retry(run: string, options?: Omit<CallOptions, 'key'>): Promise<Run>;
+  /** Does `next` for every run that is due, and gives those that moved. */
+  tick(): Promise<readonly Run[]>;
+  /** Keeps firing timers and carrying on runs, until `signal` aborts or Parley closes. */
+  work(options?: WorkOptions): Promise<void>;
+  journal(run: string): Promise<readonly Entry[]>;
+  /** Hands over each entry after sequence number `after` (0 by default), whoever wrote it. Returns a stop. */
+  subscribe(run: string, listener: (entry: Entry) => void, options?: { readonly after?: number }): () => void;
+  /** Deletes finished runs that have not moved for this long (an ISO 8601 duration), and counts them. */
+  prune(options: { readonly olderThan: string; readonly dryRun?: boolean }): Promise<number>;
+  processes(): readonly ProcessInfo[];
+  /** The process that was started, then each that it can reach. */
+  trace(run: string): Promise<readonly ProcessTrace[]>;
+  close(): Promise<void>;
+}

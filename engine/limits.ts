@@ -1,0 +1,24 @@
+/** Limits that a user can raise or lower; see docs/limits.md. */
+export interface Limits {
+  /** Elements that a run may pass without waiting for anybody. */
+  readonly steps: number;
+  readonly callDepth: number;
+  /** Instances of one multi-instance activity. */
+  readonly instances: number;
+  /** Characters in an answer or a message that comes from outside. */
+  readonly replySize: number;
+  /** Finished runs that the memory store keeps, apart from those started with a key. */
+  readonly finishedRunsInMemory: number;
+}
+
+export const defaultLimits: Limits = {
+  steps: 100_000,
+  callDepth: 200,
+  instances: 10_000,
+  replySize: 1_000_000,
+  finishedRunsInMemory: 1_000,
+};
+
+export const maxFileBytes = 16 * 1024 * 1024;
+export const maxXmlDepth = 200;
+export const maxJsonDepth = 100;

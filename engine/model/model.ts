@@ -1,0 +1,171 @@
+import type { Precondition } from '../api/run.ts';
+
+/** One BPMN file, read and checked. Nothing in it changes after loading, or depends on another file. */
+export interface Diagram {
+  readonly file: string;
+  readonly xml: string;
+  readonly processes: readonly Process[];
+  /** Names by id. A call to one of these is a plain task. */
+  readonly globalTasks: ReadonlyMap<string, GlobalTask>;
+  /** What the parser passed over without harm to the flow, such as a misspelt attribute. */
+  readonly remarks: readonly Remark[];
+}
+
+export interface GlobalTask {
+  readonly name: string;
+  readonly documentation: string | undefined;
+  readonly skills: readonly string[];
+}
+
+export interface Remark {
+  readonly line: number;
+  readonly element: string | undefined;
+  readonly message: string;
+}
+
+export interface Process {
+  readonly id: string;
+  readonly name: string;
+  readonly file: string;
+  readonly line: number;
+  readonly documentation: string | undefined;
+  /** Those that hold at the start; the others are on the node they come before. */
+  readonly preconditions: Check[];
+  readonly scope: Scope;
+  /** Every node and flow, those inside sub-processes too. */
+  readonly nodes: Map<string, Node>;
+  readonly flows: Map<string, Flow>;
+}
+
+/** The body of a process or of a sub-process. */
+export interface Scope {
+  readonly nodes: Node[];
+  readonly starts: Node[];
+  readonly eventSubProcesses: Node[];
+}
+
+export type NodeType =
+  | 'task'
+  | 'call'
+  | 'subProcess'
+  | 'start'
+  | 'end'
+  /** An intermediate catch event. A receive task is a `task` with a message `event`. */
+  | 'catch'
+  | 'throw'
+  | 'boundary'
+  | 'exclusive'
+  | 'inclusive'
+  | 'parallel'
+  /** An event-based gateway. */
+  | 'race';
+
+export interface Node {
+  readonly id: string;
+  /** On one line; the id if the diagram gives no name. */
+  readonly name: string;
+  readonly type: NodeType;
+  /** The BPMN element's own name, such as `userTask`. */
+  readonly tag: string;
+  readonly line: number;
+  readonly process: Process;
+  readonly scope: Scope;
+  /** The sub-process that holds it. */
+  readonly parent: Node | undefined;
+  readonly documentation: string | undefined;
+  readonly lane: string | undefined;
+  readonly role: string | undefined;
+  readonly skills: readonly string[];
+  readonly preconditions: Check[];
+  readonly incoming: Flow[];
+  readonly outgoing: Flow[];
+  readonly boundaries: Node[];
+  /** Where its message goes in the same file, when it completes or throws. */
+  readonly recipients: Node[];
+  readonly event: Event | undefined;
+  /** For a boundary event, or the start of an event sub-process. */
+  readonly interrupting: boolean;
+  readonly loop: Loop | undefined;
+  readonly callee: string | undefined;
+  readonly decision: DecisionRef | undefined;
+  readonly body: Scope | undefined;
+  readonly isEventSubProcess: boolean;
+  readonly isForCompensation: boolean;
+  /** The activity that undoes this one. */
+  compensation: Node | undefined;
+}
+
+export interface Flow {
+  readonly id: string;
+  /** On one line; empty if the diagram gives none. */
+  readonly name: string;
+  readonly line: number;
+  readonly source: Node;
+  readonly target: Node;
+  readonly condition: Expression | undefined;
+  readonly isDefault: boolean;
+  /** Not drawn: it joins a link's throw event to its catch event. */
+  readonly isLink: boolean;
+}
+
+export interface Expression {
+  /** For FEEL, without the leading `=`. */
+  readonly text: string;
+  /** Any other language is never evaluated. */
+  readonly isFeel: boolean;
+}
+
+export type TimerForm = 'duration' | 'date' | 'cycle';
+
+export type Event =
+  /** `id` and `name` are those of the message or signal, if the event refers to one. */
+  | {
+      readonly type: 'message' | 'signal';
+      readonly id: string | undefined;
+      readonly name: string | undefined;
+    }
+  /** `time` is ISO 8601 text, or FEEL that gives it. */
+  | { readonly type: 'timer'; readonly form: TimerForm; readonly time: Expression | undefined }
+  | {
+      readonly type: 'error' | 'escalation';
+      readonly code: string | undefined;
+      readonly name: string | undefined;
+    }
+  | { readonly type: 'conditional'; readonly condition: Expression | undefined }
+  | { readonly type: 'compensate'; readonly activity: string | undefined; readonly waits: boolean }
+  | { readonly type: 'link'; readonly name: string }
+  | { readonly type: 'terminate' };
+
+export type Loop =
+  | {
+      readonly type: 'standard';
+      readonly condition: Expression | undefined;
+      readonly testBefore: boolean;
+      readonly maximum: number | undefined;
+    }
+  | {
+      readonly type: 'multi';
+      readonly sequential: boolean;
+      /** Gives a count or a list. */
+      readonly items: Expression | undefined;
+      /** The diagram's own name for `item` in conditions. */
+      readonly itemName: string | undefined;
+      readonly completion: Expression | undefined;
+    };
+
+export interface DecisionRef {
+  /** Relative to the diagram; without one, any loaded DMN file may hold the decision. */
+  readonly file: string | undefined;
+  readonly id: string;
+  readonly resultVariable: string | undefined;
+}
+
+export type Check = Precondition & {
+  /** For a checkable one: the file that has to exist. */
+  readonly file?: string;
+};
+
+/** `flows/deploy.bpmn:41 GW_Risky`, with which every message about an element begins. */
+export function placeOf(node: Node): string {
+  return `${node.process.file}:${node.line} ${node.id}`;
+}

@@ -1,0 +1,111 @@
+import { ParleyError, type ErrorCode } from '../errors.ts';
+import { maxFileBytes, maxJsonDepth } from '../limits.ts';
+
+export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
+export type JsonObject = { readonly [key: string]: Json | undefined };
+
+/** A JSON Schema, draft-07 or 2020-12. */
+export type JsonSchema = boolean | object;
+
+export const noData: JsonObject = Object.freeze({});
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function isList(value: unknown): value is readonly Json[] {
+  return Array.isArray(value);
+}
+
+/** Reads a table that users fill, where `constructor` or `__proto__` is a key like any other. */
+export function own<T>(table: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
+  return table !== undefined && Object.hasOwn(table, key) ? table[key] : undefined;
+}
+
+class NotJson {
+  readonly path: (string | number)[] = [];
+  readonly problem: string;
+  readonly isLimit: boolean;
+
+  constructor(problem: string, isLimit = false) {
+    this.problem = problem;
+    this.isLimit = isLimit;
+  }
+}
+
+interface Budget {
+  left: number;
+  readonly size: number;
+}
+
+/**
+ * A deeply frozen copy that a store would give back unchanged. As in JSON, `undefined` properties
+ * are left out and `toJSON` is honoured; what JSON would silently lose (NaN, a Map) is refused.
+ */
+export function toJson(value: unknown, what: string, code: ErrorCode, size: number = maxFileBytes): Json {
+  try {
+    return copy(value, 0, { left: size, size });
+  } catch (thrown) {
+    if (!(thrown instanceof NotJson)) throw thrown;
+    if (thrown.isLimit) throw new ParleyError('LIMIT_EXCEEDED', `${what} ${thrown.problem}.`);
+    const place = thrown.path.length > 0 ? ` at ${thrown.path.toReversed().join('.')}` : '';
+    throw new ParleyError(code, `expected ${what} to be JSON, but found ${thrown.problem}${place}.`);
+  }
+}
+
+function copy(value: unknown, depth: number, budget: Budget): Json {
+  budget.left -= typeof value === 'string' ? value.length : 1;
+  if (budget.left < 0) throw new NotJson(`is larger than the limit of ${budget.size} characters`, true);
+  switch (typeof value) {
+    case 'string':
+    case 'boolean':
+      return value;
+    case 'number':
+      if (!Number.isFinite(value)) throw new NotJson(String(value));
+      return value === 0 ? 0 : value;
+    case 'object':
+      return value === null ? null : copyContainer(value, depth, budget);
+    default:
+      throw new NotJson(value === undefined ? 'undefined' : `a ${typeof value}`);
+  }
+}
+
+function copyContainer(value: object, depth: number, budget: Budget): Json {
+  if (depth >= maxJsonDepth) {
+    throw new NotJson(`is nested deeper than the limit of ${maxJsonDepth} levels, or contains itself`, true);
+  }
+  let key: string | number | undefined;
+  try {
+    if (Array.isArray(value)) {
+      const items: Json[] = [];
+      for (key = 0; key < value.length; key++) items.push(copy(value[key] ?? null, depth + 1, budget));
+      return Object.freeze(items);
+    }
+    if (Object.getPrototypeOf(value) !== Object.prototype) {
+      if ('toJSON' in value && typeof value.toJSON === 'function')
+        return copy(value.toJSON(), depth + 1, budget);
+      const tag = Object.prototype.toString.call(value).slice('[object '.length, -1);
+      if (tag !== 'Object') throw new NotJson(`a ${tag}`);
+    }
+    const fields: Record<string, Json> = {};
+    for (key of Object.keys(value)) {
+      const field = (value as Record<string, unknown>)[key];
+      if (field === undefined) continue;
+      budget.left -= key.length;
+      const copied = copy(field, depth + 1, budget);
+      if (key === '__proto__') Object.defineProperty(fields, key, { value: copied, enumerable: true });
+      else fields[key] = copied;
+    }
+    return Object.freeze(fields);
+  } catch (thrown) {
+    if (thrown instanceof NotJson && key !== undefined) thrown.path.push(key);
+    throw thrown;
+  }
+}
+
+/** Freezes parsed JSON in place. */
+export function deepFreeze<T>(value: T): T {
+  if (typeof value !== 'object' || value === null || Object.isFrozen(value)) return value;
+  for (const field of Object.values(value)) deepFreeze(field);
+  return Object.freeze(value);
+}

@@ -1,0 +1,68 @@
+import { inspect } from 'node:util';
+
+/** A name as people compare names: whatever its case, spacing, Unicode form or kind of apostrophe. */
+export function foldName(name: string): string {
+  return name
+    .normalize('NFKC')
+    .replace(/[‘’‛ʼ`′]/g, "'")
+    .replace(/\s+/g, ' ')
+    .trim()
+    .toLowerCase();
+}
+
+const longestShown = 120;
+
+/** A value as a message shows it: quoted, on one line, and cut short. */
+export function show(value: unknown): string {
+  if (value === undefined) return 'nothing';
+  const text =
+    typeof value === 'string'
+      ? JSON.stringify(value.slice(0, longestShown + 1))
+      : inspect(value, { breakLength: Infinity, depth: 2, maxArrayLength: 5, maxStringLength: 40 });
+  return text.length > longestShown ? `${text.slice(0, longestShown)}…` : text;
+}
+
+const mostListed = 12;
+
+/** `"a", "b" or "c"` */
+export function listOf(values: readonly unknown[], conjunction: 'or' | 'and' = 'or'): string {
+  const shown = values.slice(0, mostListed).map(show);
+  if (values.length > mostListed) shown.push(`${values.length - mostListed} more`);
+  const last = shown.pop() ?? 'nothing';
+  return shown.length > 0 ? `${shown.join(', ')} ${conjunction} ${last}` : last;
+}
+
+/** ` Did you mean "yes"?`, or nothing when no candidate is near. */
+export function didYouMean(found: string, candidates: Iterable<string>): string {
+  const near = nearest(found, candidates);
+  return near === undefined ? '' : ` Did you mean ${show(near)}?`;
+}
+
+export function nearest(found: string, candidates: Iterable<string>): string | undefined {
+  if (found.length > longestShown) return undefined;
+  const typed = foldName(found);
+  let best: string | undefined;
+  let least = Math.max(1, Math.floor(typed.length / 3)) + 1;
+  for (const candidate of candidates) {
+    if (Math.abs(candidate.length - typed.length) >= least) continue;
+    const distance = editDistance(typed, foldName(candidate));
+    if (distance < least) [best, least] = [candidate, distance];
+  }
+  return best;
+}
+
+/** Insertions, deletions, changes and swaps of neighbours each count as one edit. */
+function editDistance(from: string, to: string): number {
+  let older: number[] = [];
+  let above = Array.from({ length: to.length + 1 }, (_, column) => column);
+  for (let i = 1; i <= from.length; i++) {
+    const row = [i];
+    for (let j = 1; j <= to.length; j++) {
+      const swapped = i > 1 && j > 1 && from[i - 1] === to[j - 2] && from[i - 2] === to[j - 1];
+      const changed = above[j - 1]! + (from[i - 1] === to[j - 1] ? 0 : 1);
+      row.push(Math.min(above[j]! + 1, row[j - 1]! + 1, changed, swapped ? older[j - 2]! + 1 : Infinity));
+    }
+    [older, above] = [above, row];
+  }
+  return above[to.length]!;
+}
