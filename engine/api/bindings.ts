@@ -81,6 +81,8 @@ export interface Guard<Data = JsonObject> {
 
 export interface ProcessSchemas {
   readonly input?: JsonSchema;
+  /** What a schema cannot say about input that conforms to it: one sentence for each problem. */
+  checkInput?(input: JsonObject): readonly string[];
   /** By task id. */
   readonly outputs?: Readonly<Record<string, JsonSchema>>;
   /** By end event id. */

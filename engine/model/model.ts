@@ -1,13 +1,16 @@
 import type { Precondition } from '../api/run.ts';
+import type { Fault, Remark } from './faults.ts';
 
 /** One BPMN file, read and checked. Nothing in it changes after loading, or depends on another file. */
 export interface Diagram {
   readonly file: string;
   readonly xml: string;
   readonly processes: readonly Process[];
-  /** Names by id. A call to one of these is a plain task. */
+  /** By id. A call to one of these is a plain task. */
   readonly globalTasks: ReadonlyMap<string, GlobalTask>;
-  /** What the parser passed over without harm to the flow, such as a misspelt attribute. */
+  /** Why the file cannot run. With any of these, the rest of the model may have gaps. */
+  readonly faults: readonly Fault[];
+  /** What is passed over without stopping a run, such as an unknown attribute. */
   readonly remarks: readonly Remark[];
 }
 
@@ -15,12 +18,6 @@ export interface GlobalTask {
   readonly name: string;
   readonly documentation: string | undefined;
   readonly skills: readonly string[];
-}
-
-export interface Remark {
-  readonly line: number;
-  readonly element: string | undefined;
-  readonly message: string;
 }
 
 export interface Process {
@@ -75,6 +72,8 @@ export interface Node {
   readonly documentation: string | undefined;
   readonly lane: string | undefined;
   readonly role: string | undefined;
+  /** Its lane takes the role of whoever calls the process. */
+  readonly hasCallersRole: boolean;
   readonly skills: readonly string[];
   readonly preconditions: Check[];
   readonly incoming: Flow[];
@@ -164,8 +163,3 @@ export type Check = Precondition & {
   /** For a checkable one: the file that has to exist. */
   readonly file?: string;
 };
-
-/** `flows/deploy.bpmn:41 GW_Risky`, with which every message about an element begins. */
-export function placeOf(node: Node): string {
-  return `${node.process.file}:${node.line} ${node.id}`;
-}

@@ -1,0 +1,78 @@
+import type { Branch } from '../api/run.ts';
+import { ParleyError } from '../errors.ts';
+import { didYouMean, foldName, listOf, show } from '../values/wording.ts';
+import type { Flow, Node } from './model.ts';
+import { isDecidingGateway } from './traits.ts';
+
+/** The answers to a question that is not about flows, such as whether a loop goes on. */
+export function yesOrNo(node: Node): readonly Branch[] {
+  return ['yes', 'no'].map((id) => ({ id, name: id, target: node.id }));
+}
+
+/** The flows that are in question. Out of an activity or event, one with no condition is always taken. */
+export function flowsInQuestion({ type, outgoing }: Node): readonly Flow[] {
+  return isDecidingGateway(type)
+    ? outgoing
+    : outgoing.filter(({ condition, isDefault }) => condition ?? isDefault);
+}
+
+const known = new WeakMap<Node, readonly Branch[]>();
+
+export function branchesOf(node: Node): readonly Branch[] {
+  let branches = known.get(node);
+  if (branches === undefined) {
+    branches = flowsInQuestion(node).map(({ id, name, target }) =>
+      Object.freeze({ id, name, target: target.id }),
+    );
+    known.set(node, Object.freeze(branches));
+  }
+  return branches;
+}
+
+/** The one branch that a choice names: by its name, else its id, else its target's id. */
+export function findBranch(branches: readonly Branch[], choice: string): Branch | undefined {
+  const found = matching(branches, choice);
+  return found.length === 1 ? found[0] : undefined;
+}
+
+function matching(branches: readonly Branch[], choice: string): readonly Branch[] {
+  if (choice === '') return [];
+  const exact = branches.filter(({ name }) => name === choice);
+  if (exact.length > 0) return exact;
+  const byId = branches.filter(({ id }) => id === choice);
+  if (byId.length > 0) return byId;
+  const folded = foldName(choice);
+  const byName = branches.filter(({ name }) => name !== '' && foldName(name) === folded);
+  return byName.length > 0 ? byName : branches.filter(({ target }) => target === choice);
+}
+
+/** The ids of the branches that a choice names. `source` completes "but …", as in "the judge returned". */
+export function branchIds(branches: readonly Branch[], choice: unknown, source: string): string[] {
+  return (Array.isArray(choice) ? (choice as unknown[]) : [choice]).map((name) => {
+    const found = typeof name === 'string' ? matching(branches, name) : [];
+    if (found.length === 1) return found[0]!.id;
+    const names = branches.map((branch) => branch.name || branch.target);
+    const hint =
+      found.length > 1
+        ? ` That fits several flows; use ${listOf(found.map(({ id }) => id))}.`
+        : didYouMean(typeof name === 'string' ? name : '', names);
+    throw new ParleyError('INVALID_CHOICE', `expected ${listOf(names)}, but ${source} ${show(name)}.${hint}`);
+  });
+}
+
+/** The flows of a node that a choice names, in the diagram's order, if they can be taken together. */
+export function chosenFlows(node: Node, choice: unknown, source: string): string[] {
+  const ids = branchIds(branchesOf(node), choice, source);
+  const refuse = (expected: string): never => {
+    throw new ParleyError('INVALID_CHOICE', `expected ${expected}, but ${source} ${show(choice)}.`);
+  };
+  if (node.type === 'exclusive') return ids.length === 1 ? ids : refuse('one branch');
+  const flows = flowsInQuestion(node);
+  const fallback = flows.find(({ isDefault }) => isDefault);
+  const chosen = flows.filter(({ id }) => ids.includes(id));
+  if (fallback && chosen.includes(fallback) && chosen.length > 1)
+    refuse('the default flow alone or not at all');
+  if (chosen.length === 0 && fallback) return [fallback.id];
+  if (chosen.length === 0 && flows.length === node.outgoing.length) refuse('at least one branch');
+  return chosen.map(({ id }) => id);
+}

@@ -1,0 +1,114 @@
+import { didYouMean, foldName, show } from '../values/wording.ts';
+import type { Flow, Node } from './model.ts';
+import type { Element, ParsedFile } from './parsed-file.ts';
+import { catchesMessage, sendsMessage } from './traits.ts';
+
+type Nodes = ReadonlyMap<Element, Node>;
+
+/** Joins nodes that belong together without a sequence flow between them. */
+export function connect(nodes: Nodes, parsed: ParsedFile): void {
+  attachBoundaries(nodes, parsed);
+  joinLinks(nodes, parsed);
+  routeMessages(nodes, parsed);
+}
+
+function attachBoundaries(nodes: Nodes, parsed: ParsedFile): void {
+  const associated = new Map<Element | undefined, Node>();
+  for (const container of [...(parsed.root.rootElements ?? []), ...nodes.keys()]) {
+    for (const { sourceRef, targetRef } of container.artifacts ?? []) {
+      const target = targetRef && nodes.get(targetRef);
+      if (target) associated.set(sourceRef, target);
+    }
+  }
+  for (const [element, node] of nodes) {
+    if (node.type !== 'boundary') continue;
+    const host = element.attachedToRef && nodes.get(element.attachedToRef);
+    if (
+      host?.scope !== node.scope ||
+      !['task', 'call', 'subProcess'].includes(host.type) ||
+      host.isEventSubProcess
+    ) {
+      parsed.fault(
+        element,
+        'expected the boundary event to be attached to a task, call or sub-process beside it.',
+      );
+    } else if (node.event?.type !== 'compensate') {
+      host.boundaries.push(node);
+    } else if (associated.get(element)?.isForCompensation) {
+      host.compensation = associated.get(element);
+    } else {
+      parsed.fault(
+        element,
+        'expected an association from this event to an activity that is marked for compensation.',
+      );
+    }
+  }
+}
+
+function joinLinks(nodes: Nodes, parsed: ParsedFile): void {
+  const linkName = ({ event }: Node): string | undefined =>
+    event?.type === 'link' ? foldName(event.name) : undefined;
+  const catches = [...nodes.values()].filter((node) => node.type === 'catch' && node.event?.type === 'link');
+  const byName = new Map<string | undefined, Node[]>();
+  for (const node of catches) byName.set(linkName(node), [...(byName.get(linkName(node)) ?? []), node]);
+  for (const [element, source] of nodes) {
+    if (source.type !== 'throw' || source.event?.type !== 'link') continue;
+    const targets = (byName.get(linkName(source)) ?? []).filter(({ scope }) => scope === source.scope);
+    const [target] = targets;
+    if (target === undefined || targets.length > 1) {
+      const hint = target
+        ? ''
+        : didYouMean(
+            source.event.name,
+            catches.map((node) => linkName(node)!),
+          );
+      parsed.fault(
+        element,
+        `expected one link catch event named ${show(source.event.name)} beside it, but found ${targets.length}.${hint}`,
+      );
+      continue;
+    }
+    const id = `${source.id}>${target.id}`;
+    const flow: Flow = {
+      id,
+      name: '',
+      line: source.line,
+      source,
+      target,
+      condition: undefined,
+      isDefault: false,
+      isLink: true,
+    };
+    source.outgoing.push(flow);
+    target.incoming.push(flow);
+  }
+}
+
+/** By message flow where one is drawn; otherwise to whatever in the file catches the same message. */
+function routeMessages(nodes: Nodes, parsed: ParsedFile): void {
+  const catchers = new Map<string, Node[]>();
+  const messageOf = ({ event }: Node): string | undefined =>
+    event?.type === 'message' ? event.id : undefined;
+  for (const node of nodes.values()) {
+    const message = catchesMessage(node) ? messageOf(node) : undefined;
+    if (message !== undefined) catchers.set(message, [...(catchers.get(message) ?? []), node]);
+  }
+  const drawn = new Set<Node>();
+  for (const flow of (parsed.root.rootElements ?? []).flatMap(({ messageFlows }) => messageFlows ?? [])) {
+    const [source, target] = [flow.sourceRef, flow.targetRef].map((end) => end && nodes.get(end));
+    if (source === undefined) continue;
+    drawn.add(source);
+    const pool = parsed.idOf(flow.targetRef?.processRef);
+    const inPool = catchers.get(parsed.idOf(flow.messageRef) ?? messageOf(source) ?? '') ?? [];
+    const targets = target ? [target] : inPool.filter(({ process }) => process.id === pool);
+    source.recipients.push(...targets.filter((node) => catchesMessage(node) || node.type === 'start'));
+  }
+  for (const node of nodes.values()) {
+    if (!sendsMessage(node) || drawn.has(node)) continue;
+    // A process does not begin again because it sent the message that starts it.
+    const isOwnStart = (other: Node): boolean => node.process.scope.starts.includes(other);
+    node.recipients.push(
+      ...(catchers.get(messageOf(node) ?? '') ?? []).filter((other) => !isOwnStart(other)),
+    );
+  }
+}

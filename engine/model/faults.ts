@@ -1,0 +1,43 @@
+import { ParleyError, type ErrorCode } from '../errors.ts';
+
+export interface Remark {
+  readonly file: string;
+  readonly line: number;
+  readonly element: string | undefined;
+  readonly message: string;
+}
+
+export interface Fault extends Remark {
+  readonly code: ErrorCode;
+}
+
+interface Placed {
+  readonly id: string;
+  readonly line: number;
+  readonly process: { readonly file: string };
+}
+
+/** `flows/deploy.bpmn:41 GW_Risky`, with which every message about an element begins. */
+export function placeOf(node: Placed): string {
+  return `${node.process.file}:${node.line} ${node.id}`;
+}
+
+export function faultAt(node: Placed, code: ErrorCode, message: string): Fault {
+  return { code, file: node.process.file, line: node.line, element: node.id, message };
+}
+
+export function describeRemark({ file, line, element, message }: Remark): string {
+  return `${file}:${line}${element === undefined ? '' : ` ${element}`}: ${message}`;
+}
+
+/** All the faults in one error, which takes its code and place from the first. */
+export function throwIfAny(faults: readonly Fault[]): void {
+  const [first] = faults;
+  if (first === undefined) return;
+  const lines = faults.slice(0, mostFaultsShown).map(describeRemark);
+  if (faults.length > lines.length) lines.push(`…and ${faults.length - lines.length} more.`);
+  const { code, file, line, element } = first;
+  throw new ParleyError(code, lines.join('\n'), { file, line, element });
+}
+
+const mostFaultsShown = 20;

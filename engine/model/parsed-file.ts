@@ -1,0 +1,202 @@
+import { BpmnModdle } from 'bpmn-moddle';
+import { messageOf, ParleyError, type ErrorCode } from '../errors.ts';
+import { didYouMean, show } from '../values/wording.ts';
+import type { Fault, Remark } from './faults.ts';
+import { scanXml, type ScannedXml } from './xml-scan.ts';
+
+type Texts = Partial<
+  Record<
+    | 'id'
+    | 'name'
+    | 'text'
+    | 'body'
+    | 'language'
+    | 'expressionLanguage'
+    | 'calledElement'
+    | 'errorCode'
+    | 'escalationCode'
+    | 'eventGatewayType',
+    string
+  >
+>;
+type Flags = Partial<
+  Record<
+    | 'cancelActivity'
+    | 'isInterrupting'
+    | 'triggeredByEvent'
+    | 'isForCompensation'
+    | 'isSequential'
+    | 'testBefore'
+    | 'instantiate'
+    | 'waitForCompletion',
+    boolean
+  >
+>;
+type Numbers = Partial<Record<'loopMaximum' | 'startQuantity' | 'completionQuantity', number>>;
+type Child =
+  | '$parent'
+  | 'extensionElements'
+  | 'default'
+  | 'sourceRef'
+  | 'targetRef'
+  | 'attachedToRef'
+  | 'messageRef'
+  | 'signalRef'
+  | 'errorRef'
+  | 'escalationRef'
+  | 'activityRef'
+  | 'processRef'
+  | 'partitionElementRef'
+  | 'conditionExpression'
+  | 'condition'
+  | 'timeDuration'
+  | 'timeDate'
+  | 'timeCycle'
+  | 'loopCharacteristics'
+  | 'loopCondition'
+  | 'loopCardinality'
+  | 'completionCondition'
+  | 'loopDataInputRef'
+  | 'inputDataItem'
+  | 'childLaneSet'
+  | 'target';
+type Children =
+  | 'rootElements'
+  | 'flowElements'
+  | 'artifacts'
+  | 'laneSets'
+  | 'lanes'
+  | 'flowNodeRef'
+  | 'documentation'
+  | 'values'
+  | 'eventDefinitions'
+  | 'eventDefinitionRef'
+  | 'messageFlows';
+
+/** The part of moddle's elements that Parley reads. */
+export interface Element
+  extends Texts, Flags, Numbers, Partial<Record<Child, Element>>, Partial<Record<Children, Element[]>> {
+  readonly $type: string;
+  readonly $attrs?: Readonly<Record<string, string>>;
+  readonly $descriptor: {
+    readonly ns: { readonly localName: string; readonly uri?: string };
+    readonly properties?: readonly { readonly name: string; readonly isAttr?: boolean }[];
+  };
+  $instanceOf(type: string): boolean;
+}
+
+interface Warning {
+  readonly message: string;
+  readonly element?: Element;
+  readonly property?: string;
+  readonly value?: string;
+}
+
+// Losing one of these references would change where tokens go.
+const steeringReference =
+  /:(sourceRef|targetRef|default|attachedToRef|(message|signal|error|escalation|activity|eventDefinition)Ref)$/;
+
+const moddle = new BpmnModdle();
+
+/** A BPMN file as moddle gives it, with what is needed to say where something is wrong. */
+export class ParsedFile {
+  readonly faults: Fault[] = [];
+  readonly remarks: Remark[] = [];
+  readonly file: string;
+  readonly root: Element;
+  readonly #scan: ScannedXml;
+
+  static async parse(xml: string, file: string): Promise<ParsedFile> {
+    const scan = scanXml(xml, file, 'BPMNDiagram');
+    // Not lax: by default moddle drops an element that it cannot read, and carries on.
+    const { rootElement, warnings } = await moddle
+      .fromXML(scan.xml, { lax: false })
+      .catch((cause: unknown) => {
+        throw unparsable(xml.trim() === '' ? 'the file is empty' : messageOf(cause), file);
+      });
+    const parsed = new ParsedFile(file, rootElement as Element, scan);
+    for (const warning of warnings as Warning[]) parsed.#note(warning);
+    return parsed;
+  }
+
+  private constructor(file: string, root: Element, scan: ScannedXml) {
+    this.file = file;
+    this.root = root;
+    this.#scan = scan;
+  }
+
+  idOf(element: Element): string;
+  idOf(element: Element | undefined): string | undefined;
+  idOf(element: Element | undefined): string | undefined {
+    return element && this.#scan.idOf(element.id ?? '');
+  }
+
+  lineOf(element: Element | undefined): number {
+    return element === undefined ? 1 : (this.#scan.lineOf(element.id) ?? this.lineOf(element.$parent));
+  }
+
+  fault(element: Element, message: string, code: ErrorCode = 'INVALID_DIAGRAM'): void {
+    this.faults.push({ code, ...this.#place(element), message });
+  }
+
+  unsupported(element: Element, what: string, instead: string): void {
+    this.fault(element, `${what} is not supported. ${instead}`, 'UNSUPPORTED_ELEMENT');
+  }
+
+  remark(element: Element, message: string): void {
+    this.remarks.push({ ...this.#place(element), message });
+  }
+
+  #place(element: Element): Omit<Remark, 'message'> {
+    let named = element;
+    while (named.id === undefined && named.$parent) named = named.$parent;
+    return { file: this.file, line: this.lineOf(element), element: this.idOf(named) || undefined };
+  }
+
+  #note({ message, element, property = '', value = '' }: Warning): void {
+    if (message.startsWith('unparsable')) throw unparsable(message, this.file);
+    if (element === undefined) return;
+    if (message.startsWith('unknown attribute')) {
+      const known = (element.$descriptor.properties ?? [])
+        .filter(({ isAttr }) => isAttr)
+        .map(({ name }) => name);
+      this.remark(
+        element,
+        `the attribute ${show(property)} is unknown, and ignored.${didYouMean(property, known)}`,
+      );
+      return;
+    }
+    const name = property.replace(/^.*:/, '');
+    const problem = `expected ${name} to name an element of this file, but found ${show(this.#scan.idOf(value))}.`;
+    const steers = steeringReference.test(property) && !/Association|MessageFlow/.test(element.$type);
+    if (steers && value !== '') this.fault(element, problem);
+    else if (name === 'flowNodeRef' || element.$type === 'bpmn:MessageFlow') this.remark(element, problem);
+  }
+}
+
+function unparsable(report: string, file: string): ParleyError {
+  const counted = /line: (\d+)/.exec(report)?.[1];
+  const line = counted === undefined ? 1 : Number(counted) + 1;
+  const near = /^unparsable content (<[^\n]{0,80}>) detected/.exec(report)?.[1];
+  const reason = (/nested error: (.*)/.exec(report)?.[1] ?? report).slice(0, 200);
+  const message = `${file}:${line}: expected BPMN 2.0 XML, but ${near ? `${near} cannot be read` : 'it cannot be read'}: ${reason}.`;
+  return new ParleyError('INVALID_DIAGRAM', message, { file, line });
+}
+
+/** `userTask` for a `bpmn:UserTask`. */
+export function tagOf(element: Element): string {
+  return element.$descriptor.ns.localName.replace(/^./, (first) => first.toLowerCase());
+}
+
+export function nameOf(element: Element | undefined): string | undefined {
+  return element?.name?.replace(/\s+/g, ' ').trim() || undefined;
+}
+
+export function documentationOf(element: Element): string | undefined {
+  return (
+    (element.documentation ?? [])
+      .map(({ text = '' }) => text.trim())
+      .join('\n\n')
+      .trim() || undefined
+  );
+}

@@ -1,0 +1,36 @@
+import { connect } from './connect.ts';
+import type { Diagram, GlobalTask } from './model.ts';
+import { documentationOf, nameOf, ParsedFile } from './parsed-file.ts';
+import { skillsOf } from './read-extensions.ts';
+import { ProcessReader } from './read-process.ts';
+import { checkStructure } from './structure-rules.ts';
+
+/** Throws only if the text is not BPMN at all; other faults are listed in the diagram. */
+export async function readDiagram(xml: string, file: string): Promise<Diagram> {
+  const parsed = await ParsedFile.parse(xml, file);
+  const roots = parsed.root.rootElements ?? [];
+  const reader = new ProcessReader(parsed);
+  const processes = roots
+    .filter(({ $type }) => $type === 'bpmn:Process')
+    .map((element) => reader.read(element))
+    // An empty pool stands for somebody outside.
+    .filter(({ nodes }) => nodes.size > 0);
+  connect(reader.nodes, parsed);
+  for (const [element, node] of reader.nodes) checkStructure(element, node, parsed);
+
+  const globalTasks = new Map<string, GlobalTask>();
+  for (const element of roots) {
+    const id = parsed.idOf(element);
+    if (element.$instanceOf('bpmn:GlobalTask')) {
+      globalTasks.set(id, {
+        name: nameOf(element) ?? id,
+        documentation: documentationOf(element),
+        skills: skillsOf(element),
+      });
+    } else if (element.$type === 'bpmn:Choreography') {
+      parsed.unsupported(element, 'a choreography', 'Draw a process for each participant.');
+    }
+  }
+  const faults = parsed.faults.toSorted((one, other) => one.line - other.line);
+  return { file, xml, processes, globalTasks, faults, remarks: parsed.remarks };
+}

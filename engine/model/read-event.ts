@@ -1,0 +1,97 @@
+import { show } from '../values/wording.ts';
+import type { Event, Expression, NodeType, TimerForm } from './model.ts';
+import { nameOf, tagOf, type Element, type ParsedFile } from './parsed-file.ts';
+import { readExpression } from './read-expression.ts';
+import { exampleOf, scheduleOf } from './schedule.ts';
+
+type Position = NodeType | 'eventStart';
+
+const waited = ['message', 'signal', 'timer', 'conditional'];
+const supported: Partial<Record<Position, readonly string[]>> = {
+  start: waited,
+  eventStart: [...waited, 'error', 'escalation'],
+  boundary: [...waited, 'error', 'escalation', 'compensate'],
+  catch: [...waited, 'link'],
+  throw: ['message', 'signal', 'escalation', 'compensate', 'link'],
+  end: ['message', 'signal', 'error', 'escalation', 'compensate', 'terminate'],
+};
+
+export function readEvent(element: Element, position: Position, parsed: ParsedFile): Event | undefined {
+  if (position === 'task') {
+    return /Receive|Send/.test(element.$type) ? named('message', element.messageRef, parsed) : undefined;
+  }
+  const [definition, ...others] = [
+    ...(element.eventDefinitions ?? []),
+    ...(element.eventDefinitionRef ?? []),
+  ];
+  if (definition === undefined) {
+    if (position === 'boundary' || position === 'eventStart') {
+      parsed.fault(
+        element,
+        'expected the event to have a trigger, such as a message or a timer, but it has none.',
+      );
+    }
+    return undefined;
+  }
+  const type = tagOf(definition).replace('EventDefinition', '');
+  if (others.length > 0) {
+    parsed.unsupported(element, 'an event with several definitions', 'Draw one event for each.');
+  } else if (!supported[position]?.includes(type)) {
+    const what = `a ${type} ${tagOf(element)}${position === 'eventStart' ? ' in an event sub-process' : ''}`;
+    parsed.unsupported(element, what, `Here an event can be: ${supported[position]?.join(', ')}.`);
+  }
+  switch (type) {
+    case 'message':
+      return named(type, definition.messageRef, parsed);
+    case 'signal':
+      return named(type, definition.signalRef, parsed);
+    case 'error':
+    case 'escalation': {
+      const thrown = definition.errorRef ?? definition.escalationRef;
+      const code =
+        thrown && (thrown.errorCode || thrown.escalationCode || nameOf(thrown) || parsed.idOf(thrown));
+      return { type, code, name: nameOf(thrown) };
+    }
+    case 'timer':
+      // `start` stands for the trigger of a process's own timer, so its time is never read.
+      return position === 'start' ? { type, form: 'date', time: undefined } : readTimer(definition, parsed);
+    case 'conditional':
+      return { type, condition: readExpression(definition.condition, parsed) };
+    case 'compensate':
+      return {
+        type,
+        activity: parsed.idOf(definition.activityRef),
+        waits: definition.waitForCompletion !== false,
+      };
+    case 'link':
+      return { type, name: nameOf(definition) ?? nameOf(element) ?? '' };
+    case 'terminate':
+      return { type };
+    default:
+      return undefined;
+  }
+}
+
+function named(type: 'message' | 'signal', reference: Element | undefined, parsed: ParsedFile): Event {
+  return { type, id: parsed.idOf(reference), name: nameOf(reference) };
+}
+
+function readTimer({ timeDuration, timeDate, timeCycle, $parent }: Element, parsed: ParsedFile): Event {
+  const forms = [
+    ['duration', timeDuration],
+    ['date', timeDate],
+    ['cycle', timeCycle],
+  ] as const;
+  const given = forms.flatMap(([form, time]) =>
+    time?.body?.trim() ? [{ form, text: time.body.trim() }] : [],
+  );
+  if (given.length > 1)
+    parsed.fault($parent!, 'expected one of a duration, a date and a cycle, but found several.');
+  const [{ form, text } = { form: 'duration' as TimerForm, text: undefined }] = given;
+  if (text === undefined) return { type: 'timer', form, time: undefined };
+  const time: Expression = { text: text.replace(/^=\s*/, ''), isFeel: text.startsWith('=') };
+  if (!time.isFeel && scheduleOf(form, text, 0) === undefined) {
+    parsed.fault($parent!, `expected ${exampleOf(form)}, or FEEL after "=", but found ${show(text)}.`);
+  }
+  return { type: 'timer', form, time };
+}

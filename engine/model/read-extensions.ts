@@ -1,0 +1,120 @@
+import { didYouMean, listOf, show } from '../values/wording.ts';
+import type { Check, DecisionRef } from './model.ts';
+import type { Element, ParsedFile } from './parsed-file.ts';
+
+/** The harness's namespace differs from release to release only in what comes before this. */
+const harness = /\/processes\/ns[#/]?$/;
+const zeebe = /camunda\.org\/schema\/zeebe/;
+const camunda = /camunda\.org\/schema\/1\.0\/bpmn|activiti\.org\/bpmn|flowable\.org\/bpmn/;
+
+const harnessAttributes: ReadonlyMap<string, readonly string[]> = new Map([
+  ['skill', ['ref']],
+  ['role', ['ref', 'variable']],
+  ['decision', ['ref']],
+  ['precondition', ['id', 'kind', 'text', 'before', 'check', 'ref']],
+]);
+
+type Attributes = Readonly<Record<string, string | undefined>>;
+
+function extensions(element: Element | undefined, namespace: RegExp, name?: string): Element[] {
+  return (element?.extensionElements?.values ?? []).filter(
+    ({ $descriptor: { ns } }) =>
+      namespace.test(ns.uri ?? '') && (name === undefined || ns.localName === name),
+  );
+}
+
+// moddle keeps the attributes of an element that it has no schema for as plain properties.
+const attributesOf = (extension: Element | undefined): Attributes => (extension ?? {}) as Attributes;
+
+export function zeebeExtension(element: Element, name: string): Attributes {
+  return attributesOf(extensions(element, zeebe, name)[0]);
+}
+
+export function camundaAttribute(element: Element, name: string): string | undefined {
+  for (const [key, value] of Object.entries(element.$attrs ?? {})) {
+    const [prefix, localName] = key.split(':');
+    if (localName !== name) continue;
+    for (let holder: Element | undefined = element; holder; holder = holder.$parent) {
+      if (camunda.test(holder.$attrs?.[`xmlns:${prefix}`] ?? '')) return value;
+    }
+  }
+  return undefined;
+}
+
+/** Says which extensions of this element will have no effect, where a reader might expect one. */
+export function remarkOnExtensions(element: Element, parsed: ParsedFile): void {
+  for (const extension of extensions(element, harness)) {
+    const name = extension.$descriptor.ns.localName;
+    const known = harnessAttributes.get(name);
+    const near = known ? '' : didYouMean(name, harnessAttributes.keys());
+    if (near) parsed.remark(element, `the extension ${show(name)} is unknown, and ignored.${near}`);
+    for (const key of known ? Object.keys(extension) : []) {
+      if (/^(\$|xmlns)/.test(key) || known!.includes(key)) continue;
+      parsed.remark(
+        element,
+        `the attribute ${show(key)} of ${name} is unknown, and ignored.${didYouMean(key, known!)}`,
+      );
+    }
+  }
+  if (
+    extensions(element, zeebe, 'ioMapping').length + extensions(element, camunda, 'inputOutput').length >
+    0
+  ) {
+    parsed.remark(element, 'its input and output mappings are ignored. Map the data in a handler.');
+  }
+}
+
+export function skillsOf(element: Element): string[] {
+  return extensions(element, harness, 'skill').flatMap((skill) => attributesOf(skill).ref ?? []);
+}
+
+export function roleOf(element: Element | undefined): Attributes {
+  return attributesOf(extensions(element, harness, 'role')[0]);
+}
+
+export function decisionOf(element: Element, parsed: ParsedFile): DecisionRef | undefined {
+  const [reference] = extensions(element, harness, 'decision');
+  if (reference) {
+    const { ref = '' } = attributesOf(reference);
+    const [, file, id] = /^(.*)#([^#]+)$/.exec(ref.trim()) ?? [];
+    if (id !== undefined) return { file: file || undefined, id, resultVariable: undefined };
+    parsed.fault(element, `expected a decision ref such as "rules.dmn#Risk", but found ${show(ref)}.`);
+    return undefined;
+  }
+  const called = zeebeExtension(element, 'calledDecision');
+  const id = called.decisionId ?? camundaAttribute(element, 'decisionRef');
+  const resultVariable = called.resultVariable ?? camundaAttribute(element, 'resultVariable');
+  return id === undefined ? undefined : { file: undefined, id, resultVariable };
+}
+
+export function preconditionsOf(
+  element: Element,
+  parsed: ParsedFile,
+): { readonly check: Check; readonly before: string | undefined }[] {
+  return extensions(element, harness, 'precondition').map((extension) => {
+    const {
+      id = 'precondition',
+      check,
+      ref,
+      before,
+      text,
+      kind = check ? 'checkable' : 'stated',
+    } = attributesOf(extension);
+    const stated = { id, text: text ?? (ref === undefined ? id : `${ref} exists.`) };
+    const kinds = ['stated', 'checkable'];
+    if (!kinds.includes(kind)) {
+      parsed.fault(
+        extension,
+        `expected kind to be ${listOf(kinds)}, but found ${show(kind)}.${didYouMean(kind, kinds)}`,
+      );
+    } else if (kind === 'checkable' && check !== 'file-exists') {
+      parsed.unsupported(extension, `the check ${show(check)}`, 'Use check="file-exists", or kind="stated".');
+    } else if (kind === 'checkable' && !ref) {
+      parsed.fault(extension, 'expected ref to name the file that has to exist, but it is missing.');
+    }
+    return {
+      before,
+      check: kind === 'checkable' ? { ...stated, kind, file: ref } : { ...stated, kind: 'stated' },
+    };
+  });
+}

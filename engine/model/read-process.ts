@@ -1,0 +1,197 @@
+import { didYouMean, show } from '../values/wording.ts';
+import type { Flow, Node, NodeType, Process, Scope } from './model.ts';
+import { documentationOf, nameOf, tagOf, type Element, type ParsedFile } from './parsed-file.ts';
+import { readEvent } from './read-event.ts';
+import { readExpression } from './read-expression.ts';
+import {
+  decisionOf,
+  preconditionsOf,
+  remarkOnExtensions,
+  roleOf,
+  skillsOf,
+  zeebeExtension,
+} from './read-extensions.ts';
+import { readLoop } from './read-loop.ts';
+
+const nodeTypes: Readonly<Record<string, NodeType>> = {
+  callActivity: 'call',
+  subProcess: 'subProcess',
+  startEvent: 'start',
+  endEvent: 'end',
+  intermediateCatchEvent: 'catch',
+  intermediateThrowEvent: 'throw',
+  boundaryEvent: 'boundary',
+  exclusiveGateway: 'exclusive',
+  inclusiveGateway: 'inclusive',
+  parallelGateway: 'parallel',
+  eventBasedGateway: 'race',
+};
+
+const alternatives: Readonly<Record<string, string>> = {
+  complexGateway: 'Use an inclusive gateway with a judge.',
+  transaction: 'Use a sub-process with error and compensation events.',
+  adHocSubProcess: 'Use a sub-process with an inclusive gateway in a loop.',
+};
+
+/** Reads processes into the model. `nodes` gains each element that became a node. */
+export class ProcessReader {
+  readonly nodes = new Map<Element, Node>();
+  readonly #lanes = new Map<Element, Element>();
+  readonly #parsed: ParsedFile;
+
+  constructor(parsed: ParsedFile) {
+    this.#parsed = parsed;
+  }
+
+  read(element: Element): Process {
+    const parsed = this.#parsed;
+    const id = parsed.idOf(element);
+    if (id === '') parsed.fault(element, 'expected the process to have an id.');
+    const process: Process = {
+      id,
+      name: nameOf(element) ?? id,
+      file: parsed.file,
+      line: parsed.lineOf(element),
+      documentation: documentationOf(element),
+      preconditions: [],
+      scope: emptyScope(),
+      nodes: new Map(),
+      flows: new Map(),
+    };
+    remarkOnExtensions(element, parsed);
+    this.#readScope(element, process, undefined);
+    for (const { check, before } of preconditionsOf(element, parsed)) {
+      const holder = before === undefined ? process : process.nodes.get(before);
+      if (holder) holder.preconditions.push(check);
+      else {
+        const hint = didYouMean(before!, process.nodes.keys());
+        parsed.fault(
+          element,
+          `expected precondition ${show(check.id)} to come before a step of this process, but found ${show(before)}.${hint}`,
+        );
+      }
+    }
+    return process;
+  }
+
+  #readScope(container: Element, process: Process, parent: Node | undefined): void {
+    for (const laneSet of container.laneSets ?? []) this.#readLanes(laneSet);
+    const elements = container.flowElements ?? [];
+    for (const element of elements) {
+      if (element.$instanceOf('bpmn:FlowNode')) this.#readNode(element, process, parent);
+    }
+    for (const element of elements) {
+      if (element.$type === 'bpmn:SequenceFlow')
+        this.#readFlow(element, process, parent?.body ?? process.scope);
+    }
+  }
+
+  /** The innermost lane wins. */
+  #readLanes(laneSet: Element): void {
+    for (const lane of laneSet.lanes ?? []) {
+      remarkOnExtensions(lane, this.#parsed);
+      for (const element of lane.flowNodeRef ?? []) this.#lanes.set(element, lane);
+      if (lane.childLaneSet) this.#readLanes(lane.childLaneSet);
+    }
+  }
+
+  #readNode(element: Element, process: Process, parent: Node | undefined): void {
+    const parsed = this.#parsed;
+    const tag = tagOf(element);
+    const type = this.#typeOf(element, tag);
+    const id = parsed.idOf(element);
+    if (id === '') return parsed.fault(element, `expected every ${tag} to have an id.`);
+    const scope = parent?.body ?? process.scope;
+    const lane =
+      this.#lanes.get(element) ?? (element.attachedToRef && this.#lanes.get(element.attachedToRef));
+    const position = type === 'start' && parent?.isEventSubProcess ? 'eventStart' : type;
+    const event = readEvent(element, position, parsed);
+    const callee = element.calledElement ?? zeebeExtension(element, 'calledElement').processId ?? '';
+    const node: Node = {
+      id,
+      name: nameOf(element) ?? id,
+      type,
+      tag,
+      line: parsed.lineOf(element),
+      process,
+      scope,
+      parent,
+      documentation: documentationOf(element),
+      lane: lane ? (nameOf(lane) ?? parsed.idOf(lane)) : parent?.lane,
+      role:
+        roleOf(element).ref ??
+        (lane ? (roleOf(lane).ref ?? parsed.idOf(lane.partitionElementRef)) : parent?.role),
+      hasCallersRole: lane ? roleOf(lane).variable === 'true' : parent?.hasCallersRole === true,
+      skills: skillsOf(element),
+      preconditions: preconditionsOf(element, parsed).map(({ check }) => check),
+      incoming: [],
+      outgoing: [],
+      boundaries: [],
+      recipients: [],
+      event,
+      interrupting: event?.type === 'error' || (element.cancelActivity ?? element.isInterrupting) !== false,
+      loop: readLoop(element, parsed),
+      callee: type === 'call' ? callee.trim().replace(/^[^:]*:/, '') : undefined,
+      decision: decisionOf(element, parsed),
+      body: type === 'subProcess' ? emptyScope() : undefined,
+      isEventSubProcess: element.triggeredByEvent === true,
+      isForCompensation: element.isForCompensation === true,
+      compensation: undefined,
+    };
+    remarkOnExtensions(element, parsed);
+    this.nodes.set(element, node);
+    process.nodes.set(id, node);
+    scope.nodes.push(node);
+    if (type === 'start') scope.starts.push(node);
+    if (node.isEventSubProcess) scope.eventSubProcesses.push(node);
+    if (node.body) this.#readScope(element, process, node);
+  }
+
+  #typeOf(element: Element, tag: string): NodeType {
+    const parsed = this.#parsed;
+    if ((element.startQuantity ?? 1) !== 1 || (element.completionQuantity ?? 1) !== 1) {
+      parsed.unsupported(element, 'a start or completion quantity other than 1', 'Use a parallel gateway.');
+    }
+    if (tag === 'eventBasedGateway' && (element.instantiate || element.eventGatewayType === 'Parallel')) {
+      parsed.unsupported(
+        element,
+        'an event-based gateway that starts a process',
+        'Draw several start events.',
+      );
+    }
+    // A collapsed sub-process with nothing in it is a step whose detail was not drawn.
+    const isUndrawn = tag === 'subProcess' && !element.triggeredByEvent && !element.flowElements?.length;
+    const type = element.$instanceOf('bpmn:Task') || isUndrawn ? 'task' : nodeTypes[tag];
+    if (type === undefined) parsed.unsupported(element, tag, alternatives[tag] ?? 'Draw it as a task.');
+    return type ?? 'task';
+  }
+
+  #readFlow(element: Element, process: Process, scope: Scope): void {
+    const parsed = this.#parsed;
+    const [source, target] = [element.sourceRef, element.targetRef].map((end) => end && this.nodes.get(end));
+    if (source?.scope !== scope || target?.scope !== scope) {
+      return parsed.fault(
+        element,
+        'expected the flow to join two steps of the process or sub-process that holds it.',
+      );
+    }
+    const isDefault = element.sourceRef!.default === element;
+    const flow: Flow = {
+      id: parsed.idOf(element) || `${source.id}>${target.id}>${source.outgoing.length}`,
+      name: nameOf(element) ?? '',
+      line: parsed.lineOf(element),
+      source,
+      target,
+      condition: isDefault ? undefined : readExpression(element.conditionExpression, parsed),
+      isDefault,
+      isLink: false,
+    };
+    source.outgoing.push(flow);
+    target.incoming.push(flow);
+    process.flows.set(flow.id, flow);
+  }
+}
+
+function emptyScope(): Scope {
+  return { nodes: [], starts: [], eventSubProcesses: [] };
+}

@@ -1,0 +1,64 @@
+import { show } from '../values/wording.ts';
+import type { Node } from './model.ts';
+import type { Element, ParsedFile } from './parsed-file.ts';
+import { isDecidingGateway, usualStart } from './traits.ts';
+
+/** Refuses shapes to which the standard gives no meaning, since any way to run them would be a guess. */
+export function checkStructure(element: Element, node: Node, parsed: ParsedFile): void {
+  const fault = (message: string): void => parsed.fault(element, message);
+  const { type, event, body, incoming, outgoing } = node;
+
+  if (type === 'end' && outgoing.length > 0) fault('expected no flow out of an end event.');
+  if (type === 'boundary' && incoming.length > 0) fault('expected no flow into a boundary event.');
+  if (element.default && !outgoing.some(({ isDefault }) => isDefault)) {
+    fault(
+      `expected the default to be one of its own flows, but found ${show(parsed.idOf(element.default))}.`,
+    );
+  }
+  if ((type === 'parallel' || type === 'race') && outgoing.some(({ condition }) => condition)) {
+    fault(`expected no conditions on the flows of a ${node.tag}. Use an exclusive or inclusive gateway.`);
+  }
+  if ((node.isEventSubProcess || node.isForCompensation) && incoming.length + outgoing.length > 0) {
+    fault(
+      `expected no flows to or from ${node.isEventSubProcess ? 'an event sub-process' : 'a compensation activity'}.`,
+    );
+  }
+  if (node.isForCompensation && node.boundaries.length > 0) {
+    parsed.unsupported(
+      element,
+      'a boundary event on a compensation activity',
+      'Put it inside a sub-process.',
+    );
+  }
+  if (body && node.isEventSubProcess && (body.starts.length !== 1 || node.loop)) {
+    fault(`expected an event sub-process to have one start event and no loop; it has ${body.starts.length}.`);
+  }
+  if (body && !node.isEventSubProcess && body.starts.length > 0) {
+    const start = usualStart(body);
+    if (start === undefined || start.event) fault('expected the sub-process to have one plain start event.');
+  }
+  if (node.decision && !isDecidingGateway(type) && type !== 'task') {
+    fault('expected a decision only on a task, an exclusive gateway or an inclusive gateway.');
+  }
+  if (event?.type === 'compensate' && event.activity !== undefined && type !== 'boundary') {
+    const activity = node.process.nodes.get(event.activity);
+    const outer = node.parent?.isEventSubProcess ? node.parent.scope : undefined;
+    if (activity === undefined || (activity.scope !== node.scope && activity.scope !== outer)) {
+      fault(`expected activityRef to name an activity beside this event, but found ${show(event.activity)}.`);
+    }
+  }
+  for (const { target } of type === 'race' ? outgoing : []) {
+    const waits =
+      target.type === 'catch' ? target.event && target.event.type !== 'link' : target.tag === 'receiveTask';
+    if (
+      !waits ||
+      target.loop ||
+      target.boundaries.length > 0 ||
+      target.preconditions.some(({ file }) => file)
+    ) {
+      fault(
+        `expected each flow to lead to a catch event or a plain receive task, but one leads to ${target.id}.`,
+      );
+    }
+  }
+}

@@ -1,0 +1,63 @@
+import type { Node, Scope } from './model.ts';
+
+export function catchesMessage({ event, type, tag }: Node): boolean {
+  return (
+    event?.type === 'message' &&
+    (type === 'task' ? tag === 'receiveTask' : type !== 'throw' && type !== 'end')
+  );
+}
+
+export function sendsMessage(node: Node): boolean {
+  return node.event?.type === 'message' && !catchesMessage(node);
+}
+
+/** Whether something has to say which of its flows a token takes. */
+export function choosesFlows({ type, outgoing }: Node): boolean {
+  if (type === 'parallel' || type === 'race') return false;
+  return (isDecidingGateway(type) && outgoing.length > 1) || outgoing.some(({ condition }) => condition);
+}
+
+export function isDecidingGateway(type: Node['type']): boolean {
+  return type === 'exclusive' || type === 'inclusive';
+}
+
+export function isJoin({ type, incoming }: Node): boolean {
+  return (type === 'parallel' || type === 'inclusive') && incoming.length > 1;
+}
+
+/** Whether it is an end of the process itself, and so writes the record. */
+export function writesRecord({ type, event, parent }: Node): boolean {
+  if (type !== 'end' || event?.type === 'error') return false;
+  return (
+    parent === undefined ||
+    (parent.isEventSubProcess && !parent.parent && parent.body!.starts[0]!.interrupting)
+  );
+}
+
+/** Whether a token needs nothing to get past it, so that bpmn-engine takes it straight on. */
+export function passesThrough(node: Node): boolean {
+  if (node.preconditions.length > 0 || node.recipients.length > 0 || choosesFlows(node) || isJoin(node))
+    return false;
+  if (node.type === 'throw' || node.type === 'catch')
+    return node.event === undefined || node.event.type === 'link';
+  return node.type === 'start' || node.type === 'parallel' || isDecidingGateway(node.type);
+}
+
+/** The start event at which a scope begins when none is named: its only one, or its only plain one. */
+export function usualStart({ starts }: Scope): Node | undefined {
+  const plain = starts.length === 1 ? starts : starts.filter(({ event }) => event === undefined);
+  return plain.length === 1 ? plain[0] : undefined;
+}
+
+/** Where tokens are first put. Without start events, that is every node that nothing leads to. */
+export function entriesOf(scope: Scope, start: Node | undefined = usualStart(scope)): readonly Node[] {
+  if (start) return [start];
+  return scope.nodes.filter(
+    (node) =>
+      node.incoming.length === 0 &&
+      node.type !== 'boundary' &&
+      node.event?.type !== 'link' &&
+      !node.isEventSubProcess &&
+      !node.isForCompensation,
+  );
+}

@@ -1,0 +1,73 @@
+import { createReadStream } from 'node:fs';
+import { decodeBuffer } from 'encoding-sniffer';
+import { messageOf, ParleyError } from '../errors.ts';
+import { maxFileBytes } from '../limits.ts';
+import { toJson, type Json } from './json.ts';
+
+/** The text of a file, or of standard input for `-`. */
+export async function readText(file: string, maxBytes: number = maxFileBytes): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of (file === '-'
+      ? process.stdin
+      : createReadStream(file)) as AsyncIterable<Buffer>) {
+      chunks.push(chunk);
+      if ((size += chunk.length) > maxBytes) break;
+    }
+  } catch (cause) {
+    throw unreadable(file, cause);
+  }
+  if (size > maxBytes) {
+    const message = `${nameOf(file)}: the file is larger than the limit of ${maxBytes / 2 ** 20} MiB.`;
+    throw new ParleyError('LIMIT_EXCEEDED', message, { file });
+  }
+  // Only the start of the file may declare an encoding: further on, `<meta charset>` is somebody's text.
+  const bytes = Buffer.concat(chunks);
+  return decodeBuffer(bytes, { defaultEncoding: 'utf-8', maxBytes: bytes[0] === 0x3c ? 100 : 8 });
+}
+
+export async function readJson(file: string): Promise<Json> {
+  return parseJson(await readText(file), nameOf(file));
+}
+
+export function parseJson(text: string, file: string): Json {
+  let parsed: unknown;
+  try {
+    parsed = JSON.parse(text);
+  } catch (cause) {
+    const problem = text.trim() === '' ? 'it is empty' : messageOf(cause);
+    const position = /at position (\d+)/.exec(problem)?.[1];
+    const line = position === undefined ? undefined : text.slice(0, Number(position)).split('\n').length;
+    const reason = problem.replace(/( in JSON)? at position.*| is not valid JSON$/, '').replace(/\s+/g, ' ');
+    const message = `${file}${line === undefined ? '' : `:${line}`}: expected JSON, but ${asClause(reason)}.`;
+    throw new ParleyError('INVALID_INPUT', message, { file, line });
+  }
+  return toJson(parsed, file, 'INVALID_INPUT');
+}
+
+const reasons: Readonly<Record<string, string>> = {
+  ENOENT: 'there is no such file or folder',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission is denied',
+};
+
+export function unreadable(file: string, cause: unknown): ParleyError {
+  const reason = reasons[(cause as NodeJS.ErrnoException).code ?? ''] ?? messageOf(cause);
+  return new ParleyError(
+    'UNREADABLE_FILE',
+    `${nameOf(file)}: cannot be read: ${reason}.`,
+    { file },
+    { cause },
+  );
+}
+
+function nameOf(file: string): string {
+  return file === '-' ? 'standard input' : file;
+}
+
+function asClause(sentence: string): string {
+  return sentence.startsWith('Unexpected')
+    ? `found an u${sentence.slice(1)}`
+    : sentence.replace(/^Expected/, 'it lacks').replace(/^[A-Z]/, (first) => `found: ${first.toLowerCase()}`);
+}

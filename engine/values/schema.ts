@@ -1,0 +1,132 @@
+import { createRequire } from 'node:module';
+import type { Ajv, ErrorObject, ValidateFunction } from 'ajv';
+import { messageOf, ParleyError } from '../errors.ts';
+import { isObject, type JsonSchema } from './json.ts';
+import { didYouMean, listOf, show } from './wording.ts';
+
+const mostProblems = 10;
+
+/** One sentence for each way in which the value breaks the schema; none if it conforms. */
+export function schemaProblems(schema: JsonSchema, value: unknown): string[] {
+  const validate = compileSchema(schema);
+  if (validate(value)) return [];
+  // An `if` error only says that its branch failed, and the branch's own errors are in the list.
+  const errors = validate.errors!.filter((error) => error.keyword !== 'if').slice(0, 10 * mostProblems);
+  return [...new Set(errors.map(describe))].slice(0, mostProblems);
+}
+
+const byIdentity = new WeakMap<object, ValidateFunction>();
+// Questions bring schemas of their own, as equal copies; compiling one takes a millisecond.
+const byText = new Map<string, ValidateFunction>();
+const mostCached = 500;
+
+export function compileSchema(schema: JsonSchema): ValidateFunction {
+  const known = typeof schema === 'object' ? byIdentity.get(schema) : undefined;
+  if (known) return known;
+  const text = JSON.stringify(schema);
+  let validate = byText.get(text);
+  if (!validate) {
+    if (byText.size >= mostCached) byText.clear();
+    byText.set(text, (validate = compile(schema)));
+  }
+  if (typeof schema === 'object') byIdentity.set(schema, validate);
+  return validate;
+}
+
+const require = createRequire(import.meta.url);
+
+function compile(schema: JsonSchema): ValidateFunction {
+  try {
+    if (typeof schema !== 'boolean' && !isObject(schema)) throw new Error(`it is ${show(schema)}`);
+    const {
+      $schema: dialect = '',
+      $async: _,
+      ...rest
+    } = schema === true || schema === false ? {} : (schema as Record<string, unknown>);
+    if (typeof dialect !== 'string' || !/^$|draft-07|2020-12/.test(dialect)) {
+      throw new Error(`its $schema is ${show(dialect)}`);
+    }
+    const isModern =
+      dialect === '' ? !JSON.stringify(rest).includes('"items":[') : dialect.includes('2020-12');
+    // An instance for each schema, so that two schemas may share an `$id`, and none is kept for ever.
+    const { default: Validator } = require(isModern ? 'ajv/dist/2020.js' : 'ajv') as { default: typeof Ajv };
+    const ajv = new Validator({
+      allErrors: true,
+      verbose: true,
+      strict: false,
+      logger: false,
+      meta: false,
+      validateSchema: false,
+      ownProperties: true,
+    });
+    (require('ajv-formats') as (ajv: Ajv) => void)(ajv);
+    return ajv.compile(typeof schema === 'boolean' ? schema : rest);
+  } catch (cause) {
+    const message = `expected a JSON Schema (draft-07 or 2020-12), but ${messageOf(cause)}.`;
+    throw new ParleyError('INVALID_SCHEMA', message, {}, { cause });
+  }
+}
+
+function describe(error: ErrorObject): string {
+  const path = error.instancePath
+    .split('/')
+    .slice(1)
+    .map((part) => part.replaceAll('~1', '/').replaceAll('~0', '~'));
+  const at = (...more: string[]): string => fieldName([...path, ...more]);
+  const params = error.params as Record<string, unknown>;
+  const found = `but found ${show(error.data)}.`;
+  const fields = (error.parentSchema?.properties ?? {}) as Record<string, { type?: unknown } | undefined>;
+  switch (error.keyword) {
+    case 'required': {
+      const name = String(params.missingProperty);
+      return `${at(name)}expected ${typeName(fields[name]?.type)}, but it is missing.`;
+    }
+    case 'additionalProperties':
+    case 'unevaluatedProperties': {
+      const name = String(params.additionalProperty ?? params.unevaluatedProperty);
+      const names = Object.keys(fields);
+      const hint = didYouMean(name, names) || (names.length > 0 ? ` Expected ${listOf(names)}.` : '');
+      return `${at(name)}there is no such field.${hint}`;
+    }
+    case 'type':
+      return `${at()}expected ${typeName(params.type)}, ${found}`;
+    case 'enum': {
+      const allowed = params.allowedValues as unknown[];
+      const hint = typeof error.data === 'string' ? didYouMean(error.data, allowed.map(String)) : '';
+      return `${at()}expected ${listOf(allowed)}, ${found}${hint}`;
+    }
+    case 'const':
+      return `${at()}expected ${show(params.allowedValue)}, ${found}`;
+    case 'false schema':
+      return `${at()}expected nothing here, ${found}`;
+    case 'not': {
+      // `{ not: {}, description }` forbids a field and says why.
+      const why: unknown = error.parentSchema?.description;
+      return typeof why === 'string' ? `${at()}${why}` : `${at()}${show(error.data)} is not allowed here.`;
+    }
+    default:
+      return `${at()}expected it to ${(error.message ?? '').replace(/^must NOT/, 'not').replace(/^must /, '')}, ${found}`;
+  }
+}
+
+function fieldName(path: readonly string[]): string {
+  const name = path.map((part) => (/^\d+$/.test(part) ? `[${part}]` : `.${part.slice(0, 80)}`)).join('');
+  return name === '' ? '' : `${name.replace(/^\./, '')}: `;
+}
+
+const typeNames: Readonly<Record<string, string>> = {
+  string: 'a string',
+  number: 'a number',
+  integer: 'a whole number',
+  boolean: 'true or false',
+  array: 'a list',
+  object: 'an object',
+  null: 'null',
+};
+
+function typeName(type: unknown): string {
+  return [type]
+    .flat()
+    .map((name) => typeNames[String(name)] ?? 'a value')
+    .join(' or ');
+}
