@@ -1,0 +1,28 @@
+import type { Entry } from '../../engine/journal/entry.ts';
+import type { Commit, RunRow } from '../../engine/store/store.ts';
+
+/** Entries `from` to `to`, each of which says what run and place it belongs to. */
+export const notes = (run: string, from: number, to: number): Entry[] =>
+  Array.from({ length: Math.max(0, to - from + 1) }, (_, index) => ({
+    seq: from + index,
+    at: new Date(Math.floor((from + index) / 3)).toISOString(),
+    type: 'notified',
+    request: 'A:1',
+    text: `entry ${from + index} of ${run}`,
+  }));
+
+/** A commit of `notes` to a waiting run, with these fields of its row changed. */
+export const commitOf = (row: Partial<RunRow> & { id: string }, from = 1, to = from): Commit => ({
+  row: {
+    process: 'Process',
+    key: undefined,
+    status: 'waiting',
+    updatedAt: 1,
+    wakeAt: undefined,
+    lanes: [],
+    inboxRank: undefined,
+    noticeSeq: 0,
+    ...row,
+  },
+  entries: notes(row.id, from, to),
+});

@@ -1,0 +1,353 @@
+import fc from 'fast-check';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import type { Position, RunQuery, RunRow, Store } from '../../engine/store/store.ts';
+import { commitOf, notes } from './commits.ts';
+
+export interface StoreKind {
+  /** Makes an empty store, and gives a function that opens it. Called inside a test. */
+  create(): Promise<() => Promise<Store>>;
+  /** Whether opening it again reaches the same runs, as another program would. */
+  readonly shared: boolean;
+}
+
+const awkward = [
+  'a\0b',
+  'a\0c',
+  'a',
+  '\ud800',
+  '\ud801',
+  '\ufffd',
+  'é😀',
+  `"'\\%_`,
+  '\n',
+  '__proto__',
+  '1',
+  '1.0',
+  '',
+];
+const statuses = ['running', 'waiting', 'incident', 'ended', 'failed', 'cancelled', 'stuck'] as const;
+const ids = (found: readonly Position[]) => found.map(({ id }) => id);
+
+/** What every store must do. */
+export function storeContract(kind: StoreKind) {
+  async function opener() {
+    const open = await kind.create();
+    return async () => {
+      const store = await open();
+      onTestFinished(() => store.close());
+      return store;
+    };
+  }
+  const fresh = async () => (await opener())();
+
+  describe('journals', () => {
+    test('knows nothing of a run that was never committed', async () => {
+      const store = await fresh();
+      await store.commit(commitOf({ id: 'a' }));
+      for (const run of ['b', 'a\0b', 'A', '']) {
+        expect(await store.load(run)).toBeUndefined();
+        expect(await store.entries(run, 0)).toBeUndefined();
+      }
+    });
+
+    test('gives entries back in order, from any point', async () => {
+      const store = await fresh();
+      for (const [from, to] of [
+        [1, 3],
+        [4, 4],
+        [5, 9],
+      ] as const) {
+        expect(await store.commit(commitOf({ id: 'a' }, from, to))).toBe(true);
+        expect(await store.commit(commitOf({ id: 'b' }, from, to))).toBe(true);
+      }
+      expect(await store.load('a')).toEqual({ entries: notes('a', 1, 9) });
+      for (let after = 0; after <= 11; after++) {
+        expect(await store.entries('a', after)).toEqual(notes('a', after + 1, 9));
+      }
+      expect(await store.entries('a', 2 ** 32)).toEqual([]);
+    });
+
+    test('writes nothing of a commit that does not follow the last entry', async () => {
+      const store = await fresh();
+      await store.commit(commitOf({ id: 'a' }, 1, 3));
+      const row = { id: 'a', status: 'ended', wakeAt: 0, noticeSeq: 2 } as const;
+      for (const from of [1, 2, 3, 5]) {
+        const snapshot = { seq: from + 3, state: 'lost' };
+        expect(await store.commit({ ...commitOf(row, from, from + 3), snapshot })).toBe(false);
+      }
+      expect(await store.commit(commitOf({ id: 'unstarted' }, 2))).toBe(false);
+      expect(await store.load('a')).toEqual({ entries: notes('a', 1, 3) });
+      expect(ids(await store.list({ order: 'latest', limit: 9, statuses: ['waiting'] }))).toEqual(['a']);
+      expect(await store.due(1)).toEqual([]);
+      expect(await store.unannounced('', 9)).toEqual([]);
+      expect(await store.commit(commitOf({ id: 'a' }, 4))).toBe(true);
+    });
+
+    test('takes one of several commits made at once', async () => {
+      const store = await fresh();
+      for (const seq of [1, 2]) {
+        const won = await Promise.all([1, 2, 3, 4].map(() => store.commit(commitOf({ id: 'a' }, seq))));
+        expect(won.filter(Boolean)).toHaveLength(1);
+      }
+      expect(await store.entries('a', 0)).toEqual(notes('a', 1, 2));
+    });
+
+    test('loads from the latest snapshot, and keeps the entries before it', async () => {
+      const store = await fresh();
+      await store.commit({ ...commitOf({ id: 'a' }, 1, 2), snapshot: { seq: 2, state: 'first' } });
+      expect(await store.load('a')).toEqual({ snapshot: { seq: 2, state: 'first' }, entries: [] });
+      const snapshot = { seq: 4, state: JSON.stringify(awkward) };
+      await store.commit({ ...commitOf({ id: 'a' }, 3, 5), snapshot });
+      await store.commit(commitOf({ id: 'a' }, 6));
+      expect(await store.load('a')).toEqual({ snapshot, entries: notes('a', 5, 6) });
+      expect(await store.entries('a', 0)).toEqual(notes('a', 1, 6));
+    });
+
+    test('keeps any JSON, with its keys in order', async () => {
+      const store = await fresh();
+      const values = [...fc.sample(fc.jsonValue(), { seed: 4, numRuns: 100 }), ...awkward, 'x'.repeat(2e6)];
+      const json = JSON.stringify(
+        [...values, JSON.parse('{"z":1,"__proto__":{"seq":2},"at":3}')].map((output, index) => {
+          const at = new Date(index >> 2).toISOString();
+          return { seq: index + 1, at, type: 'resolved', request: 'A:1', resolver: 'outside', output };
+        }),
+      );
+      await store.commit({ ...commitOf({ id: 'a' }), entries: JSON.parse(json) });
+      expect(JSON.stringify(await store.entries('a', 0)) === json).toBe(true);
+    });
+  });
+
+  describe('start keys', () => {
+    test('are unique within a process, for as long as the run is kept', async () => {
+      const store = await fresh();
+      expect(await store.commit(commitOf({ id: 'a', key: 'k' }))).toBe(true);
+      expect(await store.commit(commitOf({ id: 'a', key: 'k', status: 'ended' }, 2))).toBe(true);
+      expect(await store.commit(commitOf({ id: 'b', key: 'k' }))).toBe(false);
+      expect(await store.load('b')).toBeUndefined();
+      expect(await store.commit(commitOf({ id: 'c', key: 'k', process: 'Other' }))).toBe(true);
+      expect(await store.findByKey('Process', 'k')).toBe('a');
+      expect(await store.findByKey('Other', 'k')).toBe('c');
+      expect(await store.findByKey('Process', 'K')).toBeUndefined();
+    });
+  });
+
+  test("tells users' texts apart, whatever is in them", async () => {
+    const store = await fresh();
+    for (const [n, text] of awkward.entries()) {
+      expect(await store.commit(commitOf({ id: `k${n}`, key: text }))).toBe(true);
+      expect(await store.commit(commitOf({ id: `p${n}`, key: 'k', process: text }))).toBe(true);
+      expect(await store.commit(commitOf({ id: `l${n}`, lanes: ['first', text] }))).toBe(true);
+      await store.keepSources(new Map([[`hash${n}`, text]]));
+    }
+    for (const [n, text] of awkward.entries()) {
+      expect(await store.findByKey('Process', text)).toBe(`k${n}`);
+      expect(await store.findByKey(text, 'k')).toBe(`p${n}`);
+      expect(ids(await store.list({ order: 'latest', limit: 9, process: text }))).toEqual([`p${n}`]);
+      expect(ids(await store.list({ order: 'latest', limit: 9, lane: text }))).toEqual([`l${n}`]);
+      expect(await store.source(`hash${n}`)).toBe(text);
+    }
+  });
+
+  test('lists, page by page, what filtering and sorting the latest rows would give', async () => {
+    const store = await fresh();
+    const maybe = <T>(value: fc.Arbitrary<T>) => fc.option(value, { nil: undefined, freq: 2 });
+    const time = fc.integer({ min: 0, max: 12 }).map((step) => 1.9e12 + step);
+    const row = fc.record({
+      status: fc.constantFrom(...statuses),
+      updatedAt: time,
+      lanes: fc.subarray(['x', 'y', 'x y']),
+      inboxRank: maybe(
+        fc.constantFrom(-5, 0, 7, 1.9e12, Number.MAX_SAFE_INTEGER - 1, Number.MAX_SAFE_INTEGER),
+      ),
+    });
+    const rows = new Map<string, RunRow>();
+    for (const [n, fields] of fc.sample(row, { seed: 4, numRuns: 120 }).entries()) {
+      const id = `r${n % 60}`;
+      const commit = commitOf({ ...fields, id, process: `P${n % 3}` }, rows.has(id) ? 2 : 1);
+      await store.commit(commit);
+      rows.set(id, commit.row);
+    }
+    const query = fc.record({
+      order: fc.constantFrom('latest' as const, 'inbox' as const),
+      limit: fc.integer({ min: 1, max: 20 }),
+      statuses: maybe(fc.subarray([...statuses])),
+      process: maybe(fc.constantFrom('P0', 'P1', 'none')),
+      lane: maybe(fc.constantFrom('x', 'x y', 'none')),
+      updatedUntil: maybe(time),
+    });
+    const listsRightly = async (asked: RunQuery) => {
+      const expected = [...rows.values()]
+        .filter((run) => asked.statuses?.includes(run.status) ?? true)
+        .filter((run) => run.process === (asked.process ?? run.process))
+        .filter((run) => asked.lane === undefined || run.lanes.includes(asked.lane))
+        .filter((run) => run.updatedAt <= (asked.updatedUntil ?? Infinity))
+        .map((run) => ({ id: run.id, rank: asked.order === 'inbox' ? run.inboxRank! : run.updatedAt }))
+        .filter(({ rank }) => rank !== undefined)
+        .sort((a, b) => a.rank - b.rank || (a.id < b.id ? -1 : 1));
+      if (asked.order === 'latest') expected.reverse();
+      for (let from = 0; from <= expected.length; from += asked.limit) {
+        const page = await store.list({ ...asked, after: expected[from - 1] });
+        expect(page).toEqual(expected.slice(from, from + asked.limit));
+      }
+    };
+    await fc.assert(fc.asyncProperty(query, listsRightly), { seed: 4, numRuns: 200 });
+  });
+
+  test('names the runs that are due, earliest first', async () => {
+    const store = await fresh();
+    for (const [id, wakeAt] of Object.entries({ a: 30, b: 0, c: undefined, d: 20, e: 31, f: 10 })) {
+      await store.commit(commitOf({ id, wakeAt }));
+    }
+    await store.commit(commitOf({ id: 'f', wakeAt: undefined }, 2));
+    expect(await store.due(30)).toEqual(['b', 'd', 'a']);
+  });
+
+  test('prunes finished runs that are old enough, with all that they own', async () => {
+    const store = await fresh();
+    await store.commit(commitOf({ id: 'recent', status: 'ended', updatedAt: 11 }));
+    for (const status of statuses) {
+      const commit = commitOf({ id: status, key: status, status, updatedAt: 10, noticeSeq: 1 }, 1, 2);
+      await store.commit({ ...commit, snapshot: { seq: 1, state: status } });
+    }
+    expect(await store.prune(10, true)).toBe(4);
+    expect(await store.load('ended')).toBeDefined();
+    expect(await store.prune(10, false)).toBe(4);
+    expect(await store.prune(10, false)).toBe(0);
+    const left = await store.list({ order: 'latest', limit: 9 });
+    expect(ids(left)).toEqual(['recent', 'waiting', 'running', 'incident']);
+    expect((await store.unannounced('', 9)).map(({ run }) => run)).toEqual([
+      'incident',
+      'running',
+      'waiting',
+    ]);
+    expect(await store.entries('waiting', 0)).toEqual(notes('waiting', 1, 2));
+    expect(await store.load('ended')).toBeUndefined();
+    expect(await store.findByKey('Process', 'ended')).toBeUndefined();
+    expect(await store.commit(commitOf({ id: 'ended' }, 3))).toBe(false);
+    expect(await store.commit(commitOf({ id: 'again', key: 'ended' }))).toBe(true);
+    expect(await store.load('again')).toEqual({ entries: notes('again', 1, 1) });
+  });
+
+  test('keeps sources, however often it is given them', async () => {
+    const store = await fresh();
+    await store.keepSources(new Map());
+    await store.keepSources(new Map([['one', '<a/>']]));
+    await store.keepSources(new Map(Object.entries({ one: '<a/>', two: '\ufeff<b/>\r\n' })));
+    expect(await store.source('one')).toBe('<a/>');
+    expect(await store.source('two')).toBe('\ufeff<b/>\r\n');
+    expect(await store.source('three')).toBeUndefined();
+  });
+
+  test('remembers how far each run was announced', async () => {
+    const store = await fresh();
+    for (const id of ['c', 'a', 'b']) await store.commit(commitOf({ id, noticeSeq: 2 }, 1, 3));
+    await store.commit(commitOf({ id: 'quiet' }));
+    expect((await store.unannounced('', 2)).map(({ run }) => run)).toEqual(['a', 'b']);
+    expect(await store.unannounced('b', 2)).toEqual([{ run: 'c', announced: 0 }]);
+    await store.markAnnounced('a', 3);
+    await store.markAnnounced('a', 1);
+    await store.markAnnounced('b', 1);
+    await store.markAnnounced('gone', 1);
+    expect(await store.unannounced('', 1)).toEqual([{ run: 'b', announced: 1 }]);
+    await store.commit(commitOf({ id: 'a', noticeSeq: 4 }, 4));
+    expect(await store.unannounced('', 1)).toEqual([{ run: 'a', announced: 3 }]);
+  });
+
+  describe('workers', () => {
+    test('is alive under the name that it enlisted with', async () => {
+      const store = await fresh();
+      const worker = await store.enlist();
+      expect(await store.enlist()).toBe(worker);
+      expect(await store.isAlive(worker)).toBe(true);
+      for (const other of ['1-00000000', '../x', '', '\0']) expect(await store.isAlive(other)).toBe(false);
+    });
+
+    test('wakes due runs within its concurrency, and stops once they have returned', async () => {
+      const store = await fresh();
+      const due = ['a', 'b', 'c', 'd', 'e'];
+      for (const id of due) await store.commit(commitOf({ id, status: 'running', wakeAt: 0 }));
+      await store.commit(commitOf({ id: 'later', wakeAt: Date.now() + 3_600_000 }));
+      const stop = new AbortController();
+      const woken = new Set<string>();
+      const errors: unknown[] = [];
+      let [active, most] = [0, 0];
+      await store.work({
+        concurrency: 2,
+        signal: stop.signal,
+        now: Date.now,
+        onError: (error) => errors.push(error),
+        async wake(id) {
+          most = Math.max(most, ++active);
+          if (woken.add(id).size === due.length) stop.abort();
+          await new Promise((resolve) => setTimeout(resolve, 10));
+          await store.commit(commitOf({ id }, 2));
+          active--;
+          return 'done';
+        },
+      });
+      expect({ woken: [...woken].sort(), active, errors }).toEqual({ woken: due, active: 0, errors: [] });
+      expect(most).toBeLessThanOrEqual(2);
+    });
+
+    test('wakes a run again that was left', async () => {
+      const store = await fresh();
+      await store.commit(commitOf({ id: 'a', status: 'running', wakeAt: 0 }));
+      const stop = new AbortController();
+      const woken: unknown[] = [];
+      await store.work({
+        concurrency: 1,
+        signal: stop.signal,
+        now: Date.now,
+        onError: (error) => woken.push(error),
+        async wake(id) {
+          if (woken.push(id) === 2) stop.abort();
+          return 'left';
+        },
+      });
+      expect(woken).toEqual(['a', 'a']);
+    });
+  });
+
+  if (!kind.shared) return;
+
+  describe('opened twice', () => {
+    test('keeps everything across a close', async () => {
+      const open = await opener();
+      const first = await open();
+      await first.keepSources(new Map([['hash', 'text']]));
+      await first.commit(commitOf({ id: 'a', key: 'k', wakeAt: 5, noticeSeq: 2 }, 1, 2));
+      await first.markAnnounced('a', 1);
+      await first.close();
+      const second = await open();
+      expect(await second.load('a')).toEqual({ entries: notes('a', 1, 2) });
+      expect(await second.source('hash')).toBe('text');
+      expect(await second.findByKey('Process', 'k')).toBe('a');
+      expect(await second.due(5)).toEqual(['a']);
+      expect(await second.unannounced('', 9)).toEqual([{ run: 'a', announced: 1 }]);
+    });
+
+    test('takes one of the commits that race, and shows it to all', async () => {
+      const open = await opener();
+      const stores = await Promise.all([open(), open(), open()]);
+      const started = await Promise.all(
+        stores.map((store, n) => store.commit(commitOf({ id: `r${n}`, key: 'k' }))),
+      );
+      expect(started.filter(Boolean)).toHaveLength(1);
+      const id = `r${started.indexOf(true)}`;
+      const moved = await Promise.all(stores.map((store) => store.commit(commitOf({ id, key: 'k' }, 2))));
+      expect(moved.filter(Boolean)).toHaveLength(1);
+      for (const store of stores) expect(await store.entries(id, 0)).toEqual(notes(id, 1, 2));
+    });
+
+    test('sees another worker alive until it closes', async () => {
+      const open = await opener();
+      const [first, second] = [await open(), await open()];
+      const worker = await first.enlist();
+      expect(await second.enlist()).not.toBe(worker);
+      expect(await second.isAlive(worker)).toBe(true);
+      expect(await second.isAlive(worker)).toBe(true);
+      await first.close();
+      await expect.poll(() => second.isAlive(worker)).toBe(false);
+    });
+  });
+}
