@@ -24,8 +24,9 @@ const durationFormat = new RegExp(
     `(?:T(?!$)(?:${amount}H)?(?:${amount}M)?(?:${amount}S)?)?$`,
   'i',
 );
+// Camunda writes a zone's name after the offset, which already fixes the moment.
 const timeFormat =
-  /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?:Z|([+-])(\d\d)(?::?(\d\d))?)?)?$/i;
+  /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?:Z|([+-])(\d\d)(?::?(\d\d))?(?:\[[\w/+-]+\])?)?)?$/i;
 
 /** Reads `P1DT2H`. Part of a month has no agreed length, so `P0.5Y` is read and `P0.5M` is not. */
 export function parseDuration(text: string): Duration | undefined {
@@ -72,7 +73,7 @@ export function parseTime(text: string): number | undefined {
 
 /** Reads `R3/PT1H`, `R/P1D` or `R2/2030-01-01T00:00:00Z/P1D`. */
 export function parseCycle(text: string): Cycle | undefined {
-  const match = /^R(\d*|-1)\s*\/(?:([^/]+)\/)?([^/]+)$/i.exec(text.trim());
+  const match = /^R(\d*|-1)\s*\/(?:(.+)\/)?([^/]+)$/i.exec(text.trim());
   if (match === null) return undefined;
   const [, count = '', from, period = ''] = match;
   const repetitions = count === '' || count === '-1' ? undefined : Number(count);
