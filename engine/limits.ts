@@ -22,3 +22,10 @@ export const defaultLimits: Limits = {
 export const maxFileBytes = 16 * 1024 * 1024;
 export const maxXmlDepth = 200;
 export const maxJsonDepth = 100;
+
+export const maxFeelLength = 10_000;
+/** Of nested expressions, of function calls, and of decisions that require one another. */
+export const maxFeelDepth = 300;
+/** What one evaluation may build, in rough bytes. */
+export const maxFeelSize = 32 * 1024 * 1024;
+export const maxFeelMilliseconds = 1_000;

@@ -174,12 +174,12 @@ export class ParsedFile {
   }
 }
 
-function unparsable(report: string, file: string): ParleyError {
+export function unparsable(report: string, file: string, format = 'BPMN 2.0'): ParleyError {
   const counted = /line: (\d+)/.exec(report)?.[1];
   const line = counted === undefined ? 1 : Number(counted) + 1;
   const near = /^unparsable content (<[^\n]{0,80}>) detected/.exec(report)?.[1];
   const reason = (/nested error: (.*)/.exec(report)?.[1] ?? report).slice(0, 200);
-  const message = `${file}:${line}: expected BPMN 2.0 XML, but ${near ? `${near} cannot be read` : 'it cannot be read'}: ${reason}.`;
+  const message = `${file}:${line}: expected ${format} XML, but ${near ? `${near} cannot be read` : 'it cannot be read'}: ${reason}.`;
   return new ParleyError('INVALID_DIAGRAM', message, { file, line });
 }
 
