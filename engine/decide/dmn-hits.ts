@@ -8,7 +8,7 @@ import { Fault } from './feel-limits.ts';
 import { settle } from './feel-operators.ts';
 import { within, type Scope } from './feel-scope.ts';
 import type { Feel, Syntax } from './feel-syntax.ts';
-import { describe, same, type Context, type Value } from './feel-values.ts';
+import { describe, fullOffset, same, type Context, type Value } from './feel-values.ts';
 
 export interface Outcome {
   readonly result: Value;
@@ -37,7 +37,9 @@ export function asDeclared(value: Value, typeRef: string | undefined): Value {
   if (typeof value !== 'string' || typeRef === undefined) return value;
   const type = typeRef.replace(/^.*:|\s/g, '').toLowerCase();
   if (!/^(date|date(and)?time|time|(days?|years?)\w+duration)$/.test(type)) return value;
-  const read = type.endsWith('duration') ? duration(value) : type === 'time' ? time(value) : date(value);
+  const read = type.endsWith('duration')
+    ? duration(value)
+    : (type === 'time' ? time : date)(fullOffset(value));
   if (read === null) throw new Fault('wrong', `${show(value)} is not an ISO 8601 ${typeRef}`);
   return read;
 }

@@ -32,7 +32,7 @@ export function valueOf(node: Syntax, scope: Scope): Value {
     case '?':
       return variable('?', scope);
     case 'PathExpression':
-      return property(valueOf(parts[0]!, scope), String(parts[2]!.value), parts[0]!);
+      return property(valueOf(parts[0]!, scope), String(parts[2]!.value), parts[0]!, evaluation);
     case 'FilterExpression':
       return filter(parts[0]!, parts[2]!, scope);
     case 'Comparison':
@@ -115,7 +115,8 @@ function filter(source: Syntax, test: Syntax, scope: Scope): Value {
   };
   const first = items.length > 0 ? valueOf(test, about(items[0]!)) : orNull(test, scope);
   if (typeof first !== 'number') {
-    return items.filter((item, at) => asTruth(at === 0 ? first : valueOf(test, about(item)), test));
+    const kept = items.filter((item, at) => asTruth(at === 0 ? first : valueOf(test, about(item)), test));
+    return scope.evaluation.picked(kept);
   }
   if (first === 0 || !Number.isInteger(first))
     throw new Fault('wrong', `a list has no item ${first}: the first is 1`);

@@ -60,6 +60,12 @@ export class Evaluation {
     checkSize((this.#built += sizeOf(value)));
     return value;
   }
+
+  /** Counts a new list of values that already exist. */
+  picked<T>(items: readonly T[]): readonly T[] {
+    checkSize((this.#built += slot * items.length));
+    return items;
+  }
 }
 
 let watch: { readonly script: Script; readonly context: Context } | undefined;

@@ -1,12 +1,12 @@
 import { FeelDuration, FeelRange } from 'feelin';
 import { own } from '../values/json.ts';
 import { show } from '../values/wording.ts';
-import { entryOf } from './feel-functions.ts';
-import { Fault } from './feel-limits.ts';
+import { Fault, type Evaluation } from './feel-limits.ts';
 import type { Syntax } from './feel-syntax.ts';
 import {
   canEqual,
   describe,
+  entryOf,
   incomparable,
   isContext,
   isList,
@@ -45,8 +45,8 @@ const properties = new Set(
   ),
 );
 
-export function property(owner: Value, name: string, node: Syntax): Value {
-  if (isList(owner)) return owner.map((item) => property(item, name, node));
+export function property(owner: Value, name: string, node: Syntax, evaluation: Evaluation): Value {
+  if (isList(owner)) return evaluation.picked(owner.map((item) => property(item, name, node, evaluation)));
   if (isContext(owner)) return own(owner, name) ?? entryOf(owner, name, show(node.text));
   const hasProperties = isMoment(owner) || owner instanceof FeelDuration || owner instanceof FeelRange;
   if (hasProperties && properties.has(name) && name in owner) return Reflect.get(owner, name) as Value;

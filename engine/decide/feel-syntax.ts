@@ -72,7 +72,42 @@ function read(node: TreeNode, source: string, depth: number): Syntax {
     throw unreadable(source, node.to - last.text.length);
   }
   if (type === 'external') throw new Fault('wrong', 'external functions are never run');
-  return { type, text, parts, value: valueOf(type, text, parts) };
+  return regrouped({ type, text, parts, value: valueOf(type, text, parts) });
+}
+
+const openEnded = new Set(['Comparison', 'SimplePositiveUnaryTest']);
+
+/** The grammar reads `x in list and y` as `x in (list and y)`. In the standard, `in` binds tighter. */
+function regrouped(node: Syntax): Syntax {
+  const isInOrder =
+    node.type === 'Disjunction' ||
+    (node.type === 'Conjunction' && node.parts.every(({ type }) => type !== 'Disjunction'));
+  return isInOrder ? node : joined(rowOf(node));
+}
+
+/** Its operands, with `and` and `or` between them. */
+function rowOf(node: Syntax): Syntax[] {
+  const { type, parts } = node;
+  if (type === 'Conjunction' || type === 'Disjunction')
+    return [...rowOf(parts[0]!), parts[1]!, ...rowOf(parts[2]!)];
+  if (!openEnded.has(type)) return [node];
+  const last = parts.at(-1)!;
+  const isWrapped = last.type === 'PositiveUnaryTest';
+  const [first, ...rest] = rowOf(isWrapped ? last.parts[0]! : last);
+  if (rest.length === 0) return [node];
+  return [nodeOf(type, [...parts.slice(0, -1), isWrapped ? nodeOf(last.type, [first!]) : first!]), ...rest];
+}
+
+function joined(row: readonly Syntax[]): Syntax {
+  if (row.length === 1) return row[0]!;
+  const lastOr = row.findLastIndex(({ type }) => type === 'or');
+  const at = lastOr < 0 ? row.length - 2 : lastOr;
+  const type = lastOr < 0 ? 'Conjunction' : 'Disjunction';
+  return nodeOf(type, [joined(row.slice(0, at)), row[at]!, joined(row.slice(at + 1))]);
+}
+
+function nodeOf(type: string, parts: readonly Syntax[]): Syntax {
+  return { type, text: parts.map(({ text }) => text).join(' '), parts, value: null };
 }
 
 function valueOf(type: string, text: string, parts: readonly Syntax[]): Syntax['value'] {

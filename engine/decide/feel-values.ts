@@ -1,6 +1,6 @@
 import { FeelDate, FeelDateTime, FeelDuration, FeelFunction, FeelRange, FeelTime } from 'feelin';
-import { toJson, type Json } from '../values/json.ts';
-import { show } from '../values/wording.ts';
+import { own, toJson, type Json } from '../values/json.ts';
+import { didYouMean, show } from '../values/wording.ts';
 import { Fault } from './feel-limits.ts';
 
 export type Moment = FeelDate | FeelTime | FeelDateTime;
@@ -33,6 +33,12 @@ export function isMoment(value: Value): value is Moment {
   return value instanceof FeelDate || value instanceof FeelTime || value instanceof FeelDateTime;
 }
 
+export function entryOf(context: Context, key: string, owner: string): Value {
+  const value = own(context, key);
+  if (value !== undefined) return value;
+  throw new Fault('unset', `${owner} has no ${show(key)}`, () => didYouMean(key, Object.keys(context)));
+}
+
 /** `the number 5`, `a list` */
 export function describe(value: Value): string {
   const type = typeOf(value);
@@ -46,6 +52,15 @@ export function misfit(why: string, values: readonly Value[]): Fault {
   const mixesText = values.some(isMoment) && values.some((value) => typeof value === 'string');
   const hint = mixesText ? ' Convert the text with date(…), time(…) or date and time(…).' : '';
   return new Fault(values.includes(null) ? 'unset' : 'wrong', why, () => hint);
+}
+
+/** feelin drops an offset in silence unless it ends the text and is written as `+02:00`. */
+export function fullOffset(text: string): string {
+  return text.replace(
+    /(?<=\d)([+-]\d\d):?(\d\d)?(?:\[[\w/+-]+\])?$/,
+    (whole, hours: string, minutes = '00', at: number) =>
+      /[T:]/i.test(text.slice(0, at)) ? `${hours}:${minutes}` : whole,
+  );
 }
 
 /** Milliseconds since 1970. Whatever has no zone is in UTC. */

@@ -73,6 +73,9 @@ describe('values', () => {
     ['@"2030-07-01T09:00:00@Europe/Berlin"', '2030-07-01T09:00:00+02:00'],
     ['date and time(date(due), time("09:00:00Z"))', '2030-02-01T09:00:00Z'],
     ['[day of week(today()), years and months duration(@"2028-01-01", today())]', ['Thursday', 'P2Y']],
+    ['[@"2030-01-01T09:00:00+0200", time("09:00:00-03")]', ['2030-01-01T09:00:00+02:00', '09:00:00-03:00']],
+    ['date and time("2030-01-01T09:00:00+01:00[Europe/Berlin]")', '2030-01-01T09:00:00+01:00'],
+    ['substring("ab😀", -2)', 'b😀'],
     ['/* why */ 1 // and why not', 1],
   ])('%s', (text, value) => expect(evaluateFeel(text, data, now)).toEqual(value));
 });
@@ -86,6 +89,10 @@ describe('conditions', () => {
     ['amount in (1, > 100)', true],
     ['amount in (? > 200)', false],
     ['status in ["ok", 1]', true],
+    ['status in ["ok"] and yes', true],
+    ['amount in [1..2] or yes', true],
+    ['amount in > 100 and count in (2) and yes', true],
+    ['false and amount in [1] or yes', true],
     ['status in []', false],
     ['none = "ok"', false],
     ['missing = null', true],
@@ -154,6 +161,8 @@ describe('conditions', () => {
     ['matches(status, "(")', 'matches(…) cannot take'],
     ['items[0].gift', 'the first is 1'],
     ['status.length = 2', 'which has no "length"'],
+    ['includes([1..3], "2")', 'cannot be compared'],
+    ['during(1, [1..2])', 'is not supported'],
     ['amount instance of integer', 'there is no type "integer"'],
     ['@"P1M" > @"P30D"', 'cannot be compared'],
   ])('%s is a mistake anywhere', (text, why) => {
@@ -280,6 +289,28 @@ describe('seeded properties', () => {
     const facts = { a: 2, b: { c: 5 }, l: [1, 2, 7] };
     fc.assert(
       fc.property(truth, (text) => feelHolds(text, facts, now, 'error') === evaluate(text, facts).value),
+      { seed: 3, numRuns: 400 },
+    );
+  });
+
+  test('"and" binds tighter than "or", and every comparison tighter than both', () => {
+    const operands = [
+      'yes',
+      'false',
+      'count = 1',
+      'count in [2]',
+      'count in [3..4]',
+      'count in (1, 2)',
+      'count in < 2',
+      'count between 1 and 3',
+    ];
+    const term = fc.array(fc.constantFrom(...operands), { minLength: 1, maxLength: 3 });
+    const holds = (text: string) => feelHolds(text, data, now, 'error');
+    fc.assert(
+      fc.property(fc.array(term, { minLength: 1, maxLength: 3 }), (terms) => {
+        const text = terms.map((all) => all.join(' and ')).join(' or ');
+        expect(holds(text)).toBe(terms.some((all) => all.every(holds)));
+      }),
       { seed: 3, numRuns: 400 },
     );
   });
