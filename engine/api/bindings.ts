@@ -45,7 +45,7 @@ export interface Policy {
   readonly attempts?: number;
   /** Milliseconds before the second attempt, doubled for each later one up to an hour; 1,000 by default. */
   readonly backoff?: number;
-  /** Milliseconds that one attempt may take; no limit by default. */
+  /** Milliseconds of real time that one attempt may take; no limit by default. */
   readonly timeout?: number;
 }
 

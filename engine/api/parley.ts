@@ -16,7 +16,7 @@ export interface ParleyOptions extends Bindings {
   /** A SQLite file or a `postgres://` URL; left out, memory. */
   readonly store?: string;
   readonly clock?: Clock;
-  /** The parent of every handler's `log`; by default, warnings and worse go to standard error. */
+  /** The parent of every handler's `log`; by default, it writes to standard error. */
   readonly logger?: Logger;
   /** For handlers and judges that have no policy of their own. */
   readonly policy?: Policy;

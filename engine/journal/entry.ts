@@ -11,7 +11,7 @@ export type SourceRef = {
 };
 
 /** The parts of a step that can be bound. */
-export type Slot = 'handler' | 'judge' | 'input' | 'items';
+export type Slot = 'handler' | 'judge' | 'input' | 'items' | 'guard';
 
 /** What the user had bound: process id, then slot, then element ids. */
 export type Bound = Readonly<Record<string, Partial<Record<Slot, readonly string[]>>>>;
@@ -19,7 +19,7 @@ export type Bound = Readonly<Record<string, Partial<Record<Slot, readonly string
 /** `engine` is Parley itself: a condition, a decision table, a call, a precondition, an unbound end. */
 export type Resolver = 'handler' | 'judge' | 'outside' | 'clock' | 'engine';
 
-/** What a request is for. The first five are all that a diagram of tasks, gateways and events opens. */
+/** What a request is for. The public kinds are all that a diagram of tasks, gateways and events opens. */
 export type Purpose =
   | RequestKind
   /** Enter a called process. */
@@ -32,7 +32,7 @@ export type Purpose =
   | 'repeat'
   /** Say whether a multi-instance activity has done enough (`yes` or `no`). */
   | 'enough'
-  /** See a condition turn false, so that its event can fire again. */
+  /** See a condition turn false, or the data change for a judge, so that the event can fire again. */
   | 'rearm'
   /** Compute a timer's time. */
   | 'schedule'
@@ -98,9 +98,12 @@ export type Move =
   | {
       readonly type: 'faulted';
       readonly request: string;
+      readonly attempt: number;
       readonly error: RunError;
       readonly retryAt?: string;
     }
+  /** A program that was stopping gave up its attempt, for another to make. */
+  | { readonly type: 'released'; readonly request: string }
   | { readonly type: 'retried'; readonly request: string; readonly by?: Party }
   | { readonly type: 'notified'; readonly request: string; readonly text: string }
   | {
@@ -135,3 +138,17 @@ export type Consequence =
 
 /** A line of the journal. `seq` counts from 1, which is always the `started` header. */
 export type Entry = { readonly seq: number; readonly at: string } & (Move | Consequence);
+
+export function isConsequence(entry: Move | Consequence): entry is Consequence {
+  return (
+    entry.type === 'opened' ||
+    entry.type === 'withdrawn' ||
+    entry.type === 'caught' ||
+    entry.type === 'finished'
+  );
+}
+
+/** The element in a request's id, which has the form `call:1/call:1/element~purpose:occurrence`. */
+export function elementIn(request: string): string {
+  return request.slice(request.lastIndexOf('/') + 1).split(/[~:]/, 1)[0]!;
+}

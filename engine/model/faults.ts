@@ -27,7 +27,7 @@ export function faultAt(node: Placed, code: ErrorCode, message: string): Fault {
 }
 
 export function describeRemark({ file, line, element, message }: Remark): string {
-  return `${file}:${line}${element === undefined ? '' : ` ${element}`}: ${message}`;
+  return `${file}${line > 0 ? `:${line}` : ''}${element === undefined ? '' : ` ${element}`}: ${message}`;
 }
 
 /** All the faults in one error, which takes its code and place from the first. */

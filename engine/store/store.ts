@@ -111,3 +111,7 @@ export interface Store {
 
   close(): Promise<void>;
 }
+
+export function isFinal(status: RunStatus): boolean {
+  return status !== 'running' && status !== 'waiting' && status !== 'incident';
+}

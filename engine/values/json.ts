@@ -109,3 +109,8 @@ export function deepFreeze<T>(value: T): T {
   for (const field of Object.values(value)) deepFreeze(field);
   return Object.freeze(value);
 }
+
+/** `output`'s keys replace those of `data`. */
+export function merged(data: JsonObject, output: JsonObject): JsonObject {
+  return Object.freeze({ ...data, ...output });
+}

@@ -1,0 +1,149 @@
+import type { CompleteOptions } from '../api/parley.ts';
+import type { Party } from '../api/run.ts';
+import { ParleyError } from '../errors.ts';
+import type { Resolution } from '../journal/entry.ts';
+import type { Program } from '../load/program.ts';
+import type { Request } from '../machine/state.ts';
+import { acceptChoice, acceptItems, acceptOutput, asObject } from '../run/acceptance.ts';
+import { decideBranch } from '../run/computed.ts';
+import { dutyOf, factsOf } from '../run/duty.ts';
+import { aboutRequest } from '../run/incident.ts';
+import type { LiveRun } from '../run/live-run.ts';
+import { describeParty } from '../run/question.ts';
+import { kindOf } from '../run/request-view.ts';
+import type { RunShelf } from '../run/run-shelf.ts';
+import type { Command } from '../run/session.ts';
+import { isObject, noData, toJson, type JsonObject } from '../values/json.ts';
+import { listOf, show } from '../values/wording.ts';
+import { signatureOf } from './call-options.ts';
+import { explainClosed } from './closed-request.ts';
+import { refusal } from './refusal.ts';
+
+const optionNames = ['output', 'choice', 'error', 'reason', 'by', 'key', 'wait'];
+
+/** Resolves a request from outside. Without `target`, it is the run's one open question. */
+export function completing(shelf: RunShelf, target: string | undefined, options: CompleteOptions): Command {
+  const signature = signatureOf(options, optionNames, 'complete');
+  const { output, choice, error, reason } = options;
+  const { replySize } = shelf.settings.limits;
+  const sent = toJson(
+    { output, choice, error, reason },
+    'the answer',
+    'INVALID_OUTPUT',
+    replySize,
+  ) as JsonObject;
+
+  return (run) => {
+    const isRepeat = signature.key !== undefined && run.state.keys.has(signature.key);
+    const request = isRepeat ? undefined : findOpen(run, target);
+    if (request === undefined) return explainClosed(shelf, run, target, sent, signature);
+    const now = shelf.settings.clock.now();
+    let resolution: Resolution;
+    try {
+      resolution = accept(run.program, request, sent, signature.by, now);
+    } catch (thrown) {
+      if (!(thrown instanceof ParleyError)) throw thrown;
+      const { id: element, process } = request.node;
+      const placed = new ParleyError(thrown.code, aboutRequest(request, thrown.message), {
+        process: process.id,
+        element,
+      });
+      throw refusal(run, request.id, placed, sent, signature);
+    }
+    const remark = typeof sent.reason === 'string' && { reason: sent.reason };
+    return run.append(
+      { type: 'resolved', request: request.id, resolver: 'outside', ...resolution, ...remark, ...signature },
+      now,
+    );
+  };
+}
+
+function findOpen({ state }: LiveRun, target: string | undefined): Request | undefined {
+  const exact = target === undefined ? undefined : state.requests.get(target);
+  if (exact) return exact;
+  const fitting = [...state.requests.values()].filter(({ node, question }) =>
+    target === undefined ? question : node.id === target,
+  );
+  if (fitting.length <= 1) return fitting[0];
+  const message = `run ${state.id}: several requests fit. Name one of ${listOf(fitting.map(({ id }) => id))}.`;
+  throw new ParleyError('UNKNOWN_REQUEST', message, { run: state.id });
+}
+
+function accept(
+  program: Program,
+  request: Request,
+  sent: JsonObject,
+  by: Party | undefined,
+  now: number,
+): Resolution {
+  const { purpose, question, incident } = request;
+  const duty = dutyOf(program, request);
+  const kind = kindOf(request);
+  // A condition that cannot be evaluated never will be, so somebody may decide in its place.
+  const isStandIn =
+    duty === 'engine' && incident && (kind === 'choice' || purpose === 'items' || purpose === 'task');
+  if (duty !== 'outside' && !isStandIn) {
+    const owner =
+      typeof duty === 'object'
+        ? `its ${duty.slot === 'judge' ? 'judge' : 'handler'}`
+        : duty === 'clock'
+          ? 'the clock'
+          : 'the diagram';
+    throw new ParleyError('NOT_OPEN', `this step is resolved by ${owner}, and is not open to anybody else.`);
+  }
+  const askedOf = question?.askedOf;
+  if (by && askedOf && (by.kind !== askedOf.kind || (by.id ?? askedOf.id) !== (askedOf.id ?? by.id))) {
+    const message = `expected a reply from ${describeParty(askedOf)}, but this one is from ${describeParty(by)}. The question stays open.`;
+    throw new ParleyError('WRONG_ANSWERER', message);
+  }
+  const { output, choice, error } = sent;
+  if (error !== undefined) return acceptError(request, sent);
+  if (kind !== 'choice' && choice !== undefined && purpose !== 'condition') {
+    throw new ParleyError(
+      'INVALID_CHOICE',
+      `expected an output for this ${kind}, but found the choice ${show(choice)}.`,
+    );
+  }
+  if (purpose === 'task') return acceptOutput(program, request, output);
+  const fields = asObject(output, 'INVALID_OUTPUT', 'the output');
+  if (purpose === 'items') return acceptItems(program, fields?.items);
+  const facts = factsOf(program, request);
+  if (facts && choice === undefined) return decideBranch(program, request, fields ?? noData, now);
+  if (facts && !incident) {
+    throw new ParleyError(
+      'INVALID_CHOICE',
+      `a decision table makes this choice. Give it ${listOf(facts, 'and')} as the output.`,
+    );
+  }
+  if (
+    purpose === 'condition' &&
+    choice !== undefined &&
+    acceptChoice(request, choice, 'the choice was')[0] !== 'yes'
+  ) {
+    throw new ParleyError(
+      'INVALID_CHOICE',
+      'a conditional event is completed once its condition holds. Until then, leave it open.',
+    );
+  }
+  return {
+    ...(kind === 'choice' && { choice: acceptChoice(request, choice, 'the choice was') }),
+    ...(fields && { output: fields }),
+  };
+}
+
+function acceptError({ purpose }: Request, { error, output, choice }: JsonObject): Resolution {
+  const { code, message = code } = isObject(error) ? error : noData;
+  if (
+    typeof code !== 'string' ||
+    typeof message !== 'string' ||
+    output !== undefined ||
+    choice !== undefined
+  ) {
+    throw new ParleyError(
+      'INVALID_OUTPUT',
+      `expected an error to be { code, message? } and to come alone, but found ${show(error)}.`,
+    );
+  }
+  if (purpose !== 'task') throw new ParleyError('INVALID_OUTPUT', 'expected an error only for a task.');
+  return { error: Object.freeze({ code, message }) };
+}

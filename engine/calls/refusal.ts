@@ -1,0 +1,72 @@
+import { isDeepStrictEqual } from 'node:util';
+import { ParleyError } from '../errors.ts';
+import type { Entry } from '../journal/entry.ts';
+import { dutyOf } from '../run/duty.ts';
+import type { LiveRun } from '../run/live-run.ts';
+import { describeParty } from '../run/question.ts';
+import type { RunShelf } from '../run/run-shelf.ts';
+import type { JsonObject } from '../values/json.ts';
+import { listOf } from '../values/wording.ts';
+import type { Signature } from './call-options.ts';
+
+export async function wholeJournal(shelf: RunShelf, run: LiveRun): Promise<readonly Entry[]> {
+  const stored = await shelf.journal(run.state.id);
+  return [...stored.slice(0, run.seq - run.unsaved.length), ...run.unsaved];
+}
+
+/** Journals what was sent, so that not even a refused answer is lost, and gives the error to throw. */
+export function refusal(
+  run: LiveRun,
+  request: string,
+  error: ParleyError,
+  sent: JsonObject,
+  { by }: Signature,
+): ParleyError {
+  const { code, message } = error;
+  run.append(
+    { type: 'refused', request, code, message, ...(by && { by }), sent },
+    run.program.settings.clock.now(),
+  );
+  return new ParleyError(code, message, { run: run.state.id, request, ...error.details });
+}
+
+/** A sentence that says what can be done instead. */
+export function whatIsOpen({ state, program }: LiveRun): string {
+  if (state.outcome) return `The run has finished: it is ${state.outcome.status}.`;
+  const open = [...state.requests.values()].filter((request) => dutyOf(program, request) === 'outside');
+  return open.length === 0
+    ? 'Nothing is open to answer.'
+    : `Open now: ${listOf(
+        open.map(({ id }) => id),
+        'and',
+      )}.`;
+}
+
+/** Why a request that the journal knows can no longer be answered. */
+export function whyClosed(run: LiveRun, closing: Entry & { readonly request: string }): ParleyError {
+  const { request, at } = closing;
+  const about = `run ${run.state.id}: ${request}`;
+  if (closing.type === 'resolved' && closing.resolver === 'outside') {
+    const { by } = closing;
+    return new ParleyError(
+      'ALREADY_ANSWERED',
+      `${about} was already answered by ${describeParty(by)} at ${at}.`,
+      { by, at },
+    );
+  }
+  const how =
+    closing.type === 'withdrawn'
+      ? 'was withdrawn'
+      : closing.type === 'resolved' && closing.resolver === 'clock'
+        ? 'was closed by its deadline'
+        : 'was resolved inside the run';
+  return new ParleyError(
+    'TOO_LATE',
+    `${about} ${how} at ${at}, so this answer came too late. ${whatIsOpen(run)}`,
+    { at },
+  );
+}
+
+export function isSame(one: unknown, other: unknown): boolean {
+  return isDeepStrictEqual(one ?? undefined, other ?? undefined);
+}

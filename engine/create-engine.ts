@@ -1,0 +1,88 @@
+import type { Parley, ParleyOptions } from './api/parley.ts';
+import type { Reply, Run } from './api/run.ts';
+import { completing } from './calls/complete.ts';
+import { cancelling, retrying } from './calls/intervene.ts';
+import { getRun, listRuns, timeAgo } from './calls/list.ts';
+import { sending } from './calls/send.ts';
+import { start } from './calls/start.ts';
+import { subscribe } from './calls/subscribe.ts';
+import { trace } from './calls/trace.ts';
+import { tick, work } from './calls/work.ts';
+import { loadCatalog, type Bundled } from './load/catalog.ts';
+import { describeProcesses } from './load/process-info.ts';
+import { Programs } from './load/programs.ts';
+import { settingsOf } from './load/settings.ts';
+import { describeRemark, throwIfAny } from './model/faults.ts';
+import { RunShelf } from './run/run-shelf.ts';
+import { Runner } from './run/runner.ts';
+import type { Command } from './run/session.ts';
+import { openStore } from './store/open-store.ts';
+import { deepFreeze } from './values/json.ts';
+import { checkKeys } from './values/keys.ts';
+
+const runners = new WeakMap<Parley, Runner>();
+
+/** The inside of a Parley, for the engine's own tools. */
+export function runnerOf(parley: Parley): Runner {
+  return runners.get(parley)!;
+}
+
+export async function createEngine(options: ParleyOptions, bundled: Bundled): Promise<Parley> {
+  const settings = settingsOf(options);
+  const catalog = await loadCatalog(settings, bundled);
+  throwIfAny(catalog.faults);
+  for (const remark of catalog.library.diagrams.flatMap(({ remarks }) => remarks)) {
+    settings.logger().warn(describeRemark(remark));
+  }
+  const store = await openStore(settings.store, settings.limits);
+  const shelf = new RunShelf(store, new Programs(catalog, store), settings);
+  const runner = new Runner(shelf);
+  const working = new Set<Promise<void>>();
+  let closing: Promise<void> | undefined;
+
+  const move = async (id: string, command: Command | undefined, wait?: boolean): Promise<Run> =>
+    (await runner.ask(id, command, wait !== false)).run;
+  const open = (): RunShelf => {
+    runner.checkOpen();
+    return shelf;
+  };
+
+  const parley: Parley = {
+    start: (process, given = {}) => start(runner, process, given),
+    complete: async (id, request, given = {}) =>
+      move(id, completing(shelf, String(request), given), given.wait),
+    answer: async (id, reply, { request, ...given } = {}) =>
+      move(id, completing(shelf, request, { ...given, output: asReply(reply) }), given.wait),
+    send: async (id, given) => move(id, sending(shelf, given), given.wait),
+    cancel: async (id, given = {}) => move(id, cancelling(given)),
+    retry: async (id, given = {}) => move(id, retrying(given), given.wait),
+    next: (id) => move(id, undefined),
+    get: async (id) => getRun(open(), id),
+    runs: async (filter = {}) => listRuns(open(), filter),
+    journal: async (id) => (await open().journal(id)).map(deepFreeze),
+    trace: async (id) => trace(open(), id),
+    subscribe: (id, listener, { after = 0 } = {}) => subscribe(runner, id, listener, after),
+    processes: () => describeProcesses(catalog),
+    tick: () => tick(runner),
+    async prune(given) {
+      checkKeys(given, ['olderThan', 'dryRun'], 'prune');
+      return store.prune(timeAgo(open(), given.olderThan), given.dryRun === true);
+    },
+    work(given = {}) {
+      const done = work(runner, given).finally(() => working.delete(done));
+      working.add(done);
+      return done;
+    },
+    close: () =>
+      (closing ??= runner
+        .close()
+        .then(() => Promise.allSettled(working))
+        .then(() => store.close())),
+  };
+  runners.set(parley, runner);
+  return parley;
+}
+
+function asReply(reply: string | null | Reply): Reply {
+  return reply === null ? { silent: true } : typeof reply === 'string' ? { text: reply } : reply;
+}

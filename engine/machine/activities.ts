@@ -1,0 +1,88 @@
+import { catchesMessage, writesRecord } from '../model/traits.ts';
+import type { Json, JsonObject } from '../values/json.ts';
+import type { Board } from './board.ts';
+import { raise } from './catching.ts';
+import { compensate, noteUndoable } from './compensation.ts';
+import { finishTurn } from './loops.ts';
+import { startSubProcess } from './regions.ts';
+import { recordOf, type Region, type Token } from './state.ts';
+import { arm } from './triggers.ts';
+
+/** Does the activity's work once. */
+export function perform(board: Board, token: Token): void {
+  const { node } = token;
+  if (node.type === 'subProcess') startSubProcess(board, token);
+  else if (catchesMessage(node)) arm(board, node, token);
+  else board.open(node.type === 'call' && board.plan.callee(node) ? 'call' : 'task', node, token);
+}
+
+/** The work that `perform` began is done. */
+export function performed(
+  board: Board,
+  token: Token,
+  output: JsonObject | undefined,
+  result: Json | undefined = output,
+): void {
+  const { node, region, parent } = token;
+  if (node.recipients.length > 0) post(board, token, output);
+  if (parent?.node === node) return finishTurn(board, token, output, result);
+  board.write(region.frame, output);
+  board.chores.push({ step: 'depart', token });
+}
+
+export function callReturned(board: Board, token: Token, result: JsonObject): void {
+  performed(board, token, { [token.node.id]: Object.freeze(result) }, result);
+}
+
+/** A message is sent once for each pool that it is drawn to. */
+export function post(board: Board, { node, region }: Token, payload: JsonObject | undefined): void {
+  const data = Object.freeze({ ...region.frame.data, ...payload });
+  for (const process of new Set(node.recipients.map((recipient) => recipient.process))) {
+    const to = node.recipients.filter((recipient) => recipient.process === process);
+    board.state.mail.push({ from: node, to, payload, data });
+  }
+}
+
+/** A scope with no token left is complete. */
+export function closeRegion(board: Board, region: Region): void {
+  if (region.isGone || region.tokens.size > 0) return;
+  board.removeRegion(region);
+  const { owner, instance, frame } = region;
+  if (owner === undefined) {
+    board.state.roots.delete(region);
+    return;
+  }
+  owner.body = undefined;
+  if (owner === instance.caller) {
+    const { end } = instance;
+    return callReturned(board, owner, { ...(end !== undefined && { end }), output: recordOf(instance) });
+  }
+  if (!owner.node.compensation && !owner.node.isEventSubProcess) noteUndoable(owner, region.undoable);
+  performed(board, owner, undefined, frame.written);
+}
+
+/** At a throw or end event, the record comes first, and then whatever is thrown. */
+export function recordThenThrow(board: Board, token: Token): void {
+  if (writesRecord(token.node)) board.open('record', token.node, token);
+  else throwEvent(board, token);
+}
+
+export function throwEvent(board: Board, token: Token): void {
+  const { event } = token.node;
+  switch (event?.type) {
+    case 'terminate':
+      return board.clearRegion(token.region);
+    case 'signal':
+      board.signalling.push(token);
+      return;
+    case 'compensate':
+      return compensate(board, token, event.activity, event.waits);
+    case 'error':
+    case 'escalation':
+      raise(board, token, { type: event.type, code: event.code, message: event.name });
+      break;
+    default:
+      break;
+  }
+  board.chores.push({ step: 'depart', token });
+}

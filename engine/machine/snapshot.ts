@@ -1,0 +1,81 @@
+import type { Process } from '../model/model.ts';
+import type { State } from './state.ts';
+
+/** Raise it when `State` changes shape: a snapshot of another format is passed over, and the journal replayed. */
+const snapshotFormat = 1;
+
+// A state is a graph: tokens point at regions and back, and versions of the data share most of their parts.
+// Each object is written once, as a row, and referred to as `[row]`; a part of the model is `[-1 - index]`.
+type Cell = null | boolean | number | string | [] | [number];
+type Row = [kind: 'map' | 'set' | 'list' | 'object', isFrozen: 0 | 1, ...cells: Cell[]];
+
+/** The parts of the model that a state can point at, in an order that depends only on the diagrams. */
+export class ModelIndex {
+  readonly parts: readonly object[];
+  readonly indexOf: ReadonlyMap<unknown, number>;
+
+  constructor(processes: readonly Process[]) {
+    this.parts = processes.flatMap((process) => [
+      process,
+      process.scope,
+      ...[...process.nodes.values()].flatMap((node) => [
+        node,
+        ...(node.body ? [node.body] : []),
+        ...node.outgoing,
+      ]),
+    ]);
+    this.indexOf = new Map(this.parts.map((part, index) => [part, index]));
+  }
+}
+
+export function freezeState(state: State, model: ModelIndex): string {
+  const numbers = new Map<object, number>([[state, 0]]);
+  const cell = (value: unknown): Cell => {
+    if (value === undefined) return [];
+    if (typeof value !== 'object' || value === null) return value as Cell;
+    const part = model.indexOf.get(value);
+    if (part !== undefined) return [-1 - part];
+    if (!numbers.has(value)) numbers.set(value, numbers.size);
+    return [numbers.get(value)!];
+  };
+  const rows: Row[] = [];
+  for (const value of numbers.keys()) {
+    const kind =
+      value instanceof Map ? 'map' : value instanceof Set ? 'set' : Array.isArray(value) ? 'list' : 'object';
+    const row: Row = [kind, Object.isFrozen(value) ? 1 : 0];
+    if (kind === 'set' || kind === 'list')
+      for (const item of value as Iterable<unknown>) row.push(cell(item));
+    else
+      for (const [key, item] of value instanceof Map ? value : Object.entries(value))
+        row.push(cell(key), cell(item));
+    rows.push(row);
+  }
+  return JSON.stringify({ format: snapshotFormat, rows });
+}
+
+export function thawState(text: string, model: ModelIndex): State | undefined {
+  const { format, rows } = JSON.parse(text) as { format: number; rows: Row[] };
+  if (format !== snapshotFormat) return undefined;
+  const objects = rows.map(([kind]): object =>
+    kind === 'map' ? new Map() : kind === 'set' ? new Set() : kind === 'list' ? [] : {},
+  );
+  const valueOf = (cell: Cell | undefined): unknown => {
+    if (!Array.isArray(cell)) return cell;
+    return cell.length === 0 ? undefined : cell[0] < 0 ? model.parts[-1 - cell[0]] : objects[cell[0]];
+  };
+  rows.forEach(([, isFrozen, ...cells], number) => {
+    const target = objects[number]!;
+    if (Array.isArray(target)) for (const cell of cells) target.push(valueOf(cell));
+    else if (target instanceof Set) for (const cell of cells) target.add(valueOf(cell));
+    else {
+      for (let index = 0; index < cells.length; index += 2) {
+        const [key, value] = [valueOf(cells[index]), valueOf(cells[index + 1])];
+        if (target instanceof Map) target.set(key, value);
+        else if (key === '__proto__') Object.defineProperty(target, key, { value, enumerable: true });
+        else (target as Record<string, unknown>)[key as string] = value;
+      }
+    }
+    if (isFrozen) Object.freeze(target);
+  });
+  return objects[0] as State;
+}

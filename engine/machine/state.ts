@@ -1,0 +1,178 @@
+import type { Caller, FinalStatus, Question, RunError } from '../api/run.ts';
+import type { Purpose } from '../journal/entry.ts';
+import type { Flow, Node, Process, Scope } from '../model/model.ts';
+import type { Schedule } from '../model/schedule.ts';
+import type { Json, JsonObject } from '../values/json.ts';
+
+/** Everything about a run that its journal determines. Times are milliseconds. */
+export interface State {
+  readonly id: string;
+  readonly key: string | undefined;
+  readonly startedAt: number;
+  updatedAt: number;
+  /** The process that was started; set by the first move. */
+  main: Instance | undefined;
+  /** The bodies of instances that nothing called: the main one, and pools that a message started. */
+  readonly roots: Set<Region>;
+  /** How often each pool has been started. */
+  readonly pools: Map<Process, number>;
+  /** Oldest first. */
+  readonly requests: Map<string, Request>;
+  /** Subsets of `requests`, so that no move has to search them all. */
+  readonly timed: Set<Request>;
+  readonly listening: Set<Request>;
+  readonly watching: Set<Request>;
+  /** Inclusive joins that hold tokens. */
+  readonly undecided: Set<Join>;
+  mail: Letter[];
+  /** The keys that moves came with. */
+  readonly keys: Set<string>;
+  outcome: { readonly status: FinalStatus; readonly error: RunError | undefined } | undefined;
+}
+
+export interface Instance {
+  readonly process: Process;
+  /** What the ids of its requests begin with. */
+  readonly path: string;
+  readonly caller: Token | undefined;
+  readonly callers: readonly Caller[];
+  /** Requests opened so far, by element and purpose. */
+  readonly counts: Map<string, number>;
+  readonly frame: Frame;
+  end: string | undefined;
+  /** The record, unless that is simply the data. */
+  record: Json | undefined;
+}
+
+/** Where outputs go. Each instance of a multi-instance sub-process has its own, and `written` is its result. */
+export interface Frame {
+  data: JsonObject;
+  written: JsonObject | undefined;
+}
+
+/** A scope that is running. */
+export interface Region {
+  readonly scope: Scope;
+  readonly instance: Instance;
+  /** The token at the call activity or sub-process. */
+  readonly owner: Token | undefined;
+  readonly frame: Frame;
+  readonly iteration: Iteration | undefined;
+  readonly tokens: Set<Token>;
+  /** The triggers of its event sub-processes. */
+  readonly requests: Request[];
+  joins: Map<Node, Join> | undefined;
+  /** Completed activities that can be compensated, in order. */
+  undoable: Undo[];
+  isInterrupted: boolean;
+  isGone: boolean;
+}
+
+export interface Token {
+  readonly node: Node;
+  readonly region: Region;
+  readonly via: Flow | undefined;
+  /** Set for one turn of a loop or one compensation, while the parent waits. Such a token follows no flow. */
+  readonly parent: Token | undefined;
+  readonly iteration: Iteration | undefined;
+  readonly requests: Request[];
+  children: Set<Token> | undefined;
+  body: Region | undefined;
+  loop: LoopState | undefined;
+  /** At a compensation throw: the activities still to run, last first. */
+  undoing: Node[] | undefined;
+  /** It ends where it is: it compensates for a throw that did not wait. */
+  isDetached: boolean;
+  isGone: boolean;
+}
+
+export interface Iteration {
+  readonly index: number;
+  readonly item: Json | undefined;
+  readonly itemName: string | undefined;
+}
+
+export interface LoopState {
+  started: number;
+  finished: number;
+  /** A count or a list. */
+  items: number | readonly Json[];
+  readonly results: Json[];
+  /** Completion conditions not yet answered. */
+  asking: number;
+}
+
+export interface Join {
+  readonly node: Node;
+  readonly region: Region;
+  /** Only flows that hold a token are listed. */
+  readonly held: Map<Flow | undefined, Token[]>;
+}
+
+export interface Undo {
+  readonly activity: Node;
+  readonly handlers: readonly Node[];
+}
+
+/** A message on its way to whichever of `to` waits for it first. */
+export interface Letter {
+  readonly from: Node;
+  readonly to: readonly Node[];
+  readonly payload: JsonObject | undefined;
+  /** The sender's data, with which a pool begins. */
+  readonly data: JsonObject;
+}
+
+export interface Request {
+  readonly id: string;
+  readonly purpose: Purpose;
+  /** The element that it is about: for a trigger, the event, not the node where the token is. */
+  readonly node: Node;
+  readonly region: Region;
+  /** None for the trigger of an event sub-process. */
+  readonly token: Token | undefined;
+  readonly data: JsonObject;
+  readonly openedAt: number;
+  /** Earlier than `openedAt` if an overdue timer opened it. */
+  readonly since: number;
+  readonly schedule: Schedule | undefined;
+  /** A timer's time, or a question's deadline. */
+  due: number | undefined;
+  question: Question | undefined;
+  attempts: number;
+  /** Attempts that threw since the last `retry`. */
+  failures: number;
+  /** Who has an attempt in flight. */
+  worker: string | undefined;
+  retryAt: number | undefined;
+  incident: RunError | undefined;
+  isOpen: boolean;
+}
+
+export function emptyState(id: string, key: string | undefined, at: number): State {
+  return {
+    id,
+    key,
+    startedAt: at,
+    updatedAt: at,
+    main: undefined,
+    roots: new Set(),
+    pools: new Map(),
+    requests: new Map(),
+    timed: new Set(),
+    listening: new Set(),
+    watching: new Set(),
+    undecided: new Set(),
+    mail: [],
+    keys: new Set(),
+    outcome: undefined,
+  };
+}
+
+export function recordOf({ record, frame }: Instance): Json {
+  return record === undefined ? frame.data : record;
+}
+
+export function iterationOf({ token, region }: Request): Iteration | undefined {
+  return token?.iteration ?? region.iteration;
+}

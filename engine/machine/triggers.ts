@@ -1,0 +1,35 @@
+import type { Node } from '../model/model.ts';
+import { scheduleOf } from '../model/schedule.ts';
+import type { Board } from './board.ts';
+import type { Region, Token } from './state.ts';
+
+/** Opens the request for which an event waits. Errors and escalations need none: they are looked for. */
+export function arm(board: Board, node: Node, holder: Token | Region): void {
+  const { event } = node;
+  switch (event?.type) {
+    case 'message': {
+      const isTask = node.type === 'task' && (event.id === undefined || board.plan.isBound(node, 'handler'));
+      return board.open(isTask ? 'task' : 'message', node, holder);
+    }
+    case 'signal':
+      return board.open('signal', node, holder);
+    case 'conditional':
+      return board.open('condition', node, holder);
+    case 'timer':
+      if (event.time?.isFeel) return board.open('schedule', node, holder);
+      return armTimer(board, node, holder, event.time?.text);
+    default:
+      return;
+  }
+}
+
+export function armTimer(board: Board, node: Node, holder: Token | Region, time: string | undefined): void {
+  const form = node.event?.type === 'timer' ? node.event.form : 'date';
+  board.open(
+    'timer',
+    node,
+    holder,
+    undefined,
+    time === undefined ? undefined : scheduleOf(form, time, board.since),
+  );
+}

@@ -1,0 +1,102 @@
+import { ParleyError, type ErrorCode } from '../errors.ts';
+import type { Move } from '../journal/entry.ts';
+import type { Binding } from '../load/program.ts';
+import type { Request } from '../machine/state.ts';
+import { Attempt } from './attempt.ts';
+import type { LiveRun } from './live-run.ts';
+
+interface Flight {
+  readonly id: string;
+  readonly attempt: Attempt;
+  readonly worker: string | undefined;
+  timer: NodeJS.Timeout | undefined;
+  /** Its outcome is on the way to the store. */
+  hasLanded: boolean;
+}
+
+type Post = (command: (run: LiveRun) => void) => void;
+
+/** The handlers and judges that are at work for one run in this program. */
+export class Flights {
+  readonly #flights = new Map<string, Flight>();
+  readonly #post: Post;
+
+  constructor(post: Post) {
+    this.#post = post;
+  }
+
+  get size(): number {
+    return this.#flights.size;
+  }
+
+  has({ id, attempts }: Request): boolean {
+    return this.#flights.get(id)?.attempt.attempt === attempts;
+  }
+
+  launch({ program, state }: LiveRun, request: Request, binding: Binding): void {
+    const { clock } = program.settings;
+    const { id, worker } = request;
+    const isFlying = (): boolean => this.#flights.get(id) === flight && !flight.hasLanded;
+    // Whatever an attempt sends after it was withdrawn, timed out or taken over is dropped.
+    const send = (move: Move, isLast: boolean): void => {
+      if (!isFlying()) return;
+      if (isLast) clearTimeout(flight.timer);
+      flight.hasLanded = isLast;
+      this.#post((run) => {
+        const current = claimedBy(flight, run);
+        if (current) run.append(move, clock.now());
+        if (current && move.type === 'faulted') run.fresh.push(current);
+      });
+    };
+    const attempt = new Attempt(program, state.id, request, binding, request.attempts, (note) =>
+      send(note, false),
+    );
+    const flight: Flight = { id, attempt, worker, timer: undefined, hasLanded: false };
+    this.#flights.set(id, flight);
+
+    const { timeout } = binding;
+    if (timeout !== undefined) {
+      flight.timer = setTimeout(() => {
+        const error = new ParleyError(
+          'HANDLER_TIMED_OUT',
+          `expected a result within ${timeout} ms, but none came.`,
+        );
+        send(attempt.failed(error), true);
+        attempt.abort(error);
+      }, timeout);
+    }
+    const outcome = attempt.run();
+    if ('type' in outcome) send(outcome, true);
+    else void outcome.then((move) => send(move, true));
+  }
+
+  /** Forgets attempts that the stored run no longer counts on, and aborts those that are still at work. */
+  abortLost(run: LiveRun): void {
+    for (const flight of this.#flights.values()) {
+      if (!claimedBy(flight, run)) this.#end(flight, 'TOO_LATE', 'the request was withdrawn.');
+    }
+  }
+
+  /** Aborts all that are at work, and gives the command that frees their requests for another program. */
+  abandon(): (run: LiveRun) => void {
+    const flights = [...this.#flights.values()];
+    for (const flight of flights) this.#end(flight, 'CLOSED', 'Parley is stopping.');
+    return (run) => {
+      for (const flight of flights) {
+        if (claimedBy(flight, run))
+          run.append({ type: 'released', request: flight.id }, run.program.settings.clock.now());
+      }
+    };
+  }
+
+  #end(flight: Flight, code: ErrorCode, reason: string): void {
+    this.#flights.delete(flight.id);
+    clearTimeout(flight.timer);
+    if (!flight.hasLanded) flight.attempt.abort(new ParleyError(code, reason));
+  }
+}
+
+function claimedBy({ id, attempt, worker }: Flight, { state }: LiveRun): Request | undefined {
+  const request = state.requests.get(id);
+  return request?.attempts === attempt.attempt && request.worker === worker ? request : undefined;
+}

@@ -1,0 +1,150 @@
+import type { Run } from '../api/run.ts';
+import { ParleyError } from '../errors.ts';
+import { isConsequence, journalFormat, type Consequence, type Entry, type Move } from '../journal/entry.ts';
+import type { Program } from '../load/program.ts';
+import type { Observer } from '../machine/board.ts';
+import { Machine } from '../machine/machine.ts';
+import { freezeState, thawState } from '../machine/snapshot.ts';
+import { emptyState, type Request, type State } from '../machine/state.ts';
+import type { Commit, RunRow, Snapshot } from '../store/store.ts';
+import { isoTime } from '../values/iso-time.ts';
+import { deepFreeze } from '../values/json.ts';
+import { show } from '../values/wording.ts';
+import { rowOf, viewRun } from './run-view.ts';
+
+/** Replaying fewer entries than this is about as quick as reading a snapshot. */
+const leastEntriesPerSnapshot = 200;
+/** A snapshot is written once the journal has grown by about its size, so the cost of both stays linear. */
+const bytesPerEntry = 150;
+
+/** A run in memory: its state, and the entries that the store does not have yet. */
+export class LiveRun {
+  readonly program: Program;
+  readonly machine: Machine;
+  /** Of the last entry, saved or not. */
+  seq = 0;
+  unsaved: Entry[] = [];
+  /** Requests opened, or given back, since the runner last looked. */
+  fresh: Request[] = [];
+  #noticeSeq = 0;
+  #nextSnapshotSeq = leastEntriesPerSnapshot;
+  #row: RunRow | undefined;
+
+  constructor(program: Program, state: State, observer?: Observer) {
+    this.program = program;
+    this.machine = new Machine(program, state, observer);
+  }
+
+  /** From a whole journal. */
+  static replay(program: Program, entries: readonly Entry[], observer?: Observer): LiveRun {
+    const header = headerOf(entries);
+    const run = new LiveRun(program, emptyState(header.run, header.key, Date.parse(header.at)), observer);
+    run.catchUp(entries);
+    return run;
+  }
+
+  /** A snapshot's first line says what the run is on, so that its journal need not be read. */
+  static pinnedIn({ state }: Snapshot): Program['pinned'] & { readonly noticeSeq: number } {
+    return JSON.parse(state.slice(0, state.indexOf('\n'))) as Program['pinned'] & { noticeSeq: number };
+  }
+
+  static thaw(program: Program, snapshot: Snapshot): LiveRun | undefined {
+    const state = thawState(snapshot.state.slice(snapshot.state.indexOf('\n') + 1), program.modelIndex);
+    if (state === undefined) return undefined;
+    const run = new LiveRun(program, state);
+    run.seq = snapshot.seq;
+    run.#noticeSeq = LiveRun.pinnedIn(snapshot).noticeSeq;
+    run.#snapshotTaken(snapshot);
+    return run;
+  }
+
+  get state(): State {
+    return this.machine.state;
+  }
+
+  get row(): RunRow {
+    return (this.#row ??= rowOf(this.program, this.state, this.#noticeSeq));
+  }
+
+  view(): Run {
+    return viewRun(this.program, this.state, this.row.status);
+  }
+
+  append(move: Move, now: number): void {
+    const at = isoTime(now);
+    const consequences = this.#apply(move, now, ++this.seq);
+    this.unsaved.push({ seq: this.seq, at, ...move });
+    for (const consequence of consequences) {
+      this.unsaved.push({ seq: ++this.seq, at, ...consequence });
+      if (consequence.type !== 'opened') continue;
+      const request = this.state.requests.get(consequence.request);
+      if (request) this.fresh.push(request);
+    }
+  }
+
+  /** Applies stored entries, and checks that the diagram leads to what they say it did. */
+  catchUp(entries: readonly Entry[]): void {
+    let expected: readonly Consequence[] = [];
+    let next = 0;
+    let [at, time] = ['', 0];
+    for (const entry of entries) {
+      const consequence = expected[next++];
+      if (entry.seq !== ++this.seq) throw this.#diverged(entry, `entry ${this.seq}`);
+      if (isConsequence(entry) || consequence !== undefined) {
+        const requestOf = (each: object | undefined): unknown =>
+          (each as { request?: string } | undefined)?.request;
+        if (entry.type !== consequence?.type || requestOf(entry) !== requestOf(consequence))
+          throw this.#diverged(entry, consequence);
+        continue;
+      }
+      if (entry.at !== at) time = Date.parse((at = entry.at));
+      expected = this.#apply(deepFreeze(entry), time, entry.seq);
+      next = 0;
+    }
+  }
+
+  #apply(move: Move, at: number, seq: number): readonly Consequence[] {
+    this.#row = undefined;
+    if (move.type === 'asked' || move.type === 'notified') this.#noticeSeq = seq;
+    return this.machine.apply(move, at);
+  }
+
+  #diverged(entry: Entry, expected: unknown): ParleyError {
+    const message = `run ${this.state.id}: its journal does not fit its diagram: expected ${show(expected)}, but found ${show(entry)}.`;
+    return new ParleyError('INVALID_JOURNAL', message, { run: this.state.id });
+  }
+
+  /** Hands over the unsaved entries. If the commit does not go through, this run is of no further use. */
+  takeCommit(): Commit {
+    const commit = { row: this.row, entries: this.unsaved };
+    this.unsaved = [];
+    const isLast =
+      this.state.outcome !== undefined &&
+      this.seq > leastEntriesPerSnapshot &&
+      commit.entries.at(-1)!.type === 'finished';
+    if (this.seq < this.#nextSnapshotSeq && !isLast) return commit;
+    const head = JSON.stringify({ ...this.program.pinned, noticeSeq: this.#noticeSeq });
+    const snapshot = { seq: this.seq, state: `${head}\n${freezeState(this.state, this.program.modelIndex)}` };
+    this.#snapshotTaken(snapshot);
+    return { ...commit, snapshot };
+  }
+
+  #snapshotTaken({ seq, state }: Snapshot): void {
+    this.#nextSnapshotSeq = seq + Math.max(leastEntriesPerSnapshot, state.length / bytesPerEntry);
+  }
+}
+
+export function headerOf(entries: readonly Entry[]): Entry & { type: 'started' } {
+  const [header] = entries;
+  if (header?.type !== 'started') {
+    throw new ParleyError(
+      'INVALID_JOURNAL',
+      `expected a journal to begin with "started", but found ${show(header)}.`,
+    );
+  }
+  if (header.format > journalFormat) {
+    const message = `run ${header.run}: its journal has format ${header.format}, and this Parley reads up to ${journalFormat}. Upgrade Parley.`;
+    throw new ParleyError('NEWER_FORMAT', message, { run: header.run });
+  }
+  return header;
+}

@@ -1,0 +1,82 @@
+import type { OpenRequest, PendingStep, Run, RunError, RunStatus } from '../api/run.ts';
+import { shownPrecondition } from '../load/process-info.ts';
+import type { Program } from '../load/program.ts';
+import { recordOf, type Request, type State } from '../machine/state.ts';
+import type { RunRow } from '../store/store.ts';
+import { isoTime } from '../values/iso-time.ts';
+import { foldName } from '../values/wording.ts';
+import { dutyOf, isWork } from './duty.ts';
+import { kindOf, viewRequest } from './request-view.ts';
+
+/** Puts every request with a deadline before every one without. */
+const noDeadline = 2 ** 48;
+
+const noLanes: readonly string[] = [];
+
+export function rowOf(program: Program, state: State, noticeSeq: number): RunRow {
+  let status: RunStatus = state.outcome?.status ?? 'waiting';
+  let wakeAt = Infinity;
+  let inboxRank = Infinity;
+  let lanes: Set<string> | undefined;
+  for (const request of state.requests.values()) {
+    const duty = dutyOf(program, request);
+    if (request.incident) {
+      status = 'incident';
+    } else if (isWork(duty) && request.retryAt === undefined) {
+      wakeAt = 0;
+      if (status === 'waiting') status = 'running';
+    } else {
+      wakeAt = Math.min(wakeAt, request.retryAt ?? request.due ?? Infinity);
+    }
+    if (duty === 'outside' && (kindOf(request) === 'task' || kindOf(request) === 'choice')) {
+      inboxRank = Math.min(inboxRank, request.due ?? noDeadline + request.openedAt);
+      if (request.node.lane !== undefined) (lanes ??= new Set()).add(request.node.lane);
+    }
+  }
+  return {
+    id: state.id,
+    process: program.pinned.process,
+    key: state.key,
+    status,
+    updatedAt: state.updatedAt,
+    wakeAt: wakeAt === Infinity ? undefined : wakeAt,
+    lanes: lanes ? [...new Set([...lanes].map(foldName))] : noLanes,
+    inboxRank: inboxRank === Infinity ? undefined : inboxRank,
+    noticeSeq,
+  };
+}
+
+export function viewRun(program: Program, state: State, status: RunStatus): Run {
+  const open: OpenRequest[] = [];
+  const pending: PendingStep[] = [];
+  let error: RunError | undefined = state.outcome?.error;
+  for (const request of state.requests.values()) {
+    error ??= request.incident;
+    if (request.incident || isWork(dutyOf(program, request))) pending.push(viewPending(request));
+    else if (request.purpose !== 'rearm') open.push(viewRequest(program, request));
+  }
+  const main = state.main!;
+  const run: { -readonly [Key in keyof Run]: Run[Key] } = {
+    id: state.id,
+    process: main.process.id,
+    status,
+    startedAt: isoTime(state.startedAt),
+    updatedAt: isoTime(state.updatedAt),
+    open,
+  };
+  if (state.key !== undefined) run.key = state.key;
+  if (pending.length > 0) run.pending = pending;
+  if (main.process.preconditions.length > 0)
+    run.preconditions = main.process.preconditions.map(shownPrecondition);
+  if (error) run.error = error;
+  if (status === 'ended') {
+    if (main.end !== undefined) run.end = main.end;
+    run.output = recordOf(main);
+  }
+  return run;
+}
+
+function viewPending({ id, node, attempts, retryAt }: Request): PendingStep {
+  const step = { id, process: node.process.id, element: node.id, name: node.name, attempts };
+  return retryAt === undefined ? step : { ...step, retryAt: isoTime(retryAt) };
+}

@@ -1,0 +1,32 @@
+import { bundled } from './bundled.ts';
+import { createEngine, type Parley, type ParleyOptions } from './engine/index.ts';
+
+/** Loads and checks the diagrams and bindings, and opens the store. */
+export function createParley(options: ParleyOptions = {}): Promise<Parley> {
+  return createEngine(options, bundled);
+}
+
+export { BpmnError, ParleyError, wait } from './engine/index.ts';
+export type {
+  Bindings,
+  Context,
+  Entry,
+  ErrorCode,
+  Guard,
+  Handler,
+  HandlerBinding,
+  Json,
+  JsonObject,
+  Judge,
+  JudgeBinding,
+  Notice,
+  OpenRequest,
+  Parley,
+  ParleyOptions,
+  Party,
+  Question,
+  Reply,
+  Ruling,
+  Run,
+  RunStatus,
+} from './engine/index.ts';
