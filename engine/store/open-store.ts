@@ -6,5 +6,11 @@ import type { Store } from './store.ts';
 /** A database's driver is loaded only for a store of its kind. */
 export async function openStore(target: string | undefined, limits: Limits): Promise<Store> {
   if (target === undefined) return new MemoryStore(limits.finishedRunsInMemory);
-  throw new ParleyError('INVALID_OPTION', `store: only the memory store is supported, but found ${target}.`);
+  // Only the scheme is shown, as the rest of a URL may hold a password.
+  const scheme = /^[a-z][a-z\d+.-]+:\/\//i.exec(target)?.[0];
+  if (scheme !== undefined) {
+    throw new ParleyError('INVALID_OPTION', `store: expected a file's path, but found a ${scheme} URL.`);
+  }
+  const { openSqliteStore } = await import('./sqlite/sqlite-store.ts');
+  return openSqliteStore(target);
 }

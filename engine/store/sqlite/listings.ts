@@ -1,0 +1,77 @@
+import type { Position, RunQuery } from '../store.ts';
+import type { Connection, Value } from './connection.ts';
+import { escaped } from './encoding.ts';
+import { damagedRow } from './failure.ts';
+import { matchingBuckets, bucketFilter } from './buckets.ts';
+
+const beyond = 2 ** 62;
+
+/** One JSON array for all rows, which is several times cheaper than having libsql hand over each. */
+function positionsFrom(select: string, order: string): string {
+  return `
+    SELECT CAST('[' || ifnull(group_concat('{"id":"' || id || '","rank":' || rank || '}' ORDER BY ${order}), '')
+      || ']' AS BLOB)
+    FROM (${select})`;
+}
+
+// SQLite walks each bucket in order, and leaves it at the first run that would not make the page.
+const latest = positionsFrom(
+  `SELECT id, updated_at AS rank FROM runs INDEXED BY runs_latest
+   WHERE bucket IN (${matchingBuckets}) AND (updated_at, id) < (?4, ?5)
+   ORDER BY updated_at DESC, id DESC LIMIT ?6`,
+  'rank DESC, id DESC',
+);
+
+const inbox = positionsFrom(
+  `SELECT id, inbox_rank AS rank FROM runs INDEXED BY runs_inbox
+   WHERE bucket IN (${matchingBuckets}) AND inbox_rank IS NOT NULL AND (inbox_rank, id) > (?4, ?5)
+     AND updated_at <= ?7
+   ORDER BY inbox_rank, id LIMIT ?6`,
+  'rank, id',
+);
+
+const due = positionsFrom(
+  'SELECT id, wake_at AS rank FROM runs INDEXED BY runs_due WHERE wake_at <= ?',
+  'rank, id',
+);
+
+const unannounced = positionsFrom(
+  `SELECT id, announced_seq AS rank FROM runs INDEXED BY runs_unannounced
+   WHERE notice_seq > announced_seq AND id > ? ORDER BY id LIMIT ?`,
+  'id',
+);
+
+function positions(connection: Connection, sql: string, values: readonly Value[]): Position[] {
+  const [json] = connection.get<[Buffer]>(sql, values)!;
+  try {
+    return JSON.parse(json.toString()) as Position[];
+  } catch {
+    throw damagedRow(connection.file, 'the list of runs');
+  }
+}
+
+export function listRuns(connection: Connection, query: RunQuery): Position[] {
+  const { after, limit, updatedUntil = beyond } = query;
+  const filter = bucketFilter(query);
+  if (query.order === 'inbox') {
+    const from = after ? [after.rank, escaped(after.id)] : [-beyond, ''];
+    return positions(connection, inbox, [...filter, ...from, limit, updatedUntil]);
+  }
+  // The cursor and the age are merged into one bound, as an index can begin at only one.
+  const from =
+    after && after.rank <= updatedUntil ? [after.rank, escaped(after.id)] : [updatedUntil, '\u{10ffff}'];
+  return positions(connection, latest, [...filter, ...from, limit]);
+}
+
+export function dueRuns(connection: Connection, now: number): string[] {
+  return positions(connection, due, [now]).map(({ id }) => id);
+}
+
+export function unannouncedRuns(
+  connection: Connection,
+  after: string,
+  limit: number,
+): { run: string; announced: number }[] {
+  const found = positions(connection, unannounced, [escaped(after), limit]);
+  return found.map(({ id, rank }) => ({ run: id, announced: rank }));
+}

@@ -1,0 +1,71 @@
+import type { Connection } from './connection.ts';
+import { notAStore, storeError } from './failure.ts';
+
+/** "PRLY" */
+const applicationId = 0x50524c59;
+const storeFormat = 1;
+
+// docs/stores.md describes this format. A commit costs by the pages that it touches, so an index holds
+// only the runs that it is for, and one index serves every filter of a listing (see buckets.ts).
+const tables = `
+  CREATE TABLE store.runs (
+    id TEXT PRIMARY KEY,
+    number INTEGER NOT NULL,
+    start_key TEXT,
+    seq INTEGER NOT NULL,
+    bucket INTEGER NOT NULL,
+    updated_at INTEGER NOT NULL,
+    wake_at INTEGER,
+    inbox_rank INTEGER,
+    notice_seq INTEGER NOT NULL,
+    announced_seq INTEGER NOT NULL
+  ) WITHOUT ROWID;
+  CREATE UNIQUE INDEX store.runs_by_key ON runs (start_key) WHERE start_key IS NOT NULL;
+  CREATE INDEX store.runs_latest ON runs (bucket, updated_at, id);
+  CREATE INDEX store.runs_inbox ON runs (bucket, inbox_rank, id, updated_at) WHERE inbox_rank IS NOT NULL;
+  CREATE INDEX store.runs_due ON runs (wake_at, id) WHERE wake_at IS NOT NULL;
+  CREATE INDEX store.runs_unannounced ON runs (id) WHERE notice_seq > announced_seq;
+  CREATE TABLE store.buckets (
+    bucket INTEGER PRIMARY KEY,
+    process TEXT NOT NULL,
+    status TEXT NOT NULL,
+    lanes TEXT NOT NULL,
+    UNIQUE (process, status, lanes)
+  );
+  CREATE TABLE store.commits (place INTEGER PRIMARY KEY, body TEXT NOT NULL);
+  CREATE TABLE store.snapshots (number INTEGER PRIMARY KEY, seq INTEGER NOT NULL, body TEXT NOT NULL);
+  CREATE TABLE store.sources (hash TEXT PRIMARY KEY, body TEXT NOT NULL);
+  PRAGMA store.application_id = ${applicationId};
+  PRAGMA store.user_version = ${storeFormat};`;
+
+/** Makes an empty file a store. Anything but a store that this release can read is refused unwritten. */
+export function ensureSchema(connection: Connection): void {
+  const empty = connection.reading(() => isEmpty(connection));
+  // Half the usual page wastes less room around a commit, and makes each touched page cheaper to log.
+  // `fullfsync` is for macOS, where a plain sync leaves the data in the drive's cache.
+  connection.exec(`
+    PRAGMA store.page_size = 2048;
+    PRAGMA store.synchronous = FULL;
+    PRAGMA fullfsync = ON;
+    PRAGMA store.journal_mode = WAL;
+    PRAGMA store.journal_size_limit = ${16 * 1024 * 1024};`);
+  if (!empty) return;
+  connection.transaction(() => {
+    if (isEmpty(connection)) connection.exec(tables);
+  });
+}
+
+function isEmpty(connection: Connection): boolean {
+  const ask = (sql: string): number => connection.get<[number]>(sql)![0];
+  const objects = ask('SELECT count(*) FROM store.sqlite_schema');
+  const application = ask('PRAGMA store.application_id');
+  const format = ask('PRAGMA store.user_version');
+  if (objects === 0 && application === 0 && format === 0) return true;
+  if (application !== applicationId) throw notAStore(connection.file, "another program's SQLite database");
+  if (format > storeFormat) {
+    const problem = `expected a store of format ${storeFormat}, but found format ${format}.`;
+    throw storeError('NEWER_FORMAT', connection.file, `${problem} It was left as it is. Upgrade Parley.`);
+  }
+  if (format !== storeFormat) throw notAStore(connection.file, `one of the unknown format ${format}`);
+  return false;
+}

@@ -1,0 +1,133 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { FinalStatus } from '../../api/run.ts';
+import type { Entry } from '../../journal/entry.ts';
+import { pollWork } from '../poll.ts';
+import type { Commit, Position, RunQuery, Store, StoredRun, Work } from '../store.ts';
+import { Connection } from './connection.ts';
+import { escaped, seal, unseal } from './encoding.ts';
+import { damagedRow } from './failure.ts';
+import { appendCommit, loadRun, prepareJournals, readEntries, startKey } from './journals.ts';
+import { dueRuns, listRuns, unannouncedRuns } from './listings.ts';
+import { ensureSchema } from './schema.ts';
+import { matchingBuckets, bucketFilter, Buckets } from './buckets.ts';
+import { WorkerLocks } from './worker-locks.ts';
+
+export async function openSqliteStore(file: string): Promise<Store> {
+  const connection = new Connection(file);
+  try {
+    return await connection.patiently(() => {
+      const path = connection.attach();
+      ensureSchema(connection);
+      prepareJournals(connection);
+      return new SqliteStore(connection, new WorkerLocks(path));
+    });
+  } catch (thrown) {
+    connection.close();
+    throw thrown;
+  }
+}
+
+const finished: readonly FinalStatus[] = ['ended', 'failed', 'cancelled', 'stuck'];
+const prunable = `FROM runs INDEXED BY runs_latest WHERE bucket IN (${matchingBuckets}) AND updated_at <= ?4`;
+/** Runs deleted in one transaction: other writers get their turn in between. */
+const pruneBatch = 500;
+
+class SqliteStore implements Store {
+  readonly #db: Connection;
+  readonly #workers: WorkerLocks;
+  readonly #buckets: Buckets;
+
+  constructor(connection: Connection, workers: WorkerLocks) {
+    this.#db = connection;
+    this.#workers = workers;
+    this.#buckets = new Buckets(connection);
+  }
+
+  commit(commit: Commit): Promise<boolean> {
+    return this.#db.patiently(() => appendCommit(this.#db, commit, this.#buckets.of(commit.row)));
+  }
+
+  load(run: string): Promise<StoredRun | undefined> {
+    return this.#db.patiently(() => loadRun(this.#db, run));
+  }
+
+  entries(run: string, after: number): Promise<readonly Entry[] | undefined> {
+    return this.#db.patiently(() => readEntries(this.#db, run, after));
+  }
+
+  findByKey(process: string, key: string): Promise<string | undefined> {
+    return this.#db.patiently(() => {
+      const find = `SELECT CAST('"' || id || '"' AS BLOB) FROM runs WHERE start_key = ?`;
+      const found = this.#db.get<[Buffer]>(find, [startKey(process, key)]);
+      return found && (JSON.parse(found[0].toString()) as string);
+    });
+  }
+
+  list(query: RunQuery): Promise<readonly Position[]> {
+    return this.#db.patiently(() => listRuns(this.#db, query));
+  }
+
+  due(now: number): Promise<readonly string[]> {
+    return this.#db.patiently(() => dueRuns(this.#db, now));
+  }
+
+  async prune(until: number, dryRun: boolean): Promise<number> {
+    const values = [...bucketFilter({ statuses: finished }), until];
+    if (dryRun)
+      return this.#db.patiently(() => this.#db.get<[number]>(`SELECT count(*) ${prunable}`, values)![0]);
+    const remove = `DELETE FROM runs WHERE id IN (SELECT id ${prunable} LIMIT ${pruneBatch})`;
+    for (let total = 0; ; await sleep(5)) {
+      const removed = await this.#db.patiently(() => this.#db.run(remove, values));
+      total += removed;
+      if (removed < pruneBatch) return total;
+    }
+  }
+
+  keepSources(texts: ReadonlyMap<string, string>): Promise<void> {
+    // A text that is there already writes nothing, and one that was damaged is mended.
+    const keep = `INSERT INTO sources VALUES (?, ?)
+      ON CONFLICT DO UPDATE SET body = excluded.body WHERE body != excluded.body`;
+    return this.#db.patiently(() =>
+      this.#db.transaction(() => {
+        for (const [hash, text] of texts) this.#db.run(keep, [escaped(hash), seal(text)]);
+      }),
+    );
+  }
+
+  source(hash: string): Promise<string | undefined> {
+    return this.#db.patiently(() => {
+      const find = "SELECT CAST(ifnull(body, '') AS BLOB) FROM sources WHERE hash = ?";
+      const found = this.#db.get<[Buffer]>(find, [escaped(hash)]);
+      if (found === undefined) return undefined;
+      const text = unseal(found[0]);
+      if (typeof text !== 'string') throw damagedRow(this.#db.file, `the kept copy of the file ${hash}`);
+      return text;
+    });
+  }
+
+  enlist(): Promise<string> {
+    return this.#db.patiently(() => this.#workers.own ?? this.#db.transaction(() => this.#workers.acquire()));
+  }
+
+  isAlive(worker: string): Promise<boolean> {
+    return this.#db.patiently(() => this.#workers.isHeld(worker));
+  }
+
+  work(work: Work): Promise<void> {
+    return pollWork(this, work);
+  }
+
+  unannounced(after: string, limit: number): ReturnType<Store['unannounced']> {
+    return this.#db.patiently(() => unannouncedRuns(this.#db, after, limit));
+  }
+
+  async markAnnounced(run: string, seq: number): Promise<void> {
+    const mark = 'UPDATE runs SET announced_seq = ?2 WHERE id = ?1 AND announced_seq < ?2';
+    await this.#db.patiently(() => this.#db.run(mark, [escaped(run), seq]));
+  }
+
+  async close(): Promise<void> {
+    this.#workers.release();
+    this.#db.close();
+  }
+}

@@ -1,0 +1,220 @@
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import Database from 'libsql';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { ParleyError } from '../../engine/errors.ts';
+import { openSqliteStore } from '../../engine/store/sqlite/sqlite-store.ts';
+import { scratch } from '../support/scratch.ts';
+import { commitOf, notes } from './commits.ts';
+import { sql } from './sql.ts';
+
+const newFile = () => join(scratch(), 'runs.db');
+
+async function open(file: string) {
+  const store = await openSqliteStore(file);
+  onTestFinished(() => store.close());
+  return store;
+}
+
+/** A closed store with the runs `a` and `b`, of three commits each, and a source. */
+async function filled() {
+  const file = newFile();
+  const store = await open(file);
+  await store.keepSources(new Map([['hash', 'a diagram']]));
+  for (const id of ['a', 'b']) {
+    for (const from of [1, 3, 5]) await store.commit(commitOf({ id, key: id, wakeAt: 1 }, from, from + 1));
+  }
+  await store.close();
+  return file;
+}
+
+const failure = (code: string, file: string, words: string) => ({
+  code,
+  details: { file },
+  message: expect.stringMatching(new RegExp(`^${file}: .*${words}`)),
+});
+
+describe('opening', () => {
+  test('makes missing folders, and takes a name that looks like a URI as a name', async () => {
+    const file = join(scratch(), 'a b', "é'", 'file:runs?mode=ro#%41.db');
+    const [first, second] = [await open(file), await open(file)];
+    expect(await first.commit(commitOf({ id: 'a' }))).toBe(true);
+    expect(await second.isAlive(await first.enlist())).toBe(true);
+    await Promise.all([first.close(), second.close()]);
+    expect(readdirSync(dirname(file))).toEqual(['file:runs?mode=ro#%41.db']);
+  });
+
+  test('takes an empty file for a new store', async () => {
+    const store = await open(join(scratch({ 'runs.db': '' }), 'runs.db'));
+    expect(await store.commit(commitOf({ id: 'a' }))).toBe(true);
+  });
+
+  test.each<[string, string, string, (file: string) => void]>([
+    [
+      'a newer format',
+      'NEWER_FORMAT',
+      'found format 2',
+      (file) => sql(file, 'PRAGMA store.user_version = 2'),
+    ],
+    ['text', 'STORE_DAMAGED', 'not a SQLite database', (file) => writeFileSync(file, 'notes\n'.repeat(999))],
+    ['a single byte', 'STORE_DAMAGED', 'too short', (file) => writeFileSync(file, '\n')],
+    ['a store cut at a page', 'STORE_DAMAGED', 'cut short', (file) => truncateSync(file, 8192)],
+    ['a store cut inside a page', 'STORE_DAMAGED', 'cut short', (file) => truncateSync(file, 1000)],
+    ['a store that lacks a table', 'STORE_DAMAGED', 'damaged', (file) => sql(file, 'DROP TABLE runs')],
+    [
+      "another program's database",
+      'STORE_DAMAGED',
+      "another program's",
+      (file) => {
+        truncateSync(file);
+        sql(file, 'CREATE TABLE store.runs (miles)');
+      },
+    ],
+  ])('refuses %s and leaves it as it is', async (_, code, words, spoil) => {
+    const file = await filled();
+    spoil(file);
+    const before = readFileSync(file);
+    await expect(openSqliteStore(file)).rejects.toMatchObject(failure(code, file, words));
+    expect(readFileSync(file).equals(before)).toBe(true);
+    expect(readdirSync(dirname(file))).toEqual(['runs.db']);
+  });
+
+  test('refuses a folder, and a path through a file', async () => {
+    const folder = scratch({ plain: 'text' });
+    await expect(open(folder)).rejects.toMatchObject(failure('STORE_UNAVAILABLE', folder, 'found a folder'));
+    const file = join(folder, 'plain', 'runs.db');
+    await expect(open(file)).rejects.toMatchObject(failure('STORE_UNAVAILABLE', file, 'Check the path'));
+  });
+});
+
+describe('closing', () => {
+  test.runIf(process.platform === 'linux')('lets go of every file at once', async () => {
+    const file = await filled();
+    const store = await open(file);
+    await store.enlist();
+    await store.commit(commitOf({ id: 'a' }));
+    await store.load('a');
+    const held = () =>
+      readdirSync('/proc/self/fd').filter((fd) => {
+        try {
+          return readlinkSync(`/proc/self/fd/${fd}`).startsWith(file);
+        } catch {
+          return false;
+        }
+      });
+    expect(held()).not.toEqual([]);
+    await store.close();
+    expect(held()).toEqual([]);
+    expect(readdirSync(dirname(file))).toEqual(['runs.db']);
+    await expect(store.load('a')).rejects.toMatchObject({ code: 'CLOSED' });
+  });
+});
+
+describe('damage', () => {
+  test.each([
+    ['a changed word', `UPDATE commits SET body = replace(body, 'entry 3 of a', 'entry 3 of z')`],
+    ['bytes that are not text', `UPDATE commits SET body = CAST(x'fffe' AS TEXT) WHERE body LIKE '%3 of a%'`],
+    ['a lost first commit', `DELETE FROM commits WHERE body LIKE '%1 of a%'`],
+    ['a lost middle commit', `DELETE FROM commits WHERE body LIKE '%3 of a%'`],
+    ['a lost last commit', `DELETE FROM commits WHERE body LIKE '%5 of a%'`],
+    ['a wrong length', `UPDATE runs SET seq = 4 WHERE id = 'a'`],
+  ])('%s in a journal is reported, and spares other runs', async (_, spoil) => {
+    const file = await filled();
+    sql(file, spoil);
+    const store = await open(file);
+    await expect(store.load('a')).rejects.toMatchObject(failure('STORE_DAMAGED', file, 'journal of run a'));
+    await expect(store.entries('a', 0)).rejects.toMatchObject({
+      code: 'STORE_DAMAGED',
+      details: { run: 'a' },
+    });
+    expect(await store.commit(commitOf({ id: 'b' }, 7))).toBe(true);
+    expect(await store.entries('b', 0)).toEqual(notes('b', 1, 7));
+  });
+
+  test.each(["body = replace(body, 'state', 'stale')", 'seq = 3', 'seq = 99'])(
+    'a damaged snapshot (%s) is passed over',
+    async (change) => {
+      const file = await filled();
+      const store = await open(file);
+      await store.commit({ ...commitOf({ id: 'a' }, 7), snapshot: { seq: 7, state: 'state' } });
+      sql(file, `UPDATE snapshots SET ${change}`);
+      expect(await store.load('a')).toEqual({ entries: notes('a', 1, 7) });
+    },
+  );
+
+  test('a damaged source is reported, and mended by keeping it again', async () => {
+    const file = await filled();
+    sql(file, `UPDATE sources SET body = replace(body, 'a diagram', 'a dragram')`);
+    const store = await open(file);
+    await expect(store.source('hash')).rejects.toMatchObject(failure('STORE_DAMAGED', file, 'hash'));
+    await store.keepSources(new Map([['hash', 'a diagram']]));
+    expect(await store.source('hash')).toBe('a diagram');
+  });
+
+  test('a changed byte anywhere never gives a wrong journal, or an error without a code', async () => {
+    const sound = readFileSync(await filled());
+    const file = newFile();
+    const used = [...sound.keys()].filter((index) => sound[index] !== 0);
+    const seen = new Set<string>();
+    for (let n = 0; n < used.length; n += 11) {
+      writeFileSync(file, sound.with(used[n]!, sound[used[n]!]! ^ (n % 2 ? 0x80 : 0x01)));
+      let store;
+      try {
+        store = await openSqliteStore(file);
+        await store.list({ order: 'latest', limit: 9 });
+        await store.due(1);
+        await store.findByKey('Process', 'a');
+        for (const id of ['a', 'b'])
+          expect([notes(id, 1, 6), undefined]).toContainEqual(await store.entries(id, 0));
+      } catch (thrown) {
+        if (!(thrown instanceof ParleyError)) throw thrown;
+        seen.add(thrown.code);
+      } finally {
+        await store?.close();
+      }
+    }
+    expect(seen).toContain('STORE_DAMAGED');
+  });
+});
+
+describe('sharing', () => {
+  test('waits for a lock without blocking the event loop, and reads meanwhile', async () => {
+    const file = await filled();
+    const store = await open(file);
+    const other = new Database(file);
+    other.exec('BEGIN IMMEDIATE');
+    const committed = store.commit(commitOf({ id: 'a' }, 7));
+    expect(await Promise.race([committed, sleep(150, 'waiting')])).toBe('waiting');
+    expect(await store.entries('a', 0)).toEqual(notes('a', 1, 6));
+    other.close();
+    expect(await committed).toBe(true);
+    expect(await store.commit(commitOf({ id: 'b' }, 7))).toBe(true);
+    expect(await (await open(file)).entries('b', 6)).toEqual(notes('b', 7, 7));
+  });
+
+  test('finds a worker through a symbolic link to the file or to its folder', async () => {
+    const folder = scratch();
+    mkdirSync(join(folder, 'real'));
+    symlinkSync(join(folder, 'real'), join(folder, 'linked'));
+    symlinkSync(join(folder, 'real', 'runs.db'), join(folder, 'link.db'));
+    const worker = await (await open(join(folder, 'link.db'))).enlist();
+    expect(await (await open(join(folder, 'linked', 'runs.db'))).isAlive(worker)).toBe(true);
+  });
+
+  test("clears away dead workers' files, and no others", async () => {
+    const folder = scratch({ 'runs.db-worker-1-0000000a': '', 'runs.db-worker-notes': 'mine' });
+    const first = await (await open(join(folder, 'runs.db'))).enlist();
+    const second = await (await open(join(folder, 'runs.db'))).enlist();
+    const left = readdirSync(folder).flatMap((name) => name.split('-worker-').slice(1));
+    expect(left.sort()).toEqual([first, second, 'notes'].sort());
+  });
+});
