@@ -5,6 +5,7 @@ export type ErrorCode =
   // Loading
   | 'INVALID_OPTION'
   | 'UNREADABLE_FILE'
+  | 'UNWRITABLE_FILE'
   | 'INVALID_DIAGRAM'
   | 'UNSUPPORTED_ELEMENT'
   | 'MISSING_CALLEE'
@@ -42,7 +43,9 @@ export type ErrorCode =
   | 'STORE_READ_ONLY'
   | 'STORE_DAMAGED'
   | 'NEWER_FORMAT'
-  | 'INVALID_JOURNAL';
+  | 'INVALID_JOURNAL'
+  // Moves files
+  | 'UNEXPECTED_STATE';
 
 /** What is needed to find the place that an error is about. */
 export interface ErrorDetails {

@@ -13,7 +13,7 @@ const defaultConcurrency = 10;
 const noticeMilliseconds = 1_000;
 
 /** One run that cannot be carried on does not hold up the others; its error is thrown at the end. */
-export async function tick(runner: Runner): Promise<Run[]> {
+export async function tick(runner: Runner, concurrency: number = defaultConcurrency): Promise<Run[]> {
   runner.checkOpen();
   const { store, settings } = runner.shelf;
   const due = (await store.due(settings.clock.now())).values();
@@ -29,7 +29,7 @@ export async function tick(runner: Runner): Promise<Run[]> {
       }
     }
   }
-  await Promise.all(Array.from({ length: defaultConcurrency }, takeTurns));
+  await Promise.all(Array.from({ length: concurrency }, takeTurns));
   if (errors.length > 0) throw errors[0];
   return moved;
 }

@@ -106,7 +106,7 @@ function expect(holds: boolean, name: string, expected: string, found: unknown):
 }
 
 /** pino is loaded when something first logs: most runs never do. */
-function standardErrorLogger(): Logger {
+export function standardErrorLogger(level = 'info'): Logger {
   const pino = createRequire(import.meta.url)('pino') as typeof import('pino');
-  return pino({ base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
+  return pino({ level, base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
 }

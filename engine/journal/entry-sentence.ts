@@ -1,0 +1,108 @@
+import { describeParty } from '../run/question.ts';
+import { isObject, type Json } from '../values/json.ts';
+import type { Entry, Purpose, Resolved } from './entry.ts';
+
+const openings: Readonly<Record<Purpose, string>> = {
+  task: 'is to be done',
+  choice: 'is to be decided',
+  timer: 'waits for its time',
+  message: 'waits for a message',
+  signal: 'waits for a signal',
+  condition: 'waits for its condition',
+  call: 'calls a process',
+  record: 'is to write the record',
+  items: 'is to list its items',
+  repeat: 'is to decide whether to repeat',
+  enough: 'is to decide whether it has done enough',
+  rearm: 'waits for its condition to turn false',
+  schedule: 'is to compute its time',
+  check: 'is to check its preconditions',
+  resume: 'pauses in a long stretch',
+};
+
+/**
+ * An entry in plain words. A question or a note follows whole, on lines of its own. `nameOf` may give
+ * what people call a request or a flow, in place of its id. The result is text, not markup.
+ */
+export function describeEntry(entry: Entry, nameOf: (id: string) => string = (id) => id): string {
+  const by = 'by' in entry && entry.by ? ` by ${describeParty(entry.by)}` : '';
+  const step = 'request' in entry ? nameOf(entry.request) : '';
+  switch (entry.type) {
+    case 'started': {
+      const at = entry.startAt === undefined ? '' : ` at ${nameOf(entry.startAt)}`;
+      return `${entry.process} was started${at}${by}${withValue(entry.input)}.`;
+    }
+    case 'opened':
+      return `${step} ${entry.due === undefined ? openings[entry.kind] : `waits until ${entry.due}`}.`;
+    case 'attempted':
+      return entry.attempt === 1
+        ? `${step} was begun.`
+        : `${step} was begun again (attempt ${entry.attempt}).`;
+    case 'asked': {
+      const whom = entry.askedOf ? ` ${describeParty(entry.askedOf)}` : '';
+      const deadline = entry.deadline === undefined ? '' : `, to be answered by ${entry.deadline}`;
+      return `${step} asked${whom}${deadline}${entry.prompt ? `:\n${entry.prompt}` : '.'}`;
+    }
+    case 'resolved':
+      return describeResolution(entry, step, nameOf);
+    case 'notified':
+      return `${step} left a note:\n${entry.text}`;
+    case 'refused':
+      return `An answer to ${step}${by} was refused: ${entry.message}`;
+    case 'faulted': {
+      const outcome =
+        entry.retryAt === undefined ? 'holds an incident' : `will be tried again at ${entry.retryAt}`;
+      return `${step} went wrong and ${outcome}: ${entry.error.message}`;
+    }
+    case 'released':
+      return `${step} was handed back by a program that was stopping.`;
+    case 'retried':
+      return `${step} was retried${by}.`;
+    case 'withdrawn':
+      return `${step} was withdrawn.`;
+    case 'caught':
+      return `${step} caught what ${nameOf(entry.from)} threw.`;
+    case 'stopped':
+      if (entry.status === 'stuck') return `Nothing can move the run any more.${because(entry.reason)}`;
+      return `The run was told to stop${by}.${because(entry.reason)}`;
+    case 'finished': {
+      const outcome = { ended: 'ended', failed: 'failed', cancelled: 'is cancelled', stuck: 'is stuck' }[
+        entry.status
+      ];
+      const end = entry.end === undefined ? '' : ` at ${nameOf(entry.end)}`;
+      return `The run ${outcome}${end}${entry.error ? `: ${entry.error.message}` : '.'}`;
+    }
+  }
+}
+
+const resolvers = {
+  handler: 'its handler',
+  judge: 'its judge',
+  outside: 'somebody outside',
+  engine: 'Parley',
+};
+
+function describeResolution(entry: Resolved, step: string, nameOf: (id: string) => string): string {
+  if (entry.resolver === 'clock') return `The time for ${step} came${withValue(entry.output)}.`;
+  const who = entry.by ? describeParty(entry.by) : resolvers[entry.resolver];
+  const { choice, error, overruled } = entry;
+  const branches = (flows: readonly string[]): string => flows.map(nameOf).join(' and ') || 'no branch';
+  if (error) return `${step} was ended by ${who} with the error ${error.code}: ${error.message}`;
+  if (!choice) return `${step} was completed by ${who}${withValue(entry.output)}.${because(entry.reason)}`;
+  const decided = overruled
+    ? `a guard took ${branches(choice)}, overruling ${who}, who chose ${branches(overruled.choice)}`
+    : `${who} chose ${branches(choice)}`;
+  return `At ${step}, ${decided}${withValue(entry.facts ?? entry.output)}.${because(entry.reason)}`;
+}
+
+const longestValue = 200;
+
+function withValue(value: Json | undefined): string {
+  if (value === undefined || (isObject(value) && Object.keys(value).length === 0)) return '';
+  const text = JSON.stringify(value);
+  return `, with ${text.length > longestValue ? `${text.slice(0, longestValue)}…` : text}`;
+}
+
+function because(reason: string | undefined): string {
+  return reason === undefined ? '' : ` Reason: ${reason}`;
+}
