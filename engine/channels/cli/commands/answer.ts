@@ -1,0 +1,58 @@
+import { readText, type Reply } from '../../../index.ts';
+import { askOnce } from '../ask-once.ts';
+import { typedBy } from '../sitting.ts';
+import { defineCommand } from '../command.ts';
+import { usageError } from '../exit-status.ts';
+import { checkStandardInputReadOnce, jsonArgument, jsonHelp } from '../json-argument.ts';
+import { moveOptions, moveRun } from '../move-run.ts';
+import { isQuestion } from '../next-commands.ts';
+import { callOptions, runArgument } from '../options.ts';
+import { argument, flag, option } from '../parameters.ts';
+import { running } from '../progress.ts';
+import { isInteractive } from '../terminal.ts';
+
+export const answer = defineCommand({
+  name: 'answer',
+  summary: "reply to a run's open question",
+  details: 'On a terminal, leave the reply out to see the question and pick.',
+  parameters: {
+    ...runArgument,
+    text: argument('[reply]', 'an option, your own words, or - for standard input'),
+    data: option('--data <json>', jsonHelp('a structured answer')),
+    decline: flag('--decline', 'decline to answer; the reply, if any, says why'),
+    silent: flag('--silent', 'record that no answer came'),
+    request: option('--request <id>', 'which question, where several are open'),
+    ...callOptions,
+    ...moveOptions,
+  },
+  examples: [
+    'parley answer RUN cat-harness',
+    `parley answer RUN --decline 'Not mine to decide'`,
+    'parley answer RUN --data answer.json --by agent:reviewer',
+  ],
+  async action(values, host) {
+    const { request, key, wait } = values;
+    checkStandardInputReadOnce(values.text, values.data);
+    const text = values.text === '-' ? (await readText('-')).replace(/\r?\n$/, '') : values.text;
+    const reply: Reply = {
+      ...(text !== undefined && { text }),
+      ...(values.data !== undefined && { data: await jsonArgument(values.data, '--data') }),
+      ...(values.decline && { declined: true }),
+      ...(values.silent && { silent: true }),
+    };
+    const lacking = Object.keys(reply).length === 0;
+    // An unset shell variable must not use up the question.
+    if ((lacking && !isInteractive()) || (Object.keys(reply).length === 1 && text?.trim() === '')) {
+      throw usageError('expected a reply, --data, --decline or --silent, but found none.');
+    }
+    return moveRun(host, values, async (parley, notes) => {
+      const run = await (lacking ? running(parley.next(values.run)) : parley.get(values.run));
+      const meant = run.open.filter(
+        (each) => isQuestion(each) && [undefined, each.id, each.element].includes(request),
+      );
+      if (lacking) return askOnce({ parley, notes, call: { by: values.by, key, wait } }, run, meant);
+      const by = values.by ?? (isInteractive() ? typedBy(meant[0]) : undefined);
+      return running(parley.answer(run.id, reply, { request, by, key, wait }));
+    });
+  },
+});

@@ -1,0 +1,19 @@
+import { defineCommand } from '../command.ts';
+import { jsonHelp } from '../json-argument.ts';
+import { argument } from '../parameters.ts';
+import { hereOptions, runHere } from '../run-here.ts';
+
+const discussion = 'Process_HumanAgentDiscussion';
+
+export const ask = defineCommand({
+  name: 'ask',
+  summary: 'put one question, and print the record of the discussion',
+  details: 'It is answered at the terminal or from --replies. With neither it is kept, to be answered later.',
+  parameters: { input: argument('<question>', jsonHelp('the question')), ...hereOptions },
+  examples: [
+    'parley ask question.json',
+    'parley ask question.json --replies replies.json --out record.json',
+    `parley ask '{"question": "Ship it today?", "askedOf": {"kind": "person"}}'`,
+  ],
+  action: (values, host) => runHere({ ...values, targets: { paths: [], names: [discussion] } }, host),
+});

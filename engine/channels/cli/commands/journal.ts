@@ -1,0 +1,55 @@
+import { describeEntry, formatJournal, type Entry, type Parley } from '../../../index.ts';
+import { defineCommand } from '../command.ts';
+import { exit } from '../exit-status.ts';
+import { runArgument, storeOption } from '../options.ts';
+import { flag } from '../parameters.ts';
+import { aborted, untilStopped } from '../stop-signal.ts';
+import { existingStore } from '../store-target.ts';
+import { dim, indented, print } from '../terminal.ts';
+import { timeOfDay } from '../time-words.ts';
+import { withParley } from '../with-parley.ts';
+
+export const journal = defineCommand({
+  name: 'journal',
+  summary: 'show all that happened in a run',
+  parameters: {
+    ...runArgument,
+    follow: flag('--follow', 'keep showing entries as they come, until the run finishes'),
+    ...storeOption,
+    json: flag('--json', 'print the entries as JSON Lines: a journal file'),
+  },
+  examples: ['parley journal RUN --follow', 'parley journal RUN --json > run.jsonl'],
+  action: ({ run, follow, store, json }, host) =>
+    withParley(host, { store: existingStore(store) }, async (parley) => {
+      const show = json ? showLine : showSentence;
+      const entries = await parley.journal(run);
+      entries.forEach(show);
+      if (follow && !entries.some(isLast)) await followRun(parley, run, entries.length, show);
+      return exit.ok;
+    }),
+});
+
+const isLast = (entry: Entry): boolean => entry.type === 'finished';
+
+function showLine(entry: Entry): void {
+  print(formatJournal([entry]).trimEnd());
+}
+
+function showSentence(entry: Entry): void {
+  const [first, ...rest] = describeEntry(entry).split('\n');
+  print(dim(`${String(entry.seq).padStart(4)}  ${timeOfDay(entry.at)}  `), first);
+  if (rest.length > 0) print(indented(rest.join('\n'), ' '.repeat(8)));
+}
+
+function followRun(parley: Parley, run: string, after: number, show: (entry: Entry) => void): Promise<void> {
+  return untilStopped(async (stop) => {
+    const finished = new AbortController();
+    const listen = (entry: Entry): void => {
+      show(entry);
+      if (isLast(entry)) finished.abort();
+    };
+    const unsubscribe = parley.subscribe(run, listen, { after });
+    await Promise.race([aborted(stop), aborted(finished.signal)]);
+    unsubscribe();
+  });
+}

@@ -1,0 +1,13 @@
+import { defineCommand } from '../command.ts';
+import { moveOptions, moveRun } from '../move-run.ts';
+import { runArgument } from '../options.ts';
+import { running } from '../progress.ts';
+
+export const next = defineCommand({
+  name: 'next',
+  summary: 'show what can be done now, with the commands that do it',
+  details: 'First it fires the timers that are due and carries on steps that were interrupted.',
+  parameters: { ...runArgument, ...moveOptions },
+  examples: ['parley next RUN', 'parley next RUN --handlers handlers.ts --diagrams flows/'],
+  action: (values, host) => moveRun(host, values, (parley) => running(parley.next(values.run))),
+});

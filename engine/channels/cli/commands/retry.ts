@@ -1,0 +1,16 @@
+import { defineCommand } from '../command.ts';
+import { moveOptions, moveRun } from '../move-run.ts';
+import { byOption, callOptions, runArgument } from '../options.ts';
+import { running } from '../progress.ts';
+
+export const retry = defineCommand({
+  name: 'retry',
+  summary: 'try the steps that hold an incident again',
+  details: 'Earlier answers and finished steps are kept.',
+  parameters: { ...runArgument, ...byOption, wait: callOptions.wait, ...moveOptions },
+  examples: ['parley retry RUN --handlers handlers.ts --diagrams flows/'],
+  action: (values, host) =>
+    moveRun(host, values, (parley) =>
+      running(parley.retry(values.run, { by: values.by, wait: values.wait })),
+    ),
+});

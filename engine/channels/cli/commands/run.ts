@@ -1,0 +1,25 @@
+import { defineCommand } from '../command.ts';
+import { jsonHelp } from '../json-argument.ts';
+import { option } from '../parameters.ts';
+import { processParameters, sortTargets } from '../process-choice.ts';
+import { hereOptions, runHere } from '../run-here.ts';
+import { inputOptions } from '../start-run.ts';
+
+export const run = defineCommand({
+  name: 'run',
+  summary: 'run a process, and print its record',
+  details:
+    'Steps without a handler are done at the terminal, or from --replies and --moves. A run that is left waiting is kept.',
+  parameters: {
+    ...processParameters,
+    ...inputOptions,
+    moves: option('--moves <json>', jsonHelp('steps to play under a virtual clock')),
+    ...hereOptions,
+  },
+  examples: [
+    'parley run flows/deploy.bpmn --handlers handlers.ts --input input.json',
+    'parley run flows/ --process Process_Deploy --moves moves.json --journal run.jsonl',
+    'parley run discussion --input question.json --replies replies.json',
+  ],
+  action: (values, host) => runHere({ ...values, targets: sortTargets(values.targets, host) }, host),
+});

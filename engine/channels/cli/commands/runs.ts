@@ -1,0 +1,83 @@
+import type { Run, RunPage, RunStatus } from '../../../index.ts';
+import { defineCommand } from '../command.ts';
+import { exit } from '../exit-status.ts';
+import { commandLine, flags, storeFlags } from '../next-commands.ts';
+import { duration, jsonOption, storeOption } from '../options.ts';
+import { flag, option, repeated, wholeNumber } from '../parameters.ts';
+import { colouredStatus, titleOf } from '../run-view.ts';
+import { storeOrNone } from '../store-target.ts';
+import { cyan, dim, lines, oneLine, print, printJson, table, tell } from '../terminal.ts';
+import { fromNow } from '../time-words.ts';
+import { withParley } from '../with-parley.ts';
+
+export const runs = defineCommand({
+  name: 'runs',
+  summary: 'list runs, latest moved first',
+  parameters: {
+    status: repeated('--status <status>', 'running, waiting, incident, ended, failed, cancelled or stuck'),
+    process: option('--process <id>', 'only runs of this process'),
+    lane: option('--lane <name>', 'only runs with a task or choice open in this lane'),
+    olderThan: duration('--older-than <age>', 'only runs that have not moved for this long'),
+    inbox: flag('--inbox', 'only runs with a task or choice open, nearest deadline first'),
+    limit: wholeNumber('--limit <count>', 'runs on a page; 50 if left out'),
+    after: option('--after <position>', 'the page after the one that printed this position'),
+    ...storeOption,
+    ...jsonOption,
+  },
+  examples: ['parley runs --status waiting --older-than 7d', `parley runs --lane 'Release manager' --json`],
+  async action(values, host) {
+    const { lane, olderThan, inbox, limit, after } = values;
+    const store = storeOrNone(values.store);
+    const process =
+      host.bundled.bundles.find(({ name }) => name === values.process)?.process ?? values.process;
+    const statuses = values.status.flatMap((each) => each.toLowerCase().split(/\s*,\s*/)) as RunStatus[];
+    const status = statuses.length > 0 ? statuses : undefined;
+    const page = await withParley(host, { store }, (parley) =>
+      parley.runs({ status, process, lane, olderThan, inbox, limit, after }),
+    );
+    if (values.json) {
+      printJson(page);
+      return exit.ok;
+    }
+    showPage(page);
+    if (page.next !== undefined) {
+      const filter = flags({
+        status,
+        process,
+        lane,
+        'older-than': olderThan,
+        limit: limit?.toString(),
+        after: page.next,
+      });
+      tell(
+        '\nMore: ',
+        cyan(commandLine('runs', [], [...filter, ...(inbox ? ['--inbox'] : []), ...storeFlags({ store })])),
+      );
+    }
+    return exit.ok;
+  },
+});
+
+function showPage(page: RunPage): void {
+  if (page.runs.length === 0) return print('No runs.');
+  const rows = page.runs.map((run) => [
+    run.id,
+    colouredStatus(run.status),
+    run.process,
+    fromNow(run.updatedAt),
+    placeOf(run),
+  ]);
+  print(lines(...table([['RUN', 'STATUS', 'PROCESS', 'MOVED', 'AT'].map((title) => dim(title)), ...rows])));
+}
+
+const longestPlace = 50;
+
+function placeOf({ open, pending = [], end, error }: Run): string {
+  const steps = [
+    ...open.map((request) => request.card?.question ?? titleOf(request)),
+    ...pending.map(titleOf),
+  ];
+  const place = oneLine(error?.element ?? end ?? steps[0] ?? '');
+  const shown = place.length > longestPlace ? `${place.slice(0, longestPlace)}…` : place;
+  return steps.length > 1 ? `${shown} (+${steps.length - 1})` : shown;
+}

@@ -1,0 +1,29 @@
+import { defineCommand } from '../command.ts';
+import { jsonHelp, objectArgument } from '../json-argument.ts';
+import { moveOptions, moveRun } from '../move-run.ts';
+import { callOptions, runArgument } from '../options.ts';
+import { argument, flag, option } from '../parameters.ts';
+import { running } from '../progress.ts';
+
+export const send = defineCommand({
+  name: 'send',
+  summary: 'send a run a message or a signal',
+  parameters: {
+    ...runArgument,
+    name: argument('<name>', "the message's name or id"),
+    signal: flag('--signal', 'it is a signal, not a message'),
+    payload: option('--payload <json>', jsonHelp('data that comes with it')),
+    ...callOptions,
+    ...moveOptions,
+  },
+  examples: [
+    `parley send RUN Withdrawn --payload '{"reason": "superseded"}'`,
+    'parley send RUN --signal Freeze',
+  ],
+  async action(values, host) {
+    const { run, name, by, key, wait } = values;
+    const payload = await objectArgument(values.payload, '--payload');
+    const what = values.signal ? { signal: name } : { message: name };
+    return moveRun(host, values, (parley) => running(parley.send(run, { ...what, payload, by, key, wait })));
+  },
+});

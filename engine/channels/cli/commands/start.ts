@@ -1,0 +1,38 @@
+import { defineCommand } from '../command.ts';
+import { moveOptions, showOutcome } from '../move-run.ts';
+import { watchNotes } from '../notes.ts';
+import { callOptions } from '../options.ts';
+import { chooseProcess, processParameters, sortTargets } from '../process-choice.ts';
+import { running } from '../progress.ts';
+import { checkOut } from '../record-output.ts';
+import { inputOptions, readInput, startRun } from '../start-run.ts';
+import { storeTarget } from '../store-target.ts';
+import { withParley } from '../with-parley.ts';
+
+export const start = defineCommand({
+  name: 'start',
+  summary: 'start a run in the store',
+  details: 'It goes as far as the handlers take it, and never prompts.',
+  parameters: { ...processParameters, ...inputOptions, ...callOptions, ...moveOptions },
+  examples: [
+    'parley start flows/deploy.bpmn --handlers handlers.ts --input input.json',
+    'parley start Process_Deploy --diagrams flows/ --key release-42 --json',
+  ],
+  async action(values, host) {
+    const { startAt, by, key, wait } = values;
+    const targets = sortTargets(values.targets, host);
+    const setup = {
+      ...values,
+      diagrams: [...targets.paths, ...values.diagrams],
+      store: storeTarget(values.store),
+    };
+    const input = await readInput(values.input);
+    await checkOut(values.out);
+    return withParley(host, setup, async (parley) => {
+      const process = chooseProcess(parley, targets, values.process);
+      const run = await running(startRun(parley, process, input, { startAt, by, key, wait }));
+      await watchNotes(parley, run.id).finish();
+      return showOutcome(run, setup);
+    });
+  },
+});

@@ -1,0 +1,69 @@
+import type { Run } from '../../../index.ts';
+import { defineCommand } from '../command.ts';
+import { exitStatusOf } from '../exit-status.ts';
+import { commandLine, isQuestion, storeFlags } from '../next-commands.ts';
+import { jsonOption, runArgument, storeOption } from '../options.ts';
+import { colouredStatus, titleOf } from '../run-view.ts';
+import { existingStore } from '../store-target.ts';
+import { cyan, dim, jsonText, lines, oneLine, print, printJson, table, type Text } from '../terminal.ts';
+import { counted, fromNow, when } from '../time-words.ts';
+import { withParley } from '../with-parley.ts';
+
+export const status = defineCommand({
+  name: 'status',
+  summary: 'show a run as it is stored',
+  details: "It moves nothing. The exit status is the run's.",
+  parameters: { ...runArgument, ...storeOption, ...jsonOption },
+  examples: ['parley status RUN', 'parley status RUN --json'],
+  async action(values, host) {
+    const store = existingStore(values.store);
+    const run = await withParley(host, { store }, (parley) => parley.get(values.run));
+    if (values.json) printJson(run);
+    else print(statusView(run, store));
+    return exitStatusOf(run);
+  },
+});
+
+function statusView(run: Run, store: string): Text {
+  const facts = {
+    Run: run.id,
+    Process: run.process,
+    Status: colouredStatus(run.status),
+    Key: run.key,
+    Started: when(run.startedAt),
+    Moved: when(run.updatedAt),
+    End: run.end,
+    Error: run.error && `${run.error.code}: ${run.error.message}`,
+  };
+  const steps = [
+    ...run.open.map((request) => {
+      const due = request.due ?? request.deadline;
+      const kind = isQuestion(request) ? 'question' : request.kind;
+      return [
+        `  ${kind}`,
+        titleOf(request),
+        dim(request.id),
+        request.lane && oneLine(request.lane),
+        due && `due ${fromNow(due)}`,
+      ];
+    }),
+    ...(run.pending ?? []).map((step) => [
+      '  step',
+      titleOf(step),
+      dim(step.id),
+      counted(step.attempts, 'attempt'),
+      step.retryAt && `again ${fromNow(step.retryAt)}`,
+    ]),
+  ];
+  return lines(
+    ...table(
+      Object.entries(facts).flatMap(([name, value]) => (value === undefined ? [] : [[dim(name), value]])),
+    ),
+    steps.length > 0 &&
+      lines('\nOpen:', ...table(steps), [
+        '\nWhat can be done: ',
+        cyan(commandLine('next', [run.id], storeFlags({ store }))),
+      ]),
+    run.output !== undefined && `\nRecord:\n${jsonText(run.output)}`,
+  );
+}

@@ -1,0 +1,52 @@
+import { workOnce } from '../../../index.ts';
+import { defineCommand } from '../command.ts';
+import { exit } from '../exit-status.ts';
+import { jsonOption, loadOptions, storeOption } from '../options.ts';
+import { flag, wholeNumber } from '../parameters.ts';
+import { running } from '../progress.ts';
+import { headline } from '../run-view.ts';
+import { untilStopped } from '../stop-signal.ts';
+import { storeTarget, withoutPassword } from '../store-target.ts';
+import { lines, print, printJson, tell } from '../terminal.ts';
+import { withParley } from '../with-parley.ts';
+
+export const worker = defineCommand({
+  name: 'worker',
+  summary: 'fire timers, and carry on interrupted runs',
+  details:
+    "It hands each question and note to the handlers module's onNotice. SIGTERM or Ctrl-C stops it cleanly.",
+  parameters: {
+    concurrency: wholeNumber('--concurrency <count>', 'runs carried on at once; 10 if left out'),
+    grace: wholeNumber(
+      '--grace <seconds>',
+      'how long steps in flight get to finish when it is stopped; 20 if left out',
+      0,
+    ),
+    once: flag('--once', 'do what is due now, list the runs that moved, and exit'),
+    ...loadOptions,
+    ...storeOption,
+    ...jsonOption,
+  },
+  examples: [
+    'parley worker --diagrams flows/ --handlers handlers.ts',
+    'parley worker --once --store runs.db',
+  ],
+  action(values, host) {
+    const store = storeTarget(values.store);
+    return withParley(host, { ...values, store }, async (parley, { onNotice }) => {
+      if (values.once) {
+        const moved = await running(workOnce(parley, { concurrency: values.concurrency, onNotice }));
+        if (values.json) printJson({ runs: moved });
+        else print(moved.length === 0 ? 'Nothing was due.' : lines(...moved.map(headline)));
+        return exit.ok;
+      }
+      await untilStopped(async (signal) => {
+        const grace = values.grace === undefined ? undefined : values.grace * 1000;
+        signal.addEventListener('abort', () => tell('Stopping once the steps in flight finish.'));
+        tell(`Working on ${withoutPassword(store)}. Ctrl-C stops.`);
+        await parley.work({ signal, concurrency: values.concurrency, grace, onNotice });
+      });
+      return exit.ok;
+    });
+  },
+});

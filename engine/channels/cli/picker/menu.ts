@@ -1,0 +1,77 @@
+import { isObject, type CompleteOptions, type Json, type OpenRequest, type Reply } from '../../../index.ts';
+import { isQuestion } from '../next-commands.ts';
+import { fillFacts, fillForm, notBlank } from './form.ts';
+import { Closed, type Item, type Prompts } from './prompts.ts';
+
+/** What somebody gave: a reply to a question, or what completes any other request. */
+export type Given = { readonly reply: Reply } | { readonly completion: CompleteOptions };
+
+type Way = Item<() => Given | Promise<Given>>;
+
+/** Offers the ways to resolve a request. Throws `Closed` if it is left for later. */
+export async function offer(prompts: Prompts, request: OpenRequest): Promise<Given> {
+  const later: Way = { label: 'Leave it for later', value: () => Promise.reject(new Closed()) };
+  const ways = request.kind === 'choice' ? waysToChoose(prompts, request) : waysToDo(prompts, request);
+  const recommended = ways[request.options?.findIndex(({ id }) => id === request.card?.recommended) ?? -1];
+  const message =
+    request.kind === 'choice' ? 'Which way?' : isQuestion(request) ? 'Your answer' : 'Is it done?';
+  return (await prompts.pick(message, [...ways, later], recommended?.value))();
+}
+
+function waysToChoose(prompts: Prompts, { branches = [], multiple, facts }: OpenRequest): Way[] {
+  if (facts)
+    return [
+      {
+        label: 'Give the facts',
+        value: async () => ({ completion: { output: await fillFacts(prompts, facts) } }),
+      },
+    ];
+  const items = branches.map(({ id, name, target }) => ({ value: id, label: name.trim() || `To ${target}` }));
+  const several: Way = {
+    label: 'Several of these',
+    value: async () => ({ completion: { choice: await prompts.pickSeveral('Which ways?', items, true) } }),
+  };
+  const each = items.map(({ value, label }): Way => ({
+    label,
+    value: () => ({ completion: { choice: value } }),
+  }));
+  return multiple ? [...each, several] : each;
+}
+
+function waysToDo(prompts: Prompts, request: OpenRequest): Way[] {
+  const { schema, form, options = [], card } = request;
+  const completed = (output: Json): Given => ({ completion: { output: isObject(output) ? output : {} } });
+  const withOutput = async (): Promise<Given> =>
+    completed(await fillForm(prompts, schema ?? { type: 'object' }, 'Output'));
+  if (!isQuestion(request)) {
+    if (schema !== undefined) return [{ label: 'Yes: fill in its output', value: withOutput }];
+    return [
+      { label: 'Yes', value: () => completed({}) },
+      { label: 'Yes, with some output', value: withOutput },
+    ];
+  }
+  const picks = options.map(({ id, label, hardToUndo }): Way => ({
+    label: label ?? id,
+    hint: [id === card?.recommended && 'recommended', hardToUndo && 'hard to undo']
+      .filter(Boolean)
+      .join(', '),
+    value: () => (schema === undefined ? { reply: { text: id } } : completed({ text: id })),
+  }));
+  if (schema !== undefined) return [...picks, { label: 'Fill in the answer', value: withOutput }];
+  const fill: Way = {
+    label: 'Fill in the answer',
+    value: async () => ({ reply: { data: await fillForm(prompts, form!, 'Answer') } }),
+  };
+  const type: Way = {
+    label: 'Type an answer',
+    value: async () => ({ reply: { text: await prompts.type('In your own words', notBlank) } }),
+  };
+  const decline: Way = {
+    label: 'Decline to answer',
+    value: async () => {
+      const text = await prompts.type('Why? (optional)', () => undefined);
+      return { reply: { declined: true, ...(text.trim() !== '' && { text }) } };
+    },
+  };
+  return [...picks, ...(form === undefined ? [] : [fill]), type, decline];
+}

@@ -1,0 +1,108 @@
+import type { OpenRequest, Run } from '../../../index.ts';
+import { nextDue, sleepUntil } from '../due-times.ts';
+import { hasCode } from '../exit-status.ts';
+import { running } from '../progress.ts';
+import { particulars, titleOf } from '../run-view.ts';
+import { typedBy, type Sitting } from '../sitting.ts';
+import { offer, type Given } from './menu.ts';
+import { Closed, promptsUntil, type Prompts } from './prompts.ts';
+
+/**
+ * Has the person at the terminal resolve one of these requests, and gives the run after that, or after
+ * the request was closed by something else. Gives `undefined` if they leave it.
+ */
+export async function pickAndResolve(
+  sitting: Sitting,
+  run: Run,
+  requests: readonly OpenRequest[],
+): Promise<Run | undefined> {
+  const { parley, notes, call, stop, seen } = sitting;
+  try {
+    const request = await notes.holdDuring(() => whichFirst(promptsUntil(stop), requests));
+    const prompts = promptsUntil(stop);
+    prompts.say(titleOf(request), particulars(request).join('\n'));
+    seen.add(request.id);
+    for (;;) {
+      const given = await notes.holdDuring(() => whileOpen(sitting, run, request));
+      if (given === undefined) {
+        const late = request.deadline !== undefined && Date.parse(request.deadline) <= Date.now();
+        prompts.warn(late ? 'The deadline has passed.' : 'This is no longer open.');
+        return await running(parley.next(run.id));
+      }
+      const options = { ...call, by: call.by ?? typedBy(request) };
+      try {
+        return await running(
+          'reply' in given
+            ? parley.answer(run.id, given.reply, { ...options, request: request.id })
+            : parley.complete(run.id, request.id, { ...options, ...given.completion }),
+        );
+      } catch (thrown) {
+        const mendable = hasCode(
+          thrown,
+          'INVALID_OUTPUT',
+          'INVALID_CHOICE',
+          'LIMIT_EXCEEDED',
+          'DECISION_FAILED',
+        );
+        const overtaken = hasCode(thrown, 'ALREADY_ANSWERED', 'TOO_LATE', 'NOT_OPEN', 'RUN_FINISHED');
+        if (!mendable && !overtaken && !hasCode(thrown, 'WRONG_ANSWERER')) throw thrown;
+        prompts.warn((thrown as Error).message);
+        if (!mendable) return overtaken ? await parley.get(run.id) : undefined;
+      }
+    }
+  } catch (thrown) {
+    if (thrown instanceof Closed) return undefined;
+    throw thrown;
+  }
+}
+
+async function whichFirst(prompts: Prompts, requests: readonly OpenRequest[]): Promise<OpenRequest> {
+  if (requests.length === 1) return requests[0]!;
+  const items = requests.map((request) => ({
+    value: request,
+    label: request.card?.question ?? titleOf(request),
+    hint: request.lane,
+  }));
+  const picked = await prompts.pick('Several things are open. Which first?', [
+    ...items,
+    { value: undefined, label: 'Leave them for later' },
+  ]);
+  if (picked === undefined) throw new Closed();
+  return picked;
+}
+
+/** How soon an answer given elsewhere is noticed. */
+const lookAgainMs = 1000;
+
+/** Offers the request while the run's timers go on firing. Gives `undefined` once it is no longer open. */
+async function whileOpen(
+  { parley, stop }: Sitting,
+  run: Run,
+  request: OpenRequest,
+): Promise<Given | undefined> {
+  const over = new AbortController();
+  const end = (): void => over.abort();
+  const watch = async (): Promise<void> => {
+    for (let now = run; now.open.some(({ id }) => id === request.id); now = await parley.get(run.id)) {
+      const due = nextDue(now, { deadlines: true });
+      await sleepUntil(Math.min(due, Date.now() + lookAgainMs), over.signal);
+      if (over.signal.aborted) return;
+      // Not awaited: it lasts until the run rests, and the prompt is to close before that.
+      if (due <= Date.now()) parley.next(run.id).catch(end);
+    }
+  };
+  const watching = watch().finally(end);
+  stop.addEventListener('abort', end);
+  try {
+    return await Promise.all([offer(promptsUntil(over.signal), request).finally(end), watching]).then(
+      ([given]) => given,
+    );
+  } catch (thrown) {
+    const stillOpen = async (): Promise<boolean> =>
+      (await parley.get(run.id)).open.some(({ id }) => id === request.id);
+    if (thrown instanceof Closed && !(await stillOpen())) return undefined;
+    throw thrown;
+  } finally {
+    stop.removeEventListener('abort', end);
+  }
+}

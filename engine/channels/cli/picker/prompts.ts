@@ -1,0 +1,90 @@
+import * as clack from '@clack/prompts';
+import { harmless, oneLine } from '../terminal.ts';
+
+/** Thrown out of a prompt that was closed without an answer: by Ctrl-C, Ctrl-D, Escape or the signal. */
+export class Closed extends Error {}
+
+export interface Item<Value> {
+  readonly value: Value;
+  readonly label: string;
+  readonly hint?: string;
+}
+
+export interface Prompts {
+  say(title: string, text?: string): void;
+  warn(text: string): void;
+  pick<Value>(message: string, items: readonly Item<Value>[], first?: Value): Promise<Value>;
+  pickSeveral<Value>(message: string, items: readonly Item<Value>[], required: boolean): Promise<Value[]>;
+  /** `problem` says what is wrong with a text, which is then typed again. */
+  type(message: string, problem: (text: string) => string | undefined, initial?: string): Promise<string>;
+}
+
+const output = process.stderr;
+
+/** clack, on standard error, with users' text made harmless. */
+export function promptsUntil(signal: AbortSignal): Prompts {
+  async function ask<T>(open: (common: clack.CommonOptions) => Promise<T | symbol>): Promise<T> {
+    // clack never lets go of a signal, and would close a prompt again that is long over.
+    const controller = new AbortController();
+    const close = (): void => controller.abort();
+    // At Ctrl-D readline stops reading, and clack would wait for ever.
+    const onKey = (key: unknown): void => {
+      if (key === '\x04') close();
+    };
+    if (signal.aborted) throw new Closed();
+    signal.addEventListener('abort', close);
+    process.stdin.on('keypress', onKey).on('end', close).on('error', close);
+    try {
+      const answer = await open({ output, signal: controller.signal });
+      if (clack.isCancel(answer)) throw new Closed();
+      return answer as T;
+    } finally {
+      signal.removeEventListener('abort', close);
+      process.stdin.off('keypress', onKey).off('end', close).off('error', close);
+    }
+  }
+
+  const optionsOf = (items: readonly Item<unknown>[]): clack.Option<number>[] =>
+    items.map(({ label, hint }, value) => ({ value, label: oneLine(label), hint: hint && oneLine(hint) }));
+
+  return {
+    say(title, text) {
+      clack.intro(oneLine(title), { output });
+      if (text) clack.log.message(wrapped(harmless(text), (output.columns || 80) - 4), { output });
+    },
+    warn: (text) => clack.log.warn(wrapped(harmless(text), (output.columns || 80) - 4), { output }),
+    async pick(message, items, first) {
+      const initialValue = Math.max(
+        0,
+        items.findIndex(({ value }) => first !== undefined && value === first),
+      );
+      const options = { message: oneLine(message), options: optionsOf(items), initialValue };
+      return items[await ask<number>((common) => clack.select({ ...options, ...common }))]!.value;
+    },
+    async pickSeveral(message, items, required) {
+      const options = { message: oneLine(message), options: optionsOf(items), required };
+      const picked = await ask<number[]>((common) => clack.multiselect({ ...options, ...common }));
+      return items.filter((_, at) => picked.includes(at)).map(({ value }) => value);
+    },
+    type(message, problem, initial) {
+      const validate = (text = ''): string | undefined => oneLine(problem(text) ?? '') || undefined;
+      const options = { message: oneLine(message), validate, initialValue: initial && oneLine(initial) };
+      return ask<string>((common) => clack.text({ ...options, ...common }));
+    },
+  };
+}
+
+/** Breaks long lines between words, keeping their indentation, so that clack's bar stays whole. */
+function wrapped(text: string, width: number): string {
+  const broken = text.split('\n').map((line) => {
+    const indent = ' '.repeat(Math.min(/^\s*(?:[-•*] |\d+[.)] )?/.exec(line)![0].length, width / 2));
+    const rows = [''];
+    for (const word of line.split(/(?<=\S )/)) {
+      const row = rows.at(-1)!;
+      if (row.trim() !== '' && row.length + word.trimEnd().length > width) rows.push(indent + word);
+      else rows[rows.length - 1] = row + word;
+    }
+    return rows.join('\n');
+  });
+  return broken.join('\n');
+}

@@ -1,0 +1,134 @@
+import {
+  describeParty,
+  isObject,
+  listOf,
+  type OpenRequest,
+  type PendingStep,
+  type Run,
+  type RunStatus,
+} from '../../index.ts';
+import { commandFor, isQuestion, runCommand, type Resumption } from './next-commands.ts';
+import { withoutPassword } from './store-target.ts';
+import { bold, cyan, dim, green, indented, lines, oneLine, red, yellow, type Text } from './terminal.ts';
+import { counted, when } from './time-words.ts';
+
+const statusWords: Readonly<Record<RunStatus, readonly [verb: string, colour: (text: Text) => Text]>> = {
+  running: ['is running', cyan],
+  waiting: ['is waiting', yellow],
+  incident: ['holds an incident', red],
+  ended: ['ended', green],
+  failed: ['failed', red],
+  cancelled: ['was cancelled', dim],
+  stuck: ['is stuck', red],
+};
+
+export function colouredStatus(status: RunStatus): Text {
+  return statusWords[status][1](status);
+}
+
+export function headline({ id, process, status, end, error }: Run): Text {
+  const [verb, colour] = statusWords[status];
+  const at = end !== undefined && ` at ${end}`;
+  return ['Run ', bold(id), ` of ${process} `, colour(verb), at, error ? `: ${error.message}` : '.'];
+}
+
+export function titleOf({ name, element, index }: Pick<OpenRequest, 'name' | 'element' | 'index'>): string {
+  return `${oneLine(name) || element}${index === undefined ? '' : ` (item ${index + 1})`}`;
+}
+
+/** What somebody needs to know to resolve a request. */
+export function particulars(request: OpenRequest): string[] {
+  const {
+    prompt,
+    documentation,
+    lane,
+    role,
+    skills,
+    preconditions,
+    item,
+    due,
+    deadline,
+    condition,
+    askedOf,
+  } = request;
+  const said =
+    prompt === undefined
+      ? [
+          documentation,
+          lane && `Lane: ${oneLine(lane)}`,
+          role && `Role: ${role}`,
+          skills?.length && `Skills: ${skills.join(', ')}`,
+          ...(preconditions ?? []).map(({ text }) => `Precondition: ${text}`),
+          item !== undefined && `Item: ${JSON.stringify(item)}`,
+        ]
+      : [prompt, askedOf?.kind === 'agent' && `\nThis is asked of ${describeParty(askedOf)}.`];
+  return [
+    ...said,
+    condition && `Condition: ${condition}`,
+    due && `Due: ${when(due)}`,
+    deadline && `Deadline: ${when(deadline)}`,
+  ].filter((line) => typeof line === 'string' && line !== '') as string[];
+}
+
+/** What the capitals in a request's command stand for. */
+function legend({ branches, multiple, facts, options, schema, form }: OpenRequest): string | undefined {
+  if (facts) return `JSON is an object with ${listOf(facts, 'and')}.`;
+  if (branches) {
+    const names = listOf(branches.map(({ id, name }) => oneLine(name) || id));
+    return `BRANCH is ${names}${multiple ? '; repeat --choice for several' : ''}.`;
+  }
+  if (schema === undefined && options?.length)
+    return `REPLY is ${listOf(options.map(({ id }) => id))}, or your own words.`;
+  const shape = schema ?? form;
+  if (!isObject(shape) || !isObject(shape.properties)) return undefined;
+  return `JSON is an object with ${listOf(Object.keys(shape.properties), 'and')}.`;
+}
+
+function requestView(request: OpenRequest, run: Run, from: Resumption, brief: boolean): Text {
+  const command = commandFor(request, run, from);
+  const hint = legend(request);
+  const body = brief ? [] : particulars(request);
+  return lines(
+    [bold(titleOf(request)), dim(`  ${isQuestion(request) ? 'question' : request.kind} ${request.id}`)],
+    body.length > 0 && [indented(body.join('\n'), '  '), isQuestion(request) && '\n'],
+    command && ['  ', cyan(command)],
+    hint && dim(`  ${hint}`),
+  );
+}
+
+function pendingView(step: PendingStep): Text {
+  const state =
+    step.retryAt !== undefined
+      ? `To be tried again at ${when(step.retryAt)}, after ${counted(step.attempts, 'attempt')}.`
+      : step.attempts === 0
+        ? 'Waits for a worker, or for a command with the --handlers that bind it.'
+        : `In the hands of its handler (attempt ${step.attempts}).`;
+  return lines([bold(titleOf(step)), dim(`  step ${step.id}`)], `  ${state}`);
+}
+
+const mostShown = 20;
+
+/** The run's state, and each thing that can be done with the command that does it. `seen` requests are brief. */
+export function runView(run: Run, from: Resumption, seen: ReadonlySet<string> = new Set()): Text {
+  const pending = (run.pending ?? []).filter(({ element }) => element !== run.error?.element);
+  const steps = [
+    ...run.open.slice(0, mostShown).map((request) => requestView(request, run, from, seen.has(request.id))),
+    ...pending.slice(0, mostShown).map(pendingView),
+  ];
+  const hidden = run.open.length + pending.length - steps.length;
+  const movesByItself = pending.length > 0 || run.open.some(({ due }) => due !== undefined);
+  const hint = (words: string, command: string): Text =>
+    lines(words, ['  ', cyan(runCommand(command, run, from))]);
+  const needsPassword =
+    from.store !== undefined &&
+    from.store !== process.env.PARLEY_STORE &&
+    withoutPassword(from.store) !== from.store;
+  const blocks = [
+    ...steps,
+    hidden > 0 && `And ${hidden} more, which --json lists.`,
+    run.status === 'incident' && hint('Once the cause is mended:', 'retry'),
+    movesByItself && hint('When that is due, a worker carries the run on, and so does:', 'next'),
+  ].filter((block) => block !== false);
+  if (blocks.length > 0 && needsPassword) blocks.push("The store's password is left out: set PGPASSWORD.");
+  return [headline(run), blocks.map((block) => ['\n\n', block])];
+}

@@ -1,0 +1,23 @@
+import { standardErrorLogger, type Parley, type ParleyOptions } from '../../index.ts';
+import type { Host, Values } from './command.ts';
+import type { loadOptions } from './options.ts';
+import { loadHandlers, type HandlersModule } from './user-module.ts';
+
+/** The values of `loadOptions`, and where runs are: `store` is a target by now, and none means memory. */
+export type Setup = Partial<Values<typeof loadOptions>> & Pick<ParleyOptions, 'store' | 'clock'>;
+
+/** Opens a Parley as the command line describes it, and closes it however `use` ends. */
+export async function withParley<T>(
+  host: Host,
+  { diagrams, handlers, missingCalls, logLevel, store, clock }: Setup,
+  use: (parley: Parley, module: HandlersModule) => Promise<T>,
+): Promise<T> {
+  const module = await loadHandlers(handlers, host);
+  const logger = logLevel && standardErrorLogger(logLevel);
+  const parley = await host.createParley({ ...module.options, diagrams, missingCalls, store, clock, logger });
+  try {
+    return await use(parley, module);
+  } finally {
+    await parley.close();
+  }
+}

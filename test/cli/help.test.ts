@@ -1,0 +1,61 @@
+import { readFileSync } from 'node:fs';
+import { Command } from 'commander';
+import { expect, test } from 'vitest';
+import { commands } from '../../engine/channels/cli/commands.ts';
+import { quote } from '../../engine/channels/cli/next-commands.ts';
+import { withoutPassword } from '../../engine/channels/cli/store-target.ts';
+import { command, shell } from '../support/command.ts';
+
+const manual = readFileSync(new URL('../../docs/commands.md', import.meta.url), 'utf8');
+
+test.for(Object.values(commands).flat())(
+  '$name: its examples parse, and the manual has it and its options',
+  ({ name, parameters, examples }) => {
+    const declare = () => {
+      const declared = new Command(name).exitOverride();
+      for (const parameter of Object.values(parameters)) parameter.addTo(declared);
+      return declared;
+    };
+    for (const example of examples) {
+      const line = example.slice(example.indexOf(`parley ${name}`)).split(/ [>|#] /)[0]!;
+      const [program, called, ...words] = line
+        .match(/'[^']*'|"[^"]*"|\S+/g)!
+        .map((word) => word.replace(/^['"]|['"]$/g, ''));
+      expect([program, called]).toEqual(['parley', name]);
+      expect(() => declare().parse(words, { from: 'user' })).not.toThrow();
+    }
+    expect(manual).toContain(`\n### ${name}\n`);
+    expect(
+      declare()
+        .options.map(({ long }) => long!)
+        .filter((long) => !new RegExp(`\`${long}[ \`]`).test(manual)),
+    ).toEqual([]);
+  },
+);
+
+test('help shows examples, and a misspelt option is bad usage', async () => {
+  expect(await command(['run', '--help'])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('Examples:\n  parley run '),
+  });
+  expect(await command(['runs', '--stauts', 'x'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('Did you mean --status?'),
+  });
+});
+
+test('a quoted word reaches a command unchanged', async () => {
+  const words = ['', 'a b', "it's", '$(id) `id` \\ "', '~', '*', '#', '=x', "a\n\x1b[2Jb\u202e'\\c", 'größe'];
+  const { stdout } = await shell(`printf '%s\\0' ${words.map(quote).join(' ')}`);
+  expect(stdout.split('\0').slice(0, -1)).toEqual(words);
+});
+
+test.for([
+  ['postgres://app:s3cret@db/runs', 'postgres://app@db/runs'],
+  ['postgres://app:s3@c:ret@db:5432/runs', 'postgres://app@db:5432/runs'],
+  ['postgres://db:5432/runs?password=s3cret&user=app', 'postgres://db:5432/runs?user=app'],
+  ['postgres://db/runs?user=app&password=s3cret', 'postgres://db/runs?user=app'],
+  ['a:b@c.db', 'a:b@c.db'],
+])('%s is shown as %s', ([target, shown]) => {
+  expect(withoutPassword(target!)).toBe(shown);
+});
