@@ -4,14 +4,13 @@ import { ParleyError } from '../errors.ts';
 import type { Resolution } from '../journal/entry.ts';
 import type { Program } from '../load/program.ts';
 import { checksAt } from '../machine/flow.ts';
-import { namesOf } from '../machine/loops.ts';
-import { iterationOf, type Request } from '../machine/state.ts';
+import type { Request } from '../machine/state.ts';
 import { flowsInQuestion } from '../model/branches.ts';
 import { exampleOf, scheduleOf } from '../model/schedule.ts';
 import { isObject, merged, toJson, type Json, type JsonObject } from '../values/json.ts';
 import { listOf, show } from '../values/wording.ts';
 import { acceptCall, acceptChoice, acceptItems, acceptOutput, acceptRecord } from './acceptance.ts';
-import { expressionOf, factsOf } from './duty.ts';
+import { expressionOf, factsOf, visibleTo } from './duty.ts';
 
 /** Resolves a request whose duty is the engine's, or throws the reason why it cannot. */
 export function compute(program: Program, request: Request, now: number): Resolution {
@@ -52,13 +51,6 @@ export function hasTurned(program: Program, request: Request, now: number): bool
   if (program.isBound(request.node, 'judge')) return data !== request.data;
   const holds = program.feel.feelHolds(expressionOf(request)!.text, visibleTo(request, data), now, 'false');
   return holds === (request.purpose === 'condition');
-}
-
-function visibleTo(request: Request, data: JsonObject = request.data): JsonObject {
-  if (request.purpose === 'enough') return data;
-  const iteration = iterationOf(request);
-  const turns = request.purpose === 'repeat' ? { loopCounter: request.token!.loop!.finished } : undefined;
-  return iteration || turns ? merged(data, { ...(iteration && namesOf(iteration)), ...turns }) : data;
 }
 
 function valueOf(program: Program, request: Request, now: number): Json {
@@ -138,7 +130,7 @@ export function decideBranch(
   if (names.length === 0 && fallback === undefined) {
     throw new ParleyError(
       'DECISION_FAILED',
-      `no rule of ${node.decision!.id} matches, and there is no default flow.`,
+      `no rule of ${node.decision!.id} names a flow for this data, and there is no default flow.`,
     );
   }
   const choice = names.length === 0 ? [fallback!.id] : acceptChoice(request, names, 'the decision gave');
