@@ -50,6 +50,10 @@ export function finishTurn(
     numberOfActiveInstances: state.started - state.finished,
     numberOfCompletedInstances: state.finished,
     numberOfTerminatedInstances: 0,
+    // As Camunda 7 and Flowable spell them.
+    nrOfInstances: countOf(token),
+    nrOfActiveInstances: state.started - state.finished,
+    nrOfCompletedInstances: state.finished,
     // Copying the results for every instance is quadratic, so only a condition that can read them gets them.
     ...((!loop.completion.isFeel || loop.completion.text.includes(node.id)) && {
       [node.id]: Object.freeze([...state.results]),
