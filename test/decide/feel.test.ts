@@ -234,7 +234,7 @@ describe('limits', () => {
     ['deep brackets', `${'('.repeat(2_000)}1${')'.repeat(2_000)}`],
     [
       'a context that is slow to parse',
-      `{${Array.from({ length: 1_200 }, (_, at) => `k${at}:1`).join()}}.k1 or true`,
+      doubled('{ a: 1 }', (v) => `{ a: ${v}, b: ${v} }`).replace(/}$/, ', z: [v60, v60] }'),
     ],
   ])('%s is refused', (_, text) => {
     expect(failure(() => evaluateFeel(text, { long: 'x'.repeat(100_000) }, now))).toMatch(
