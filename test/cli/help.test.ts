@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
-import { commands } from '../../engine/channels/cli/commands.ts';
+import { loadCommands } from '../../engine/channels/cli/commands.ts';
 import { quote } from '../../engine/channels/cli/next-commands.ts';
 import { withoutPassword } from '../../engine/channels/cli/store-target.ts';
 import { command, shell } from '../support/command.ts';
 
 const manual = readFileSync(new URL('../../docs/commands.md', import.meta.url), 'utf8');
 
-test.for(Object.values(commands).flat())(
+test.for((await loadCommands()).map(({ command }) => command))(
   '$name: its examples parse, and the manual has it and its options',
   ({ name, parameters, examples }) => {
     const declare = () => {

@@ -1,23 +1,43 @@
 import type { Command } from './command.ts';
-import { answer } from './commands/answer.ts';
-import { ask } from './commands/ask.ts';
-import { cancel } from './commands/cancel.ts';
-import { complete } from './commands/complete.ts';
-import { journal } from './commands/journal.ts';
-import { next } from './commands/next.ts';
-import { prune } from './commands/prune.ts';
-import { retry } from './commands/retry.ts';
-import { run } from './commands/run.ts';
-import { runs } from './commands/runs.ts';
-import { send } from './commands/send.ts';
-import { start } from './commands/start.ts';
-import { status } from './commands/status.ts';
-import { worker } from './commands/worker.ts';
 
-/** Every command, under its heading in `parley --help`. Each has a section in docs/commands.md. */
-export const commands: Readonly<Record<string, readonly Command[]>> = {
-  'Run a process here and now': [ask, run],
-  'Drive a stored run': [start, next, answer, complete, send, retry, cancel],
-  'Look after the store': [runs, status, journal, prune],
-  'Keep running': [worker],
+type Group = Readonly<Record<string, () => Promise<Command>>>;
+
+/**
+ * Every command, under its heading in `parley --help`. Each has a section in docs/commands.md. Only the
+ * one that is called gets loaded.
+ */
+const groups: Readonly<Record<string, Group>> = {
+  'Run a process here and now': {
+    ask: async () => (await import('./commands/ask.ts')).ask,
+    run: async () => (await import('./commands/run.ts')).run,
+  },
+  'Drive a stored run': {
+    start: async () => (await import('./commands/start.ts')).start,
+    next: async () => (await import('./commands/next.ts')).next,
+    answer: async () => (await import('./commands/answer.ts')).answer,
+    complete: async () => (await import('./commands/complete.ts')).complete,
+    send: async () => (await import('./commands/send.ts')).send,
+    retry: async () => (await import('./commands/retry.ts')).retry,
+    cancel: async () => (await import('./commands/cancel.ts')).cancel,
+  },
+  'Look after the store': {
+    runs: async () => (await import('./commands/runs.ts')).runs,
+    status: async () => (await import('./commands/status.ts')).status,
+    journal: async () => (await import('./commands/journal.ts')).journal,
+    prune: async () => (await import('./commands/prune.ts')).prune,
+  },
+  'Keep running': {
+    worker: async () => (await import('./commands/worker.ts')).worker,
+  },
 };
+
+/** The command of this name or, if there is none, all of them. */
+export function loadCommands(name?: string): Promise<{ heading: string; command: Command }[]> {
+  const all = Object.entries(groups).flatMap(([heading, group]) =>
+    Object.entries(group).map(([key, load]) => ({ heading, key, load })),
+  );
+  const called = all.filter(({ key }) => key === name);
+  return Promise.all(
+    (called.length > 0 ? called : all).map(async ({ heading, load }) => ({ heading, command: await load() })),
+  );
+}

@@ -1,6 +1,6 @@
 import { Command as Program } from 'commander';
 import type { Command, Host } from './command.ts';
-import { commands } from './commands.ts';
+import { loadCommands } from './commands.ts';
 import { exit, reportFailure, type ExitStatus } from './exit-status.ts';
 import { flush, print, tell } from './terminal.ts';
 
@@ -26,13 +26,11 @@ export async function runCommandLine(args: readonly string[], host: Host): Promi
     .helpCommand('help [command]', "show a command's options, with examples")
     .exitOverride();
 
-  for (const [heading, group] of Object.entries(commands)) {
-    for (const command of group) {
-      declare(program, heading, command, async (values) => {
-        json = values.json === true;
-        status = await command.action(values, host);
-      });
-    }
+  for (const { heading, command } of await loadCommands(args[0])) {
+    declare(program, heading, command, async (values) => {
+      json = values.json === true;
+      status = await command.action(values, host);
+    });
   }
 
   process.stdout.on('error', stopWriting);
