@@ -49,7 +49,7 @@ export async function explainClosed(
     isSame(closing.by, signature.by) &&
     (closing.key === undefined || signature.key === undefined);
   if (!isOwn || !isSameAnswer(run, closing, sent))
-    throw refusal(run, closing.request, whyClosed(run, closing), sent, signature);
+    throw refusal(run, closing.request, whyClosed(run, closing, journal), sent, signature);
 }
 
 function isSameAnswer({ program }: LiveRun, won: Entry, { output, choice, error }: JsonObject): boolean {

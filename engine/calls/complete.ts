@@ -33,10 +33,19 @@ export function completing(shelf: RunShelf, target: string | undefined, options:
     replySize,
   ) as JsonObject;
 
-  return (run) => {
+  // An answer is to the question that was open when it came. If a deadline or a rival closes that one first,
+  // the answer must not pass to the next, which its sender has never seen.
+  let question: string | undefined;
+  const aim = (run: LiveRun): void => {
+    const [only, other] = fitting(run, target);
+    if (only?.question && other === undefined) question ??= only.id;
+  };
+
+  const command: Command = (run) => {
     const isRepeat = signature.key !== undefined && run.state.keys.has(signature.key);
-    const request = isRepeat ? undefined : findOpen(run, target);
-    if (request === undefined) return explainClosed(shelf, run, target, sent, signature);
+    const meant = isRepeat ? target : (question ?? target);
+    const request = isRepeat ? undefined : findOpen(run, meant);
+    if (request === undefined) return explainClosed(shelf, run, meant, sent, signature);
     const now = shelf.settings.clock.now();
     let resolution: Resolution;
     try {
@@ -56,16 +65,22 @@ export function completing(shelf: RunShelf, target: string | undefined, options:
       now,
     );
   };
+  return Object.assign(command, { aim });
 }
 
-function findOpen({ state }: LiveRun, target: string | undefined): Request | undefined {
+function fitting({ state }: LiveRun, target: string | undefined): Request[] {
   const exact = target === undefined ? undefined : state.requests.get(target);
-  if (exact) return exact;
-  const fitting = [...state.requests.values()].filter(({ node, question }) =>
+  if (exact) return [exact];
+  return [...state.requests.values()].filter(({ node, question }) =>
     target === undefined ? question : node.id === target,
   );
-  if (fitting.length <= 1) return fitting[0];
-  const message = `run ${state.id}: several requests fit. Name one of ${listOf(fitting.map(({ id }) => id))}.`;
+}
+
+function findOpen(run: LiveRun, target: string | undefined): Request | undefined {
+  const { state } = run;
+  const found = fitting(run, target);
+  if (found.length <= 1) return found[0];
+  const message = `run ${state.id}: several requests fit. Name one of ${listOf(found.map(({ id }) => id))}.`;
   throw new ParleyError('UNKNOWN_REQUEST', message, { run: state.id });
 }
 

@@ -43,8 +43,16 @@ export function whatIsOpen({ state, program }: LiveRun): string {
 }
 
 /** Why a request that the journal knows can no longer be answered. */
-export function whyClosed(run: LiveRun, closing: Entry & { readonly request: string }): ParleyError {
-  const { request, at } = closing;
+export function whyClosed(
+  run: LiveRun,
+  closing: Entry & { readonly request: string },
+  journal: readonly Entry[],
+): ParleyError {
+  const { request } = closing;
+  const isTimed = closing.type === 'resolved' && closing.resolver === 'clock';
+  // The entry is written when something next runs, which may be long after the deadline.
+  const asked = isTimed ? journal.filter((entry) => entry.type === 'asked') : [];
+  const at = asked.find((entry) => entry.request === request)?.deadline ?? closing.at;
   const about = `run ${run.state.id}: ${request}`;
   if (closing.type === 'resolved' && closing.resolver === 'outside') {
     const { by } = closing;
@@ -57,7 +65,7 @@ export function whyClosed(run: LiveRun, closing: Entry & { readonly request: str
   const how =
     closing.type === 'withdrawn'
       ? 'was withdrawn'
-      : closing.type === 'resolved' && closing.resolver === 'clock'
+      : isTimed
         ? 'was closed by its deadline'
         : 'was resolved inside the run';
   return new ParleyError(

@@ -10,7 +10,11 @@ import type { LiveRun } from './live-run.ts';
 import type { RunShelf } from './run-shelf.ts';
 
 /** Appends moves to a run, or throws. It is run again, on a fresh copy, if somebody else commits first. */
-export type Command = (run: LiveRun) => void | Promise<void>;
+export interface Command {
+  (run: LiveRun): void | Promise<void>;
+  /** Is shown the run as its caller could have seen it, before overdue timers fire. */
+  readonly aim?: (run: LiveRun) => void;
+}
 
 /** The run as it was stored at some moment. */
 export interface Standing {
@@ -125,6 +129,7 @@ export class Session {
     }
     advance.restedAt = run.machine.steps - this.#stepsSinceRest;
 
+    for (const { command } of letters) command?.aim?.(run);
     let isAtRest = advance.toRest();
     let refusals: Map<Letter, unknown> | undefined;
     for (const letter of letters) {
