@@ -1,3 +1,4 @@
+import { setImmediate as yieldTurn } from 'node:timers/promises';
 import type { WorkOptions } from '../api/parley.ts';
 import type { Run } from '../api/run.ts';
 import { ParleyError } from '../errors.ts';
@@ -27,6 +28,7 @@ export async function tick(runner: Runner, concurrency: number = defaultConcurre
       } catch (error) {
         errors.push(error);
       }
+      await yieldTurn();
     }
   }
   await Promise.all(Array.from({ length: concurrency }, takeTurns));
@@ -49,6 +51,8 @@ export async function work(runner: Runner, options: WorkOptions): Promise<void> 
   const onError = (error: unknown): void => shelf.report(error);
 
   async function wake(id: string): Promise<Woken> {
+    // A store that answers at once would otherwise keep signals and requests waiting through a whole backlog.
+    await yieldTurn();
     try {
       return signal.aborted || (await runner.wake(id, signal).catch(skipIfPruned))?.isLeft ? 'left' : 'done';
     } catch (error) {

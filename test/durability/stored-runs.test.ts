@@ -170,6 +170,21 @@ test('an answer that loses a race is not taken for the question that comes next'
   expect((await loser.get(id)).open).toMatchObject([{ id: 'B:1' }]);
 });
 
+test.each(['tick', 'work'] as const)('%s lets the event loop turn during a backlog', async (method) => {
+  const handler = () => wait({ prompt: 'Done?', deadline: 'PT1H' });
+  const { open, clock, store } = stored({ handlers: { Pair: { A: { pure: true, handler } } } });
+  const parley = await open();
+  for (let n = 0; n < 200; n++) await parley.start('Pair');
+  clock.advance(hour);
+  const stop = new AbortController();
+  const done = method === 'tick' ? parley.tick() : parley.work({ signal: stop.signal });
+  const due = () => sqlValue(store, 'SELECT count(wake_at) FROM runs');
+  while (due() === 200) await new Promise(setImmediate);
+  expect(due()).toBeGreaterThan(0);
+  stop.abort();
+  await done;
+});
+
 describe('many runs', () => {
   /** An hour apart: five that wait in the lane, one past it, one ended, one cancelled, one of another process. */
   async function many(options: ParleyOptions = {}) {
