@@ -48,9 +48,20 @@ export async function listRuns(shelf: RunShelf, filter: RunFilter): Promise<RunP
     limit: limit + 1,
   });
   const page = found.slice(0, limit);
-  const runs = await Promise.all(page.map(({ id }) => getRun(shelf, id).catch(skipIfPruned)));
+  const runs = await Promise.all(page.map(({ id }) => listed(shelf, id)));
   const last = found.length > limit ? page.at(-1) : undefined;
   return { runs: runs.filter((run) => run !== undefined), ...(last && { next: `${last.rank}.${last.id}` }) };
+}
+
+/** One run that cannot be read must not hide the others for ever: it is logged and left out. */
+async function listed(shelf: RunShelf, id: string): Promise<Run | undefined> {
+  try {
+    return await getRun(shelf, id).catch(skipIfPruned);
+  } catch (error) {
+    if (!(error instanceof ParleyError) || error.details.run !== id) throw error;
+    shelf.report(error, id);
+    return undefined;
+  }
 }
 
 export function skipIfPruned(error: unknown): undefined {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { wait, type Context, type ParleyOptions, type RunFilter } from 'parley-bpmn';
+import { pino } from 'pino';
 import { describe, expect, test, vi } from 'vitest';
 import { runnerOf } from '../../engine/create-engine.ts';
 import { sql, sqlValue } from '../store/sql.ts';
@@ -223,6 +224,20 @@ describe('many runs', () => {
     expect(await listed({ inbox: true, process: 'Pair', olderThan: 'PT7H', status: 'waiting' })).toEqual([
       0, 1, 2,
     ]);
+  });
+
+  test('are still listed when one is damaged, which is logged', async () => {
+    const logged: string[] = [];
+    const { reader, ids, listed, store } = await many({
+      logger: pino({}, { write: (line) => logged.push(line) }),
+    });
+    sql(store, `UPDATE commits SET body = replace(body, 'key-3', 'key-?')`);
+    await expect(reader.get(ids[3]!)).rejects.toMatchObject({
+      code: 'STORE_DAMAGED',
+      details: { file: store },
+    });
+    expect(await listed({ inbox: true })).toEqual([0, 1, 2, 4, 5, 8]);
+    expect(logged).toEqual([expect.stringContaining(`the journal of run ${ids[3]} is damaged`)]);
   });
 
   test('are pruned only when finished and old enough', async () => {
