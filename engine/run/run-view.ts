@@ -16,6 +16,7 @@ const noLanes: readonly string[] = [];
 export function rowOf(program: Program, state: State, noticeSeq: number): RunRow {
   let status: RunStatus = state.outcome?.status ?? 'waiting';
   let wakeAt = Infinity;
+  let isRunnable = false;
   let inboxRank = Infinity;
   let lanes: Set<string> | undefined;
   for (const request of state.requests.values()) {
@@ -24,6 +25,7 @@ export function rowOf(program: Program, state: State, noticeSeq: number): RunRow
       status = 'incident';
     } else if (isWork(duty) && request.retryAt === undefined) {
       wakeAt = 0;
+      isRunnable ||= request.worker === undefined;
       if (status === 'waiting') status = 'running';
     } else {
       wakeAt = Math.min(wakeAt, request.retryAt ?? request.due ?? Infinity);
@@ -40,6 +42,7 @@ export function rowOf(program: Program, state: State, noticeSeq: number): RunRow
     status,
     updatedAt: state.updatedAt,
     wakeAt: wakeAt === Infinity ? undefined : wakeAt,
+    isClaimed: wakeAt === 0 && !isRunnable,
     lanes: lanes ? [...new Set([...lanes].map(foldName))] : noLanes,
     inboxRank: inboxRank === Infinity ? undefined : inboxRank,
     noticeSeq,

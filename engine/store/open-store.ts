@@ -6,10 +6,18 @@ import type { Store } from './store.ts';
 /** A database's driver is loaded only for a store of its kind. */
 export async function openStore(target: string | undefined, limits: Limits): Promise<Store> {
   if (target === undefined) return new MemoryStore(limits.finishedRunsInMemory);
+  // A mistyped URL must not be taken for a file, whose name, password and all, a message would show.
+  if (/^\s*postgres(ql)?:/i.test(target)) {
+    const { openPostgresStore } = await import('./postgres/postgres-store.ts');
+    return openPostgresStore(target);
+  }
   // Only the scheme is shown, as the rest of a URL may hold a password.
   const scheme = /^[a-z][a-z\d+.-]+:\/\//i.exec(target)?.[0];
   if (scheme !== undefined) {
-    throw new ParleyError('INVALID_OPTION', `store: expected a file's path, but found a ${scheme} URL.`);
+    throw new ParleyError(
+      'INVALID_OPTION',
+      `store: expected a file's path or a postgres:// URL, but found a ${scheme} URL.`,
+    );
   }
   const { openSqliteStore } = await import('./sqlite/sqlite-store.ts');
   return openSqliteStore(target);

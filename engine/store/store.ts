@@ -11,6 +11,8 @@ export interface RunRow {
   readonly updatedAt: number;
   /** When a worker should next look: a timer, a retry, or 0 while a step is runnable or in flight. */
   readonly wakeAt: number | undefined;
+  /** Set when `wakeAt` is 0 only for steps in flight: another worker is needed only if theirs dies. */
+  readonly isClaimed?: boolean;
   /** Folded names of the lanes that have a task or choice open. */
   readonly lanes: readonly string[];
   /** The run's place in the inbox, lowest first (a safe integer); none when nothing is open to people. */

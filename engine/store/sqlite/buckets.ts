@@ -1,6 +1,6 @@
+import { escaped } from '../escaped.ts';
 import type { RunQuery, RunRow } from '../store.ts';
 import type { Connection } from './connection.ts';
-import { escaped } from './encoding.ts';
 
 /**
  * A bucket stands for a process, a status and a set of open lanes. Diagrams decide how many there are, not

@@ -1,11 +1,6 @@
 import { crc32 } from 'node:zlib';
 import type { Entry } from '../../journal/entry.ts';
 
-/** Text as it stands inside a JSON string. libsql would cut it at a NUL, and replace a lone surrogate. */
-export function escaped(text: string): string {
-  return JSON.stringify(text).slice(1, -1);
-}
-
 /** A CRC-32, a space and JSON. SQLite does not notice a changed byte inside a value. */
 export function seal(value: unknown): string {
   const json = JSON.stringify(value);

@@ -1,7 +1,8 @@
 import type { Entry } from '../../journal/entry.ts';
+import { escaped } from '../escaped.ts';
 import type { Commit, Snapshot, StoredRun } from '../store.ts';
 import type { Connection } from './connection.ts';
-import { escaped, packEntries, seal, unpackEntries, unseal } from './encoding.ts';
+import { packEntries, seal, unpackEntries, unseal } from './encoding.ts';
 import { damagedRow, isConflict } from './failure.ts';
 
 // A commit's `place` is its run's number in the upper 32 bits and its last `seq` in the lower, so a journal

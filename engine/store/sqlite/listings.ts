@@ -1,6 +1,6 @@
+import { escaped } from '../escaped.ts';
 import type { Position, RunQuery } from '../store.ts';
 import type { Connection, Value } from './connection.ts';
-import { escaped } from './encoding.ts';
 import { damagedRow } from './failure.ts';
 import { matchingBuckets, bucketFilter } from './buckets.ts';
 

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FinalStatus } from '../../api/run.ts';
 import type { Entry } from '../../journal/entry.ts';
+import { escaped } from '../escaped.ts';
 import { pollWork } from '../poll.ts';
 import type { Commit, Position, RunQuery, Store, StoredRun, Work } from '../store.ts';
 import { Connection } from './connection.ts';
-import { escaped, seal, unseal } from './encoding.ts';
+import { seal, unseal } from './encoding.ts';
 import { damagedRow } from './failure.ts';
 import { appendCommit, loadRun, prepareJournals, readEntries, startKey } from './journals.ts';
 import { dueRuns, listRuns, unannouncedRuns } from './listings.ts';

@@ -1,0 +1,96 @@
+// A run has one pg-boss job for as long as it has a `wakeAt`, and none otherwise. A job says only "look at
+// this run": the journal decides what is to be done and by whom, so a job that is fetched twice is harmless.
+//
+// Jobs are written straight to pg-boss's table, which it documents for use from SQL. `send` with its `db`
+// option would need a transaction held open across round trips, and with it the run's row lock.
+
+import type PgBoss from 'pg-boss';
+import type { RunRow } from '../store.ts';
+import type { Address } from './address.ts';
+import type { Database } from './database.ts';
+
+export const queue = 'runs';
+
+export interface JobData extends Pick<RunRow, 'wakeAt' | 'isClaimed'> {
+  readonly run: string;
+}
+
+/** With supervision off: its archiving reads the whole table, and no job here is ever left to archive. */
+export async function bossOn(database: Database, onError?: (error: unknown) => void): Promise<PgBoss> {
+  const { default: Boss } = await import('pg-boss');
+  const executeSql: PgBoss.Db['executeSql'] = async (text, values) => {
+    try {
+      return { rows: await database.once(text, values) };
+    } catch (error) {
+      // `fetch` swallows every error.
+      onError?.(error);
+      throw error;
+    }
+  };
+  return new Boss({ db: { executeSql }, schema: database.address.schema, supervise: false, schedule: false });
+}
+
+export async function installQueue(database: Database): Promise<void> {
+  const boss = await bossOn(database);
+  await boss.start();
+  await boss.createQueue(queue);
+}
+
+/** Seconds between looks at a run whose steps are all in flight, in case their worker has died. */
+export function watchSeconds({ lease }: Address): number {
+  return lease / 3_000;
+}
+
+/**
+ * The part of a commit that enqueues the job of the run in `moved`; `data` stands for its `JobData`. A job
+ * that already says the same keeps its place. It is retried and kept without end, as only a commit ends it.
+ */
+export function enqueueSql(address: Address, data: string): string {
+  return `
+    INSERT INTO ${address.schema}.job AS job
+      (name, id, data, start_after, expire_in, retry_limit, keep_until, policy)
+    SELECT '${queue}', md5(id)::uuid, ${data},
+      CASE WHEN ${data} @> '{"isClaimed": true}' THEN now() + interval '${watchSeconds(address)} s'
+        ELSE greatest(now(), to_timestamp(wake_at / 1000)) END,
+      interval '${address.lease} ms', ${2 ** 31 - 1}, 'infinity', 'standard'
+    FROM moved
+    ON CONFLICT (name, id) DO UPDATE SET
+      data = excluded.data, start_after = excluded.start_after, created_on = now(),
+      state = 'created', started_on = NULL, retry_count = 0
+    WHERE job.data <> excluded.data`;
+}
+
+/** The part of a commit that drops the job of the run in `moved`, if it has one. */
+export function dequeueSql({ schema }: Address): string {
+  return `DELETE FROM ${schema}.job WHERE name = '${queue}' AND id = (SELECT md5(id)::uuid FROM moved)`;
+}
+
+/**
+ * Ends a worker's turn with a job. If no commit has replaced it meanwhile, it goes to the back of the queue:
+ * `fail` would keep it at the front, where runs that nobody can carry on would starve the rest.
+ */
+export async function giveBack(database: Database, run: string, seconds: number): Promise<void> {
+  const { schema } = database.address;
+  const held = `name = '${queue}' AND id = md5($1)::uuid AND state = 'active'`;
+  // A job outlives its need when pg-boss expires it, by deleting and inserting it, during a commit.
+  await database.query(
+    `WITH run AS (
+       SELECT wake_at FROM ${schema}.runs
+       WHERE id = $1 AND EXISTS (SELECT FROM ${schema}.job WHERE ${held}) FOR SHARE
+     ), needless AS (
+       DELETE FROM ${schema}.job WHERE ${held} AND (SELECT wake_at FROM run) IS NULL
+     )
+     UPDATE ${schema}.job SET state = 'retry', created_on = now(), start_after = now() + $2 * interval '1 s'
+     WHERE ${held} AND (SELECT wake_at FROM run) IS NOT NULL`,
+    [run, seconds],
+  );
+}
+
+/** pg-boss goes by the server's clock. This releases the timers that are due by one that is ahead of it. */
+export async function hasten(database: Database, now: number): Promise<void> {
+  await database.once(
+    `UPDATE ${database.address.schema}.job SET start_after = now()
+     WHERE name = '${queue}' AND state = 'created' AND start_after > now() AND start_after <= to_timestamp($1)`,
+    [(now + 1) / 1000],
+  );
+}

@@ -1,0 +1,126 @@
+import { createHash, randomInt } from 'node:crypto';
+import { ParleyError } from '../../errors.ts';
+import type { Entry } from '../../journal/entry.ts';
+import { escaped } from '../escaped.ts';
+import type { Commit, StoredRun } from '../store.ts';
+import type { Address } from './address.ts';
+import type { Database } from './database.ts';
+import { storeError } from './failure.ts';
+import { dequeueSql, enqueueSql, type JobData } from './jobs.ts';
+
+/** A run's last sequence number, and its commits from some point on, as a JSON list of lists. */
+interface Tail {
+  readonly last: number;
+  readonly commits: string;
+}
+
+/** Appends to journals and reads them, in one round trip each. A commit is one row, under its last `seq`. */
+export class Journals {
+  readonly #database: Database;
+  readonly #commitSql = new Map<string, string>();
+  readonly #entriesSql: string;
+  readonly #loadSql: string;
+
+  constructor(database: Database) {
+    this.#database = database;
+    const { schema } = database.address;
+    const tail = (after: string): string => `runs.seq AS last, (
+      SELECT concat('[', string_agg(entries, ',' ORDER BY seq), ']') FROM ${schema}.commits
+      WHERE run = $1 AND seq > ${after}) AS commits`;
+    this.#entriesSql = `SELECT ${tail('$2::bigint')} FROM ${schema}.runs WHERE id = $1`;
+    this.#loadSql = `SELECT snapshots.seq, state, ${tail('coalesce(snapshots.seq, 0)')}
+      FROM ${schema}.runs LEFT JOIN ${schema}.snapshots ON run = id WHERE id = $1`;
+  }
+
+  async commit({ row, entries, snapshot }: Commit, bucket: string): Promise<boolean> {
+    const { process, key, wakeAt, isClaimed } = row;
+    const run = escaped(row.id);
+    const [before, last] = [entries[0]!.seq - 1, entries.at(-1)!.seq];
+    // Tells this commit from an equal one by somebody else.
+    const token = randomInt(2 ** 48 - 1);
+    const values: unknown[] = [run, last, bucket, row.updatedAt, wakeAt, row.inboxRank, row.noticeSeq];
+    values.push(token, JSON.stringify(entries));
+    values.push(before > 0 ? before : key === undefined ? null : keyHash(process, key));
+    if (wakeAt !== undefined) values.push({ run, wakeAt, isClaimed } satisfies JobData);
+    if (snapshot) values.push(snapshot.seq, snapshot.state);
+
+    const database = this.#database;
+    const sql = this.#sqlFor(before === 0, wakeAt !== undefined, snapshot !== undefined);
+    let isInDoubt = false;
+    try {
+      if ((await database.query(sql, values, () => (isInDoubt = true))).length > 0) return true;
+      if (!isInDoubt) return false;
+      // The repeat has waited for the row lock, so the attempt whose answer was lost is over by now.
+      const own = `SELECT FROM ${database.address.schema}.commits WHERE run = $1 AND seq = $2 AND token = $3`;
+      return (await database.query(own, [run, last, token])).length > 0;
+    } catch (error) {
+      if (!isInDoubt || !(error instanceof ParleyError)) throw error;
+      const doubt = 'The move may have been stored all the same; a call with a key can safely be repeated.';
+      throw new ParleyError(error.code, `${error.message} ${doubt}`, { run: row.id });
+    }
+  }
+
+  async load(run: string): Promise<StoredRun | undefined> {
+    type Row = Tail & { readonly seq: number | null; readonly state: string };
+    const [found] = await this.#database.query<Row>(this.#loadSql, [escaped(run)]);
+    if (found === undefined) return undefined;
+    const { seq, state } = found;
+    const entries = this.#unpack(run, found, seq ?? 0);
+    return seq === null ? { entries } : { snapshot: { seq, state }, entries };
+  }
+
+  async entries(run: string, after: number): Promise<Entry[] | undefined> {
+    const [found] = await this.#database.query<Tail>(this.#entriesSql, [escaped(run), after]);
+    return found && this.#unpack(run, found, after);
+  }
+
+  async findByKey(process: string, key: string): Promise<string | undefined> {
+    const sql = `SELECT id FROM ${this.#database.address.schema}.runs WHERE start_key = $1`;
+    return (await this.#database.query<{ id: string }>(sql, [keyHash(process, key)]))[0]?.id;
+  }
+
+  #unpack(run: string, { last, commits }: Tail, after: number): Entry[] {
+    try {
+      const entries = (JSON.parse(commits) as Entry[][]).flat().filter(({ seq }) => seq > after);
+      if (entries.length === Math.max(0, last - after)) return entries;
+    } catch {
+      // Reported below, like a commit that is missing.
+    }
+    const problem = `the journal of run ${run} is damaged, and was left as it is. Restore the store from a backup.`;
+    throw storeError('STORE_DAMAGED', this.#database.address, problem, run);
+  }
+
+  #sqlFor(...form: [isNew: boolean, hasJob: boolean, hasSnapshot: boolean]): string {
+    const key = form.join();
+    let sql = this.#commitSql.get(key);
+    if (sql === undefined) this.#commitSql.set(key, (sql = commitSql(this.#database.address, ...form)));
+    return sql;
+  }
+}
+
+/** A key may be longer than an index entry can be. */
+function keyHash(process: string, key: string): Buffer {
+  return createHash('sha256')
+    .update(JSON.stringify([process, key]))
+    .digest();
+}
+
+/** `moved` takes the run's row lock, and is empty if somebody else came first. All the rest hangs on it. */
+function commitSql(address: Address, isNew: boolean, hasJob: boolean, hasSnapshot: boolean): string {
+  const { schema } = address;
+  const columns = 'seq, bucket, updated_at, wake_at, inbox_rank, notice_seq';
+  const given = '$2, $3, $4, $5, $6, $7';
+  const move = isNew
+    ? `INSERT INTO ${schema}.runs (id, ${columns}, start_key) VALUES ($1, ${given}, $10) ON CONFLICT DO NOTHING`
+    : `UPDATE ${schema}.runs SET (${columns}) = (${given}) WHERE id = $1 AND seq = $10`;
+  const parts = [`moved AS (${move} RETURNING id, seq, wake_at)`];
+  if (hasJob) parts.push(`enqueued AS (${enqueueSql(address, '$11::jsonb')})`);
+  else if (!isNew) parts.push(`dequeued AS (${dequeueSql(address)})`);
+  if (hasSnapshot) {
+    parts.push(`cached AS (
+      INSERT INTO ${schema}.snapshots SELECT id, ${hasJob ? '$12, $13' : '$11, $12'} FROM moved
+      ON CONFLICT (run) DO UPDATE SET seq = excluded.seq, state = excluded.state)`);
+  }
+  return `WITH ${parts.join(', ')}
+    INSERT INTO ${schema}.commits (run, seq, token, entries) SELECT id, seq, $8, $9 FROM moved RETURNING seq`;
+}

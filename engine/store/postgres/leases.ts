@@ -1,0 +1,71 @@
+import { randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
+import { escaped } from '../escaped.ts';
+import { Database } from './database.ts';
+
+const renewalsPerLease = 5;
+
+/** Who is alive: a program that runs handlers renews a lease, by the server's clock, until it closes. */
+export class Leases {
+  readonly #name = escaped(`${hostname()}-${process.pid}-${randomUUID().slice(0, 8)}`);
+  readonly #database: Database;
+  /** A connection apart, so that a renewal never waits behind commits. */
+  #own: Database | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #renewal: Promise<void> | undefined;
+  #renewedAt = -Infinity;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  async enlist(): Promise<string> {
+    const { lease, schema } = this.#database.address;
+    if (this.#timer === undefined) {
+      const renew = (): void => void this.#renew().catch(() => undefined);
+      this.#timer = setInterval(renew, lease / renewalsPerLease).unref();
+      await this.#database.query(`DELETE FROM ${schema}.workers WHERE seen_at < now() - interval '7 days'`);
+    }
+    // After a freeze, a step claimed under the lapsed lease would be taken over at once.
+    if (performance.now() - this.#renewedAt > lease / 2) await this.#renew();
+    return this.#name;
+  }
+
+  /** Nobody can renew while the server is away, so everybody gets a whole lease once it is back. */
+  async isAlive(worker: string): Promise<boolean> {
+    const { lease, schema } = this.#database.address;
+    const [found] = await this.#database.query<{ holds: boolean }>(
+      `SELECT greatest(seen_at, pg_postmaster_start_time()) + lease > now() AS holds
+       FROM ${schema}.workers WHERE name = $1`,
+      [escaped(worker)],
+    );
+    return found !== undefined && (found.holds || performance.now() - this.#database.lostAt < lease);
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#timer);
+    const own = this.#own;
+    if (own === undefined) return;
+    await this.#renewal?.catch(() => undefined);
+    // If this fails, the lease runs out.
+    await own
+      .once(`DELETE FROM ${own.address.schema}.workers WHERE name = $1`, [this.#name])
+      .catch(() => undefined);
+    await own.close();
+  }
+
+  #renew(): Promise<void> {
+    return (this.#renewal ??= this.#write().finally(() => (this.#renewal = undefined)));
+  }
+
+  async #write(): Promise<void> {
+    const { address } = this.#database;
+    const sentAt = performance.now();
+    await (this.#own ??= new Database(address, 1, Math.max(address.lease / 3, 1_000))).query(
+      `INSERT INTO ${address.schema}.workers VALUES ($1, now(), $2 * interval '1 ms')
+       ON CONFLICT (name) DO UPDATE SET seen_at = now()`,
+      [this.#name, address.lease],
+    );
+    this.#renewedAt = sentAt;
+  }
+}

@@ -1,0 +1,82 @@
+import { createHash } from 'node:crypto';
+import { escaped } from '../escaped.ts';
+import type { Position, RunQuery, RunRow } from '../store.ts';
+import type { Database } from './database.ts';
+
+const runsPerDeletion = 1_000;
+
+/**
+ * Runs with the same process, status and lanes share a bucket. A listing picks its buckets and reads one page
+ * from each, so that one index serves every filter at a cost that does not grow with the number of runs.
+ */
+export class Listings {
+  readonly #database: Database;
+  readonly #schema: string;
+  readonly #buckets = new Map<string, string>();
+
+  constructor(database: Database) {
+    this.#database = database;
+    this.#schema = database.address.schema;
+  }
+
+  /** A bucket's number is a hash, so programs agree on it without asking. */
+  async bucketOf({ process, status, lanes }: RunRow): Promise<string> {
+    const key = JSON.stringify([process, status, lanes.toSorted()]);
+    let bucket = this.#buckets.get(key);
+    if (bucket !== undefined) return bucket;
+    bucket = String(createHash('sha256').update(key).digest().readBigInt64BE());
+    await this.#database.query(
+      `INSERT INTO ${this.#schema}.buckets VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
+      [bucket, escaped(process), status, lanes.map(escaped)],
+    );
+    this.#buckets.set(key, bucket);
+    return bucket;
+  }
+
+  list({ statuses, process, lane, updatedUntil, order, after, limit }: RunQuery): Promise<Position[]> {
+    const [rank, direction, beyond, start] =
+      order === 'inbox' ? ['inbox_rank', 'ASC', '>', -Infinity] : ['updated_at', 'DESC', '<', Infinity];
+    return this.#database.query(
+      `SELECT id, rank FROM ${this.#schema}.buckets, LATERAL (
+         SELECT id, ${rank} AS rank FROM ${this.#schema}.runs
+         WHERE runs.bucket = buckets.bucket AND ${rank} IS NOT NULL
+           AND (${rank}, id) ${beyond} ($4, $5) AND updated_at <= $6
+         ORDER BY ${rank} ${direction}, id ${direction} LIMIT $7
+       ) page
+       WHERE ($1::text[] IS NULL OR status = ANY ($1))
+         AND ($2::text IS NULL OR process = $2)
+         AND ($3::text IS NULL OR $3 = ANY (lanes))
+       ORDER BY rank ${direction}, id ${direction} LIMIT $7`,
+      [
+        statuses,
+        process && escaped(process),
+        lane && escaped(lane),
+        after?.rank ?? start,
+        after?.id ?? '',
+        updatedUntil ?? Infinity,
+        limit,
+      ],
+    );
+  }
+
+  async prune(until: number, dryRun: boolean): Promise<number> {
+    const schema = this.#schema;
+    const old = `${schema}.runs WHERE updated_at <= $1 AND bucket = ANY (ARRAY(
+      SELECT bucket FROM ${schema}.buckets WHERE status NOT IN ('running', 'waiting', 'incident')))`;
+    const count = async (sql: string): Promise<number> =>
+      (await this.#database.once<{ count: number }>(sql, [until]))[0]!.count;
+    if (dryRun) return count(`SELECT count(*)::float8 FROM ${old}`);
+    for (let total = 0; ;) {
+      const deleted = await count(`
+        WITH gone AS (
+          DELETE FROM ${schema}.runs WHERE id = ANY (ARRAY(SELECT id FROM ${old} LIMIT ${runsPerDeletion}))
+          RETURNING id
+        ),
+        journals AS (DELETE FROM ${schema}.commits WHERE run = ANY (ARRAY(TABLE gone))),
+        caches AS (DELETE FROM ${schema}.snapshots WHERE run = ANY (ARRAY(TABLE gone)))
+        SELECT count(*)::float8 FROM gone`);
+      total += deleted;
+      if (deleted === 0) return total;
+    }
+  }
+}

@@ -1,0 +1,70 @@
+import { escaped } from '../escaped.ts';
+import type { Store } from '../store.ts';
+import { addressOf } from './address.ts';
+import { Database } from './database.ts';
+import { Journals } from './journals.ts';
+import { Leases } from './leases.ts';
+import { Listings } from './listings.ts';
+import { ensureSchema } from './schema.ts';
+import { workJobs } from './work-jobs.ts';
+
+export async function openPostgresStore(url: string): Promise<Store> {
+  const database = new Database(addressOf(url));
+  try {
+    await ensureSchema(database);
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
+  const { schema } = database.address;
+  const journals = new Journals(database);
+  const listings = new Listings(database);
+  const leases = new Leases(database);
+
+  return {
+    commit: async (commit) => journals.commit(commit, await listings.bucketOf(commit.row)),
+    load: (run) => journals.load(run),
+    entries: (run, after) => journals.entries(run, after),
+    findByKey: (process, key) => journals.findByKey(process, key),
+    list: (query) => listings.list(query),
+    prune: (until, dryRun) => listings.prune(until, dryRun),
+    async due(now) {
+      const sql = `SELECT id FROM ${schema}.runs WHERE wake_at <= $1 ORDER BY wake_at`;
+      return (await database.query<{ id: string }>(sql, [now])).map(({ id }) => id);
+    },
+
+    async keepSources(texts) {
+      // In one order, so that two programs cannot each wait for a row of the other's.
+      await database.query(
+        `INSERT INTO ${schema}.sources SELECT * FROM unnest($1::text[], $2::text[]) ORDER BY 1
+         ON CONFLICT DO NOTHING`,
+        [[...texts.keys()].map(escaped), [...texts.values()].map((text) => JSON.stringify(text))],
+      );
+    },
+    async source(hash) {
+      const sql = `SELECT body FROM ${schema}.sources WHERE hash = $1`;
+      const [found] = await database.query<{ body: string }>(sql, [escaped(hash)]);
+      return found && (JSON.parse(found.body) as string);
+    },
+
+    enlist: () => leases.enlist(),
+    isAlive: (worker) => leases.isAlive(worker),
+    work: (work) => workJobs(database, work),
+
+    unannounced: (after, limit) =>
+      database.query(
+        `SELECT id AS run, announced_seq AS announced FROM ${schema}.runs
+         WHERE notice_seq > announced_seq AND id > $1 ORDER BY id LIMIT $2`,
+        [after, limit],
+      ),
+    async markAnnounced(run, seq) {
+      const sql = `UPDATE ${schema}.runs SET announced_seq = $2 WHERE id = $1 AND announced_seq < $2`;
+      await database.query(sql, [escaped(run), seq]);
+    },
+
+    async close() {
+      await leases.close();
+      await database.close();
+    },
+  };
+}

@@ -1,0 +1,6 @@
+import { semanticsSuite } from '../semantics/suite.ts';
+import { usePostgres } from './server.ts';
+
+const server = usePostgres();
+
+semanticsSuite(() => ({ store: server().newStore().store }), { reopen: true });
