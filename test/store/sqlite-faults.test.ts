@@ -1,3 +1,4 @@
+import { execFile } from 'node:child_process';
 import {
   mkdirSync,
   readdirSync,
@@ -9,13 +10,15 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import Database from 'libsql';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { ParleyError } from '../../engine/errors.ts';
 import { openSqliteStore } from '../../engine/store/sqlite/sqlite-store.ts';
 import { scratch } from '../support/scratch.ts';
 import { commitOf, notes } from './commits.ts';
-import { sql } from './sql.ts';
+import { sql, sqlValue } from './sql.ts';
 
 const newFile = () => join(scratch(), 'runs.db');
 
@@ -187,6 +190,16 @@ describe('damage', () => {
 });
 
 describe('sharing', () => {
+  test('lets four programs create, use and close a store at the same moment', async () => {
+    const folder = scratch();
+    const args = [fileURLToPath(new URL('opener.mjs', import.meta.url)), folder, `${Date.now() + 500}`, '10'];
+    await Promise.all([1, 2, 3, 4].map(() => promisify(execFile)(process.execPath, args)));
+    const kept = readdirSync(folder).map((n) =>
+      sqlValue(join(folder, n, 'runs.db'), 'SELECT count(*) FROM sources'),
+    );
+    expect(kept).toEqual(Array(10).fill(4));
+  });
+
   test('waits for a lock without blocking the event loop, and reads meanwhile', async () => {
     const file = await filled();
     const store = await open(file);

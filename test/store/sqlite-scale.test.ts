@@ -20,6 +20,9 @@ function storeOf(size: number) {
   connection.attach();
   ensureSchema(connection);
   prepareJournals(connection);
+  // A store logs ahead and syncs every commit (2 is FULL); filling one here need not.
+  expect(connection.get('PRAGMA store.journal_mode')).toEqual(['wal']);
+  expect(connection.get('PRAGMA store.synchronous')).toEqual([2]);
   connection.exec('PRAGMA store.synchronous = OFF');
   const buckets = new Buckets(connection);
   const commit = (...given: Parameters<typeof commitOf>) => {
