@@ -17,6 +17,7 @@ import { RunShelf } from './run/run-shelf.ts';
 import { Runner } from './run/runner.ts';
 import type { Command } from './run/session.ts';
 import { openStore } from './store/open-store.ts';
+import { loadTelemetry } from './telemetry/load-telemetry.ts';
 import { deepFreeze } from './values/json.ts';
 import { checkKeys } from './values/keys.ts';
 
@@ -35,7 +36,8 @@ export async function createEngine(options: ParleyOptions, bundled: Bundled): Pr
     settings.logger().warn(describeRemark(remark));
   }
   const store = await openStore(settings.store, settings.limits);
-  const shelf = new RunShelf(store, new Programs(catalog, store), settings);
+  const telemetry = await loadTelemetry();
+  const shelf = new RunShelf(store, new Programs(catalog, store), settings, telemetry);
   const runner = new Runner(shelf);
   const working = new Set<Promise<void>>();
   let closing: Promise<void> | undefined;
@@ -79,6 +81,7 @@ export async function createEngine(options: ParleyOptions, bundled: Bundled): Pr
         .then(() => Promise.allSettled(working))
         .then(() => store.close())),
   };
+  telemetry?.traceCalls(parley);
   runners.set(parley, runner);
   return parley;
 }

@@ -13,7 +13,7 @@ export async function announce(
   for (let after = ''; !signal.aborted;) {
     const page = await shelf.store.unannounced(after, runsPerPage);
     for (const { run, announced } of page) {
-      if (signal.aborted) return;
+      if (signal.aborted || (await shelf.store.isAnnouncer?.()) === false) return;
       await announceRun(shelf, run, announced, onNotice)
         .catch(skipIfPruned)
         .catch((error: unknown) => shelf.report(error, run));

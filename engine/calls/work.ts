@@ -72,11 +72,13 @@ export async function work(runner: Runner, options: WorkOptions): Promise<void> 
     graceTimer = setTimeout(() => void runner.handBack(signal), grace);
   };
   signal.addEventListener('abort', startGrace);
+  const stopGauges = shelf.telemetry?.gauge(shelf.store, shelf.settings.clock, onError);
   try {
     const now = (): number => shelf.settings.clock.now();
     await Promise.all([shelf.store.work({ concurrency, signal, now, wake, onError }), keepAnnouncing()]);
   } finally {
     signal.removeEventListener('abort', startGrace);
     clearTimeout(graceTimer);
+    stopGauges?.();
   }
 }

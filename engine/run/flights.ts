@@ -1,27 +1,33 @@
+import { isDeepStrictEqual } from 'node:util';
 import { ParleyError, type ErrorCode } from '../errors.ts';
-import type { Move } from '../journal/entry.ts';
+import type { Entry, Move } from '../journal/entry.ts';
 import type { Binding } from '../load/program.ts';
 import type { Request } from '../machine/state.ts';
+import type { StepSpan } from '../telemetry/telemetry.ts';
 import { Attempt } from './attempt.ts';
 import type { LiveRun } from './live-run.ts';
+import type { RunShelf } from './run-shelf.ts';
 
 interface Flight {
   readonly id: string;
   readonly attempt: Attempt;
   readonly worker: string | undefined;
+  readonly span: StepSpan | undefined;
   timer: NodeJS.Timeout | undefined;
   /** Its outcome is on the way to the store. */
   hasLanded: boolean;
 }
 
-type Post = (command: (run: LiveRun) => void) => void;
+type Post = (command: (run: LiveRun) => void | Promise<void>) => void;
 
 /** The handlers and judges that are at work for one run in this program. */
 export class Flights {
   readonly #flights = new Map<string, Flight>();
+  readonly #shelf: RunShelf;
   readonly #post: Post;
 
-  constructor(post: Post) {
+  constructor(shelf: RunShelf, post: Post) {
+    this.#shelf = shelf;
     this.#post = post;
   }
 
@@ -41,17 +47,27 @@ export class Flights {
     const send = (move: Move, isLast: boolean): void => {
       if (!isFlying()) return;
       if (isLast) clearTimeout(flight.timer);
+      if (isLast) span?.end(move);
       flight.hasLanded = isLast;
-      this.#post((run) => {
+      let note: Entry | undefined;
+      const append = (run: LiveRun): void => {
         const current = claimedBy(flight, run);
         if (current) run.append(move, clock.now());
+        if (current && !isLast) note = run.unsaved.at(-1);
         if (current && move.type === 'faulted') run.fresh.push(current);
-      });
+      };
+      // An outcome ends the claim, and so is stored once. A note may be in a commit that only seemed to fail.
+      const appendAgain = async (run: LiveRun, sent: Entry): Promise<void> => {
+        const [stored] = await this.#shelf.journal(state.id, sent.seq - 1);
+        if (!isDeepStrictEqual(stored, sent)) append(run);
+      };
+      this.#post((run) => (note ? appendAgain(run, note) : append(run)));
     };
     const attempt = new Attempt(program, state.id, request, binding, request.attempts, (note) =>
       send(note, false),
     );
-    const flight: Flight = { id, attempt, worker, timer: undefined, hasLanded: false };
+    const span = this.#shelf.telemetry?.beginStep(state.id, request);
+    const flight: Flight = { id, attempt, worker, span, timer: undefined, hasLanded: false };
     this.#flights.set(id, flight);
 
     const { timeout } = binding;
@@ -65,7 +81,7 @@ export class Flights {
         attempt.abort(error);
       }, timeout);
     }
-    const outcome = attempt.run();
+    const outcome = span ? span.within(() => attempt.run()) : attempt.run();
     if ('type' in outcome) send(outcome, true);
     else void outcome.then((move) => send(move, true));
   }
@@ -92,7 +108,9 @@ export class Flights {
   #end(flight: Flight, code: ErrorCode, reason: string): void {
     this.#flights.delete(flight.id);
     clearTimeout(flight.timer);
-    if (!flight.hasLanded) flight.attempt.abort(new ParleyError(code, reason));
+    if (flight.hasLanded) return;
+    flight.span?.end(undefined);
+    flight.attempt.abort(new ParleyError(code, reason));
   }
 }
 

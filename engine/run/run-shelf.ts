@@ -3,6 +3,7 @@ import type { Entry } from '../journal/entry.ts';
 import type { Programs } from '../load/programs.ts';
 import type { Settings } from '../load/settings.ts';
 import type { Snapshot, Store } from '../store/store.ts';
+import type { Telemetry } from '../telemetry/telemetry.ts';
 import { show } from '../values/wording.ts';
 import { headerOf, LiveRun } from './live-run.ts';
 
@@ -14,16 +15,18 @@ export class RunShelf {
   readonly store: Store;
   readonly programs: Programs;
   readonly settings: Settings;
+  readonly telemetry: Telemetry | undefined;
   /** This program's name in the store, once it has claimed a step. */
   worker: string | undefined;
   /** Told when this program has appended to a run. */
   readonly listeners = new Map<string, Set<() => void>>();
   readonly #kept = new Map<string, LiveRun>();
 
-  constructor(store: Store, programs: Programs, settings: Settings) {
+  constructor(store: Store, programs: Programs, settings: Settings, telemetry?: Telemetry) {
     this.store = store;
     this.programs = programs;
     this.settings = settings;
+    this.telemetry = telemetry;
   }
 
   async take(id: string): Promise<LiveRun> {

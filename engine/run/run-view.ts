@@ -17,6 +17,7 @@ export function rowOf(program: Program, state: State, noticeSeq: number): RunRow
   let status: RunStatus = state.outcome?.status ?? 'waiting';
   let wakeAt = Infinity;
   let isRunnable = false;
+  let [count, since] = [0, Infinity];
   let inboxRank = Infinity;
   let lanes: Set<string> | undefined;
   for (const request of state.requests.values()) {
@@ -29,6 +30,10 @@ export function rowOf(program: Program, state: State, noticeSeq: number): RunRow
       if (status === 'waiting') status = 'running';
     } else {
       wakeAt = Math.min(wakeAt, request.retryAt ?? request.due ?? Infinity);
+    }
+    if (!request.incident && !isWork(duty) && request.purpose !== 'rearm') {
+      count++;
+      since = Math.min(since, request.openedAt);
     }
     if (duty === 'outside' && (kindOf(request) === 'task' || kindOf(request) === 'choice')) {
       inboxRank = Math.min(inboxRank, request.due ?? noDeadline + request.openedAt);
@@ -45,6 +50,7 @@ export function rowOf(program: Program, state: State, noticeSeq: number): RunRow
     isClaimed: wakeAt === 0 && !isRunnable,
     lanes: lanes ? [...new Set([...lanes].map(foldName))] : noLanes,
     inboxRank: inboxRank === Infinity ? undefined : inboxRank,
+    open: count === 0 ? undefined : { count, since },
     noticeSeq,
   };
 }

@@ -56,13 +56,15 @@ export class Session {
   #stepsAtYield = 0;
   #isDraining = false;
   #hasMoved = false;
+  /** The store may say that a step is ours, and then nobody else will take it while this program lives. */
+  #mayOweWork = false;
 
   constructor(id: string, shelf: RunShelf, onIdle: () => void, unsaved?: LiveRun) {
     this.#id = id;
     this.#shelf = shelf;
     this.#onIdle = onIdle;
     this.#advance = unsaved && new Advance(unsaved);
-    this.#flights = new Flights((command) => this.#post({ command, looks: false }));
+    this.#flights = new Flights(shelf, (command) => this.#post({ command, looks: false }));
   }
 
   /** Resolves once the command is stored, or with `untilRest`, once nothing more can be done here. */
@@ -129,6 +131,7 @@ export class Session {
     }
     advance.restedAt = run.machine.steps - this.#stepsSinceRest;
 
+    const before = this.#shelf.telemetry && new Map(run.state.requests);
     for (const { command } of letters) command?.aim?.(run);
     let isAtRest = advance.toRest();
     let refusals: Map<Letter, unknown> | undefined;
@@ -150,10 +153,14 @@ export class Session {
     }
     const claims = advance.claimable.size > 0 && !this.stop?.aborted ? await this.#claim(advance) : [];
 
-    if (run.unsaved.length > 0) {
+    const { unsaved } = run;
+    if (unsaved.length > 0) {
+      this.#mayOweWork ||= claims.length > 0;
       if (!(await this.#shelf.save(run))) return false;
       this.#hasMoved = true;
+      this.#shelf.telemetry?.recordCommit(run.row.process, unsaved, before!);
     }
+    this.#mayOweWork = this.#hasMoved && run.row.wakeAt === 0;
     this.#stepsSinceRest = run.machine.steps - advance.restedAt;
     for (const letter of letters) {
       const { waiter } = letter;
@@ -193,14 +200,13 @@ export class Session {
   }
 
   #fail(letters: readonly Letter[], error: unknown): void {
-    const wasWorking = this.#advance !== undefined && this.#advance.run.row.wakeAt === 0 && this.#hasMoved;
     this.#advance = undefined;
     for (const { waiter } of letters) waiter?.reject(error);
     for (const { reject } of this.#resting.splice(0)) reject(error);
     // A finished step must not run again just because the store was away when it finished.
     if (error instanceof ParleyError && (error.code === 'STORE_UNAVAILABLE' || error.code === 'STORE_FULL')) {
       this.#undelivered = letters.filter(({ command, waiter }) => command && !waiter);
-      if (wasWorking && this.#undelivered.length === 0) this.#undelivered.push({ looks: true });
+      if (this.#mayOweWork && this.#undelivered.length === 0) this.#undelivered.push({ looks: true });
     } else {
       this.#flights.abandon();
     }

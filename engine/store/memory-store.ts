@@ -9,6 +9,7 @@ import {
   type Snapshot,
   type Store,
   type StoredRun,
+  type Tally,
   type Work,
 } from './store.ts';
 
@@ -99,6 +100,23 @@ export class MemoryStore implements Store {
     return due.sort((one, other) => one.wakeAt! - other.wakeAt!).map(({ id }) => id);
   }
 
+  async census(): Promise<readonly Tally[]> {
+    const tallies = new Map<string, Tally>();
+    for (const { process, status, open } of this.#rows()) {
+      if (isFinal(status)) continue;
+      const key = `${status} ${process}`;
+      const { runs = 0, openRequests = 0, openSince = null } = tallies.get(key) ?? {};
+      tallies.set(key, {
+        process,
+        status,
+        runs: runs + 1,
+        openRequests: openRequests + (open?.count ?? 0),
+        openSince: open ? Math.min(open.since, openSince ?? Infinity) : openSince,
+      });
+    }
+    return [...tallies.values()];
+  }
+
   async prune(until: number, dryRun: boolean): Promise<number> {
     const old = this.#rows().filter(({ status, updatedAt }) => isFinal(status) && updatedAt <= until);
     for (const row of dryRun ? [] : old) {
@@ -134,6 +152,10 @@ export class MemoryStore implements Store {
       .map(({ row, announced }) => ({ run: row.id, announced }))
       .sort((one, other) => (one.run < other.run ? -1 : 1))
       .slice(0, limit);
+  }
+
+  async announced(run: string): Promise<number> {
+    return this.#runs.get(run)?.announced ?? 0;
   }
 
   async markAnnounced(run: string, seq: number): Promise<void> {

@@ -17,6 +17,8 @@ export interface RunRow {
   readonly lanes: readonly string[];
   /** The run's place in the inbox, lowest first (a safe integer); none when nothing is open to people. */
   readonly inboxRank: number | undefined;
+  /** How many requests the run's `open` lists, and when the oldest of them opened. */
+  readonly open?: { readonly count: number; readonly since: number };
   /** The sequence number of the latest entry that people should hear of, or 0. */
   readonly noticeSeq: number;
 }
@@ -59,6 +61,16 @@ export interface Position {
   readonly rank: number;
 }
 
+/** The unfinished runs of one process that have one status. */
+export interface Tally {
+  readonly process: string;
+  readonly status: RunStatus;
+  readonly runs: number;
+  readonly openRequests: number;
+  /** When the oldest of those opened, if there are any. */
+  readonly openSince: number | null;
+}
+
 /** What came of waking a run. */
 export type Woken =
   /** Nothing is left to do before the `wakeAt` last committed. */
@@ -90,6 +102,8 @@ export interface Store {
   list(query: RunQuery): Promise<readonly Position[]>;
   /** Runs whose `wakeAt` is at or before `now`, earliest first. */
   due(now: number): Promise<readonly string[]>;
+  /** In no order. It reads every unfinished run's row. */
+  census(): Promise<readonly Tally[]>;
   /** Deletes finished runs last updated at or before `until`, and counts them. */
   prune(until: number, dryRun: boolean): Promise<number>;
 
@@ -108,8 +122,12 @@ export interface Store {
     after: string,
     limit: number,
   ): Promise<readonly { readonly run: string; readonly announced: number }[]>;
+  /** The run's mark; 0 if there is no such run. */
+  announced(run: string): Promise<number>;
   /** Never lowers the mark. */
   markAnnounced(run: string, seq: number): Promise<void>;
+  /** In a store for many workers: whether this is the one that announces, for as long as it keeps asking. */
+  isAnnouncer?(): Promise<boolean>;
 
   close(): Promise<void>;
 }

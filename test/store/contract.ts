@@ -202,6 +202,21 @@ export function storeContract(kind: StoreKind) {
     expect(await store.due(30)).toEqual(['b', 'd', 'a']);
   });
 
+  test('counts unfinished runs and their open requests, by process and status', async () => {
+    const store = await fresh();
+    expect(await store.census()).toEqual([]);
+    const process = awkward.join();
+    await store.commit(commitOf({ id: 'a', open: { count: 9, since: 1 } }));
+    await store.commit(commitOf({ id: 'a', open: { count: 2, since: 1.9e12 + 1 } }, 2));
+    await store.commit(commitOf({ id: 'b', lanes: ['x'], open: { count: 1, since: 1.9e12 + 2 } }));
+    await store.commit(commitOf({ id: 'c', process, status: 'incident' }));
+    await store.commit(commitOf({ id: 'd', status: 'ended' }));
+    expect((await store.census()).toSorted((one, other) => one.runs - other.runs)).toEqual([
+      { process, status: 'incident', runs: 1, openRequests: 0, openSince: null },
+      { process: 'Process', status: 'waiting', runs: 2, openRequests: 3, openSince: 1.9e12 + 1 },
+    ]);
+  });
+
   test('prunes finished runs that are old enough, with all that they own', async () => {
     const store = await fresh();
     await store.commit(commitOf({ id: 'recent', status: 'ended', updatedAt: 11 }));
@@ -248,6 +263,7 @@ export function storeContract(kind: StoreKind) {
     await store.markAnnounced('a', 1);
     await store.markAnnounced('b', 1);
     await store.markAnnounced('gone', 1);
+    expect(await Promise.all(['a', 'c', 'gone'].map((run) => store.announced(run)))).toEqual([3, 0, 0]);
     expect(await store.unannounced('', 1)).toEqual([{ run: 'b', announced: 1 }]);
     await store.commit(commitOf({ id: 'a', noticeSeq: 4 }, 4));
     expect(await store.unannounced('', 1)).toEqual([{ run: 'a', announced: 3 }]);

@@ -39,7 +39,7 @@ export class Journals {
     // Tells this commit from an equal one by somebody else.
     const token = randomInt(2 ** 48 - 1);
     const values: unknown[] = [run, last, bucket, row.updatedAt, wakeAt, row.inboxRank, row.noticeSeq];
-    values.push(token, JSON.stringify(entries));
+    values.push(row.open?.count ?? 0, row.open?.since, token, JSON.stringify(entries));
     values.push(before > 0 ? before : key === undefined ? null : keyHash(process, key));
     if (wakeAt !== undefined) values.push({ run, wakeAt, isClaimed } satisfies JobData);
     if (snapshot) values.push(snapshot.seq, snapshot.state);
@@ -108,19 +108,19 @@ function keyHash(process: string, key: string): Buffer {
 /** `moved` takes the run's row lock, and is empty if somebody else came first. All the rest hangs on it. */
 function commitSql(address: Address, isNew: boolean, hasJob: boolean, hasSnapshot: boolean): string {
   const { schema } = address;
-  const columns = 'seq, bucket, updated_at, wake_at, inbox_rank, notice_seq';
-  const given = '$2, $3, $4, $5, $6, $7';
+  const columns = 'seq, bucket, updated_at, wake_at, inbox_rank, notice_seq, open_count, open_since';
+  const given = '$2, $3, $4, $5, $6, $7, $8, $9';
   const move = isNew
-    ? `INSERT INTO ${schema}.runs (id, ${columns}, start_key) VALUES ($1, ${given}, $10) ON CONFLICT DO NOTHING`
-    : `UPDATE ${schema}.runs SET (${columns}) = (${given}) WHERE id = $1 AND seq = $10`;
+    ? `INSERT INTO ${schema}.runs (id, ${columns}, start_key) VALUES ($1, ${given}, $12) ON CONFLICT DO NOTHING`
+    : `UPDATE ${schema}.runs SET (${columns}) = (${given}) WHERE id = $1 AND seq = $12`;
   const parts = [`moved AS (${move} RETURNING id, seq, wake_at)`];
-  if (hasJob) parts.push(`enqueued AS (${enqueueSql(address, '$11::jsonb')})`);
+  if (hasJob) parts.push(`enqueued AS (${enqueueSql(address, '$13::jsonb')})`);
   else if (!isNew) parts.push(`dequeued AS (${dequeueSql(address)})`);
   if (hasSnapshot) {
     parts.push(`cached AS (
-      INSERT INTO ${schema}.snapshots SELECT id, ${hasJob ? '$12, $13' : '$11, $12'} FROM moved
+      INSERT INTO ${schema}.snapshots SELECT id, ${hasJob ? '$14, $15' : '$13, $14'} FROM moved
       ON CONFLICT (run) DO UPDATE SET seq = excluded.seq, state = excluded.state)`);
   }
   return `WITH ${parts.join(', ')}
-    INSERT INTO ${schema}.commits (run, seq, token, entries) SELECT id, seq, $8, $9 FROM moved RETURNING seq`;
+    INSERT INTO ${schema}.commits (run, seq, token, entries) SELECT id, seq, $10, $11 FROM moved RETURNING seq`;
 }

@@ -14,6 +14,7 @@ export class Leases {
   #timer: NodeJS.Timeout | undefined;
   #renewal: Promise<void> | undefined;
   #renewedAt = -Infinity;
+  #electedAt = -Infinity;
 
   constructor(database: Database) {
     this.#database = database;
@@ -42,15 +43,32 @@ export class Leases {
     return found !== undefined && (found.holds || performance.now() - this.#database.lostAt < lease);
   }
 
+  /** One worker at a time announces, or each of them would tell people of every question. */
+  async isAnnouncer(): Promise<boolean> {
+    const { lease, schema } = this.#database.address;
+    const sentAt = performance.now();
+    if (sentAt - this.#electedAt < lease / renewalsPerLease) return true;
+    const elected = await this.#database.query(
+      `UPDATE ${schema}.announcer SET worker = $1, until = now() + $2 * interval '1 ms'
+       WHERE worker = $1 OR until < now() RETURNING worker`,
+      [this.#name, lease],
+    );
+    if (elected.length > 0) this.#electedAt = sentAt;
+    return elected.length > 0;
+  }
+
+  /** What cannot be given up, as the server is away, runs out. */
   async close(): Promise<void> {
+    const { schema } = this.#database.address;
+    const giveUp = (database: Database, sql: string): Promise<unknown> =>
+      database.once(sql, [this.#name]).catch(() => undefined);
     clearInterval(this.#timer);
+    if (this.#electedAt > -Infinity)
+      await giveUp(this.#database, `UPDATE ${schema}.announcer SET until = '-infinity' WHERE worker = $1`);
     const own = this.#own;
     if (own === undefined) return;
     await this.#renewal?.catch(() => undefined);
-    // If this fails, the lease runs out.
-    await own
-      .once(`DELETE FROM ${own.address.schema}.workers WHERE name = $1`, [this.#name])
-      .catch(() => undefined);
+    await giveUp(own, `DELETE FROM ${schema}.workers WHERE name = $1`);
     await own.close();
   }
 

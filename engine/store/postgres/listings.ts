@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { escaped } from '../escaped.ts';
-import type { Position, RunQuery, RunRow } from '../store.ts';
+import type { Position, RunQuery, RunRow, Tally } from '../store.ts';
 import type { Database } from './database.ts';
 
 const runsPerDeletion = 1_000;
+const unfinished = "('running', 'waiting', 'incident')";
 
 /**
  * Runs with the same process, status and lanes share a bucket. A listing picks its buckets and reads one page
@@ -59,10 +60,22 @@ export class Listings {
     );
   }
 
+  census(): Promise<Tally[]> {
+    const schema = this.#schema;
+    return this.#database.once(`
+      SELECT concat('"', process, '"')::json AS process, status, sum(runs)::float8 AS runs,
+        sum(open)::float8 AS "openRequests", min(since) AS "openSince"
+      FROM (
+        SELECT bucket, count(*) AS runs, sum(open_count) AS open, min(open_since) AS since FROM ${schema}.runs
+        WHERE bucket = ANY (ARRAY(SELECT bucket FROM ${schema}.buckets WHERE status IN ${unfinished}))
+        GROUP BY bucket
+      ) tallies JOIN ${schema}.buckets USING (bucket) GROUP BY buckets.process, status`);
+  }
+
   async prune(until: number, dryRun: boolean): Promise<number> {
     const schema = this.#schema;
     const old = `${schema}.runs WHERE updated_at <= $1 AND bucket = ANY (ARRAY(
-      SELECT bucket FROM ${schema}.buckets WHERE status NOT IN ('running', 'waiting', 'incident')))`;
+      SELECT bucket FROM ${schema}.buckets WHERE status NOT IN ${unfinished}))`;
     const count = async (sql: string): Promise<number> =>
       (await this.#database.once<{ count: number }>(sql, [until]))[0]!.count;
     if (dryRun) return count(`SELECT count(*)::float8 FROM ${old}`);

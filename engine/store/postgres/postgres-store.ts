@@ -27,6 +27,7 @@ export async function openPostgresStore(url: string): Promise<Store> {
     entries: (run, after) => journals.entries(run, after),
     findByKey: (process, key) => journals.findByKey(process, key),
     list: (query) => listings.list(query),
+    census: () => listings.census(),
     prune: (until, dryRun) => listings.prune(until, dryRun),
     async due(now) {
       const sql = `SELECT id FROM ${schema}.runs WHERE wake_at <= $1 ORDER BY wake_at`;
@@ -57,6 +58,11 @@ export async function openPostgresStore(url: string): Promise<Store> {
          WHERE notice_seq > announced_seq AND id > $1 ORDER BY id LIMIT $2`,
         [after, limit],
       ),
+    async announced(run) {
+      const sql = `SELECT announced_seq AS seq FROM ${schema}.runs WHERE id = $1`;
+      return (await database.query<{ seq: number }>(sql, [escaped(run)]))[0]?.seq ?? 0;
+    },
+    isAnnouncer: () => leases.isAnnouncer(),
     async markAnnounced(run, seq) {
       const sql = `UPDATE ${schema}.runs SET announced_seq = $2 WHERE id = $1 AND announced_seq < $2`;
       await database.query(sql, [escaped(run), seq]);

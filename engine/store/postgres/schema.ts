@@ -12,6 +12,8 @@ const migrations: readonly ((schema: string) => string)[] = [
       updated_at float8 NOT NULL,
       wake_at float8,
       inbox_rank float8,
+      open_since float8,
+      open_count integer NOT NULL,
       seq integer NOT NULL,
       notice_seq integer NOT NULL,
       announced_seq integer NOT NULL DEFAULT 0,
@@ -39,6 +41,7 @@ const migrations: readonly ((schema: string) => string)[] = [
     CREATE TABLE ${schema}.snapshots (run text COLLATE "C" PRIMARY KEY, seq integer NOT NULL, state text NOT NULL);
     CREATE TABLE ${schema}.sources (hash text PRIMARY KEY, body text NOT NULL);
     CREATE TABLE ${schema}.workers (name text PRIMARY KEY, seen_at timestamptz NOT NULL, lease interval NOT NULL);
+    CREATE TABLE ${schema}.announcer AS SELECT '' AS worker, '-infinity'::timestamptz AS until;
 
     -- Without it, pg-boss reads every waiting timer each time it looks for expired jobs.
     CREATE INDEX job_active ON ${schema}.job (started_on) WHERE state = 'active';

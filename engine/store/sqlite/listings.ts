@@ -1,5 +1,5 @@
 import { escaped } from '../escaped.ts';
-import type { Position, RunQuery } from '../store.ts';
+import type { Position, RunQuery, Tally } from '../store.ts';
 import type { Connection, Value } from './connection.ts';
 import { damagedRow } from './failure.ts';
 import { matchingBuckets, bucketFilter } from './buckets.ts';
@@ -41,10 +41,18 @@ const unannounced = positionsFrom(
   'id',
 );
 
-function positions(connection: Connection, sql: string, values: readonly Value[]): Position[] {
+const tallies = `
+  SELECT CAST(json_group_array(json_object('process', json('"' || process || '"'), 'status', status,
+    'runs', total, 'openRequests', open, 'openSince', since)) AS BLOB)
+  FROM (
+    SELECT process, status, count(*) AS total, sum(open_count) AS open, min(open_since) AS since
+    FROM buckets CROSS JOIN runs INDEXED BY runs_latest USING (bucket)
+    WHERE status IN ('running', 'waiting', 'incident') GROUP BY process, status)`;
+
+function rowsOf<Row = Position>(connection: Connection, sql: string, values: readonly Value[]): Row[] {
   const [json] = connection.get<[Buffer]>(sql, values)!;
   try {
-    return JSON.parse(json.toString()) as Position[];
+    return JSON.parse(json.toString()) as Row[];
   } catch {
     throw damagedRow(connection.file, 'the list of runs');
   }
@@ -55,16 +63,20 @@ export function listRuns(connection: Connection, query: RunQuery): Position[] {
   const filter = bucketFilter(query);
   if (query.order === 'inbox') {
     const from = after ? [after.rank, escaped(after.id)] : [-beyond, ''];
-    return positions(connection, inbox, [...filter, ...from, limit, updatedUntil]);
+    return rowsOf(connection, inbox, [...filter, ...from, limit, updatedUntil]);
   }
   // The cursor and the age are merged into one bound, as an index can begin at only one.
   const from =
     after && after.rank <= updatedUntil ? [after.rank, escaped(after.id)] : [updatedUntil, '\u{10ffff}'];
-  return positions(connection, latest, [...filter, ...from, limit]);
+  return rowsOf(connection, latest, [...filter, ...from, limit]);
 }
 
 export function dueRuns(connection: Connection, now: number): string[] {
-  return positions(connection, due, [now]).map(({ id }) => id);
+  return rowsOf(connection, due, [now]).map(({ id }) => id);
+}
+
+export function census(connection: Connection): Tally[] {
+  return rowsOf<Tally>(connection, tallies, []);
 }
 
 export function unannouncedRuns(
@@ -72,6 +84,6 @@ export function unannouncedRuns(
   after: string,
   limit: number,
 ): { run: string; announced: number }[] {
-  const found = positions(connection, unannounced, [escaped(after), limit]);
+  const found = rowsOf(connection, unannounced, [escaped(after), limit]);
   return found.map(({ id, rank }) => ({ run: id, announced: rank }));
 }

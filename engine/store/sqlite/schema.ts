@@ -17,6 +17,8 @@ const tables = `
     updated_at INTEGER NOT NULL,
     wake_at INTEGER,
     inbox_rank INTEGER,
+    open_count INTEGER NOT NULL,
+    open_since INTEGER,
     notice_seq INTEGER NOT NULL,
     announced_seq INTEGER NOT NULL
   ) WITHOUT ROWID;

@@ -3,12 +3,12 @@ import type { FinalStatus } from '../../api/run.ts';
 import type { Entry } from '../../journal/entry.ts';
 import { escaped } from '../escaped.ts';
 import { pollWork } from '../poll.ts';
-import type { Commit, Position, RunQuery, Store, StoredRun, Work } from '../store.ts';
+import type { Commit, Position, RunQuery, Store, StoredRun, Tally, Work } from '../store.ts';
 import { Connection } from './connection.ts';
 import { seal, unseal } from './encoding.ts';
 import { damagedRow } from './failure.ts';
 import { appendCommit, loadRun, prepareJournals, readEntries, startKey } from './journals.ts';
-import { dueRuns, listRuns, unannouncedRuns } from './listings.ts';
+import { census, dueRuns, listRuns, unannouncedRuns } from './listings.ts';
 import { ensureSchema } from './schema.ts';
 import { matchingBuckets, bucketFilter, Buckets } from './buckets.ts';
 import { WorkerLocks } from './worker-locks.ts';
@@ -72,6 +72,10 @@ class SqliteStore implements Store {
     return this.#db.patiently(() => dueRuns(this.#db, now));
   }
 
+  census(): Promise<readonly Tally[]> {
+    return this.#db.patiently(() => census(this.#db));
+  }
+
   async prune(until: number, dryRun: boolean): Promise<number> {
     const values = [...bucketFilter({ statuses: finished }), until];
     if (dryRun)
@@ -120,6 +124,11 @@ class SqliteStore implements Store {
 
   unannounced(after: string, limit: number): ReturnType<Store['unannounced']> {
     return this.#db.patiently(() => unannouncedRuns(this.#db, after, limit));
+  }
+
+  announced(run: string): Promise<number> {
+    const find = 'SELECT announced_seq + 0 FROM runs WHERE id = ?';
+    return this.#db.patiently(() => this.#db.get<[number]>(find, [escaped(run)])?.[0] ?? 0);
   }
 
   async markAnnounced(run: string, seq: number): Promise<void> {
