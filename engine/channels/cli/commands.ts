@@ -25,6 +25,7 @@ const groups: Readonly<Record<string, Group>> = {
     status: async () => (await import('./commands/status.ts')).status,
     journal: async () => (await import('./commands/journal.ts')).journal,
     prune: async () => (await import('./commands/prune.ts')).prune,
+    copy: async () => (await import('./commands/copy.ts')).copy,
   },
   'Keep running': {
     worker: async () => (await import('./commands/worker.ts')).worker,

@@ -1,8 +1,9 @@
 import { workOnce } from '../../../index.ts';
 import { defineCommand } from '../command.ts';
 import { exit } from '../exit-status.ts';
+import { openHealthPort } from '../health-port.ts';
 import { jsonOption, loadOptions, storeOption } from '../options.ts';
-import { flag, wholeNumber } from '../parameters.ts';
+import { flag, option, wholeNumber } from '../parameters.ts';
 import { running } from '../progress.ts';
 import { headline } from '../run-view.ts';
 import { untilStopped } from '../stop-signal.ts';
@@ -22,6 +23,8 @@ export const worker = defineCommand({
       'how long steps in flight get to finish when it is stopped; 20 if left out',
       0,
     ),
+    healthPort: wholeNumber('--health-port <port>', 'answer /healthz and /readyz on this port', 0),
+    healthHost: option('--health-host <address>', 'where that port listens; 127.0.0.1 if left out'),
     once: flag('--once', 'do what is due now, list the runs that moved, and exit'),
     ...loadOptions,
     ...storeOption,
@@ -43,8 +46,16 @@ export const worker = defineCommand({
       await untilStopped(async (signal) => {
         const grace = values.grace === undefined ? undefined : values.grace * 1000;
         signal.addEventListener('abort', () => tell('Stopping once the steps in flight finish.'));
+        const { healthPort: port, healthHost = '127.0.0.1' } = values;
+        const health =
+          port === undefined
+            ? undefined
+            : await openHealthPort(parley, { host: healthHost, port, stop: signal });
+        if (health) tell(`Health is at ${health.url}/healthz, and readiness at ${health.url}/readyz.`);
         tell(`Working on ${withoutPassword(store)}. Ctrl-C stops.`);
-        await parley.work({ signal, concurrency: values.concurrency, grace, onNotice });
+        await parley
+          .work({ signal, concurrency: values.concurrency, grace, onNotice })
+          .finally(() => health?.close());
       });
       return exit.ok;
     });
