@@ -214,6 +214,22 @@ describe('sharing', () => {
     expect(await (await open(file)).entries('b', 6)).toEqual(notes('b', 7, 7));
   });
 
+  test('has really stored a commit that overtakes one which is waiting for the lock', async () => {
+    const file = await filled();
+    const store = await open(file);
+    await store.commit(commitOf({ id: 'b' }, 7));
+    const other = new Database(file);
+    other.exec('BEGIN IMMEDIATE');
+    const waiting = store.commit(commitOf({ id: 'a' }, 7));
+    other.close();
+    expect(await store.commit(commitOf({ id: 'c' }))).toBe(true);
+    expect(sqlValue(file, 'SELECT group_concat(id || seq) FROM (SELECT * FROM runs ORDER BY id)')).toBe(
+      'a6,b7,c1',
+    );
+    expect(await waiting).toBe(true);
+    expect(await store.entries('a', 0)).toEqual(notes('a', 1, 7));
+  });
+
   test('finds a worker through a symbolic link to the file or to its folder', async () => {
     const folder = scratch();
     mkdirSync(join(folder, 'real'));

@@ -2,10 +2,12 @@ import { accessSync, constants, mkdirSync, realpathSync, statSync } from 'node:f
 import { dirname, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'libsql';
-import { explain, isBusy, notAStore, storeError } from './failure.ts';
+import { explain, isBusy, isInterrupt, notAStore, storeError } from './failure.ts';
 
 /** libsql aborts the process when it is given a boolean, an array or an object to bind. */
 export type Value = string | number | null;
+
+type Statement = Database.Statement<[readonly Value[]]>;
 
 /** SQLite's own wait for a lock blocks the event loop, so it is short, and `patiently` does the rest. */
 const blockingWait = 20;
@@ -20,7 +22,7 @@ export class Connection {
   /** As the user named it. */
   readonly file: string;
   readonly #database = new Database(':memory:', { timeout: blockingWait });
-  readonly #statements = new Map<string, Database.Statement<[readonly Value[]]>>();
+  readonly #statements = new Map<string, Statement>();
   #attached = false;
 
   constructor(file: string) {
@@ -111,7 +113,7 @@ export class Connection {
     return this.#use(sql, (statement) => statement.get(values) as Row | undefined);
   }
 
-  #use<T>(sql: string, action: (statement: Database.Statement<[readonly Value[]]>) => T): T {
+  #use<T>(sql: string, action: (statement: Statement) => T): T {
     let statement = this.#statements.get(sql);
     if (statement === undefined) {
       statement = this.#database.prepare<[readonly Value[]]>(sql);
@@ -121,10 +123,28 @@ export class Connection {
     try {
       return action(statement);
     } catch (thrown) {
-      // libsql does not reset a statement that failed. It would stay active, which keeps later transactions
-      // from committing, and would run next with its old values. `iterate` resets it without running it.
-      statement.iterate([]);
+      // libsql does not reset a statement that failed, so it would run next with its old values.
+      this.#statements.delete(sql);
+      if (isBusy(thrown)) this.#halt(statement);
       throw thrown;
+    }
+  }
+
+  /**
+   * A statement that met a lock stays active, and SQLite commits nothing while one is. libsql can neither
+   * finalize a statement nor reset one without running it, so it is run under an interrupt, which stops it
+   * before its first instruction. An interrupt lasts only while something is active: that is `holder`.
+   */
+  #halt(statement: Statement): void {
+    const holder = this.#database.prepare('SELECT 1');
+    holder.iterate([]);
+    (this.#database as Database.Database & { interrupt(): void }).interrupt();
+    for (const finish of [() => statement.run([]), () => holder.get([])]) {
+      try {
+        finish();
+      } catch (thrown) {
+        if (!isInterrupt(thrown)) throw thrown;
+      }
     }
   }
 

@@ -9,6 +9,10 @@ export function isBusy(thrown: unknown): boolean {
   return /^SQLITE_(BUSY|PROTOCOL)/.test(codeOf(thrown));
 }
 
+export function isInterrupt(thrown: unknown): boolean {
+  return codeOf(thrown) === 'SQLITE_INTERRUPT';
+}
+
 /** Another commit came first: the run has moved on, or its id or key is taken. */
 export function isConflict(thrown: unknown): boolean {
   const code = codeOf(thrown);
