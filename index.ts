@@ -30,3 +30,6 @@ export type {
   Run,
   RunStatus,
 } from './engine/index.ts';
+export type { DiscussionJudgeData } from './handlers/discussion/index.ts';
+export type { DiscussionInput } from './schemas/discussion-input.ts';
+export type { DiscussionRecord } from './schemas/discussion-record.ts';

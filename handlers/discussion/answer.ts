@@ -1,0 +1,91 @@
+import {
+  acceptParty,
+  checkReply,
+  describeParty,
+  isObject,
+  isoTime,
+  ParleyError,
+  questionIn,
+  wait,
+  type Context,
+  type Guard,
+  type JsonSchema,
+  type Party,
+  type Question,
+  type Reply,
+  type Wait,
+} from '../../engine/index.ts';
+import { repositories } from '../../schemas/discussion-parts.ts';
+import type { DiscussionData } from './data.ts';
+import { decisionsOf } from './decided.ts';
+import { needsNoAsking, questionsAfter, subjectOf, type Subject } from './subject.ts';
+
+export function A_Answer({ data }: Context<DiscussionData>): Wait {
+  const subject = subjectOf(data);
+  const { question, options } = subject;
+  return wait({
+    prompt: data.prompt ?? question,
+    options: options.length > 0 ? options : undefined,
+    card: { question, ...data.intro, ...data.advice, moreQuestions: questionsAfter(data) || undefined },
+    askedOf: data.askedOf,
+    deadline: data.deadline,
+    form: formOf(subject),
+    replyAs: 'reply',
+  });
+}
+
+// Nothing is filled in beforehand: a form sent back untouched would pass for a confirmation.
+function formOf({ open, options, schema, confirmable }: Subject): JsonSchema | undefined {
+  if (!open.includes('repositories')) return schema;
+  const withHarness = open.includes('harness');
+  return {
+    type: 'object',
+    properties: {
+      ...(withHarness && options.length === 0 && { harness: { type: 'string', title: 'Harness' } }),
+      ...(withHarness &&
+        confirmable && { confirmed: { type: 'boolean', title: 'The repositories listed are right' } }),
+      repositories: { ...repositories, title: confirmable ? 'Other repositories instead' : 'Repositories' },
+    },
+  };
+}
+
+export const answerGuard: Guard<DiscussionData> = {
+  instead({ data, now }) {
+    if (!needsNoAsking(data)) return undefined;
+    const { answeredBy, exchange } = decisionsOf(data).at(-1)!.record;
+    const last = exchange.findLast(({ answered }) => answered !== undefined);
+    return { reply: { text: last?.answered ?? '', by: answeredBy, at: last?.at ?? isoTime(now) } };
+  },
+
+  review(result, { data, now }) {
+    const question = questionIn(result);
+    if (question) return wait(asReply(question, data));
+    return { reply: { ...checkedReply(result, data.askedOf), at: isoTime(now) } };
+  },
+};
+
+/** A user's own `wait` still takes a reply from the one asked, and its deadline is still silence. */
+function asReply(question: Question, { askedOf, deadline }: DiscussionData): Question {
+  return {
+    ...question,
+    askedOf,
+    deadline: question.deadline ?? deadline,
+    form: question.form ?? question.schema,
+    schema: undefined,
+    onDeadline: undefined,
+    replyAs: 'reply',
+  };
+}
+
+/** A reply that a user's handler fetched is held to what the engine asks of one from outside. */
+function checkedReply(result: unknown, askedOf: Party): Reply & { by: Party } {
+  if (!isObject(result)) checkReply(result);
+  const { by: author = askedOf, ...reply } = result as Reply & { by?: unknown };
+  checkReply(reply);
+  const by = acceptParty(author, 'by', 'INVALID_OUTPUT');
+  if (by.kind === askedOf.kind && (by.id ?? askedOf.id) === (askedOf.id ?? by.id)) return { ...reply, by };
+  throw new ParleyError(
+    'WRONG_ANSWERER',
+    `expected a reply from ${describeParty(askedOf)}, but the handler returned one from ${describeParty(by)}. Retry to ask again.`,
+  );
+}

@@ -1,0 +1,91 @@
+import {
+  didYouMean,
+  foldName,
+  isObject,
+  listOf,
+  parseDuration,
+  ParleyError,
+  schemaProblems,
+  show,
+} from '../../engine/index.ts';
+import type { DiscussionInput } from '../../schemas/discussion-input.ts';
+import { hasWords, isAnswer, optionsOf, schemaOf } from './answers.ts';
+
+/** What is wrong with input that conforms to its schema. */
+export function checkInput(input: DiscussionInput): string[] {
+  const problems = [...kindProblems(input), ...optionProblems(input)];
+  if (input.deadline !== undefined && parseDuration(input.deadline) === undefined) {
+    problems.push(
+      `deadline: expected an ISO 8601 duration such as "PT2H", but found ${show(input.deadline)}`,
+    );
+  }
+  const broken = schemaFault(input);
+  if (input.default && !hasWords(input.default.statedIn)) {
+    problems.push('default.statedIn: expected the place that states the default, but found blank text');
+  }
+  if (broken) return [...problems, broken];
+  for (const field of ['recommend', 'default'] as const) {
+    const problem = input[field] && answerProblem(input, input[field].option);
+    if (problem) problems.push(`${field}.option: ${problem}`);
+  }
+  return problems;
+}
+
+function kindProblems({ open, question, schema, candidates, options }: DiscussionInput): string[] {
+  if (open && question !== undefined) {
+    return ['question: expected either "question" or "open" (the harness question), but found both'];
+  }
+  if (open) return schema === undefined ? [] : ['schema: expected none with "open", which has its own form'];
+  if (!hasWords(question)) return [`question: expected some text, but found ${show(question)}`];
+  return candidates && !options
+    ? ['candidates: expected "options" with "question", but found "candidates"']
+    : [];
+}
+
+function optionProblems({ options }: DiscussionInput): string[] {
+  if (!options) return [];
+  const problems: string[] = [];
+  const ids = new Map<string, number>();
+  options.forEach(({ id }, index) => {
+    const folded = foldName(id);
+    if (!hasWords(id)) problems.push(`options[${index}].id: expected some text, but found ${show(id)}`);
+    else if (!ids.has(folded)) ids.set(folded, index);
+    else problems.push(clash(`options[${index}].id`, id, ids.get(folded)));
+  });
+  options.forEach(({ label }, index) => {
+    const other = label === undefined ? index : (ids.get(foldName(label)) ?? index);
+    if (other !== index) problems.push(clash(`options[${index}].label`, label, other));
+  });
+  return problems;
+}
+
+function clash(field: string, name: unknown, other: number | undefined): string {
+  return `${field}: expected a name of its own, but found ${show(name)}, which is the id of options[${other}]`;
+}
+
+function schemaFault(input: DiscussionInput): string | undefined {
+  const schema = schemaOf(input);
+  if (schema === undefined) return undefined;
+  if (!isObject(schema) && schema !== true)
+    return `schema: expected a JSON Schema, but found ${show(schema)}`;
+  try {
+    schemaProblems(schema, null);
+    return undefined;
+  } catch (thrown) {
+    if (thrown instanceof ParleyError) return `schema: ${thrown.message}`;
+    throw thrown;
+  }
+}
+
+function answerProblem(input: DiscussionInput, option: unknown): string | undefined {
+  const found = `but found ${show(option)}`;
+  if (input.open && !input.open.includes('harness')) {
+    return hasWords(option) ? undefined : `expected the repository to write to, ${found}`;
+  }
+  if (isAnswer(input, option)) return undefined;
+  const ids = optionsOf(input).map(({ id }) => id);
+  if (ids.length > 0) {
+    return `expected ${listOf(ids)}, ${found}.${typeof option === 'string' ? didYouMean(option, ids) : ''}`;
+  }
+  return `expected ${schemaOf(input) ? 'an answer that conforms to "schema"' : 'some text'}, ${found}`;
+}

@@ -1,0 +1,59 @@
+import type { Card, Context, ReceivedReply } from '../../engine/index.ts';
+import type { DiscussionInput } from '../../schemas/discussion-input.ts';
+import type { DiscussionRecord } from '../../schemas/discussion-record.ts';
+
+export type Precondition = NonNullable<DiscussionInput['undetermined']>[number];
+export type Field = NonNullable<DiscussionRecord['stillOpen']>[number];
+export type Repositories = NonNullable<DiscussionRecord['repositories']>;
+export type Exchange = DiscussionRecord['exchange'];
+export type Fact = NonNullable<Card['known']>[number];
+
+export type Values = Pick<DiscussionRecord, 'answer' | 'harness' | 'repositories'>;
+export type Clarified = Partial<Record<Precondition, string>>;
+
+/** What the steps write about the question now being asked. All of it is cleared for the next one. */
+export interface Round {
+  /** A_AskUndeterminedFirst */
+  readonly first: { readonly question: string; readonly why: string; readonly guess?: string };
+  /** A_GiveContext */
+  readonly intro: Pick<Card, 'where' | 'context' | 'known'>;
+  /** A_LayOutOptions */
+  readonly layout: string;
+  /** A_Recommend */
+  readonly advice: Pick<Card, 'recommendation' | 'recommended' | 'silence'>;
+  /** A_PutQuestion and A_FollowUp: the whole message. */
+  readonly prompt: string;
+  /** A_Answer */
+  readonly reply: ReceivedReply;
+  /** The guard of GW_WhatCameBack: how many replies came, and what they validly settled. */
+  readonly replyCount: number;
+  readonly settled: Values & Clarified;
+}
+
+export type DiscussionData = DiscussionInput & { readonly [Key in keyof Round]?: Round[Key] | null } & {
+  /** A_DetermineContext: facts beyond those in `known`. */
+  readonly learned?: readonly Fact[];
+  /** The answers about preconditions. */
+  readonly clarified?: Clarified;
+  readonly exchange?: Exchange;
+  /** A_RecordAnswer, A_ApplyDefault and A_RecordUnsettled: the record, but for its exchange. */
+  readonly finding?: Omit<DiscussionRecord, 'exchange'>;
+};
+
+export type Output = Partial<DiscussionData>;
+
+/** The data comes apart from the context, so that a guard can run a step on data that it has amended. */
+export type Step = (data: DiscussionData, context: Context<unknown>) => Output;
+
+/** What the judge of `GW_WhatCameBack` is shown. */
+export type DiscussionJudgeData = DiscussionInput & {
+  /** The question now being asked, which may be about a precondition. */
+  readonly question: string;
+  /** As the message lists them; empty if it lists none. */
+  readonly options: NonNullable<DiscussionInput['options']>;
+  /** What this reply has to settle. */
+  readonly stillOpen: readonly Field[];
+  readonly reply: ReceivedReply;
+  /** Its last entry holds the whole message and this reply. */
+  readonly exchange: Exchange;
+};

@@ -1,0 +1,47 @@
+import type { DiscussionInput } from '../../schemas/discussion-input.ts';
+import { harnessFields } from '../../schemas/discussion-parts.ts';
+import type { DiscussionRecord } from '../../schemas/discussion-record.ts';
+import { validValues } from './answers.ts';
+import type { Values } from './data.ts';
+
+export interface Decision {
+  readonly values: Values;
+  readonly record: DiscussionRecord;
+}
+
+export function fieldsOf({ open }: DiscussionInput): readonly (keyof Values)[] {
+  return open ? harnessFields.filter((field) => open.includes(field)) : ['answer'];
+}
+
+/** What earlier records settle of the caller's question, oldest first. For each field the latest counts. */
+export function decisionsOf(input: DiscussionInput): readonly Decision[] {
+  if (!input.decided) return [];
+  const decisions: Decision[] = [];
+  let wanted = fieldsOf(input);
+  for (const record of input.decided.toReversed()) {
+    if (!matches(input, record)) continue;
+    const valid = validValues(input, record);
+    const given = wanted.filter((field) => field in valid && !record.stillOpen?.includes(field));
+    if (given.length === 0) continue;
+    decisions.unshift({ values: Object.fromEntries(given.map((field) => [field, valid[field]])), record });
+    wanted = wanted.filter((field) => !given.includes(field));
+  }
+  return decisions;
+}
+
+function matches({ open, id }: DiscussionInput, record: DiscussionRecord): boolean {
+  if (record.determinedBy !== 'asked') return false;
+  return open !== undefined || (record.outcome === 'settled' && id !== undefined && record.id === id);
+}
+
+export function decidedValues(input: DiscussionInput): Values {
+  const values: Values = {};
+  for (const decision of decisionsOf(input)) Object.assign(values, decision.values);
+  return values;
+}
+
+export function isDecided(input: DiscussionInput): boolean {
+  if (!input.decided) return false;
+  const values = decidedValues(input);
+  return fieldsOf(input).every((field) => field in values);
+}

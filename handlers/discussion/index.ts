@@ -1,0 +1,125 @@
+import {
+  isObject,
+  questionIn,
+  type Bundle,
+  type Context,
+  type Guard,
+  type Handler,
+  type Judge,
+} from '../../engine/index.ts';
+import { discussionInput, type DiscussionInput } from '../../schemas/discussion-input.ts';
+import { discussionRecord } from '../../schemas/discussion-record.ts';
+import { A_Answer, answerGuard } from './answer.ts';
+import { checkInput } from './check-input.ts';
+import type { DiscussionData, Step } from './data.ts';
+import {
+  A_AskUndeterminedFirst,
+  A_DetermineContext,
+  A_DetermineProcess,
+  A_DetermineRoles,
+} from './determine.ts';
+import { A_FollowUp } from './follow-up.ts';
+import {
+  defaultAllowedGuard,
+  determinedGuard,
+  whatCameBackGuard,
+  whichQuestionGuard,
+} from './gateway-guards.ts';
+import { GW_DefaultAllowed, GW_Determined, GW_WhatCameBack, GW_WhichQuestion } from './judges.ts';
+import { A_GiveContext, A_LayOutOptions, A_PutQuestion, A_Recommend } from './message.ts';
+import {
+  A_ApplyDefault,
+  A_RecordAnswer,
+  A_RecordUnsettled,
+  End_Answered,
+  End_Defaulted,
+  End_Unsettled,
+} from './record.ts';
+import { needsNoAsking } from './subject.ts';
+
+export type { DiscussionJudgeData } from './data.ts';
+
+const process = 'Process_HumanAgentDiscussion';
+
+const steps = {
+  A_DetermineContext,
+  A_DetermineRoles,
+  A_DetermineProcess,
+  A_AskUndeterminedFirst,
+  A_GiveContext,
+  A_LayOutOptions,
+  A_Recommend,
+  A_PutQuestion,
+  A_FollowUp,
+  A_RecordAnswer,
+  A_ApplyDefault,
+  A_RecordUnsettled,
+};
+
+function mapValues<From, To>(table: Record<string, From>, map: (value: From) => To): Record<string, To> {
+  return Object.fromEntries(Object.entries(table).map(([id, value]) => [id, map(value)]));
+}
+
+const handlers: Record<string, Handler<DiscussionData>> = {
+  ...mapValues(steps, (step) => (context: Context<DiscussionData>) => step(context.data, context)),
+  A_Answer,
+  End_Answered,
+  End_Defaulted,
+  End_Unsettled,
+};
+
+const judges: Record<string, Judge<never>> = {
+  GW_Determined,
+  GW_WhatCameBack,
+  GW_DefaultAllowed,
+  GW_WhichQuestion,
+};
+
+/** A user's handler that leaves the step's part of the message unwritten has it written from its output. */
+function writing(part: keyof DiscussionData, step: Step): Guard<DiscussionData> {
+  return {
+    review(result, context) {
+      const output = result ?? {};
+      if (!isObject(output) || questionIn(output) || output[part] !== undefined) return result;
+      const data = Object.entries({ ...context.data, ...output }).filter(([, value]) => value !== null);
+      return { ...step(Object.fromEntries(data) as DiscussionData, context), ...output };
+    },
+  };
+}
+
+const guards: Record<string, Guard<DiscussionData>> = {
+  A_DetermineContext: writing('learned', A_DetermineContext),
+  GW_Determined: determinedGuard,
+  A_GiveContext: writing('intro', A_GiveContext),
+  A_LayOutOptions: writing('layout', A_LayOutOptions),
+  A_Recommend: writing('advice', A_Recommend),
+  A_PutQuestion: {
+    ...writing('prompt', A_PutQuestion),
+    instead: ({ data }) => (needsNoAsking(data) ? {} : undefined),
+  },
+  A_Answer: answerGuard,
+  GW_WhatCameBack: whatCameBackGuard,
+  A_FollowUp: writing('prompt', A_FollowUp),
+  GW_DefaultAllowed: defaultAllowedGuard,
+  GW_WhichQuestion: whichQuestionGuard,
+};
+
+export const discussion: Bundle = {
+  name: 'discussion',
+  process,
+  entry: false,
+  handlers: { [process]: mapValues(handlers, (handler) => ({ handler: handler as Handler, pure: true })) },
+  judges: { [process]: mapValues(judges, (judge) => ({ judge: judge as Judge, pure: true })) },
+  guards: { [process]: guards as Record<string, Guard> },
+  schemas: {
+    [process]: {
+      input: discussionInput,
+      checkInput: (input) => checkInput(input as DiscussionInput),
+      records: {
+        End_Answered: discussionRecord,
+        End_Defaulted: discussionRecord,
+        End_Unsettled: discussionRecord,
+      },
+    },
+  },
+};

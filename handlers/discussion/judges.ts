@@ -1,0 +1,36 @@
+import type { Context, Ruling } from '../../engine/index.ts';
+import { preconditions } from '../../schemas/discussion-parts.ts';
+import { defaultValues } from './answers.ts';
+import type { DiscussionData, DiscussionJudgeData } from './data.ts';
+import { readReply } from './read-reply.ts';
+import { undeterminedIn } from './subject.ts';
+
+export function GW_Determined({ data }: Context<DiscussionData>): string {
+  return undeterminedIn(data).length === 0 ? 'yes' : 'no';
+}
+
+export function GW_WhatCameBack({ data }: Context<DiscussionJudgeData>): string | Ruling {
+  const output = readReply(data);
+  return Object.keys(output).length > 0 ? { choice: 'settles it', output } : 'unclear';
+}
+
+export function GW_DefaultAllowed({ data }: Context<DiscussionData>): string {
+  return barToDefault(data) === undefined ? 'yes' : 'no';
+}
+
+export function GW_WhichQuestion({ data }: Context<DiscussionData>): string {
+  return settledPrecondition(data) ? 'a precondition: determine again' : "the caller's";
+}
+
+/** Why no default may be applied, if that is so. */
+export function barToDefault(data: DiscussionData): string | undefined {
+  if (undeterminedIn(data).length > 0) return 'A precondition has no default.';
+  if (!defaultValues(data)) return 'The caller allows no default.';
+  if (!data.reply?.silent) return 'A default is for silence, and a reply came.';
+  if (data.replyCount !== 1) return 'Silence after a follow-up takes no default.';
+  return data.advice?.silence ? undefined : 'The message did not state the default.';
+}
+
+export function settledPrecondition({ settled }: DiscussionData): boolean {
+  return preconditions.some((name) => settled?.[name] !== undefined);
+}

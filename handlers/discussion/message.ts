@@ -1,0 +1,152 @@
+import type { Caller, Option } from '../../engine/index.ts';
+import { describeShape } from './answer-shape.ts';
+import { defaultValues, hasWords, optionsOf } from './answers.ts';
+import type { DiscussionData, Fact, Round, Step } from './data.ts';
+import { answerName, durationInWords, oneLine, optionName, quote, sentence } from './phrases.ts';
+import { isNumbered } from './picks.ts';
+import { questionsAfter, subjectOf, undeterminedIn, type Subject } from './subject.ts';
+
+export const A_GiveContext: Step = (data, { callers }) => {
+  const subject = subjectOf(data);
+  const context = (subject.precondition ? [data.first?.why] : [harnessDecision(subject), data.why])
+    .filter(hasWords)
+    .map(sentence);
+  const known = [...(data.known ?? []), ...(data.learned ?? [])];
+  return {
+    intro: {
+      where: `${placeOf(data, callers)} ${rolesOf(data)}`,
+      context: context.length > 0 ? context : undefined,
+      known: known.length > 0 ? known : undefined,
+    },
+  };
+};
+
+function placeOf(data: DiscussionData, callers: readonly Caller[]): string {
+  if (data.clarified?.process) return `You told me where this belongs: ${quote(data.clarified.process)}.`;
+  if (undeterminedIn(data).includes('process')) return 'I could not determine which process I am in.';
+  const { process, task } = data.where ?? {};
+  if (!process) return task ? `I am at the step ${quote(task)}.` : 'I am idle, not in any process.';
+  const outer = callers.length > 1 && callers.at(-1)?.processName === process && callers[0]?.processName;
+  const within = outer && outer !== process ? ` (part of ${quote(outer)})` : '';
+  return `I am in the process ${quote(process)}${within}${task ? `, at the step ${quote(task)}` : ''}.`;
+}
+
+function rolesOf(data: DiscussionData): string {
+  if (data.clarified?.role) return `You told me our roles: ${quote(data.clarified.role)}.`;
+  if (undeterminedIn(data).includes('role')) return 'I could not determine my role or yours.';
+  const { role = 'Agent', askedRole = 'Requestor' } = data.where ?? {};
+  return `My role is ${oneLine(role)}, and I am asking you as ${oneLine(askedRole)}.`;
+}
+
+function harnessDecision({ open }: Subject): string | undefined {
+  if (open.includes('harness')) {
+    const where = open.includes('repositories') ? ', and where' : '';
+    return `I need to know which harness to set up${where}. The choice cannot be undone, so it is yours.`;
+  }
+  if (!open.includes('repositories')) return undefined;
+  return 'I need to know which repositories to read from, and which one to write the harness to.';
+}
+
+export const A_LayOutOptions: Step = (data) => ({ layout: layOut(subjectOf(data)) });
+
+export function layOut({ open, options, schema, confirmable }: Subject): string {
+  const lines: string[] = [];
+  const repositories = open.includes('repositories');
+  if (repositories && !open.includes('harness')) {
+    return confirmable ? `Reply "confirm" if that list is right. If not, ${listThem}` : `Please ${listThem}`;
+  }
+  if (options.length > 0) {
+    const numbered = isNumbered(options);
+    lines.push(options.length > 1 ? 'The options:' : 'The only option I see:');
+    options.forEach((option, index) =>
+      lines.push(`${numbered ? `${index + 1}.` : '-'} ${optionLine(option)}`),
+    );
+  }
+  if (schema !== undefined) {
+    lines.push(`${options.length > 0 ? 'Or give an answer of your own. ' : ''}${describeShape(schema)}`);
+  }
+  if (confirmable) {
+    lines.push(`If the repositories are right, add ", confirm" after the harness. If not, ${listThem}`);
+  } else if (repositories) lines.push(`Along with the harness, ${listThem}`);
+  return lines.join('\n');
+}
+
+const listThem = 'list each repository with its role: read-from or written-to.';
+
+function optionLine(option: Option): string {
+  const { id, cost, hardToUndo } = option;
+  const name = optionName(option);
+  const notes: string[] = [];
+  if (hasWords(cost)) notes.push(`Cost: ${sentence(oneLine(cost))}`);
+  if (hasWords(hardToUndo)) notes.push(`Hard to undo: ${sentence(oneLine(hardToUndo))}`);
+  else if (hardToUndo === true) notes.push('Hard to undo.');
+  const title = name === id ? name : `${name} (${oneLine(id)})`;
+  return notes.length > 0 ? `${title}\n   ${notes.join(' ')}` : title;
+}
+
+export const A_Recommend: Step = (data) => {
+  const subject = subjectOf(data);
+  const assumed = !subject.precondition && defaultValues(data);
+  const silence = assumed
+    ? `${ifSilent(data)}, I will ${defaultAction(data)}, and record it as my assumption, not as your answer.`
+    : `${ifSilent(data)}, ${staysOpen}`;
+  return { advice: { ...recommend(data, subject), silence } };
+};
+
+export const staysOpen = 'the question stays open and the work that depends on it stops.';
+
+export function ifSilent({ deadline }: DiscussionData): string {
+  return `If you do not answer${deadline ? ` within ${durationInWords(deadline)}` : ''}`;
+}
+
+function defaultAction(data: DiscussionData): string {
+  return `${data.open ? 'write to' : 'go with'} ${defaultName(data)}`;
+}
+
+export function defaultName(data: DiscussionData): string {
+  const { option, statedIn = '' } = data.default ?? {};
+  return `${answerName(data, option)}, the default stated in ${oneLine(statedIn)}`;
+}
+
+export function recommend(data: DiscussionData, { precondition, open, options }: Subject): Round['advice'] {
+  if (precondition && data.first?.guess) {
+    return { recommendation: `What I was given points to ${data.first.guess}, but I will not assume that.` };
+  }
+  const { option, why } = data.recommend ?? {};
+  const onlyRepositories = open.length === 1 && open[0] === 'repositories';
+  const aboutHarness = data.open?.includes('harness') || optionsOf(data).some(({ id }) => id === option);
+  if (precondition || option === undefined || (onlyRepositories && aboutHarness)) {
+    const what = options.length > 1 ? 'one' : 'one answer over another';
+    return { recommendation: `I have no basis to prefer ${what}.` };
+  }
+  const name = `${onlyRepositories ? 'writing to ' : ''}${answerName(data, option)}`;
+  return {
+    recommendation: `I recommend ${name}${hasWords(why) ? `: ${sentence(why)}` : '.'}`,
+    recommended: options.find(({ id }) => id === option)?.id,
+  };
+}
+
+export const A_PutQuestion: Step = (data) => ({ prompt: compose(data, data) });
+
+/** The whole message. A part whose step the diagram leaves out is left out of it. */
+export function compose(
+  data: DiscussionData,
+  { intro, layout, advice }: Pick<DiscussionData, 'intro' | 'layout' | 'advice'>,
+): string {
+  const more = questionsAfter(data);
+  const count = more === 0 ? '' : `\n(${more} more question${more === 1 ? '' : 's'} after this one.)`;
+  return [
+    intro?.where,
+    intro?.context?.join(' '),
+    intro?.known?.length ? `What I know:\n${intro.known.map(factLine).join('\n')}` : '',
+    layout,
+    [advice?.recommendation, advice?.silence].filter(Boolean).join('\n'),
+    subjectOf(data).question.trim() + count,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function factLine({ fact, source }: Fact): string {
+  return `- ${oneLine(fact)}${hasWords(source) ? ` (source: ${oneLine(source)})` : ''}`;
+}

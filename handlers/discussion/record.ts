@@ -1,0 +1,109 @@
+import type { Context, Party } from '../../engine/index.ts';
+import { preconditions } from '../../schemas/discussion-parts.ts';
+import type { DiscussionRecord } from '../../schemas/discussion-record.ts';
+import { defaultValues } from './answers.ts';
+import type { DiscussionData, Output, Step } from './data.ts';
+import { decisionsOf, fieldsOf } from './decided.ts';
+import { settledPrecondition } from './judges.ts';
+import { defaultName } from './message.ts';
+import { quote } from './phrases.ts';
+import { subjectOf, undeterminedIn, valuesOf } from './subject.ts';
+
+type Finding = NonNullable<DiscussionData['finding']>;
+
+export const A_RecordAnswer: Step = (data) =>
+  settledPrecondition(data) ? clarify(data) : { finding: answered(data) };
+
+export const A_ApplyDefault: Step = (data, context) => ({ finding: assumed(data, context) });
+
+export const A_RecordUnsettled: Step = (data) => ({ finding: unsettled(data) });
+
+export const End_Answered = recordOf(answered);
+export const End_Defaulted = recordOf(assumed);
+export const End_Unsettled = recordOf(unsettled);
+
+/** Keeps the answer about a precondition, and takes that off the list. */
+export function clarify(data: DiscussionData): Output {
+  const clarified = { ...data.clarified };
+  for (const name of preconditions) clarified[name] ??= data.settled?.[name];
+  return { clarified, undetermined: undeterminedIn({ ...data, clarified }) };
+}
+
+function answered(data: DiscussionData): Finding {
+  const { open } = subjectOf(data);
+  if (open.length > 0) {
+    throw new Error(
+      `expected a reply that settles the question, but found ${open.map(quote).join(' and ')} still open. ` +
+        'Lead only the flow "settles it" here.',
+    );
+  }
+  return {
+    outcome: 'settled',
+    id: idOf(data),
+    ...valuesOf(data),
+    determinedBy: 'asked',
+    answeredBy: whoOf(data),
+  };
+}
+
+function assumed(data: DiscussionData, context: Context<unknown>): Finding {
+  const { precondition, question } = subjectOf(data);
+  const values = precondition ? undefined : defaultValues(data);
+  if (!values) {
+    const found = precondition
+      ? `a question about the ${precondition}, which allows none`
+      : 'none in the input';
+    throw new Error(
+      `expected a default to apply, but found ${found}. Lead only the flow "yes" of GW_DefaultAllowed here.`,
+    );
+  }
+  context.notify(
+    `I had no answer to ${quote(question)}, so I ${data.open ? 'will write to' : 'went with'} ${defaultName(data)}. ` +
+      'It is recorded as my assumption, not as your answer, and you can still reverse it.',
+  );
+  const { option, statedIn } = data.default!;
+  return {
+    outcome: 'settled',
+    id: idOf(data),
+    ...values,
+    determinedBy: 'assumed',
+    assumption: `${data.open ? 'Writing to ' : ''}${quote(option)} is the default stated in ${statedIn}`,
+    answeredBy: whoOf(data),
+  };
+}
+
+function unsettled(data: DiscussionData): Finding {
+  const undetermined = undeterminedIn(data);
+  const values = undetermined.length > 0 ? {} : valuesOf(data);
+  const open = fieldsOf(data).filter((field) => !(field in values));
+  return {
+    outcome: 'unsettled',
+    id: idOf(data),
+    ...values,
+    determinedBy: Object.keys(values).length > 0 ? 'asked' : undefined,
+    answeredBy: whoOf(data),
+    // The harness record's schema has no word for a precondition.
+    stillOpen: data.open ? open : [...undetermined, ...open],
+  };
+}
+
+function idOf({ open, id }: DiscussionData): string | undefined {
+  return open ? undefined : id;
+}
+
+function whoOf({ reply, askedOf }: DiscussionData): Party {
+  return (!reply?.silent && reply?.by) || askedOf;
+}
+
+/** An end's handler. It finds for itself where the step before it was replaced or drawn out. */
+function recordOf(
+  find: (data: DiscussionData, context: Context<unknown>) => Finding,
+): (context: Context<DiscussionData>) => DiscussionRecord {
+  return (context) => {
+    const { data } = context;
+    const finding = data.finding ?? find(data, context);
+    const earlier = finding.determinedBy === 'asked' ? decisionsOf(data) : [];
+    const exchange = [...earlier.flatMap(({ record }) => record.exchange), ...(data.exchange ?? [])];
+    return { ...finding, exchange };
+  };
+}

@@ -1,0 +1,98 @@
+import type { FromSchema } from 'json-schema-to-ts';
+import { draft07, harnessFields, party, preconditions, repositories } from './discussion-parts.ts';
+import { discussionRecord } from './discussion-record.ts';
+
+const text = { type: 'string', minLength: 1 } as const;
+
+export const discussionInput = {
+  $schema: draft07,
+  title: 'Input of a discussion',
+  description: 'Give `question` to ask anything, or `open` to ask the harness question.',
+  type: 'object',
+  properties: {
+    question: { ...text, description: 'The one question to put.' },
+    id: { ...text, description: 'Names the question, so that its record can be found in `decided`.' },
+    schema: { description: "A JSON Schema for the reply's `data`." },
+
+    open: {
+      type: 'array',
+      description: 'What the harness question is to settle.',
+      minItems: 1,
+      items: { enum: harnessFields },
+    },
+    candidates: { type: 'array', description: 'The harnesses to choose from.', items: { type: 'string' } },
+    knownRepositories: { ...repositories, description: 'Repositories to confirm or correct.' },
+
+    askedOf: { ...party, description: 'Who may answer.' },
+    why: { type: 'string', description: 'What is being decided, and what depends on it.' },
+    context: { type: 'string', description: 'What the asker has found out so far, in a sentence or two.' },
+    known: {
+      type: 'array',
+      description: 'Facts that bear on the question, and where each comes from.',
+      items: {
+        type: 'object',
+        properties: { fact: text, source: { type: 'string' } },
+        required: ['fact'],
+        additionalProperties: false,
+      },
+    },
+    options: {
+      type: 'array',
+      items: {
+        type: 'object',
+        properties: {
+          id: text,
+          label: { type: 'string' },
+          cost: { type: 'string' },
+          hardToUndo: { type: ['string', 'boolean'], description: 'What is hard to undo, or just true.' },
+        },
+        required: ['id'],
+        additionalProperties: false,
+      },
+    },
+    recommend: {
+      type: 'object',
+      properties: { option: { description: 'An answer that would be valid.' }, why: { type: 'string' } },
+      required: ['option'],
+      additionalProperties: false,
+    },
+    default: {
+      type: 'object',
+      description: 'Applied after silence. Giving one declares the decision reversible.',
+      properties: { option: { description: 'An answer that would be valid.' }, statedIn: text },
+      required: ['option', 'statedIn'],
+      additionalProperties: false,
+    },
+    deadline: { type: 'string', description: 'An ISO 8601 duration, after which no reply is silence.' },
+    where: {
+      type: 'object',
+      description: 'Left out, it comes from the calling activity and its lane.',
+      properties: { process: text, task: text, role: text, askedRole: text },
+      additionalProperties: false,
+    },
+    moreQuestions: { type: 'integer', minimum: 0, description: 'How many questions follow this one.' },
+    undetermined: {
+      type: 'array',
+      description: 'What the asker could not determine. Each is asked first.',
+      items: { enum: preconditions },
+    },
+    decided: { type: 'array', description: 'Earlier records, oldest first.', items: discussionRecord },
+  },
+  required: ['askedOf'],
+  additionalProperties: false,
+  if: { required: ['open'] },
+  then: {
+    if: { properties: { open: { type: 'array', contains: { const: 'harness' } } } },
+    then: {
+      properties: {
+        default: {
+          not: {},
+          description: 'expected none while "harness" is open, as that choice cannot be undone.',
+        },
+      },
+    },
+  },
+  else: { required: ['question'] },
+} as const;
+
+export type DiscussionInput = FromSchema<typeof discussionInput>;
