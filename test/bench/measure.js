@@ -1,0 +1,159 @@
+// One measurement, in a process of its own so that no contender warms or litters another's heap.
+// Usage: node --expose-gc measure.js '{"work": …}'. It prints the figures as JSON.
+import { existsSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { shapes } from './diagrams.js';
+import { check, discussions, input, process as discussion } from './discussions.js';
+
+const folder = mkdtempSync(join(tmpdir(), 'parley-bench-'));
+const load = (contender) => import(contender === 'parley' ? './parley.js' : `./peers/${contender}.js`);
+const [pick] = discussions;
+
+/** User and system time of all threads, the garbage collector's too. */
+function cpuSeconds() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1e6;
+}
+
+async function timed(work) {
+  const [cpu, wall] = [cpuSeconds(), performance.now()];
+  await work();
+  return { cpu: cpuSeconds() - cpu, wall: (performance.now() - wall) / 1000 };
+}
+
+/** Repeats a batch, which gives its count, for a warm-up and then for as long again. */
+async function rateOf(batch, seconds = 2.5) {
+  let count;
+  const repeat = async () => {
+    count = 0;
+    for (const until = performance.now() + seconds * 1000; performance.now() < until;) count += await batch();
+  };
+  await repeat();
+  const { cpu, wall } = await timed(repeat);
+  return { perCpuSecond: count / cpu, perSecond: count / wall };
+}
+
+async function allFour(discuss) {
+  for (const each of discussions) check(await discuss(each.replies), each);
+  return discussions.length;
+}
+
+async function inTurns(count, concurrency, work) {
+  const turns = Array.from({ length: count }).keys();
+  await Promise.all(
+    Array.from({ length: concurrency }, async () => {
+      for (const turn of turns) await work(turn);
+    }),
+  );
+}
+
+const works = {
+  async memory({ contender, rememberMoves }) {
+    const discuss = await (await load(contender)).inMemory({ rememberMoves });
+    return rateOf(() => allFour(discuss));
+  },
+
+  async heap() {
+    const discuss = await (await load('parley')).inMemory({});
+    const megabytes = [];
+    for (let done = 0; done < 100_000;) {
+      done += await allFour(discuss);
+      if (done !== 10_000 && done !== 100_000) continue;
+      globalThis.gc();
+      megabytes.push(process.memoryUsage().heapUsed / 2 ** 20);
+    }
+    return { after10k: megabytes[0], after100k: megabytes[1] };
+  },
+
+  async resume({ contender, store = join(folder, 'runs.db'), concurrency = 1 }) {
+    const { suspend, resume, close } = await (await load(contender)).onStore(store);
+    const rate = await rateOf(async () => {
+      const ids = [];
+      await inTurns(50, concurrency, async () => ids.push(await suspend()));
+      await inTurns(50, concurrency, async (turn) => check(await resume(ids[turn], pick.replies[0]), pick));
+      return ids.length;
+    });
+    await close();
+    return rate;
+  },
+
+  async bytes({ contender }) {
+    const file = join(folder, 'runs.db');
+    const { suspend, close } = await (await load(contender)).onStore(file);
+    await inTurns(1000, 1, suspend);
+    await close();
+    const { default: Database } = await import('libsql');
+    new Database(file).exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    return {
+      bytes:
+        [file, `${file}-wal`].filter(existsSync).reduce((sum, each) => sum + statSync(each).size, 0) / 1000,
+    };
+  },
+
+  async diagram({ shape, steps }) {
+    const { createParley } = await import('parley-bpmn');
+    const run = async (size) => {
+      const { xml, handlers, judges } = shapes[shape](size);
+      const file = join(folder, 'shape.bpmn');
+      writeFileSync(file, xml);
+      let parley;
+      const start = async () => {
+        const { output } = await parley.start('P', { input: { n: 0 } });
+        if (output?.n !== size)
+          throw new Error(`expected ${size} steps, but found ${JSON.stringify(output)}`);
+      };
+      const first = await timed(async () => {
+        parley = await createParley({ diagrams: [file], handlers: { P: handlers }, judges: { P: judges } });
+        await start();
+      });
+      return { first: first.cpu * 1000, again: (await timed(start)).cpu * 1000 };
+    };
+    for (let round = 0; round < 3; round++) await run(1000);
+    return run(steps);
+  },
+
+  async store({ runs }) {
+    const { createParley } = await import('parley-bpmn');
+    const store = join(folder, 'runs.db');
+    const filling = await createParley({ store });
+    const sample = [];
+    await inTurns(runs, 1, async (turn) => {
+      const { id } = await filling.start(discussion, { input });
+      if (turn % (runs / 500) === 0) sample.push(id);
+    });
+    await filling.close();
+    const each = async (count, work) => ((await timed(() => inTurns(count, 1, work))).cpu * 1000) / count;
+    const list = async () => {
+      const parley = await createParley({ store });
+      let after;
+      // Round and round the first 1,000, which is more than a Parley keeps in memory.
+      const cost = await each(
+        200,
+        async (turn) =>
+          ({ next: after } = await parley.runs({ inbox: true, after: turn % 19 ? after : undefined })),
+      );
+      await parley.close();
+      return cost;
+    };
+    await list();
+    const page = await list();
+    const parley = await createParley({ store });
+    const answer = async () => check((await parley.answer(sample.pop(), pick.replies[0])).output, pick);
+    await each(250, answer);
+    const figures = {
+      page,
+      answer: await each(250, answer),
+      megabytes: process.resourceUsage().maxRSS / 1024,
+    };
+    await parley.close();
+    return figures;
+  },
+};
+
+try {
+  const { work, ...options } = JSON.parse(process.argv[2]);
+  console.log(JSON.stringify(await works[work](options)));
+} finally {
+  rmSync(folder, { recursive: true, force: true });
+}

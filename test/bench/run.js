@@ -1,0 +1,186 @@
+// `npm run bench [-- SECTION…]`: Parley beside its peers, in one run. It prints Markdown tables.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createJiti } from 'jiti';
+import { check, discussions, input } from './discussions.js';
+
+const here = (file) => join(import.meta.dirname, file);
+const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+const rounded = (value) =>
+  typeof value === 'number' ? Number(value.toPrecision(3)).toLocaleString('en') : value;
+
+function table(heading, rows) {
+  const lines = [heading, heading.map(() => '---'), ...rows].map(
+    (row) => `| ${row.map(rounded).join(' | ')} |`,
+  );
+  console.log(`${lines.join('\n')}\n`);
+}
+
+function measure(options) {
+  const args = ['--expose-gc', here('measure.js'), JSON.stringify(options)];
+  return JSON.parse(
+    execFileSync(process.execPath, args, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] }),
+  );
+}
+
+/** Takes the entrants in turn, several times over, and gives the median of each figure. */
+function medians(entrants, take = measure, rounds = 3) {
+  const taken = Array.from({ length: rounds }, () => entrants.map(take));
+  return entrants.map((_, index) =>
+    Object.fromEntries(
+      Object.keys(taken[0][index]).map((key) => [key, median(taken.map((round) => round[index][key]))]),
+    ),
+  );
+}
+
+const names = { parley: 'Parley', xstate: 'XState', langgraph: 'LangGraph' };
+const contenders = Object.keys(names);
+
+const sections = {
+  memory() {
+    const entrants = [
+      ...contenders.map((contender) => ({ contender })),
+      { contender: 'parley', rememberMoves: false },
+    ];
+    const rates = medians(entrants.map((each) => ({ work: 'memory', ...each }))).map(
+      ({ perCpuSecond }) => perCpuSecond,
+    );
+    const labels = [...Object.values(names), 'Parley, remembered moves off'];
+    table(
+      ['in memory, warm', 'discussions per CPU-second', 'Parley ÷ this'],
+      rates.map((rate, index) => [labels[index], rate, rates[0] / rate]),
+    );
+  },
+
+  heap() {
+    const { after10k, after100k } = measure({ work: 'heap' });
+    table(
+      ['discussions', 'heap in use, MB'],
+      [
+        [10_000, after10k],
+        [100_000, after100k],
+      ],
+    );
+  },
+
+  sqlite() {
+    const rates = medians(contenders.map((contender) => ({ work: 'resume', contender })));
+    table(
+      [
+        'suspend and resume on SQLite',
+        'cycles per CPU-second',
+        'Parley ÷ this',
+        'cycles per second',
+        'bytes per waiting run',
+      ],
+      rates.map(({ perCpuSecond, perSecond }, index) => {
+        const contender = contenders[index];
+        return [
+          names[contender],
+          perCpuSecond,
+          rates[0].perCpuSecond / perCpuSecond,
+          perSecond,
+          measure({ work: 'bytes', contender }).bytes,
+        ];
+      }),
+    );
+  },
+
+  async postgres() {
+    const { startPostgres } = await createJiti(import.meta.url).import('../support/postgres.ts');
+    const server = await startPostgres();
+    try {
+      const entrants = ['parley', 'langgraph'].map((contender) => ({
+        work: 'resume',
+        contender,
+        store: server.url,
+        concurrency: 8,
+      }));
+      const rates = medians(entrants);
+      table(
+        [
+          'suspend and resume on PostgreSQL, 8 at once',
+          'cycles per second',
+          'Parley ÷ this',
+          "cycles per client's CPU-second",
+        ],
+        rates.map(({ perSecond, perCpuSecond }, index) => [
+          names[entrants[index].contender],
+          perSecond,
+          rates[0].perSecond / perSecond,
+          perCpuSecond,
+        ]),
+      );
+    } finally {
+      await server.remove();
+    }
+  },
+
+  cold() {
+    const folder = mkdtempSync(join(tmpdir(), 'parley-bench-'));
+    const [, discussion] = discussions;
+    const replies = JSON.stringify(discussion.replies);
+    writeFileSync(join(folder, 'question.json'), JSON.stringify(input));
+    writeFileSync(join(folder, 'replies.json'), replies);
+    const commands = [
+      [
+        here('../../dist/cli.js'),
+        'run',
+        'discussion',
+        '--input',
+        'question.json',
+        '--replies',
+        'replies.json',
+      ],
+      [here('peers/langgraph-cold.js'), replies],
+    ];
+    const take = (args) => {
+      const began = performance.now();
+      const { stdout, stderr } = spawnSync(process.execPath, args, { cwd: folder, encoding: 'utf8' });
+      const milliseconds = performance.now() - began;
+      if (stdout === '') throw new Error(stderr);
+      check(JSON.parse(stdout), discussion);
+      return { milliseconds };
+    };
+    const [ours, theirs] = medians(commands, take, 15).map(({ milliseconds }) => milliseconds);
+    rmSync(folder, { recursive: true });
+    table(
+      ['one discussion, cold process', 'milliseconds', 'Parley ÷ this'],
+      [
+        ['parley run', ours, 1],
+        ['LangGraph', theirs, ours / theirs],
+      ],
+    );
+  },
+
+  diagrams() {
+    table(
+      ['CPU ms', 'load and run 1,000 steps', '10,000', 'ratio', 'run 1,000 again', '10,000', 'ratio'],
+      ['chain', 'loop', 'diamonds'].map((shape) => {
+        const [small, large] = medians([1000, 10_000].map((steps) => ({ work: 'diagram', shape, steps })));
+        return [
+          shape,
+          ...['first', 'again'].flatMap((key) => [small[key], large[key], large[key] / small[key]]),
+        ];
+      }),
+    );
+  },
+
+  store() {
+    table(
+      ['waiting runs in SQLite', 'answer one, CPU ms', 'list a page of 50, CPU ms', 'peak memory, MB'],
+      [1000, 100_000].map((runs) => {
+        const { answer, page, megabytes } = measure({ work: 'store', runs });
+        return [runs, answer, page, megabytes];
+      }),
+    );
+  },
+};
+
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections);
+const unknown = wanted.find((name) => !Object.hasOwn(sections, name));
+if (unknown) throw new Error(`expected one of ${Object.keys(sections).join(', ')}, but found ${unknown}`);
+console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.versions.node}\n`);
+for (const name of wanted) await sections[name]();
