@@ -2,11 +2,20 @@ import { readdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
+import Database from 'libsql';
 import { expect, test } from 'vitest';
 import { sqlValue } from '../store/sql.ts';
 import { eventually, rounds, site, unlessDied, type Program } from './site.ts';
 
 const kills = rounds(6);
+
+/** For long enough that the victim's commits queue up behind it. */
+async function holdLock(store: string) {
+  const rival = new Database(store, { timeout: 30_000 });
+  rival.exec('BEGIN IMMEDIATE');
+  await sleep(80);
+  rival.close();
+}
 
 test(
   `${kills} kills at random moments lose nothing and double nothing`,
@@ -30,13 +39,14 @@ test(
       }
     }
 
-    // Nothing else has the store open, so each victim also recovers the file and the runs that the last left.
+    // Nothing else keeps the store open, so each victim also recovers the file and the runs that the last left.
     for (const delay of fc.sample(fc.noBias(fc.integer({ min: 0, max: 400 })), { seed: 4, numRuns: kills })) {
       const victim = program();
       await victim.call('ready');
       victim.begin('work');
       const busy = Promise.all([1, 2, 3].map(() => keepBusy(victim).catch(unlessDied)));
       await Promise.race([sleep(delay), busy]);
+      if (delay % 2) await holdLock(store).then(() => sleep(delay % 20));
       await victim.kill();
       await busy;
       killed.add(victim.pid);
