@@ -160,5 +160,5 @@ function acceptError({ purpose }: Request, { error, output, choice }: JsonObject
     );
   }
   if (purpose !== 'task') throw new ParleyError('INVALID_OUTPUT', 'expected an error only for a task.');
-  return { error: Object.freeze({ code, message }) };
+  return { error: { code, message } };
 }

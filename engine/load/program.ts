@@ -18,6 +18,8 @@ export interface Binding extends StepOptions {
   /** None if the run was started with this binding, and this program lacks it. */
   readonly call: BoundFunction['call'] | undefined;
   readonly guards: readonly Guard[];
+  /** No code of the user's takes part, so the data need not be frozen for it. */
+  readonly isBundled: boolean;
 }
 
 export type FunctionSlot = Exclude<Slot, 'guard'>;
@@ -107,12 +109,16 @@ export class Program implements Plan {
         (guard) => guard !== undefined,
       );
       const lacksGuard = isGuarded && wasBound('guard') && usersGuard === undefined;
+      const policy = chosen?.pure ? undefined : settings.policy;
       bindings[slot] = {
-        ...(!chosen?.pure && settings.policy),
-        ...chosen,
         slot,
         call: lacksGuard ? undefined : chosen?.call,
         guards,
+        isBundled: !wasBound(slot) && usersGuard === undefined,
+        pure: chosen?.pure,
+        attempts: chosen?.attempts ?? policy?.attempts,
+        backoff: chosen?.backoff ?? policy?.backoff,
+        timeout: chosen?.timeout ?? policy?.timeout,
       };
     }
     if (Object.keys(bindings).length > 0) this.#bindings.set(node, bindings);

@@ -1,5 +1,5 @@
 import { catchesMessage, writesRecord } from '../model/traits.ts';
-import type { Json, JsonObject } from '../values/json.ts';
+import { merged, type Json, type JsonObject } from '../values/json.ts';
 import type { Board } from './board.ts';
 import { raise } from './catching.ts';
 import { compensate, noteUndoable } from './compensation.ts';
@@ -31,12 +31,12 @@ export function performed(
 }
 
 export function callReturned(board: Board, token: Token, result: JsonObject): void {
-  performed(board, token, { [token.node.id]: Object.freeze(result) }, result);
+  performed(board, token, { [token.node.id]: result }, result);
 }
 
 /** A message is sent once for each pool that it is drawn to. */
 export function post(board: Board, { node, region }: Token, payload: JsonObject | undefined): void {
-  const data = Object.freeze({ ...region.frame.data, ...payload });
+  const data = merged(region.frame.data, payload ?? {});
   for (const process of new Set(node.recipients.map((recipient) => recipient.process))) {
     const to = node.recipients.filter((recipient) => recipient.process === process);
     board.state.mail.push({ from: node, to, payload, data });

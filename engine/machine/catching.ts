@@ -69,7 +69,7 @@ export function raise(board: Board, from: Token, thrown: Thrown): void {
   const { type, code, message } = thrown;
   const note = (region: Region, catcher: Node): void => {
     const caught = { ...(code !== undefined && { code }), ...(message !== undefined && { message }) };
-    board.write(region.frame, { [catcher.id]: Object.freeze(caught) });
+    board.write(region.frame, { [catcher.id]: caught });
   };
   for (let token: Token | undefined = from; token; token = token.parent ?? token.region.owner) {
     if (token.parent) continue;

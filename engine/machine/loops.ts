@@ -56,7 +56,7 @@ export function finishTurn(
     nrOfCompletedInstances: state.finished,
     // Copying the results for every instance is quadratic, so only a condition that can read them gets them.
     ...((!loop.completion.isFeel || loop.completion.text.includes(node.id)) && {
-      [node.id]: Object.freeze([...state.results]),
+      [node.id]: [...state.results],
     }),
   };
   board.open('enough', node, token, merged(region.frame.data, seen));
@@ -99,6 +99,6 @@ function startTurn(board: Board, token: Token, iteration?: Iteration): void {
 function finish(board: Board, token: Token): void {
   const { node, region, loop, children } = token;
   for (const child of children ?? []) board.removeToken(child);
-  if (node.loop!.type === 'multi') board.write(region.frame, { [node.id]: Object.freeze(loop!.results) });
+  if (node.loop!.type === 'multi') board.write(region.frame, { [node.id]: loop!.results });
   board.chores.push({ step: 'depart', token });
 }

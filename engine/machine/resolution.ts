@@ -1,7 +1,7 @@
 import type { Resolved } from '../journal/entry.ts';
 import { flowsInQuestion } from '../model/branches.ts';
 import { isoTime } from '../values/iso-time.ts';
-import { deepFreeze, noData, type Json, type JsonObject } from '../values/json.ts';
+import { merged, noData, type Json, type JsonObject } from '../values/json.ts';
 import { callReturned, performed, post, recordThenThrow, throwEvent } from './activities.ts';
 import type { Board } from './board.ts';
 import { raise } from './catching.ts';
@@ -74,7 +74,7 @@ function outputOf(
 ): JsonObject | undefined {
   if (question?.replyAs === undefined) return output as JsonObject | undefined;
   return {
-    [question.replyAs]: Object.freeze({ ...(output as JsonObject), ...(by && { by }), at: isoTime(at) }),
+    [question.replyAs]: merged(output as JsonObject, by ? { by, at: isoTime(at) } : { at: isoTime(at) }),
   };
 }
 
@@ -100,5 +100,5 @@ function asCallResult(returned: JsonObject = noData): JsonObject {
   const isWhole =
     keys.length > 0 &&
     keys.every((key) => key === 'output' || (key === 'end' && typeof returned.end === 'string'));
-  return isWhole ? returned : deepFreeze({ output: returned });
+  return isWhole ? returned : { output: returned };
 }

@@ -37,7 +37,8 @@ export function findBranch(branches: readonly Branch[], choice: string): Branch 
 
 function matching(branches: readonly Branch[], choice: string): readonly Branch[] {
   if (choice === '') return [];
-  const exact = branches.filter(({ name }) => name === choice);
+  const exact: Branch[] = [];
+  for (const branch of branches) if (branch.name === choice) exact.push(branch);
   if (exact.length > 0) return exact;
   const byId = branches.filter(({ id }) => id === choice);
   if (byId.length > 0) return byId;

@@ -96,13 +96,13 @@ export function acceptItems(program: Program, items: Json | undefined): Resoluti
   if (count > instances) {
     throw new ParleyError('LIMIT_EXCEEDED', `expected at most ${instances} instances, but found ${count}.`);
   }
-  return { output: Object.freeze({ items }) };
+  return { output: { items } };
 }
 
 /** `source` completes "but …", as in "the judge returned". */
 export function acceptChoice(request: Request, choice: unknown, source: string): readonly string[] {
-  if (request.purpose === 'choice') return Object.freeze(chosenFlows(request.node, choice, source));
+  if (request.purpose === 'choice') return chosenFlows(request.node, choice, source);
   const ids = branchIds(branchesFor(request), choice, source);
-  if (ids.length === 1) return Object.freeze(ids);
+  if (ids.length === 1) return ids;
   throw new ParleyError('INVALID_CHOICE', `expected "yes" or "no", but ${source} ${show(choice)}.`);
 }

@@ -151,7 +151,15 @@ export class Advance {
       let isOver = false;
       const tell = (note: Move): void => (isOver ? undefined : run.append(note, now));
       run.append(
-        new Attempt(run.program, run.state.id, request, binding, request.attempts + 1, tell).run() as Move,
+        new Attempt(
+          run.program,
+          run.state.id,
+          request,
+          binding,
+          request.attempts + 1,
+          now,
+          tell,
+        ).run() as Move,
         now,
       );
       isOver = true;

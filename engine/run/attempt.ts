@@ -6,7 +6,7 @@ import type { Move, Resolution } from '../journal/entry.ts';
 import type { Binding, Program } from '../load/program.ts';
 import { iterationOf, type Request } from '../machine/state.ts';
 import { isoTime } from '../values/iso-time.ts';
-import { isObject, toJson, type Json, type JsonObject } from '../values/json.ts';
+import { deepFreeze, isObject, toJson, type Json, type JsonObject } from '../values/json.ts';
 import { acceptCall, acceptChoice, acceptItems, acceptOutput, acceptRecord, asObject } from './acceptance.ts';
 import { faultOf } from './incident.ts';
 import { acceptQuestion } from './question.ts';
@@ -34,12 +34,13 @@ export class Attempt implements Context {
     request: Request,
     binding: Binding,
     attempt: number,
+    now: number,
     tell: (note: Move) => void,
   ) {
-    this.data = request.data;
+    this.data = binding.isBundled ? request.data : deepFreeze(request.data);
     this.runId = runId;
     this.attempt = attempt;
-    this.now = program.settings.clock.now();
+    this.now = now;
     this.#program = program;
     this.#request = request;
     this.#binding = binding;
@@ -56,7 +57,7 @@ export class Attempt implements Context {
     return `${this.runId}/${this.#request.id}`;
   }
   get item(): Json | undefined {
-    return iterationOf(this.#request)?.item;
+    return deepFreeze(iterationOf(this.#request)?.item);
   }
   get index(): number | undefined {
     return iterationOf(this.#request)?.index;
@@ -80,13 +81,15 @@ export class Attempt implements Context {
 
   /** The move that came of it, or a promise of that. It neither throws nor rejects. */
   run(): Move | Promise<Move> {
-    const { guards, call, pure } = this.#binding;
+    const { guards, call, pure, isBundled } = this.#binding;
     const original = this.data;
     try {
-      for (const [depth, guard] of guards.entries()) {
+      for (let depth = 0; depth < guards.length; depth++) {
+        const guard = guards[depth]!;
         const result = guard.instead?.(this);
         if (result !== undefined) return this.#conclude(result, depth, original);
-        if (guard.show) this.data = Object.freeze(guard.show(this)) as JsonObject;
+        if (guard.show) this.data = guard.show(this) as JsonObject;
+        if (!isBundled) deepFreeze(this.data);
       }
       const result = call!(pure ? this : this.#plain());
       if (!isPromise(result)) return this.#conclude(result, guards.length, original);
@@ -180,10 +183,10 @@ export class Attempt implements Context {
 
   #ruling(result: unknown, given: unknown): Resolution {
     const ruling = this.#readRuling(result);
-    if (result === given) return ruling;
+    if (result === given || choiceIn(result) === choiceIn(given)) return ruling;
     try {
       const own = this.#readRuling(given);
-      return String(own.choice) === String(ruling.choice) ? ruling : { ...ruling, overruled: own };
+      return own.choice.join() === ruling.choice.join() ? ruling : { ...ruling, overruled: own };
     } catch {
       // The guard made sense of a ruling that would not have stood by itself.
       return ruling;
@@ -208,4 +211,8 @@ export class Attempt implements Context {
 
 function isPromise(value: unknown): value is Promise<unknown> {
   return typeof (value as Partial<Promise<unknown>> | null | undefined)?.then === 'function';
+}
+
+function choiceIn(ruling: unknown): unknown {
+  return isObject(ruling) ? ruling.choice : ruling;
 }

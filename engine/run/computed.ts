@@ -68,7 +68,7 @@ function enterCall(program: Program, request: Request): Resolution {
   const { input: schema } = program.inputRules(program.callee(request.node)!);
   const fields = isObject(schema) && isObject(schema.properties) ? schema.properties : undefined;
   const cut = fields
-    ? Object.freeze(Object.fromEntries(Object.entries(data).filter(([key]) => Object.hasOwn(fields, key))))
+    ? Object.fromEntries(Object.entries(data).filter(([key]) => Object.hasOwn(fields, key)))
     : data;
   const input = acceptCall(program, request, cut);
   return input === request.data ? {} : { output: input };
@@ -145,7 +145,7 @@ function computeTime(program: Program, request: Request, now: number): Resolutio
   const time = valueOf(program, request, now);
   const { event } = request.node;
   const form = event?.type === 'timer' ? event.form : 'date';
-  if (typeof time === 'string' && scheduleOf(form, time, now)) return { output: Object.freeze({ time }) };
+  if (typeof time === 'string' && scheduleOf(form, time, now)) return { output: { time } };
   const message = `expected ${show(expressionOf(request)!.text)} to give ${exampleOf(form)}, but it gave ${show(time)}.`;
   throw new ParleyError('EXPRESSION_FAILED', message);
 }

@@ -63,7 +63,7 @@ export class Flights {
       };
       this.#post((run) => (note ? appendAgain(run, note) : append(run)));
     };
-    const attempt = new Attempt(program, state.id, request, binding, request.attempts, (note) =>
+    const attempt = new Attempt(program, state.id, request, binding, request.attempts, clock.now(), (note) =>
       send(note, false),
     );
     const span = this.#shelf.telemetry?.beginStep(state.id, request);

@@ -30,5 +30,5 @@ export function faultOf(
     process: node.process.id,
     element: node.id,
   };
-  return { type: 'faulted', request: request.id, attempt, error: Object.freeze(error) };
+  return { type: 'faulted', request: request.id, attempt, error: error };
 }

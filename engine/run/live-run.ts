@@ -8,7 +8,6 @@ import { freezeState, thawState } from '../machine/snapshot.ts';
 import { emptyState, type Request, type State } from '../machine/state.ts';
 import type { Commit, RunRow, Snapshot } from '../store/store.ts';
 import { isoTime } from '../values/iso-time.ts';
-import { deepFreeze } from '../values/json.ts';
 import { show } from '../values/wording.ts';
 import { rowOf, viewRun } from './run-view.ts';
 
@@ -98,7 +97,7 @@ export class LiveRun {
         continue;
       }
       if (entry.at !== at) time = Date.parse((at = entry.at));
-      expected = this.#apply(deepFreeze(entry), time, entry.seq);
+      expected = this.#apply(entry, time, entry.seq);
       next = 0;
     }
   }

@@ -60,7 +60,7 @@ export function acceptParty(party: unknown, place: string, code: ErrorCode): Par
   const { kind, id, ...others } = isObject(party) ? party : {};
   const isNamed = id === undefined || (typeof id === 'string' && id.length <= 1000);
   if ((kind === 'person' || kind === 'agent') && isNamed && Object.keys(others).length === 0) {
-    return Object.freeze(id === undefined ? { kind } : { kind, id: id as string });
+    return id === undefined ? { kind } : { kind, id: id as string };
   }
   throw new ParleyError(
     code,

@@ -5,7 +5,7 @@ import { iterationOf, type Request } from '../machine/state.ts';
 import { branchesOf, yesOrNo } from '../model/branches.ts';
 import type { Node } from '../model/model.ts';
 import { isoTime } from '../values/iso-time.ts';
-import type { JsonSchema } from '../values/json.ts';
+import { deepFreeze, type JsonSchema } from '../values/json.ts';
 import { expressionOf, factsOf } from './duty.ts';
 
 export function kindOf({ purpose }: Request): RequestKind {
@@ -81,7 +81,7 @@ export function viewRequest(program: Program, request: Request): OpenRequest {
   if (skills.length > 0) view.skills = [...skills];
   if (node.preconditions.length > 0) view.preconditions = node.preconditions.map(shownPrecondition);
   if (callers.length > 0) view.callers = callers;
-  set('item', iteration?.item);
+  set('item', deepFreeze(iteration?.item));
   set('index', iteration?.index);
 
   if (kind === 'choice' || kind === 'condition') {
@@ -99,6 +99,7 @@ export function viewRequest(program: Program, request: Request): OpenRequest {
     set('schema', question?.schema ?? program.schemaOf(node, 'outputs'));
   }
   if (question) {
+    deepFreeze(question);
     view.prompt = question.prompt;
     set('options', question.options);
     set('askedOf', question.askedOf);

@@ -4,6 +4,7 @@ import type { Program } from '../load/program.ts';
 import { recordOf, type Request, type State } from '../machine/state.ts';
 import type { RunRow } from '../store/store.ts';
 import { isoTime } from '../values/iso-time.ts';
+import { deepFreeze } from '../values/json.ts';
 import { foldName } from '../values/wording.ts';
 import { dutyOf, isWork } from './duty.ts';
 import { kindOf, viewRequest } from './request-view.ts';
@@ -77,10 +78,10 @@ export function viewRun(program: Program, state: State, status: RunStatus): Run 
   if (pending.length > 0) run.pending = pending;
   if (main.process.preconditions.length > 0)
     run.preconditions = main.process.preconditions.map(shownPrecondition);
-  if (error) run.error = error;
+  if (error) run.error = deepFreeze(error);
   if (status === 'ended') {
     if (main.end !== undefined) run.end = main.end;
-    run.output = recordOf(main);
+    run.output = deepFreeze(recordOf(main));
   }
   return run;
 }

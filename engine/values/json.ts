@@ -39,7 +39,7 @@ interface Budget {
 }
 
 /**
- * A deeply frozen copy that a store would give back unchanged. As in JSON, `undefined` properties
+ * A copy that a store would give back unchanged. As in JSON, `undefined` properties
  * are left out and `toJSON` is honoured; what JSON would silently lose (NaN, a Map) is refused.
  */
 export function toJson(value: unknown, what: string, code: ErrorCode, size: number = maxFileBytes): Json {
@@ -79,7 +79,7 @@ function copyContainer(value: object, depth: number, budget: Budget): Json {
     if (Array.isArray(value)) {
       const items: Json[] = [];
       for (key = 0; key < value.length; key++) items.push(copy(value[key] ?? null, depth + 1, budget));
-      return Object.freeze(items);
+      return items;
     }
     if (Object.getPrototypeOf(value) !== Object.prototype) {
       if ('toJSON' in value && typeof value.toJSON === 'function')
@@ -96,21 +96,28 @@ function copyContainer(value: object, depth: number, budget: Budget): Json {
       if (key === '__proto__') Object.defineProperty(fields, key, { value: copied, enumerable: true });
       else fields[key] = copied;
     }
-    return Object.freeze(fields);
+    return fields;
   } catch (thrown) {
     if (thrown instanceof NotJson && key !== undefined) thrown.path.push(key);
     throw thrown;
   }
 }
 
-/** Freezes parsed JSON in place. */
+/**
+ * The engine never changes JSON that it holds, and freezes it only when handing it to a user, since V8
+ * is slow on frozen lists. Whatever is frozen must be so throughout.
+ */
 export function deepFreeze<T>(value: T): T {
   if (typeof value !== 'object' || value === null || Object.isFrozen(value)) return value;
-  for (const field of Object.values(value)) deepFreeze(field);
+  if (Array.isArray(value)) for (const item of value) deepFreeze(item);
+  else for (const key in value) deepFreeze(value[key]);
   return Object.freeze(value);
 }
 
 /** `output`'s keys replace those of `data`. */
 export function merged(data: JsonObject, output: JsonObject): JsonObject {
-  return Object.freeze({ ...data, ...output });
+  // A spread gives each result a hidden class of its own, which slows all that reads it. It is kept for
+  // the one key that `assign` would treat as more than a name.
+  const isPlain = !Object.hasOwn(data, '__proto__') && !Object.hasOwn(output, '__proto__');
+  return isPlain ? Object.assign({}, data, output) : { ...data, ...output };
 }

@@ -2,6 +2,7 @@ import { inspect } from 'node:util';
 
 /** A name as people compare names: whatever its case, spacing, Unicode form or kind of apostrophe. */
 export function foldName(name: string): string {
+  if (/^[\w-]*$/.test(name)) return name.toLowerCase();
   return name
     .normalize('NFKC')
     .replace(/[‘’‛ʼ`′]/g, "'")

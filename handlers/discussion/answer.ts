@@ -66,15 +66,8 @@ export const answerGuard: Guard<DiscussionData> = {
 
 /** A user's own `wait` still takes a reply from the one asked, and its deadline is still silence. */
 function asReply(question: Question, { askedOf, deadline }: DiscussionData): Question {
-  return {
-    ...question,
-    askedOf,
-    deadline: question.deadline ?? deadline,
-    form: question.form ?? question.schema,
-    schema: undefined,
-    onDeadline: undefined,
-    replyAs: 'reply',
-  };
+  const { prompt, options, card, form = question.schema } = question;
+  return { prompt, options, card, askedOf, deadline: question.deadline ?? deadline, form, replyAs: 'reply' };
 }
 
 /** A reply that a user's handler fetched is held to what the engine asks of one from outside. */

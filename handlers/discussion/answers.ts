@@ -14,7 +14,9 @@ export function optionsOf({ open, options = [], candidates }: DiscussionInput): 
   if (!open || !candidates) return options;
   const others = new Set(candidates.filter(hasWords));
   for (const { id } of options) others.delete(id);
-  return [...options, ...Array.from(others, (id) => ({ id }))];
+  const all: Option[] = [...options];
+  for (const id of others) all.push({ id });
+  return all;
 }
 
 export function schemaOf({ open, schema }: DiscussionInput): JsonSchema | undefined {

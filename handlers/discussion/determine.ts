@@ -21,7 +21,8 @@ export const A_DetermineContext: Step = (data) => {
 
 export const A_DetermineRoles: Step = ({ where }, { callers }) => ({
   where: {
-    ...where,
+    process: where?.process,
+    task: where?.task,
     role: where?.role ?? (callers.at(-1)?.lane || 'Agent'),
     askedRole: where?.askedRole ?? 'Requestor',
   },

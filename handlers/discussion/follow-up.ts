@@ -17,11 +17,11 @@ export const A_FollowUp: Step = (data) => {
     },
     layout: layOut(subject),
     advice: {
-      ...recommend(data, subject),
       silence: `${ifSilent(data)}, or I still cannot tell, ${staysOpen}${noDefault}`,
+      ...recommend(data, subject),
     },
   };
-  return { ...parts, prompt: compose(data, parts) };
+  return { prompt: compose(data, parts), ...parts };
 };
 
 function whatWasSettled(data: DiscussionData): string[] {

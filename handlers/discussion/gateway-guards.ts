@@ -35,10 +35,10 @@ function reviewing(rule: (judged: Judged, data: DiscussionData) => Verdict): Gua
     const choice = isList(ruling.choice) && ruling.choice.length === 1 ? ruling.choice[0] : ruling.choice;
     const branch = typeof choice === 'string' ? findBranch(branches, choice) : undefined;
     if (typeof choice !== 'string' || !branch) return result;
-    const is = (name: string): boolean => branch.name === name || findBranch(branches, name) === branch;
-    const { output, ...verdict } = rule({ choice, output: 'output' in ruling && ruling.output, is }, data);
-    if (verdict.choice !== undefined && !is(verdict.choice)) return { ...verdict, output };
-    return { choice, output, reason: 'reason' in ruling ? ruling.reason : undefined };
+    const is = (name: string): boolean => findBranch(branches, name) === branch;
+    const verdict = rule({ choice, output: 'output' in ruling && ruling.output, is }, data);
+    if (verdict.choice !== undefined && !is(verdict.choice)) return verdict;
+    return { choice, output: verdict.output, reason: 'reason' in ruling ? ruling.reason : undefined };
   };
 }
 
@@ -71,17 +71,11 @@ export const whatCameBackGuard: Guard<DiscussionData> = {
 
   show({ data }): DiscussionJudgeData {
     const { precondition, question, options, open } = subjectOf(data);
-    const shown = {
-      ...data,
-      question,
-      options: [...options],
-      stillOpen: open,
-      reply: replyIn(data),
-      exchange: exchangeOf(data),
-    };
+    const shown = { question, options, stillOpen: open, reply: replyIn(data), exchange: exchangeOf(data) };
     // These describe an answer to the caller's question, and a precondition is answered in free text.
-    if (precondition) return { ...shown, open: undefined, candidates: undefined, schema: undefined };
-    return data.open ? { ...shown, candidates: optionsOf(data).map(({ id }) => id) } : shown;
+    const hidden = precondition && { open: undefined, candidates: undefined, schema: undefined };
+    const candidates = data.open && { candidates: optionsOf(data).map(({ id }) => id) };
+    return Object.assign({}, data, shown, hidden ?? candidates) as DiscussionJudgeData;
   },
 
   review: reviewing((judged, data) => {
@@ -97,7 +91,7 @@ export const whatCameBackGuard: Guard<DiscussionData> = {
     const values = accepted(judged.output, subject, data);
     const missing = subject.open.filter((field) => !(field in values));
     const kept =
-      Object.keys(values).length > 0 ? { ...output, settled: { ...data.settled, ...values } } : output;
+      Object.keys(values).length > 0 ? { settled: { ...data.settled, ...values }, ...output } : output;
     if (missing.length === 0 && kept !== output) return { output: kept };
     return once(`The ruling gave no valid ${listOf(subject.precondition ? ['answer'] : missing)}.`, kept);
   }),

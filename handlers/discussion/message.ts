@@ -90,7 +90,7 @@ export const A_Recommend: Step = (data) => {
   const silence = assumed
     ? `${ifSilent(data)}, I will ${defaultAction(data)}, and record it as my assumption, not as your answer.`
     : `${ifSilent(data)}, ${staysOpen}`;
-  return { advice: { ...recommend(data, subject), silence } };
+  return { advice: { silence, ...recommend(data, subject) } };
 };
 
 export const staysOpen = 'the question stays open and the work that depends on it stops.';

@@ -2,7 +2,7 @@ import type { Context, Party } from '../../engine/index.ts';
 import { preconditions } from '../../schemas/discussion-parts.ts';
 import type { DiscussionRecord } from '../../schemas/discussion-record.ts';
 import { defaultValues } from './answers.ts';
-import type { DiscussionData, Output, Step } from './data.ts';
+import type { DiscussionData, Exchange, Output, Step } from './data.ts';
 import { decisionsOf, fieldsOf } from './decided.ts';
 import { settledPrecondition } from './judges.ts';
 import { defaultName } from './message.ts';
@@ -103,7 +103,7 @@ function recordOf(
     const { data } = context;
     const finding = data.finding ?? find(data, context);
     const earlier = finding.determinedBy === 'asked' ? decisionsOf(data) : [];
-    const exchange = [...earlier.flatMap(({ record }) => record.exchange), ...(data.exchange ?? [])];
-    return { ...finding, exchange };
+    const exchanges = [...earlier.map(({ record }) => record.exchange), data.exchange ?? []];
+    return Object.assign({}, finding, { exchange: ([] as Exchange).concat(...exchanges) });
   };
 }

@@ -1,5 +1,5 @@
 import { Annotation, END, START, StateGraph } from '@langchain/langgraph';
-import { first, routes } from './routes.js';
+import { first, merged, routes } from './routes.js';
 
 /** `replyTo(question, config)` gives the reply: from a list, or by an interrupt. */
 export function graphOf({ stepFor, received }, replyTo) {
@@ -13,8 +13,8 @@ export function graphOf({ stepFor, received }, replyTo) {
       if (route === undefined) return { record: result };
       if (id === 'A_Answer') return { data: received(data, replyTo(result, config)) };
       return typeof route === 'string'
-        ? { data: { ...data, ...result } }
-        : { choice: result.choice, data: { ...data, ...result.output } };
+        ? { data: merged(data, result) }
+        : { choice: result.choice, data: merged(data, result.output) };
     });
   }
   graph.addEdge(START, first);

@@ -33,3 +33,6 @@ export const routes = {
   End_Defaulted: undefined,
   End_Unsettled: undefined,
 };
+
+/** Quicker in V8 than a spread, and what Parley itself uses. */
+export const merged = (data, output) => Object.assign({}, data, output);

@@ -3,7 +3,7 @@
 import { schemaProblems } from '../../../dist/engine/index.js';
 import { discussion } from '../../../dist/handlers/discussion/index.js';
 import { process } from '../discussions.js';
-import { routes } from './routes.js';
+import { merged, routes } from './routes.js';
 
 const [handlers, judges, guards, schemas] = ['handlers', 'judges', 'guards', 'schemas'].map(
   (part) => discussion[part][process],
@@ -41,7 +41,5 @@ export function stepFor(id) {
   };
 }
 
-export const received = (data, reply) => ({
-  ...data,
-  reply: { ...reply, by: data.askedOf, at: new Date().toISOString() },
-});
+export const received = (data, reply) =>
+  merged(data, { reply: merged(reply, { by: data.askedOf, at: new Date().toISOString() }) });

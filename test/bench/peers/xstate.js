@@ -3,7 +3,7 @@ import Database from 'libsql';
 import { assign, createActor, createMachine } from 'xstate';
 import { questionIn } from '../../../dist/engine/index.js';
 import { input } from '../discussions.js';
-import { first, routes } from './routes.js';
+import { first, merged, routes } from './routes.js';
 import { accept, received, stepFor } from './steps.js';
 
 // Synchronous actions and eventless transitions, which is XState at its quickest: no actor for each step.
@@ -23,14 +23,14 @@ function stateOf(id, route) {
   }
   if (typeof route === 'string') {
     return {
-      entry: assign(({ context: { data } }) => ({ data: { ...data, ...step(data) } })),
+      entry: assign(({ context: { data } }) => ({ data: merged(data, step(data)) })),
       always: route,
     };
   }
   return {
     entry: assign(({ context: { data } }) => {
       const { choice, output } = step(data);
-      return { choice, data: output ? { ...data, ...output } : data };
+      return { choice, data: output ? merged(data, output) : data };
     }),
     always: Object.entries(route).map(([name, target]) => ({
       target,
