@@ -2,12 +2,14 @@
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { bundled } from './bundled.ts';
+import type { Host } from './engine/channels/cli/command.ts';
 import { runCommandLine } from './engine/channels/cli/main.ts';
 import { createParley } from './index.ts';
 
 const { version } = createRequire(import.meta.url)('parley-bpmn/package.json') as { version: string };
 const beside = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
 const modules = { 'parley-bpmn/testing': beside('testing.js'), 'parley-bpmn': beside('index.js') };
+const web: Host['web'] = async () => (await import('./engine/channels/web/index.ts')).web;
 
 // A handlers module may leave a pool or a timer open, which must not hold the command up.
-process.exit(await runCommandLine(process.argv.slice(2), { version, createParley, bundled, modules }));
+process.exit(await runCommandLine(process.argv.slice(2), { version, createParley, bundled, modules, web }));

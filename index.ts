@@ -20,6 +20,7 @@ export type {
   Judge,
   JudgeBinding,
   Notice,
+  NoticeHook,
   OpenRequest,
   Parley,
   ParleyOptions,

@@ -1,4 +1,4 @@
-import type { Bundled, Parley, ParleyOptions } from '../../index.ts';
+import type { Bundled, Parley, ParleyOptions, WebChannel } from '../../index.ts';
 import type { ExitStatus } from './exit-status.ts';
 import type { Parameter } from './parameters.ts';
 
@@ -7,6 +7,7 @@ export interface Host {
   readonly version: string;
   readonly createParley: (options?: ParleyOptions) => Promise<Parley>;
   readonly bundled: Bundled;
+  readonly web: () => Promise<WebChannel>;
   /** The package's entry points by import name, for modules in folders where it is not installed. */
   readonly modules: Readonly<Record<string, string>>;
 }

@@ -16,6 +16,7 @@ const groups: Readonly<Record<string, Group>> = {
     next: async () => (await import('./commands/next.ts')).next,
     answer: async () => (await import('./commands/answer.ts')).answer,
     complete: async () => (await import('./commands/complete.ts')).complete,
+    link: async () => (await import('./commands/link.ts')).link,
     send: async () => (await import('./commands/send.ts')).send,
     retry: async () => (await import('./commands/retry.ts')).retry,
     cancel: async () => (await import('./commands/cancel.ts')).cancel,
@@ -28,6 +29,7 @@ const groups: Readonly<Record<string, Group>> = {
     copy: async () => (await import('./commands/copy.ts')).copy,
   },
   'Keep running': {
+    serve: async () => (await import('./commands/serve.ts')).serve,
     worker: async () => (await import('./commands/worker.ts')).worker,
   },
 };

@@ -1,6 +1,15 @@
 import { InvalidArgumentError } from 'commander';
 import { parseDuration, show, type Party } from '../../index.ts';
-import { argument, flag, oneOf, option, parsed, repeated, type Parameter } from './parameters.ts';
+import {
+  argument,
+  flag,
+  oneOf,
+  option,
+  parsed,
+  repeated,
+  wholeNumber,
+  type Parameter,
+} from './parameters.ts';
 import { defaultStore } from './store-target.ts';
 
 /** What is loaded. `withParley` takes the values. */
@@ -24,6 +33,16 @@ export const storeOption = {
   store: option(
     '--store <target>',
     `a SQLite file or a postgres:// URL; $PARLEY_STORE or ${defaultStore} if left out`,
+  ),
+};
+
+/** For the commands that call `parley.work`. */
+export const workOptions = {
+  concurrency: wholeNumber('--concurrency <count>', 'runs carried on at once; 10 if left out'),
+  grace: wholeNumber(
+    '--grace <seconds>',
+    'how long steps in flight get to finish when it is stopped; 20 if left out',
+    0,
   ),
 };
 

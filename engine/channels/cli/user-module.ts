@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { listOf, messageOf, ParleyError, type ParleyOptions, type WorkOptions } from '../../index.ts';
+import { listOf, messageOf, ParleyError, type NoticeHook, type ParleyOptions } from '../../index.ts';
 import type { Host } from './command.ts';
 import { reserveStandardOutput } from './terminal.ts';
 
@@ -9,7 +9,7 @@ const optionExports = ['handlers', 'judges', 'schemas', 'guards', 'policy', 'lim
 export interface HandlersModule {
   /** What goes to `createParley`. */
   readonly options: Pick<ParleyOptions, (typeof optionExports)[number]>;
-  readonly onNotice?: WorkOptions['onNotice'];
+  readonly onNotice?: NoticeHook;
   /** All that it exports, for commands that take more from it. */
   readonly exports: Readonly<Record<string, unknown>>;
 }
@@ -48,7 +48,7 @@ export async function loadHandlers(file: string | undefined, host: Host): Promis
   }
   return {
     options: Object.fromEntries(present.map((name) => [name, exports[name]])),
-    onNotice: onNotice as WorkOptions['onNotice'],
+    onNotice: onNotice as NoticeHook | undefined,
     exports,
   };
 }

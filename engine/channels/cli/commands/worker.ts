@@ -2,10 +2,11 @@ import { workOnce } from '../../../index.ts';
 import { defineCommand } from '../command.ts';
 import { exit } from '../exit-status.ts';
 import { openHealthPort } from '../health-port.ts';
-import { jsonOption, loadOptions, storeOption } from '../options.ts';
+import { jsonOption, loadOptions, storeOption, workOptions } from '../options.ts';
 import { flag, option, wholeNumber } from '../parameters.ts';
 import { running } from '../progress.ts';
 import { headline } from '../run-view.ts';
+import { siteOf, urlOption } from '../site.ts';
 import { untilStopped } from '../stop-signal.ts';
 import { storeTarget, withoutPassword } from '../store-target.ts';
 import { lines, print, printJson, tell } from '../terminal.ts';
@@ -17,15 +18,11 @@ export const worker = defineCommand({
   details:
     "It hands each question and note to the handlers module's onNotice. SIGTERM or Ctrl-C stops it cleanly.",
   parameters: {
-    concurrency: wholeNumber('--concurrency <count>', 'runs carried on at once; 10 if left out'),
-    grace: wholeNumber(
-      '--grace <seconds>',
-      'how long steps in flight get to finish when it is stopped; 20 if left out',
-      0,
-    ),
+    ...workOptions,
     healthPort: wholeNumber('--health-port <port>', 'answer /healthz and /readyz on this port', 0),
     healthHost: option('--health-host <address>', 'where that port listens; 127.0.0.1 if left out'),
     once: flag('--once', 'do what is due now, list the runs that moved, and exit'),
+    ...urlOption,
     ...loadOptions,
     ...storeOption,
     ...jsonOption,
@@ -36,7 +33,9 @@ export const worker = defineCommand({
   ],
   action(values, host) {
     const store = storeTarget(values.store);
-    return withParley(host, { ...values, store }, async (parley, { onNotice }) => {
+    return withParley(host, { ...values, store }, async (parley, module) => {
+      const onNotice =
+        module.onNotice && (await host.web()).withLinks(module.onNotice, siteOf(store, values.url));
       if (values.once) {
         const moved = await running(workOnce(parley, { concurrency: values.concurrency, onNotice }));
         if (values.json) printJson({ runs: moved });

@@ -1,0 +1,76 @@
+import type { Entry } from '../journal/entry.ts';
+import type { Notice, Parley, ProcessTrace } from './parley.ts';
+import type { OpenRequest, Party, Run } from './run.ts';
+
+export interface LinkOptions {
+  /** Whose word the answer will be; the one who was asked, if left out. It needs an `id`. */
+  readonly by?: Party;
+  /** An ISO 8601 duration; 7 days if left out. */
+  readonly expires?: string;
+}
+
+/** A handlers module's `onNotice`. For a question, `link` makes the address at which it is answered. */
+export type NoticeHook = (
+  notice: Notice,
+  tools: { readonly link: (options?: LinkOptions) => string },
+) => void | Promise<void>;
+
+export interface Link {
+  readonly url: string;
+  /** For the API's `Authorization: Bearer` header. */
+  readonly token: string;
+  readonly by: Party;
+  readonly expires?: string;
+}
+
+/** What it takes to make a link that a server accepts. */
+export interface Site {
+  /** Where people reach the server, without a closing slash. */
+  readonly origin: string;
+  /** Called only when a credential is made or checked. */
+  readonly secret: () => string;
+  readonly now: () => number;
+}
+
+export interface ServerOptions extends Omit<Site, 'origin'> {
+  readonly host: string;
+  /** 0 takes any free port. */
+  readonly port: number;
+  /** Where people reach it, if that is not the address it listens on. */
+  readonly origin?: string;
+  /** A token that the operator chose, and whom it stands for. */
+  readonly fixed?: { readonly token: string; readonly by: Party };
+  readonly version: string;
+  /** Once it aborts, the server is no longer ready. */
+  readonly stop: AbortSignal;
+  /** Told of failures that are the server's own. */
+  readonly onError: (error: unknown) => void;
+}
+
+export interface WebServer {
+  readonly site: Site;
+  /** Where it listens, as an origin. */
+  readonly address: string;
+  /** Takes no more requests, and gives those in flight `grace` milliseconds. */
+  close(grace: number): Promise<void>;
+}
+
+export interface ReportContent {
+  readonly title: string;
+  readonly subtitle: string;
+  readonly shows: 'path' | 'coverage' | 'diagrams';
+  /** With a journal, the process that was started comes first. */
+  readonly traces: readonly ProcessTrace[];
+  readonly journal?: readonly Entry[];
+  readonly outcome?: Pick<Run, 'status' | 'error' | 'output'>;
+}
+
+/** What the web channel does for the command line. Channels do not import each other: the bin joins them. */
+export interface WebChannel {
+  startServer(this: void, parley: Parley, options: ServerOptions): Promise<WebServer>;
+  questionLink(this: void, site: Site, run: string, request: OpenRequest, options?: LinkOptions): Link;
+  signInLink(this: void, site: Site, by: Party, expires?: string): Link;
+  /** The hook as `parley.work` takes it. */
+  withLinks(this: void, hook: NoticeHook, site: Site): (notice: Notice) => void | Promise<void>;
+  reportHtml(this: void, content: ReportContent): Promise<string>;
+}

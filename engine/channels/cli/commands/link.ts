@@ -1,0 +1,81 @@
+import {
+  describeParty,
+  listOf,
+  ParleyError,
+  show,
+  type Link,
+  type OpenRequest,
+  type Run,
+} from '../../../index.ts';
+import { defineCommand } from '../command.ts';
+import { exit, usageError } from '../exit-status.ts';
+import { isQuestion } from '../next-commands.ts';
+import { byOption, duration, jsonOption, storeOption } from '../options.ts';
+import { argument, option } from '../parameters.ts';
+import { siteOf, tokenHolder, urlOption } from '../site.ts';
+import { existingStore } from '../store-target.ts';
+import { print, printJson, tell } from '../terminal.ts';
+import { when } from '../time-words.ts';
+import { withParley } from '../with-parley.ts';
+
+export const link = defineCommand({
+  name: 'link',
+  summary: 'make a link that answers one question, or that signs in',
+  details:
+    'With a run, the link opens its question and nothing else. Without one, it opens all that parley serve has.',
+  parameters: {
+    run: argument('[run]', "the run's id"),
+    request: option('--request <id>', 'which question, task or choice, where several are open'),
+    ...byOption,
+    expires: duration(
+      '--expires <age>',
+      "how long it works (if left out, 7 days for a question's, else for ever)",
+    ),
+    ...urlOption,
+    ...storeOption,
+    ...jsonOption,
+  },
+  examples: [
+    'parley link RUN --by person:release-manager --expires 12h',
+    'parley link --by agent:reviewer --json',
+  ],
+  async action({ run, request, by, expires, url, json, ...values }, host) {
+    if (run === undefined && request !== undefined) throw usageError('--request: expected a run as well.');
+    const store = existingStore(values.store);
+    const site = siteOf(store, url);
+    const web = await host.web();
+    let made: Link;
+    if (run === undefined) made = web.signInLink(site, tokenHolder(by), expires);
+    else {
+      const found = await withParley(host, { store }, (parley) => parley.get(run));
+      const meant = requestIn(found, request);
+      if (!(by ?? meant.askedOf)?.id) {
+        throw usageError('a link answers as one named person. Name them with --by person:ID.');
+      }
+      made = web.questionLink(site, found.id, meant, { by, expires });
+    }
+    if (json) printJson(made);
+    else {
+      print(made.url);
+      const until = made.expires === undefined ? '' : `, until ${when(made.expires)}`;
+      tell(
+        `Whoever has it ${run === undefined ? 'signs in' : 'answers'} as ${describeParty(made.by)}${until}.`,
+      );
+    }
+    return exit.ok;
+  },
+});
+
+function requestIn({ id, open, status }: Run, name: string | undefined): OpenRequest {
+  const possible = open.filter(({ kind }) => kind === 'task' || kind === 'choice');
+  const usual = possible.some(isQuestion) ? possible.filter(isQuestion) : possible;
+  const meant =
+    name === undefined ? usual : possible.filter((each) => each.id === name || each.element === name);
+  if (meant.length === 1) return meant[0]!;
+  const ids = listOf((meant.length > 0 ? meant : possible).map((each) => each.id));
+  const problem =
+    possible.length === 0
+      ? `nothing is open to answer: the run is ${status}`
+      : `${meant.length === 0 ? `${show(name)} is not open` : 'several requests are open'}. Name ${ids} with --request`;
+  throw new ParleyError('UNKNOWN_REQUEST', `run ${id}: ${problem}.`, { run: id });
+}

@@ -1,0 +1,92 @@
+import { inspect } from 'node:util';
+import { ParleyError } from '../../../index.ts';
+import { defineCommand } from '../command.ts';
+import { exit, usageError } from '../exit-status.ts';
+import { commandLine, flags, storeFlags } from '../next-commands.ts';
+import { byOption, loadOptions, storeOption, workOptions } from '../options.ts';
+import { option, wholeNumber } from '../parameters.ts';
+import { secretFor, secretInEnvironment } from '../secret.ts';
+import { defaultHost, defaultPort, publicOrigin, tokenHolder, urlOption } from '../site.ts';
+import { aborted, untilStopped } from '../stop-signal.ts';
+import { storeTarget, withoutPassword } from '../store-target.ts';
+import { cyan, red, tell, warn } from '../terminal.ts';
+import { withParley } from '../with-parley.ts';
+
+export const serve = defineCommand({
+  name: 'serve',
+  summary: 'serve the inbox, the run pages and the JSON API',
+  details: "It also does a worker's job. SIGTERM or Ctrl-C stops it cleanly.",
+  parameters: {
+    port: wholeNumber('--port <port>', `${defaultPort} if left out; 0 takes any free port`, 0),
+    host: option('--host <address>', `where it listens; ${defaultHost} if left out`),
+    ...urlOption,
+    ...byOption,
+    ...workOptions,
+    ...loadOptions,
+    ...storeOption,
+  },
+  examples: [
+    'parley serve --by person:release-manager',
+    'parley serve --diagrams flows/ --handlers handlers.ts --host 0.0.0.0 --url https://parley.example.org',
+  ],
+  async action(values, host) {
+    const { port = defaultPort, concurrency, grace: seconds = 20 } = values;
+    const [store, origin, grace] = [storeTarget(values.store), publicOrigin(values.url), seconds * 1000];
+    const address = (values.host ?? defaultHost).toLowerCase();
+    const by = tokenHolder(values.by);
+    const token = secretInEnvironment('PARLEY_TOKEN');
+    const secret = secretFor(store);
+    if (origin === undefined && (address === '0.0.0.0' || address === '::')) {
+      throw usageError(
+        `--host ${address} does not say by what name people reach the server. Give that with --url.`,
+      );
+    }
+    const web = await host.web();
+    return withParley(host, { ...values, store }, (parley, { onNotice }) =>
+      untilStopped(async (stop) => {
+        secret();
+        const options = {
+          host: address,
+          port,
+          origin,
+          secret,
+          now: Date.now,
+          version: host.version,
+          stop,
+          onError,
+        };
+        const server = await web.startServer(parley, {
+          ...options,
+          fixed: token ? { token, by } : undefined,
+        });
+        const { site } = server;
+        tell(`Serving ${withoutPassword(store)} at ${server.address}. Ctrl-C stops.`);
+        // Anything but a terminal may be a log, which is no place for a token.
+        if (process.stderr.isTTY) tell(`Sign in as ${by.id}: `, cyan(web.signInLink(site, by).url));
+        else {
+          const given = [...flags({ by: `${by.kind}:${by.id}`, url: site.origin }), ...storeFlags({ store })];
+          tell('For a sign-in link: ', commandLine('link', [], given));
+        }
+        if (!/^https:|^http:\/\/(localhost|127\.[\d.]+|\[::1\])(:|$)/.test(site.origin)) {
+          warn(
+            'tokens and answers cross the network in the clear. Put an HTTPS proxy in front, and name it with --url.',
+          );
+        }
+        await Promise.all([
+          parley.work({
+            signal: stop,
+            concurrency,
+            grace,
+            onNotice: onNotice && web.withLinks(onNotice, site),
+          }),
+          aborted(stop).then(() => server.close(grace)),
+        ]);
+        return exit.ok;
+      }),
+    );
+  },
+});
+
+function onError(error: unknown): void {
+  tell(red('error: '), error instanceof ParleyError ? error.message : inspect(error));
+}

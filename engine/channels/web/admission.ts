@@ -1,0 +1,47 @@
+import { isoTime, show, type ServerOptions, type Site } from '../../index.ts';
+import { isSameSecret, readGrant, type Grant } from './credentials.ts';
+import { Rejection } from './failures.ts';
+
+export type Door = Site & Pick<ServerOptions, 'host' | 'fixed'>;
+
+const loopback = ['localhost', '127.0.0.1', '[::1]'];
+
+export function asUrlHost(host: string): string {
+  return host.includes(':') ? `[${host}]` : host;
+}
+
+/** Keeps out pages of other sites, also one whose name has been pointed at this address. */
+export function checkSource(door: Door, host: string | undefined, origin: string | undefined): void {
+  const { hostname } = new URL(door.origin);
+  const name = host?.toLowerCase().replace(/:\d+$/, '') ?? '';
+  if (![hostname, asUrlHost(door.host), ...loopback].includes(name)) {
+    const message = `expected this server's own name as Host, but found ${show(host)}. If that is its public name, start it with --url.`;
+    throw new Rejection('WRONG_HOST', message);
+  }
+  if (origin !== undefined && origin !== door.origin && origin !== `http://${host}`) {
+    const message = `expected a request from this server's own pages, but its Origin is ${show(origin)}. If that is its public address, start it with --url.`;
+    throw new Rejection('WRONG_ORIGIN', message);
+  }
+}
+
+export function grantOf({ secret, fixed, now }: Door, authorization: string | undefined): Grant {
+  const credential = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1];
+  if (credential === undefined) {
+    throw new Rejection(
+      'UNAUTHORIZED',
+      'expected the header "Authorization: Bearer TOKEN". "parley link" makes a token.',
+    );
+  }
+  if (fixed && isSameSecret(credential, fixed.token)) return { by: fixed.by };
+  const grant = readGrant(secret(), credential);
+  if (grant === undefined) {
+    throw new Rejection('UNAUTHORIZED', 'the token is cut short, or was not made for this server.');
+  }
+  if (grant.expires !== undefined && grant.expires <= now()) {
+    throw new Rejection(
+      'EXPIRED',
+      `the ${grant.only ? 'link' : 'token'} expired at ${isoTime(grant.expires)}.`,
+    );
+  }
+  return grant;
+}

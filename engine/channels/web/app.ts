@@ -1,0 +1,144 @@
+import { Hono, type Context } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { etag } from 'hono/etag';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import {
+  answerProbe,
+  own,
+  parseJson,
+  schemaProblems,
+  show,
+  type Parley,
+  type ServerOptions,
+} from '../../index.ts';
+import { checkSource, grantOf, type Door } from './admission.ts';
+import { viewerScript } from './assets.ts';
+import type { Grant } from './credentials.ts';
+import { failureOf, Rejection } from './failures.ts';
+import { inputSchemaOf, openApiDocument } from './openapi.ts';
+import { contentPolicy, pageShell } from './page-shell.ts';
+import { routes, type Route } from './routes.ts';
+
+interface AppOptions extends Pick<ServerOptions, 'version' | 'stop' | 'onError'> {
+  readonly door: Door;
+  readonly assets: ReadonlyMap<string, string>;
+}
+
+const maxBodyBytes = 2 * 2 ** 20;
+
+const safeHeaders = {
+  'Content-Security-Policy': `${contentPolicy("'self'")}; connect-src 'self'; frame-ancestors 'none'`,
+  'Referrer-Policy': 'no-referrer',
+  'X-Content-Type-Options': 'nosniff',
+  'Cross-Origin-Opener-Policy': 'same-origin',
+  'Cross-Origin-Resource-Policy': 'same-origin',
+};
+
+export function createApp(parley: Parley, { door, version, assets, stop, onError }: AppOptions): Hono {
+  const app = new Hono();
+  app.use(async (c, next) => {
+    await next();
+    for (const [name, value] of Object.entries(safeHeaders)) c.header(name, value);
+    c.header('Cache-Control', c.req.path.startsWith('/assets/') ? 'no-cache' : 'no-store');
+  });
+
+  // A probe comes by the machine's address and without a token, and learns nothing but yes or no.
+  app.on('get', ['/healthz', '/readyz'], async (c) => {
+    const [status, reason] = await answerProbe(parley, c.req.path, stop);
+    return c.text(`${reason}\n`, status);
+  });
+
+  app.use((c, next) => {
+    checkSource(door, c.req.header('Host'), c.req.header('Origin'));
+    return next();
+  });
+  app.get('*', etag());
+  servePages(app, assets);
+
+  const admit = (c: Context, forLink = false): Grant => {
+    const grant = grantOf(door, c.req.header('Authorization'));
+    if (forLink === (grant.only !== undefined)) return grant;
+    const problem = forLink
+      ? 'expected a one-question link, but found a token.'
+      : 'a link opens its one question, and nothing else.';
+    throw new Rejection('FORBIDDEN', problem);
+  };
+  const limit = bodyLimit({
+    maxSize: maxBodyBytes,
+    onError(c) {
+      // What is left of the body stays unread, so the connection cannot carry another request.
+      c.header('Connection', 'close');
+      throw new Rejection(
+        'LIMIT_EXCEEDED',
+        `the body is larger than the limit of ${maxBodyBytes / 2 ** 20} MiB.`,
+      );
+    },
+  });
+  app.get('/api/openapi.json', (c) => {
+    admit(c);
+    return c.json(openApiDocument(version));
+  });
+  for (const route of routes) {
+    const schema = inputSchemaOf(route);
+    app.on(route.method, route.path.replace('{run}', ':run'), async (c) => {
+      const grant = admit(c, route.forLink);
+      await limit(c, async () => {});
+      const [place, sent] = route.method === 'get' ? ['query', queryOf(c, route)] : ['body', await bodyOf(c)];
+      const problems = schemaProblems(schema, sent);
+      if (problems.length > 0) throw new Rejection('INVALID_INPUT', `the ${place}: ${problems.join(' ')}`);
+      const run = c.req.param('run') ?? '';
+      return c.json(await route.handle({ parley, grant, by: grant.by, run, sent: sent as never }));
+    });
+  }
+
+  app.notFound((c) => {
+    throw new Rejection(
+      'NOT_FOUND',
+      `there is no ${c.req.method} ${show(c.req.path)}. /api/openapi.json lists the routes.`,
+    );
+  });
+  app.onError((thrown, c) => {
+    const { status, body } = failureOf(thrown);
+    if (status >= 500) onError(thrown);
+    if (status === 401) c.header('WWW-Authenticate', 'Bearer');
+    return c.json(body, status as ContentfulStatusCode);
+  });
+  return app;
+}
+
+/** Pages are the same for everybody and hold no data, so they need no token. */
+function servePages(app: Hono, assets: AppOptions['assets']): void {
+  const head = [
+    ...['base', 'inbox', 'forms', 'story'].map(
+      (name) => `<link rel="stylesheet" href="/assets/${name}.css">`,
+    ),
+    '<script type="module" src="/assets/main.js"></script>',
+  ];
+  app.on('get', ['/', '/runs', '/answer'], (c) => c.html(pageShell(head)));
+  app.get('/runs/:run', (c) =>
+    c.html(pageShell([`<script defer src="/assets/${viewerScript}"></script>`, ...head])),
+  );
+  app.get('/assets/:name', (c) => {
+    const name = c.req.param('name');
+    const type = name.endsWith('.css') ? 'text/css' : 'text/javascript';
+    const content = assets.get(name);
+    return content === undefined
+      ? c.notFound()
+      : c.body(content, 200, { 'Content-Type': `${type}; charset=utf-8` });
+  });
+}
+
+function queryOf(c: Context, { fields }: Route): unknown {
+  const typed = Object.entries(c.req.queries()).map(([name, values]): [string, unknown] => {
+    const type = own(fields, name)?.type;
+    if (type === 'array') return [name, values.flatMap((value) => value.split(','))];
+    if (values.length > 1) return [name, values];
+    return [name, type === 'integer' && /^\d+$/.test(values[0]!) ? Number(values[0]) : values[0]];
+  });
+  return Object.fromEntries(typed);
+}
+
+async function bodyOf(c: Context): Promise<unknown> {
+  const text = await c.req.text();
+  return text === '' ? {} : parseJson(text, 'the body');
+}

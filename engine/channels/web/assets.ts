@@ -1,0 +1,30 @@
+import { readdir } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { ParleyError, readText } from '../../index.ts';
+
+const require = createRequire(import.meta.url);
+// By the package's own name, which finds the same folder from the source and from `dist/`.
+const packageFolder = dirname(require.resolve('parley-bpmn/package.json'));
+
+export const viewerScript = 'bpmn-viewer.js';
+
+/** Every script and style sheet that a page may load, by file name. */
+export async function loadAssets(): Promise<ReadonlyMap<string, string>> {
+  const files = new Map([
+    [viewerScript, require.resolve('bpmn-js/dist/bpmn-navigated-viewer.production.min.js')],
+  ]);
+  for (const path of ['dist/engine/channels/web/browser', 'engine/channels/web/styles']) {
+    const folder = join(packageFolder, path);
+    const names = await readdir(folder).catch(() => {
+      throw new ParleyError(
+        'UNREADABLE_FILE',
+        `${folder}: the page has not been built. Run "npm run build".`,
+      );
+    });
+    for (const name of names) if (/\.(js|css)$/.test(name)) files.set(name, join(folder, name));
+  }
+  return new Map(
+    await Promise.all([...files].map(async ([name, file]) => [name, await readText(file)] as const)),
+  );
+}

@@ -1,0 +1,63 @@
+import type { LinkView } from '../views.ts';
+import { Client, hasCode, keepLive } from './client.ts';
+import { banner, fill, h, notice } from './dom.ts';
+import { RequestCard } from './request-card.ts';
+import { closingInWords, originOf, titleOf } from './request-text.ts';
+import { nameOf } from './words.ts';
+
+/** One question, for the holder of its link. The credential stays in the fragment, so the page can be reloaded. */
+export function linkPage(): void {
+  const client = new Client(location.hash.slice(1));
+  const who = h('span', 'who');
+  const main = h('main');
+  const sequel = h('p', { class: 'muted sequel', role: 'status' });
+  fill(document.body, banner(who), main);
+  document.title = 'A question · Parley';
+  let card: RequestCard | undefined;
+  let isOver = false;
+  const end = (...content: Parameters<typeof notice>): void => {
+    isOver = true;
+    // What was typed stays on the page.
+    if (card) main.prepend(notice(...content));
+    else fill(main, notice(...content));
+  };
+
+  const refresh = keepLive(async () => {
+    if (isOver) return;
+    const view = await client.get<LinkView>('/link').catch((thrown: unknown) => {
+      if (hasCode(thrown, 'EXPIRED'))
+        return end('This link has expired', 'Ask whoever sent it for a new one.');
+      if (hasCode(thrown, 'UNKNOWN_RUN'))
+        return end('This question is closed', 'There is nothing left to do here.');
+      if (!hasCode(thrown, 'UNAUTHORIZED', 'FORBIDDEN')) throw thrown;
+      return end(
+        'This link does not work',
+        'It may have been cut short. Copy all of it, or ask for a new one.',
+      );
+    });
+    if (!view) return;
+    const { request, closed, by, busy, hasFollowUp } = view;
+    if (request && !card) {
+      card = new RequestCard({
+        request,
+        me: by,
+        send: (answer) => client.post('/link', answer),
+        onClosed: () => refresh(),
+      });
+      const head = h(
+        'div',
+        'single-head',
+        h('h1', { dir: 'auto' }, titleOf(request)),
+        originOf(request, request.callers?.[0]?.processName),
+      );
+      fill(who, `Answering as ${nameOf(by)}`);
+      fill(main, h('article', 'single', head, card.element, card.verdict), sequel);
+    }
+    if (!closed || card?.isSending) return;
+    const followUp = hasFollowUp && 'A further question has been put since. It has a link of its own.';
+    if (!card) return end('This question is closed', closingInWords(closed), followUp && ` ${followUp}`);
+    card.close(closed);
+    fill(sequel, followUp);
+    isOver = !busy;
+  });
+}

@@ -1,0 +1,145 @@
+import type { OpenRequest, Party } from '../../../index.ts';
+import type { Closing } from '../views.ts';
+import { answerForm, takesReply, type Answer } from './answer-form.ts';
+import { hasCode } from './client.ts';
+import { button, fill, h, type Child } from './dom.ts';
+import { FieldProblem, focusIn, typedField } from './fields.ts';
+import { adviceOf, briefingOf, closingInWords, mayAnswer } from './request-text.ts';
+import { nameOf } from './words.ts';
+
+export interface CardOptions {
+  readonly request: OpenRequest;
+  readonly me: Party;
+  /** Beside the buttons. */
+  readonly aside?: Child;
+  readonly send: (answer: Answer) => Promise<unknown>;
+  /** The request has closed, by this card's answer or before it. */
+  readonly onClosed: (isMine: boolean) => void;
+}
+
+/** The body of a request's card: what there is to know, and the form that answers it. */
+export class RequestCard {
+  readonly element = h('form', { class: 'card', novalidate: true });
+  /** Says how the request closed. Its owner places it, so that it shows when the card is folded. */
+  readonly verdict = h('p', { class: 'verdict', role: 'status', tabindex: -1 });
+  readonly #options: CardOptions;
+  readonly #controls = h('fieldset', 'controls');
+  readonly #problem = h('p', { class: 'problem', role: 'alert' });
+  readonly #actions = h('div', 'actions');
+  #read: () => Answer;
+  #state: 'open' | 'sending' | 'mine' | 'closed' = 'open';
+  isTouched = false;
+
+  constructor(options: CardOptions) {
+    const { request, me, aside } = (this.#options = options);
+    const form = answerForm(request);
+    const answering = h('div', 'stack', form.fields);
+    const reason = typedField({ label: 'Why do you decline?', optional: true }, h('textarea', { rows: 2 }));
+    const submit = h('button', 'primary', form.verb);
+    reason.element.hidden = true;
+    const toggle = button('Decline…', () => {
+      const isDeclining = (answering.hidden = !answering.hidden);
+      reason.element.hidden = !isDeclining;
+      submit.textContent = isDeclining ? 'Decline' : form.verb;
+      toggle.textContent = isDeclining ? 'Back' : 'Decline…';
+      fill(this.#problem);
+      focusIn(isDeclining ? reason.element : answering);
+    });
+    this.#read = () => {
+      if (!answering.hidden) return form.read();
+      const text = reason.read();
+      return { output: { declined: true, ...(text !== undefined && { text }) } };
+    };
+
+    this.#controls.disabled = !mayAnswer(request, me);
+    const whose = `Only ${nameOf(request.askedOf)} can answer this. You are signed in as ${nameOf(me)}.`;
+    fill(this.#controls, answering, reason.element);
+    fill(
+      this.#actions,
+      this.#controls.disabled ? h('p', 'muted', whose) : [submit, takesReply(request) && toggle],
+      aside,
+    );
+    fill(this.element, briefingOf(request), this.#controls, adviceOf(request), this.#problem, this.#actions);
+    this.#listen();
+  }
+
+  get isSending(): boolean {
+    return this.#state === 'sending';
+  }
+
+  /** Whatever was typed stays on the page. An answer in flight learns its own fate first. */
+  close(closing: Closing): void {
+    if (this.#state !== 'open') return;
+    this.#state = 'closed';
+    const { me } = this.#options;
+    const mayBeMine = closing.by?.id === me.id && closing.by?.kind === me.kind;
+    this.#shut(
+      'late',
+      closingInWords(closing),
+      this.isTouched && !mayBeMine && ' What you entered here was not recorded as the answer.',
+    );
+  }
+
+  #listen(): void {
+    this.element.addEventListener('input', () => {
+      this.isTouched = true;
+      this.#clearProblem();
+    });
+    this.element.addEventListener('keydown', (event) => {
+      if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      this.element.requestSubmit();
+    });
+    this.element.addEventListener('submit', (event) => {
+      event.preventDefault();
+      if (this.#state === 'open') void this.#submit();
+    });
+  }
+
+  async #submit(): Promise<void> {
+    const { request, me, send, onClosed } = this.#options;
+    this.#clearProblem();
+    this.#state = 'sending';
+    this.element.setAttribute('aria-busy', 'true');
+    try {
+      await send(this.#read());
+      this.#state = 'mine';
+      this.#shut(
+        'done',
+        `${request.prompt === undefined ? 'This' : 'Your reply'} was recorded as the word of ${nameOf(me)}.`,
+      );
+      onClosed(true);
+    } catch (thrown) {
+      this.#state = 'open';
+      if (hasCode(thrown, 'ALREADY_ANSWERED', 'TOO_LATE')) return onClosed(false);
+      if (thrown instanceof FieldProblem) focusIn(thrown.place).setAttribute('aria-invalid', 'true');
+      // The engine begins its message with the place in the diagram, which the card makes plain.
+      const message = (thrown as Error).message.split(`${request.element}: `).at(-1);
+      fill(this.#problem, message, hasCode(thrown, 'OFFLINE') && ' Sending again is harmless.');
+    } finally {
+      this.element.removeAttribute('aria-busy');
+    }
+  }
+
+  #clearProblem(): void {
+    fill(this.#problem);
+    for (const control of this.element.querySelectorAll('[aria-invalid]'))
+      control.removeAttribute('aria-invalid');
+  }
+
+  #shut(look: 'done' | 'late', ...words: readonly Child[]): void {
+    const hadFocus = this.element.contains(document.activeElement);
+    for (const control of this.#controls.querySelectorAll<HTMLInputElement>(
+      'input, textarea, select, button',
+    )) {
+      // Text that is read-only can still be copied.
+      if (control.matches('textarea, [type=text]')) control.readOnly = true;
+      else control.disabled = true;
+    }
+    this.#clearProblem();
+    fill(this.#actions, this.#options.aside);
+    this.verdict.classList.add(look);
+    fill(this.verdict, words);
+    if (hadFocus) this.verdict.focus();
+  }
+}

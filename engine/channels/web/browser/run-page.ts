@@ -1,0 +1,109 @@
+import type { Party, Run } from '../../../index.ts';
+import type { Story } from '../views.ts';
+import { hasCode, keepLive, runPath, type Client } from './client.ts';
+import { button, facts, fill, h, notice, pageHead, type Child } from './dom.ts';
+import { typedField } from './fields.ts';
+import { RequestList } from './request-list.ts';
+import { StoryView } from './story-view.ts';
+import { fromNow, statusBadge } from './words.ts';
+
+const mostRequests = 100;
+
+export function runPage(main: HTMLElement, client: Client, me: Party, id: string): void {
+  const path = runPath(id);
+  const head = h('div');
+  const problem = h('p', { class: 'problem', role: 'alert' });
+  const requests = new RequestList(client, me, () => refresh());
+  const waits = h('ul', 'waits');
+  const story = new StoryView('path');
+  const act = (action: string, body: object): void => {
+    fill(problem);
+    client.post(`${path}/${action}`, body).then(refresh, (thrown: Error) => fill(problem, thrown.message));
+  };
+  const dialog = cancelDialog((reason) => act('cancel', { reason }));
+  const retry = button('Retry', () => act('retry', { wait: false }), 'primary');
+  const cancel = button('Cancel run…', () => dialog.showModal());
+  const actions = h('div', { class: 'actions', hidden: true }, retry, cancel);
+  main.classList.add('wide');
+  story.now.append(requests.element, waits);
+
+  let shown: Run | undefined;
+  const refresh = keepLive(async () => {
+    const run = await client.get<Run>(path).catch((thrown: unknown) => {
+      if (!hasCode(thrown, 'UNKNOWN_RUN')) throw thrown;
+    });
+    if (run === undefined) {
+      shown = undefined;
+      return fill(
+        main,
+        pageHead('Run'),
+        notice('There is no such run', 'It may have been pruned from the store.'),
+      );
+    }
+    if (run !== shown) {
+      const told = await client.get<Story>(`${path}/story`);
+      if (!shown) fill(main, h('div', 'run-head', head, actions), problem, story.element, dialog);
+      shown = run;
+      const times = [
+        ['started ', fromNow(run.startedAt)],
+        ['moved ', fromNow(run.updatedAt)],
+      ];
+      fill(
+        head,
+        pageHead(told.pictures[0]?.name ?? run.process, statusBadge(run.status)),
+        facts(h('code', {}, id), ...times),
+      );
+      retry.hidden = run.status !== 'incident';
+      actions.hidden = !['running', 'waiting', 'incident'].includes(run.status);
+      fill(
+        waits,
+        waitsOf(run).map((line) => h('li', {}, line)),
+      );
+      story.update(told, run);
+    }
+    const open = run.open.filter(({ due }) => due === undefined).slice(0, mostRequests);
+    await requests.update(open.map((request) => ({ run: id, request })));
+  });
+}
+
+/** What the run waits for that nobody can do from here. */
+function waitsOf({ open, pending = [], error }: Run): Child[] {
+  const left = open.filter(({ due }) => due === undefined).length - mostRequests;
+  const timers = open.flatMap(({ name, due }) =>
+    due === undefined ? [] : [[`“${name}” fires `, fromNow(due), '.']],
+  );
+  const steps = pending
+    .filter(({ element }) => element !== error?.element)
+    .map(({ name, attempts, retryAt }): Child => {
+      if (retryAt !== undefined) return [`“${name}” will be tried again `, fromNow(retryAt), '.'];
+      return `“${name}” ${attempts === 0 ? 'waits for a program that has its handler' : 'is being worked on'}.`;
+    });
+  return [...(left > 0 ? [`${left} more requests are open.`] : []), ...timers, ...steps].slice(
+    0,
+    mostRequests,
+  );
+}
+
+function cancelDialog(confirm: (reason: unknown) => void): HTMLDialogElement {
+  const reason = typedField({ label: 'Reason', optional: true }, h('input', { type: 'text' }));
+  const form = h(
+    'form',
+    'stack',
+    h('h2', { id: 'cancel-title' }, 'Cancel this run?'),
+    h('p', 'muted', 'Everything that is open is withdrawn. This cannot be undone.'),
+    reason.element,
+    h(
+      'div',
+      'actions',
+      h('button', 'danger', 'Cancel the run'),
+      button('Keep it', () => dialog.close()),
+    ),
+  );
+  const dialog = h('dialog', { 'aria-labelledby': 'cancel-title' }, form);
+  form.addEventListener('submit', (event) => {
+    event.preventDefault();
+    dialog.close();
+    confirm(reason.read());
+  });
+  return dialog;
+}

@@ -1,0 +1,67 @@
+import type { Line, Report, Story, Turn } from '../views.ts';
+import { DiagramView } from './diagram-view.ts';
+import { fill, h, type Child } from './dom.ts';
+import { valueView } from './value-view.ts';
+import { onDate } from './words.ts';
+
+/** The diagram, the exchange, the record and the journal: the heart of a run's page and of a report. */
+export class StoryView {
+  readonly element: HTMLElement;
+  /** For what can be done now. */
+  readonly now = h('div', 'now');
+  readonly #diagram: DiagramView;
+  readonly #fault = h('div', { role: 'status' });
+  readonly #exchange = h('ol', 'exchange');
+  readonly #record = h('div');
+  readonly #journal = h('ol', 'journal');
+  readonly #sections: readonly (readonly [HTMLElement, HTMLElement])[];
+
+  constructor(shows: Report['shows']) {
+    this.#diagram = new DiagramView(shows);
+    const everything = h('label', 'switch', h('input', { type: 'checkbox' }), 'Show every entry');
+    const exchange = section('Exchange', this.#exchange);
+    const record = section('Record', this.#record);
+    const journal = section('Journal', this.#journal, everything);
+    this.#sections = [
+      [exchange, this.#exchange],
+      [record, this.#record],
+      [journal, this.#journal],
+    ];
+    const columns = h('div', 'columns', h('div', {}, this.now, exchange, record), journal);
+    this.element = h('div', 'story', this.#fault, this.#diagram.element, columns);
+  }
+
+  update(story: Story, { error, output }: Partial<Report['outcome']> = {}): void {
+    this.#diagram.update(story);
+    fill(
+      this.#fault,
+      error && h('div', 'fault', h('strong', {}, error.code), h('p', 'prose', error.message)),
+    );
+    // A journal only grows, so what is shown stays, and with it the reader's place.
+    for (const turn of story.exchange.slice(this.#exchange.childElementCount))
+      this.#exchange.append(turnView(turn));
+    for (const line of story.lines.slice(this.#journal.childElementCount))
+      this.#journal.append(lineView(line));
+    fill(this.#record, output !== undefined && valueView(output));
+    for (const [whole, content] of this.#sections) whole.hidden = content.childElementCount === 0;
+  }
+}
+
+function section(title: string, content: HTMLElement, tool?: Child): HTMLElement {
+  return h('section', { 'aria-label': title }, h('div', 'section-head', h('h2', {}, title), tool), content);
+}
+
+function turnView({ kind, at, heading, text }: Turn): HTMLElement {
+  return h('li', kind, h('p', 'turn-head', h('strong', {}, heading), onDate(at)), text && valueView(text));
+}
+
+function lineView({ seq, at, type, text, minor }: Line): HTMLElement {
+  // The exchange has a question or a note in full.
+  const sentence = type === 'asked' || type === 'notified' ? text.replace(/:\n.*/s, '.') : text;
+  return h(
+    'li',
+    { class: `${type}${minor ? ' minor' : ''}`, value: seq },
+    h('p', 'prose', sentence),
+    onDate(at),
+  );
+}

@@ -1,0 +1,60 @@
+import type { Party, RunStatus } from '../../../index.ts';
+import { h } from './dom.ts';
+
+const units = [
+  ['day', 86_400_000],
+  ['hour', 3_600_000],
+  ['minute', 60_000],
+] as const;
+const relative = new Intl.RelativeTimeFormat('en');
+const absolute = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+const exact = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
+
+function distanceTo(time: string): string {
+  const ahead = Date.parse(time) - Date.now();
+  if (Math.abs(ahead) < 60_000) return ahead > 5_000 ? 'in under a minute' : 'just now';
+  const [unit, size] = units.find(([, each]) => Math.abs(ahead) >= each * 1.5) ?? units[2];
+  return relative.format(Math.round(ahead / size), unit);
+}
+
+/** `3 days ago`, kept true by `refreshTimes`. */
+export function fromNow(time: string): HTMLElement {
+  return h(
+    'time',
+    { datetime: time, title: exact.format(new Date(time)), class: 'relative' },
+    distanceTo(time),
+  );
+}
+
+export function refreshTimes(): void {
+  for (const element of document.querySelectorAll<HTMLTimeElement>('time.relative')) {
+    const text = distanceTo(element.dateTime);
+    if (element.textContent !== text) element.textContent = text;
+  }
+}
+
+export function onDate(time: string): HTMLElement {
+  return h('time', { datetime: time, title: time }, absolute.format(new Date(time)));
+}
+
+export function nameOf(party: Party | undefined): string {
+  if (party?.id === undefined) return party ? (party.kind === 'agent' ? 'an agent' : 'a person') : 'somebody';
+  return party.kind === 'agent' ? `the agent ${party.id}` : party.id;
+}
+
+/** `stillOpen` and `still_open` as `Still open`. */
+export function inWords(key: string): string {
+  return capitalized(
+    key
+      .replace(/(?<=[a-z\d])[A-Z](?=[a-z])/g, (letter) => ` ${letter.toLowerCase()}`)
+      .replace(/(?<=[^_])_(?=[^_])/g, ' '),
+  );
+}
+
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function statusBadge(status: RunStatus | 'stale'): HTMLElement {
+  return h('span', `badge ${status}`, capitalized(status));
+}

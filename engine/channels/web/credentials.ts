@@ -1,0 +1,33 @@
+import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
+import type { Party } from '../../index.ts';
+
+/** What a credential lets its holder do, and as whom. */
+export interface Grant {
+  readonly by: Party;
+  /** Milliseconds since 1970. */
+  readonly expires?: number;
+  /** Set for a link: the one request that it may see and answer. */
+  readonly only?: { readonly run: string; readonly request: string };
+}
+
+/** `<the grant as JSON>.<its HMAC-SHA256>`, both in base64url. Nothing is stored, so any server can check it. */
+export function signGrant(secret: string, grant: Grant): string {
+  const payload = Buffer.from(JSON.stringify(grant)).toString('base64url');
+  return `${payload}.${signatureOf(secret, payload)}`;
+}
+
+export function readGrant(secret: string, credential: string): Grant | undefined {
+  const payload = credential.split('.', 1)[0]!;
+  if (!isSameSecret(credential, `${payload}.${signatureOf(secret, payload)}`)) return undefined;
+  return JSON.parse(Buffer.from(payload, 'base64url').toString()) as Grant;
+}
+
+function signatureOf(secret: string, payload: string): string {
+  return createHmac('sha256', secret).update(`parley grant 1\n${payload}`).digest('base64url');
+}
+
+/** In constant time. Hashing first keeps the length from showing too. */
+export function isSameSecret(one: string, other: string): boolean {
+  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+  return timingSafeEqual(digest(one), digest(other));
+}

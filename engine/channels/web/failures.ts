@@ -1,0 +1,54 @@
+import { own, ParleyError } from '../../index.ts';
+import type { Failure, FailureCode } from './views.ts';
+
+/** A request that the server turns away before the engine sees it. */
+export class Rejection extends Error {
+  readonly code: FailureCode;
+
+  constructor(code: FailureCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** Any other code is a fault in what was sent. */
+const statuses: Readonly<Partial<Record<FailureCode, number>>> = {
+  UNAUTHORIZED: 401,
+  EXPIRED: 401,
+  FORBIDDEN: 403,
+  WRONG_HOST: 403,
+  WRONG_ORIGIN: 403,
+  WRONG_ANSWERER: 403,
+  NOT_FOUND: 404,
+  UNKNOWN_PROCESS: 404,
+  UNKNOWN_RUN: 404,
+  UNKNOWN_REQUEST: 404,
+  KEY_REUSED: 409,
+  NOT_OPEN: 409,
+  ALREADY_ANSWERED: 409,
+  TOO_LATE: 409,
+  NOTHING_WAITS: 409,
+  NOTHING_TO_RETRY: 409,
+  RUN_FINISHED: 409,
+  LIMIT_EXCEEDED: 413,
+  STORE_DAMAGED: 500,
+  NEWER_FORMAT: 500,
+  INVALID_JOURNAL: 500,
+  UNEXPECTED: 500,
+  CLOSED: 503,
+  STORE_UNAVAILABLE: 503,
+  STORE_FULL: 503,
+  STORE_READ_ONLY: 503,
+};
+
+/** The server's own troubles name its files and hosts, so they are told in its log alone. */
+export function failureOf(thrown: unknown): { readonly status: number; readonly body: Failure } {
+  const known = thrown instanceof ParleyError || thrown instanceof Rejection ? thrown : undefined;
+  const code = known?.code ?? 'UNEXPECTED';
+  const status = own(statuses, code) ?? 400;
+  if (known === undefined || status >= 500) {
+    return { status, body: { error: { code, message: 'The server could not do that. Its log says why.' } } };
+  }
+  const details = known instanceof ParleyError && known.details;
+  return { status, body: { error: { code, message: known.message, ...details } } };
+}

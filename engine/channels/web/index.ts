@@ -1,0 +1,11 @@
+import type { WebChannel } from '../../index.ts';
+import { questionLink, signInLink, withLinks } from './links.ts';
+
+/** A worker that only makes links loads no server. */
+export const web: WebChannel = {
+  questionLink,
+  signInLink,
+  withLinks,
+  startServer: async (parley, options) => (await import('./server.ts')).startServer(parley, options),
+  reportHtml: async (content) => (await import('./report.ts')).reportHtml(content),
+};

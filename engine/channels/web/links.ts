@@ -1,0 +1,57 @@
+import {
+  acceptParty,
+  addDuration,
+  describeParty,
+  isoTime,
+  ParleyError,
+  parseDuration,
+  show,
+  type Link,
+  type LinkOptions,
+  type Notice,
+  type NoticeHook,
+  type OpenRequest,
+  type Party,
+  type Site,
+} from '../../index.ts';
+import { signGrant } from './credentials.ts';
+
+export function questionLink(site: Site, run: string, request: OpenRequest, options: LinkOptions = {}): Link {
+  const { askedOf, id } = request;
+  const by = options.by === undefined ? askedOf : acceptParty(options.by, 'link: by', 'INVALID_OPTION');
+  if (!by?.id) {
+    const message = `run ${run}: a link answers as one named person, but ${id} names nobody. Give "by" with an id.`;
+    throw new ParleyError('INVALID_OPTION', message, { run, request: id });
+  }
+  if (askedOf && (askedOf.kind !== by.kind || (askedOf.id ?? by.id) !== by.id)) {
+    const message = `run ${run}: ${id} was put to ${describeParty(askedOf)}, so a link for ${describeParty(by)} could not answer it.`;
+    throw new ParleyError('WRONG_ANSWERER', message, { run, request: id });
+  }
+  const expires = expiryOf(site, options.expires ?? 'P7D');
+  const token = signGrant(site.secret(), { by, expires, only: { run, request: id } });
+  return { url: `${site.origin}/answer#${token}`, token, by, expires: isoTime(expires) };
+}
+
+/** The credential is in the fragment, which a browser sends neither to a server nor in a Referer. */
+export function signInLink(site: Site, by: Party, lifetime?: string): Link {
+  const expires = lifetime === undefined ? undefined : expiryOf(site, lifetime);
+  const token = signGrant(site.secret(), { by, expires });
+  return { url: `${site.origin}/#token=${token}`, token, by, ...(expires && { expires: isoTime(expires) }) };
+}
+
+function expiryOf({ now }: Site, lifetime: string): number {
+  const duration = typeof lifetime === 'string' ? parseDuration(lifetime) : undefined;
+  if (duration !== undefined) return addDuration(now(), duration);
+  const message = `link: expected expires to be an ISO 8601 duration such as "P2D", but found ${show(lifetime)}.`;
+  throw new ParleyError('INVALID_OPTION', message);
+}
+
+export function withLinks(hook: NoticeHook, site: Site): (notice: Notice) => void | Promise<void> {
+  return (notice) =>
+    hook(notice, {
+      link(options) {
+        if (notice.type === 'question') return questionLink(site, notice.run, notice.request, options).url;
+        throw new ParleyError('INVALID_OPTION', 'link: expected a question, but this notice is a note.');
+      },
+    });
+}

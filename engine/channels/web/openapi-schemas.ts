@@ -1,0 +1,157 @@
+import { runStatuses, type JsonObject, type OpenRequest, type Run } from '../../index.ts';
+import type { Closing, Inbox, InboxItem, LinkView, Standing, Story } from './views.ts';
+
+export const object: JsonObject = { type: 'object' };
+export const described = (schema: JsonObject, description?: string): JsonObject =>
+  description === undefined ? schema : { ...schema, description };
+export const text = (description?: string): JsonObject => described({ type: 'string' }, description);
+export const list = (items: JsonObject): JsonObject => ({ type: 'array', items });
+export const reference = (name: string): JsonObject => ({ $ref: `#/components/schemas/${name}` });
+
+const time = { type: 'string', format: 'date-time' };
+const flag = { type: 'boolean' };
+const count = { type: 'integer' };
+const schema = { type: ['object', 'boolean'], description: 'A JSON Schema.' };
+const next = text('Pass it as `after` for the next page; absent on the last.');
+
+/** Given a type, the compiler sees to it that no field is left out. */
+function shape<Of = JsonObject>(
+  properties: NoInfer<{ readonly [Key in keyof Of]-?: JsonObject }>,
+  ...required: NoInfer<keyof Of & string>[]
+): JsonObject {
+  return { type: 'object', properties: properties as JsonObject, required };
+}
+
+const preconditions = list(shape({ id: text(), kind: { enum: ['stated', 'checkable'] }, text: text() }));
+const standing = {
+  request: reference('Request'),
+  closed: shape<Closing>(
+    { how: { enum: ['answered', 'deadline', 'withdrawn'] }, at: time, by: reference('Party') },
+    'how',
+    'at',
+  ),
+  busy: described(flag, 'The run is still working on what the closing set off.'),
+};
+
+export const resultSchemas = {
+  Party: shape({ kind: { enum: ['person', 'agent'] }, id: text() }, 'kind'),
+  Request: shape<OpenRequest>(
+    {
+      id: text('Call path, element and occurrence.'),
+      kind: { enum: ['task', 'choice', 'timer', 'message', 'signal', 'condition'] },
+      process: text(),
+      element: text(),
+      name: text(),
+      openedAt: time,
+      lane: text(),
+      role: text(),
+      documentation: text(),
+      skills: list(text()),
+      preconditions,
+      callers: list(
+        shape({ process: text(), processName: text(), element: text(), name: text(), lane: text() }),
+      ),
+      item: {},
+      index: count,
+      branches: list(shape({ id: text(), name: text(), target: text() }, 'id', 'name', 'target')),
+      multiple: flag,
+      facts: described(list(text()), 'A decision table makes this choice: send these as `output`.'),
+      due: time,
+      message: text(),
+      signal: text(),
+      condition: text(),
+      schema: described(schema, 'What the output must conform to.'),
+      prompt: text('Set for a question: the whole message.'),
+      options: list(
+        shape({ id: text(), label: text(), cost: text(), hardToUndo: { type: ['string', 'boolean'] } }, 'id'),
+      ),
+      askedOf: reference('Party'),
+      deadline: time,
+      form: described(schema, "The shape of a reply's `data`."),
+      card: described(object, 'The parts of the prompt, for laying it out.'),
+    },
+    'id',
+    'kind',
+    'process',
+    'element',
+    'name',
+    'openedAt',
+  ),
+  Run: shape<Run>(
+    {
+      id: text(),
+      process: text(),
+      status: { enum: runStatuses },
+      key: text(),
+      startedAt: time,
+      updatedAt: time,
+      open: list(reference('Request')),
+      pending: list(
+        shape({ id: text(), process: text(), element: text(), name: text(), attempts: count, retryAt: time }),
+      ),
+      preconditions,
+      error: shape({ code: text(), message: text(), process: text(), element: text() }, 'code', 'message'),
+      end: text("The end event's id."),
+      output: { description: 'The record.' },
+    },
+    'id',
+    'process',
+    'status',
+    'startedAt',
+    'updatedAt',
+    'open',
+  ),
+  RunPage: shape({ runs: list(reference('Run')), next }, 'runs'),
+  Processes: shape(
+    {
+      processes: list(
+        shape({ id: text(), name: text(), entry: flag, calls: list(text()), input: schema }, 'id', 'name'),
+      ),
+    },
+    'processes',
+  ),
+  Inbox: shape<Inbox>(
+    {
+      items: list(
+        shape<InboxItem>(
+          {
+            run: text(),
+            processName: text(),
+            request: reference('Request'),
+            more: described(count, "How many more of this run's requests are left out."),
+          },
+          'run',
+          'processName',
+          'request',
+        ),
+      ),
+      next,
+    },
+    'items',
+  ),
+  Journal: shape(
+    { entries: list(shape({ seq: count, at: time, type: text() }, 'seq', 'at', 'type')) },
+    'entries',
+  ),
+  Story: shape<Story>(
+    {
+      pictures: list(shape({ process: text(), name: text(), xml: text(), parts: list(object) })),
+      places: list(shape({ process: text(), element: text(), state: { enum: ['waiting', 'fault'] } })),
+      lines: list(shape({ seq: count, at: time, type: text(), text: text(), minor: flag })),
+      exchange: list(shape({ kind: text(), at: time, heading: text(), text: text() })),
+    },
+    'pictures',
+    'places',
+    'lines',
+    'exchange',
+  ),
+  Standing: shape<Standing>({ ...standing, followUp: reference('Request') }),
+  LinkView: shape<LinkView>(
+    { ...standing, by: reference('Party'), expires: time, hasFollowUp: flag },
+    'by',
+    'expires',
+  ),
+  Failure: shape({ error: shape({ code: text(), message: text() }, 'code', 'message') }, 'error'),
+};
+
+export type ResultName = keyof typeof resultSchemas;

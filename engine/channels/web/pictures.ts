@@ -1,0 +1,50 @@
+import { readDiagram, scanXml, type ProcessTrace } from '../../index.ts';
+import { withLayout } from './layout.ts';
+import type { Part, Picture } from './views.ts';
+
+type Drawing = Omit<Picture, 'parts'> & { readonly parts: readonly Omit<Part, 'passed'>[] };
+
+/** A run page asks again at each move, and a layout is slow to compute. */
+const drawings = new Map<string, Promise<Drawing>>();
+const mostKept = 50;
+
+export async function pictureOf(trace: ProcessTrace): Promise<Picture> {
+  const key = `${trace.process}\n${trace.xml}`;
+  if (!drawings.has(key)) {
+    if (drawings.size >= mostKept) drawings.delete(drawings.keys().next().value!);
+    drawings.set(key, draw(trace));
+  }
+  const drawing = await drawings.get(key)!;
+  const passed = new Set([...trace.elements, ...trace.flows]);
+  return { ...drawing, parts: drawing.parts.map((part) => ({ ...part, passed: passed.has(part.id) })) };
+}
+
+async function draw({ process, name, xml }: ProcessTrace): Promise<Drawing> {
+  const scanned = scanXml(xml, process);
+  const drawnIds = new Map(
+    [...scanned.xml.matchAll(/\sid="([^"]+)"/g)].map(([, id]) => [scanned.idOf(id!), id!]),
+  );
+  const { nodes, flows } = (await readDiagram(xml, process)).processes.find(({ id }) => id === process)!;
+  const parts = [
+    ...[...nodes.values()].map((node) => ({
+      id: node.id,
+      kind: 'step' as const,
+      name: node.name,
+      callee: node.callee,
+    })),
+    ...[...flows.values()].map((flow) => ({
+      id: flow.id,
+      kind: 'flow' as const,
+      name: flow.name || flow.target.name,
+      from: flow.source.name,
+    })),
+  ];
+  return {
+    process,
+    name,
+    xml: await withLayout(scanned.xml, drawnIds.get(process)!),
+    parts: parts.flatMap((part) =>
+      drawnIds.has(part.id) ? { ...part, drawnAs: drawnIds.get(part.id)! } : [],
+    ),
+  };
+}

@@ -1,0 +1,239 @@
+import {
+  runStatuses,
+  type CallOptions,
+  type CompleteOptions,
+  type JsonObject,
+  type Parley,
+  type Party,
+  type Reply,
+  type RunFilter,
+  type SendOptions,
+  type StartOptions,
+} from '../../index.ts';
+import type { Grant } from './credentials.ts';
+import { inboxOf, standingOf } from './inbox.ts';
+import { answerByLink, viewLink } from './link-holder.ts';
+import { described, list, object, text, type ResultName } from './openapi-schemas.ts';
+import { storyOf } from './story.ts';
+
+/** `Sent` is the query of a GET or the body of a POST, once it has been checked against `fields`. */
+export interface Call<Sent> {
+  readonly parley: Parley;
+  readonly grant: Grant;
+  readonly by: Party;
+  /** The `{run}` in the path. */
+  readonly run: string;
+  readonly sent: Sent;
+}
+
+/** The router, the checks on input and the OpenAPI description are all made from these. */
+export interface Route<Sent = never> {
+  readonly id: string;
+  readonly method: 'get' | 'post';
+  readonly path: string;
+  readonly summary: string;
+  /** Whether it takes a one-question link in place of a token. */
+  readonly forLink?: true;
+  readonly fields?: Readonly<Record<string, JsonObject>>;
+  readonly required?: readonly string[];
+  readonly result: ResultName;
+  handle(call: Call<Sent>): unknown;
+}
+
+const route = <Sent>(definition: Route<Sent>): Route => definition;
+
+const wait = {
+  type: 'boolean',
+  description: 'False answers as soon as the move is stored, not when the run rests.',
+};
+const key = text('Makes repeating the call harmless.');
+const request = text("The request's id.");
+const output = described(object, "A task's output, a reply to a question, or a decision's facts.");
+const choice = {
+  ...list(text()),
+  type: ['string', 'array'],
+  description: "A flow's name or id; several where `multiple` is set.",
+};
+const paging = {
+  lane: text('Only runs with a task or choice open in this lane.'),
+  limit: { type: 'integer', minimum: 1, maximum: 1000, description: 'Runs on a page.' },
+  after: text('The `next` of the page before.'),
+};
+
+export const routes: readonly Route[] = [
+  route({
+    id: 'whoAmI',
+    method: 'get',
+    path: '/api/me',
+    summary: 'Whom the token stands for',
+    result: 'Party',
+    handle: ({ by }) => by,
+  }),
+  route({
+    id: 'listProcesses',
+    method: 'get',
+    path: '/api/processes',
+    summary: 'The processes that are loaded',
+    result: 'Processes',
+    handle: ({ parley }) => ({ processes: parley.processes() }),
+  }),
+  route<RunFilter>({
+    id: 'getInbox',
+    method: 'get',
+    path: '/api/inbox',
+    summary: 'Open questions, tasks and choices: nearest deadline first, then the oldest',
+    fields: paging,
+    result: 'Inbox',
+    handle: ({ parley, sent }) => inboxOf(parley, sent),
+  }),
+  route<RunFilter>({
+    id: 'listRuns',
+    method: 'get',
+    path: '/api/runs',
+    summary: 'Runs, latest moved first',
+    fields: {
+      status: list({ enum: runStatuses }),
+      process: text("A process's id."),
+      olderThan: text('Only runs that have not moved for this ISO 8601 duration.'),
+      ...paging,
+    },
+    result: 'RunPage',
+    handle: ({ parley, sent }) => parley.runs(sent),
+  }),
+  route<StartOptions & { process: string }>({
+    id: 'startRun',
+    method: 'post',
+    path: '/api/runs',
+    summary: 'Start a run',
+    fields: {
+      process: text("The process's id."),
+      input: object,
+      startAt: text("A start event's id."),
+      key,
+      wait,
+    },
+    required: ['process'],
+    result: 'Run',
+    handle: ({ parley, by, sent: { process, ...options } }) => parley.start(process, { ...options, by }),
+  }),
+  route({
+    id: 'getRun',
+    method: 'get',
+    path: '/api/runs/{run}',
+    summary: 'A run as it is stored',
+    result: 'Run',
+    handle: ({ parley, run }) => parley.get(run),
+  }),
+  route<{ after?: number }>({
+    id: 'getJournal',
+    method: 'get',
+    path: '/api/runs/{run}/journal',
+    summary: "A run's journal",
+    fields: {
+      after: { type: 'integer', minimum: 0, description: 'Only entries after this sequence number.' },
+    },
+    result: 'Journal',
+    handle: async ({ parley, run, sent }) => ({ entries: (await parley.journal(run)).slice(sent.after) }),
+  }),
+  route({
+    id: 'getStory',
+    method: 'get',
+    path: '/api/runs/{run}/story',
+    summary: "A run's diagrams with the path so far, its exchange, and its journal in plain words",
+    result: 'Story',
+    handle: async ({ parley, run }) => storyOf(await parley.trace(run), await parley.journal(run)),
+  }),
+  route<{ id: string }>({
+    id: 'getRequest',
+    method: 'get',
+    path: '/api/runs/{run}/request',
+    summary: 'One request, or who closed it and when',
+    fields: { id: request },
+    required: ['id'],
+    result: 'Standing',
+    handle: ({ parley, run, sent }) => standingOf(parley, run, sent.id),
+  }),
+  route<Reply & CallOptions & { request: string }>({
+    id: 'answerQuestion',
+    method: 'post',
+    path: '/api/runs/{run}/answer',
+    summary: 'Reply to a question',
+    fields: {
+      request: text("The question's id; needed where several are open."),
+      text: text("An option's id, or one's own words."),
+      data: { description: "A structured answer; see the question's `form`." },
+      declined: { const: true },
+      silent: { const: true },
+      key,
+      wait,
+    },
+    result: 'Run',
+    handle: ({ parley, run, by, sent: { request, key, wait, ...reply } }) =>
+      parley.answer(run, reply, { request, key, wait, by }),
+  }),
+  route<CompleteOptions & { request: string }>({
+    id: 'completeRequest',
+    method: 'post',
+    path: '/api/runs/{run}/complete',
+    summary: 'Complete a task, or take a branch',
+    fields: {
+      request,
+      output,
+      choice,
+      error: { ...object, properties: { code: text(), message: text() }, required: ['code'] },
+      reason: text('A remark that the journal keeps.'),
+      key,
+      wait,
+    },
+    required: ['request'],
+    result: 'Run',
+    handle: ({ parley, run, by, sent: { request, ...options } }) =>
+      parley.complete(run, request, { ...options, by }),
+  }),
+  route<SendOptions>({
+    id: 'sendEvent',
+    method: 'post',
+    path: '/api/runs/{run}/send',
+    summary: 'Send a message or a signal',
+    fields: { message: text('Its name or id.'), signal: text('Its name or id.'), payload: object, key, wait },
+    result: 'Run',
+    handle: ({ parley, run, by, sent }) => parley.send(run, { ...sent, by }),
+  }),
+  route<CallOptions>({
+    id: 'retryRun',
+    method: 'post',
+    path: '/api/runs/{run}/retry',
+    summary: 'Try the steps that hold an incident again',
+    fields: { wait },
+    result: 'Run',
+    handle: ({ parley, run, by, sent }) => parley.retry(run, { ...sent, by }),
+  }),
+  route<{ reason?: string }>({
+    id: 'cancelRun',
+    method: 'post',
+    path: '/api/runs/{run}/cancel',
+    summary: 'Stop a run for good',
+    fields: { reason: text('A remark that the journal keeps.') },
+    result: 'Run',
+    handle: ({ parley, run, by, sent }) => parley.cancel(run, { ...sent, by }),
+  }),
+  route({
+    id: 'getLinkedRequest',
+    method: 'get',
+    path: '/api/link',
+    summary: 'The one request that a link is for',
+    forLink: true,
+    result: 'LinkView',
+    handle: ({ parley, grant }) => viewLink(parley, grant),
+  }),
+  route<Pick<CompleteOptions, 'output' | 'choice'>>({
+    id: 'answerLinkedRequest',
+    method: 'post',
+    path: '/api/link',
+    summary: 'Answer the one request that a link is for',
+    forLink: true,
+    fields: { output, choice },
+    result: 'LinkView',
+    handle: ({ parley, grant, sent }) => answerByLink(parley, grant, sent),
+  }),
+];

@@ -1,0 +1,38 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { getRequestListener } from '@hono/node-server';
+import { messageOf, ParleyError, type Parley, type ServerOptions, type WebServer } from '../../index.ts';
+import { asUrlHost, type Door } from './admission.ts';
+import { createApp } from './app.ts';
+import { loadAssets } from './assets.ts';
+
+export async function startServer(parley: Parley, options: ServerOptions): Promise<WebServer> {
+  const { host, port, secret, now, fixed, version, stop, onError } = options;
+  const assets = await loadAssets();
+  const server = createServer();
+  await once(server.listen(port, host), 'listening').catch((cause: NodeJS.ErrnoException) => {
+    const reason = cause.code === 'EADDRINUSE' ? 'another program has that port' : messageOf(cause);
+    const message = `cannot listen on ${asUrlHost(host)}:${port}: ${reason}. Choose with --host and --port.`;
+    throw new ParleyError('INVALID_OPTION', message, {}, { cause });
+  });
+  const address = new URL(`http://${asUrlHost(host)}:${(server.address() as AddressInfo).port}`).origin;
+  const door: Door = { host, origin: options.origin ?? address, secret, now, fixed };
+  // Handlers share this process, and are to see Node's own Request and Response.
+  const listener = getRequestListener(createApp(parley, { door, version, assets, stop, onError }).fetch, {
+    overrideGlobalObjects: false,
+  });
+  server.on('request', (request, response) => void listener(request, response));
+  return {
+    site: door,
+    address,
+    async close(grace) {
+      const timer = setTimeout(() => server.closeAllConnections(), grace);
+      // `close` drops only the connections that are idle at that moment.
+      const sweeper = setInterval(() => server.closeIdleConnections(), 50);
+      await new Promise((resolve) => server.close(resolve));
+      clearTimeout(timer);
+      clearInterval(sweeper);
+    },
+  };
+}

@@ -1,0 +1,106 @@
+// What the server and the report hand to the browser.
+
+import type { Entry, ErrorCode, OpenRequest, Party, ReportContent } from '../../index.ts';
+
+export type FailureCode =
+  | ErrorCode
+  | 'UNAUTHORIZED'
+  | 'EXPIRED'
+  | 'FORBIDDEN'
+  | 'WRONG_HOST'
+  | 'WRONG_ORIGIN'
+  | 'NOT_FOUND'
+  | 'UNEXPECTED';
+
+export interface Failure {
+  readonly error: { readonly code: FailureCode; readonly message: string };
+}
+
+export interface InboxItem {
+  readonly run: string;
+  /** The name of the process that the run was started in. */
+  readonly processName: string;
+  readonly request: OpenRequest;
+  /** On a run's last item: how many more of its requests are left out. */
+  readonly more?: number;
+}
+
+export interface Inbox {
+  readonly items: readonly InboxItem[];
+  readonly next?: string;
+}
+
+export interface Closing {
+  readonly how: 'answered' | 'deadline' | 'withdrawn';
+  readonly at: string;
+  readonly by?: Party;
+}
+
+/** One request: `request` while it is open, `closed` afterwards. */
+export interface Standing {
+  readonly request?: OpenRequest;
+  readonly closed?: Closing;
+  /** The run is still working on what the closing set off. */
+  readonly busy?: true;
+  /** The question that the same step has put since. */
+  readonly followUp?: OpenRequest;
+}
+
+export interface LinkView extends Omit<Standing, 'followUp'> {
+  readonly by: Party;
+  readonly expires: string;
+  readonly hasFollowUp?: true;
+}
+
+export interface Part {
+  readonly id: string;
+  /** Its id in the picture's XML, which differs where the id is not ASCII. */
+  readonly drawnAs: string;
+  readonly kind: 'step' | 'flow';
+  readonly name: string;
+  readonly passed: boolean;
+  readonly callee?: string;
+  /** For a flow: the name of the step that it leaves. */
+  readonly from?: string;
+}
+
+export interface Picture {
+  readonly process: string;
+  readonly name: string;
+  /** With one diagram that shows this process first. Absent if the process cannot be laid out. */
+  readonly xml?: string;
+  readonly parts: readonly Part[];
+}
+
+export interface Line {
+  readonly seq: number;
+  readonly at: string;
+  readonly type: Entry['type'];
+  readonly text: string;
+  /** Book-keeping that a reader can do without. */
+  readonly minor: boolean;
+}
+
+/** Something that was put to somebody, or that came back. */
+export interface Turn {
+  readonly kind: 'question' | 'reply' | 'silence' | 'note';
+  readonly at: string;
+  readonly heading: string;
+  readonly text: string;
+}
+
+export interface Place {
+  readonly process: string;
+  readonly element: string;
+  readonly state: 'waiting' | 'fault';
+}
+
+export interface Story {
+  readonly pictures: readonly Picture[];
+  /** Where tokens are now, with the call activities that led there. */
+  readonly places: readonly Place[];
+  readonly lines: readonly Line[];
+  readonly exchange: readonly Turn[];
+}
+
+export type Report = Story & Omit<ReportContent, 'traces' | 'journal'>;

@@ -1,0 +1,47 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { chromium, type Browser, type BrowserContextOptions } from 'playwright-core';
+import { afterAll, expect, onTestFinished, type TestContext } from 'vitest';
+import { need } from './shared.ts';
+
+const executablePath = (process.env.PATH ?? '')
+  .split(delimiter)
+  .map((folder) => join(folder, 'chromium'))
+  .find(existsSync);
+
+const args = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+];
+
+let browser: Promise<Browser> | undefined;
+afterAll(async () => (await browser)?.close());
+
+/**
+ * A page in a fresh profile of the Chromium on PATH. The test fails if the page throws, breaks its
+ * Content-Security-Policy, or asks anything of another host.
+ */
+export async function openPage(context: TestContext, url: string, options: BrowserContextOptions = {}) {
+  need(context, executablePath, 'chromium on PATH');
+  const profile = await (await (browser ??= chromium.launch({ executablePath, args }))).newContext(options);
+  const page = await profile.newPage();
+  const faults: string[] = [];
+  page.on('pageerror', (error) => faults.push(error.message));
+  page.on('console', (message) => {
+    if (message.text().includes('Content Security Policy')) faults.push(message.text());
+  });
+  page.on('request', (request) => {
+    const { protocol, host } = new URL(request.url());
+    if (protocol !== 'data:' && host !== new URL(url).host) faults.push(`asked for ${request.url()}`);
+  });
+  onTestFinished(async () => {
+    await profile.close();
+    expect(faults).toEqual([]);
+  });
+  await page.goto(url);
+  return page;
+}
