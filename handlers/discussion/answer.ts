@@ -28,7 +28,7 @@ export function A_Answer({ data }: Context<DiscussionData>): Wait {
     options: options.length > 0 ? options : undefined,
     card: { question, ...data.intro, ...data.advice, moreQuestions: questionsAfter(data) || undefined },
     askedOf: data.askedOf,
-    deadline: data.deadline,
+    deadline: data.deadline ?? undefined,
     form: formOf(subject),
     replyAs: 'reply',
   });
@@ -67,7 +67,8 @@ export const answerGuard: Guard<DiscussionData> = {
 /** A user's own `wait` still takes a reply from the one asked, and its deadline is still silence. */
 function asReply(question: Question, { askedOf, deadline }: DiscussionData): Question {
   const { prompt, options, card, form = question.schema } = question;
-  return { prompt, options, card, askedOf, deadline: question.deadline ?? deadline, form, replyAs: 'reply' };
+  const due = question.deadline ?? deadline ?? undefined;
+  return { prompt, options, card, askedOf, deadline: due, form, replyAs: 'reply' };
 }
 
 /** A reply that a user's handler fetched is held to what the engine asks of one from outside. */

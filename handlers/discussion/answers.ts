@@ -10,7 +10,8 @@ export function hasWords(value: unknown): value is string {
 }
 
 /** The caller's options. For the harness question they are harnesses, and each candidate is one too. */
-export function optionsOf({ open, options = [], candidates }: DiscussionInput): readonly Option[] {
+export function optionsOf({ open, options: given, candidates }: DiscussionInput): readonly Option[] {
+  const options = given ?? [];
   if (!open || !candidates) return options;
   const others = new Set(candidates.filter(hasWords));
   for (const { id } of options) others.delete(id);
@@ -20,7 +21,7 @@ export function optionsOf({ open, options = [], candidates }: DiscussionInput): 
 }
 
 export function schemaOf({ open, schema }: DiscussionInput): JsonSchema | undefined {
-  return open ? undefined : (schema as JsonSchema | undefined);
+  return open ? undefined : ((schema ?? undefined) as JsonSchema | undefined);
 }
 
 export function conforms(schema: JsonSchema | undefined, value: unknown): boolean {

@@ -19,6 +19,7 @@ export function decisionsOf(input: DiscussionInput): readonly Decision[] {
   const decisions: Decision[] = [];
   let wanted = fieldsOf(input);
   for (const record of input.decided.toReversed()) {
+    if (wanted.length === 0) break;
     if (!matches(input, record)) continue;
     const valid = validValues(input, record);
     const given = wanted.filter((field) => field in valid && !record.stillOpen?.includes(field));
@@ -31,7 +32,7 @@ export function decisionsOf(input: DiscussionInput): readonly Decision[] {
 
 function matches({ open, id }: DiscussionInput, record: DiscussionRecord): boolean {
   if (record.determinedBy !== 'asked') return false;
-  return open !== undefined || (record.outcome === 'settled' && id !== undefined && record.id === id);
+  return open !== undefined || (record.outcome === 'settled' && Boolean(id) && record.id === id);
 }
 
 export function decidedValues(input: DiscussionInput): Values {

@@ -35,7 +35,10 @@ export const A_DetermineProcess: Step = ({ where }, { callers }) => {
   // The calling step is no step of some other process that the input names.
   if (where?.process !== undefined && where.process !== process && where.process !== caller.process)
     return {};
-  return { where: { process, task: caller.name || caller.element, ...where } };
+  const task = where?.task ?? (caller.name || caller.element);
+  return {
+    where: { process: where?.process ?? process, task, role: where?.role, askedRole: where?.askedRole },
+  };
 };
 
 const stakes: Readonly<Record<Precondition, string>> = {

@@ -1,17 +1,9 @@
-import {
-  isObject,
-  questionIn,
-  type Bundle,
-  type Context,
-  type Guard,
-  type Handler,
-  type Judge,
-} from '../../engine/index.ts';
+import type { Bundle, Context, Guard, Handler, Judge } from '../../engine/index.ts';
 import { discussionInput, type DiscussionInput } from '../../schemas/discussion-input.ts';
 import { discussionRecord } from '../../schemas/discussion-record.ts';
 import { A_Answer, answerGuard } from './answer.ts';
 import { checkInput } from './check-input.ts';
-import type { DiscussionData, Step } from './data.ts';
+import type { DiscussionData } from './data.ts';
 import {
   A_AskUndeterminedFirst,
   A_DetermineContext,
@@ -35,6 +27,7 @@ import {
   End_Defaulted,
   End_Unsettled,
 } from './record.ts';
+import { locating, writing } from './step-guards.ts';
 import { needsNoAsking } from './subject.ts';
 
 export type { DiscussionJudgeData } from './data.ts';
@@ -75,20 +68,10 @@ const judges: Record<string, Judge<never>> = {
   GW_WhichQuestion,
 };
 
-/** A user's handler that leaves the step's part of the message unwritten has it written from its output. */
-function writing(part: keyof DiscussionData, step: Step): Guard<DiscussionData> {
-  return {
-    review(result, context) {
-      const output = result ?? {};
-      if (!isObject(output) || questionIn(output) || output[part] !== undefined) return result;
-      const data = Object.entries({ ...context.data, ...output }).filter(([, value]) => value !== null);
-      return { ...step(Object.fromEntries(data) as DiscussionData, context), ...output };
-    },
-  };
-}
-
 const guards: Record<string, Guard<DiscussionData>> = {
   A_DetermineContext: writing('learned', A_DetermineContext),
+  A_DetermineRoles: locating(A_DetermineRoles),
+  A_DetermineProcess: locating(A_DetermineProcess),
   GW_Determined: determinedGuard,
   A_GiveContext: writing('intro', A_GiveContext),
   A_LayOutOptions: writing('layout', A_LayOutOptions),

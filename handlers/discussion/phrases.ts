@@ -29,8 +29,8 @@ export function answerName(data: DiscussionData, answer: unknown): string {
   return quote(option ? optionName(option) : answer);
 }
 
-export function repositoryFacts(repositories: Repositories = []): Fact[] {
-  return repositories.map(({ url, role, note }) => ({
+export function repositoryFacts(repositories: Repositories | undefined): Fact[] {
+  return (repositories ?? []).map(({ url, role, note }) => ({
     fact: `${role === 'read-from' ? 'Read from' : 'Written to'}: ${url}${hasWords(note) ? ` (${note})` : ''}`,
   }));
 }

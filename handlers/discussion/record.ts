@@ -57,8 +57,11 @@ function assumed(data: DiscussionData, context: Context<unknown>): Finding {
       `expected a default to apply, but found ${found}. Lead only the flow "yes" of GW_DefaultAllowed here.`,
     );
   }
+  const what = data.open
+    ? 'about the repositories, so I will write to'
+    : `to ${quote(question)}, so I went with`;
   context.notify(
-    `I had no answer to ${quote(question)}, so I ${data.open ? 'will write to' : 'went with'} ${defaultName(data)}. ` +
+    `I had no answer ${what} ${defaultName(data)}. ` +
       'It is recorded as my assumption, not as your answer, and you can still reverse it.',
   );
   const { option, statedIn } = data.default!;
@@ -88,7 +91,7 @@ function unsettled(data: DiscussionData): Finding {
 }
 
 function idOf({ open, id }: DiscussionData): string | undefined {
-  return open ? undefined : id;
+  return open ? undefined : (id ?? undefined);
 }
 
 function whoOf({ reply, askedOf }: DiscussionData): Party {

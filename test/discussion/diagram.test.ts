@@ -76,7 +76,7 @@ test.for([
 });
 
 describe('redrawing a flow changes the run', () => {
-  function redrawn(targets) {
+  function redrawn(targets: Record<string, string>) {
     let xml = readFileSync(ourDiagram, 'utf8').replace(/<bpmn:(incoming|outgoing)>.*/g, '');
     for (const [flow, target] of Object.entries(targets)) {
       xml = xml.replace(new RegExp(`(id="${flow}".* targetRef=")\\w+`), `$1${target}`);

@@ -105,6 +105,9 @@ test.for([
     `<startEvent id="s"/><callActivity id="ask" name="Choose the&#10;database" calledElement="${id}"/><endEvent id="e"/>`,
     flows('s>ask>e'),
   ).replace('id="Ship"', 'id="Ship" name="Ship a release"');
+  const handlers = { [id]: { A_DetermineRoles: () => {}, A_DetermineProcess: () => {} } };
+  const replaced = await parleyOn(definitions(caller), { handlers });
+  expect((await play(replaced, { ...pick, where }, [], 'Ship')).asked[0].card.where).toBe(expected);
   const parley = await parleyOn(definitions(caller));
   const { asked, record } = await play(
     parley,

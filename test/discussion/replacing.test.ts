@@ -1,6 +1,6 @@
 import { wait } from 'parley-bpmn';
-import { describe, expect, test } from 'vitest';
-import { both, discuss, person, pick, repositories, withDefault } from './discuss.ts';
+import { describe, expect, test, vi } from 'vitest';
+import { both, discuss, parleyFor, person, pick, play, repositories, withDefault } from './discuss.ts';
 
 describe("a user's judge", () => {
   test('of the reply sees the question, its options, the reply and the exchange', async () => {
@@ -84,22 +84,18 @@ describe("a user's judge", () => {
 
 describe("a user's handler", () => {
   const steps = [
-    ...[
-      'A_DetermineContext',
-      'A_DetermineRoles',
-      'A_DetermineProcess',
-      'A_AskUndeterminedFirst',
-      'A_GiveContext',
-      'A_LayOutOptions',
-    ],
-    ...[
-      'A_Recommend',
-      'A_PutQuestion',
-      'A_FollowUp',
-      'A_RecordAnswer',
-      'A_ApplyDefault',
-      'A_RecordUnsettled',
-    ],
+    'A_DetermineContext',
+    'A_DetermineRoles',
+    'A_DetermineProcess',
+    'A_AskUndeterminedFirst',
+    'A_GiveContext',
+    'A_LayOutOptions',
+    'A_Recommend',
+    'A_PutQuestion',
+    'A_FollowUp',
+    'A_RecordAnswer',
+    'A_ApplyDefault',
+    'A_RecordUnsettled',
   ];
 
   test.for(steps)('of %s that returns nothing breaks no rule', async (step) => {
@@ -109,16 +105,18 @@ describe("a user's handler", () => {
       { ...record, exchange: record.exchange.map(({ answered }) => answered) },
       notes,
     ];
-    let calls = 0;
+    const handler = vi.fn(async () => {});
+    const bundled = await parleyFor();
+    const parley = await parleyFor({ handlers: { [step]: handler } });
     for (const replies of [
       ['none', 'hm', 'pg'],
       ['none', null],
       ['none', 'hm', 'hm'],
     ]) {
-      const replaced = await discuss(input, replies, { handlers: { [step]: async () => void calls++ } });
-      expect(outline(replaced)).toEqual(outline(await discuss(input, replies)));
+      const replaced = await play(parley, input, replies);
+      expect(outline(replaced)).toEqual(outline(await play(bundled, input, replies)));
     }
-    expect(calls).toBeGreaterThan(0);
+    expect(handler).toHaveBeenCalled();
   });
 
   test('may supply input fields, which the message then shows', async () => {
@@ -130,6 +128,30 @@ describe("a user's handler", () => {
     });
     expect(prompts[0]).toContain('- There is one user (source: billing)');
     expect(prompts[0]).toContain('I recommend "SQLite".\nIf you do not answer');
+  });
+
+  test('may clear input fields', async () => {
+    const cleared = {
+      id: null,
+      options: null,
+      schema: null,
+      default: null,
+      deadline: null,
+      recommend: null,
+      known: null,
+      decided: null,
+      where: null,
+    };
+    const handlers = { A_DetermineContext: () => cleared };
+    const { asked, record } = await discuss({ ...withDefault, deadline: 'PT1H' }, ['oracle'], { handlers });
+    expect(asked[0].prompt).not.toMatch(/SQLite|within/);
+    expect(record).toMatchObject({ outcome: 'settled', answer: 'oracle' });
+  });
+
+  test('that names the process keeps the roles', async () => {
+    const handlers = { A_DetermineProcess: () => ({ where: { process: 'Audit' } }) };
+    const { asked } = await discuss({ ...pick, where: { role: 'Auditor' } }, [], { handlers });
+    expect(asked[0].card.where).toContain('I am in the process "Audit". My role is Auditor');
   });
 
   test('may write the whole message', async () => {

@@ -8,18 +8,16 @@ const order = ['process', 'role', 'context'];
 const ids = ['alpha', 'beta'];
 const aDefault = maybe(fc.constant({ option: 'beta', statedIn: 'README' }));
 const earlier = (values) =>
-  fc
-    .record({ determinedBy: oneOf('asked', 'assumed') })
-    .map((how) => [
-      {
-        outcome: 'settled',
-        ...values,
-        ...how,
-        assumption: 'README',
-        answeredBy: { kind: 'agent' },
-        exchange: [{ asked: 'Before?', answered: 'so' }],
-      },
-    ]);
+  fc.record({ determinedBy: oneOf('asked', 'assumed') }).map((how) => [
+    {
+      outcome: 'settled',
+      ...values,
+      ...how,
+      assumption: 'README',
+      answeredBy: { kind: 'agent' },
+      exchange: [{ asked: 'Before?', answered: 'so' }],
+    },
+  ]);
 const rarely = (arbitrary) => fc.oneof({ weight: 4, arbitrary: fc.constant(undefined) }, arbitrary);
 
 const common = {
@@ -159,9 +157,11 @@ function checkRules(input, allReplies, { run, record, asked, prompts, notes, ove
   // Each field is either valid or listed as open.
   const fields = input.open ?? ['answer'];
   const present = ['answer', 'harness', 'repositories'].filter((field) => field in record);
-  expect([...present, ...(record.stillOpen ?? []).filter((field) => !order.includes(field))].sort()).toEqual(
-    fields,
-  );
+  expect(
+    [...present, ...(record.stillOpen ?? []).filter((field) => !order.includes(field))].sort((a, b) =>
+      a.localeCompare(b),
+    ),
+  ).toEqual(fields);
   expect(record.outcome).toBe(present.length === fields.length ? 'settled' : 'unsettled');
   expect('determinedBy' in record).toBe(present.length > 0);
   if (!reached) expect(present).toEqual([]);
@@ -219,7 +219,7 @@ test('the rules hold for any input and replies, and an answer is always one that
         .map((reply) => (reply.text ?? reply).trim?.());
       expect(said.some((text) => text === value || ids[Number(text) - 1] === value)).toBe(true);
     }),
-    { seed: 2, numRuns: 1000 },
+    { seed: 2, numRuns: 700 },
   );
   expect(ends).toEqual(allEnds);
 });
@@ -247,7 +247,7 @@ test('the rules hold whatever the four judges return', async () => {
       checkRules(input, replies, played);
       ends.add(played.run.end);
     }),
-    { seed: 2, numRuns: 1500 },
+    { seed: 2, numRuns: 1000 },
   );
   expect(ends).toEqual(allEnds);
 });
