@@ -107,6 +107,13 @@ export interface Bundle extends Bindings {
   readonly process: string;
   /** False for a process that is only ever called, and is not offered as a place to begin. */
   readonly entry: boolean;
+  /** What `parley check` holds other processes to. */
+  readonly usage?: {
+    /** The end that a caller must not take for success. */
+    readonly unsettledEnd: string;
+    /** Whether a task does by hand what calling this process is for. `tag` is as in `userTask`. */
+    isRedrawnBy(task: { readonly name: string; readonly tag: string }): boolean;
+  };
 }
 
 // A handlers module may load its own copy of Parley, so the mark is a registered symbol.

@@ -11,7 +11,16 @@ import { bindingFaults } from './binding-rules.ts';
 import { bindingTable, type BindingTable } from './binding-table.ts';
 import { decisionFileOf, Library } from './library.ts';
 import type { Settings } from './settings.ts';
-import { findFiles, isDecisionFile, isInside, sourceOf, type FoundFiles, type Source } from './sources.ts';
+import {
+  findFiles,
+  isDecisionFile,
+  isInside,
+  sourceOf,
+  stopLoading,
+  type FoundFiles,
+  type OnUnreadable,
+  type Source,
+} from './sources.ts';
 
 /** The processes that ship with the product, and the folder that holds their diagrams. */
 export interface Bundled {
@@ -30,10 +39,18 @@ export interface Catalog {
   readonly faults: readonly Fault[];
 }
 
-export async function loadCatalog(settings: Settings, { folder, bundles }: Bundled): Promise<Catalog> {
-  const files = await findFiles(settings.diagrams);
+export async function loadCatalog(
+  settings: Settings,
+  { folder, bundles }: Bundled,
+  onUnreadable: OnUnreadable = stopLoading,
+): Promise<Catalog> {
+  const files = await findFiles(settings.diagrams, onUnreadable);
   const library = new Library();
-  for (const file of files.diagrams) await library.add(sourceOf('diagram', file, await readText(file)));
+  for (const file of files.diagrams) {
+    await readText(file)
+      .then((text) => library.add(sourceOf('diagram', file, text)))
+      .catch(onUnreadable);
+  }
   const supplied = new Set(library.processes.keys());
   for (const { name, process } of bundles) {
     if (!supplied.has(process)) library.addDiagram(...(await bundledDiagram(folder, name)));
@@ -51,7 +68,7 @@ export async function loadCatalog(settings: Settings, { folder, bundles }: Bundl
           ? callFault(node, library, settings)
           : node.decision &&
             !(node.type === 'task' ? handler : judge) &&
-            (await decisionFault(node, library, files));
+            (await decisionFault(node, library, files).catch(onUnreadable));
       if (fault) faults.push(fault);
     }
   }

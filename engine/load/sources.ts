@@ -22,11 +22,27 @@ export interface FoundFiles {
 const isDiagram = (name: string): boolean => /\.(bpmn2?|bpmn20\.xml|bpmn\.xml)$/i.test(name);
 export const isDecisionFile = (name: string): boolean => /\.dmn(\.xml)?$/i.test(name);
 
-export async function findFiles(paths: readonly string[]): Promise<FoundFiles> {
+/** Told of a file that cannot be read at all. If it returns, loading goes on without that file. */
+export type OnUnreadable = (error: unknown) => void;
+
+export const stopLoading: OnUnreadable = (error) => {
+  throw error;
+};
+
+export async function findFiles(
+  paths: readonly string[],
+  onUnreadable: OnUnreadable = stopLoading,
+): Promise<FoundFiles> {
   const seen = new Set<string>();
   const found = { diagrams: [] as string[], decisions: [] as string[], folders: [] as string[] };
 
-  async function visit(path: string, wasNamed: boolean): Promise<number> {
+  const visit = (path: string, wasNamed: boolean): Promise<number> =>
+    gather(path, wasNamed).catch((error: unknown) => {
+      onUnreadable(error);
+      return 1;
+    });
+
+  async function gather(path: string, wasNamed: boolean): Promise<number> {
     const [real, stats] = await Promise.all([realpath(path), stat(path)]).catch((cause: unknown) => {
       throw unreadable(path, cause);
     });
@@ -49,11 +65,8 @@ export async function findFiles(paths: readonly string[]): Promise<FoundFiles> {
   for (const path of paths) {
     if (path === '-') found.diagrams.push(path);
     else if ((await visit(normalize(path), true)) === 0) {
-      throw new ParleyError(
-        'UNREADABLE_FILE',
-        `${path}: expected .bpmn files in this folder, but found none.`,
-        { file: path },
-      );
+      const message = `${path}: expected .bpmn files in this folder, but found none.`;
+      onUnreadable(new ParleyError('UNREADABLE_FILE', message, { file: path }));
     }
   }
   return found;

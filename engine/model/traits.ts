@@ -30,7 +30,7 @@ export function writesRecord({ type, event, parent }: Node): boolean {
   if (type !== 'end' || event?.type === 'error') return false;
   return (
     parent === undefined ||
-    (parent.isEventSubProcess && !parent.parent && parent.body!.starts[0]!.interrupting)
+    (parent.isEventSubProcess && !parent.parent && parent.body!.starts[0]?.interrupting === true)
   );
 }
 

@@ -74,7 +74,7 @@ function isComputed(program: Program, request: Request): boolean {
 }
 
 /** An exclusive gateway can have one flow for "otherwise"; between two, nothing in the diagram chooses. */
-function hasOnlyFeel(node: Node): boolean {
+export function hasOnlyFeel(node: Node): boolean {
   const flows = flowsInQuestion(node);
   const conditions = flows.flatMap(({ condition }) => condition ?? []);
   const isDecidable = node.type !== 'exclusive' || flows.length - conditions.length <= 1;

@@ -29,6 +29,7 @@ import {
 } from './record.ts';
 import { locating, writing } from './step-guards.ts';
 import { needsNoAsking } from './subject.ts';
+import { usage } from './usage.ts';
 
 export type { DiscussionJudgeData } from './data.ts';
 
@@ -91,6 +92,7 @@ export const discussion: Bundle = {
   name: 'discussion',
   process,
   entry: false,
+  usage,
   handlers: { [process]: mapValues(handlers, (handler) => ({ handler: handler as Handler, pure: true })) },
   judges: { [process]: mapValues(judges, (judge) => ({ judge: judge as Judge, pure: true })) },
   guards: { [process]: guards as Record<string, Guard> },

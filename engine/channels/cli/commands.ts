@@ -11,6 +11,10 @@ const groups: Readonly<Record<string, Group>> = {
     ask: async () => (await import('./commands/ask.ts')).ask,
     run: async () => (await import('./commands/run.ts')).run,
   },
+  'Before running': {
+    check: async () => (await import('./commands/check.ts')).check,
+    types: async () => (await import('./commands/types.ts')).types,
+  },
   'Drive a stored run': {
     start: async () => (await import('./commands/start.ts')).start,
     next: async () => (await import('./commands/next.ts')).next,

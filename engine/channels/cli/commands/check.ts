@@ -1,0 +1,68 @@
+import { checkDiagrams, findingFor, ParleyError, type Finding, type Severity } from '../../../index.ts';
+import { defineCommand } from '../command.ts';
+import { exit } from '../exit-status.ts';
+import { jsonOption, loadOptions } from '../options.ts';
+import { argument, repeated } from '../parameters.ts';
+import { bold, dim, oneLine, print, printJson, red, yellow, type Text } from '../terminal.ts';
+import { counted } from '../time-words.ts';
+import { loadHandlers } from '../user-module.ts';
+
+export const diagramsArgument = {
+  targets: argument('<diagram...>', 'files, folders, or the name of a bundled process'),
+};
+
+export const check = defineCommand({
+  name: 'check',
+  summary: 'find faults in diagrams and bindings, without running',
+  details: 'The exit status is 1 if there is an error or a warning. Notes leave it 0.',
+  parameters: {
+    ...diagramsArgument,
+    diagrams: loadOptions.diagrams,
+    handlers: loadOptions.handlers,
+    missingCalls: loadOptions.missingCalls,
+    ignore: repeated('--ignore <rule>', 'leave out the findings of this rule'),
+    ...jsonOption,
+  },
+  examples: [
+    'parley check flows/',
+    'parley check flows/ --handlers handlers.ts --ignore unbound-step',
+    'parley check flows/deploy.bpmn --json',
+  ],
+  async action({ targets, diagrams, handlers, missingCalls, ignore, json }, host) {
+    const bundledNames = host.bundled.bundles
+      .map(({ name }) => name)
+      .filter((name) => targets.includes(name));
+    const paths = [...targets.filter((target) => !bundledNames.includes(target)), ...diagrams];
+    const aboutModule: Finding[] = [];
+    const module = await loadHandlers(handlers, host).catch((thrown: unknown) => {
+      if (!(thrown instanceof ParleyError)) throw thrown;
+      aboutModule.push(findingFor(thrown));
+    });
+    const options = { ...module?.options, diagrams: paths, missingCalls };
+    const checked = await checkDiagrams(options, host.bundled, { bundledNames, ignore });
+    const findings = [...aboutModule, ...checked.findings];
+    const count = (severity: Severity): number =>
+      findings.filter((each) => each.severity === severity).length;
+    const ok = count('note') === findings.length;
+
+    if (json) {
+      printJson({ ok, files: checked.files, findings });
+    } else {
+      for (const finding of findings) print(findingLine(finding));
+      const counts = (['error', 'warning', 'note'] as const)
+        .filter(count)
+        .map((severity) => counted(count(severity), severity));
+      const summary = [...(ok ? ['no faults'] : []), ...counts].join(', ');
+      print(findings.length > 0 && '\n', `Checked ${counted(checked.files.length, 'diagram')}: ${summary}.`);
+    }
+    if (findings.some(({ rule }) => rule === 'unreadable-file')) return exit.usage;
+    return ok ? exit.ok : exit.failed;
+  },
+});
+
+const colours = { error: red, warning: yellow, note: dim };
+
+function findingLine({ file, line, element, severity, message, rule }: Finding): Text {
+  const place = bold(file, line > 0 && `:${line}`, element !== undefined && ` ${element}`);
+  return [place, ': ', colours[severity](severity), ': ', oneLine(message), dim(` [${rule}]`)];
+}

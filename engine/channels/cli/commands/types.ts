@@ -1,0 +1,25 @@
+import { writeTypes } from '../../../index.ts';
+import { writeAtomically } from '../atomic-write.ts';
+import { defineCommand } from '../command.ts';
+import { exit } from '../exit-status.ts';
+import { option } from '../parameters.ts';
+import { print } from '../terminal.ts';
+import { diagramsArgument } from './check.ts';
+
+export const types = defineCommand({
+  name: 'types',
+  summary: 'write TypeScript types for the ids and branches of diagrams',
+  details: 'With them, a wrong process id, task id or branch name in a handlers module does not compile.',
+  parameters: {
+    ...diagramsArgument,
+    out: option('--out <file>', 'write to this file instead of standard output'),
+  },
+  examples: ['parley types flows/ --out flows.ts'],
+  async action({ targets, out }, { bundled }) {
+    const paths = targets.filter((target) => !bundled.bundles.some(({ name }) => name === target));
+    const source = await writeTypes(paths, bundled);
+    if (out === undefined) print(source.trimEnd());
+    else await writeAtomically(out, source);
+    return exit.ok;
+  },
+});

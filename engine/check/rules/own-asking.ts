@@ -1,0 +1,12 @@
+import { nodesOf, type Rule } from '../rule.ts';
+
+/** Asking that is drawn by hand has none of the rules of the bundled process: no follow-up, no record. */
+export const ownAsking: Rule = ({ diagram, catalog: { bundles }, report }) => {
+  for (const node of nodesOf(diagram)) {
+    if (node.type !== 'task' || bundles.has(node.process.id)) continue;
+    for (const { process, usage } of bundles.values()) {
+      if (!usage?.isRedrawnBy(node)) continue;
+      report(node, 'warning', `it draws its own asking. Make it a call activity that calls ${process}.`);
+    }
+  }
+};

@@ -1,0 +1,119 @@
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { expect, test } from 'vitest';
+import { command } from '../support/command.ts';
+import { definitions, flow, flows, nodes, process } from '../support/diagram.ts';
+import { scratch } from '../support/scratch.ts';
+import { ends } from './findings.ts';
+
+const root = fileURLToPath(new URL('../../', import.meta.url));
+const example = join(root, 'docs/examples/typed-handlers');
+
+/** The files in which tsc finds an error, in a project that has the package installed. */
+function failingFiles(cwd: string) {
+  mkdirSync(join(cwd, 'node_modules'));
+  symlinkSync(root, join(cwd, 'node_modules/parley-bpmn'));
+  const { stdout } = spawnSync(join(root, 'node_modules/.bin/tsc'), ['--pretty', 'false'], {
+    cwd,
+    encoding: 'utf8',
+  });
+  return [...new Set(stdout.match(/^[^\s(]+/gm))].sort();
+}
+
+const project = {
+  'package.json': '{ "type": "module" }',
+  'tsconfig.json': JSON.stringify({
+    compilerOptions: {
+      strict: true,
+      module: 'nodenext',
+      noEmit: true,
+      skipLibCheck: true,
+      allowImportingTsExtensions: true,
+    },
+  }),
+};
+
+const awkward = 'it’s "fine", \\ ${x} */ größe';
+const diagram = definitions(
+  process(
+    'Process.Größe',
+    ends,
+    '<task id="a.b" name="ends a comment */ throw 1; /*"/>',
+    nodes('task', '__proto__'),
+    '<callActivity id="call" calledElement="NotWrittenYet"/>',
+    '<task id="again"><standardLoopCharacteristics/></task>',
+    nodes('exclusiveGateway', 'x y'),
+    flows('s>a.b>__proto__>call>again>x'),
+    flow('x', 'y', { name: awkward.replaceAll('"', '&quot;') }),
+    flow('x', 'e', { name: 'no' }),
+    flow('y', 'e', { name: 'done' }),
+    flow('y', 's'),
+  ),
+  process('Plain', '<startEvent id="s2"/><endEvent id="e2"/>', flows('s2>e2')),
+);
+const tables = (type: string, body: string) =>
+  `import type * as flows from './flows.ts';\nexport const table: flows.${type} = ${body};`;
+const wrong = {
+  'wrong-process.ts': tables('Handlers', `{ 'Process.Grösse': {} }`),
+  'wrong-task.ts': tables('Handlers', `{ 'Process.Größe': { 'a.c': () => ({}) } }`),
+  'wrong-branch.ts': tables('Judges', `{ 'Process.Größe': { x: () => 'yes' } }`),
+  'wrong-gateways-branch.ts': tables(
+    'Judges',
+    `{ 'Process.Größe': { x: async () => ({ choice: 'done' }) } }`,
+  ),
+  'wrong-table.ts': tables('Handlers', `{ 'Process.Größe': { x: () => ({}) } }`),
+  'wrong-slot.ts': tables('Handlers', `{ 'Process.Größe': { 'a.b': { input: () => ({}) } } }`),
+  'wrong-without-gateways.ts': tables('Judges', `{ Plain: { x: () => 'no' } }`),
+  'wrong-data.ts': tables('Handlers<{ n: number }>', `{ Plain: { e2: ({ data }) => ({ m: data.m }) } }`),
+  'wrong-end.ts': tables(`Ends['Plain']`, `'e'`),
+};
+const right = `
+import { createParley, wait } from 'parley-bpmn';
+import type { Guards, Handlers, Judges, ProcessId } from './flows.ts';
+interface Item { name?: string }
+interface Data { n: number; items: Item[] }
+const id = 'Process.Größe' satisfies ProcessId;
+const handlers: Handlers<Data> = {
+  [id]: { 'a.b': ({ data }) => ({ n: data.n + 1 }), call: { input: () => ({}), attempts: 2 }, again: () => wait({ prompt: '?' }) },
+};
+const judges: Judges<Data> = {
+  [id]: {
+    x: async ({ data }) => (data.n > 0 ? ${JSON.stringify(awkward)} : { choice: 'no', reason: 'none' }),
+    y: { judge: () => 'y_s', pure: true },
+    again: () => 'no',
+  },
+  Process_HumanAgentDiscussion: { GW_WhatCameBack: () => 'unclear' },
+};
+const guards: Guards = { [id]: { x: { instead: () => undefined } } };
+await createParley({ handlers, judges, guards });
+`;
+
+test('a wrong id or branch does not compile, and right ones fit createParley', async () => {
+  const cwd = scratch({ ...project, ...wrong, 'right.ts': right, 'test.bpmn': diagram });
+  expect(await command(['types', 'test.bpmn', '--out', 'flows.ts'], { cwd })).toMatchObject({
+    status: 0,
+    stdout: '',
+  });
+  expect(failingFiles(cwd)).toEqual(Object.keys(wrong).sort());
+});
+
+test("the manual's example compiles, checks clean and runs", async () => {
+  const types = await command(['types', example]);
+  const cwd = scratch({
+    ...project,
+    'flows.ts': types.stdout,
+    'handlers.ts': readFileSync(join(example, 'handlers.ts')),
+  });
+  expect(failingFiles(cwd)).toEqual([]);
+  const load = [example, '--handlers', 'handlers.ts'];
+  expect((await command(['check', ...load], { cwd })).stdout).toBe('Checked 1 diagram: no faults.\n');
+  const { stdout } = await command(['run', ...load, '--input', '{"ref":"main"}'], { cwd });
+  expect(JSON.parse(stdout)).toEqual({ ref: 'main', artifact: 'main.tar' });
+});
+
+test('a diagram that cannot load gives no types', async () => {
+  const input = definitions(process('p', '<complexGateway id="g"/>'));
+  expect(await command(['types', '-'], { input })).toMatchObject({ status: 2, stdout: '' });
+});
