@@ -27,7 +27,7 @@ export { playMoves, type PlayOptions } from './moves/play-moves.ts';
 export { virtualClock, type VirtualClock } from './moves/virtual-clock.ts';
 export { checkReply } from './run/acceptance.ts';
 export { pause } from './store/poll.ts';
-export { acceptParty, describeParty } from './run/question.ts';
+export { acceptParty, describeParty, mayBe } from './run/question.ts';
 export { isFinal } from './store/store.ts';
 export { writeTypes } from './typegen/write-types.ts';
 export { addDuration, isoTime, parseDuration, parseTime, type Duration } from './values/iso-time.ts';

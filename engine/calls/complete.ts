@@ -9,7 +9,7 @@ import { decideBranch } from '../run/computed.ts';
 import { dutyOf, factsOf } from '../run/duty.ts';
 import { aboutRequest } from '../run/incident.ts';
 import type { LiveRun } from '../run/live-run.ts';
-import { describeParty } from '../run/question.ts';
+import { describeParty, mayBe } from '../run/question.ts';
 import { kindOf } from '../run/request-view.ts';
 import type { RunShelf } from '../run/run-shelf.ts';
 import type { Command } from '../run/session.ts';
@@ -107,7 +107,7 @@ function accept(
     throw new ParleyError('NOT_OPEN', `this step is resolved by ${owner}, and is not open to anybody else.`);
   }
   const askedOf = question?.askedOf;
-  if (by && askedOf && (by.kind !== askedOf.kind || (by.id ?? askedOf.id) !== (askedOf.id ?? by.id))) {
+  if (by && askedOf && !mayBe(by, askedOf)) {
     const message = `expected a reply from ${describeParty(askedOf)}, but this one is from ${describeParty(by)}. The question stays open.`;
     throw new ParleyError('WRONG_ANSWERER', message);
   }

@@ -7,7 +7,7 @@ import { checksAt } from '../machine/flow.ts';
 import type { Request } from '../machine/state.ts';
 import { flowsInQuestion } from '../model/branches.ts';
 import { exampleOf, scheduleOf } from '../model/schedule.ts';
-import { isObject, merged, toJson, type Json, type JsonObject } from '../values/json.ts';
+import { isList, isObject, merged, toJson, type Json, type JsonObject } from '../values/json.ts';
 import { listOf, show } from '../values/wording.ts';
 import { acceptCall, acceptChoice, acceptItems, acceptOutput, acceptRecord } from './acceptance.ts';
 import { expressionOf, factsOf, visibleTo } from './duty.ts';
@@ -67,9 +67,11 @@ function enterCall(program: Program, request: Request): Resolution {
   const data = visibleTo(request);
   const { input: schema } = program.inputRules(program.callee(request.node)!);
   const fields = isObject(schema) && isObject(schema.properties) ? schema.properties : undefined;
-  const cut = fields
-    ? Object.fromEntries(Object.entries(data).filter(([key]) => Object.hasOwn(fields, key)))
-    : data;
+  const required = isObject(schema) && isList(schema.required) ? schema.required : [];
+  // An output cannot remove a key, so null is how a caller takes back an optional one.
+  const isPassed = ([key, value]: [string, unknown]): boolean =>
+    Object.hasOwn(fields!, key) && (value !== null || required.includes(key));
+  const cut = fields ? Object.fromEntries(Object.entries(data).filter(isPassed)) : data;
   const input = acceptCall(program, request, cut);
   return input === request.data ? {} : { output: input };
 }

@@ -72,3 +72,8 @@ export function describeParty(party: Party | undefined): string {
   if (party?.id !== undefined) return `the ${party.kind} ${show(party.id)}`;
   return party === undefined ? 'somebody' : party.kind === 'agent' ? 'an agent' : 'a person';
 }
+
+/** Two parties are known to differ only by their kind, or when both have an id. */
+export function mayBe(one: Party, other: Party): boolean {
+  return one.kind === other.kind && (one.id === undefined || other.id === undefined || one.id === other.id);
+}

@@ -4,6 +4,7 @@ import {
   describeParty,
   isObject,
   isoTime,
+  mayBe,
   ParleyError,
   questionIn,
   wait,
@@ -77,7 +78,7 @@ function checkedReply(result: unknown, askedOf: Party): Reply & { by: Party } {
   const { by: author = askedOf, ...reply } = result as Reply & { by?: unknown };
   checkReply(reply);
   const by = acceptParty(author, 'by', 'INVALID_OUTPUT');
-  if (by.kind === askedOf.kind && (by.id ?? askedOf.id) === (askedOf.id ?? by.id)) return { ...reply, by };
+  if (mayBe(by, askedOf)) return { ...reply, by };
   throw new ParleyError(
     'WRONG_ANSWERER',
     `expected a reply from ${describeParty(askedOf)}, but the handler returned one from ${describeParty(by)}. Retry to ask again.`,

@@ -48,7 +48,13 @@ const pair = definitions(line('top', call('leaf')), line('leaf', '<task id="work
 
 test("a callee's input is cut down to its schema, or supplied by a function, and checked", async () => {
   const schemas = {
-    leaf: { input: { type: 'object', required: ['a'], properties: { a: { type: 'number' } } } },
+    leaf: {
+      input: {
+        type: 'object',
+        required: ['a'],
+        properties: { a: { type: 'number' }, c: { type: 'string' } },
+      },
+    },
   };
   const leaf = { work: () => ({}) };
   const outcome = async (input: object, top = {}) =>
@@ -61,6 +67,7 @@ test("a callee's input is cut down to its schema, or supplied by a function, and
   expect(
     (await outcome({ b: 2 }, { to_leaf: { input: ({ data }: Context) => ({ a: data.b }) } })).output,
   ).toMatchObject({ to_leaf: { output: { a: 2 } } });
+  expect((await outcome({ a: 1, c: null })).status).toBe('ended');
   expect((await outcome({ b: 2 })).error).toMatchObject({
     code: 'INVALID_INPUT',
     element: 'to_leaf',
