@@ -1,6 +1,6 @@
 import type { Parley, ParleyOptions } from './api/parley.ts';
-import type { Reply, Run } from './api/run.ts';
-import { completing } from './calls/complete.ts';
+import type { Run } from './api/run.ts';
+import { asReply, completing } from './calls/complete.ts';
 import { cancelling, retrying } from './calls/intervene.ts';
 import { getRun, listRuns, timeAgo } from './calls/list.ts';
 import { sending } from './calls/send.ts';
@@ -58,6 +58,8 @@ export async function createEngine(options: ParleyOptions, bundled: Bundled): Pr
     send: async (id, given) => move(id, sending(shelf, given), given.wait),
     cancel: async (id, given = {}) => move(id, cancelling(given)),
     retry: async (id, given = {}) => move(id, retrying(given), given.wait),
+    fork: async (from, given) => (await import('./replay/fork.ts')).fork(runner, from, given),
+    migrate: async (given = {}) => (await import('./replay/migrate.ts')).migrate(open(), catalog, given),
     next: (id) => move(id, undefined),
     get: async (id) => getRun(open(), id),
     runs: async (filter = {}) => listRuns(open(), filter),
@@ -84,8 +86,4 @@ export async function createEngine(options: ParleyOptions, bundled: Bundled): Pr
   telemetry?.traceCalls(parley);
   runners.set(parley, runner);
   return parley;
-}
-
-function asReply(reply: string | null | Reply): Reply {
-  return reply === null ? { silent: true } : typeof reply === 'string' ? { text: reply } : reply;
 }

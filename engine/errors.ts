@@ -44,6 +44,7 @@ export type ErrorCode =
   | 'STORE_DAMAGED'
   | 'NEWER_FORMAT'
   | 'INVALID_JOURNAL'
+  | 'DOES_NOT_REPLAY'
   // Moves files
   | 'UNEXPECTED_STATE';
 

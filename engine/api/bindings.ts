@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import type { Json, JsonObject, JsonSchema } from '../values/json.ts';
+import type { Invariants, Recovery } from './testing.ts';
 import type { Caller, OpenRequest, Question } from './run.ts';
 
 export interface Context<Data = JsonObject> {
@@ -114,6 +115,12 @@ export interface Bundle extends Bindings {
     /** Whether a task does by hand what calling this process is for. `tag` is as in `userTask`. */
     isRedrawnBy(task: { readonly name: string; readonly tag: string }): boolean;
   };
+  /** Makes a replay of one of its records, or gives `undefined` if this is none. `input` is the user's. */
+  recover?(record: Json, input: JsonObject | undefined): Recovery | undefined;
+  /** Inputs that between them lead down every path, for exploring it when none is given. */
+  readonly examples?: readonly JsonObject[];
+  /** What exploring it checks on every path. */
+  readonly invariants?: Invariants;
 }
 
 // A handlers module may load its own copy of Parley, so the mark is a registered symbol.

@@ -131,6 +131,33 @@ export interface ProcessTrace {
   readonly flows: readonly string[];
 }
 
+/** With none of `reply`, `output`, `choice` and `error`, the fork rests at the request. */
+export interface ForkOptions extends Omit<CompleteOptions, 'key'> {
+  /** A request's id, or the element of exactly one request in the journal. */
+  readonly at: string;
+  /** As for `answer`. */
+  readonly reply?: string | null | Reply;
+}
+
+export interface MigrateOptions {
+  /** Left out, every unfinished run of a process that is loaded. */
+  readonly runs?: readonly string[];
+  readonly process?: string;
+  /** Elements and flows: the old id, and the new one. */
+  readonly rename?: Readonly<Record<string, string>>;
+  readonly dryRun?: boolean;
+  readonly onProgress?: (done: number) => void;
+}
+
+export interface Migration {
+  readonly run: string;
+  readonly process: string;
+  /** `current`: it is on today's diagrams already. In a dry run, `migrated` is what would happen. */
+  readonly outcome: 'migrated' | 'current' | 'left';
+  /** Why it was left, such as where its journal and the diagram part. */
+  readonly reason?: string;
+}
+
 export interface Parley {
   start(process: string, options?: StartOptions): Promise<Run>;
   /** `request` is a request's id, or the element of exactly one open request. */
@@ -146,6 +173,10 @@ export interface Parley {
   cancel(run: string, options?: { readonly by?: Party; readonly reason?: string }): Promise<Run>;
   /** Tries the steps that hold an incident again. */
   retry(run: string, options?: Omit<CallOptions, 'key'>): Promise<Run>;
+  /** A new run that has the steps before a request as they were, and another answer to it. */
+  fork(from: string | readonly Entry[], options: ForkOptions): Promise<Run>;
+  /** Moves unfinished runs to today's diagrams, where their journals replay on them. */
+  migrate(options?: MigrateOptions): Promise<readonly Migration[]>;
   /** Does `next` for every run that is due, and gives those that moved. */
   tick(): Promise<readonly Run[]>;
   /** Keeps firing timers and carrying on runs, until `signal` aborts or Parley closes. */

@@ -1,5 +1,6 @@
 import { ParleyError } from '../errors.ts';
 import { elementIn, type Entry } from '../journal/entry.ts';
+import { currentId } from '../machine/state.ts';
 import { branchesOf, findBranch, yesOrNo } from '../model/branches.ts';
 import type { LiveRun } from '../run/live-run.ts';
 import type { RunShelf } from '../run/run-shelf.ts';
@@ -18,7 +19,7 @@ export async function explainClosed(
 ): Promise<void> {
   const { state } = run;
   const journal = await wholeJournal(shelf, run);
-  const lastAsked = journal.findLast((entry) => entry.type === 'asked')?.request;
+  const lastAsked = currentId(state, journal.findLast((entry) => entry.type === 'asked')?.request);
   const isMeant = (id: string): boolean =>
     target === undefined ? id === lastAsked : id === target || elementIn(id) === target;
   const closings = journal.filter(

@@ -1,9 +1,9 @@
 import type { CompleteOptions } from '../api/parley.ts';
-import type { Party } from '../api/run.ts';
+import type { Party, Reply } from '../api/run.ts';
 import { ParleyError } from '../errors.ts';
 import type { Resolution } from '../journal/entry.ts';
 import type { Program } from '../load/program.ts';
-import type { Request } from '../machine/state.ts';
+import { currentId, type Request } from '../machine/state.ts';
 import { acceptChoice, acceptItems, acceptOutput, asObject } from '../run/acceptance.ts';
 import { decideBranch } from '../run/computed.ts';
 import { dutyOf, factsOf } from '../run/duty.ts';
@@ -43,13 +43,13 @@ export function completing(shelf: RunShelf, target: string | undefined, options:
 
   const command: Command = (run) => {
     const isRepeat = signature.key !== undefined && run.state.keys.has(signature.key);
-    const meant = isRepeat ? target : (question ?? target);
+    const meant = currentId(run.state, isRepeat ? target : (question ?? target));
     const request = isRepeat ? undefined : findOpen(run, meant);
     if (request === undefined) return explainClosed(shelf, run, meant, sent, signature);
     const now = shelf.settings.clock.now();
     let resolution: Resolution;
     try {
-      resolution = accept(run.program, request, sent, signature.by, now);
+      resolution = acceptAnswer(run.program, request, sent, signature.by, now);
     } catch (thrown) {
       if (!(thrown instanceof ParleyError)) throw thrown;
       const { id: element, process } = request.node;
@@ -84,7 +84,7 @@ function findOpen(run: LiveRun, target: string | undefined): Request | undefined
   throw new ParleyError('UNKNOWN_REQUEST', message, { run: state.id });
 }
 
-function accept(
+export function acceptAnswer(
   program: Program,
   request: Request,
   sent: JsonObject,
@@ -161,4 +161,8 @@ function acceptError({ purpose }: Request, { error, output, choice }: JsonObject
   }
   if (purpose !== 'task') throw new ParleyError('INVALID_OUTPUT', 'expected an error only for a task.');
   return { error: { code, message } };
+}
+
+export function asReply(reply: string | null | Reply): Reply {
+  return reply === null ? { silent: true } : typeof reply === 'string' ? { text: reply } : reply;
 }

@@ -5,8 +5,9 @@ import { ParleyError } from '../errors.ts';
 import { headerOf } from '../run/live-run.ts';
 import type { RunShelf } from '../run/run-shelf.ts';
 import { openStore } from '../store/open-store.ts';
-import type { Position, Store } from '../store/store.ts';
+import type { Store } from '../store/store.ts';
 import { show } from '../values/wording.ts';
+import { runIds } from './list.ts';
 
 export interface CopyOptions {
   readonly from: Parley;
@@ -29,7 +30,7 @@ const copiesAtOnce = 8;
 export async function copyRuns(options: CopyOptions): Promise<{ copied: number; skipped: number }> {
   const { shelf } = runnerOf(options.from);
   const target = await openStore(options.to, shelf.settings.limits);
-  const ids = idsIn(shelf, options.runs);
+  const ids = runIds(shelf, options.runs);
   const sources = new Set<string>();
   const counts = { copied: 0, skipped: 0 };
   async function takeTurns(): Promise<void> {
@@ -89,14 +90,4 @@ function isAboutOneRun(error: unknown): error is ParleyError {
     error instanceof ParleyError &&
     !['STORE_UNAVAILABLE', 'STORE_FULL', 'STORE_READ_ONLY', 'CLOSED'].includes(error.code)
   );
-}
-
-async function* idsIn({ store }: RunShelf, chosen: readonly string[] | undefined): AsyncGenerator<string> {
-  if (chosen) return yield* chosen;
-  for (let after: Position | undefined; ;) {
-    const page = await store.list({ order: 'latest', after, limit: 500 });
-    if (page.length === 0) return;
-    for (const { id } of page) yield id;
-    after = page.at(-1);
-  }
 }

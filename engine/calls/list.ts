@@ -2,7 +2,7 @@ import type { RunFilter, RunPage } from '../api/parley.ts';
 import type { Run, RunStatus } from '../api/run.ts';
 import { ParleyError } from '../errors.ts';
 import type { RunShelf } from '../run/run-shelf.ts';
-import type { Position } from '../store/store.ts';
+import type { Position, RunQuery } from '../store/store.ts';
 import { addDuration, parseDuration } from '../values/iso-time.ts';
 import { checkKeys } from '../values/keys.ts';
 import { didYouMean, foldName, listOf, show } from '../values/wording.ts';
@@ -86,4 +86,19 @@ function refuse(option: string, expected: string, found: unknown, hint = ''): ne
     'INVALID_OPTION',
     `${option}: expected ${expected}, but found ${show(found)}.${hint}`,
   );
+}
+
+/** The ids that were `chosen`, or else those of all runs that fit, latest first. */
+export async function* runIds(
+  { store }: RunShelf,
+  chosen?: readonly string[],
+  fitting: Pick<RunQuery, 'statuses' | 'process'> = {},
+): AsyncGenerator<string> {
+  if (chosen) return yield* chosen;
+  for (let after: Position | undefined; ;) {
+    const page = await store.list({ ...fitting, order: 'latest', after, limit: 500 });
+    if (page.length === 0) return;
+    for (const { id } of page) yield id;
+    after = page.at(-1);
+  }
 }

@@ -1,6 +1,7 @@
 import type { Notice, WorkOptions } from '../api/parley.ts';
+import { currentId } from '../machine/state.ts';
 import type { RunShelf } from '../run/run-shelf.ts';
-import { getRun, skipIfPruned } from './list.ts';
+import { skipIfPruned } from './list.ts';
 
 const runsPerPage = 100;
 
@@ -30,12 +31,14 @@ async function announceRun(
   onNotice: NonNullable<WorkOptions['onNotice']>,
 ): Promise<void> {
   const entries = await shelf.journal(id, announced);
-  const { process, open } = await getRun(shelf, id);
+  const run = await shelf.take(id);
+  shelf.putBack(run);
+  const { process, open } = run.view();
   for (const entry of entries) {
     if (entry.type !== 'asked' && entry.type !== 'notified') continue;
     const head = { id: `${id}/${entry.seq}`, run: id, process, at: entry.at };
     // A question that has been answered meanwhile is no longer news.
-    const request = open.find((each) => each.id === entry.request);
+    const request = open.find((each) => each.id === currentId(run.state, entry.request));
     const notice: Notice | undefined =
       entry.type === 'notified'
         ? { ...head, type: 'note', text: entry.text }

@@ -30,7 +30,10 @@ export function describeEntry(entry: Entry, nameOf: (id: string) => string = (id
   switch (entry.type) {
     case 'started': {
       const at = entry.startAt === undefined ? '' : ` at ${nameOf(entry.startAt)}`;
-      return `${entry.process} was started${at}${by}${withValue(entry.input)}.`;
+      const fork = entry.forkedFrom
+        ? ` This is a fork of run ${entry.forkedFrom.run}, at ${entry.forkedFrom.request}.`
+        : '';
+      return `${entry.process} was started${at}${by}${withValue(entry.input)}.${fork}`;
     }
     case 'opened':
       return `${step} ${entry.due === undefined ? openings[entry.kind] : `waits until ${entry.due}`}.`;
@@ -62,6 +65,8 @@ export function describeEntry(entry: Entry, nameOf: (id: string) => string = (id
       return `${step} was withdrawn.`;
     case 'caught':
       return `${step} caught what ${nameOf(entry.from)} threw.`;
+    case 'migrated':
+      return 'The run was moved to edited diagrams.';
     case 'stopped':
       if (entry.status === 'stuck') return `Nothing can move the run any more.${because(entry.reason)}`;
       return `The run was told to stop${by}.${because(entry.reason)}`;

@@ -52,6 +52,10 @@ export type Started = {
   readonly by?: Party;
   readonly sources: readonly SourceRef[];
   readonly bound: Bound;
+  /** The run, and the request in it, from which this one was forked. */
+  readonly forkedFrom?: { readonly run: string; readonly request: string };
+  /** The fields whose values were taken out of this copy of the journal. */
+  readonly redacted?: readonly string[];
 };
 
 export type Resolution = {
@@ -136,10 +140,21 @@ export type Consequence =
       readonly error?: RunError;
     };
 
-/** A line of the journal. `seq` counts from 1, which is always the `started` header. */
-export type Entry = { readonly seq: number; readonly at: string } & (Move | Consequence);
+export type Timed<What = Move | Consequence> = { readonly at: string } & What;
 
-export function isConsequence(entry: Move | Consequence): entry is Consequence {
+/** The run was moved to edited diagrams. It is rebuilt from this entry's `history`, and the entries after it. */
+export type Migrated = Pick<Started, 'startAt' | 'sources' | 'bound'> & {
+  readonly type: 'migrated';
+  /** What follows the header on the new diagrams. A number stands for the earlier entry with that `seq`. */
+  readonly history: readonly (number | Timed)[];
+  /** Earlier ids of requests that were open when their element was renamed, oldest first, and their ids now. */
+  readonly formerIds: Readonly<Record<string, string>>;
+};
+
+/** A line of the journal. `seq` counts from 1, which is always the `started` header. */
+export type Entry = { readonly seq: number; readonly at: string } & (Move | Consequence | Migrated);
+
+export function isConsequence(entry: Move | Consequence | Migrated): entry is Consequence {
   return (
     entry.type === 'opened' ||
     entry.type === 'withdrawn' ||

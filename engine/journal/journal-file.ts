@@ -25,6 +25,7 @@ const requiredFields: Readonly<Record<Entry['type'], Readonly<Record<string, Kin
   notified: { request: 'string', text: 'string' },
   refused: { request: 'string', code: 'string', message: 'string' },
   stopped: { status: 'string' },
+  migrated: { sources: 'list', bound: 'object', history: 'list', formerIds: 'object' },
   opened: { request: 'string', kind: 'string' },
   withdrawn: { request: 'string' },
   caught: { request: 'string', from: 'string' },

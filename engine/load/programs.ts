@@ -17,6 +17,7 @@ export class Programs {
   readonly #store: Pick<Store, 'source' | 'keepSources'>;
   readonly #todays = new Map<string, Promise<Program>>();
   readonly #byPin = new Map<string, Promise<Program>>();
+  readonly #edited = new Map<string, ReturnType<Programs['forEdited']>>();
 
   constructor(catalog: Catalog, store: Pick<Store, 'source' | 'keepSources'>) {
     this.#catalog = catalog;
@@ -37,6 +38,27 @@ export class Programs {
     return remembered(this.#byPin, JSON.stringify(pinned), () => this.#load(pinned));
   }
 
+  /**
+   * Today's diagrams for a run that began on others, with the bindings that `boundOf` gives each process.
+   * `schemas` stand in if today there are none. The sources are not stored.
+   */
+  forEdited(
+    process: string,
+    boundOf: (process: Process, today: Bound[string]) => Bound[string],
+    schemas?: Source,
+  ): Promise<{ readonly program: Program; readonly sources: readonly Source[] }> {
+    const { pinned, sources } = pin(this.#catalog, process, boundOf, schemas);
+    return remembered(this.#edited, JSON.stringify(pinned), async () => {
+      const program = await Program.load(
+        this.#catalog,
+        this.#catalog.library,
+        pinned,
+        schemasIn(sources.find(({ kind }) => kind === 'schemas')?.text),
+      );
+      return { program, sources };
+    });
+  }
+
   async #load(pinned: Pinned): Promise<Program> {
     const catalog = this.#catalog;
     const today = catalog.library.processes.has(pinned.process) ? pin(catalog, pinned.process) : undefined;
@@ -52,11 +74,15 @@ export class Programs {
           { file: ref.file },
         );
       }
-      if (ref.kind === 'schemas') schemas = new Map(JSON.parse(text) as [string, ProcessSchemas][]);
+      if (ref.kind === 'schemas') schemas = schemasIn(text);
       else if (!isCurrent) await library.add({ ...ref, text });
     }
     return Program.load(catalog, library, pinned, schemas);
   }
+}
+
+function schemasIn(text = '[]'): Map<string, ProcessSchemas> {
+  return new Map(JSON.parse(text) as [string, ProcessSchemas][]);
 }
 
 function remembered<T>(cache: Map<string, Promise<T>>, key: string, make: () => Promise<T>): Promise<T> {
@@ -69,7 +95,12 @@ function remembered<T>(cache: Map<string, Promise<T>>, key: string, make: () => 
   return value;
 }
 
-function pin({ library, settings, supplied }: Catalog, id: string): { pinned: Pinned; sources: Source[] } {
+function pin(
+  { library, settings, supplied }: Catalog,
+  id: string,
+  boundOf = (_: Process, today: Bound[string]): Bound[string] => today,
+  earlierSchemas?: Source,
+): { pinned: Pinned; sources: Source[] } {
   if (!library.processes.has(id)) {
     const known = [...library.processes.keys()];
     const hint =
@@ -80,10 +111,16 @@ function pin({ library, settings, supplied }: Catalog, id: string): { pinned: Pi
       { process: id },
     );
   }
+  const slots = new Map<Process, Bound[string]>();
+  const slotsOf = (process: Process): Bound[string] => {
+    if (!slots.has(process))
+      slots.set(process, boundOf(process, boundIn(process, settings.bindings.get(process.id))));
+    return slots.get(process)!;
+  };
   const processes = reachable(
     library,
     id,
-    (call) => settings.bindings.get(call.process.id)?.get(call.id)?.handler !== undefined,
+    (call) => slotsOf(call.process).handler?.includes(call.id) === true,
   );
   const files = new Set(processes.map(({ file }) => file));
   for (const node of processes.flatMap(({ nodes }) => [...nodes.values()])) {
@@ -97,9 +134,12 @@ function pin({ library, settings, supplied }: Catalog, id: string): { pinned: Pi
     settings.schemas.has(process.id) ? [[process.id, settings.schemas.get(process.id)]] : [],
   );
   if (schemas.length > 0) sources.push(sourceOf('schemas', 'schemas', JSON.stringify(schemas)));
+  else if (earlierSchemas) sources.push(earlierSchemas);
 
   const bound: Bound = Object.fromEntries(
-    processes.flatMap((process) => boundIn(process, settings.bindings.get(process.id))),
+    processes.flatMap((process) =>
+      Object.keys(slotsOf(process)).length > 0 ? [[process.id, slotsOf(process)]] : [],
+    ),
   );
   return {
     pinned: { process: id, sources: sources.map(({ kind, file, hash }) => ({ kind, file, hash })), bound },
@@ -107,13 +147,10 @@ function pin({ library, settings, supplied }: Catalog, id: string): { pinned: Pi
   };
 }
 
-function boundIn(
-  process: Process,
-  elements: ReadonlyMap<string, object> | undefined,
-): [string, Bound[string]][] {
+function boundIn(process: Process, elements: ReadonlyMap<string, object> | undefined): Bound[string] {
   const bySlot: Partial<Record<Slot, string[]>> = {};
   for (const id of elements ? process.nodes.keys() : []) {
     for (const slot of Object.keys(elements!.get(id) ?? {}) as Slot[]) (bySlot[slot] ??= []).push(id);
   }
-  return Object.keys(bySlot).length > 0 ? [[process.id, bySlot]] : [];
+  return bySlot;
 }

@@ -27,6 +27,8 @@ export interface State {
   mail: Letter[];
   /** The keys that moves came with. */
   readonly keys: Set<string>;
+  /** After a migration that renamed elements: the ids that people may still hold, and what they are now. */
+  formerIds?: ReadonlyMap<string, string>;
   outcome: { readonly status: FinalStatus; readonly error: RunError | undefined } | undefined;
 }
 
@@ -125,6 +127,8 @@ export interface Letter {
 
 export interface Request {
   readonly id: string;
+  /** The id under which it opened, if a migration has changed that. */
+  firstId?: string;
   readonly purpose: Purpose;
   /** The element that it is about: for a trigger, the event, not the node where the token is. */
   readonly node: Node;
@@ -175,4 +179,9 @@ export function recordOf({ record, frame }: Instance): Json {
 
 export function iterationOf({ token, region }: Request): Iteration | undefined {
   return token?.iteration ?? region.iteration;
+}
+
+/** What a request is called now, whatever it was called before a migration. */
+export function currentId<Id extends string | undefined>({ formerIds }: State, id: Id): Id | string {
+  return (id !== undefined && formerIds?.get(id)) || id;
 }

@@ -41,8 +41,18 @@ export class Advance {
   readonly #pure = new Line<readonly [Request, Binding]>();
   #watched: Map<Request, JsonObject> | undefined;
 
-  constructor(run: LiveRun) {
+  readonly #now: () => number;
+  readonly #holds: ((request: Request) => boolean) | undefined;
+
+  /** A request that `holds` keeps back is passed over, until it is among the run's `fresh` ones again. */
+  constructor(
+    run: LiveRun,
+    holds?: (request: Request) => boolean,
+    now = (): number => run.program.settings.clock.now(),
+  ) {
     this.run = run;
+    this.#now = now;
+    this.#holds = holds;
     this.restedAt = run.machine.steps;
     this.reconsider();
   }
@@ -54,9 +64,9 @@ export class Advance {
 
   /** False if it stopped only to give other work a turn. */
   toRest(): boolean {
-    const { machine, state, program } = this.run;
+    const { machine, state } = this.run;
     const until = machine.steps + stepsPerSlice;
-    const now = program.settings.clock.now();
+    const now = this.#now();
     while (state.outcome === undefined) {
       if (machine.steps > until) return false;
       this.#sort();
@@ -84,7 +94,7 @@ export class Advance {
   /** Whether a request is still to be worked on. Past the limit on steps, it becomes an incident instead. */
   isReady(request: Request, now: number): boolean {
     if (!request.isOpen || request.incident || request.question || (request.retryAt ?? 0) > now) return false;
-    return !this.#haltsAtLimit(request, now);
+    return !this.#holds?.(request) && !this.#haltsAtLimit(request, now);
   }
 
   #haltsAtLimit(request: Request, now: number): boolean {
@@ -131,7 +141,8 @@ export class Advance {
   /** Conditions that do not hold, with nothing left that could change the data. */
   #onlyWatches(): boolean {
     return [...this.run.state.watching].every(
-      (request) => !request.incident && dutyOf(this.run.program, request) === 'watch',
+      (request) =>
+        !request.incident && dutyOf(this.run.program, request) === 'watch' && !this.#holds?.(request),
     );
   }
 
@@ -173,7 +184,8 @@ export class Advance {
     let firstDue = now + 1;
     for (const request of this.run.state.timed) {
       const due = request.retryAt ?? request.due!;
-      if (due < firstDue && !request.incident && !this.#isQueued(request)) [first, firstDue] = [request, due];
+      if (due < firstDue && !request.incident && !this.#isQueued(request) && !this.#holds?.(request))
+        [first, firstDue] = [request, due];
     }
     if (first === undefined) return false;
     if (first.retryAt !== undefined) {

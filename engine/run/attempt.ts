@@ -54,7 +54,7 @@ export class Attempt implements Context {
     return this.#request.region.instance.callers;
   }
   get idempotencyKey(): string {
-    return `${this.runId}/${this.#request.id}`;
+    return `${this.runId}/${this.#request.firstId ?? this.#request.id}`;
   }
   get item(): Json | undefined {
     return deepFreeze(iterationOf(this.#request)?.item);
@@ -153,7 +153,7 @@ export class Attempt implements Context {
         return {
           type: 'asked',
           request: id,
-          ...acceptQuestion(question, this.#program.settings.clock.now()),
+          ...acceptQuestion(question, this.#binding.pure ? this.now : this.#program.settings.clock.now()),
         };
       return { type: 'resolved', request: id, resolver: 'handler', ...this.#output(result) };
     } catch (thrown) {

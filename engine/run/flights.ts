@@ -18,15 +18,16 @@ interface Flight {
   hasLanded: boolean;
 }
 
+type Shelf = Pick<RunShelf, 'journal' | 'telemetry'>;
 type Post = (command: (run: LiveRun) => void | Promise<void>) => void;
 
 /** The handlers and judges that are at work for one run in this program. */
 export class Flights {
   readonly #flights = new Map<string, Flight>();
-  readonly #shelf: RunShelf;
+  readonly #shelf: Shelf;
   readonly #post: Post;
 
-  constructor(shelf: RunShelf, post: Post) {
+  constructor(shelf: Shelf, post: Post) {
     this.#shelf = shelf;
     this.#post = post;
   }
@@ -39,6 +40,7 @@ export class Flights {
     return this.#flights.get(id)?.attempt.attempt === attempts;
   }
 
+  /** The attempt's `now` is the time of its claim, which a replay can give it again. */
   launch({ program, state }: LiveRun, request: Request, binding: Binding): void {
     const { clock } = program.settings;
     const { id, worker } = request;
@@ -63,8 +65,14 @@ export class Flights {
       };
       this.#post((run) => (note ? appendAgain(run, note) : append(run)));
     };
-    const attempt = new Attempt(program, state.id, request, binding, request.attempts, clock.now(), (note) =>
-      send(note, false),
+    const attempt = new Attempt(
+      program,
+      state.id,
+      request,
+      binding,
+      request.attempts,
+      state.updatedAt,
+      (note) => send(note, false),
     );
     const span = this.#shelf.telemetry?.beginStep(state.id, request);
     const flight: Flight = { id, attempt, worker, span, timer: undefined, hasLanded: false };

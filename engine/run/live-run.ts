@@ -1,6 +1,14 @@
 import type { Run } from '../api/run.ts';
 import { ParleyError } from '../errors.ts';
-import { isConsequence, journalFormat, type Consequence, type Entry, type Move } from '../journal/entry.ts';
+import {
+  isConsequence,
+  journalFormat,
+  type Consequence,
+  type Entry,
+  type Migrated,
+  type Move,
+} from '../journal/entry.ts';
+import { historyOf, migratedHeader } from '../journal/history.ts';
 import type { Program } from '../load/program.ts';
 import type { Observer } from '../machine/board.ts';
 import { Machine } from '../machine/machine.ts';
@@ -38,8 +46,22 @@ export class LiveRun {
   static replay(program: Program, entries: readonly Entry[], observer?: Observer): LiveRun {
     const header = headerOf(entries);
     const run = new LiveRun(program, emptyState(header.run, header.key, Date.parse(header.at)), observer);
-    run.catchUp(entries);
+    const migration = entries.findLast((entry) => entry.type === 'migrated');
+    if (migration) run.#resume(entries.slice(0, migration.seq), migration);
+    run.catchUp(migration ? entries.slice(migration.seq) : entries);
     return run;
+  }
+
+  /** `entries` end with the migration. */
+  #resume(entries: readonly Entry[], { formerIds }: Migrated): void {
+    this.catchUp(historyOf(entries));
+    this.seq = entries.length;
+    this.#noticeSeq = entries.findLast(({ type }) => type === 'asked' || type === 'notified')?.seq ?? 0;
+    this.state.formerIds = new Map(Object.entries(formerIds));
+    for (const [former, id] of this.state.formerIds) {
+      const request = this.state.requests.get(id);
+      if (request) request.firstId ??= former;
+    }
   }
 
   /** A snapshot's first line says what the run is on, so that its journal need not be read. */
@@ -88,7 +110,8 @@ export class LiveRun {
     let [at, time] = ['', 0];
     for (const entry of entries) {
       const consequence = expected[next++];
-      if (entry.seq !== ++this.seq) throw this.#diverged(entry, `entry ${this.seq}`);
+      if (entry.seq !== ++this.seq || entry.type === 'migrated')
+        throw this.#diverged(entry, `entry ${this.seq}`);
       if (isConsequence(entry) || consequence !== undefined) {
         const requestOf = (each: object | undefined): unknown =>
           (each as { request?: string } | undefined)?.request;
@@ -133,6 +156,7 @@ export class LiveRun {
   }
 }
 
+/** With the diagrams and bindings that the run is on now. */
 export function headerOf(entries: readonly Entry[]): Entry & { type: 'started' } {
   const [header] = entries;
   if (header?.type !== 'started') {
@@ -145,5 +169,5 @@ export function headerOf(entries: readonly Entry[]): Entry & { type: 'started' }
     const message = `run ${header.run}: its journal has format ${header.format}, and this Parley reads up to ${journalFormat}. Upgrade Parley.`;
     throw new ParleyError('NEWER_FORMAT', message, { run: header.run });
   }
-  return header;
+  return migratedHeader(header, entries);
 }

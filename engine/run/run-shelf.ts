@@ -50,8 +50,9 @@ export class RunShelf {
   /** Brings a copy up to date. False if it cannot be, and the run has to be taken anew. */
   async refresh(run: LiveRun): Promise<boolean> {
     const entries = await this.store.entries(run.state.id, run.seq);
-    if (entries) run.catchUp(entries);
-    return entries !== undefined;
+    if (entries === undefined || entries.some(({ type }) => type === 'migrated')) return false;
+    run.catchUp(entries);
+    return true;
   }
 
   async replay(entries: readonly Entry[]): Promise<LiveRun> {

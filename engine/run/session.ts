@@ -180,6 +180,7 @@ export class Session {
     const { store } = this.#shelf;
     const claims: [Request, Binding][] = [];
     const living = new Map<string, boolean>();
+    const now = run.program.settings.clock.now();
     let worker: string | undefined;
     for (const [request, binding] of claimable) {
       const holder = request.worker;
@@ -188,7 +189,6 @@ export class Session {
         if (!living.has(holder)) living.set(holder, await store.isAlive(holder));
         if (living.get(holder)) continue;
       }
-      const now = run.program.settings.clock.now();
       if (!advance.isReady(request, now)) continue;
       worker ??= await this.#shelf.enlist();
       const claim: Move = { type: 'attempted', request: request.id, attempt: request.attempts + 1, worker };

@@ -28,6 +28,7 @@ import {
   End_Unsettled,
 } from './record.ts';
 import { locating, writing } from './step-guards.ts';
+import { recover } from './recover.ts';
 import { needsNoAsking } from './subject.ts';
 import { usage } from './usage.ts';
 
@@ -93,6 +94,7 @@ export const discussion: Bundle = {
   process,
   entry: false,
   usage,
+  recover,
   handlers: { [process]: mapValues(handlers, (handler) => ({ handler: handler as Handler, pure: true })) },
   judges: { [process]: mapValues(judges, (judge) => ({ judge: judge as Judge, pure: true })) },
   guards: { [process]: guards as Record<string, Guard> },

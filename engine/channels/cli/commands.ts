@@ -29,8 +29,13 @@ const groups: Readonly<Record<string, Group>> = {
     runs: async () => (await import('./commands/runs.ts')).runs,
     status: async () => (await import('./commands/status.ts')).status,
     journal: async () => (await import('./commands/journal.ts')).journal,
+    migrate: async () => (await import('./commands/migrate.ts')).migrate,
     prune: async () => (await import('./commands/prune.ts')).prune,
     copy: async () => (await import('./commands/copy.ts')).copy,
+  },
+  'Test a process': {
+    replay: async () => (await import('./commands/replay.ts')).replay,
+    fork: async () => (await import('./commands/fork.ts')).fork,
   },
   'Keep running': {
     serve: async () => (await import('./commands/serve.ts')).serve,

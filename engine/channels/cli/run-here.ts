@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import {
   copyRuns,
-  formatJournal,
   isFinal,
   parseMoves,
   playMoves,
@@ -21,6 +20,7 @@ import { byOption, loadOptions, outOption } from './options.ts';
 import { option } from './parameters.ts';
 import { chooseProcess, type Targets } from './process-choice.ts';
 import { running } from './progress.ts';
+import { redactedJournal, redactOption } from './redaction.ts';
 import { checkOut, writeRecord } from './record-output.ts';
 import { readReplies } from './replies-file.ts';
 import { headline, runView } from './run-view.ts';
@@ -36,6 +36,7 @@ export const hereOptions = {
   ...byOption,
   ...outOption,
   journal: option('--journal <file>', 'write the journal to this file, as JSON Lines'),
+  ...redactOption,
   ...loadOptions,
   store: option(
     '--store <target>',
@@ -99,17 +100,18 @@ export async function runHere(job: Job, host: Host): Promise<ExitStatus> {
         // However the driving ended, what was answered so far is not to be lost.
         await notes.finish();
         run = await parley.get(id);
-        await conclude(parley, run, { ...setup, journal: job.journal }, seen);
+        await conclude(parley, run, setup, seen);
       }
       return exitStatusOf(run);
     }),
   );
 }
 
-async function checkFiles({ targets, input, replies, moves, out, journal }: Job): Promise<void> {
+async function checkFiles({ targets, input, replies, moves, out, journal, redact }: Job): Promise<void> {
   checkStandardInputReadOnce(...targets.paths, input, replies, moves);
   if (journal === '-')
     throw usageError('expected a file for --journal: standard output carries the record alone.');
+  if (redact.length > 0 && journal === undefined) throw usageError('expected --redact only with --journal.');
   await checkOut(out);
   if (journal === undefined) return;
   if (out !== undefined && resolve(out) === resolve(journal))
@@ -132,7 +134,7 @@ function checkAgreement(job: Job, opening: MoveStep, file: string | undefined): 
 async function conclude(
   parley: Parley,
   run: Run,
-  setup: Resumption & { readonly journal?: string },
+  setup: Resumption & Pick<Job, 'journal' | 'redact'>,
   seen: ReadonlySet<string>,
 ): Promise<void> {
   const show = async (): Promise<void> => {
@@ -152,7 +154,9 @@ async function conclude(
     writeRecord(run, out),
     journal === undefined
       ? undefined
-      : parley.journal(run.id).then((entries) => writeAtomically(journal, formatJournal(entries))),
+      : parley
+          .journal(run.id)
+          .then((entries) => writeAtomically(journal, redactedJournal(entries, setup.redact))),
   ]);
   for (const result of results) if (result.status === 'rejected') throw result.reason;
 }

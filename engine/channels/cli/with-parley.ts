@@ -9,15 +9,24 @@ export type Setup = Partial<Values<typeof loadOptions>> & Pick<ParleyOptions, 's
 /** Opens a Parley as the command line describes it, and closes it however `use` ends. */
 export async function withParley<T>(
   host: Host,
-  { diagrams, handlers, missingCalls, logLevel, store, clock }: Setup,
+  setup: Setup,
   use: (parley: Parley, module: HandlersModule) => Promise<T>,
 ): Promise<T> {
-  const module = await loadHandlers(handlers, host);
-  const logger = logLevel && standardErrorLogger(logLevel);
-  const parley = await host.createParley({ ...module.options, diagrams, missingCalls, store, clock, logger });
+  const { options, module } = await loadSetup(host, setup);
+  const parley = await host.createParley(options);
   try {
     return await use(parley, module);
   } finally {
     await parley.close();
   }
+}
+
+/** The options for `createParley` that the command line describes. */
+export async function loadSetup(
+  host: Host,
+  { diagrams, handlers, missingCalls, logLevel, store, clock }: Setup,
+): Promise<{ options: ParleyOptions; module: HandlersModule }> {
+  const module = await loadHandlers(handlers, host);
+  const logger = logLevel && standardErrorLogger(logLevel);
+  return { options: { ...module.options, diagrams, missingCalls, store, clock, logger }, module };
 }

@@ -1,10 +1,9 @@
 import { defineCommand } from '../command.ts';
-import { usageError } from '../exit-status.ts';
-import { jsonHelp, objectArgument } from '../json-argument.ts';
 import { moveOptions, moveRun } from '../move-run.ts';
 import { callOptions, runArgument } from '../options.ts';
-import { argument, option, repeated } from '../parameters.ts';
+import { argument } from '../parameters.ts';
 import { running } from '../progress.ts';
+import { readResolution, resolutionOptions } from '../resolution.ts';
 import { isInteractive } from '../terminal.ts';
 import { askOnce } from '../ask-once.ts';
 import { typedBy } from '../sitting.ts';
@@ -16,11 +15,7 @@ export const complete = defineCommand({
   parameters: {
     ...runArgument,
     request: argument('<request>', "the request's id, or its element"),
-    output: option('--output <json>', jsonHelp("the task's output")),
-    choice: repeated('--choice <branch>', "a flow's name or id, or its target's id"),
-    error: option('--error <code>', 'end the task with this BPMN error'),
-    message: option('--message <text>', "the error's message"),
-    reason: option('--reason <text>', 'a remark that the journal keeps'),
+    ...resolutionOptions,
     ...callOptions,
     ...moveOptions,
   },
@@ -30,12 +25,8 @@ export const complete = defineCommand({
     'parley complete RUN A_Build --error BUILD_BROKEN',
   ],
   async action(values, host) {
-    const { message, reason, key, wait } = values;
-    if (message !== undefined && values.error === undefined)
-      throw usageError('expected --message only with --error.');
-    const output = await objectArgument(values.output, '--output');
-    const choice = values.choice.length > 1 ? values.choice : values.choice[0];
-    const error = values.error === undefined ? undefined : { code: values.error, message };
+    const { key, wait } = values;
+    const { output, choice, error, reason } = await readResolution(values);
     return moveRun(host, values, async (parley, notes) => {
       const run = await parley.get(values.run);
       const meant = run.open.filter(({ id, element }) => id === values.request || element === values.request);

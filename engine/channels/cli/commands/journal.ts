@@ -1,8 +1,9 @@
 import { describeEntry, formatJournal, type Entry, type Parley } from '../../../index.ts';
 import { defineCommand } from '../command.ts';
-import { exit } from '../exit-status.ts';
+import { exit, usageError } from '../exit-status.ts';
 import { runArgument, storeOption } from '../options.ts';
 import { flag } from '../parameters.ts';
+import { redacted, redactOption } from '../redaction.ts';
 import { aborted, untilStopped } from '../stop-signal.ts';
 import { existingStore } from '../store-target.ts';
 import { dim, indented, print } from '../terminal.ts';
@@ -15,15 +16,18 @@ export const journal = defineCommand({
   parameters: {
     ...runArgument,
     follow: flag('--follow', 'keep showing entries as they come, until the run finishes'),
+    ...redactOption,
     ...storeOption,
     json: flag('--json', 'print the entries as JSON Lines: a journal file'),
   },
   examples: ['parley journal RUN --follow', 'parley journal RUN --json > run.jsonl'],
-  action: ({ run, follow, store, json }, host) =>
+  action: ({ run, follow, redact, store, json }, host) =>
     withParley(host, { store: existingStore(store) }, async (parley) => {
+      if (follow && redact.length > 0)
+        throw usageError('expected --redact only without --follow: it needs the whole journal.');
       const show = json ? showLine : showSentence;
       const entries = await parley.journal(run);
-      entries.forEach(show);
+      redacted(entries, redact).forEach(show);
       if (follow && !entries.some(isLast)) await followRun(parley, run, entries.length, show);
       return exit.ok;
     }),

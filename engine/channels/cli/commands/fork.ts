@@ -1,0 +1,59 @@
+import { existsSync } from 'node:fs';
+import { diagramsOf, parseJson, readJournal, type Reply } from '../../../index.ts';
+import { defineCommand } from '../command.ts';
+import { moveOptions, showOutcome } from '../move-run.ts';
+import { watchNotes } from '../notes.ts';
+import { callOptions } from '../options.ts';
+import { argument, option } from '../parameters.ts';
+import { running } from '../progress.ts';
+import { checkOut } from '../record-output.ts';
+import { readResolution, resolutionOptions } from '../resolution.ts';
+import { existingStore, storeTarget } from '../store-target.ts';
+import { withParley } from '../with-parley.ts';
+
+export const fork = defineCommand({
+  name: 'fork',
+  summary: 'start a new run from a point of a journal, with another answer',
+  details: 'The steps before that point are not run again. With no answer, the new run rests at the request.',
+  parameters: {
+    from: argument('<from>', "a stored run's id, or a journal file"),
+    at: argument('<request>', "the request's id, or its element"),
+    reply: option('--reply <reply>', 'for a question: an option, your own words, or a whole reply as JSON'),
+    ...resolutionOptions,
+    by: callOptions.by,
+    wait: callOptions.wait,
+    ...moveOptions,
+  },
+  examples: [
+    'parley fork RUN A_Answer:1 --reply bootstrap',
+    `parley fork run.jsonl A_Answer:2 --reply '{"declined": true}'`,
+    'parley fork run.jsonl GW_Risky --choice no --diagrams flows/ --handlers handlers.ts',
+  ],
+  async action(values, host) {
+    const { from, at, by, wait } = values;
+    const journal = existsSync(from) || /^-$|[\\/.]/.test(from) ? await readJournal(from) : undefined;
+    const reply = values.reply?.trimStart().startsWith('{')
+      ? (parseJson(values.reply, '--reply') as Reply)
+      : values.reply;
+    const options = { ...(await readResolution(values)), at, reply, by, wait };
+    const diagrams = journal && values.diagrams.length === 0 ? diagramsOf([journal]) : values.diagrams;
+    const setup = {
+      ...values,
+      diagrams,
+      store: journal ? storeTarget(values.store) : existingStore(values.store),
+    };
+    await checkOut(values.out);
+    return withParley(host, setup, async (parley) => {
+      const run = await running(parley.fork(journal ?? from, options));
+      const entries = await parley.journal(run.id);
+      const inherited = entries.findLastIndex(
+        (entry) =>
+          entry.type === 'opened' &&
+          entries[0]?.type === 'started' &&
+          entry.request === entries[0].forkedFrom?.request,
+      );
+      await watchNotes(parley, run.id, inherited + 1).finish();
+      return showOutcome(run, setup);
+    });
+  },
+});
