@@ -42,7 +42,9 @@ export function recover(value: Json, given: JsonObject | undefined): Recovery | 
     },
     get replies() {
       return asks().map(({ answered, at }, index, exchange) => ({
-        reply: isRefusal(record, exchange, index) ? { declined: true, text: answered } : replyOf(answered),
+        reply: isRefusal(record, exchange, index)
+          ? { declined: true as const, text: answered }
+          : replyOf(answered),
         at,
         // The record names only whoever answered last.
         ...(index === exchange.length - 1 && answered !== undefined && { by: record.answeredBy }),
