@@ -7,6 +7,7 @@ export type * from './api/run.ts';
 export type * from './api/web.ts';
 export { copyRuns } from './calls/copy-runs.ts';
 export { answerProbe } from './calls/health.ts';
+export { describerOf } from './calls/describer.ts';
 export { runStatuses } from './calls/list.ts';
 export { workOnce } from './calls/work-once.ts';
 export { checkDiagrams, findingFor } from './check/check-diagrams.ts';

@@ -95,7 +95,7 @@ export async function runHere(job: Job, host: Host): Promise<ExitStatus> {
       };
       let run: Run;
       try {
-        await Promise.race([drive(), aborted(stop)]);
+        await Promise.race([drive(), aborted(stop), strayError()]);
       } finally {
         // However the driving ended, what was answered so far is not to be lost.
         await notes.finish();
@@ -105,6 +105,11 @@ export async function runHere(job: Job, host: Host): Promise<ExitStatus> {
       return exitStatusOf(run);
     }),
   );
+}
+
+/** Rejects with the first error that nothing catches, such as one in a timer that a handler left behind. */
+function strayError(): Promise<never> {
+  return new Promise((_, reject) => process.once('uncaughtException', reject));
 }
 
 async function checkFiles({ targets, input, replies, moves, out, journal, redact }: Job): Promise<void> {

@@ -32,25 +32,25 @@ export function headline({ id, process, status, end, error }: Run): Text {
   return ['Run ', bold(id), ` of ${process} `, colour(verb), at, error ? `: ${error.message}` : '.'];
 }
 
-export function titleOf({ name, element, index }: Pick<OpenRequest, 'name' | 'element' | 'index'>): string {
-  return `${oneLine(name) || element}${index === undefined ? '' : ` (item ${index + 1})`}`;
+export function titleOf({
+  name,
+  element,
+  index,
+  card,
+}: Pick<OpenRequest, 'name' | 'element' | 'index' | 'card'>): string {
+  return `${oneLine(card?.question ?? name) || element}${index === undefined ? '' : ` (item ${index + 1})`}`;
+}
+
+/** The title above `particulars`, which end in the question itself. */
+export function headingOf(request: OpenRequest): string {
+  if (request.card === undefined) return titleOf(request);
+  return `A question for ${describeParty(request.askedOf)}`;
 }
 
 /** What somebody needs to know to resolve a request. */
 export function particulars(request: OpenRequest): string[] {
-  const {
-    prompt,
-    documentation,
-    lane,
-    role,
-    skills,
-    preconditions,
-    item,
-    due,
-    deadline,
-    condition,
-    askedOf,
-  } = request;
+  const { prompt, documentation, lane, role, skills, preconditions, item, due, deadline, condition } =
+    request;
   const said =
     prompt === undefined
       ? [
@@ -61,7 +61,7 @@ export function particulars(request: OpenRequest): string[] {
           ...(preconditions ?? []).map(({ text }) => `Precondition: ${text}`),
           item !== undefined && `Item: ${JSON.stringify(item)}`,
         ]
-      : [prompt, askedOf?.kind === 'agent' && `\nThis is asked of ${describeParty(askedOf)}.`];
+      : [deadline === undefined ? prompt : `${prompt}\n`];
   return [
     ...said,
     condition && `Condition: ${condition}`,
@@ -89,7 +89,10 @@ function requestView(request: OpenRequest, run: Run, from: Resumption, brief: bo
   const hint = legend(request);
   const body = brief ? [] : particulars(request);
   return lines(
-    [bold(titleOf(request)), dim(`  ${isQuestion(request) ? 'question' : request.kind} ${request.id}`)],
+    [
+      bold(brief ? titleOf(request) : headingOf(request)),
+      dim(`  ${isQuestion(request) ? 'question' : request.kind} ${request.id}`),
+    ],
     body.length > 0 && [indented(body.join('\n'), '  '), isQuestion(request) && '\n'],
     command && ['  ', cyan(command)],
     hint && dim(`  ${hint}`),

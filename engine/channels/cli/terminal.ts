@@ -121,6 +121,7 @@ export function isInteractive(): boolean {
 
 /** Resolves once all that was printed has left the process. */
 export async function flush(): Promise<void> {
+  showStatusLine('');
   await Promise.all(
     [standardOutput, process.stderr].map((stream) => new Promise((done) => stream.write('', done))),
   );

@@ -1,4 +1,4 @@
-import { describeEntry, formatJournal, type Entry, type Parley } from '../../../index.ts';
+import { describerOf, formatJournal, type Entry, type Parley } from '../../../index.ts';
 import { defineCommand } from '../command.ts';
 import { exit, usageError } from '../exit-status.ts';
 import { runArgument, storeOption } from '../options.ts';
@@ -25,8 +25,9 @@ export const journal = defineCommand({
     withParley(host, { store: existingStore(store) }, async (parley) => {
       if (follow && redact.length > 0)
         throw usageError('expected --redact only without --follow: it needs the whole journal.');
-      const show = json ? showLine : showSentence;
       const entries = await parley.journal(run);
+      const describe = json ? undefined : await describerOf(parley, entries);
+      const show = describe ? (entry: Entry) => showSentence(entry, describe(entry)) : showLine;
       redacted(entries, redact).forEach(show);
       if (follow && !entries.some(isLast)) await followRun(parley, run, entries.length, show);
       return exit.ok;
@@ -39,8 +40,8 @@ function showLine(entry: Entry): void {
   print(formatJournal([entry]).trimEnd());
 }
 
-function showSentence(entry: Entry): void {
-  const [first, ...rest] = describeEntry(entry).split('\n');
+function showSentence(entry: Entry, sentence: string): void {
+  const [first, ...rest] = sentence.split('\n');
   print(dim(`${String(entry.seq).padStart(4)}  ${timeOfDay(entry.at)}  `), first);
   if (rest.length > 0) print(indented(rest.join('\n'), ' '.repeat(8)));
 }

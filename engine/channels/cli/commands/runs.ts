@@ -73,10 +73,7 @@ function showPage(page: RunPage): void {
 const longestPlace = 50;
 
 function placeOf({ open, pending = [], end, error }: Run): string {
-  const steps = [
-    ...open.map((request) => request.card?.question ?? titleOf(request)),
-    ...pending.map(titleOf),
-  ];
+  const steps = [...open, ...pending].map(titleOf);
   const place = oneLine(error?.element ?? end ?? steps[0] ?? '');
   const shown = place.length > longestPlace ? `${place.slice(0, longestPlace)}…` : place;
   return steps.length > 1 ? `${shown} (+${steps.length - 1})` : shown;

@@ -50,12 +50,19 @@ function waysToDo(prompts: Prompts, request: OpenRequest): Way[] {
       { label: 'Yes, with some output', value: withOutput },
     ];
   }
+  // Beside options, a form that requires nothing adds to the pick. Any other is a way to answer by itself.
+  const addsToPick =
+    options.length > 0 && isObject(form) && isObject(form.properties) && form.required === undefined;
+  const picked = async (text: string): Promise<Given> => {
+    const data = addsToPick ? await fillForm(prompts, form, 'Answer') : {};
+    return { reply: isObject(data) && Object.keys(data).length === 0 ? { text } : { text, data } };
+  };
   const picks = options.map(({ id, label, hardToUndo }): Way => ({
     label: label ?? id,
     hint: [id === card?.recommended && 'recommended', hardToUndo && 'hard to undo']
       .filter(Boolean)
       .join(', '),
-    value: () => (schema === undefined ? { reply: { text: id } } : completed({ text: id })),
+    value: () => (schema === undefined ? picked(id) : completed({ text: id })),
   }));
   if (schema !== undefined) return [...picks, { label: 'Fill in the answer', value: withOutput }];
   const fill: Way = {
@@ -73,5 +80,5 @@ function waysToDo(prompts: Prompts, request: OpenRequest): Way[] {
       return { reply: { declined: true, ...(text.trim() !== '' && { text }) } };
     },
   };
-  return [...picks, ...(form === undefined ? [] : [fill]), type, decline];
+  return [...picks, ...(form === undefined || addsToPick ? [] : [fill]), type, decline];
 }

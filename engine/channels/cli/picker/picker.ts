@@ -2,8 +2,9 @@ import type { OpenRequest, Run } from '../../../index.ts';
 import { nextDue, sleepUntil } from '../due-times.ts';
 import { hasCode } from '../exit-status.ts';
 import { running } from '../progress.ts';
-import { particulars, titleOf } from '../run-view.ts';
+import { headingOf, particulars, titleOf } from '../run-view.ts';
 import { typedBy, type Sitting } from '../sitting.ts';
+import { warn } from '../terminal.ts';
 import { offer, type Given } from './menu.ts';
 import { Closed, promptsUntil, type Prompts } from './prompts.ts';
 
@@ -17,18 +18,24 @@ export async function pickAndResolve(
   requests: readonly OpenRequest[],
 ): Promise<Run | undefined> {
   const { parley, notes, call, stop, seen } = sitting;
+  const prompts = promptsUntil(stop);
   try {
-    const request = await notes.holdDuring(() => whichFirst(promptsUntil(stop), requests));
-    const prompts = promptsUntil(stop);
-    prompts.say(titleOf(request), particulars(request).join('\n'));
+    const request = await notes.holdDuring(() => whichFirst(prompts, requests));
+    prompts.begin(headingOf(request), particulars(request).join('\n'));
     seen.add(request.id);
+    if (request.askedOf?.kind === 'agent' && call.by === undefined) {
+      prompts.warn(
+        "An agent is asked, and what is typed here counts as a person's word. An agent passes --by.",
+      );
+    }
     for (;;) {
       const given = await notes.holdDuring(() => whileOpen(sitting, run, request));
       if (given === undefined) {
         const late = request.deadline !== undefined && Date.parse(request.deadline) <= Date.now();
-        prompts.warn(late ? 'The deadline has passed.' : 'This is no longer open.');
+        prompts.end(late ? 'The deadline has passed.' : 'This is no longer open.');
         return await running(parley.next(run.id));
       }
+      prompts.end();
       const options = { ...call, by: call.by ?? typedBy(request) };
       try {
         return await running(
@@ -46,13 +53,14 @@ export async function pickAndResolve(
         );
         const overtaken = hasCode(thrown, 'ALREADY_ANSWERED', 'TOO_LATE', 'NOT_OPEN', 'RUN_FINISHED');
         if (!mendable && !overtaken && !hasCode(thrown, 'WRONG_ANSWERER')) throw thrown;
-        prompts.warn((thrown as Error).message);
+        warn((thrown as Error).message);
         if (!mendable) return overtaken ? await parley.get(run.id) : undefined;
       }
     }
   } catch (thrown) {
-    if (thrown instanceof Closed) return undefined;
-    throw thrown;
+    if (!(thrown instanceof Closed)) throw thrown;
+    prompts.end('Left for later. No answer was recorded.');
+    return undefined;
   }
 }
 
@@ -60,7 +68,7 @@ async function whichFirst(prompts: Prompts, requests: readonly OpenRequest[]): P
   if (requests.length === 1) return requests[0]!;
   const items = requests.map((request) => ({
     value: request,
-    label: request.card?.question ?? titleOf(request),
+    label: titleOf(request),
     hint: request.lane,
   }));
   const picked = await prompts.pick('Several things are open. Which first?', [

@@ -11,7 +11,8 @@ export interface Item<Value> {
 }
 
 export interface Prompts {
-  say(title: string, text?: string): void;
+  begin(title: string, text?: string): void;
+  end(text?: string): void;
   warn(text: string): void;
   pick<Value>(message: string, items: readonly Item<Value>[], first?: Value): Promise<Value>;
   pickSeveral<Value>(message: string, items: readonly Item<Value>[], required: boolean): Promise<Value[]>;
@@ -48,7 +49,8 @@ export function promptsUntil(signal: AbortSignal): Prompts {
     items.map(({ label, hint }, value) => ({ value, label: oneLine(label), hint: hint && oneLine(hint) }));
 
   return {
-    say(title, text) {
+    end: (text) => clack.outro(text, { output }),
+    begin(title, text) {
       clack.intro(oneLine(title), { output });
       if (text) clack.log.message(wrapped(harmless(text), (output.columns || 80) - 4), { output });
     },

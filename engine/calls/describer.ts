@@ -1,0 +1,31 @@
+import type { Parley } from '../api/parley.ts';
+import { runnerOf } from '../create-engine.ts';
+import { describeEntry } from '../journal/entry-sentence.ts';
+import { elementIn, type Entry } from '../journal/entry.ts';
+import type { Process } from '../model/model.ts';
+import { headerOf } from '../run/live-run.ts';
+import { show } from '../values/wording.ts';
+
+/** `describeEntry` for the entries of this journal, with the names that its diagrams give to steps and flows. */
+export async function describerOf(
+  parley: Parley,
+  journal: readonly Entry[],
+): Promise<(entry: Entry) => string> {
+  const header = headerOf(journal);
+  const program = await runnerOf(parley).shelf.programs.forRun(header);
+  return (entry) => {
+    let process: Process | undefined = program.process(header.process);
+    for (const call of 'request' in entry ? entry.request.split('/').slice(0, -1) : []) {
+      const node = process?.nodes.get(elementIn(call));
+      process = node && program.callee(node);
+    }
+    return describeEntry(entry, (id) => nameIn(process, id));
+  };
+}
+
+function nameIn(process: Process | undefined, id: string): string {
+  const flow = process?.flows.get(id);
+  if (flow) return flow.name ? show(flow.name) : `the way to ${nameIn(process, flow.target.id)}`;
+  const name = process?.nodes.get(elementIn(id))?.name;
+  return name && name !== elementIn(id) ? `${show(name)} (${id})` : id;
+}

@@ -1,0 +1,146 @@
+import { expect, test } from 'vitest';
+import { keys, onTerminal } from '../support/command.ts';
+import { parleyWith } from '../support/diagram.ts';
+import { folderWith, question, review } from './samples.ts';
+
+const { enter, down, space } = keys;
+
+test('a typed reply and then a pick are the word of the person asked; NO_COLOR holds', async (context) => {
+  const { cwd, json } = folderWith({ 'q.json': question });
+  const terminal = onTerminal(context, 'parley ask q.json --out record.json', {
+    cwd,
+    env: { NO_COLOR: '1' },
+  });
+  await terminal.at('Leave it for later', down, down, enter);
+  await terminal.at('In your own words', 'either', enter);
+  await terminal.at('Leave it for later', down, enter);
+  const { status, raw } = await terminal.ended;
+  expect(status).toBe(0);
+  expect(json('record.json')).toMatchObject({
+    answer: 'postgres',
+    answeredBy: question.askedOf,
+    exchange: [{ answered: 'either' }, { answered: 'postgres' }],
+  });
+  expect(raw.split('\x1b').filter((rest) => /^\[[39]\dm/.test(rest))).toEqual([]);
+});
+
+test('a harness and its repositories are settled in one exchange, without JSON', async (context) => {
+  const { cwd, json } = folderWith({
+    'q.json': {
+      open: ['harness', 'repositories'],
+      askedOf: { kind: 'person' },
+      candidates: ['bootstrap', 'cat-harness'],
+    },
+  });
+  const terminal = onTerminal(context, 'parley ask q.json > record.json', { cwd });
+  await terminal.at('Leave it for later', down, enter);
+  await terminal.at('Add one', down, enter);
+  await terminal.at('1 › URL', 'site.git', enter);
+  await terminal.at('1 › Role', down, enter);
+  await terminal.at('1 › Note', enter);
+  await terminal.at('Add another', enter);
+  expect((await terminal.ended).status).toBe(0);
+  expect(json('record.json')).toMatchObject({
+    harness: 'cat-harness',
+    repositories: [{ url: 'site.git', role: 'written-to' }],
+    exchange: [{}],
+  });
+});
+
+test.for(['ctrlC', 'ctrlD'] as const)('%s is not an answer: the run is kept', async (key, context) => {
+  const { cwd, store } = folderWith({ 'q.json': question });
+  const terminal = onTerminal(context, 'parley ask q.json', { cwd });
+  await terminal.at('Leave it for later', keys[key]);
+  expect(await terminal.ended).toMatchObject({ status: 3, screen: expect.stringContaining('parley answer') });
+  expect((await (await parleyWith({ store })).runs()).runs).toMatchObject([{ open: [{ id: 'A_Answer:1' }] }]);
+});
+
+test('a deadline closes the picker, and is silence', async (context) => {
+  const { cwd, json } = folderWith({
+    'q.json': { ...question, deadline: 'PT1.5S', default: { option: 'sqlite', statedIn: 'README' } },
+  });
+  const { status, screen } = await onTerminal(context, 'parley ask q.json > record.json', { cwd }).ended;
+  expect(status).toBe(0);
+  expect(screen).toMatch(/note: .*SQLite/);
+  expect(json('record.json')).toMatchObject({ answer: 'sqlite', determinedBy: 'assumed' });
+});
+
+test('what a person picks is refused if an agent was asked', async (context) => {
+  const { cwd, store } = folderWith({
+    'q.json': { ...question, askedOf: { kind: 'agent', id: 'reviewer' } },
+  });
+  const terminal = onTerminal(context, 'parley ask q.json', { cwd });
+  await terminal.at('Leave it for later', enter);
+  expect(await terminal.ended).toMatchObject({
+    status: 3,
+    screen: expect.stringContaining('--by agent:reviewer'),
+  });
+  const parley = await parleyWith({ store });
+  const [run] = (await parley.runs()).runs;
+  expect((await parley.journal(run!.id)).at(-1)).toMatchObject({ type: 'refused', by: { kind: 'person' } });
+});
+
+test('a stored question can be declined, and closes when it is answered elsewhere', async (context) => {
+  const { cwd, store } = folderWith({});
+  const parley = await parleyWith({ store });
+  const start = () => parley.start('Process_HumanAgentDiscussion', { input: question });
+  const [declined, overtaken] = [await start(), await start()];
+  const terminal = onTerminal(context, `parley answer ${declined.id} && parley answer ${overtaken.id}`, {
+    cwd,
+  });
+  await terminal.at('Leave it for later', down, down, down, enter);
+  await terminal.at('Why?', enter);
+  await terminal.at('Leave it for later');
+  await parley.answer(overtaken.id, 'sqlite');
+  expect(await terminal.ended).toMatchObject({
+    status: 0,
+    screen: expect.stringContaining('no longer open'),
+  });
+  expect((await parley.get(declined.id)).output).toMatchObject({
+    outcome: 'unsettled',
+    exchange: [{ answered: '[declined]' }],
+  });
+});
+
+test('a task with a schema is filled in field by field, and a branch is picked', async (context) => {
+  const schema = {
+    type: 'object',
+    required: ['count', 'safe', 'tags', 'repositories'],
+    properties: {
+      count: { type: 'integer', minimum: 1 },
+      safe: { type: 'boolean' },
+      remark: { type: 'string' },
+      tags: { type: 'array', items: { enum: ['api', 'docs'] } },
+      repositories: { type: 'array', minItems: 1, items: { $ref: '#/definitions/repository' } },
+    },
+    definitions: {
+      repository: {
+        type: 'object',
+        required: ['url', 'role'],
+        properties: { url: { type: 'string' }, role: { enum: ['read-from', 'written-to'] } },
+      },
+    },
+  };
+  const { cwd, json } = folderWith({
+    'review.bpmn': review,
+    'h.mjs': `export const schemas = { review: { outputs: { check: ${JSON.stringify(schema)} } } };`,
+  });
+  const terminal = onTerminal(context, 'parley run review.bpmn --handlers h.mjs > record.json', { cwd });
+  await terminal.at('Leave it for later', enter);
+  await terminal.at('count', '0', enter);
+  await terminal.at('▲', '\x15', '3', enter);
+  await terminal.at('safe', down, enter);
+  await terminal.at('remark (optional)', enter);
+  await terminal.at('tags', down, space, enter);
+  await terminal.at('repositories 1 › url', '42', enter);
+  await terminal.at('repositories 1 › role', down, enter);
+  await terminal.at('Add another', enter);
+  await terminal.at('Which way?', enter);
+  expect((await terminal.ended).status).toBe(0);
+  expect(json('record.json')).toEqual({
+    count: 3,
+    safe: false,
+    tags: ['docs'],
+    repositories: [{ url: '42', role: 'written-to' }],
+  });
+});
