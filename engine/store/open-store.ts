@@ -1,13 +1,23 @@
+import { statSync } from 'node:fs';
 import { ParleyError } from '../errors.ts';
 import type { Limits } from '../limits.ts';
 import { MemoryStore } from './memory-store.ts';
 import type { Store } from './store.ts';
 
+// A mistyped URL must not be taken for a file, whose name, password and all, a message would show.
+const postgresUrl = /^\s*postgres(ql)?:/i;
+
+/** False where `openStore` would make a new one. */
+export async function storeExists(target: string): Promise<boolean> {
+  if (!postgresUrl.test(target)) return (statSync(target, { throwIfNoEntry: false })?.size ?? 0) > 0;
+  const { postgresStoreExists } = await import('./postgres/postgres-store.ts');
+  return postgresStoreExists(target);
+}
+
 /** A database's driver is loaded only for a store of its kind. */
 export async function openStore(target: string | undefined, limits: Limits): Promise<Store> {
   if (target === undefined) return new MemoryStore(limits.finishedRunsInMemory);
-  // A mistyped URL must not be taken for a file, whose name, password and all, a message would show.
-  if (/^\s*postgres(ql)?:/i.test(target)) {
+  if (postgresUrl.test(target)) {
     const { openPostgresStore } = await import('./postgres/postgres-store.ts');
     return openPostgresStore(target);
   }

@@ -5,8 +5,17 @@ import { Database } from './database.ts';
 import { Journals } from './journals.ts';
 import { Leases } from './leases.ts';
 import { Listings } from './listings.ts';
-import { ensureSchema } from './schema.ts';
+import { ensureSchema, formatOf } from './schema.ts';
 import { workJobs } from './work-jobs.ts';
+
+export async function postgresStoreExists(url: string): Promise<boolean> {
+  const database = new Database(addressOf(url));
+  try {
+    return (await formatOf(database)) !== undefined;
+  } finally {
+    await database.close();
+  }
+}
 
 export async function openPostgresStore(url: string): Promise<Store> {
   const database = new Database(addressOf(url));

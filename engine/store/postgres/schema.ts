@@ -81,7 +81,7 @@ async function migrate(address: Address): Promise<void> {
 }
 
 /** `undefined` while the schema is missing or empty. */
-async function formatOf(database: Database): Promise<number | undefined> {
+export async function formatOf(database: Database): Promise<number | undefined> {
   const { address } = database;
   const { schema } = address;
   const [found] = await database.once<{ encoding: string; tables: string[] }>(
