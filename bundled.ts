@@ -2,8 +2,12 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type { Bundled } from './engine/index.ts';
 import { discussion } from './handlers/discussion/index.ts';
+import { nextAction } from './handlers/next-action/index.ts';
 
 // By the package's own name, which finds the same folder from the source and from `dist/`.
 const packageFolder = dirname(createRequire(import.meta.url).resolve('parley-bpmn/package.json'));
 
-export const bundled: Bundled = { folder: join(packageFolder, 'processes'), bundles: [discussion] };
+export const bundled: Bundled = {
+  folder: join(packageFolder, 'processes'),
+  bundles: [discussion, nextAction],
+};

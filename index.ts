@@ -34,3 +34,5 @@ export type {
 export type { DiscussionJudgeData } from './handlers/discussion/index.ts';
 export type { DiscussionInput } from './schemas/discussion-input.ts';
 export type { DiscussionRecord } from './schemas/discussion-record.ts';
+export type { NextActionInput } from './schemas/next-action-input.ts';
+export type { NextActionVerdict } from './schemas/next-action-verdict.ts';

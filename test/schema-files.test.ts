@@ -2,11 +2,15 @@ import { expect, test } from 'vitest';
 import { discussionInput } from '../schemas/discussion-input.ts';
 import { generalRecord } from '../schemas/general-record.ts';
 import { harnessRecord } from '../schemas/harness-record.ts';
+import { nextActionInput } from '../schemas/next-action-input.ts';
+import { nextActionVerdict } from '../schemas/next-action-verdict.ts';
 
 const published = {
   'discussion-input': discussionInput,
   'general-record': generalRecord,
   'harness-record': harnessRecord,
+  'next-action-input': nextActionInput,
+  'next-action-verdict': nextActionVerdict,
 };
 
 // After changing a schema, run this file with `--update`.

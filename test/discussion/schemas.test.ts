@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { expectAgreement, mostly } from '../support/schema-agreement.ts';
 import { needShared, shared } from '../support/shared.ts';
 import {
   both,
@@ -15,11 +16,6 @@ import {
   validatorOf,
 } from './discuss.ts';
 
-const mostly = (good: unknown[], bad: unknown[]) =>
-  fc.oneof(
-    { weight: 14, arbitrary: fc.constantFrom(...good) },
-    { weight: 1, arbitrary: fc.constantFrom(...bad) },
-  );
 const party = mostly(
   [person, { kind: 'agent', id: 'a' }],
   [undefined, {}, { kind: 'bot' }, { ...person, id: 1 }, { ...person, x: 1 }],
@@ -35,16 +31,6 @@ const repositoryList = mostly(
     [{ ...repositories[0], note: 1 }],
   ],
 );
-
-/** Both validators give the same verdict on every sample, and each verdict is common. */
-function expectAgreement(ours, theirs, fields) {
-  const samples = fc
-    .sample(fc.record(fields), { seed: 2, numRuns: 4000 })
-    .map((value) => JSON.parse(JSON.stringify(value)));
-  expect(samples.filter((value) => ours(value) !== theirs(value))).toEqual([]);
-  const accepted = samples.filter((value) => ours(value)).length;
-  expect(Math.min(accepted, samples.length - accepted)).toBeGreaterThan(500);
-}
 
 test("the harness record's schema accepts and rejects what the specification's does", (context) => {
   needShared(context);

@@ -10,6 +10,7 @@ const groups: Readonly<Record<string, Group>> = {
   'Run a process here and now': {
     ask: async () => (await import('./commands/ask.ts')).ask,
     run: async () => (await import('./commands/run.ts')).run,
+    watch: async () => (await import('./commands/watch.ts')).watch,
   },
   'Before running': {
     check: async () => (await import('./commands/check.ts')).check,

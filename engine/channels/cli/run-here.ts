@@ -5,6 +5,7 @@ import {
   parseMoves,
   playMoves,
   virtualClock,
+  type JsonObject,
   type MoveStep,
   type Parley,
   type Run,
@@ -48,6 +49,8 @@ export interface Job extends Values<typeof hereOptions> {
   readonly targets: Targets;
   readonly process?: string;
   readonly input?: string;
+  /** Fields of the input that the command itself sets. */
+  readonly fixed?: JsonObject;
   readonly startAt?: string;
   readonly moves?: string;
 }
@@ -60,9 +63,10 @@ export async function runHere(job: Job, host: Host): Promise<ExitStatus> {
     job.moves === undefined ? undefined : parseMoves(await jsonArgument(job.moves, '--moves'), movesFile!);
   const opening: MoveStep = moves?.[0]?.start === undefined ? {} : moves[0];
   checkAgreement(job, opening, movesFile);
-  const input =
+  const given =
     (await readInput(job.input)) ??
     (opening.input && { value: opening.input, source: `${movesFile}: step 1`, folder: '.' });
+  const input = given && { ...given, value: { ...given.value, ...job.fixed } };
   const replies = job.replies === undefined ? undefined : await readReplies(job.replies);
   const clock = moves && virtualClock();
   const setup = { ...job, diagrams: [...job.targets.paths, ...job.diagrams], clock };

@@ -1,0 +1,28 @@
+import { defineCommand } from '../command.ts';
+import { jsonHelp } from '../json-argument.ts';
+import { argument } from '../parameters.ts';
+import { hereOptions, runHere } from '../run-here.ts';
+
+const { replies: _replies, by: _by, ...options } = hereOptions;
+
+export const watch = defineCommand({
+  name: 'watch',
+  summary: "wait for a task to finish in a ledger, and print next-action's verdict",
+  details: 'It prints one verdict and exits. Ctrl-C stops it, and keeps the run.',
+  parameters: { input: argument('<input>', jsonHelp('the input of next-action')), ...options },
+  examples: [
+    'parley watch task.json --out verdict.json',
+    `parley watch '{"task_id": "build-42", "ledger": "ledger.jsonl"}'`,
+  ],
+  action: (values, host) =>
+    runHere(
+      {
+        ...values,
+        replies: undefined,
+        by: undefined,
+        targets: { paths: [], names: ['next-action'] },
+        fixed: { watch: true },
+      },
+      host,
+    ),
+});

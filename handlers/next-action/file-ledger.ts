@@ -1,0 +1,111 @@
+import { createHash } from 'node:crypto';
+import { constants, open, type FileHandle } from 'node:fs/promises';
+import { getEncoding } from 'encoding-sniffer';
+import { ParleyError, unreadable } from '../../engine/index.ts';
+import { jsonIn, readLine } from './ledger-line.ts';
+import type { Ledger, Line, Reading } from './ledger.ts';
+
+const chunkBytes = 64 * 1024;
+const longestLine = 16 * 1024 * 1024;
+const seamBytes = 4096;
+
+const lineFeeds: Readonly<Record<string, readonly number[]>> = { 'UTF-16LE': [10, 0], 'UTF-16BE': [0, 10] };
+
+export function fileLedger(file: string, tasks: readonly string[]): Ledger {
+  return {
+    async read(before, signal) {
+      let handle: FileHandle | undefined;
+      try {
+        // Opening a named pipe would otherwise wait for a writer.
+        handle = await open(file, constants.O_RDONLY | constants.O_NONBLOCK);
+        return await readOn(handle, file, tasks, before, signal);
+      } catch (thrown) {
+        if (thrown instanceof ParleyError || signal.aborted) throw thrown;
+        if ((thrown as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+        throw unreadable(file, thrown);
+      } finally {
+        await handle?.close();
+      }
+    },
+    close: () => Promise.resolve(),
+  };
+}
+
+/** Reads what was appended since `before`, or the whole file if anything else was done to it. */
+async function readOn(
+  handle: FileHandle,
+  file: string,
+  tasks: readonly string[],
+  before: Reading | undefined,
+  signal: AbortSignal,
+): Promise<Reading> {
+  const stat = await handle.stat({ bigint: true });
+  if (!stat.isFile()) throw new Error('it is a folder, a pipe or a device');
+  const now = { inode: String(stat.ino), size: Number(stat.size), modified: String(stat.mtimeNs) };
+  const old = before?.cursor?.inode === now.inode ? before.cursor : undefined;
+  if (old?.size === now.size && old.modified === now.modified) return before!;
+  const from =
+    old && old.offset > 0 && now.size > old.size && old.seam === (await seamAt(handle, old.offset))
+      ? old
+      : undefined;
+
+  const encoding = from?.encoding ?? getEncoding(await bytesAt(handle, 0, 3), { defaultEncoding: 'utf-8' });
+  const decoder = new TextDecoder(encoding);
+  const lineFeed = Buffer.from(lineFeeds[encoding] ?? [10]);
+  const wanted = new Set(tasks);
+  const standing = new Map<unknown, Line | null>(
+    tasks.map((task, at) => [task, from ? before!.lines[at]! : null]),
+  );
+  let { offset, lines: count } = from ?? { offset: 0, lines: 0 };
+
+  for (let length = chunkBytes; ; signal.throwIfAborted()) {
+    const bytes = await bytesAt(handle, offset, length);
+    const whole = wholeLinesIn(bytes, lineFeed);
+    if (whole > 0) {
+      for (const each of decoder.decode(bytes.subarray(0, whole)).split('\n').slice(0, -1)) {
+        const text = each.trim();
+        count++;
+        const line = text === '' ? undefined : readLine(text, { file, line: count }, wanted);
+        if (line) standing.set(line.binding.task_id, line);
+      }
+      offset += whole;
+      length = chunkBytes;
+    } else if (bytes.length < length) {
+      const cursor = { ...now, offset, lines: count, encoding, seam: await seamAt(handle, offset) };
+      const tail = readTail(decoder.decode(bytes).trim(), file, count + 1, wanted);
+      return { lines: tasks.map((task) => standing.get(task)!), cursor, tail };
+    } else if ((length *= 2) > longestLine) {
+      const message = `${file}:${count + 1}: the line is longer than the limit of ${longestLine / 2 ** 20} MiB.`;
+      throw new ParleyError('LIMIT_EXCEEDED', message, { file, line: count + 1 });
+    }
+  }
+}
+
+/** An object that has closed is whole without its line break. What cannot become an object is broken. */
+function readTail(text: string, file: string, number: number, tasks: ReadonlySet<string>): Reading['tail'] {
+  // The first byte of a character, or of a byte-order mark, may be all that is there yet.
+  const begun = text.replace(/\uFFFD+$/, '').trim();
+  if (begun === '') return undefined;
+  if (/^\{[^\r]*$/.test(begun) && jsonIn(begun) === undefined) return { number, isWhole: false };
+  return { number, isWhole: true, line: readLine(begun, { file, line: number }, tasks) };
+}
+
+/** The number of bytes up to the last line feed. In UTF-16, its bytes can also straddle two characters. */
+function wholeLinesIn(bytes: Buffer, lineFeed: Buffer): number {
+  let at = bytes.lastIndexOf(lineFeed);
+  while (at > 0 && at % lineFeed.length !== 0) at = bytes.lastIndexOf(lineFeed, at - 1);
+  return at < 0 ? 0 : at + lineFeed.length;
+}
+
+async function seamAt(handle: FileHandle, offset: number): Promise<string> {
+  const length = Math.min(offset, seamBytes);
+  return createHash('sha256')
+    .update(await bytesAt(handle, 0, length))
+    .update(await bytesAt(handle, offset - length, length))
+    .digest('hex');
+}
+
+async function bytesAt(handle: FileHandle, position: number, length: number): Promise<Buffer> {
+  const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(length), 0, length, position);
+  return buffer.subarray(0, bytesRead);
+}

@@ -1,0 +1,56 @@
+import type { Bundle, JsonObject } from '../../engine/index.ts';
+import { nextActionInput } from '../../schemas/next-action-input.ts';
+import { nextActionVerdict } from '../../schemas/next-action-verdict.ts';
+import { isStore } from './ledger.ts';
+import { A_AwaitLine, A_ReadLedger } from './standing.ts';
+import {
+  A_Propose,
+  End_Blocked,
+  End_Deferred,
+  End_ForbiddenTriggerSource,
+  End_NoLedgerRecord,
+  End_Ready,
+  End_TrackMismatch,
+} from './verdict.ts';
+
+const process = 'Process_NextAction';
+
+const ends = Object.entries({
+  End_ForbiddenTriggerSource,
+  End_NoLedgerRecord,
+  End_TrackMismatch,
+  End_Blocked,
+  End_Deferred,
+  End_Ready,
+});
+
+function checkInput({ ledger }: JsonObject): string[] {
+  const hasPassword =
+    typeof ledger === 'string' && isStore(ledger) && /\/\/[^/]*:[^/]*@|[?&]\w*password=/i.test(ledger);
+  return hasPassword
+    ? ['ledger: expected a URL without a password, as the journal keeps the input. Put it in PGPASSWORD.']
+    : [];
+}
+
+export const nextAction: Bundle = {
+  name: 'next-action',
+  process,
+  entry: true,
+  handlers: {
+    [process]: {
+      A_ReadLedger,
+      A_AwaitLine,
+      A_NoteSummary: { handler: () => ({ summary_candidate: true }), pure: true },
+      A_NoteFallback: { handler: () => ({ fallback_pending_non_blocking: true }), pure: true },
+      A_Propose: { handler: A_Propose, pure: true },
+      ...Object.fromEntries(ends.map(([id, handler]) => [id, { handler, pure: true }])),
+    },
+  } as Bundle['handlers'],
+  schemas: {
+    [process]: {
+      input: nextActionInput,
+      checkInput,
+      records: Object.fromEntries(ends.map(([id]) => [id, nextActionVerdict])),
+    },
+  },
+};
