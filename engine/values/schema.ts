@@ -58,6 +58,8 @@ function compile(schema: JsonSchema): ValidateFunction {
       meta: false,
       validateSchema: false,
       ownProperties: true,
+      // It would double the time to compile, and V8 removes the same dead code anyway.
+      code: { optimize: false },
     });
     (require('ajv-formats') as (ajv: Ajv) => void)(ajv);
     return ajv.compile(typeof schema === 'boolean' ? schema : rest);
