@@ -4,7 +4,7 @@ import { ParleyError } from '../errors.ts';
 import type { Resolution } from '../journal/entry.ts';
 import type { Program } from '../load/program.ts';
 import { currentId, type Request } from '../machine/state.ts';
-import { acceptChoice, acceptItems, acceptOutput, asObject } from '../run/acceptance.ts';
+import { acceptCall, acceptChoice, acceptItems, acceptOutput, asObject } from '../run/acceptance.ts';
 import { decideBranch } from '../run/computed.ts';
 import { dutyOf, factsOf } from '../run/duty.ts';
 import { aboutRequest } from '../run/incident.ts';
@@ -97,7 +97,9 @@ export function acceptAnswer(
   // A condition that cannot be evaluated never will be, so somebody may decide in its place.
   const isStandIn =
     duty === 'engine' && incident && (kind === 'choice' || purpose === 'items' || purpose === 'task');
-  if (duty !== 'outside' && !isStandIn) {
+  // Nor will data that does not fit a callee ever change, so somebody may give the input.
+  const lacksInput = duty === 'engine' && purpose === 'call' && incident?.code === 'INVALID_INPUT';
+  if (duty !== 'outside' && !isStandIn && !lacksInput) {
     const owner =
       typeof duty === 'object'
         ? `its ${duty.slot === 'judge' ? 'judge' : 'handler'}`
@@ -120,6 +122,7 @@ export function acceptAnswer(
     );
   }
   if (purpose === 'task') return acceptOutput(program, request, output);
+  if (purpose === 'call') return { output: acceptCall(program, request, output) };
   const fields = asObject(output, 'INVALID_OUTPUT', 'the output');
   if (purpose === 'items') return acceptItems(program, fields?.items);
   const facts = factsOf(program, request);
