@@ -10,6 +10,8 @@ const { version } = createRequire(import.meta.url)('parley-bpmn/package.json') a
 const beside = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
 const modules = { 'parley-bpmn/testing': beside('testing.js'), 'parley-bpmn': beside('index.js') };
 const web: Host['web'] = async () => (await import('./engine/channels/web/index.ts')).web;
+const mcp: Host['mcp'] = async () => (await import('./engine/channels/mcp/serve-mcp.ts')).serveMcp;
+const host: Host = { version, createParley, bundled, modules, web, mcp };
 
 // A handlers module may leave a pool or a timer open, which must not hold the command up.
-process.exit(await runCommandLine(process.argv.slice(2), { version, createParley, bundled, modules, web }));
+process.exit(await runCommandLine(process.argv.slice(2), host));

@@ -2,6 +2,7 @@
 
 export type * from './api/bindings.ts';
 export { questionIn, wait } from './api/bindings.ts';
+export type * from './api/mcp.ts';
 export type * from './api/parley.ts';
 export type * from './api/run.ts';
 export type * from './api/web.ts';

@@ -1,4 +1,4 @@
-import type { Bundled, Parley, ParleyOptions, WebChannel } from '../../index.ts';
+import type { Bundled, Parley, ParleyOptions, ServeMcp, WebChannel } from '../../index.ts';
 import type { ExitStatus } from './exit-status.ts';
 import type { Parameter } from './parameters.ts';
 
@@ -8,6 +8,7 @@ export interface Host {
   readonly createParley: (options?: ParleyOptions) => Promise<Parley>;
   readonly bundled: Bundled;
   readonly web: () => Promise<WebChannel>;
+  readonly mcp: () => Promise<ServeMcp>;
   /** The package's entry points by import name, for modules in folders where it is not installed. */
   readonly modules: Readonly<Record<string, string>>;
 }

@@ -39,6 +39,7 @@ const groups: Readonly<Record<string, Group>> = {
     fork: async () => (await import('./commands/fork.ts')).fork,
   },
   'Keep running': {
+    mcp: async () => (await import('./commands/mcp.ts')).mcp,
     serve: async () => (await import('./commands/serve.ts')).serve,
     worker: async () => (await import('./commands/worker.ts')).worker,
   },

@@ -51,3 +51,8 @@ export function reportFailure(thrown: unknown, json: boolean): ExitStatus {
 export function hasCode(thrown: unknown, ...codes: readonly ErrorCode[]): thrown is ParleyError {
   return thrown instanceof ParleyError && codes.includes(thrown.code);
 }
+
+/** For a server, which goes on after a failure. */
+export function onError(error: unknown): void {
+  tell(red('error: '), error instanceof ParleyError ? error.message : inspect(error));
+}

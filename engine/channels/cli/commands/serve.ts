@@ -1,7 +1,5 @@
-import { inspect } from 'node:util';
-import { ParleyError } from '../../../index.ts';
 import { defineCommand } from '../command.ts';
-import { exit, usageError } from '../exit-status.ts';
+import { exit, onError, usageError } from '../exit-status.ts';
 import { commandLine, flags, storeFlags } from '../next-commands.ts';
 import { byOption, loadOptions, storeOption, workOptions } from '../options.ts';
 import { option, wholeNumber } from '../parameters.ts';
@@ -9,7 +7,7 @@ import { secretFor, secretInEnvironment } from '../secret.ts';
 import { defaultHost, defaultPort, publicOrigin, tokenHolder, urlOption } from '../site.ts';
 import { aborted, untilStopped } from '../stop-signal.ts';
 import { storeTarget, withoutPassword } from '../store-target.ts';
-import { cyan, red, tell, warn } from '../terminal.ts';
+import { cyan, tell, warn } from '../terminal.ts';
 import { withParley } from '../with-parley.ts';
 
 export const serve = defineCommand({
@@ -86,7 +84,3 @@ export const serve = defineCommand({
     );
   },
 });
-
-function onError(error: unknown): void {
-  tell(red('error: '), error instanceof ParleyError ? error.message : inspect(error));
-}

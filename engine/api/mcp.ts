@@ -1,0 +1,21 @@
+import type { Readable, Writable } from 'node:stream';
+import type { Parley } from './parley.ts';
+import type { OpenRequest, Run } from './run.ts';
+
+export interface McpOptions {
+  readonly version: string;
+  readonly input: Readable;
+  readonly output: Writable;
+  readonly stop: AbortSignal;
+  /** Milliseconds that one call may spend waiting, for a person or for a handler. */
+  readonly patience: number;
+  /** How a person can answer this question outside the client. */
+  readonly waysToAnswer: (
+    run: Run,
+    question: OpenRequest,
+  ) => { readonly command: string; readonly page: string };
+  readonly onError: (error: unknown) => void;
+}
+
+/** What the command line knows of the MCP channel. It resolves when the client leaves, or at `stop`. */
+export type ServeMcp = (parley: Parley, options: McpOptions) => Promise<void>;

@@ -1,0 +1,69 @@
+import { resolve } from 'node:path';
+import { messageOf, type McpOptions } from '../../../index.ts';
+import { defineCommand } from '../command.ts';
+import { exit, onError, usageError } from '../exit-status.ts';
+import { commandFor, commandLine, flags } from '../next-commands.ts';
+import { loadOptions, storeOption } from '../options.ts';
+import { option, wholeNumber } from '../parameters.ts';
+import { siteOf, urlOption } from '../site.ts';
+import { untilStopped } from '../stop-signal.ts';
+import { isUrl, storeTarget, withoutPassword } from '../store-target.ts';
+import { reserveStandardOutput, standardOutput, tell } from '../terminal.ts';
+import { withParley } from '../with-parley.ts';
+
+/** Clients kill a server a few seconds after they close its input. */
+const graceMilliseconds = 1000;
+
+export const mcp = defineCommand({
+  name: 'mcp',
+  summary: 'let an agent drive processes and ask questions, as an MCP server',
+  details: "It speaks on standard input and output, and does a worker's job until the client leaves.",
+  parameters: {
+    cwd: option('--cwd <folder>', 'work in this folder, wherever the client starts the server'),
+    patience: wholeNumber(
+      '--patience <seconds>',
+      'how long a call waits for a person or a handler; 45 if left out',
+    ),
+    ...urlOption,
+    ...loadOptions,
+    ...storeOption,
+  },
+  examples: [
+    'parley mcp --diagrams flows/ --handlers handlers.ts',
+    'parley mcp --cwd /srv/harness --store runs.db',
+  ],
+  async action(values, host) {
+    reserveStandardOutput();
+    try {
+      process.chdir(values.cwd ?? '.');
+    } catch (error) {
+      throw usageError(`--cwd: expected a folder, but ${messageOf(error)}.`);
+    }
+    // The person who answers is in some other folder.
+    const target = storeTarget(values.store);
+    const store = isUrl(target) ? target : resolve(target);
+    const site = siteOf(store, values.url);
+    const serve = commandLine('serve', [], flags({ store: withoutPassword(store) }));
+    // Never a signed link: with one, the agent could answer as the person.
+    const waysToAnswer: McpOptions['waysToAnswer'] = (run, question) => ({
+      command: commandFor(question, run, { store })!,
+      page: `${site.origin}/ while this runs: ${serve}`,
+    });
+    const serveMcp = await host.mcp();
+    return withParley(host, { ...values, store }, (parley, module) =>
+      untilStopped(async (stop) => {
+        const onNotice = module.onNotice && (await host.web()).withLinks(module.onNotice, site);
+        const gone = new AbortController();
+        const patience = Math.min(values.patience ?? 45, 86_400) * 1000;
+        const streams = { input: process.stdin, output: standardOutput };
+        const options = { ...streams, version: host.version, stop, patience, waysToAnswer, onError };
+        if (process.stdin.isTTY) tell('Waiting for an MCP client on standard input. Ctrl-C stops.');
+        await Promise.all([
+          serveMcp(parley, options).finally(() => gone.abort()),
+          parley.work({ signal: gone.signal, grace: graceMilliseconds, onNotice }),
+        ]);
+        return exit.ok;
+      }),
+    );
+  },
+});

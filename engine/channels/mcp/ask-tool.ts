@@ -1,0 +1,137 @@
+import {
+  isList,
+  listOf,
+  ParleyError,
+  show,
+  type Json,
+  type JsonObject,
+  type Parley,
+  type ProcessInfo,
+} from '../../index.ts';
+import { checkNoForgedRecord } from './agents-word.ts';
+import { text, wait, type Arguments, type Call, type Tool } from './tool.ts';
+
+export function discussionOf(parley: Parley): ProcessInfo {
+  return parley.processes().find(({ bundledAs }) => bundledAs === 'discussion')!;
+}
+
+interface Asking extends Arguments {
+  readonly key?: string;
+  readonly relay?: boolean;
+  readonly reply?: JsonObject;
+  readonly decided?: readonly string[];
+}
+
+const ownProperties = {
+  askedOf: {
+    type: 'object',
+    description: 'Who may answer: { kind: "person" or "agent", id? }. Left out, the person at this client.',
+  },
+  decided: {
+    type: 'array',
+    items: { type: 'string' },
+    description: 'The `instance` of earlier questions, oldest first. What they settled is not asked again.',
+  },
+  key: text('Makes repeating this call harmless: the same key gives the same question.'),
+  instance: text('A question that was already put, to fetch its result or to carry a `reply`.'),
+  wait,
+  relay: {
+    type: 'boolean',
+    description:
+      'The question is put through you, and you bring the reply. The record then names you, not the person. Use it only if the person will not answer in any other way.',
+  },
+  reply: {
+    type: 'object',
+    description: 'Your own reply, or one that you relay. To pick an option, give its id as `text`.',
+    properties: {
+      text: { type: 'string' },
+      data: { description: 'As the `form` says.' },
+      declined: { type: 'boolean' },
+    },
+    additionalProperties: false,
+  },
+  actor: text('Who you are, for the record.'),
+};
+
+export function askTool(parley: Parley): Tool<Asking> {
+  return {
+    name: 'ask',
+    description:
+      'Put ONE question to the person, and get the record of what was settled. Give `question`, with `why`, `options` and what each costs, and what you `recommend`. If the result is still waiting, show the person its prompt and `answerWith`, and call again with `instance`. Never guess the answer: an unsettled question is a proper end.',
+    properties: {
+      ...((discussionOf(parley).input as JsonObject).properties as JsonObject),
+      ...ownProperties,
+    },
+    async act({ instance, key, relay, reply, wait: _wait, actor: _actor, ...question }, call) {
+      if (instance !== undefined && Object.keys(question).length > 0) {
+        const found = listOf(Object.keys(question), 'and');
+        throw new ParleyError(
+          'INVALID_INPUT',
+          `expected "instance" or a new question, but found ${found} too.`,
+        );
+      }
+      let id = instance ?? (await begin(call, await inputFor(call, question), { key, relay }));
+      if (instance !== undefined && relay) id = await takeOver(call, instance);
+      if (reply) await give(call, id, reply);
+      return { attend: id };
+    },
+  };
+}
+
+/** Earlier records come from the store, so that an agent cannot make up what a person decided. */
+async function inputFor(
+  { parley }: Call,
+  { decided, ...question }: Pick<Asking, 'decided'>,
+): Promise<JsonObject> {
+  await checkNoForgedRecord(question);
+  const records: Json[] = [];
+  for (const id of decided ?? []) {
+    const { process, status, output } = await parley.get(id);
+    if (process !== discussionOf(parley).id || output === undefined) {
+      const message = `decided: expected ${show(id)} to be a question that has ended, but it is ${process}, ${status}.`;
+      throw new ParleyError('INVALID_INPUT', message);
+    }
+    records.push(output);
+  }
+  return { askedOf: { kind: 'person' }, ...question, ...(records.length > 0 && { decided: records }) };
+}
+
+async function begin({ parley, by }: Call, question: JsonObject, { key, relay }: Asking): Promise<string> {
+  const fact =
+    "This question is put through an agent. The reply is recorded as that agent's word, not as yours.";
+  const known = isList(question.known) ? question.known : [];
+  const input = relay ? { ...question, askedOf: by, known: [{ fact }, ...known] } : question;
+  return (await parley.start(discussionOf(parley).id, { input, key, by, wait: false })).id;
+}
+
+/** Withdraws an agent's own question to a person, and puts it again through the agent. */
+async function takeOver(call: Call, id: string): Promise<string> {
+  const { parley, by } = call;
+  const [header] = await parley.journal(id);
+  if (
+    header?.type !== 'started' ||
+    header.process !== discussionOf(parley).id ||
+    header.by?.kind !== 'agent'
+  ) {
+    const message =
+      'only a question that an agent put with "ask" can be relayed. This one stays with whom it asks.';
+    throw new ParleyError('WRONG_ANSWERER', message);
+  }
+  if ((header.input.askedOf as JsonObject).kind === 'agent') return id;
+  await parley.cancel(id, { by, reason: 'It is put again through the agent.' });
+  return begin(call, header.input, { key: `relay of ${id}`, relay: true });
+}
+
+async function give({ parley, by }: Call, id: string, { declined, ...reply }: JsonObject): Promise<void> {
+  const run = await parley.get(id);
+  if (run.process !== discussionOf(parley).id) {
+    throw new ParleyError('INVALID_INPUT', `${id} is an instance of ${run.process}. Use workflow_complete.`);
+  }
+  try {
+    await parley.answer(id, { ...reply, ...(declined === true && { declined }) }, { by, wait: false });
+  } catch (error) {
+    if (!(error instanceof ParleyError) || error.code !== 'WRONG_ANSWERER') throw error;
+    const advice = 'To pass on what you were told, as your own word, call again with relay: true.';
+    throw new ParleyError(error.code, `${error.message} ${advice}`, error.details);
+  }
+}

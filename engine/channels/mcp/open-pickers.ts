@@ -1,0 +1,56 @@
+import type { Server } from '@modelcontextprotocol/server';
+import type { McpOptions, OpenRequest, Parley } from '../../index.ts';
+import { pickerFor, recordPicked } from './picker.ts';
+
+const longestTimer = 2 ** 31 - 1;
+
+/**
+ * Before revision 2026-07-28 a picker is a request of the server's own. It outlives the call that opened
+ * it, since a person may take longer than a call may, and running out of time is not their silence.
+ */
+export class OpenPickers {
+  readonly #open = new Map<string, Promise<string | undefined>>();
+  readonly #server: Server;
+  readonly #parley: Parley;
+  readonly #options: McpOptions;
+
+  constructor(server: Server, parley: Parley, options: McpOptions) {
+    this.#server = server;
+    this.#parley = parley;
+    this.#options = options;
+  }
+
+  /** Resolves when the picker has closed, with a remark if that left the question open. It never rejects. */
+  offer(run: string, question: OpenRequest): Promise<string | undefined> {
+    const key = `${run} ${question.id}`;
+    if (!this.#open.has(key)) {
+      this.#open.set(
+        key,
+        this.#show(run, question).finally(() => this.#open.delete(key)),
+      );
+    }
+    return this.#open.get(key)!;
+  }
+
+  async #show(run: string, question: OpenRequest): Promise<string | undefined> {
+    const closed = new AbortController();
+    const unsubscribe = this.#parley.subscribe(run, (entry) => {
+      const isClosing = entry.type === 'resolved' || entry.type === 'withdrawn';
+      if (isClosing && entry.request === question.id) closed.abort('The question has closed.');
+    });
+    try {
+      // Not `elicitInput`, which drops an answer that breaks the form before the run can journal it.
+      const picked = await this.#server
+        .request(
+          { method: 'elicitation/create', params: pickerFor(question) },
+          { signal: closed.signal, timeout: longestTimer },
+        )
+        .finally(unsubscribe);
+      return await recordPicked(this.#parley, run, question.id, picked);
+    } catch (error) {
+      if (closed.signal.aborted || this.#server.transport === undefined) return undefined;
+      this.#options.onError(error);
+      return 'The picker failed, so the question stays open.';
+    }
+  }
+}

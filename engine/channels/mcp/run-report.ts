@@ -1,0 +1,76 @@
+import { elementIn, isFinal, type Entry, type OpenRequest, type Run } from '../../index.ts';
+import { discussionOf } from './ask-tool.ts';
+import { hasWork, isForPerson } from './steps.ts';
+import type { Call } from './tool.ts';
+
+const mostOpen = 25;
+
+/** What an agent needs for its next move, and no more: every word costs it context. */
+export async function describeRun(call: Call, run: Run): Promise<object> {
+  const { id, process, key, status, end, output, open, pending, preconditions, error } = run;
+  const journal = await call.parley.journal(id);
+  const lastMove = journal.findLastIndex(
+    (entry) => entry.type === 'resolved' && entry.resolver === 'outside' && entry.by?.kind === 'agent',
+  );
+  // What happened beside the agent's own step, since it last looked, is news too.
+  const news = journal.slice(Math.min(lastMove + 1, call.reported.get(id) ?? Infinity));
+  if (isFinal(status)) call.reported.delete(id);
+  else call.reported.set(id, journal.length);
+  const records = new Set(
+    journal.flatMap((entry) => (entry.type === 'opened' && entry.kind === 'record' ? entry.request : [])),
+  );
+  const some = <T>(list: readonly T[]): readonly T[] | undefined =>
+    list.length > 0 ? list.slice(-mostOpen) : undefined;
+  return {
+    instance: id,
+    process,
+    subject: key,
+    status,
+    end,
+    output,
+    preconditions: lastMove < 0 ? preconditions : undefined,
+    returned: some(news.flatMap((entry) => returnedCall(entry, records))),
+    notes: some(news.flatMap((entry) => (entry.type === 'notified' ? entry.text : []))),
+    open: open.slice(0, mostOpen).map((request) => describeRequest(call, run, request)),
+    moreOpen: open.length > mostOpen ? open.length - mostOpen : undefined,
+    pending: pending
+      ?.slice(0, mostOpen)
+      .map(({ id: request, element, name, retryAt }) => ({ node: element, request, name, retryAt })),
+    incident: error,
+    hint: hintFor(call, run),
+  };
+}
+
+/** The end that a called process reached. Without it, the agent could not judge the gateway after the call. */
+function returnedCall(entry: Entry, records: ReadonlySet<string>): object[] {
+  if (entry.type !== 'resolved' || !records.has(entry.request) || !entry.request.includes('/')) return [];
+  const caller = entry.request.slice(0, entry.request.lastIndexOf('/'));
+  return [{ node: elementIn(caller), end: elementIn(entry.request), output: entry.output }];
+}
+
+function describeRequest({ options }: Call, run: Run, request: OpenRequest): object {
+  const { id, element, openedAt: _openedAt, callers: _callers, card: _card, branches, ...rest } = request;
+  return {
+    node: element,
+    request: id,
+    ...rest,
+    branches: branches?.map((branch) => ({ name: branch.name || branch.id, target: branch.target })),
+    answerWith: isForPerson(request) ? options.waysToAnswer(run, request) : undefined,
+  };
+}
+
+function hintFor({ parley }: Call, run: Run): string | undefined {
+  const { status, error } = run;
+  if (status === 'incident' && error?.code === 'INVALID_INPUT') {
+    const fields = error.message.includes(discussionOf(parley).id)
+      ? ' For the discussion those are the fields of the tool "ask": { "question": "…", "options": [{ "id": "…" }], "askedOf": { "kind": "person" } }, or for the harness question { "open": ["harness", "repositories"], "candidates": ["…"], "askedOf": { "kind": "person" } }.'
+      : '';
+    return `Nothing is lost. Call workflow_complete with node "${error.element}", and the whole input of the called process as facts.${fields} If a handler supplies that input, mend it and call workflow_retry instead.`;
+  }
+  if (status === 'incident') return 'Mend the cause, then call workflow_retry.';
+  if (hasWork(run)) return undefined;
+  if (run.open.some(isForPerson)) {
+    return 'The question is for the person. Show them its prompt and answerWith; do not answer it or run those commands yourself. Then call workflow_next with wait: true.';
+  }
+  return status === 'running' ? 'A handler is still at work. Call workflow_next to wait for it.' : undefined;
+}

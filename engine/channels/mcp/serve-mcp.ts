@@ -1,0 +1,70 @@
+import { fromJsonSchema, McpServer, type jsonSchemaValidator } from '@modelcontextprotocol/server';
+import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import { schemaProblems, type JsonSchema, type McpOptions, type Parley, type ServeMcp } from '../../index.ts';
+import { askTool } from './ask-tool.ts';
+import { OpenPickers } from './open-pickers.ts';
+import { callTool, type Connection } from './tool-call.ts';
+import type { Arguments, Tool } from './tool.ts';
+import { workflowTools } from './workflow-tools.ts';
+
+const instructions =
+  'Parley runs BPMN processes. Start or resume one with workflow_start, do an open step, and report it with workflow_complete until the status is "ended". When you need a decision from the person, use ask. You cannot answer for a person: all that you send is recorded as an agent\'s word.';
+
+/** Parley's own wording, which names a misspelt argument and the near one. */
+const validator: jsonSchemaValidator = {
+  getValidator:
+    <T>(schema: object) =>
+    (input: unknown) => {
+      const problems = schemaProblems(schema as JsonSchema, input);
+      return problems.length === 0
+        ? { valid: true, data: input as T, errorMessage: undefined }
+        : { valid: false, data: undefined, errorMessage: problems.join('; ') };
+    },
+};
+
+function serverFor(parley: Parley, options: McpOptions, isLegacy: boolean): McpServer {
+  const mcp = new McpServer({ name: 'parley', version: options.version }, { instructions });
+  const { server } = mcp;
+  const pickers = isLegacy ? new OpenPickers(server, parley, options) : undefined;
+  const connection: Connection = { parley, options, reported: new Map(), server, pickers };
+  const tools: readonly Tool[] = [...workflowTools, askTool(parley)];
+  for (const tool of tools) {
+    const { name, description, properties, required = [], isReadOnly = false } = tool;
+    const schema = { type: 'object', properties, required, additionalProperties: false };
+    mcp.registerTool(
+      name,
+      {
+        description,
+        inputSchema: fromJsonSchema<Arguments>(schema as object, validator),
+        annotations: { readOnlyHint: isReadOnly },
+      },
+      (given, context) => callTool(connection, tool, given, context),
+    );
+  }
+  return mcp;
+}
+
+/** `serveStdio` keeps the transport's `onclose` for itself. */
+class WatchedTransport extends StdioServerTransport {
+  onGone?: () => void;
+
+  override async close(): Promise<void> {
+    await super.close();
+    this.onGone?.();
+  }
+}
+
+export const serveMcp: ServeMcp = async (parley, options) => {
+  const { input, output, stop, onError } = options;
+  const transport = new WatchedTransport(input, output);
+  const handle = serveStdio(({ era }) => serverFor(parley, options, era === 'legacy'), {
+    transport,
+    onerror: onError,
+  });
+  await new Promise<void>((resolve) => {
+    transport.onGone = resolve;
+    if (stop.aborted) resolve();
+    stop.addEventListener('abort', () => resolve());
+  });
+  await handle.close();
+};

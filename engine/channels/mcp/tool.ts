@@ -1,0 +1,41 @@
+import type { JsonObject, McpOptions, Parley, Party } from '../../index.ts';
+
+/** One call of a tool. */
+export interface Call {
+  readonly parley: Parley;
+  readonly options: McpOptions;
+  /** Whatever comes in a tool's arguments is this agent's word. */
+  readonly by: Party & { readonly kind: 'agent' };
+  /** By run: how many entries of its journal this client has been told of. */
+  readonly reported: Map<string, number>;
+}
+
+/** The arguments that mean the same in every tool. */
+export interface Arguments {
+  readonly instance?: string;
+  readonly actor?: string;
+  readonly wait?: boolean;
+}
+
+/** `attend` names a run to stay with until it rests, and to report on. */
+export type Outcome = { readonly attend: string } | { readonly result: object };
+
+export interface Tool<Given extends Arguments = Arguments> {
+  readonly name: string;
+  readonly description: string;
+  readonly properties: JsonObject;
+  readonly required?: readonly string[];
+  readonly isReadOnly?: boolean;
+  act(given: Given, call: Call): Promise<Outcome>;
+}
+
+export const text = (description: string): JsonObject => ({ type: 'string', minLength: 1, description });
+
+export const instance = text('The `instance` that an earlier result gave.');
+
+export const actor = text("The lane or role that you act in. A step in somebody else's lane is refused.");
+
+export const wait = {
+  type: 'boolean',
+  description: 'Wait a while (under a minute) for a person or a timer, if there is nothing else to do.',
+};
