@@ -16,12 +16,13 @@ function storeExists(target: string): boolean {
 }
 
 /** The target for a command that has no business creating a store. */
-export function existingStore(given?: string): string {
+export function existingStore(
+  given?: string,
+  advice = 'Name the store with --store or PARLEY_STORE.',
+): string {
   const target = storeTarget(given);
   if (storeExists(target)) return target;
-  throw usageError(
-    `${target}: expected a store, but found no such file. Name the store with --store or PARLEY_STORE.`,
-  );
+  throw usageError(`${target}: expected a store, but found no such file. ${advice}`);
 }
 
 /** The same for a command about all runs: before the default store is made, there simply are none. */

@@ -25,10 +25,14 @@ export function storeError(code: ErrorCode, { shown }: Address, problem: string,
 /** The driver's error is never the cause: it can refer to its connection, and so to the password. */
 export function explain(address: Address, thrown: unknown): ParleyError {
   if (thrown instanceof ParleyError) return thrown;
+  // A host with several addresses fails with one error for each, and no message of its own.
+  const said = messageOf(thrown instanceof AggregateError ? thrown.errors[0] : thrown);
+  if (said.includes('client password must be')) {
+    const problem = 'expected a password, but found none. Put it in the URL, or in PGPASSWORD.';
+    return storeError('STORE_UNAVAILABLE', address, problem);
+  }
   const state = thrown instanceof pg.DatabaseError ? (thrown.code ?? '') : '';
   const [, code = 'STORE_UNAVAILABLE', advice = 'Check the URL and the server, and try again.'] =
     explanations.find(([pattern]) => pattern.test(state)) ?? [];
-  // A host with several addresses fails with one error for each, and no message of its own.
-  const said = messageOf(thrown instanceof AggregateError ? thrown.errors[0] : thrown);
   return storeError(code, address, `could not use the store (${said}). ${advice}`);
 }

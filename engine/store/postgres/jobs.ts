@@ -20,7 +20,7 @@ export async function bossOn(database: Database, onError?: (error: unknown) => v
   const { default: Boss } = await import('pg-boss');
   const executeSql: PgBoss.Db['executeSql'] = async (text, values) => {
     try {
-      return { rows: await database.once(text, values) };
+      return { rows: await database.once(inDueOrder(text), values) };
     } catch (error) {
       // `fetch` swallows every error.
       onError?.(error);
@@ -28,6 +28,14 @@ export async function bossOn(database: Database, onError?: (error: unknown) => v
     }
   };
   return new Boss({ db: { executeSql }, schema: database.address.schema, supervise: false, schedule: false });
+}
+
+/**
+ * pg-boss fetches in order of creation, which no index of its serves: each fetch sorts all that is due, and
+ * a backlog takes quadratic time. Its index is in order of due time, which is also fairer to timers.
+ */
+function inDueOrder(statement: string): string {
+  return statement.replace('ORDER BY created_on, id', 'ORDER BY start_after');
 }
 
 export async function installQueue(database: Database): Promise<void> {
@@ -55,8 +63,7 @@ export function enqueueSql(address: Address, data: string): string {
       interval '${address.lease} ms', ${2 ** 31 - 1}, 'infinity', 'standard'
     FROM moved
     ON CONFLICT (name, id) DO UPDATE SET
-      data = excluded.data, start_after = excluded.start_after, created_on = now(),
-      state = 'created', started_on = NULL, retry_count = 0
+      data = excluded.data, start_after = excluded.start_after, state = 'created', started_on = NULL, retry_count = 0
     WHERE job.data <> excluded.data`;
 }
 
@@ -66,12 +73,13 @@ export function dequeueSql({ schema }: Address): string {
 }
 
 /**
- * Ends a worker's turn with a job. If no commit has replaced it meanwhile, it goes to the back of the queue:
- * `fail` would keep it at the front, where runs that nobody can carry on would starve the rest.
+ * Ends a worker's turn with a job. If no commit has replaced it meanwhile, it is due again after a while.
+ * `fail` does the same, but with a delay that is fixed or doubles for many hours.
  */
 export async function giveBack(database: Database, run: string, seconds: number): Promise<void> {
   const { schema } = database.address;
-  const held = `name = '${queue}' AND id = md5($1)::uuid AND state = 'active'`;
+  // As text, or the planner walks the index of active jobs, which it takes for empty.
+  const held = `name = '${queue}' AND id = md5($1)::uuid AND state::text = 'active'`;
   // A job outlives its need when pg-boss expires it, by deleting and inserting it, during a commit.
   await database.query(
     `WITH run AS (
@@ -80,7 +88,7 @@ export async function giveBack(database: Database, run: string, seconds: number)
      ), needless AS (
        DELETE FROM ${schema}.job WHERE ${held} AND (SELECT wake_at FROM run) IS NULL
      )
-     UPDATE ${schema}.job SET state = 'retry', created_on = now(), start_after = now() + $2 * interval '1 s'
+     UPDATE ${schema}.job SET state = 'retry', start_after = now() + $2 * interval '1 s'
      WHERE ${held} AND (SELECT wake_at FROM run) IS NOT NULL`,
     [run, seconds],
   );

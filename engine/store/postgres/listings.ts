@@ -74,16 +74,19 @@ export class Listings {
 
   async prune(until: number, dryRun: boolean): Promise<number> {
     const schema = this.#schema;
-    const old = `${schema}.runs WHERE updated_at <= $1 AND bucket = ANY (ARRAY(
-      SELECT bucket FROM ${schema}.buckets WHERE status NOT IN ${unfinished}))`;
+    // The order keeps the planner to the index, however many runs it guesses a bucket to have.
+    const old = (limit: number | 'ALL'): string => `
+      SELECT id FROM ${schema}.buckets, LATERAL (
+        SELECT id FROM ${schema}.runs WHERE runs.bucket = buckets.bucket AND updated_at <= $1
+        ORDER BY updated_at LIMIT ${limit}
+      ) page WHERE status NOT IN ${unfinished} LIMIT ${limit}`;
     const count = async (sql: string): Promise<number> =>
       (await this.#database.once<{ count: number }>(sql, [until]))[0]!.count;
-    if (dryRun) return count(`SELECT count(*)::float8 FROM ${old}`);
+    if (dryRun) return count(`SELECT count(*)::float8 FROM (${old('ALL')}) old`);
     for (let total = 0; ;) {
       const deleted = await count(`
         WITH gone AS (
-          DELETE FROM ${schema}.runs WHERE id = ANY (ARRAY(SELECT id FROM ${old} LIMIT ${runsPerDeletion}))
-          RETURNING id
+          DELETE FROM ${schema}.runs WHERE id = ANY (ARRAY(${old(runsPerDeletion)})) RETURNING id
         ),
         journals AS (DELETE FROM ${schema}.commits WHERE run = ANY (ARRAY(TABLE gone))),
         caches AS (DELETE FROM ${schema}.snapshots WHERE run = ANY (ARRAY(TABLE gone)))

@@ -1,7 +1,7 @@
 import type { Address } from './address.ts';
 import { Database } from './database.ts';
 import { storeError } from './failure.ts';
-import { installQueue } from './jobs.ts';
+import { installQueue, queue } from './jobs.ts';
 
 // Each takes a store from the format that is its index to the next; docs/operating.md describes the tables.
 // Times are milliseconds by the programs' clock, as doubles, which the driver hands over as numbers.
@@ -45,6 +45,12 @@ const migrations: readonly ((schema: string) => string)[] = [
 
     -- Without it, pg-boss reads every waiting timer each time it looks for expired jobs.
     CREATE INDEX job_active ON ${schema}.job (started_on) WHERE state = 'active';
+
+    -- Each fetch steps over the jobs that ended since the last vacuum, which by default waits for a fifth of all.
+    DO $$ BEGIN
+      EXECUTE format('ALTER TABLE ${schema}.%I SET (autovacuum_vacuum_scale_factor = 0.005)',
+        (SELECT partition_name FROM ${schema}.queue WHERE name = '${queue}'));
+    END $$;
 
     -- Much quicker than the default compression, but a server can be built without it.
     DO $$ BEGIN

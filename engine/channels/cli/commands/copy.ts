@@ -22,18 +22,21 @@ export const copy = defineCommand({
   examples: ['parley copy .parley/runs.db postgres://parley@localhost/parley'],
   async action({ from, to, json }, host) {
     const refused: { run: string; code: string; message: string }[] = [];
-    const { copied, skipped } = await withParley(host, { store: existingStore(from) }, (parley) =>
-      withProgress('Copying', (progress) =>
-        copyRuns({
-          from: parley,
-          to,
-          onProgress: (done) => progress('Copying', { done }),
-          onRefused(run, { code, message }) {
-            refused.push({ run, code, message });
-            tell(red('not copied: '), message.includes(run) ? message : `run ${run}: ${message}`);
-          },
-        }),
-      ),
+    const { copied, skipped } = await withParley(
+      host,
+      { store: existingStore(from, 'Name the store to copy from first.') },
+      (parley) =>
+        withProgress('Copying', (progress) =>
+          copyRuns({
+            from: parley,
+            to,
+            onProgress: (done) => progress('Copying', { done }),
+            onRefused(run, { code, message }) {
+              refused.push({ run, code, message });
+              tell(red('not copied: '), message.includes(run) ? message : `run ${run}: ${message}`);
+            },
+          }),
+        ),
     );
     if (json) printJson({ copied, skipped, refused });
     else {
