@@ -97,5 +97,5 @@ export async function startPostgres(settings: Record<string, string> = {}) {
     const schema = `store_${++stores}`;
     return { store: `${url}?${new URLSearchParams({ schema, ...parameters })}`, schema };
   }
-  return { url, port, sql, start, stop, remove, newStore };
+  return { url, port, pid: () => server?.pid, sql, start, stop, remove, newStore };
 }

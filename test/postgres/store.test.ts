@@ -1,0 +1,181 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { inspect } from 'node:util';
+import { createParley, wait } from 'parley-bpmn';
+import { describe, expect, test } from 'vitest';
+import { eventually } from '../durability/site.ts';
+import { freePort, password, postgresBin } from '../support/postgres.ts';
+import { awaitingApproval, awaitingWorker, gate, program } from './order.ts';
+import { relayTo } from './relay.ts';
+import { usePostgres } from './server.ts';
+
+const server = usePostgres();
+const failureOf = (store: string) => createParley({ store }).catch((error) => error);
+const typesOf = (entries: readonly { type: string }[], type: string) =>
+  entries.filter((entry) => entry.type === type);
+
+describe('opening', () => {
+  test('programs that start at once make one store, in the schema parley', async () => {
+    const store = server().url.replace('postgres:', 'postgresql:');
+    const programs = await Promise.all(Array.from({ length: 6 }, () => program(store)));
+    const runs = await Promise.all(programs.map((each) => each.start('Order', { key: 'same' })));
+    expect(new Set(runs.map(({ id }) => id)).size).toBe(1);
+    expect(await server().sql('TABLE parley.parley_format')).toEqual([{ format: 1 }]);
+    expect(await server().sql("SELECT FROM pg_tables WHERE schemaname = 'public'")).toEqual([]);
+  });
+
+  test('an installation that was interrupted is finished', async () => {
+    const { store, schema } = server().newStore();
+    await server().sql(`CREATE SCHEMA ${schema}; CREATE TABLE ${schema}.parley_format AS SELECT 0 AS format`);
+    expect(await (await program(store)).start('Order')).toMatchObject({ status: 'waiting' });
+  });
+
+  test('a newer format is refused', async () => {
+    const { store, schema } = server().newStore();
+    await program(store);
+    await server().sql(`UPDATE ${schema}.parley_format SET format = 2`);
+    expect(await failureOf(store)).toMatchObject({
+      code: 'NEWER_FORMAT',
+      message: expect.stringContaining('found format 2'),
+    });
+  });
+
+  test("somebody else's schema is refused unwritten", async () => {
+    const { store, schema } = server().newStore();
+    await server().sql(`CREATE SCHEMA ${schema}; CREATE TABLE ${schema}.orders ()`);
+    expect((await failureOf(store)).message).toContain('Name another with ?schema=');
+    expect(await server().sql('SELECT FROM pg_tables WHERE schemaname = $1', [schema])).toHaveLength(1);
+  });
+
+  test('a database that cannot hold every text is refused', async () => {
+    await server().sql("CREATE DATABASE latin ENCODING 'LATIN1' TEMPLATE template0");
+    expect((await failureOf(server().url.replace(/postgres$/, 'latin'))).message).toContain('found LATIN1');
+  });
+
+  test('a failure says what to do, and holds no password', async () => {
+    const { url, port, sql } = server();
+    await sql("CREATE USER guest PASSWORD 'hunter2'");
+    const place = `127.0.0.1:${port}`;
+    for (const [store, code, advice] of [
+      [`postgres://parley:hunter2@${place}/postgres`, 'STORE_UNAVAILABLE', 'Check the user and the password'],
+      [`postgres://${place}/postgres?user=parley&password=hunter2`, 'STORE_UNAVAILABLE', 'Check the user'],
+      [`postgres://parley:hunter2@127.0.0.1:${await freePort()}/x`, 'STORE_UNAVAILABLE', 'ECONNREFUSED'],
+      [`postgres://guest@${place}/postgres`, 'STORE_UNAVAILABLE', 'expected a password'],
+      [`${url}x`, 'STORE_UNAVAILABLE', 'Create the database'],
+      [`postgres://guest:hunter2@${place}/postgres?schema=mine`, 'STORE_READ_ONLY', 'Grant'],
+      ...['/', '?', '#'].map((mark) => [
+        `postgres://parley:1${mark}hunter2@${place}/x`,
+        'INVALID_OPTION',
+        'Percent',
+      ]),
+      [`postgres:/parley:hunter2@${place}/postgres`, 'INVALID_OPTION', 'expected a URL'],
+      ['postgres://parley:hunter2/postgres', 'INVALID_OPTION', 'expected a URL'],
+      [`postgres://${place}/postgres&password=hunter2`, 'INVALID_OPTION', 'expected a URL'],
+      [`${url}?schema=a;b`, 'INVALID_OPTION', '"schema"'],
+      [`${url}?lease=15s`, 'INVALID_OPTION', '"lease"'],
+    ]) {
+      const error = await failureOf(store!);
+      expect([error.code, error.message], store).toEqual([code, expect.stringContaining(advice!)]);
+      expect(inspect(error, { depth: Infinity, showHidden: true })).not.toMatch(
+        RegExp(`hunter2|${password}`),
+      );
+    }
+  });
+});
+
+test('any text comes back as it was sent', async () => {
+  const { store } = server().newStore();
+  const text = 'a\0b \ud800 \\u0000 é😀';
+  const { id } = await (await program(store)).start('Order', { key: text, input: { [text]: text } });
+  const other = await program(store);
+  await other.complete(id, 'A_Approve', { output: { reply: text } });
+  expect(await other.complete(id, 'A_Ship')).toMatchObject({
+    key: text,
+    output: { [text]: text, reply: text },
+  });
+});
+
+test('a journal with a commit missing is reported, and the other runs go on', async () => {
+  const { store, schema } = server().newStore();
+  const [damaged, whole] = await awaitingApproval(store, [{}, {}]);
+  await server().sql(`DELETE FROM ${schema}.commits WHERE run = $1`, [damaged]);
+  const parley = await program(store);
+  await expect(parley.get(damaged!)).rejects.toMatchObject({ code: 'STORE_DAMAGED' });
+  expect((await parley.runs()).runs.map(({ id }) => id)).toEqual([whole]);
+});
+
+test('a dump of the schema is a whole backup, with the work that is due', async () => {
+  const { store, schema } = server().newStore();
+  const [id] = await awaitingWorker(store);
+  const { url, sql } = server();
+  const input = execFileSync(join(postgresBin!, 'pg_dump'), ['--format=custom', `--schema=${schema}`, url]);
+  await sql(`DROP SCHEMA ${schema} CASCADE`);
+  execFileSync(join(postgresBin!, 'pg_restore'), ['--single-transaction', `--dbname=${url}`], { input });
+  const worker = await program(store, { A_Ship: () => ({}) });
+  void worker.work();
+  await eventually(() => worker.get(id!)).toMatchObject({ end: 'Shipped' });
+});
+
+describe('jobs', () => {
+  test('a run has one only while it needs a worker', async () => {
+    const { store, schema } = server().newStore();
+    const jobs = () => server().sql(`SELECT start_after, keep_until FROM ${schema}.job`);
+    const parley = await program(store, {
+      A_Approve: { pure: true, handler: ({ data }) => wait({ prompt: 'Ship?', ...data }) },
+    });
+    await parley.start('Order');
+    expect(await jobs()).toEqual([]);
+    const { id, open } = await parley.start('Order', { input: { deadline: 'P90D' } });
+    expect(await jobs()).toEqual([{ start_after: new Date(open[0]!.deadline!), keep_until: Infinity }]);
+    await parley.answer(id, 'yes');
+    expect(await jobs()).toEqual([]);
+  });
+
+  test('a move whose job cannot be enqueued is not stored', async () => {
+    const { store, schema } = server().newStore();
+    const [id] = await awaitingApproval(store);
+    await server().sql(`ALTER TABLE ${schema}.job ADD CHECK (false)`);
+    const parley = await program(store);
+    await expect(parley.complete(id!, 'A_Approve')).rejects.toThrow('check constraint');
+    expect((await parley.get(id!)).open).toMatchObject([{ element: 'A_Approve' }]);
+  });
+});
+
+describe('a connection that breaks', () => {
+  test.for([true, false])('neither loses nor doubles a move (delivered: %s)', async (isDelivered) => {
+    const relay = await relayTo(server().newStore().store);
+    let shipped = 0;
+    const parley = await program(relay.store, { A_Ship: () => ({ shipped: ++shipped }) });
+    relay.cutAt({ text: '"type":"started"', isDelivered });
+    const { id } = await parley.start('Order');
+    relay.cutAt({ text: '"resolver":"outside"', isDelivered });
+    expect(await parley.complete(id, 'A_Approve')).toMatchObject({ output: { shipped: 1 } });
+    expect(relay.cuts()).toBe(2);
+    expect((await parley.runs()).runs).toHaveLength(1);
+    expect(typesOf(await parley.journal(id), 'attempted')).toHaveLength(1);
+  });
+
+  test('for longer than a call waits: a claim is honoured, and a note is stored once', async () => {
+    const { store } = server().newStore();
+    const [claimed, noted] = await awaitingApproval(store, [{}, {}]);
+    const [first, second] = [await relayTo(store), await relayTo(store)];
+    const held = gate();
+    const claimer = await program(first.store, { A_Ship: () => ({}) });
+    const noter = await program(second.store, {
+      A_Ship: ({ notify }) => (notify('On its way.'), held.opened),
+    });
+    first.cutAt({ text: '"type":"attempted"', isDelivered: true, staysDown: true });
+    second.cutAt({ text: '"type":"notified"', isDelivered: true, staysDown: true });
+    const calls = [claimer.complete(claimed!, 'A_Approve'), noter.complete(noted!, 'A_Approve')];
+    await Promise.all(calls.map((call) => expect(call).rejects.toThrow('may have been stored')));
+    first.mend();
+    second.mend();
+    held.open();
+
+    const watcher = await program(store);
+    for (const id of [claimed!, noted!])
+      await eventually(() => watcher.get(id)).toMatchObject({ end: 'Shipped' });
+    expect(typesOf(await watcher.journal(noted!), 'notified')).toHaveLength(1);
+    expect(typesOf(await watcher.journal(noted!), 'attempted')).toHaveLength(1);
+  });
+});
