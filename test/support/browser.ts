@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { chromium, type Browser, type BrowserContextOptions } from 'playwright-core';
+import { chromium, type Browser, type BrowserContextOptions, type Page } from 'playwright-core';
 import { afterAll, expect, onTestFinished, type TestContext } from 'vitest';
 import { need } from './shared.ts';
 
@@ -44,4 +44,11 @@ export async function openPage(context: TestContext, url: string, options: Brows
   });
   await page.goto(url);
   return page;
+}
+
+/** The ids of the steps and flows that have this mark in the page's diagram, sorted. */
+export async function marked(page: Page, mark: string) {
+  const elements = page.locator(`.djs-element.${mark}`);
+  const ids = await elements.evaluateAll((all) => all.map((each) => String(each.dataset.elementId)));
+  return ids.sort();
 }

@@ -16,7 +16,15 @@ export interface Place {
   input?: string | Uint8Array;
 }
 
-const unset = { PARLEY_STORE: undefined, NO_COLOR: undefined, FORCE_COLOR: undefined, CI: undefined };
+const unset = {
+  PARLEY_STORE: undefined,
+  PARLEY_URL: undefined,
+  PARLEY_SECRET: undefined,
+  PARLEY_TOKEN: undefined,
+  NO_COLOR: undefined,
+  FORCE_COLOR: undefined,
+  CI: undefined,
+};
 
 function launchProgram(program: string, args: string[], { cwd = scratch(), env, input }: Place) {
   const child = spawn(program, args, { cwd, env: { ...process.env, ...unset, ...env } });

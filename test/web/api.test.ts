@@ -67,6 +67,10 @@ test('a link answers its one request, shows nothing of the next, and expires', a
     request: run.open[0],
   });
   expect(codeOf(await holder('/link', { error: { code: 'X' } }))).toEqual([400, 'INVALID_INPUT']);
+  expect((await holder('/link', { output: { text: 7 } })).body.error).toEqual({
+    code: 'INVALID_OUTPUT',
+    message: expect.stringMatching(/^expected the reply/),
+  });
   expect((await holder('/link', { output: { text: 'either' } })).status).toBe(200);
   const { open } = await parley.next(run.id);
   expect(open).toHaveLength(1);
@@ -127,7 +131,10 @@ test('without its store it is alive but not ready, and keeps the reason for its 
   expect([(await fetch(`${address}/healthz`)).status, (await fetch(`${address}/readyz`)).status]).toEqual([
     200, 503,
   ]);
-  expect(await api('/runs')).toMatchObject({ status: 503, body: { error: { message: /log says why/ } } });
+  expect(await api('/runs')).toMatchObject({
+    status: 503,
+    body: { error: { message: expect.stringContaining('log says why') } },
+  });
   expect(errors).toMatchObject([{ code: 'CLOSED' }]);
 });
 

@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import { wait } from 'parley-bpmn';
 import { expect, test, vi } from 'vitest';
 import { openPage } from '../support/browser.ts';
@@ -142,15 +143,24 @@ test('a plain task and a choice of several branches are done from the inbox', as
   const { id } = await parley.start('P');
   const page = await openPage(context, signedIn());
   await page.getByRole('button', { name: 'Mark as done' }).click();
-  await page.getByRole('heading', { name: 'which' }).waitFor();
-  if (!(await page.getByLabel('Way a').isVisible()))
-    await page.getByRole('heading', { name: 'which' }).click();
+  await page.getByRole('heading', { name: 'which' }).click();
   await page.getByLabel('Way a').check();
   await page.getByLabel('Way c').check();
   await page.getByRole('button', { name: 'Confirm' }).click();
   await expect
     .poll(async () => (await parley.get(id)).open.map(({ element }) => element), { timeout: 20_000 })
     .toEqual(['a', 'c']);
+});
+
+test('a decision table is given the facts that the run lacks', async (context) => {
+  const diagrams = [fileURLToPath(new URL('../../docs/examples/review-rules', import.meta.url))];
+  const { parley, signedIn } = await site({ diagrams });
+  const { id } = await parley.start('Process_Review', { input: { lines: 40 } });
+  const page = await openPage(context, signedIn());
+  await page.getByLabel('Tested').fill('true');
+  await page.keyboard.press('Enter');
+  await recordOf(parley, id);
+  expect((await parley.get(id)).end).toBe('End_Quick');
 });
 
 test('a question that was put to somebody else cannot be filled in', async (context) => {

@@ -49,6 +49,14 @@ export function failureOf(thrown: unknown): { readonly status: number; readonly 
   if (known === undefined || status >= 500) {
     return { status, body: { error: { code, message: 'The server could not do that. Its log says why.' } } };
   }
-  const details = known instanceof ParleyError && known.details;
-  return { status, body: { error: { code, message: known.message, ...details } } };
+  const more = known instanceof ParleyError && { ...known.details, reason: reasonIn(known) };
+  return { status, body: { error: { code, message: known.message, ...more } } };
+}
+
+/** A message about a step reads `file:line element: reason`, and then lists the callers. */
+export function reasonIn({ message, details: { element } }: ParleyError): string | undefined {
+  const start = element === undefined ? -1 : message.indexOf(` ${element}: `);
+  return start < 0
+    ? undefined
+    : message.slice(start + ` ${element}: `.length).split('\n  called from ', 1)[0];
 }

@@ -1,6 +1,6 @@
 import { isoTime, ParleyError, type CompleteOptions, type Parley } from '../../index.ts';
 import type { Grant } from './credentials.ts';
-import { Rejection } from './failures.ts';
+import { reasonIn, Rejection } from './failures.ts';
 import { standingOf } from './inbox.ts';
 import type { LinkView } from './views.ts';
 
@@ -23,7 +23,8 @@ export async function answerByLink(
     if (thrown instanceof ParleyError && (thrown.code === 'TOO_LATE' || thrown.code === 'UNKNOWN_REQUEST')) {
       throw new Rejection('TOO_LATE', 'this question is closed, so the answer came too late.');
     }
-    throw thrown;
+    const reason = thrown instanceof ParleyError && reasonIn(thrown);
+    throw reason ? new Rejection(thrown.code, reason) : thrown;
   }
   return viewLink(parley, grant);
 }

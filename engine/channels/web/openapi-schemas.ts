@@ -151,7 +151,20 @@ export const resultSchemas = {
     'by',
     'expires',
   ),
-  Failure: shape({ error: shape({ code: text(), message: text() }, 'code', 'message') }, 'error'),
+  Failure: shape(
+    {
+      error: shape(
+        {
+          code: text(),
+          message: text(),
+          reason: text('For a refused answer: the message without its place in the diagram.'),
+        },
+        'code',
+        'message',
+      ),
+    },
+    'error',
+  ),
 };
 
 export type ResultName = keyof typeof resultSchemas;

@@ -1,6 +1,6 @@
 // What the server and the report hand to the browser.
 
-import type { Entry, ErrorCode, OpenRequest, Party, ReportContent } from '../../index.ts';
+import type { Entry, ErrorCode, Json, OpenRequest, Party, ReportContent } from '../../index.ts';
 
 export type FailureCode =
   | ErrorCode
@@ -13,7 +13,12 @@ export type FailureCode =
   | 'UNEXPECTED';
 
 export interface Failure {
-  readonly error: { readonly code: FailureCode; readonly message: string };
+  readonly error: {
+    readonly code: FailureCode;
+    readonly message: string;
+    /** For a refused answer: the message without its place in the diagram. */
+    readonly reason?: string;
+  };
 }
 
 export interface InboxItem {
@@ -77,6 +82,8 @@ export interface Line {
   readonly at: string;
   readonly type: Entry['type'];
   readonly text: string;
+  /** What the entry carries, which the sentence leaves out. */
+  readonly data?: Json;
   /** Book-keeping that a reader can do without. */
   readonly minor: boolean;
 }

@@ -31,7 +31,7 @@ export function answerForm(request: OpenRequest): AnswerForm {
   const isEvent = kind !== 'task';
   const verb = isEvent ? `Send the ${kind}` : request.prompt === undefined ? 'Mark as done' : 'Send answer';
   const label = isEvent ? 'Payload' : 'Output';
-  const field = schema === undefined ? jsonField({ label, optional: true }) : schemaForm(schema, label);
+  const field = schema === undefined ? jsonField({ label, need: 'optional' }) : schemaForm(schema, label);
   const fields =
     schema === undefined ? h('details', 'extra', h('summary', {}, 'Add data'), field.element) : field.element;
   return { fields, verb, read: () => ({ output: field.read() ?? (schema === undefined ? undefined : {}) }) };
@@ -40,7 +40,7 @@ export function answerForm(request: OpenRequest): AnswerForm {
 function replyForm({ options = [], form, card }: OpenRequest): AnswerForm {
   const hasOptions = options.length > 0;
   const words = typedField(
-    { label: 'Your answer', optional: form !== undefined },
+    { label: 'Your answer', need: form === undefined || hasOptions ? 'required' : 'optional' },
     h('textarea', { rows: 3 }),
   );
   const picks = options.map((option) => ({
@@ -102,16 +102,14 @@ function factsForm(names: readonly string[]): AnswerForm {
     typedField({ label: inWords(name) }, h('input', { autocapitalize: 'off' }), asFact),
   );
   const hint =
-    'A decision table chooses from these facts. Numbers, true and false count as such; in quotes, they are text.';
+    'A decision table chooses from these facts; leave out any that the run has already. Numbers, true and false count as such; in quotes, they are text.';
   return {
     fields: [h('p', 'hint', hint), fields.map(({ element }) => element)],
     verb: 'Decide',
     read() {
-      const entries = fields.map((field, index) => {
+      const entries = fields.flatMap((field, index) => {
         const value = field.read();
-        if (value === undefined)
-          throw new FieldProblem(`“${inWords(names[index]!)}” is needed.`, field.element);
-        return [names[index]!, value] as const;
+        return value === undefined ? [] : [[names[index]!, value] as const];
       });
       return { output: Object.fromEntries(entries) };
     },

@@ -64,8 +64,12 @@ export class Client {
       throw new ApiError('OFFLINE', 'The server cannot be reached.');
     }
     if (response.status < 400) return { response, value };
-    const { code = 'UNEXPECTED', message = response.statusText } = (value as Partial<Failure>).error ?? {};
-    throw new ApiError(code, message);
+    const {
+      code = 'UNEXPECTED',
+      message = response.statusText,
+      reason,
+    } = (value as Partial<Failure>).error ?? {};
+    throw new ApiError(code, reason ?? message);
   }
 }
 

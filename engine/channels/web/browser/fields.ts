@@ -11,7 +11,8 @@ export interface Field {
 export interface Caption {
   readonly label: string;
   readonly hint?: string;
-  readonly optional?: boolean;
+  /** Left out where nothing is required, and calling everything optional would mislead. */
+  readonly need?: 'required' | 'optional';
 }
 
 export class FieldProblem extends Error {
@@ -24,8 +25,8 @@ export class FieldProblem extends Error {
   }
 }
 
-function titleOf({ label, optional }: Caption): Child {
-  return [label, optional && h('span', 'optional', ' optional')];
+function titleOf({ label, need }: Caption): Child {
+  return [label, need === 'optional' && h('span', 'optional', ' optional')];
 }
 
 export function group(caption: Caption, ...children: readonly Child[]): HTMLElement {
@@ -79,8 +80,13 @@ export interface Pick {
   readonly label: Child;
 }
 
-/** Radio buttons, or with `multiple` check boxes. `look` is `cards` or `chips`. */
-export function pickField(caption: Caption, picks: readonly Pick[], look: string, multiple = false): Field {
+/** Radio buttons, or with `multiple` check boxes. */
+export function pickField(
+  caption: Caption,
+  picks: readonly Pick[],
+  look: 'cards' | 'chips',
+  multiple = false,
+): Field {
   const name = newId();
   const inputs = picks.map(() => h('input', { type: multiple ? 'checkbox' : 'radio', name }));
   const labels = picks.map(({ label }, index) => h('label', {}, inputs[index], h('span', {}, label)));
@@ -88,7 +94,7 @@ export function pickField(caption: Caption, picks: readonly Pick[], look: string
     for (const input of inputs) input.checked = false;
     inputs[0]?.focus();
   };
-  const canClear = caption.optional && !multiple;
+  const canClear = look === 'chips' && caption.need !== 'required' && !multiple;
   return {
     element: group(caption, h('div', look, labels, canClear && button('Clear', clear, 'quiet clear'))),
     read() {

@@ -34,7 +34,7 @@ export class RequestCard {
     const { request, me, aside } = (this.#options = options);
     const form = answerForm(request);
     const answering = h('div', 'stack', form.fields);
-    const reason = typedField({ label: 'Why do you decline?', optional: true }, h('textarea', { rows: 2 }));
+    const reason = typedField({ label: 'Why do you decline?', need: 'optional' }, h('textarea', { rows: 2 }));
     const submit = h('button', 'primary', form.verb);
     reason.element.hidden = true;
     const toggle = button('Decline…', () => {
@@ -113,9 +113,11 @@ export class RequestCard {
       this.#state = 'open';
       if (hasCode(thrown, 'ALREADY_ANSWERED', 'TOO_LATE')) return onClosed(false);
       if (thrown instanceof FieldProblem) focusIn(thrown.place).setAttribute('aria-invalid', 'true');
-      // The engine begins its message with the place in the diagram, which the card makes plain.
-      const message = (thrown as Error).message.split(`${request.element}: `).at(-1);
-      fill(this.#problem, message, hasCode(thrown, 'OFFLINE') && ' Sending again is harmless.');
+      fill(
+        this.#problem,
+        (thrown as Error).message,
+        hasCode(thrown, 'OFFLINE') && ' Sending again is harmless.',
+      );
     } finally {
       this.element.removeAttribute('aria-busy');
     }

@@ -85,7 +85,7 @@ function waitsOf({ open, pending = [], error }: Run): Child[] {
 }
 
 function cancelDialog(confirm: (reason: unknown) => void): HTMLDialogElement {
-  const reason = typedField({ label: 'Reason', optional: true }, h('input', { type: 'text' }));
+  const reason = typedField({ label: 'Reason', need: 'optional' }, h('input', { type: 'text' }));
   const form = h(
     'form',
     'stack',

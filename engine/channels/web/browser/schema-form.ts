@@ -38,9 +38,9 @@ export function schemaForm(whole: JsonSchema, label: string): Field {
     return { ...(isObject(target) && target), ...schema };
   }
 
-  function fieldFor(given: Json | undefined, name: string, optional: boolean, depth: number): Field {
+  function fieldFor(given: Json | undefined, name: string, need: Caption['need'], depth: number): Field {
     const schema = resolved(given);
-    const caption = { label: textIn(schema.title) ?? name, hint: textIn(schema.description), optional };
+    const caption = { label: textIn(schema.title) ?? name, hint: textIn(schema.description), need };
     const type = [schema.type].flat().findLast((each) => each !== 'null');
     const picks = picksIn(schema);
     if (picks)
@@ -56,7 +56,7 @@ export function schemaForm(whole: JsonSchema, label: string): Field {
       const members = picksIn(resolved(items));
       if (members) return pickField(caption, members, 'chips', true);
       const isRecord = isObject(resolved(items).properties);
-      const newItem = (): Field => fieldFor(items, isRecord ? '' : 'Item', false, depth + 1);
+      const newItem = (): Field => fieldFor(items, isRecord ? '' : 'Item', 'required', depth + 1);
       return listField(caption, newItem, numberIn(schema.maxItems) ?? Infinity);
     }
     if (depth < deepest && isObject(schema.properties)) {
@@ -71,10 +71,11 @@ export function schemaForm(whole: JsonSchema, label: string): Field {
 
   function objectField(caption: Caption, schema: JsonObject, depth: number): Field {
     const required = listIn(schema.required);
+    const unlisted = required.length > 0 ? 'optional' : undefined;
     const members = Object.entries(schema.properties as JsonObject).map(([key, member]) => {
       const isRequired = required.includes(key);
       const { title, type } = resolved(member);
-      const field = fieldFor(member, inWords(key), !isRequired, depth + 1);
+      const field = fieldFor(member, inWords(key), isRequired ? 'required' : unlisted, depth + 1);
       return { key, field, isRequired, isList: type === 'array', label: textIn(title) ?? inWords(key) };
     });
     return {
@@ -100,7 +101,7 @@ export function schemaForm(whole: JsonSchema, label: string): Field {
     };
   }
 
-  return fieldFor(root, label, false, 0);
+  return fieldFor(root, label, 'required', 0);
 }
 
 type Picks = readonly { readonly value: Json; readonly label: string }[];

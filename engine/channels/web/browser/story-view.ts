@@ -2,7 +2,7 @@ import type { Line, Report, Story, Turn } from '../views.ts';
 import { DiagramView } from './diagram-view.ts';
 import { fill, h, type Child } from './dom.ts';
 import { valueView } from './value-view.ts';
-import { onDate } from './words.ts';
+import { dayOf, onDate, timeOfDay } from './words.ts';
 
 /** The diagram, the exchange, the record and the journal: the heart of a run's page and of a report. */
 export class StoryView {
@@ -15,6 +15,8 @@ export class StoryView {
   readonly #record = h('div');
   readonly #journal = h('ol', 'journal');
   readonly #sections: readonly (readonly [HTMLElement, HTMLElement])[];
+  #shownLines = 0;
+  #day = '';
 
   constructor(shows: Report['shows']) {
     this.#diagram = new DiagramView(shows);
@@ -27,7 +29,7 @@ export class StoryView {
       [record, this.#record],
       [journal, this.#journal],
     ];
-    const columns = h('div', 'columns', h('div', {}, this.now, exchange, record), journal);
+    const columns = h('div', 'columns', h('div', {}, this.now, record, exchange), journal);
     this.element = h('div', 'story', this.#fault, this.#diagram.element, columns);
   }
 
@@ -40,8 +42,12 @@ export class StoryView {
     // A journal only grows, so what is shown stays, and with it the reader's place.
     for (const turn of story.exchange.slice(this.#exchange.childElementCount))
       this.#exchange.append(turnView(turn));
-    for (const line of story.lines.slice(this.#journal.childElementCount))
+    for (const line of story.lines.slice(this.#shownLines)) {
+      const day = dayOf(line.at);
+      if (day !== this.#day) this.#journal.append(h('li', 'day', (this.#day = day)));
       this.#journal.append(lineView(line));
+    }
+    this.#shownLines = story.lines.length;
     fill(this.#record, output !== undefined && valueView(output));
     for (const [whole, content] of this.#sections) whole.hidden = content.childElementCount === 0;
   }
@@ -55,13 +61,11 @@ function turnView({ kind, at, heading, text }: Turn): HTMLElement {
   return h('li', kind, h('p', 'turn-head', h('strong', {}, heading), onDate(at)), text && valueView(text));
 }
 
-function lineView({ seq, at, type, text, minor }: Line): HTMLElement {
-  // The exchange has a question or a note in full.
-  const sentence = type === 'asked' || type === 'notified' ? text.replace(/:\n.*/s, '.') : text;
-  return h(
-    'li',
-    { class: `${type}${minor ? ' minor' : ''}`, value: seq },
-    h('p', 'prose', sentence),
-    onDate(at),
-  );
+function lineView({ at, type, text, data, minor }: Line): HTMLElement {
+  // These sentences end with a time of the engine's, which people would rather read in their own zone.
+  const [, before, time] =
+    ((type === 'asked' || type === 'opened') && /^(.* )(\d{4}-\S+Z)\.$/s.exec(text)) || [];
+  const sentence = h('span', 'prose', time === undefined ? text : [before, onDate(time), '.']);
+  const body = data === undefined ? sentence : h('details', {}, h('summary', {}, sentence), valueView(data));
+  return h('li', `${type}${minor ? ' minor' : ''}`, timeOfDay(at), body);
 }

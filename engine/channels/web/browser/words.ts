@@ -8,6 +8,8 @@ const units = [
 ] as const;
 const relative = new Intl.RelativeTimeFormat('en');
 const absolute = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+const day = new Intl.DateTimeFormat(undefined, { dateStyle: 'full' });
+const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
 const exact = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 
 function distanceTo(time: string): string {
@@ -35,6 +37,14 @@ export function refreshTimes(): void {
 
 export function onDate(time: string): HTMLElement {
   return h('time', { datetime: time, title: time }, absolute.format(new Date(time)));
+}
+
+export function dayOf(time: string): string {
+  return day.format(new Date(time));
+}
+
+export function timeOfDay(time: string): HTMLElement {
+  return h('time', { datetime: time, title: time }, clock.format(new Date(time)));
 }
 
 export function nameOf(party: Party | undefined): string {
