@@ -62,6 +62,8 @@ export interface ReportContent {
   /** With a journal, the process that was started comes first. */
   readonly traces: readonly ProcessTrace[];
   readonly journal?: readonly Entry[];
+  /** What the reader should know before trusting the picture. */
+  readonly remarks?: readonly string[];
   readonly outcome?: Pick<Run, 'status' | 'error' | 'output'>;
 }
 

@@ -36,6 +36,7 @@ const groups: Readonly<Record<string, Group>> = {
   },
   'Test a process': {
     replay: async () => (await import('./commands/replay.ts')).replay,
+    report: async () => (await import('./commands/report.ts')).report,
     fork: async () => (await import('./commands/fork.ts')).fork,
   },
   'Keep running': {

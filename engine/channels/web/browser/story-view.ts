@@ -29,8 +29,12 @@ export class StoryView {
       [record, this.#record],
       [journal, this.#journal],
     ];
-    const columns = h('div', 'columns', h('div', {}, this.now, record, exchange), journal);
-    this.element = h('div', 'story', this.#fault, this.#diagram.element, columns);
+    const parts = [
+      this.#diagram.element,
+      h('div', 'side', this.now, exchange),
+      h('div', 'below', record, journal),
+    ];
+    this.element = h('div', {}, this.#fault, h('div', 'story', parts));
   }
 
   update(story: Story, { error, output }: Partial<Report['outcome']> = {}): void {

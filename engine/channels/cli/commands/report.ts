@@ -1,0 +1,52 @@
+import { checkWritable, writeAtomically } from '../../../index.ts';
+import { defineCommand } from '../command.ts';
+import { exit, usageError } from '../exit-status.ts';
+import { loadOptions, storeOption } from '../options.ts';
+import { argument, option } from '../parameters.ts';
+import { ofDiagrams, ofRecordings, ofStoredRun, sortSubjects } from '../report-content.ts';
+import { existingStore } from '../store-target.ts';
+import { tell, warn } from '../terminal.ts';
+
+export const report = defineCommand({
+  name: 'report',
+  summary: 'draw a path, coverage or diagrams on one self-contained HTML page',
+  details:
+    'One recording or a stored run shows its path and its exchange. Several recordings show their coverage.',
+  parameters: {
+    subjects: argument(
+      '[file...]',
+      'journals, records, diagrams, folders of them, or the name of a bundled process',
+    ),
+    run: option('--run <id>', 'a run in the store, in place of files'),
+    out: option('--out <file>', 'where the page goes; report.html if left out'),
+    diagrams: loadOptions.diagrams,
+    ...storeOption,
+  },
+  examples: [
+    'parley report run.jsonl',
+    'parley report recordings/ --diagrams flows/ --out coverage.html',
+    'parley report --run RUN --store runs.db',
+    'parley report flows/',
+  ],
+  async action({ subjects, run, out = 'report.html', store, ...values }, host) {
+    const isEmpty = subjects.length + values.diagrams.length === 0;
+    if (isEmpty === (run === undefined)) {
+      throw usageError(
+        `expected recordings, diagrams or --run, but found ${isEmpty ? 'none' : 'files and --run together'}.`,
+      );
+    }
+    await checkWritable(out);
+    const { recordings, names, ...sorted } = await sortSubjects(subjects, host);
+    const diagrams = [...sorted.diagrams, ...values.diagrams];
+    const content =
+      run !== undefined
+        ? await ofStoredRun(host, existingStore(store), run)
+        : recordings.length > 0
+          ? await ofRecordings(host, recordings, diagrams)
+          : await ofDiagrams(host, diagrams, names);
+    for (const remark of content.remarks ?? []) warn(remark);
+    await writeAtomically(out, await (await host.web()).reportHtml(content));
+    tell(`Wrote ${out}.`);
+    return exit.ok;
+  },
+});
