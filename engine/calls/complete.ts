@@ -7,7 +7,6 @@ import { currentId, type Request } from '../machine/state.ts';
 import { acceptCall, acceptChoice, acceptItems, acceptOutput, asObject } from '../run/acceptance.ts';
 import { decideBranch } from '../run/computed.ts';
 import { dutyOf, factsOf } from '../run/duty.ts';
-import { aboutRequest } from '../run/incident.ts';
 import type { LiveRun } from '../run/live-run.ts';
 import { describeParty, mayBe } from '../run/question.ts';
 import { kindOf } from '../run/request-view.ts';
@@ -17,7 +16,7 @@ import { isObject, noData, toJson, type JsonObject } from '../values/json.ts';
 import { listOf, show } from '../values/wording.ts';
 import { signatureOf } from './call-options.ts';
 import { explainClosed } from './closed-request.ts';
-import { refusal } from './refusal.ts';
+import { acceptOrRefuse } from './refusal.ts';
 
 const optionNames = ['output', 'choice', 'error', 'reason', 'by', 'key', 'wait'];
 
@@ -47,18 +46,9 @@ export function completing(shelf: RunShelf, target: string | undefined, options:
     const request = isRepeat ? undefined : findOpen(run, meant);
     if (request === undefined) return explainClosed(shelf, run, meant, sent, signature);
     const now = shelf.settings.clock.now();
-    let resolution: Resolution;
-    try {
-      resolution = acceptAnswer(run.program, request, sent, signature.by, now);
-    } catch (thrown) {
-      if (!(thrown instanceof ParleyError)) throw thrown;
-      const { id: element, process } = request.node;
-      const placed = new ParleyError(thrown.code, aboutRequest(request, thrown.message), {
-        process: process.id,
-        element,
-      });
-      throw refusal(run, request.id, placed, sent, signature);
-    }
+    const resolution = acceptOrRefuse(run, request, sent, signature, () =>
+      acceptAnswer(run.program, request, sent, signature.by, now),
+    );
     const remark = typeof sent.reason === 'string' && { reason: sent.reason };
     return run.append(
       { type: 'resolved', request: request.id, resolver: 'outside', ...resolution, ...remark, ...signature },
@@ -121,7 +111,8 @@ export function acceptAnswer(
       `expected an output for this ${kind}, but found the choice ${show(choice)}.`,
     );
   }
-  if (purpose === 'task') return acceptOutput(program, request, output);
+  if (purpose === 'task' || (purpose === 'message' && request.node.type === 'task'))
+    return acceptOutput(program, request, output);
   if (purpose === 'call') return { output: acceptCall(program, request, output) };
   const fields = asObject(output, 'INVALID_OUTPUT', 'the output');
   if (purpose === 'items') return acceptItems(program, fields?.items);

@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ParleyError } from '../errors.ts';
-import type { Entry } from '../journal/entry.ts';
+import type { Entry, Resolution } from '../journal/entry.ts';
+import type { Request } from '../machine/state.ts';
 import { dutyOf } from '../run/duty.ts';
+import { aboutRequest } from '../run/incident.ts';
 import type { LiveRun } from '../run/live-run.ts';
 import { describeParty } from '../run/question.ts';
 import type { RunShelf } from '../run/run-shelf.ts';
@@ -28,6 +30,25 @@ export function refusal(
     run.program.settings.clock.now(),
   );
   return new ParleyError(code, message, { run: run.state.id, request, ...error.details });
+}
+
+/** What `accept` makes of an answer. If it objects, the answer is journalled, and the error says where. */
+export function acceptOrRefuse(
+  run: LiveRun,
+  request: Request,
+  sent: JsonObject,
+  signature: Signature,
+  accept: () => Resolution,
+): Resolution {
+  try {
+    return accept();
+  } catch (thrown) {
+    if (!(thrown instanceof ParleyError)) throw thrown;
+    const { id: element, process } = request.node;
+    const place = { process: process.id, element };
+    const placed = new ParleyError(thrown.code, aboutRequest(request, thrown.message), place);
+    throw refusal(run, request.id, placed, sent, signature);
+  }
 }
 
 /** A sentence that says what can be done instead. */

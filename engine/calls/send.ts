@@ -2,7 +2,7 @@ import type { SendOptions } from '../api/parley.ts';
 import { ParleyError } from '../errors.ts';
 import { elementIn } from '../journal/entry.ts';
 import type { Node } from '../model/model.ts';
-import { acceptOutput, asObject } from '../run/acceptance.ts';
+import { asObject } from '../run/acceptance.ts';
 import { dutyOf } from '../run/duty.ts';
 import type { LiveRun } from '../run/live-run.ts';
 import { namesOfEvent } from '../run/request-view.ts';
@@ -11,7 +11,8 @@ import type { Command } from '../run/session.ts';
 import { toJson, type JsonObject } from '../values/json.ts';
 import { didYouMean, foldName, listOf, show } from '../values/wording.ts';
 import { signatureOf } from './call-options.ts';
-import { isSame, refusal, wholeJournal } from './refusal.ts';
+import { acceptAnswer } from './complete.ts';
+import { acceptOrRefuse, isSame, refusal, wholeJournal } from './refusal.ts';
 
 const optionNames = ['message', 'signal', 'payload', 'by', 'key', 'wait'];
 
@@ -63,10 +64,9 @@ export function sending(shelf: RunShelf, options: SendOptions): Command {
       throw refusal(run, '', new ParleyError('NOTHING_WAITS', problem), sent, signature);
     }
     for (const request of type === 'message' ? hearers.slice(0, 1) : hearers) {
-      const resolution =
-        request.node.type === 'task'
-          ? acceptOutput(program, request, payload)
-          : payload && { output: payload };
+      const resolution = acceptOrRefuse(run, request, sent, signature, () =>
+        acceptAnswer(program, request, { output: payload }, signature.by, clock.now()),
+      );
       if (request.isOpen)
         run.append(
           { type: 'resolved', request: request.id, resolver: 'outside', ...resolution, ...signature },

@@ -61,7 +61,7 @@ export type Started = {
 export type Resolution = {
   /**
    * A task's output, a message's payload, a callee's input, `{ items }`, `{ time }` or a record. For a
-   * call or a record, none means the instance's whole data.
+   * call or a record, none means the instance's whole data; a callee also gets the names of the loops around it.
    */
   readonly output?: Json;
   /** Flow ids. */

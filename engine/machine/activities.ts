@@ -1,5 +1,5 @@
 import { catchesMessage, writesRecord } from '../model/traits.ts';
-import { merged, type Json, type JsonObject } from '../values/json.ts';
+import { isObject, merged, type Json, type JsonObject } from '../values/json.ts';
 import type { Board } from './board.ts';
 import { raise } from './catching.ts';
 import { compensate, noteUndoable } from './compensation.ts';
@@ -24,7 +24,7 @@ export function performed(
   result: Json | undefined = output,
 ): void {
   const { node, region, parent } = token;
-  if (node.recipients.length > 0) post(board, token, output);
+  if (node.recipients.length > 0) post(board, token, isObject(output) ? output : undefined);
   if (parent?.node === node) return finishTurn(board, token, output, result);
   board.write(region.frame, output);
   board.chores.push({ step: 'depart', token });
@@ -63,8 +63,11 @@ export function closeRegion(board: Board, region: Region): void {
 
 /** At a throw or end event, the record comes first, and then whatever is thrown. */
 export function recordThenThrow(board: Board, token: Token): void {
-  if (writesRecord(token.node)) board.open('record', token.node, token);
-  else throwEvent(board, token);
+  const { node, region } = token;
+  if (!writesRecord(node)) return throwEvent(board, token);
+  // Writing the record can take long, or fail; nothing else may go on meanwhile.
+  if (node.event?.type === 'terminate') board.clearRegion(region, token);
+  board.open('record', node, token);
 }
 
 export function throwEvent(board: Board, token: Token): void {

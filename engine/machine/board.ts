@@ -79,10 +79,10 @@ export class Board {
       this.chores.push({ step: 'close', region });
   }
 
-  clearRegion(region: Region): void {
+  clearRegion(region: Region, spared?: Token): void {
     region.isInterrupted = true;
     this.withdraw(region.requests);
-    for (const token of region.tokens) this.removeToken(token);
+    for (const token of region.tokens) if (token !== spared) this.removeToken(token);
     if (region.joins) for (const join of region.joins.values()) this.state.undecided.delete(join);
     region.joins = undefined;
   }
@@ -118,6 +118,7 @@ export class Board {
       worker: undefined,
       retryAt: undefined,
       incident: undefined,
+      wasTrue: false,
       isOpen: true,
     };
     holder.requests.push(request);

@@ -6,14 +6,15 @@ import { show } from '../values/wording.ts';
 import type { Board } from './board.ts';
 import { startSubProcess } from './regions.ts';
 import type { Region, Request, Token } from './state.ts';
-import { arm } from './triggers.ts';
+import { arm, awaitChange } from './triggers.ts';
 
 /** The event that a request (already closed) waited for has happened. */
 export function fireEvent(board: Board, request: Request, payload: JsonObject | undefined): void {
   const { node, region, token } = request;
-  board.write(region.frame, payload);
-  if (token === undefined || node.type === 'boundary') {
-    if (!node.interrupting) rearm(board, request);
+  const isBeside = token === undefined || node.type === 'boundary';
+  if (isBeside && !node.interrupting) rearm(board, request, payload);
+  else board.write(region.frame, payload);
+  if (isBeside) {
     if (token) fireBoundary(board, token, node);
     else startEventSubProcess(board, region, node);
   } else if (token.node.type === 'race') {
@@ -26,12 +27,16 @@ export function fireEvent(board: Board, request: Request, payload: JsonObject | 
   }
 }
 
-function rearm(board: Board, { purpose, node, token, region, schedule }: Request): void {
+/** Writes the payload, and waits for the event to happen again. */
+function rearm(board: Board, request: Request, payload: JsonObject | undefined): void {
+  const { purpose, node, token, region, schedule } = request;
   const holder = token ?? region;
   const isFeel = node.event?.type === 'conditional' && node.event.condition?.isFeel;
   if (purpose === 'condition' && (isFeel || board.plan.isBound(node, 'judge'))) {
-    board.open('rearm', node, holder);
-  } else if (schedule === undefined) {
+    return awaitChange(board, request, payload, true);
+  }
+  board.write(region.frame, payload);
+  if (schedule === undefined) {
     arm(board, node, holder);
   } else {
     const next = { ...schedule, count: schedule.count + 1 };

@@ -3,8 +3,9 @@ import type { Token, Undo } from './state.ts';
 
 /** Notes an activity that has completed. A sub-process with no handler of its own is undone by its parts. */
 export function noteUndoable({ node, region }: Token, parts: readonly Undo[] = []): void {
-  const handlers = node.compensation ? [node.compensation] : parts.flatMap((part) => part.handlers);
-  if (handlers.length > 0) region.undoable.push({ activity: node, handlers });
+  const handler = node.compensation;
+  const remedies = handler ? [{ handler, region }] : parts.flatMap((part) => part.remedies);
+  if (remedies.length > 0) region.undoable.push({ activity: node, remedies });
 }
 
 export function compensate(board: Board, token: Token, activity: string | undefined, waits: boolean): void {
@@ -13,7 +14,7 @@ export function compensate(board: Board, token: Token, activity: string | undefi
   const isMeant = (undo: Undo): boolean => activity === undefined || undo.activity.id === activity;
   const undoer = waits ? token : board.addToken(node, region);
   undoer.undoing = regions.flatMap(({ undoable }) =>
-    undoable.filter(isMeant).flatMap(({ handlers }) => handlers),
+    undoable.filter(isMeant).flatMap(({ remedies }) => remedies),
   );
   for (const each of regions) each.undoable = each.undoable.filter((undo) => !isMeant(undo));
   if (!waits) {
@@ -25,9 +26,12 @@ export function compensate(board: Board, token: Token, activity: string | undefi
 
 /** One at a time, in the reverse of the order in which the activities completed. */
 export function undoNext(board: Board, token: Token): void {
-  const handler = token.undoing!.pop();
-  if (handler)
-    board.chores.push({ step: 'enter', token: board.addToken(handler, token.region, undefined, token) });
+  const remedy = token.undoing!.pop();
+  if (remedy)
+    board.chores.push({
+      step: 'enter',
+      token: board.addToken(remedy.handler, remedy.region, undefined, token),
+    });
   else if (token.isDetached) board.removeToken(token);
   else board.chores.push({ step: 'depart', token });
 }

@@ -1,11 +1,12 @@
+import type { Node } from '../model/model.ts';
 import { entriesOf, usualStart } from '../model/traits.ts';
 import type { JsonObject } from '../values/json.ts';
+import { foldName } from '../values/wording.ts';
 import { performed } from './activities.ts';
 import type { Board } from './board.ts';
 import { fireEvent } from './catching.ts';
 import { startInstance } from './regions.ts';
 import type { Letter, Request } from './state.ts';
-import type { Node } from '../model/model.ts';
 
 /** A message has come for a request (already closed), or its event has happened. */
 export function receive(board: Board, request: Request, payload: JsonObject | undefined): void {
@@ -19,17 +20,16 @@ export function broadcastSignal(board: Board): boolean {
   const token = board.signalling.shift();
   if (token === undefined) return false;
   if (token.isGone) return true;
-  const hearers = [...board.state.listening].filter(({ node }) => isSameSignal(node, token.node));
+  const signal = signalOf(token.node);
+  const hearers = [...board.state.listening].filter(({ node }) => signalOf(node) === signal);
   for (const request of hearers) if (request.isOpen) catchFrom(board, token.node, request, undefined);
   board.chores.push({ step: 'depart', token });
   return true;
 }
 
-/** Between files, only the name can tell. */
-function isSameSignal({ event: one }: Node, { event: other }: Node): boolean {
-  return (
-    one?.type === 'signal' && other?.type === 'signal' && (one.name ?? one.id) === (other.name ?? other.id)
-  );
+/** Between files, only the name can tell. An event that refers to no signal goes by its label, as for `send`. */
+function signalOf({ event, name }: Node): string | undefined {
+  return event?.type === 'signal' ? foldName(event.name ?? event.id ?? name) : undefined;
 }
 
 /** Delivers the oldest message that has somewhere to go. The others wait until they do. */

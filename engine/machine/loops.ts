@@ -1,6 +1,7 @@
 import type { Loop } from '../model/model.ts';
 import { isObject, merged, type Json, type JsonObject } from '../values/json.ts';
 import type { Board } from './board.ts';
+import { namesAround, namesOf } from './loop-names.ts';
 import type { Iteration, LoopState, Token } from './state.ts';
 
 export function startLoop(board: Board, token: Token, loop: Loop): void {
@@ -44,6 +45,7 @@ export function finishTurn(
   if (loop.completion === undefined) return carryOn(board, token);
   state.asking++;
   const seen = {
+    ...namesAround(region, region.frame.data),
     ...(isObject(result) && result),
     ...namesOf(turn.iteration!),
     numberOfInstances: countOf(token),
@@ -66,11 +68,6 @@ export function stopIfEnough(board: Board, token: Token, enough: boolean): void 
   token.loop!.asking--;
   if (enough) finish(board, token);
   else carryOn(board, token);
-}
-
-/** The names under which conditions and callees find the item. */
-export function namesOf({ index, item, itemName }: Iteration): JsonObject {
-  return { index, loopCounter: index + 1, ...(item !== undefined && { item, [itemName ?? 'item']: item }) };
 }
 
 function countOf({ loop }: Token): number {

@@ -1,16 +1,17 @@
 import type { Resolved } from '../journal/entry.ts';
 import { flowsInQuestion } from '../model/branches.ts';
 import { isoTime } from '../values/iso-time.ts';
-import { merged, noData, type Json, type JsonObject } from '../values/json.ts';
+import { isObject, merged, noData, type Json, type JsonObject } from '../values/json.ts';
 import { callReturned, performed, post, recordThenThrow, throwEvent } from './activities.ts';
 import type { Board } from './board.ts';
 import { raise } from './catching.ts';
 import { receive } from './delivery.ts';
 import { begin, enter, leave } from './flow.ts';
+import { visibleTo } from './loop-names.ts';
 import { repeatOrFinish, startInstances, stopIfEnough } from './loops.ts';
 import { startInstance } from './regions.ts';
 import type { Request, Token } from './state.ts';
-import { armTimer } from './triggers.ts';
+import { armTimer, awaitChange, watch } from './triggers.ts';
 
 /** Carries on from a request. The resolution has been checked by whoever made it. */
 export function resolve(board: Board, request: Request, move: Resolved): void {
@@ -20,7 +21,7 @@ export function resolve(board: Board, request: Request, move: Resolved): void {
   const output = move.output as JsonObject | undefined;
   const isYes = move.choice?.[0] === 'yes';
   if (move.error) return raise(board, token, { type: 'error', ...move.error });
-  if (move.choice) board.write(region.frame, output);
+  if (move.choice && request.purpose !== 'condition') board.write(region.frame, output);
 
   switch (request.purpose) {
     case 'task':
@@ -38,7 +39,7 @@ export function resolve(board: Board, request: Request, move: Resolved): void {
       region.instance.record = move.output;
       return throwEvent(board, token);
     case 'call':
-      startInstance(board, board.plan.callee(node)!, output ?? request.data, {
+      startInstance(board, board.plan.callee(node)!, output ?? visibleTo(request), {
         path: `${request.id}/`,
         caller: token,
       });
@@ -48,10 +49,10 @@ export function resolve(board: Board, request: Request, move: Resolved): void {
     case 'signal':
       return receive(board, request, output);
     case 'condition':
-      if (move.choice && !isYes) return board.open('rearm', node, request.token ?? region);
+      if (move.choice && (!isYes || request.wasTrue)) return awaitChange(board, request, output, isYes);
       return receive(board, request, output);
     case 'rearm':
-      return board.open('condition', node, request.token ?? region);
+      return watch(board, 'condition', request, request.wasTrue);
     case 'schedule':
       return armTimer(board, node, request.token ?? region, output!.time as string);
     case 'items':
@@ -95,7 +96,8 @@ function finishTask(board: Board, request: Request, output: JsonObject | undefin
 }
 
 /** A stand-in returns `{ end, output }` as a callee would, or just the output. */
-function asCallResult(returned: JsonObject = noData): JsonObject {
+function asCallResult(returned: Json = noData): JsonObject {
+  if (!isObject(returned)) return { output: returned };
   const keys = Object.keys(returned);
   const isWhole =
     keys.length > 0 &&

@@ -82,7 +82,7 @@ export interface Token {
   body: Region | undefined;
   loop: LoopState | undefined;
   /** At a compensation throw: the activities still to run, last first. */
-  undoing: Node[] | undefined;
+  undoing: Remedy[] | undefined;
   /** It ends where it is: it compensates for a throw that did not wait. */
   isDetached: boolean;
   isGone: boolean;
@@ -113,7 +113,13 @@ export interface Join {
 
 export interface Undo {
   readonly activity: Node;
-  readonly handlers: readonly Node[];
+  readonly remedies: readonly Remedy[];
+}
+
+/** It runs in the region of the activity that it undoes, though that may be over, for its data and its item. */
+export interface Remedy {
+  readonly handler: Node;
+  readonly region: Region;
 }
 
 /** A message on its way to whichever of `to` waits for it first. */
@@ -150,6 +156,8 @@ export interface Request {
   worker: string | undefined;
   retryAt: number | undefined;
   incident: RunError | undefined;
+  /** For a conditional event: it has fired, and its judge has not said `no` since. */
+  wasTrue: boolean;
   isOpen: boolean;
 }
 

@@ -15,12 +15,26 @@ export function scheduleOf(form: TimerForm, text: string, now: number): Schedule
     if (cycle === undefined) return undefined;
     const count = cycle.start === undefined ? 1 : 0;
     const last = cycle.repetitions === undefined ? undefined : cycle.repetitions + count - 1;
-    return { from: cycle.start ?? now, every: cycle.every, count, last };
+    const schedule = { from: cycle.start ?? now, every: cycle.every, count, last };
+    return schedule.from < now ? skipPast(schedule, now) : schedule;
   }
   const every = form === 'duration' ? parseDuration(text) : undefined;
   if (every !== undefined) return { from: now, every, count: 1, last: 1 };
   const from = form === 'date' ? parseTime(text) : undefined;
   return from === undefined ? undefined : { from, count: 0, last: 0 };
+}
+
+/** Repetitions from before the timer was set do not fire. If all are past the last does, as a past date would. */
+function skipPast(schedule: Schedule, now: number): Schedule {
+  const isPast = (count: number): boolean =>
+    count < (schedule.last ?? Infinity) && dueOf({ ...schedule, count })! <= Math.min(now, lastTime - 1);
+  let count = 0;
+  while (isPast(count)) {
+    let stride = 1;
+    while (isPast(count + 2 * stride)) stride *= 2;
+    count += stride;
+  }
+  return { ...schedule, count };
 }
 
 const lastTime = Date.parse('9999-12-31T23:59:59.999Z');

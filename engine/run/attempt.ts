@@ -93,7 +93,7 @@ export class Attempt implements Context {
       }
       const result = call!(pure ? this : this.#plain());
       if (!isPromise(result)) return this.#conclude(result, guards.length, original);
-      const outcome = result.then(
+      const outcome = Promise.resolve(result).then(
         (value) => this.#conclude(value, guards.length, original),
         (thrown: unknown) => this.failed(thrown),
       );

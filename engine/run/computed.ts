@@ -4,13 +4,14 @@ import { ParleyError } from '../errors.ts';
 import type { Resolution } from '../journal/entry.ts';
 import type { Program } from '../load/program.ts';
 import { checksAt } from '../machine/flow.ts';
+import { visibleTo } from '../machine/loop-names.ts';
 import type { Request } from '../machine/state.ts';
 import { flowsInQuestion } from '../model/branches.ts';
 import { exampleOf, scheduleOf } from '../model/schedule.ts';
 import { isList, isObject, merged, toJson, type Json, type JsonObject } from '../values/json.ts';
 import { listOf, show } from '../values/wording.ts';
 import { acceptCall, acceptChoice, acceptItems, acceptOutput, acceptRecord } from './acceptance.ts';
-import { expressionOf, factsOf, visibleTo } from './duty.ts';
+import { expressionOf, factsOf } from './duty.ts';
 
 /** Resolves a request whose duty is the engine's, or throws the reason why it cannot. */
 export function compute(program: Program, request: Request, now: number): Resolution {
@@ -73,7 +74,7 @@ function enterCall(program: Program, request: Request): Resolution {
     Object.hasOwn(fields!, key) && (value !== null || required.includes(key));
   const cut = fields ? Object.fromEntries(Object.entries(data).filter(isPassed)) : data;
   const input = acceptCall(program, request, cut);
-  return input === request.data ? {} : { output: input };
+  return input === data ? {} : { output: input };
 }
 
 function testFlows(program: Program, request: Request, now: number): Resolution {

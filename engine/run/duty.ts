@@ -1,9 +1,9 @@
 import type { Binding, Program } from '../load/program.ts';
-import { namesOf } from '../machine/loops.ts';
-import { iterationOf, type Request } from '../machine/state.ts';
+import { visibleTo } from '../machine/loop-names.ts';
+import type { Request } from '../machine/state.ts';
 import { flowsInQuestion } from '../model/branches.ts';
 import type { Expression, Node } from '../model/model.ts';
-import { merged, own, type JsonObject } from '../values/json.ts';
+import { own } from '../values/json.ts';
 
 /** Who resolves a request. `watch` is the engine too, once the data is right. */
 export type Duty = Binding | 'engine' | 'watch' | 'clock' | 'outside';
@@ -56,14 +56,6 @@ export function expressionOf({ purpose, node: { loop, event } }: Request): Expre
 /** What a gateway's decision table reads, if it has one. */
 export function factsOf(program: Program, { node, purpose }: Request): readonly string[] | undefined {
   return purpose === 'choice' && node.type !== 'task' ? program.decision(node)?.facts : undefined;
-}
-
-/** The data, with the names that a loop adds for expressions and decisions. */
-export function visibleTo(request: Request, data: JsonObject = request.data): JsonObject {
-  if (request.purpose === 'enough') return data;
-  const iteration = iterationOf(request);
-  const turns = request.purpose === 'repeat' ? { loopCounter: request.token!.loop!.finished } : undefined;
-  return iteration || turns ? merged(data, { ...(iteration && namesOf(iteration)), ...turns }) : data;
 }
 
 function isComputed(program: Program, request: Request): boolean {

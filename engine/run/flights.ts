@@ -8,10 +8,10 @@ import { Attempt } from './attempt.ts';
 import type { LiveRun } from './live-run.ts';
 import type { RunShelf } from './run-shelf.ts';
 
-interface Flight {
-  readonly id: string;
+type Claim = Readonly<Pick<Request, 'id' | 'attempts' | 'worker'>>;
+
+interface Flight extends Claim {
   readonly attempt: Attempt;
-  readonly worker: string | undefined;
   readonly span: StepSpan | undefined;
   timer: NodeJS.Timeout | undefined;
   /** Its outcome is on the way to the store. */
@@ -37,13 +37,13 @@ export class Flights {
   }
 
   has({ id, attempts }: Request): boolean {
-    return this.#flights.get(id)?.attempt.attempt === attempts;
+    return this.#flights.get(id)?.attempts === attempts;
   }
 
   /** The attempt's `now` is the time of its claim, which a replay can give it again. */
   launch({ program, state }: LiveRun, request: Request, binding: Binding): void {
     const { clock } = program.settings;
-    const { id, worker } = request;
+    const { id, attempts, worker } = request;
     const isFlying = (): boolean => this.#flights.get(id) === flight && !flight.hasLanded;
     // Whatever an attempt sends after it was withdrawn, timed out or taken over is dropped.
     const send = (move: Move, isLast: boolean): void => {
@@ -75,7 +75,7 @@ export class Flights {
       (note) => send(note, false),
     );
     const span = this.#shelf.telemetry?.beginStep(state.id, request);
-    const flight: Flight = { id, attempt, worker, span, timer: undefined, hasLanded: false };
+    const flight: Flight = { id, attempts, worker, attempt, span, timer: undefined, hasLanded: false };
     this.#flights.set(id, flight);
 
     const { timeout } = binding;
@@ -105,12 +105,7 @@ export class Flights {
   abandon(): (run: LiveRun) => void {
     const flights = [...this.#flights.values()];
     for (const flight of flights) this.#end(flight, 'CLOSED', 'Parley is stopping.');
-    return (run) => {
-      for (const flight of flights) {
-        if (claimedBy(flight, run))
-          run.append({ type: 'released', request: flight.id }, run.program.settings.clock.now());
-      }
-    };
+    return releasing(flights);
   }
 
   #end(flight: Flight, code: ErrorCode, reason: string): void {
@@ -122,7 +117,21 @@ export class Flights {
   }
 }
 
-function claimedBy({ id, attempt, worker }: Flight, { state }: LiveRun): Request | undefined {
+export function claimOn({ id, attempts, worker }: Request): Claim {
+  return { id, attempts, worker };
+}
+
+/** The command that frees whichever of these requests are still so claimed. */
+export function releasing(claims: readonly Claim[]): (run: LiveRun) => void {
+  return (run) => {
+    for (const claim of claims) {
+      if (claimedBy(claim, run))
+        run.append({ type: 'released', request: claim.id }, run.program.settings.clock.now());
+    }
+  };
+}
+
+function claimedBy({ id, attempts, worker }: Claim, { state }: LiveRun): Request | undefined {
   const request = state.requests.get(id);
-  return request?.attempts === attempt.attempt && request.worker === worker ? request : undefined;
+  return request?.attempts === attempts && request.worker === worker ? request : undefined;
 }

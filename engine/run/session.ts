@@ -5,7 +5,7 @@ import type { Move } from '../journal/entry.ts';
 import type { Binding } from '../load/program.ts';
 import type { Request } from '../machine/state.ts';
 import { Advance } from './advance.ts';
-import { Flights } from './flights.ts';
+import { claimOn, Flights, releasing } from './flights.ts';
 import type { LiveRun } from './live-run.ts';
 import type { RunShelf } from './run-shelf.ts';
 
@@ -38,6 +38,8 @@ interface Letter {
 }
 
 const stepsPerYield = 1_000;
+
+const handedBack = AbortSignal.abort();
 
 /** The mailbox of one run, for as long as this program has something to do for it. Moves never interleave. */
 export class Session {
@@ -83,7 +85,7 @@ export class Session {
 
   /** Aborts the steps in flight, and leaves them for another program. */
   async handBack(): Promise<void> {
-    this.stop = AbortSignal.abort();
+    this.stop = handedBack;
     const release = this.#flights.abandon();
     await this.ask(release, true).catch(() => undefined);
     this.#undelivered = [];
@@ -169,7 +171,10 @@ export class Session {
       else waiter?.resolve(this.#standing(run));
     }
     this.#flights.abortLost(run);
-    for (const [request, binding] of claims) this.#flights.launch(run, request, binding);
+    // Steps that were claimed while the others were handed back would have nobody to abort them.
+    if (this.stop === handedBack && claims.length > 0)
+      this.#mailbox.push({ command: releasing(claims.map(([request]) => claimOn(request))), looks: false });
+    else for (const [request, binding] of claims) this.#flights.launch(run, request, binding);
     if (!isAtRest) this.#mailbox.push({ looks: false });
     return true;
   }

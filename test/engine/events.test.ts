@@ -3,23 +3,19 @@ import { describe, expect, test } from 'vitest';
 import { openSteps } from '../semantics/suite.ts';
 import { manualClock } from '../support/clock.ts';
 import { definitions, flow, flows, nodes, parleyOn, process } from '../support/diagram.ts';
-
-const day = 86_400_000;
-const refs =
-  '<message id="m" name="Order placed"/><message id="r" name="Receipt"/><signal id="g" name="Stop"/><error id="err" errorCode="E1"/>';
-const P = (...body: string[]) => definitions(process('P', nodes('startEvent', 's'), ...body), refs);
-const event = (tag: string, id: string, definition: string, attributes = '') =>
-  `<${tag} id="${id}" ${attributes}>${definition}</${tag}>`;
-const catching = (id: string, definition: string) => event('intermediateCatchEvent', id, definition);
-const throwing = (id: string, definition: string) => event('intermediateThrowEvent', id, definition);
-const boundary = (id: string, host: string, definition: string, interrupts = true) =>
-  event('boundaryEvent', id, definition, `attachedToRef="${host}" cancelActivity="${interrupts}"`);
-const timer = (form: string, text: string) =>
-  `<timerEventDefinition><time${form}>${text}</time${form}></timerEventDefinition>`;
-const message = (id = 'm') => `<messageEventDefinition messageRef="${id}"/>`;
-const condition = (text: string) =>
-  `<conditionalEventDefinition><condition>${text}</condition></conditionalEventDefinition>`;
-const signal = '<signalEventDefinition signalRef="g"/>';
+import {
+  boundary,
+  catching,
+  condition,
+  day,
+  event,
+  message,
+  P,
+  refs,
+  signal,
+  throwing,
+  timer,
+} from './drawing.ts';
 
 test.each([
   'task',
