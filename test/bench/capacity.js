@@ -1,10 +1,10 @@
 // What one step costs on PostgreSQL as the store grows, for the capacity model in docs/operating.md. Linux only.
-// Usage: npm run build && node test/bench/capacity.js [waiting runs…]
+// Usage: npm run build:bench && node test/bench/capacity.js [waiting runs…]
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createJiti } from 'jiti';
 import { createParley } from 'parley-bpmn';
-import { openPostgresStore } from '../../dist/engine/store/postgres/postgres-store.js';
+import { openPostgresStore } from './dist/engine/store/postgres/postgres-store.js';
 import { input, process as discussion } from './discussions.js';
 
 const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [10_000, 100_000, 1_000_000];

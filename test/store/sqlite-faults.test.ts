@@ -1,4 +1,5 @@
-import { execFile } from 'node:child_process';
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import {
   mkdirSync,
   readdirSync,
@@ -10,8 +11,6 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
-import { promisify } from 'node:util';
 import Database from 'libsql';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { ParleyError } from '../../engine/errors.ts';
@@ -192,8 +191,14 @@ describe('damage', () => {
 describe('sharing', () => {
   test('lets four programs create, use and close a store at the same moment', async () => {
     const folder = scratch();
-    const args = [fileURLToPath(new URL('opener.mjs', import.meta.url)), folder, `${Date.now() + 500}`, '10'];
-    await Promise.all([1, 2, 3, 4].map(() => promisify(execFile)(process.execPath, args)));
+    const openers = [1, 2, 3, 4].map(() =>
+      fork(new URL('opener.mjs', import.meta.url), [folder, '10'], { execArgv: [] }),
+    );
+    const ended = Promise.all(openers.map(async (opener) => (await once(opener, 'exit'))[0]));
+    await Promise.all(openers.map((opener) => once(opener, 'message')));
+    const first = Date.now() + 100;
+    for (const opener of openers) opener.send(first);
+    expect(await ended).toEqual([0, 0, 0, 0]);
     const kept = readdirSync(folder).map((n) =>
       sqlValue(join(folder, n, 'runs.db'), 'SELECT count(*) FROM sources'),
     );

@@ -2,8 +2,8 @@
 // Once a format has been released, its fixtures stand for users' files and are never written again.
 import { rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { formatJournal } from '../../dist/engine/index.js';
 import { createParley, wait } from '../../dist/index.js';
+import { saveRecording } from '../../dist/testing.js';
 
 process.chdir(fileURLToPath(new URL('../fixtures/format-1/', import.meta.url)));
 rmSync('runs.db', { force: true });
@@ -45,7 +45,7 @@ await parley.retry(id, { by });
 await parley.answer(id, 'no', { by: { kind: 'agent' } }).catch(() => {});
 await parley.answer(id, 'yes', { by, key: 'reply-1' });
 await parley.complete(id, 'GW_Approved', { choice: 'yes', by });
-writeFileSync('journal.jsonl', formatJournal(await parley.journal(id)));
+await saveRecording('journal.jsonl', await parley.journal(id));
 
 await start('waiting');
 await start('long', { checks: 110 });
