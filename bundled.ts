@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type { Bundled } from './engine/index.ts';
+import { decisionEntry } from './handlers/decision-entry/index.ts';
 import { discussion } from './handlers/discussion/index.ts';
 import { nextAction } from './handlers/next-action/index.ts';
 
@@ -9,5 +10,5 @@ const packageFolder = dirname(createRequire(import.meta.url).resolve('parley-bpm
 
 export const bundled: Bundled = {
   folder: join(packageFolder, 'processes'),
-  bundles: [discussion, nextAction],
+  bundles: [discussion, nextAction, decisionEntry],
 };

@@ -11,7 +11,9 @@ const beside = (file: string): string => fileURLToPath(new URL(file, import.meta
 const modules = { 'parley-bpmn/testing': beside('testing.js'), 'parley-bpmn': beside('index.js') };
 const web: Host['web'] = async () => (await import('./engine/channels/web/index.ts')).web;
 const mcp: Host['mcp'] = async () => (await import('./engine/channels/mcp/serve-mcp.ts')).serveMcp;
-const host: Host = { version, createParley, bundled, modules, web, mcp };
+const entries: Host['entries'] = async () =>
+  (await import('./handlers/decision-entry/survey.ts')).surveyEntries;
+const host: Host = { version, createParley, bundled, modules, web, mcp, entries };
 
 // A handlers module may leave a pool or a timer open, which must not hold the command up.
 process.exit(await runCommandLine(process.argv.slice(2), host));

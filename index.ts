@@ -31,7 +31,9 @@ export type {
   Run,
   RunStatus,
 } from './engine/index.ts';
+export type { EntryJudgeData } from './handlers/decision-entry/index.ts';
 export type { DiscussionJudgeData } from './handlers/discussion/index.ts';
+export type { DecisionEntryInput, HeldDraft } from './schemas/decision-draft.ts';
 export type { DiscussionInput } from './schemas/discussion-input.ts';
 export type { DiscussionRecord } from './schemas/discussion-record.ts';
 export type { NextActionInput } from './schemas/next-action-input.ts';

@@ -12,6 +12,7 @@ export const nextActionInput = {
     task_id: { ...name, description: "The task. In a store: a run's id, or PROCESS/KEY." },
     ledger: {
       ...name,
+      maxLength: 4096,
       format: 'path',
       description: 'A JSON Lines file, or a Parley store: a .db or .sqlite file, or a postgres:// URL.',
     },

@@ -1,4 +1,7 @@
 import { expect, test } from 'vitest';
+import { commonStandIn } from '../schemas/common.ts';
+import { decisionEntryInput, heldDraft } from '../schemas/decision-draft.ts';
+import { decisionEntry } from '../schemas/decision-entry.ts';
 import { discussionInput } from '../schemas/discussion-input.ts';
 import { generalRecord } from '../schemas/general-record.ts';
 import { harnessRecord } from '../schemas/harness-record.ts';
@@ -6,6 +9,10 @@ import { nextActionInput } from '../schemas/next-action-input.ts';
 import { nextActionVerdict } from '../schemas/next-action-verdict.ts';
 
 const published = {
+  common: commonStandIn,
+  'decision-entry': decisionEntry,
+  'decision-entry-input': decisionEntryInput,
+  'held-draft': heldDraft,
   'discussion-input': discussionInput,
   'general-record': generalRecord,
   'harness-record': harnessRecord,

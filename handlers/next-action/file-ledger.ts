@@ -84,7 +84,7 @@ async function readOn(
 /** An object that has closed is whole without its line break. What cannot become an object is broken. */
 function readTail(text: string, file: string, number: number, tasks: ReadonlySet<string>): Reading['tail'] {
   // The first byte of a character, or of a byte-order mark, may be all that is there yet.
-  const begun = text.replace(/\uFFFD+$/, '').trim();
+  const begun = text.replace(/\uFFFD{1,2}$/, '').trim();
   if (begun === '') return undefined;
   if (/^\{[^\r]*$/.test(begun) && jsonIn(begun) === undefined) return { number, isWhole: false };
   return { number, isWhole: true, line: readLine(begun, { file, line: number }, tasks) };

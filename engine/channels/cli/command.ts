@@ -9,9 +9,22 @@ export interface Host {
   readonly bundled: Bundled;
   readonly web: () => Promise<WebChannel>;
   readonly mcp: () => Promise<ServeMcp>;
+  readonly entries: () => Promise<SurveyEntries>;
   /** The package's entry points by import name, for modules in folders where it is not installed. */
   readonly modules: Readonly<Record<string, string>>;
 }
+
+/** What `parley entries` needs of the bundled process `decision-entry`. */
+type SurveyEntries = (
+  parley: Parley,
+  folder: string,
+  common: string | undefined,
+  onProgress: (done: number, total: number) => void,
+) => Promise<{
+  readonly files: readonly string[];
+  readonly findings: readonly { readonly file: string; readonly message: string }[];
+  readonly page: () => Promise<string>;
+}>;
 
 export type Parameters = Readonly<Record<string, Parameter<unknown>>>;
 

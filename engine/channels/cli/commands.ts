@@ -11,6 +11,7 @@ const groups: Readonly<Record<string, Group>> = {
     ask: async () => (await import('./commands/ask.ts')).ask,
     run: async () => (await import('./commands/run.ts')).run,
     watch: async () => (await import('./commands/watch.ts')).watch,
+    entries: async () => (await import('./commands/entries.ts')).entries,
   },
   'Before running': {
     check: async () => (await import('./commands/check.ts')).check,

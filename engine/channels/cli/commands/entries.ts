@@ -1,0 +1,48 @@
+import { checkWritable, writeAtomically } from '../../../index.ts';
+import { defineCommand } from '../command.ts';
+import { exit } from '../exit-status.ts';
+import { jsonOption, loadOptions } from '../options.ts';
+import { argument, option } from '../parameters.ts';
+import { withProgress } from '../progress.ts';
+import { bold, oneLine, print, printJson, tell } from '../terminal.ts';
+import { counted } from '../time-words.ts';
+import { withParley } from '../with-parley.ts';
+
+export const entries = defineCommand({
+  name: 'entries',
+  summary: 'check a folder of decision entries, and draw its page',
+  details:
+    'Each entry goes through decision-entry, and nobody is asked. The exit status is 1 if anything is found.',
+  parameters: {
+    folder: argument('<folder>', 'a folder of .json entries'),
+    page: option('--page <file>', 'write an HTML page of the entries that can be published'),
+    common: option('--common <file>', 'the real common.schema.json, in place of the stand-in'),
+    diagrams: loadOptions.diagrams,
+    handlers: loadOptions.handlers,
+    ...jsonOption,
+  },
+  examples: ['parley entries atlas/', 'parley entries atlas/ --common common.schema.json --page atlas.html'],
+  async action({ folder, page, common, json, ...setup }, host) {
+    if (page !== undefined) await checkWritable(page);
+    const surveyEntries = await host.entries();
+    const survey = await withParley(host, setup, (parley) =>
+      withProgress('Checking', (progress) =>
+        surveyEntries(parley, folder, common, (done, total) => progress('Checking', { done, total })),
+      ),
+    );
+    const { files, findings } = survey;
+    const ok = findings.length === 0;
+    if (json) {
+      printJson({ ok, files, findings });
+    } else {
+      for (const { file, message } of findings) print(bold(file), ': ', oneLine(message));
+      const summary = ok ? 'no faults' : counted(findings.length, 'finding');
+      print(!ok && '\n', `Checked ${counted(files.length, 'entry', 'entries')}: ${summary}.`);
+    }
+    if (page !== undefined) {
+      await writeAtomically(page, await survey.page());
+      tell(`Wrote ${page}.`);
+    }
+    return ok ? exit.ok : exit.failed;
+  },
+});

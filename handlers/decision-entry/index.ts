@@ -1,0 +1,67 @@
+import { listOf, parseDuration, show, type Bundle, type JsonObject } from '../../engine/index.ts';
+import { commonStandIn } from '../../schemas/common.ts';
+import { decisionEntryInput, heldDraft } from '../../schemas/decision-draft.ts';
+import { entryFields } from '../../schemas/decision-entry.ts';
+import { A_TakeDraft, End_Held, End_Published } from './draft.ts';
+import { entrySchema } from './entry-schema.ts';
+import { A_CheckFields, A_NoteBody, A_NoteDates, A_NoteSearch, A_NoteUnread, A_NoteWhoPaid } from './gaps.ts';
+import { guards, GW_BodyNamed, GW_SearchStated, GW_WhoPaid } from './judges.ts';
+import { A_AskAboutGap, A_WriteAnswer } from './questions.ts';
+
+export type { EntryJudgeData } from './data.ts';
+
+const process = 'Process_DecisionEntry';
+
+function checkInput(input: JsonObject): string[] {
+  const problems: string[] = [];
+  const beside = entryFields.filter((field) => field !== 'open_items' && input[field] !== undefined);
+  if (input.draft !== undefined && beside.length > 0) {
+    problems.push(
+      `draft: expected all of the draft's fields inside it, but found ${listOf(beside, 'and')} beside it.`,
+    );
+  }
+  if (typeof input.deadline === 'string' && parseDuration(input.deadline) === undefined) {
+    problems.push(
+      `deadline: expected an ISO 8601 duration such as "P7D", but found ${show(input.deadline)}.`,
+    );
+  }
+  return problems;
+}
+
+function pure(slot: 'handler' | 'judge', steps: Record<string, unknown>): object {
+  return Object.fromEntries(Object.entries(steps).map(([id, step]) => [id, { [slot]: step, pure: true }]));
+}
+
+const anyCommon = { $defs: Object.fromEntries(Object.keys(commonStandIn.$defs).map((name) => [name, true])) };
+
+export const decisionEntry = {
+  name: 'decision-entry',
+  process,
+  entry: true,
+  handlers: {
+    [process]: {
+      A_TakeDraft,
+      A_AskAboutGap: { input: A_AskAboutGap, pure: true },
+      ...pure('handler', {
+        A_CheckFields,
+        A_NoteWhoPaid,
+        A_NoteBody,
+        A_NoteSearch,
+        A_NoteUnread,
+        A_NoteDates,
+        A_WriteAnswer,
+        End_Published,
+        End_Held,
+      }),
+    },
+  } as unknown as Bundle['handlers'],
+  judges: { [process]: pure('judge', { GW_WhoPaid, GW_BodyNamed, GW_SearchStated }) } as Bundle['judges'],
+  guards: { [process]: guards } as unknown as Bundle['guards'],
+  schemas: {
+    [process]: {
+      input: decisionEntryInput,
+      checkInput,
+      records: { End_Published: entrySchema(anyCommon), End_Held: heldDraft },
+    },
+  },
+} satisfies Bundle;
