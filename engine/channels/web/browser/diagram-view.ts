@@ -11,7 +11,7 @@ const legends: Readonly<Record<Shows, Readonly<Record<string, string>>>> = {
 };
 const markers = ['passed', 'waiting', 'fault', 'missed', 'calls'] as const;
 /** Below this scale labels cannot be read, so the view opens on the step that matters instead. */
-const leastLegible = 0.4;
+const leastLegible = 0.45;
 
 /** One process at a time, with its marks. A tab or a click on a call activity leads to another. */
 export class DiagramView {
@@ -33,12 +33,18 @@ export class DiagramView {
       const canvas = this.#viewer?.get('canvas');
       canvas?.zoom(Math.min(4, Math.max(0.05, canvas.viewbox().scale * factor)));
     };
+    const widen = button(
+      'Wide',
+      () => widen.setAttribute('aria-pressed', String(widen.ariaPressed !== 'true')),
+      { class: 'widen', 'aria-pressed': 'false' },
+    );
     const tools = h(
       'div',
       'tools',
       button('−', zoom(1 / 1.3), { 'aria-label': 'Zoom out' }),
       button('+', zoom(1.3), { 'aria-label': 'Zoom in' }),
       button('Fit', () => this.#viewer && fit(this.#frame, this.#viewer)),
+      widen,
     );
     const legend = Object.entries(legends[shows]).map(([mark, label]) => h('li', mark, label));
     const figure = h(
