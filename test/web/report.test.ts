@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Parley } from 'parley-bpmn';
 import { expect, test, type TestContext } from 'vitest';
 import { marked, openPage } from '../support/browser.ts';
@@ -76,6 +76,15 @@ test('several recordings show what none of them passes, and which no longer fits
   writeFileSync(join(cwd, 'p.bpmn'), threeWays.replaceAll(/(?<=["_])b(?=")/g, 'renamed'));
   const edited = await openReport(context, cwd, ['recordings']);
   expect(await edited.locator('.remarks').innerText()).toContain('b.jsonl: differs');
+});
+
+test('diagrams alone come with the bundled processes that they call', async (context) => {
+  const page = await openReport(context, scratch(), [
+    fileURLToPath(new URL('../../docs/examples/release', import.meta.url)),
+  ]);
+  await page.locator('[data-element-id=A_AskApproval]').click();
+  await page.locator('[data-element-id=A_Answer]').waitFor();
+  expect(await marked(page, 'passed')).toEqual([]);
 });
 
 test('every upstream process can be drawn', async (context) => {

@@ -8,8 +8,10 @@ import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { command, onTerminal } from '../support/command.ts';
 import { parleyWith } from '../support/diagram.ts';
+import { password, postgresBin, startPostgres } from '../support/postgres.ts';
 import { scratch } from '../support/scratch.ts';
 import { serve } from '../support/serve.ts';
+import { need } from '../support/shared.ts';
 import { ask, caller, manager } from './site.ts';
 
 const soon = { timeout: 30_000 };
@@ -87,6 +89,27 @@ test("a worker's links work on a server with the same PARLEY_SECRET, and PARLEY_
   expect(existsSync(`${store}.secret`)).toBe(false);
 });
 
+test('on PostgreSQL a link is answered, and the server is not ready while the database is down', async (context) => {
+  need(context, postgresBin, 'PostgreSQL');
+  const postgres = await startPostgres();
+  onTestFinished(() => postgres.remove());
+  const { store } = postgres.newStore();
+  const env = { PARLEY_SECRET: 's'.repeat(32) };
+  const { origin, output } = await serve(['--store', store], { env });
+  const parley = await parleyWith({ store });
+  const { id } = await ask(parley, { askedOf: manager });
+  const { token } = JSON.parse((await command(['link', id, '--store', store, '--json'], { env })).stdout);
+  await caller(origin, token)('/link', { output: { text: 'now' } });
+  await expect.poll(async () => (await parley.get(id)).status, soon).toBe('ended');
+  await parley.close();
+  const probe = async (path: string) => (await fetch(`${origin}${path}`)).status;
+  await postgres.stop();
+  expect([await probe('/healthz'), await probe('/readyz')]).toEqual([200, 503]);
+  await postgres.start();
+  await expect.poll(() => probe('/readyz'), soon).toBe(200);
+  expect(output.stderr).not.toContain(password);
+});
+
 test('on a terminal it prints a link that signs in', async (context) => {
   const terminal = onTerminal(context, 'parley serve --port 0 --by person:release-manager');
   await terminal.at('/#token=', '\x03');
@@ -108,6 +131,7 @@ test('what would make a useless link or an unsafe server is refused, with the wa
   expect(await refusal(['serve', '--port', '0'], { PARLEY_TOKEN: 'hunter2' })).toMatch(
     /^2 .*PARLEY_TOKEN.* only 7/,
   );
+  expect(await refusal(['serve', '--port', '99999'])).toMatch(/^2 .*highest port/);
   writeFileSync(`${store}.secret`, '');
   expect(await refusal(['serve', '--port', '0'])).toMatch(/^2 .*runs\.db\.secret: expected at least 32/);
   expect(readFileSync(`${store}.secret`, 'utf8')).toBe('');

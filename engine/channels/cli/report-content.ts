@@ -1,4 +1,5 @@
 import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
 import {
   describeResult,
   ParleyError,
@@ -108,10 +109,10 @@ export function ofDiagrams(
     );
     for (const { calls } of shown) for (const each of all) if (calls.includes(each.id)) shown.add(each);
     const traces = await Promise.all(
-      [...shown].map(async ({ id, name, file }) => ({
+      [...shown].map(async ({ id, name, file, supplied, bundledAs }) => ({
         process: id,
         name,
-        xml: await readText(file),
+        xml: await readText(supplied ? file : join(host.bundled.folder, `${bundledAs}.bpmn`)),
         elements: [],
         flows: [],
       })),

@@ -11,8 +11,14 @@ export async function startServer(parley: Parley, options: ServerOptions): Promi
   const { host, port, secret, now, fixed, version, stop, onError } = options;
   const assets = await loadAssets();
   const server = createServer();
-  await once(server.listen(port, host), 'listening').catch((cause: NodeJS.ErrnoException) => {
-    const reason = cause.code === 'EADDRINUSE' ? 'another program has that port' : messageOf(cause);
+  const listen = async (): Promise<unknown> => once(server.listen(port, host), 'listening');
+  await listen().catch((cause: NodeJS.ErrnoException) => {
+    const reason =
+      cause.code === 'EADDRINUSE'
+        ? 'another program has that port'
+        : port > 65_535
+          ? 'the highest port is 65535'
+          : messageOf(cause);
     const message = `cannot listen on ${asUrlHost(host)}:${port}: ${reason}. Choose with --host and --port.`;
     throw new ParleyError('INVALID_OPTION', message, {}, { cause });
   });
