@@ -37,7 +37,8 @@ test('a full disk refuses the call, and the same program carries on once there i
   const mount =
     'mount -t tmpfs -o size=4m store "$0" && head -c 3400000 /dev/zero > "$0/ballast" && exec "$@"';
   const under = ['unshare', '--map-root-user', '--mount', 'sh', '-c', mount, dirname(store)];
-  // Many containers forbid a mount, so CI may skip this too; the next test takes the same path.
+  // Many containers forbid a mount, so `.ci/run` lets this one skip, and says so. The next takes the same path.
+  Object.assign(context.task.meta, { mayBeForbidden: 'mounting a tmpfs' });
   context.skip(!works(under), 'needs to mount a tmpfs');
   const user = program({ under, quiet: true });
   await fillAndRecover(user, store, () => rmSync(`/proc/${user.pid}/root${dirname(store)}/ballast`));
