@@ -20,7 +20,7 @@ const published = {
   'next-action-verdict': nextActionVerdict,
 };
 
-// After changing a schema, run this file with `--update`.
+// After changing a schema, run `npm run report`.
 test.for(Object.entries(published))('schemas/%s.schema.json equals its source', async ([name, schema]) => {
   await expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot(`../schemas/${name}.schema.json`);
 });

@@ -1,0 +1,15 @@
+import { createParley, type DiscussionInput, type DiscussionRecord } from 'parley-bpmn';
+
+const input: DiscussionInput = {
+  question: 'Which region?',
+  askedOf: { kind: 'person' },
+  options: [{ id: 'eu' }, { id: 'us' }],
+};
+const parley = await createParley();
+const { id } = await parley.start('Process_HumanAgentDiscussion', { input });
+const record = (await parley.answer(id, 'eu')).output as DiscussionRecord;
+await parley.close();
+console.log(JSON.stringify(record));
+
+// @ts-expect-error: the record's type comes from its schema.
+export const outcome: typeof record.outcome = 'guessed';
