@@ -1,6 +1,6 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import type { Run } from '../api/run.ts';
-import { ParleyError } from '../errors.ts';
+import { ParleyError, type ErrorCode } from '../errors.ts';
 import type { Move } from '../journal/entry.ts';
 import type { Binding } from '../load/program.ts';
 import type { Request } from '../machine/state.ts';
@@ -36,6 +36,8 @@ interface Letter {
   /** Whether the run must first be brought up to date with the store. */
   readonly looks: boolean;
 }
+
+const passingFailures: readonly ErrorCode[] = ['STORE_UNAVAILABLE', 'STORE_FULL', 'STORE_READ_ONLY'];
 
 const stepsPerYield = 1_000;
 
@@ -209,7 +211,7 @@ export class Session {
     for (const { waiter } of letters) waiter?.reject(error);
     for (const { reject } of this.#resting.splice(0)) reject(error);
     // A finished step must not run again just because the store was away when it finished.
-    if (error instanceof ParleyError && (error.code === 'STORE_UNAVAILABLE' || error.code === 'STORE_FULL')) {
+    if (error instanceof ParleyError && passingFailures.includes(error.code)) {
       this.#undelivered = letters.filter(({ command, waiter }) => command && !waiter);
       if (this.#mayOweWork && this.#undelivered.length === 0) this.#undelivered.push({ looks: true });
     } else {
