@@ -91,6 +91,28 @@ const works = {
     };
   },
 
+  async replay() {
+    const { createParley } = await import('parley-bpmn');
+    const { replay, saveRecording } = await import('parley-bpmn/testing');
+    const parley = await createParley();
+    await inTurns(1000, 1, async (turn) => {
+      const { id } = await parley.start(discussion, { input });
+      for (const reply of discussions[turn % 4].replies) await parley.answer(id, reply);
+      await saveRecording(join(folder, `${turn}.jsonl`), await parley.journal(id));
+    });
+    return timed(async () => {
+      const { results } = await replay(folder);
+      const same = results.filter(({ outcome }) => outcome === 'same');
+      if (same.length !== 1000) throw new Error(`expected 1,000 to replay, but found ${same.length}`);
+    });
+  },
+
+  async hundred({ contender }) {
+    const discuss = await (await load(contender)).inMemory({});
+    await inTurns(25, 1, () => allFour(discuss));
+    return timed(() => inTurns(25, 1, () => allFour(discuss)));
+  },
+
   async diagram({ shape, steps }) {
     const { createParley } = await import('parley-bpmn');
     const run = async (size) => {

@@ -155,6 +155,17 @@ const sections = {
     );
   },
 
+  replay() {
+    const [ours, theirs] = medians([{ work: 'replay' }, { work: 'hundred', contender: 'langgraph' }]);
+    table(
+      ['work', 'seconds', 'CPU-seconds'],
+      [
+        ['Parley replays a folder of 1,000 recordings', ours.wall, ours.cpu],
+        ['LangGraph runs 100 discussions', theirs.wall, theirs.cpu],
+      ],
+    );
+  },
+
   diagrams() {
     table(
       ['CPU ms', 'load and run 1,000 steps', '10,000', 'ratio', 'run 1,000 again', '10,000', 'ratio'],
