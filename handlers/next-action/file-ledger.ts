@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { constants, open, type FileHandle } from 'node:fs/promises';
 import { getEncoding } from 'encoding-sniffer';
 import { ParleyError, unreadable } from '../../engine/index.ts';
-import { jsonIn, readLine } from './ledger-line.ts';
-import type { Ledger, Line, Reading } from './ledger.ts';
+import { jsonIn, readLine, taskOf } from './ledger-line.ts';
+import type { Ledger, Reading } from './ledger.ts';
 
 const chunkBytes = 64 * 1024;
 const longestLine = 16 * 1024 * 1024;
@@ -53,9 +53,7 @@ async function readOn(
   const decoder = new TextDecoder(encoding);
   const lineFeed = Buffer.from(lineFeeds[encoding] ?? [10]);
   const wanted = new Set(tasks);
-  const standing = new Map<unknown, Line | null>(
-    tasks.map((task, at) => [task, from ? before!.lines[at]! : null]),
-  );
+  const latest = new Map<string, { readonly text: string; readonly line: number }>();
   let { offset, lines: count } = from ?? { offset: 0, lines: 0 };
 
   for (let length = chunkBytes; ; signal.throwIfAborted()) {
@@ -65,15 +63,21 @@ async function readOn(
       for (const each of decoder.decode(bytes.subarray(0, whole)).split('\n').slice(0, -1)) {
         const text = each.trim();
         count++;
-        const line = text === '' ? undefined : readLine(text, { file, line: count }, wanted);
-        if (line) standing.set(line.binding.task_id, line);
+        if (text === '') continue;
+        const task = taskOf(text, { file, line: count });
+        // A copy, as a slice would keep its whole chunk in memory.
+        if (wanted.has(task)) latest.set(task, { text: Buffer.from(text).toString(), line: count });
       }
       offset += whole;
       length = chunkBytes;
     } else if (bytes.length < length) {
       const cursor = { ...now, offset, lines: count, encoding, seam: await seamAt(handle, offset) };
       const tail = readTail(decoder.decode(bytes).trim(), file, count + 1, wanted);
-      return { lines: tasks.map((task) => standing.get(task)!), cursor, tail };
+      const lines = tasks.map((task, at) => {
+        const found = latest.get(task);
+        return found ? readLine(found.text, { file, line: found.line }) : from ? before!.lines[at]! : null;
+      });
+      return { lines, cursor, tail };
     } else if ((length *= 2) > longestLine) {
       const message = `${file}:${count + 1}: the line is longer than the limit of ${longestLine / 2 ** 20} MiB.`;
       throw new ParleyError('LIMIT_EXCEEDED', message, { file, line: count + 1 });
@@ -87,7 +91,12 @@ function readTail(text: string, file: string, number: number, tasks: ReadonlySet
   const begun = text.replace(/\uFFFD{1,2}$/, '').trim();
   if (begun === '') return undefined;
   if (/^\{[^\r]*$/.test(begun) && jsonIn(begun) === undefined) return { number, isWhole: false };
-  return { number, isWhole: true, line: readLine(begun, { file, line: number }, tasks) };
+  const place = { file, line: number };
+  return {
+    number,
+    isWhole: true,
+    line: tasks.has(taskOf(begun, place)) ? readLine(begun, place) : undefined,
+  };
 }
 
 /** The number of bytes up to the last line feed. In UTF-16, its bytes can also straddle two characters. */

@@ -1,13 +1,14 @@
 import { didYouMean, isObject, listOf, ParleyError, show, type JsonObject } from '../../engine/index.ts';
 import { bindingFields } from '../../schemas/next-action-verdict.ts';
-import { statuses, type Line } from './ledger.ts';
+import { statuses, statusIn, type Line } from './ledger.ts';
+import { skimLine } from './skim-line.ts';
 
 export interface Place {
   readonly file: string;
   readonly line: number;
 }
 
-export function brokenLine(place: Place, problem: string): ParleyError {
+function brokenLine(place: Place, problem: string): ParleyError {
   return new ParleyError('INVALID_INPUT', `${place.file}:${place.line}: ${problem}`, place);
 }
 
@@ -20,8 +21,22 @@ export function jsonIn(text: string): unknown {
   }
 }
 
-/** Checks a line that is not blank, and gives what it says if it is about one of `tasks`. */
-export function readLine(text: string, place: Place, tasks: ReadonlySet<string>): Line | undefined {
+/** Checks a line that is not blank, and says which task it is about. */
+export function taskOf(text: string, place: Place): string {
+  return skimLine(text) ?? (parseLine(text, place).binding.task_id as string);
+}
+
+/** The line that stands for a task. Its binding is compared and passed on, so it has to be exact. */
+export function readLine(text: string, place: Place): Line {
+  const line = parseLine(text, place);
+  for (const [field, value] of Object.entries(line.binding)) {
+    if (typeof value !== 'number' || Math.abs(value) <= Number.MAX_SAFE_INTEGER) continue;
+    throw brokenLine(place, `${field} is a number too large to be read exactly. Put it in quotes.`);
+  }
+  return line;
+}
+
+function parseLine(text: string, place: Place): Line {
   const fields = jsonIn(text);
   if (!isObject(fields)) {
     // The text is not quoted: the path may have led to some other file, whose lines do not belong in a journal.
@@ -33,25 +48,18 @@ export function readLine(text: string, place: Place, tasks: ReadonlySet<string>)
   if (typeof task !== 'string' || task === '') {
     throw brokenLine(place, `expected task_id to be some text, but found ${show(task)}.`);
   }
-  const spelt = typeof written === 'string' ? written.trim().toUpperCase() : '';
-  const status = statuses.find((each) => each === spelt);
+  const status = statusIn(written);
   if (status === undefined) {
-    const found = `but found ${show(written)}.${didYouMean(spelt, statuses)}`;
+    const found = `but found ${show(written)}.${didYouMean(typeof written === 'string' ? written : '', statuses)}`;
     throw brokenLine(place, `expected status to be ${listOf(statuses)}, ${found}`);
   }
   if (fallback !== null && typeof fallback !== 'string') {
     throw brokenLine(place, `expected fallback_status to be text or null, but found ${show(fallback)}.`);
   }
-  if (!tasks.has(task)) return undefined;
-  const binding = bindingIn(fields);
-  for (const [field, value] of Object.entries(binding)) {
-    if (typeof value !== 'number' || Math.abs(value) <= Number.MAX_SAFE_INTEGER) continue;
-    throw brokenLine(place, `${field} is a number too large to be read exactly. Put it in quotes.`);
-  }
   return {
     place: `line ${place.line} of the ledger`,
     status,
-    binding,
+    binding: bindingIn(fields),
     fallback_status: fallback?.trim().toUpperCase() || null,
   };
 }

@@ -2,6 +2,11 @@ import type { JsonObject } from '../../engine/index.ts';
 
 export const statuses = ['PENDING', 'RUNNING', 'COMPLETED', 'FAILED', 'CANCELLED'] as const;
 
+export function statusIn(written: unknown): Line['status'] | undefined {
+  const spelt = typeof written === 'string' ? written.trim().toUpperCase() : '';
+  return statuses.find((status) => status === spelt);
+}
+
 /** What a ledger says of a task. */
 export interface Line {
   /** For people, such as "line 12 of the ledger". */
