@@ -1,6 +1,10 @@
-// Records the discussions in `discussion/` again: `npm run build && npx jiti test/recordings/record.ts`.
+// Records the bundled processes again: `npm run build && npx jiti test/recordings/record.ts`.
+import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { createParley } from 'parley-bpmn';
+import { createParley, type Parley } from 'parley-bpmn';
 import { saveRecording } from 'parley-bpmn/testing';
 
 const day = 86_400_000;
@@ -40,18 +44,83 @@ const discussions = {
   'harness-in-two-replies': [harness, 'cat-harness', 'confirm'],
 } as const;
 
-for (const [name, [input, ...replies]] of Object.entries(discussions)) {
-  let time = Date.parse('2030-01-01T09:00:00Z');
-  const parley = await createParley({ clock: { now: () => time } });
-  const { id } = await parley.start('Process_HumanAgentDiscussion', { input });
-  for (const reply of replies) {
-    time += reply === null ? 30 * day : 60_000;
-    await (reply === null ? parley.next(id) : parley.answer(id, reply));
-  }
-  // A fixed id, so that recording again changes only what the discussion has changed.
-  const journal = (await parley.journal(id)).map((entry) =>
-    entry.type === 'started' ? { ...entry, run: name } : entry,
+const line = (status: string, more = {}) => `${JSON.stringify({ task_id: 'build', status, ...more })}\n`;
+const task = { task_id: 'build', ledger: 'ledger.jsonl' };
+const fallback = { fallback_status: 'PENDING', fallback_callback_cron_id: 'cron-313' };
+
+/** The input, the ledger, and a line that arrives while it is watched. */
+const scans: Record<string, [object, string, string?]> = {
+  'forbidden-trigger': [{ ...task, trigger: 'fixed_time_gate' }, ''],
+  'no-record': [task, ''],
+  'track-mismatch': [{ ...task, expect: { dispatch_id: 'd-2' } }, line('COMPLETED', { dispatch_id: 'd-1' })],
+  blocked: [task, line('FAILED')],
+  deferred: [task, line('RUNNING')],
+  'ready-with-summary-and-fallback': [{ ...task, summary_inputs: ['build'] }, line('COMPLETED', fallback)],
+  watched: [{ ...task, watch: true }, line('RUNNING'), line('COMPLETED')],
+};
+
+const example = (name: string) =>
+  JSON.parse(
+    readFileSync(new URL(`../../docs/examples/decision-entry/${name}.json`, import.meta.url), 'utf8'),
   );
-  await saveRecording(fileURLToPath(new URL(`discussion/${name}.jsonl`, import.meta.url)), journal);
+const drafts = {
+  'published-as-it-is': [example('entries/tower-hookups')],
+  'published-after-answers': [example('draft'), ...example('replies')],
+  'held-after-silence': [
+    { ...example('entries/mill-rate'), instrument: 'none', date_end: '1900', deadline: 'P7D' },
+    null,
+  ],
+  'held-after-two-answers': [
+    { ...example('entries/tram-franchise'), who_paid: 'TBD' },
+    'No idea',
+    'Probably riders',
+  ],
+};
+
+async function save(folder: string, name: string, parley: Parley, run: string) {
+  // Fixed ids, so that recording again changes only what the process has changed.
+  const journal = (await parley.journal(run)).map((entry) =>
+    entry.type === 'started'
+      ? { ...entry, run: name }
+      : entry.type === 'attempted'
+        ? { ...entry, worker: 'recorder' }
+        : entry,
+  );
+  await saveRecording(fileURLToPath(new URL(`${folder}/${name}.jsonl`, import.meta.url)), journal);
   await parley.close();
 }
+
+const morning = Date.parse('2030-01-01T09:00:00Z');
+
+for (const [folder, processId, runs] of [
+  ['discussion', 'Process_HumanAgentDiscussion', discussions],
+  ['decision-entry', 'Process_DecisionEntry', drafts],
+] as const) {
+  for (const [name, [input, ...replies]] of Object.entries(runs)) {
+    let time = morning;
+    const parley = await createParley({ clock: { now: () => time } });
+    const { id } = await parley.start(processId, { input });
+    for (const reply of replies) {
+      time += reply === null ? 30 * day : 60_000;
+      await (reply === null ? parley.next(id) : parley.answer(id, reply));
+    }
+    await save(folder, name, parley, id);
+  }
+}
+
+// The ledger is named relative to a scratch folder, so that no recording holds a path of this machine.
+const scratch = mkdtempSync(join(tmpdir(), 'parley-'));
+process.chdir(scratch);
+for (const [name, [input, ledger, arriving]] of Object.entries(scans)) {
+  writeFileSync(task.ledger, ledger);
+  const parley = await createParley({ clock: { now: () => morning } });
+  const { id } = await parley.start('Process_NextAction', { input, wait: false });
+  if (arriving) {
+    while (!(await parley.journal(id)).some(({ type }) => type === 'notified')) await sleep(10);
+    appendFileSync(task.ledger, arriving);
+  }
+  await parley.next(id);
+  await save('next-action', name, parley, id);
+}
+process.chdir(tmpdir());
+rmSync(scratch, { recursive: true });
