@@ -4,9 +4,27 @@ import { dirname } from 'node:path';
 import type {} from 'vitest';
 import { bundled } from './bundled.ts';
 import * as engine from './engine/index.ts';
-import type { Entry, Recordings, ReplayOptions, ReplayReport } from './engine/index.ts';
+import type {
+  Entry,
+  Exploration,
+  ExploreOptions,
+  Recordings,
+  ReplayOptions,
+  ReplayReport,
+} from './engine/index.ts';
 
-export type { Coverage, Recordings, ReplayOptions, ReplayReport, ReplayResult } from './engine/index.ts';
+export type {
+  Coverage,
+  Exploration,
+  ExploreOptions,
+  PathFinding,
+  Invariants,
+  PathState,
+  Recordings,
+  ReplayOptions,
+  ReplayReport,
+  ReplayResult,
+} from './engine/index.ts';
 
 /** Writes a journal to a file, without the values of the fields in `redact`. */
 export async function saveRecording(
@@ -40,6 +58,16 @@ export async function assertReplays(recordings: Recordings, options?: AssertRepl
   assertPassed(await matchers.toReplay(recordings, options));
 }
 
+/** Walks every path of a process. What it finds is in the report, and is not thrown. */
+export function explore(process: string, options: ExploreOptions = {}): Promise<Exploration> {
+  return engine.explore(process, options, bundled);
+}
+
+/** Throws an `AssertionError` if exploring finds anything, or does not get to the bottom. */
+export async function assertExplores(process: string, options?: ExploreOptions): Promise<void> {
+  assertPassed(await matchers.toExplore(process, options));
+}
+
 interface Verdict {
   readonly pass: boolean;
   readonly message: () => string;
@@ -70,10 +98,21 @@ export const matchers = {
       message: () => [...parts, engine.summarizeReplay(report)].join('\n\n'),
     };
   },
+
+  async toExplore(process: string, options?: ExploreOptions): Promise<Verdict> {
+    const exploration = await explore(process, options);
+    const { findings, isComplete } = exploration;
+    const parts = findings.map((finding) => engine.describeFinding(finding, JSON.stringify(finding.moves)));
+    return {
+      pass: findings.length === 0 && isComplete,
+      message: () => [...parts, engine.summarizeExploration(exploration)].join('\n\n'),
+    };
+  },
 };
 
 declare module 'vitest' {
   interface Matchers {
     toReplay(options?: AssertReplayOptions): Promise<void>;
+    toExplore(options?: ExploreOptions): Promise<void>;
   }
 }

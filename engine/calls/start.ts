@@ -69,7 +69,10 @@ export function newRunId(now: number): string {
 }
 
 /** Its id, unless it is the one at which the process begins anyway. */
-function startEventOf({ id, file, line, scope }: Process, wanted: string | undefined): string | undefined {
+export function startEventOf(
+  { id, file, line, scope }: Process,
+  wanted: string | undefined,
+): string | undefined {
   const { starts } = scope;
   if (wanted === undefined && (starts.length === 0 || usualStart(scope))) return undefined;
   const byName = starts.filter(

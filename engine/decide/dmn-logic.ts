@@ -5,11 +5,13 @@ import { isSingleHit, readTable } from './dmn-table.ts';
 import { valueOf } from './feel-interpreter.ts';
 import { namesNeeded } from './feel-names.ts';
 import type { Scope } from './feel-scope.ts';
-import type { Feel } from './feel-syntax.ts';
+import type { Feel, Syntax } from './feel-syntax.ts';
 
 /** A decision's own table or expression. */
 export interface Logic {
   readonly needs: readonly string[];
+  /** Each column's expression with the tests under it, and each expression that gives a result. */
+  readonly comparisons: readonly (readonly Syntax[])[];
   readonly outputNames: readonly string[];
   readonly isCostly: boolean;
   run(scope: Scope): Outcome;
@@ -45,7 +47,7 @@ export function readLogic(decision: Element, dmn: DmnFile): Logic {
       () => `${show(syntax.text)} to give a value`,
       () => ({ result: valueOf(syntax, scope), outputs: {}, rules: [] }),
     );
-  return { needs: namesNeeded(syntax), outputNames: [], isCostly, run };
+  return { needs: namesNeeded(syntax), comparisons: [[syntax]], outputNames: [], isCostly, run };
 }
 
 /** With more cells than this, even plain ones can take long over large data. */
@@ -71,6 +73,16 @@ function tableLogic(element: Element, dmn: DmnFile): Logic {
   );
   return {
     needs: [...new Set(cells)].flatMap(namesIn).filter((name) => insisted.has(name) || !spared.has(name)),
+    comparisons: [
+      ...inputs.map(({ expression, allowed }, at) => [
+        expression,
+        allowed,
+        ...rules.map(({ tests }) => tests[at]),
+      ]),
+      ...rules.flatMap(({ results }) => results.map((result) => [result])),
+    ]
+      .map((group) => group.flatMap((cell) => cell?.syntax ?? []))
+      .filter((group) => group.length > 0),
     outputNames: isSingleHit(table) ? outputs.flatMap(({ name }) => name ?? []) : [],
     isCostly: cells.length > fewCells || cells.some(({ isCostly }) => isCostly),
     run: (scope) => decide(table, scope, dmn),

@@ -13,6 +13,8 @@ export interface Decision {
   readonly name: string;
   /** The top-level data keys that it, or a decision that it requires, cannot do without. */
   readonly facts: readonly string[];
+  /** With those of the decisions that it requires. */
+  readonly comparisons: Logic['comparisons'];
   evaluate(data: JsonObject, now: number): { result: Json; outputs: JsonObject; rules: readonly string[] };
 }
 
@@ -51,7 +53,13 @@ export async function readDecisions(xml: string, file: string): Promise<Readonly
             return { result: jsonOf(result), outputs: jsonOf(outputs) as JsonObject, rules };
           }),
       );
-    decisions.set(id, { id, name: tidy(element.name) ?? id, facts: linked.needs, evaluate });
+    decisions.set(id, {
+      id,
+      name: tidy(element.name) ?? id,
+      facts: linked.needs,
+      comparisons: linked.comparisons,
+      evaluate,
+    });
   }
   return decisions;
 }
@@ -129,6 +137,7 @@ function linker(dmn: DmnFile): (decision: Element) => Linked {
     const decision: Linked = {
       ...logic,
       needs: [...new Set(needs)],
+      comparisons: [...new Set([...decisions, logic].flatMap(({ comparisons }) => comparisons))],
       isCostly: logic.isCostly || decisions.some(({ isCostly }) => isCostly),
       names: dmn.namesOf(element),
       depth,

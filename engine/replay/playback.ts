@@ -130,13 +130,7 @@ export class Playback {
           this.run.append({ type: 'resolved', request: request.id, resolver: 'engine' }, this.#now);
         this.#checks.delete(request);
       }
-      for (const [request, binding] of advance.claimable) {
-        advance.claimable.delete(request);
-        if (!advance.isReady(request, this.#now)) continue;
-        this.#flights.launch(request, binding);
-        await this.#flights.land(request);
-        isBusy = true;
-      }
+      if (advance.claimable.size > 0 && (await this.#flights.runClaimable(advance, this.#now))) isBusy = true;
     }
   }
 

@@ -237,10 +237,10 @@ function amending(
   };
 }
 
-/** A placeholder stands for anything. */
+/** A placeholder stands for anything, and so does the mark that a message cut it short. */
 function fitsRedacted(expected: Json | undefined, found: Json | undefined): boolean {
   if (typeof expected !== 'string' || !hasPlaceholder(expected)) return false;
-  const [first, ...pieces] = expected.split(placeholders) as [string, ...string[]];
+  const [first, ...pieces] = expected.replaceAll(']…', ']').split(placeholders) as [string, ...string[]];
   const last = pieces.pop() ?? '';
   if (typeof found !== 'string')
     return found !== undefined && first === '' && last === '' && pieces.length === 0;

@@ -1,5 +1,6 @@
 import type { Binding } from '../load/program.ts';
 import type { Request } from '../machine/state.ts';
+import type { Advance } from '../run/advance.ts';
 import { Flights } from '../run/flights.ts';
 import type { LiveRun } from '../run/live-run.ts';
 
@@ -49,6 +50,19 @@ export class StepsInFlight {
 
   async land(request: Request): Promise<void> {
     while (this.has(request)) await this.takeNext(request);
+  }
+
+  /** Runs the steps that wait to be claimed, one after another. False if there were none. */
+  async runClaimable(advance: Advance, now: number): Promise<boolean> {
+    let hasRun = false;
+    for (const [request, binding] of advance.claimable) {
+      advance.claimable.delete(request);
+      if (!advance.isReady(request, now)) continue;
+      this.launch(request, binding);
+      await this.land(request);
+      hasRun = true;
+    }
+    return hasRun;
   }
 
   abort(): void {

@@ -10,6 +10,7 @@ import {
   A_DetermineProcess,
   A_DetermineRoles,
 } from './determine.ts';
+import { examples, invariants } from './exploring.ts';
 import { A_FollowUp } from './follow-up.ts';
 import {
   defaultAllowedGuard,
@@ -95,6 +96,8 @@ export const discussion: Bundle = {
   entry: false,
   usage,
   recover,
+  examples,
+  invariants,
   handlers: { [process]: mapValues(handlers, (handler) => ({ handler: handler as Handler, pure: true })) },
   judges: { [process]: mapValues(judges, (judge) => ({ judge: judge as Judge, pure: true })) },
   guards: { [process]: guards as Record<string, Guard> },

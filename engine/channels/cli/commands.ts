@@ -38,6 +38,7 @@ const groups: Readonly<Record<string, Group>> = {
   'Test a process': {
     replay: async () => (await import('./commands/replay.ts')).replay,
     report: async () => (await import('./commands/report.ts')).report,
+    explore: async () => (await import('./commands/explore.ts')).explore,
     fork: async () => (await import('./commands/fork.ts')).fork,
   },
   'Keep running': {

@@ -24,7 +24,11 @@ export function sortTargets(targets: readonly string[], host: Host): Targets {
   return { paths: targets.filter(isPath), names: targets.filter((target) => !isPath(target)) };
 }
 
-export function chooseProcess(parley: Parley, { paths, names }: Targets, id?: string): ProcessInfo {
+export function chooseProcess(
+  parley: Pick<Parley, 'processes'>,
+  { paths, names }: Targets,
+  id?: string,
+): ProcessInfo {
   const all = parley.processes();
   const named = [...new Set(names.map((name) => processNamed(all, name, 'a file, a folder or a process')))];
   if (id !== undefined) return processNamed(all, id, 'a process');

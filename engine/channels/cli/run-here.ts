@@ -53,6 +53,7 @@ export interface Job extends Values<typeof hereOptions> {
   readonly fixed?: JsonObject;
   readonly startAt?: string;
   readonly moves?: string;
+  readonly pure?: boolean;
 }
 
 /** Runs a process in this program, as far as it can go. Standard output carries the record alone. */

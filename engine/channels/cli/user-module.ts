@@ -39,7 +39,7 @@ export async function loadHandlers(file: string | undefined, host: Host): Promis
   };
   const { onNotice } = exports;
   const present = optionExports.filter((name) => exports[name] !== undefined);
-  if (present.length === 0 && onNotice === undefined) {
+  if (present.length === 0 && (onNotice ?? exports.invariants) === undefined) {
     const found = listOf(Object.keys(exports), 'and');
     refuse(`expected it to export "handlers" or "judges", but found ${found}.`);
   }

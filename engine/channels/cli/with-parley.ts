@@ -1,10 +1,11 @@
-import { standardErrorLogger, type Parley, type ParleyOptions } from '../../index.ts';
+import { pureOnly, standardErrorLogger, type Parley, type ParleyOptions } from '../../index.ts';
 import type { Host, Values } from './command.ts';
 import type { loadOptions } from './options.ts';
 import { loadHandlers, type HandlersModule } from './user-module.ts';
 
 /** The values of `loadOptions`, and where runs are: `store` is a target by now, and none means memory. */
-export type Setup = Partial<Values<typeof loadOptions>> & Pick<ParleyOptions, 'store' | 'clock'>;
+export type Setup = Partial<Values<typeof loadOptions>> &
+  Pick<ParleyOptions, 'store' | 'clock'> & { readonly pure?: boolean };
 
 /** Opens a Parley as the command line describes it, and closes it however `use` ends. */
 export async function withParley<T>(
@@ -24,9 +25,10 @@ export async function withParley<T>(
 /** The options for `createParley` that the command line describes. */
 export async function loadSetup(
   host: Host,
-  { diagrams, handlers, missingCalls, logLevel, store, clock }: Setup,
+  { diagrams, handlers, missingCalls, logLevel, store, clock, pure }: Setup,
 ): Promise<{ options: ParleyOptions; module: HandlersModule }> {
   const module = await loadHandlers(handlers, host);
   const logger = logLevel && standardErrorLogger(logLevel);
-  return { options: { ...module.options, diagrams, missingCalls, store, clock, logger }, module };
+  const options = { ...module.options, diagrams, missingCalls, store, clock, logger };
+  return { options: pure ? pureOnly(options) : options, module };
 }

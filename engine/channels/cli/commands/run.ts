@@ -1,6 +1,6 @@
 import { defineCommand } from '../command.ts';
 import { jsonHelp } from '../json-argument.ts';
-import { option } from '../parameters.ts';
+import { flag, option } from '../parameters.ts';
 import { processParameters, sortTargets } from '../process-choice.ts';
 import { hereOptions, runHere } from '../run-here.ts';
 import { inputOptions } from '../start-run.ts';
@@ -14,6 +14,7 @@ export const run = defineCommand({
     ...processParameters,
     ...inputOptions,
     moves: option('--moves <json>', jsonHelp('steps to play under a virtual clock')),
+    pure: flag('--pure', 'leave out the handlers and judges that are not marked pure, as explore does'),
     ...hereOptions,
   },
   examples: [

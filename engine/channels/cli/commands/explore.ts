@@ -1,0 +1,108 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import {
+  describeFinding,
+  explore as exploreAll,
+  pureOnly,
+  summarizeExploration,
+  writeAtomically,
+  type PathFinding,
+  type Invariants,
+  type ProcessInfo,
+} from '../../../index.ts';
+import { defineCommand } from '../command.ts';
+import { exit } from '../exit-status.ts';
+import { quote } from '../next-commands.ts';
+import { jsonOption, loadOptions } from '../options.ts';
+import { flag, option, wholeNumber } from '../parameters.ts';
+import { chooseProcess, processParameters, sortTargets } from '../process-choice.ts';
+import { withProgress } from '../progress.ts';
+import { inputOptions, readInput } from '../start-run.ts';
+import { print, printJson } from '../terminal.ts';
+import { paintReport } from '../test-report.ts';
+import { loadSetup } from '../with-parley.ts';
+
+export const explore = defineCommand({
+  name: 'explore',
+  summary: 'walk every path of a process',
+  details:
+    'It tries every branch, kind of reply, timer and error event, and writes a moves file for each finding. A handlers module may export "invariants".',
+  parameters: {
+    ...processParameters,
+    ...inputOptions,
+    live: flag('--live', 'also run the handlers and judges that are not marked pure, many times over'),
+    maxLoops: wholeNumber(
+      '--max-loops <count>',
+      'how often a path may come back to a step in a new state; 10 if left out',
+    ),
+    maxStates: wholeNumber('--max-states <count>', 'the most states to visit; 20000 if left out'),
+    complete: flag('--complete', 'also fail if the search was cut short'),
+    out: option('--out <folder>', 'where the moves files go; .parley/findings if left out'),
+    ...loadOptions,
+    ...jsonOption,
+  },
+  examples: [
+    'parley explore flows/deploy.bpmn',
+    'parley explore flows/ --process Process_Deploy --handlers handlers.ts',
+    'parley explore discussion --input question.json',
+  ],
+  async action(values, host) {
+    const {
+      startAt,
+      live,
+      maxLoops,
+      maxStates,
+      handlers,
+      missingCalls,
+      out = join('.parley', 'findings'),
+    } = values;
+    const targets = sortTargets(values.targets, host);
+    const input = (await readInput(values.input))?.value;
+    const { options, module } = await loadSetup(host, {
+      ...values,
+      diagrams: [...targets.paths, ...values.diagrams],
+    });
+    const invariants = module.exports.invariants as Invariants | undefined;
+    const choose = (loaded: readonly ProcessInfo[]): string =>
+      chooseProcess({ processes: () => loaded }, targets, values.process).id;
+    const exploration = await withProgress('Exploring', (progress) => {
+      const onProgress = (done: number): void => progress('Exploring, states:', { done });
+      return exploreAll(
+        choose,
+        { ...options, input, startAt, invariants, live, maxLoops, maxStates, onProgress },
+        host.bundled,
+      );
+    });
+
+    const findings: (PathFinding & { file?: string; command?: string })[] = [];
+    for (const [index, finding] of exploration.findings.entries()) {
+      const file = join(out, `${exploration.process}-${index + 1}-${finding.kind}.json`);
+      const words = [
+        ...values.targets,
+        ...values.diagrams.flatMap((path) => ['--diagrams', path]),
+        ...(handlers === undefined ? [] : ['--handlers', handlers]),
+        ...(live || pureOnly(options) === options ? [] : ['--pure']),
+        ...(missingCalls === undefined ? [] : ['--missing-calls', missingCalls]),
+      ];
+      if (finding.moves) await writeMoves(out, file, finding);
+      findings.push(
+        finding.moves
+          ? { ...finding, file, command: `parley run ${[...words, '--moves', file].map(quote).join(' ')}` }
+          : finding,
+      );
+    }
+    if (values.json) {
+      printJson({ ...exploration, findings });
+    } else {
+      for (const finding of findings) print(paintReport(describeFinding(finding, finding.command)), '\n');
+      print(summarizeExploration(exploration));
+    }
+    return findings.length > 0 || (values.complete && !exploration.isComplete) ? exit.failed : exit.ok;
+  },
+});
+
+async function writeMoves(folder: string, file: string, { moves }: PathFinding): Promise<void> {
+  // If the folder cannot be made, writing into it says why.
+  await mkdir(folder, { recursive: true }).catch(() => undefined);
+  await writeAtomically(file, `[\n${moves!.map((move) => `  ${JSON.stringify(move)}`).join(',\n')}\n]\n`);
+}

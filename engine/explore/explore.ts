@@ -1,0 +1,223 @@
+import type { ParleyOptions, ProcessInfo } from '../api/parley.ts';
+import type { Invariants } from '../api/testing.ts';
+import { startEventOf } from '../calls/start.ts';
+import { ParleyError } from '../errors.ts';
+import { loadCatalog, type Bundled, type Catalog } from '../load/catalog.ts';
+import { describeProcesses } from '../load/process-info.ts';
+import type { Program } from '../load/program.ts';
+import { Programs } from '../load/programs.ts';
+import { pureOnly } from '../load/pure-only.ts';
+import { settingsOf } from '../load/settings.ts';
+import { placeOf, throwIfAny } from '../model/faults.ts';
+import type { Node } from '../model/model.ts';
+import { usualStart } from '../model/traits.ts';
+import type { MoveStep } from '../moves/moves-file.ts';
+import type { Coverage } from '../replay/coverage.ts';
+import { acceptInput } from '../run/acceptance.ts';
+import { RunShelf } from '../run/run-shelf.ts';
+import { MemoryStore } from '../store/memory-store.ts';
+import { toJson } from '../values/json.ts';
+import { listOf, show } from '../values/wording.ts';
+import { Guesser } from './guesses.ts';
+import { InvariantCheck } from './invariant-check.ts';
+import { Search } from './search.ts';
+import type { Step } from './steps.ts';
+import { Walker } from './walker.ts';
+
+export interface ExploreOptions extends Omit<ParleyOptions, 'store' | 'clock'> {
+  /** Left out, it is made up as far as the diagram needs any. */
+  readonly input?: object;
+  /** Left out, every start event is tried. */
+  readonly startAt?: string;
+  readonly invariants?: Invariants;
+  /** Also runs the handlers and judges that are not marked `pure`, once for every path that reaches them. */
+  readonly live?: boolean;
+  /** How often one path may come back to a step in a new state; 10 by default. */
+  readonly maxLoops?: number;
+  /** 20,000 by default. */
+  readonly maxStates?: number;
+  readonly onProgress?: (states: number) => void;
+}
+
+export interface PathFinding {
+  readonly kind: 'stuck' | 'endless' | 'incident' | 'record' | 'invariant' | 'unreached';
+  readonly message: string;
+  readonly process?: string;
+  readonly element?: string;
+  /** A shortest way there, as in a moves file. There is none to a step that is never reached. */
+  readonly moves?: readonly MoveStep[];
+}
+
+export interface Exploration {
+  readonly process: string;
+  readonly states: number;
+  /** Whether nothing cut the search short. */
+  readonly isComplete: boolean;
+  /** Each end event that was reached, and the code of each error that failed the run. */
+  readonly ends: readonly {
+    readonly end?: string;
+    readonly error?: string;
+    readonly moves: readonly MoveStep[];
+  }[];
+  readonly findings: readonly PathFinding[];
+  /** Where a bound or missing data cut the search short. */
+  readonly gaps: readonly string[];
+  /** Which steps really ran, and what was made up or assumed. */
+  readonly notes: readonly string[];
+  readonly coverage: Coverage;
+}
+
+/** `chosen` is a process's id, or picks one of those that are loaded. */
+export async function explore(
+  chosen: string | ((loaded: readonly ProcessInfo[]) => string),
+  options: ExploreOptions,
+  bundled: Bundled,
+): Promise<Exploration> {
+  const {
+    input,
+    startAt,
+    invariants,
+    live = false,
+    maxLoops = 10,
+    maxStates = 20_000,
+    onProgress,
+    ...loading
+  } = options;
+  for (const [name, bound] of Object.entries({ maxLoops, maxStates })) {
+    if (!(bound >= 1))
+      throw new ParleyError('INVALID_OPTION', `${name}: expected a number from 1, but found ${show(bound)}.`);
+  }
+  const clock = { time: Date.now() };
+  const whole = await loadCatalog(settingsOf({ ...loading, clock: { now: () => clock.time } }), bundled);
+  throwIfAny(whole.faults);
+  const pure = live ? loading : pureOnly(loading);
+  const catalog =
+    pure === loading
+      ? whole
+      : await loadCatalog(settingsOf({ ...pure, clock: whole.settings.clock }), bundled);
+  throwIfAny(catalog.faults);
+  const store = new MemoryStore(1);
+  const shelf = new RunShelf(store, new Programs(catalog, store), catalog.settings);
+  const id = typeof chosen === 'function' ? chosen(describeProcesses(catalog)) : chosen;
+  const program = await shelf.programs.forNewRun(id);
+
+  const guesser = new Guesser(program, catalog);
+  const walker = new Walker(shelf, program, guesser, clock);
+  const check = new InvariantCheck(program, catalog.bundles.get(id)?.invariants, invariants);
+  walker.keepsPast = !check.isEmpty;
+  const starts = startsOf(program, guesser, options);
+  let search: Search;
+  do search = new Search(program, walker, guesser, check, { maxLoops, maxStates });
+  while (!(await search.run(starts, onProgress)));
+  if (search.states === 0 && guesser.gaps.size + search.failures.size === 0) {
+    throw new ParleyError(
+      'INVALID_INPUT',
+      `no input could be made up that ${id} accepts. Give one, or give its schema "examples".`,
+    );
+  }
+
+  const { footprints } = walker;
+  const isLeft = (node: Node): boolean =>
+    node.outgoing.length > 0 && node.outgoing.every((flow) => footprints.has(flow));
+  const failures = [...search.failures]
+    .filter(([node]) => !isLeft(node))
+    .map(([, message]) => `${message.split('\n')[0]} It needs real data: give that in the input.`);
+  const gaps = [...search.cuts, ...guesser.gaps, ...failures];
+  // With given input or real code, a step may be out of reach for that alone.
+  const isGeneral =
+    gaps.length === 0 &&
+    input === undefined &&
+    startAt === undefined &&
+    Object.keys(program.pinned.bound).length === 0;
+  const unreached = isGeneral && search.findings.size === 0 ? unreachedIn(program, catalog, walker) : [];
+  return {
+    process: id,
+    states: search.states,
+    isComplete: gaps.length === 0,
+    ends: [...search.ends.values()],
+    findings: [...search.findings.values(), ...unreached],
+    gaps,
+    notes: notesOn(program, guesser, walker, pure !== loading),
+    coverage: footprints.coverage(program.processes),
+  };
+}
+
+function startsOf(program: Program, guesser: Guesser, { input, startAt }: ExploreOptions): Step[] {
+  const process = program.processes[0]!;
+  const { scope } = process;
+  const events =
+    startAt !== undefined || scope.starts.length === 0
+      ? [startEventOf(process, startAt)]
+      : scope.starts.map((start) => (start === usualStart(scope) ? undefined : start.id));
+  const inputs =
+    input === undefined
+      ? guesser.inputsFor(process)
+      : [acceptInput(program, process, toJson(input, 'the input', 'INVALID_INPUT'))];
+  return events.flatMap((event) =>
+    inputs.map((each) => ({
+      move: {
+        start: process.id,
+        ...(event !== undefined && { startAt: event }),
+        ...(Object.keys(each).length > 0 && { input: each }),
+      },
+      ...(input === undefined && { carriesTo: '', loose: Object.keys(each) }),
+    })),
+  );
+}
+
+/** The first step of each stretch that no path reaches. A bundled process need not be used in full. */
+function unreachedIn(
+  { processes }: Program,
+  { supplied, bundles }: Catalog,
+  { footprints }: Walker,
+): PathFinding[] {
+  return processes
+    .filter(({ id }, at) => at === 0 || (supplied.has(id) && !bundles.has(id)))
+    .flatMap(({ nodes }, at) => {
+      const missed = [...nodes.values()].filter(
+        (node) => !footprints.has(node) && (at === 0 || node.type !== 'start' || node.parent),
+      );
+      const firsts = missed.filter(
+        ({ incoming, parent }) =>
+          !missed.includes(parent!) &&
+          (incoming.length === 0 || incoming.some(({ source }) => !missed.includes(source))),
+      );
+      return firsts.length > 0 ? firsts : missed.slice(0, 1);
+    })
+    .map((node) => ({
+      kind: 'unreached',
+      process: node.process.id,
+      element: node.id,
+      message: `${placeOf(node)}: no path reaches it.`,
+    }));
+}
+
+function notesOn(program: Program, guesser: Guesser, { checks }: Walker, leavesOut: boolean): string[] {
+  const having = (isBound: boolean): string[] =>
+    program.processes
+      .filter(({ nodes }) =>
+        [...nodes.values()].some(
+          (node) =>
+            ['task', 'exclusive', 'inclusive'].includes(node.type) &&
+            node.outgoing.length > Number(node.type !== 'task') &&
+            (program.isBound(node, 'handler') || program.isBound(node, 'judge')) === isBound,
+        ),
+      )
+      .map(({ id }) => id);
+  const files = [...checks].flatMap((node) =>
+    [...node.process.preconditions, ...node.preconditions].flatMap(({ file }) => file ?? []),
+  );
+  const notes: [readonly string[], string][] = [
+    [having(true), 'The real handlers and judges ran in'],
+    [having(false), 'Steps with no code were given every outcome that is drawn, in'],
+    [[...guesser.fed], 'Example input was made up for'],
+    [[...guesser.names], 'Values were made up for'],
+    [[...new Set(files)], 'These files were taken to exist, and a moves file needs them:'],
+  ];
+  return [
+    ...notes.flatMap(([names, sentence]) =>
+      names.length > 0 ? [`${sentence} ${listOf(names, 'and')}.`] : [],
+    ),
+    ...(leavesOut ? ['Handlers and judges that are not marked pure did not run.'] : []),
+  ];
+}

@@ -1,0 +1,135 @@
+import type { Reply } from '../api/run.ts';
+import type { Program } from '../load/program.ts';
+import type { Request, State, Token } from '../machine/state.ts';
+import type { MoveStep } from '../moves/moves-file.ts';
+import { dutyOf, factsOf } from '../run/duty.ts';
+import { branchesFor, kindOf, namesOfEvent } from '../run/request-view.ts';
+import { isObject, type JsonObject } from '../values/json.ts';
+import { otherText } from './clues.ts';
+import type { Guesser } from './guesses.ts';
+import { examplesOf } from './schema-examples.ts';
+
+/** A step of a moves file, with what exploring has to remember of it. */
+export interface Step {
+  readonly move: MoveStep;
+  /** The request's id without its occurrences, by which loops are counted. */
+  readonly name?: string;
+  /** Set if the step can bring data: the path of the instance that gets it. */
+  readonly carriesTo?: string;
+  /** Names in its data whose values only had to fit a schema, and may still be chosen to suit a condition. */
+  readonly loose?: readonly string[];
+  /** Names in its data that were chosen for a condition. */
+  readonly guessed?: readonly string[];
+}
+
+export function dataOf({ move }: Step): JsonObject | undefined {
+  return move.input ?? move.payload ?? move.output;
+}
+
+export function bringing(step: Step, guess: JsonObject): Step {
+  const { move, guessed = [] } = step;
+  const field = move.start !== undefined ? 'input' : move.signal === undefined ? 'output' : 'payload';
+  return {
+    ...step,
+    move: { ...move, [field]: { ...dataOf(step), ...guess } },
+    guessed: [...guessed, ...Object.keys(guess)],
+  };
+}
+
+const mostOptions = 10;
+/** An inclusive gateway with more flows than this is not tried in every combination. */
+const mostCombined = 8;
+
+/** All that the world could do next to a run at rest. Some of it may be refused. */
+export function stepsFrom(program: Program, state: State, now: number, guesser: Guesser): Step[] {
+  const steps = [...state.requests.values()]
+    .filter((request) => dutyOf(program, request) === 'outside')
+    .flatMap((request) => stepsAt(program, request, guesser));
+  const turning = guesser.turning(state, now);
+  const all = [
+    ...steps,
+    ...steps.flatMap((step) =>
+      step.carriesTo === undefined ? [] : turning.map((guess) => bringing(step, guess)),
+    ),
+  ];
+
+  const dueOf = ({ retryAt, due }: Request): number => retryAt ?? due!;
+  const [next] = [...state.timed].sort((one, other) => dueOf(one) - dueOf(other));
+  if (next === undefined) return all;
+  const advanceMs = Math.max(0, dueOf(next) - now);
+  all.push({ move: { advanceMs }, name: nameOf(next) });
+  // Work that takes nearly until one timer is due starts the next timer late, and so changes which comes first.
+  if (advanceMs > 1 && steps.length > 0 && hasOtherTimer(program, next))
+    all.push({ move: { advanceMs: advanceMs - 1 } });
+  return all;
+}
+
+function hasOtherTimer({ processes }: Program, { node }: Request): boolean {
+  return processes.some(({ nodes }) =>
+    [...nodes.values()].some((other) => other !== node && other.event?.type === 'timer'),
+  );
+}
+
+function nameOf({ id, token }: Request): string | undefined {
+  return token?.iteration ? undefined : id.replace(/:\d+/g, '');
+}
+
+function stepsAt(program: Program, request: Request, guesser: Guesser): Step[] {
+  const { id, node, purpose, question, token, region } = request;
+  const plain = (move: MoveStep): Step => ({ move: { request: id, ...move }, name: nameOf(request) });
+  const carrier = (move: MoveStep): Step => ({
+    ...plain(move),
+    carriesTo: region.instance.path,
+    loose: Object.keys(move.output ?? {}),
+  });
+  if (factsOf(program, request)) return guesser.facts(request).map((output) => plain({ output }));
+  if (kindOf(request) === 'choice') return choicesAt(request, guesser).map((choice) => carrier({ choice }));
+  if (purpose === 'items') return [0, 1, 2].map((items) => plain({ output: { items } }));
+  if (purpose === 'signal') return [{ ...carrier({}), move: { signal: namesOfEvent(node)[0]! } }];
+  if (purpose !== 'task') return [carrier({})];
+
+  const errors = errorCodes(token).map((code) => plain({ error: { code } }));
+  const schema = question?.schema ?? program.schemaOf(node, 'outputs');
+  if (schema !== undefined && question?.replyAs === undefined) {
+    const outputs = examplesOf(schema).filter(isObject);
+    if (outputs.length === 0)
+      guesser.cannot(
+        request,
+        'no output could be made up that conforms to its schema. Give the schema "examples".',
+      );
+    return [...outputs.map((output) => carrier({ output })), ...errors];
+  }
+  if (question === undefined) return [carrier({}), ...errors];
+  const { options = [], form } = question;
+  if (options.length > mostOptions)
+    guesser.cannot(request, `only the first ${mostOptions} of its options were tried.`);
+  const replies: Reply[] = [
+    ...options.slice(0, mostOptions).map((option) => ({ text: option.id })),
+    { text: otherText },
+    ...(options.length === 0 ? [{ text: ' ' }] : []),
+    ...(form === undefined ? [] : examplesOf(form)).map((data) => ({ data })),
+    { declined: true },
+    { silent: true },
+  ];
+  return [...replies.map((output) => plain({ output })), ...errors];
+}
+
+function choicesAt(request: Request, guesser: Guesser): (string | string[])[] {
+  const ids = branchesFor(request).map(({ id }) => id);
+  if (request.purpose !== 'choice' || request.node.type === 'exclusive') return ids;
+  if (ids.length <= mostCombined)
+    return ids.reduce<string[][]>((sets, id) => [...sets, ...sets.map((set) => [...set, id])], [[]]);
+  guesser.cannot(request, 'its flows were tried one by one and all together, not in every combination.');
+  return [...ids, ids.filter((id) => !request.node.process.flows.get(id)!.isDefault)];
+}
+
+/** One code for each event that could catch an error here. */
+function errorCodes(from: Token | undefined): string[] {
+  const codes = new Set<string>();
+  for (let token = from; token; token = token.parent ?? token.region.owner) {
+    const starts = token.region.scope.eventSubProcesses.map(({ body }) => body!.starts[0]!);
+    for (const { event } of [...token.node.boundaries, ...starts])
+      if (event?.type === 'error') codes.add(event.code ?? 'ANY_ERROR');
+  }
+  return [...codes];
+}
