@@ -67,14 +67,14 @@ export interface Exploration {
   readonly coverage: Coverage;
 }
 
-/** `chosen` is a process's id, or picks one of those that are loaded. */
+/** `chosen` is a process's id, or picks one of those that are loaded, and the input for it. */
 export async function explore(
-  chosen: string | ((loaded: readonly ProcessInfo[]) => string),
+  chosen: string | ((loaded: readonly ProcessInfo[]) => { process: string; input?: object }),
   options: ExploreOptions,
   bundled: Bundled,
 ): Promise<Exploration> {
   const {
-    input,
+    input: given,
     startAt,
     invariants,
     live = false,
@@ -98,14 +98,15 @@ export async function explore(
   throwIfAny(catalog.faults);
   const store = new MemoryStore(1);
   const shelf = new RunShelf(store, new Programs(catalog, store), catalog.settings);
-  const id = typeof chosen === 'function' ? chosen(describeProcesses(catalog)) : chosen;
+  const { process: id, input = given } =
+    typeof chosen === 'function' ? chosen(describeProcesses(catalog)) : { process: chosen };
   const program = await shelf.programs.forNewRun(id);
 
   const guesser = new Guesser(program, catalog);
   const walker = new Walker(shelf, program, guesser, clock);
   const check = new InvariantCheck(program, catalog.bundles.get(id)?.invariants, invariants);
   walker.keepsPast = !check.isEmpty;
-  const starts = startsOf(program, guesser, options);
+  const starts = startsOf(program, guesser, { input, startAt });
   let search: Search;
   do search = new Search(program, walker, guesser, check, { maxLoops, maxStates });
   while (!(await search.run(starts, onProgress)));

@@ -1,11 +1,12 @@
 import { ParleyError } from '../errors.ts';
 import type { Catalog } from '../load/catalog.ts';
 import type { Program } from '../load/program.ts';
+import { visibleTo } from '../machine/loop-names.ts';
 import type { Request, State } from '../machine/state.ts';
 import { placeOf } from '../model/faults.ts';
 import type { Node, Process } from '../model/model.ts';
 import { compute, decideBranch, hasTurned } from '../run/computed.ts';
-import { dutyOf, visibleTo } from '../run/duty.ts';
+import { dutyOf } from '../run/duty.ts';
 import { isObject, merged, own, type JsonObject } from '../values/json.ts';
 import { listOf } from '../values/wording.ts';
 import { Clues, valueAt } from './clues.ts';

@@ -51,6 +51,7 @@ export function stateKeys(
       question,
       failures,
       incident,
+      wasTrue,
       data,
       region,
     }: Request): unknown => [
@@ -62,6 +63,7 @@ export function stateKeys(
       question && [question.prompt, question.options],
       failures,
       incident?.code,
+      wasTrue,
       data !== region.frame.data && purpose === 'choice' && seen(node.process, data),
     ];
     const tokenKey = ({ node, via, iteration, loop, undoing, requests, children, body }: Token): string => {
@@ -76,7 +78,7 @@ export function stateKeys(
           isJoin(node) && via?.id,
           iteration,
           counts && loop,
-          undoing?.map(({ id }) => id),
+          undoing?.map(({ handler }) => handler.id),
           requests.map(requestKey),
         ]) +
         tokensKey(children) +

@@ -28,8 +28,13 @@ export function aboutAddress(program: Program, request: string, sentence: string
   ].join('\n  ');
 }
 
+/** An entry on one line. */
+export function sentenceOf(program: Program, entry: Entry): string {
+  return describeEntry(entry, flowNames(program)).replace(/:?\n[^]*/, '.');
+}
+
 /** Gives a flow's id its label. */
-export function flowNames({ processes }: Program): (id: string) => string {
+function flowNames({ processes }: Program): (id: string) => string {
   return (id) => {
     const name = processes.find(({ flows }) => flows.has(id))?.flows.get(id)!.name;
     return name ? `"${name}" (${id})` : id;
@@ -90,7 +95,7 @@ export function firstDifference(
     const [one, other] = [expected[at], found[at]];
     if (one && other && isSameJson(essenceOf(one), essenceOf(other))) continue;
     const sentence = (entry: Entry | undefined): string =>
-      entry ? describeEntry(entry, flowNames(program)).split('\n')[0]! : 'nothing more.';
+      entry ? sentenceOf(program, entry) : 'nothing more.';
     const isSameStep = one && other && one.type === other.type && requestOf(one) === requestOf(other);
     const isNew =
       requestOf(other) !== undefined && !expected.some((entry) => requestOf(entry) === requestOf(other));

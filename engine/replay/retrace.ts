@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ParleyError } from '../errors.ts';
-import { describeEntry } from '../journal/entry-sentence.ts';
 import type { Started } from '../journal/entry.ts';
 import type { PlainEntry } from '../journal/history.ts';
 import type { Program } from '../load/program.ts';
@@ -9,7 +8,7 @@ import { dutyOf } from '../run/duty.ts';
 import { LiveRun } from '../run/live-run.ts';
 import { listOf, show } from '../values/wording.ts';
 import { locate } from './addresses.ts';
-import { aboutAddress, flowNames } from './difference.ts';
+import { aboutAddress, sentenceOf } from './difference.ts';
 import { Playback, type Cue, type Direction } from './playback.ts';
 
 /** A run with only its header, on `program`. */
@@ -55,7 +54,6 @@ export async function retrace(program: Program, history: readonly PlainEntry[]):
   }
   await playback.settle();
 
-  const names = flowNames(program);
   const partings: [Cue, string][] = [];
   for (const found of run.unsaved) {
     const recorded =
@@ -66,7 +64,7 @@ export async function retrace(program: Program, history: readonly PlainEntry[]):
     const isSame =
       found.type === 'resolved' &&
       isDeepStrictEqual([found.choice, found.output], [recorded.choice, recorded.output]);
-    if (!isSame) partings.push([recorded, `today: ${describeEntry(found, names)}`]);
+    if (!isSame) partings.push([recorded, `today: ${sentenceOf(program, found)}`]);
   }
   // A step that the engine did by itself may be gone from the diagram, with the incidents that it had.
   const lost = playback.leftover.find((cue) => playback.objections.has(cue) || !computed.has(cue.request));
@@ -74,11 +72,7 @@ export async function retrace(program: Program, history: readonly PlainEntry[]):
   const [first] = partings.sort(([one], [other]) => one.seq - other.seq);
   if (first === undefined) return run;
   const [cue, why] = first;
-  throw parting(
-    program,
-    cue.request,
-    `the journal has: ${describeEntry(cue, names).split('\n')[0]}\n  but ${why}`,
-  );
+  throw parting(program, cue.request, `the journal has: ${sentenceOf(program, cue)}\n  but ${why}`);
 }
 
 export function whereItRests({ state }: LiveRun): string {

@@ -1,5 +1,4 @@
-import type { Run } from '../../index.ts';
-import { checkWritable, writeAtomically } from './atomic-write.ts';
+import { checkWritable, writeAtomically, type Run } from '../../index.ts';
 import { harmless, jsonText } from './terminal.ts';
 
 /** `--out -` asks for what standard output carries anyway. */

@@ -1,16 +1,17 @@
 import { resolve } from 'node:path';
 import {
+  checkWritable,
   copyRuns,
   isFinal,
   parseMoves,
   playMoves,
   virtualClock,
+  writeAtomically,
   type JsonObject,
   type MoveStep,
   type Parley,
   type Run,
 } from '../../index.ts';
-import { checkWritable, writeAtomically } from './atomic-write.ts';
 import { attend } from './attend-run.ts';
 import type { Host, Values } from './command.ts';
 import { exitStatusOf, usageError, type ExitStatus } from './exit-status.ts';

@@ -17,7 +17,7 @@ import { jsonOption, loadOptions } from '../options.ts';
 import { flag, option, wholeNumber } from '../parameters.ts';
 import { chooseProcess, processParameters, sortTargets } from '../process-choice.ts';
 import { withProgress } from '../progress.ts';
-import { inputOptions, readInput } from '../start-run.ts';
+import { inputFor, inputOptions, readInput } from '../start-run.ts';
 import { print, printJson } from '../terminal.ts';
 import { paintReport } from '../test-report.ts';
 import { loadSetup } from '../with-parley.ts';
@@ -57,19 +57,21 @@ export const explore = defineCommand({
       out = join('.parley', 'findings'),
     } = values;
     const targets = sortTargets(values.targets, host);
-    const input = (await readInput(values.input))?.value;
+    const input = await readInput(values.input);
     const { options, module } = await loadSetup(host, {
       ...values,
       diagrams: [...targets.paths, ...values.diagrams],
     });
     const invariants = module.exports.invariants as Invariants | undefined;
-    const choose = (loaded: readonly ProcessInfo[]): string =>
-      chooseProcess({ processes: () => loaded }, targets, values.process).id;
+    const choose = (loaded: readonly ProcessInfo[]): { process: string; input?: object } => {
+      const process = chooseProcess({ processes: () => loaded }, targets, values.process);
+      return { process: process.id, input: inputFor(process, input) };
+    };
     const exploration = await withProgress('Exploring', (progress) => {
       const onProgress = (done: number): void => progress('Exploring, states:', { done });
       return exploreAll(
         choose,
-        { ...options, input, startAt, invariants, live, maxLoops, maxStates, onProgress },
+        { ...options, startAt, invariants, live, maxLoops, maxStates, onProgress },
         host.bundled,
       );
     });

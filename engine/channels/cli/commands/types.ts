@@ -1,5 +1,4 @@
-import { writeTypes } from '../../../index.ts';
-import { writeAtomically } from '../atomic-write.ts';
+import { writeAtomically, writeTypes } from '../../../index.ts';
 import { defineCommand } from '../command.ts';
 import { exit } from '../exit-status.ts';
 import { option } from '../parameters.ts';
