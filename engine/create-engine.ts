@@ -12,7 +12,7 @@ import { loadCatalog, type Bundled } from './load/catalog.ts';
 import { describeProcesses } from './load/process-info.ts';
 import { Programs } from './load/programs.ts';
 import { settingsOf } from './load/settings.ts';
-import { describeRemark, throwIfAny } from './model/faults.ts';
+import { describeRemarks, throwIfAny } from './model/faults.ts';
 import { RunShelf } from './run/run-shelf.ts';
 import { Runner } from './run/runner.ts';
 import type { Command } from './run/session.ts';
@@ -32,9 +32,8 @@ export async function createEngine(options: ParleyOptions, bundled: Bundled): Pr
   const settings = settingsOf(options);
   const catalog = await loadCatalog(settings, bundled);
   throwIfAny(catalog.faults);
-  for (const remark of catalog.library.diagrams.flatMap(({ remarks }) => remarks)) {
-    settings.logger().warn(describeRemark(remark));
-  }
+  const remarks = catalog.library.diagrams.flatMap((diagram) => diagram.remarks);
+  for (const line of describeRemarks(remarks)) settings.logger().warn(line);
   const store = await openStore(settings.store, settings.limits);
   const telemetry = await loadTelemetry();
   const shelf = new RunShelf(store, new Programs(catalog, store), settings, telemetry);

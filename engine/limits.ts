@@ -21,7 +21,17 @@ export const defaultLimits: Limits = {
 
 export const maxFileBytes = 16 * 1024 * 1024;
 export const maxXmlDepth = 200;
+export const maxXmlLines = 1_000_000;
+/** Elements and attributes, without those of the layout. */
+export const maxXmlParts = 500_000;
+export const maxIdLength = 1_000;
+/** Pairs of an element that sends a message and one that catches it. */
+export const maxMessageRoutes = 1_000_000;
 export const maxJsonDepth = 100;
+export const maxJsonValues = 1_000_000;
+/** Of a process instance's data, which is put together from many values. */
+export const maxDataCharacters = 100_000_000;
+export const maxDataDepth = 2_500;
 
 export const maxFeelLength = 10_000;
 /** Of nested expressions, of function calls, and of decisions that require one another. */

@@ -5,7 +5,7 @@ import type { Fault } from '../model/faults.ts';
 import type { Node, Process } from '../model/model.ts';
 import { choosesFlows, isDecidingGateway, sendsMessage, writesRecord } from '../model/traits.ts';
 import type { JsonSchema } from '../values/json.ts';
-import { compileSchema } from '../values/schema.ts';
+import { checkSchema } from '../values/schema.ts';
 import { didYouMean, listOf, show } from '../values/wording.ts';
 import type { BindingTable } from './binding-table.ts';
 
@@ -72,7 +72,7 @@ export function bindingFaults(
   };
   const compile = ({ file, line, id }: Process, what: string, schema: JsonSchema): void => {
     try {
-      compileSchema(schema);
+      checkSchema(schema);
     } catch (error) {
       faults.push({
         code: 'INVALID_SCHEMA',

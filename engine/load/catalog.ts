@@ -1,7 +1,7 @@
 import { readdir, realpath } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Bundle } from '../api/bindings.ts';
-import { faultAt, type Fault } from '../model/faults.ts';
+import { faultAt, mostHints, type Fault } from '../model/faults.ts';
 import type { Diagram, Node } from '../model/model.ts';
 import { readDiagram } from '../model/read-diagram.ts';
 import { usualStart } from '../model/traits.ts';
@@ -65,7 +65,7 @@ export async function loadCatalog(
       const { handler, judge } = settings.bindings.get(process.id)?.get(node.id) ?? {};
       const fault =
         node.callee !== undefined && !handler
-          ? callFault(node, library, settings)
+          ? callFault(node, library, settings, faults.length < mostHints)
           : node.decision &&
             !(node.type === 'task' ? handler : judge) &&
             (await decisionFault(node, library, files).catch(onUnreadable));
@@ -92,6 +92,7 @@ function callFault(
   node: Node,
   { processes, globalTasks }: Library,
   { missingCalls }: Settings,
+  hints: boolean,
 ): Fault | undefined {
   const id = node.callee!;
   const callee = processes.get(id);
@@ -102,7 +103,7 @@ function callFault(
   }
   if (globalTasks.has(id) || missingCalls === 'wait') return undefined;
   const problem = id === '' ? 'it names no process to call' : `it calls ${show(id)}, which is not loaded`;
-  const hint = didYouMean(id, [...processes.keys(), ...globalTasks.keys()]);
+  const hint = hints ? didYouMean(id, [...processes.keys(), ...globalTasks.keys()]) : '';
   const advice = 'Load its diagram, bind a handler to stand in for it, or set missingCalls to "wait".';
   return faultAt(node, 'MISSING_CALLEE', `${problem}.${hint} ${advice}`);
 }

@@ -7,7 +7,6 @@ import type { Iteration, LoopState, Token } from './state.ts';
 export function startLoop(board: Board, token: Token, loop: Loop): void {
   token.loop = { started: 0, finished: 0, items: 0, results: [], asking: 0 };
   if (loop.type === 'multi') board.open('items', token.node, token);
-  else if (loop.maximum === 0) finish(board, token);
   else if (loop.testBefore) board.open('repeat', token.node, token);
   else startTurn(board, token);
 }

@@ -1,5 +1,6 @@
-import { didYouMean, foldName, show } from '../values/wording.ts';
-import type { Flow, Node } from './model.ts';
+import { maxMessageRoutes } from '../limits.ts';
+import { foldName, show } from '../values/wording.ts';
+import type { Flow, Node, Scope } from './model.ts';
 import type { Element, ParsedFile } from './parsed-file.ts';
 import { catchesMessage, sendsMessage } from './traits.ts';
 
@@ -49,19 +50,19 @@ function joinLinks(nodes: Nodes, parsed: ParsedFile): void {
   const linkName = ({ event }: Node): string | undefined =>
     event?.type === 'link' ? foldName(event.name) : undefined;
   const catches = [...nodes.values()].filter((node) => node.type === 'catch' && node.event?.type === 'link');
-  const byName = new Map<string | undefined, Node[]>();
-  for (const node of catches) byName.set(linkName(node), [...(byName.get(linkName(node)) ?? []), node]);
+  const byScope = new Map<Scope, Map<string, Node[]>>();
+  for (const node of catches) {
+    if (!byScope.has(node.scope)) byScope.set(node.scope, new Map());
+    addTo(byScope.get(node.scope)!, linkName(node)!, node);
+  }
   for (const [element, source] of nodes) {
     if (source.type !== 'throw' || source.event?.type !== 'link') continue;
-    const targets = (byName.get(linkName(source)) ?? []).filter(({ scope }) => scope === source.scope);
+    const targets = byScope.get(source.scope)?.get(linkName(source)!) ?? [];
     const [target] = targets;
     if (target === undefined || targets.length > 1) {
       const hint = target
         ? ''
-        : didYouMean(
-            source.event.name,
-            catches.map((node) => linkName(node)!),
-          );
+        : parsed.didYouMean(source.event.name, () => catches.map((node) => linkName(node)!));
       parsed.fault(
         element,
         `expected one link catch event named ${show(source.event.name)} beside it, but found ${targets.length}.${hint}`,
@@ -91,24 +92,40 @@ function routeMessages(nodes: Nodes, parsed: ParsedFile): void {
     event?.type === 'message' ? event.id : undefined;
   for (const node of nodes.values()) {
     const message = catchesMessage(node) ? messageOf(node) : undefined;
-    if (message !== undefined) catchers.set(message, [...(catchers.get(message) ?? []), node]);
+    if (message !== undefined) addTo(catchers, message, node);
   }
+  let routes = 0;
+  const catchersOf = (message: string | undefined, sender: Element): Node[] => {
+    if (routes > maxMessageRoutes) return [];
+    const found = catchers.get(message ?? '') ?? [];
+    if ((routes += found.length) > maxMessageRoutes) {
+      const problem = `the file has more than the limit of ${maxMessageRoutes} pairs of a sender and a catch of its message.`;
+      parsed.fault(sender, problem, 'LIMIT_EXCEEDED');
+    }
+    return found;
+  };
   const drawn = new Set<Node>();
   for (const flow of (parsed.root.rootElements ?? []).flatMap(({ messageFlows }) => messageFlows ?? [])) {
     const [source, target] = [flow.sourceRef, flow.targetRef].map((end) => end && nodes.get(end));
     if (source === undefined) continue;
     drawn.add(source);
     const pool = parsed.idOf(flow.targetRef?.processRef);
-    const inPool = catchers.get(parsed.idOf(flow.messageRef) ?? messageOf(source) ?? '') ?? [];
-    const targets = target ? [target] : inPool.filter(({ process }) => process.id === pool);
-    source.recipients.push(...targets.filter((node) => catchesMessage(node) || node.type === 'start'));
+    const message = parsed.idOf(flow.messageRef) ?? messageOf(source);
+    const targets = target
+      ? [target]
+      : catchersOf(message, flow).filter(({ process }) => process.id === pool);
+    for (const node of targets)
+      if (catchesMessage(node) || node.type === 'start') source.recipients.push(node);
   }
-  for (const node of nodes.values()) {
+  for (const [element, node] of nodes) {
     if (!sendsMessage(node) || drawn.has(node)) continue;
-    // A process does not begin again because it sent the message that starts it.
-    const isOwnStart = (other: Node): boolean => node.process.scope.starts.includes(other);
-    node.recipients.push(
-      ...(catchers.get(messageOf(node) ?? '') ?? []).filter((other) => !isOwnStart(other)),
-    );
+    for (const other of catchersOf(messageOf(node), element)) {
+      // A process does not begin again because it sent the message that starts it.
+      if (other.type !== 'start' || other.scope !== node.process.scope) node.recipients.push(other);
+    }
   }
+}
+
+function addTo(groups: Map<string, Node[]>, key: string, node: Node): void {
+  if (!groups.get(key)?.push(node)) groups.set(key, [node]);
 }

@@ -30,14 +30,22 @@ export function describeRemark({ file, line, element, message }: Remark): string
   return `${file}${line > 0 ? `:${line}` : ''}${element === undefined ? '' : ` ${element}`}: ${message}`;
 }
 
+/** A line for each of the first, and one that counts the rest. */
+export function describeRemarks(remarks: readonly Remark[]): string[] {
+  const lines = remarks.slice(0, mostFaultsShown).map(describeRemark);
+  if (remarks.length > lines.length) lines.push(`…and ${remarks.length - lines.length} more.`);
+  return lines;
+}
+
 /** All the faults in one error, which takes its code and place from the first. */
 export function throwIfAny(faults: readonly Fault[]): void {
   const [first] = faults;
   if (first === undefined) return;
-  const lines = faults.slice(0, mostFaultsShown).map(describeRemark);
-  if (faults.length > lines.length) lines.push(`…and ${faults.length - lines.length} more.`);
   const { code, file, line, element } = first;
-  throw new ParleyError(code, lines.join('\n'), { file, line, element });
+  throw new ParleyError(code, describeRemarks(faults).join('\n'), { file, line, element });
 }
 
 const mostFaultsShown = 20;
+
+/** A search for a near name takes as long as there are names, so it is made only for the first faults. */
+export const mostHints = 100;

@@ -1,7 +1,7 @@
 import { BpmnModdle } from 'bpmn-moddle';
 import { messageOf, ParleyError, type ErrorCode } from '../errors.ts';
 import { didYouMean, show } from '../values/wording.ts';
-import type { Fault, Remark } from './faults.ts';
+import { mostHints, type Fault, type Remark } from './faults.ts';
 import { scanXml, type ScannedXml } from './xml-scan.ts';
 
 type Texts = Partial<
@@ -105,6 +105,7 @@ export class ParsedFile {
   readonly file: string;
   readonly root: Element;
   readonly #scan: ScannedXml;
+  #hints = 0;
 
   static async parse(xml: string, file: string): Promise<ParsedFile> {
     const scan = scanXml(xml, file, 'BPMNDiagram');
@@ -147,6 +148,10 @@ export class ParsedFile {
     this.remarks.push({ ...this.#place(element), message });
   }
 
+  didYouMean(found: string, candidates: () => Iterable<string>): string {
+    return this.#hints++ < mostHints ? didYouMean(found, candidates()) : '';
+  }
+
   #place(element: Element): Omit<Remark, 'message'> {
     let named = element;
     while (named.id === undefined && named.$parent) named = named.$parent;
@@ -157,12 +162,11 @@ export class ParsedFile {
     if (message.startsWith('unparsable')) throw unparsable(message, this.file);
     if (element === undefined) return;
     if (message.startsWith('unknown attribute')) {
-      const known = (element.$descriptor.properties ?? [])
-        .filter(({ isAttr }) => isAttr)
-        .map(({ name }) => name);
+      const known = (): string[] =>
+        (element.$descriptor.properties ?? []).filter(({ isAttr }) => isAttr).map(({ name }) => name);
       this.remark(
         element,
-        `the attribute ${show(property)} is unknown, and ignored.${didYouMean(property, known)}`,
+        `the attribute ${show(property)} is unknown, and ignored.${this.didYouMean(property, known)}`,
       );
       return;
     }
@@ -189,7 +193,7 @@ export function tagOf(element: Element): string {
 }
 
 export function nameOf(element: Element | undefined): string | undefined {
-  return element?.name?.replace(/\s+/g, ' ').trim() || undefined;
+  return element?.name?.replace(/\s{2,}|[^\S ]/g, ' ').trim() || undefined;
 }
 
 export function documentationOf(element: Element): string | undefined {

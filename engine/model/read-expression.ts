@@ -14,3 +14,37 @@ export function readExpression(element: Element | undefined, parsed: ParsedFile)
   const isFeel = /^\d+$/.test(text) || (language ? /feel/i.test(language) : !/^[$#]\{/.test(text));
   return { text: isFeel ? text.replace(/^=\s*/, '') : text, isFeel };
 }
+
+/** Nothing can evaluate it, so a judge or somebody outside decides. */
+const unwritten: Expression = { text: '', isFeel: false };
+
+/**
+ * Gives the condition of each of a scope's flows. Where the diagram shows a decision but has no text for it,
+ * with an empty condition or with a default flow out of an activity, the flow is not simply taken.
+ */
+export function flowConditions(
+  flows: readonly Element[],
+  parsed: ParsedFile,
+): (flow: Element) => Expression | undefined {
+  const ways = new Map<Element | undefined, number>();
+  const withCondition = new Set<Element | undefined>();
+  const withText = new Set<Element | undefined>();
+  for (const flow of flows) {
+    const { sourceRef, conditionExpression } = flow;
+    ways.set(sourceRef, (ways.get(sourceRef) ?? 0) + 1);
+    if (conditionExpression === undefined || sourceRef?.default === flow) continue;
+    withCondition.add(sourceRef);
+    if (conditionExpression.body?.trim()) withText.add(sourceRef);
+  }
+  return (flow) => {
+    const { sourceRef: source, conditionExpression } = flow;
+    if (source === undefined || source.default === flow) return undefined;
+    const written = readExpression(conditionExpression, parsed);
+    if (written || ways.get(source) === 1) return written;
+    // A gateway with no text on any of its flows is asked anyway.
+    const isUnwritten = source.$instanceOf('bpmn:Activity')
+      ? conditionExpression || (source.default && !withCondition.has(source))
+      : conditionExpression && withText.has(source);
+    return isUnwritten ? unwritten : undefined;
+  };
+}

@@ -46,20 +46,18 @@ export function remarkOnExtensions(element: Element, parsed: ParsedFile): void {
   for (const extension of extensions(element, harness)) {
     const name = extension.$descriptor.ns.localName;
     const known = harnessAttributes.get(name);
-    const near = known ? '' : didYouMean(name, harnessAttributes.keys());
+    const near = known ? '' : parsed.didYouMean(name, () => harnessAttributes.keys());
     if (near) parsed.remark(element, `the extension ${show(name)} is unknown, and ignored.${near}`);
     for (const key of known ? Object.keys(extension) : []) {
       if (/^(\$|xmlns)/.test(key) || known!.includes(key)) continue;
       parsed.remark(
         element,
-        `the attribute ${show(key)} of ${name} is unknown, and ignored.${didYouMean(key, known!)}`,
+        `the attribute ${show(key)} of ${name} is unknown, and ignored.${parsed.didYouMean(key, () => known!)}`,
       );
     }
   }
-  if (
-    extensions(element, zeebe, 'ioMapping').length + extensions(element, camunda, 'inputOutput').length >
-    0
-  ) {
+  const mappings = [...extensions(element, zeebe), ...extensions(element, camunda)];
+  if (mappings.some(({ $descriptor }) => /^(ioMapping|inputOutput|in|out)$/.test($descriptor.ns.localName))) {
     parsed.remark(element, 'its input and output mappings are ignored. Map the data in a handler.');
   }
 }

@@ -7,7 +7,9 @@ export function readLoop(activity: Element, parsed: ParsedFile): Loop | undefine
   const loop = activity.loopCharacteristics;
   if (loop === undefined) return undefined;
   if (loop.$type === 'bpmn:StandardLoopCharacteristics') {
-    const maximum = loop.loopMaximum;
+    // Bizagi has 0 for a maximum that was left blank, and nobody draws a step for it never to run.
+    if (loop.loopMaximum === 0) parsed.remark(activity, 'loopMaximum="0" is taken to mean no maximum.');
+    const maximum = loop.loopMaximum === 0 ? undefined : loop.loopMaximum;
     if (maximum !== undefined && !(maximum >= 0))
       parsed.fault(activity, 'expected loopMaximum to be a whole number.');
     const condition = readExpression(loop.loopCondition, parsed);

@@ -1,8 +1,8 @@
-import { didYouMean, show } from '../values/wording.ts';
-import type { Flow, Node, NodeType, Process, Scope } from './model.ts';
+import { show } from '../values/wording.ts';
+import type { Expression, Flow, Node, NodeType, Process, Scope } from './model.ts';
 import { documentationOf, nameOf, tagOf, type Element, type ParsedFile } from './parsed-file.ts';
 import { readEvent } from './read-event.ts';
-import { readExpression } from './read-expression.ts';
+import { flowConditions } from './read-expression.ts';
 import {
   decisionOf,
   preconditionsOf,
@@ -64,7 +64,7 @@ export class ProcessReader {
       const holder = before === undefined ? process : process.nodes.get(before);
       if (holder) holder.preconditions.push(check);
       else {
-        const hint = didYouMean(before!, process.nodes.keys());
+        const hint = parsed.didYouMean(before!, () => process.nodes.keys());
         parsed.fault(
           element,
           `expected precondition ${show(check.id)} to come before a step of this process, but found ${show(before)}.${hint}`,
@@ -80,10 +80,9 @@ export class ProcessReader {
     for (const element of elements) {
       if (element.$instanceOf('bpmn:FlowNode')) this.#readNode(element, process, parent);
     }
-    for (const element of elements) {
-      if (element.$type === 'bpmn:SequenceFlow')
-        this.#readFlow(element, process, parent?.body ?? process.scope);
-    }
+    const flows = elements.filter(({ $type }) => $type === 'bpmn:SequenceFlow');
+    const conditionOf = flowConditions(flows, this.#parsed);
+    for (const flow of flows) this.#readFlow(flow, process, parent?.body ?? process.scope, conditionOf(flow));
   }
 
   /** The innermost lane wins. */
@@ -101,6 +100,8 @@ export class ProcessReader {
     const type = this.#typeOf(element, tag);
     const id = parsed.idOf(element);
     if (id === '') return parsed.fault(element, `expected every ${tag} to have an id.`);
+    // These separate the parts of a request's id, and XML allows none of them in an id.
+    if (/[/:~]/.test(id)) parsed.fault(element, 'expected an id without "/", ":" or "~".');
     const scope = parent?.body ?? process.scope;
     const lane =
       this.#lanes.get(element) ?? (element.attachedToRef && this.#lanes.get(element.attachedToRef));
@@ -160,13 +161,16 @@ export class ProcessReader {
       );
     }
     // A collapsed sub-process with nothing in it is a step whose detail was not drawn.
-    const isUndrawn = tag === 'subProcess' && !element.triggeredByEvent && !element.flowElements?.length;
+    const isUndrawn =
+      tag === 'subProcess' &&
+      !element.triggeredByEvent &&
+      !element.flowElements?.some((inner) => inner.$instanceOf('bpmn:FlowNode'));
     const type = element.$instanceOf('bpmn:Task') || isUndrawn ? 'task' : nodeTypes[tag];
     if (type === undefined) parsed.unsupported(element, tag, alternatives[tag] ?? 'Draw it as a task.');
     return type ?? 'task';
   }
 
-  #readFlow(element: Element, process: Process, scope: Scope): void {
+  #readFlow(element: Element, process: Process, scope: Scope, condition: Expression | undefined): void {
     const parsed = this.#parsed;
     const [source, target] = [element.sourceRef, element.targetRef].map((end) => end && this.nodes.get(end));
     if (source?.scope !== scope || target?.scope !== scope) {
@@ -175,15 +179,14 @@ export class ProcessReader {
         'expected the flow to join two steps of the process or sub-process that holds it.',
       );
     }
-    const isDefault = element.sourceRef!.default === element;
     const flow: Flow = {
       id: parsed.idOf(element) || `${source.id}>${target.id}>${source.outgoing.length}`,
       name: nameOf(element) ?? '',
       line: parsed.lineOf(element),
       source,
       target,
-      condition: isDefault ? undefined : readExpression(element.conditionExpression, parsed),
-      isDefault,
+      condition,
+      isDefault: element.sourceRef!.default === element,
       isLink: false,
     };
     source.outgoing.push(flow);

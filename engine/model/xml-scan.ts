@@ -1,5 +1,7 @@
 import { ParleyError, type ErrorCode } from '../errors.ts';
-import { maxXmlDepth } from '../limits.ts';
+import { maxIdLength, maxXmlDepth, maxXmlLines, maxXmlParts } from '../limits.ts';
+import { show } from '../values/wording.ts';
+import { countBreaks, tagsOf, type Tag } from './xml-tags.ts';
 
 export interface ScannedXml {
   /** The same document, line for line, in a form that moddle reads without loss. */
@@ -10,123 +12,186 @@ export interface ScannedXml {
   idOf(id: string): string;
 }
 
-interface Tag {
-  readonly start: number;
-  readonly end: number;
-  readonly name: string;
-  readonly isClosing: boolean;
-  readonly isEmpty: boolean;
-}
-
-const attribute = /(?<=\s)([^\s=<>"']+)\s*=\s*("[^"]*"|'[^']*')/g;
-const referenceAttribute = /^(id|default|bpmnElement|\w+Refs?)$/;
+const attribute = /(\s*)([a-z_][\w.:-]*)(\s*=\s*)("[^"]*"|'[^']*')/iy;
+const referenceAttribute = /^(?!typeRef$)(id|default|bpmnElement|\w+Refs?)$/;
 const referenceElement = /^(incoming|outgoing|source|target|\w+Refs?)$/;
 const booleanAttribute =
   /^(is[A-Z]\w+|cancelActivity|triggeredByEvent|testBefore|instantiate|waitForCompletion)$/;
+const idWithColon = /\sid\s*=\s*["']([^"':]{0,1000}:[^"']{0,1000})/g;
 
 /**
  * What moddle leaves undone. It gives no lines and has no limits; it drops an element whose id is not
- * ASCII, reads `"1"` as false, and cannot follow a reference that has a prefix or spaces around it.
+ * ASCII, reads `"1"` as false, cannot follow a reference that has a prefix or spaces around it, refuses
+ * markup in documentation, and reads the file anew for each malformed attribute.
  * Elements named `omit` are left out, with their content.
  */
 export function scanXml(text: string, file: string, omit?: string): ScannedXml {
-  const source = text.replace(/\r\n?/g, '\n');
-  const lines = new Map<string, number>();
-  const originals = new Map<string, string>();
-  const parts: string[] = [];
-  let line = 1;
-  let position = 0;
-  let depth = 0;
-  let omittedAt: number | undefined;
-  let inReference = false;
-
-  const refuse = (code: ErrorCode, message: string): never => {
-    throw new ParleyError(code, `${file}:${line}: ${message}`, { file, line });
-  };
-  const copy = (end: number, rewrite?: (part: string) => string): void => {
-    const part = source.slice(position, end);
-    const breaks = '\n'.repeat(part.split('\n').length - 1);
-    parts.push(omittedAt !== undefined ? breaks : rewrite ? rewrite(part) : part);
-    line += breaks.length;
-    position = end;
-  };
-  const portable = (written: string): string => {
-    const id = decodeReferences(written)
-      .trim()
-      .replace(/^[^:]*:/, '');
-    if (id === '' || /^[a-z_][\w.-]*$/i.test(id)) return id;
-    const escaped = `_${id.replace(/[^a-z0-9.-]/gi, (unit) => `_x${unit.charCodeAt(0).toString(16)}_`)}`;
-    originals.set(escaped, id);
-    return escaped;
-  };
-  const rewriteAttribute = (whole: string, name: string, quoted: string): string => {
-    const value = quoted.slice(1, -1);
-    if (booleanAttribute.test(name)) {
-      if (!/^\s*(true|false|1|0)\s*$/i.test(value)) {
-        refuse('INVALID_DIAGRAM', `expected ${name} to be "true" or "false", but found ${quoted}.`);
-      }
-      return `${name}="${/true|1/i.test(value)}"`;
-    }
-    const padding = '\n'.repeat(whole.split('\n').length - 1);
-    if (!referenceAttribute.test(name) || name === 'typeRef') {
-      return `${name}=${quoted}${'\n'.repeat(padding.length - (quoted.split('\n').length - 1))}`;
-    }
-    const ids = (name.endsWith('Refs') ? value.split(/\s+/) : [value]).map(portable).join(' ');
-    if (name === 'id' && !lines.has(ids)) lines.set(ids, line);
-    return `${name}="${ids}"${padding}`;
-  };
-
-  for (const tag of tagsOf(source)) {
-    copy(tag.start, inReference && tag.isClosing ? portable : undefined);
-    if (tag.name === '!')
-      refuse('INVALID_DIAGRAM', 'expected no DOCTYPE: entities are never expanded. Remove it.');
-    const localName = tag.name.slice(tag.name.indexOf(':') + 1);
-    const opens = !tag.isClosing && !tag.isEmpty;
-    if (opens && localName === omit) omittedAt ??= depth;
-    if (opens && ++depth > maxXmlDepth) {
-      refuse('LIMIT_EXCEEDED', `elements are nested deeper than the limit of ${maxXmlDepth} levels.`);
-    }
-    copy(tag.end, (part) => part.replace(attribute, rewriteAttribute));
-    if (tag.isClosing && --depth === omittedAt) omittedAt = undefined;
-    inReference = opens && referenceElement.test(localName);
+  const lineBreak = /\r\n?|\n/g;
+  for (let count = 0; text.length > maxXmlLines && lineBreak.test(text);) {
+    if (++count <= maxXmlLines) continue;
+    const message = `${file}: the file has more than the limit of ${maxXmlLines} lines.`;
+    throw new ParleyError('LIMIT_EXCEEDED', message, { file });
   }
-  copy(source.length);
-
-  return {
-    xml: parts.join(''),
-    lineOf: (id) => (id === undefined ? undefined : lines.get(id)),
-    idOf: (id) => originals.get(id) ?? id,
-  };
+  return new Scan(text.replace(/\r\n?/g, '\n'), file, omit);
 }
 
-const skipped = [
-  ['<!--', '-->'],
-  ['<![CDATA[', ']]>'],
-  ['<?', '?>'],
-] as const;
+class Scan implements ScannedXml {
+  readonly xml: string;
+  readonly #source: string;
+  readonly #file: string;
+  readonly #lines = new Map<string, number>();
+  readonly #extensionLines = new Map<string, number>();
+  readonly #originals = new Map<string, string>();
+  readonly #idsWithColons = new Set<string>();
+  readonly #prefixes = new Set(['xml', 'xmlns', 'xsi']);
+  #line = 1;
+  #position = 0;
+  #parts = 0;
 
-/** It stops at the first thing that is not well-formed, which the parser then reports. */
-function* tagsOf(xml: string): Generator<Tag> {
-  const name = /[^\s/>]*/y;
-  const delimiter = /["'>]/g;
-  for (let start = xml.indexOf('<'); start >= 0;) {
-    const closer = skipped.find(([opener]) => xml.startsWith(opener, start))?.[1];
-    let end = closer === undefined ? start : xml.indexOf(closer, start);
-    while (closer === undefined && end >= 0) {
-      delimiter.lastIndex = end + 1;
-      end = delimiter.exec(xml)?.index ?? -1;
-      if (end < 0 || xml[end] === '>') break;
-      end = xml.indexOf(xml[end]!, end + 1);
+  constructor(source: string, file: string, omit: string | undefined) {
+    this.#source = source;
+    this.#file = file;
+    for (const [, id] of source.matchAll(idWithColon)) {
+      this.#count();
+      this.#idsWithColons.add(id!.trim());
     }
-    if (end < 0) return;
-    if (closer === undefined) {
-      const isClosing = xml[start + 1] === '/';
-      name.lastIndex = start + (isClosing ? 2 : 1);
-      const tagName = xml[start + 1] === '!' ? '!' : name.exec(xml)![0];
-      yield { start, end: end + 1, name: tagName, isClosing, isEmpty: xml[end - 1] === '/' };
-    }
-    start = xml.indexOf('<', end);
+    this.xml = [...this.#rewritten(omit)].join('');
   }
+
+  lineOf(id: string | undefined): number | undefined {
+    return id === undefined ? undefined : (this.#lines.get(id) ?? this.#extensionLines.get(id));
+  }
+
+  idOf(id: string): string {
+    return this.#originals.get(id) ?? id;
+  }
+
+  *#rewritten(omit: string | undefined): Generator<string> {
+    let depth = 0;
+    let inReference = false;
+    /** The outermost element around this place whose content is not the standard's, and its depth. */
+    let within: { readonly kind: 'omitted' | 'extension' | 'prose'; readonly depth: number } | undefined;
+    for (const tag of tagsOf(this.#source)) {
+      const localName = tag.name.slice(tag.name.indexOf(':') + 1);
+      const opens = !tag.isClosing && !tag.isEmpty;
+      if (within?.kind !== 'omitted') {
+        const text = this.#take(tag.start);
+        yield inReference && tag.isClosing
+          ? `${this.#portable(text)}${text.includes('\n') ? `<!--${breaksIn(text)}-->` : ''}`
+          : text;
+      }
+      if (tag.name === '!')
+        this.#refuse('INVALID_DIAGRAM', 'expected no DOCTYPE: entities are never expanded. Remove it.');
+      if (opens && ++depth > maxXmlDepth)
+        this.#refuse('LIMIT_EXCEEDED', `elements are nested deeper than the limit of ${maxXmlDepth} levels.`);
+      if (opens && localName === omit) within ??= { kind: 'omitted', depth };
+      const isLast = tag.isClosing && depth-- === within?.depth;
+
+      if (within?.kind === 'omitted') {
+        if (isLast) yield breaksIn(this.#take(tag.end));
+      } else if (within?.kind === 'prose' && !isLast) {
+        this.#count();
+        yield breaksIn(this.#take(tag.end)) || (/^(p|br|li|div)$/i.test(localName) ? '&#10;' : '');
+      } else {
+        yield tag.isClosing ? this.#take(tag.end) : this.#openingTag(tag, within !== undefined);
+      }
+
+      if (isLast) within = undefined;
+      else if (opens && localName === 'extensionElements') within ??= { kind: 'extension', depth };
+      else if (opens && /^(documentation|text)$/.test(localName)) within ??= { kind: 'prose', depth };
+      inReference = opens && within === undefined && referenceElement.test(localName);
+    }
+    yield this.#take(this.#source.length);
+  }
+
+  /** What a vendor's attributes mean is the vendor's business, so they are left as they are. */
+  #openingTag({ start, end, name: tagName, isEmpty }: Tag, isExtension: boolean): string {
+    const source = this.#source;
+    const names = new Set<string>();
+    let rewritten = `<${tagName}`;
+    let next = start + rewritten.length;
+    this.#count();
+    for (;;) {
+      attribute.lastIndex = next;
+      const match = attribute.exec(source);
+      if (match === null) break;
+      const [, space, name, equals, quoted] = match as unknown as [string, string, string, string, string];
+      next = attribute.lastIndex;
+      this.#count();
+      if (names.has(name))
+        this.#refuse('INVALID_DIAGRAM', `expected ${show(name)} once, but found it twice.`);
+      names.add(name);
+      if (name.startsWith('xmlns:')) this.#prefixes.add(name.slice('xmlns:'.length));
+      const written = quoted.slice(1, -1);
+      const value = isExtension ? undefined : this.#valueOf(name, written);
+      const lines = isExtension ? this.#extensionLines : this.#lines;
+      if (name === 'id' && !lines.has(value ?? written)) lines.set(value ?? written, this.#line);
+      const shown = value === undefined ? quoted : `"${value}"${breaksIn(written)}`;
+      rewritten += `${space || ' '}${name}=${shown}${breaksIn(equals)}`;
+    }
+    const rest = source.slice(next, end);
+    const stray = rest.slice(0, isEmpty ? -2 : -1).trim();
+    if (stray !== '')
+      this.#refuse(
+        'INVALID_DIAGRAM',
+        `expected an attribute such as name="value", but found ${show(stray)}.`,
+      );
+    for (const name of names) {
+      if (name.includes(':') && !this.#prefixes.has(name.slice(0, name.indexOf(':'))))
+        this.#refuse('INVALID_DIAGRAM', `expected an xmlns for the prefix of ${show(name)}, but found none.`);
+    }
+    this.#take(end);
+    return rewritten + rest;
+  }
+
+  /** None if it can stay as it is written. */
+  #valueOf(name: string, written: string): string | undefined {
+    if (booleanAttribute.test(name)) {
+      if (/^(true|false|1|0)$/i.test(written.trim())) return String(/true|1/i.test(written));
+      this.#refuse(
+        'INVALID_DIAGRAM',
+        `expected ${name} to be "true" or "false", but found ${show(written)}.`,
+      );
+    }
+    if (!referenceAttribute.test(name)) return undefined;
+    if (!name.endsWith('Refs')) return this.#portable(written);
+    return written.replace(/\S+/g, (id) => (this.#count(), this.#portable(id))).replaceAll('\n', ' ');
+  }
+
+  #portable(written: string): string {
+    const trimmed = written.trim();
+    if (trimmed.length > maxIdLength)
+      this.#refuse('LIMIT_EXCEEDED', `an id is longer than the limit of ${maxIdLength} characters.`);
+    const whole = decodeReferences(trimmed).trim();
+    const id = this.#idsWithColons.has(trimmed) ? whole : whole.replace(/^[^:]*:/, '');
+    // No id that is left as it is begins with `_x_`, so two never become one.
+    if (id === '' || /^(?!_x_)[a-z_][\w.-]*$/i.test(id)) return id;
+    const escaped = `_x_${id.replace(/[^a-z0-9.-]/gi, (unit) => `_${unit.charCodeAt(0).toString(16)}_`)}`;
+    this.#originals.set(escaped, id);
+    return escaped;
+  }
+
+  #take(end: number): string {
+    const part = this.#source.slice(this.#position, end);
+    this.#line += countBreaks(part);
+    this.#position = end;
+    return part;
+  }
+
+  #count(): void {
+    if (++this.#parts <= maxXmlParts) return;
+    const message = `the file has more than the limit of ${maxXmlParts} elements and attributes.`;
+    this.#refuse('LIMIT_EXCEEDED', message);
+  }
+
+  #refuse(code: ErrorCode, message: string): never {
+    const [file, line] = [this.#file, this.#line];
+    throw new ParleyError(code, `${file}:${line}: ${message}`, { file, line });
+  }
+}
+
+function breaksIn(text: string): string {
+  return '\n'.repeat(countBreaks(text));
 }
 
 function decodeReferences(text: string): string {

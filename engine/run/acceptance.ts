@@ -4,6 +4,7 @@ import type { Program } from '../load/program.ts';
 import type { Request } from '../machine/state.ts';
 import { branchIds, chosenFlows } from '../model/branches.ts';
 import type { Process } from '../model/model.ts';
+import { checkDataSize } from '../values/data-size.ts';
 import { isList, isObject, noData, type Json, type JsonObject, type JsonSchema } from '../values/json.ts';
 import { schemaProblems } from '../values/schema.ts';
 import { show } from '../values/wording.ts';
@@ -78,6 +79,7 @@ export function acceptRecord(
   record: Json | undefined,
 ): Resolution {
   const schema = program.schemaOf(node, 'records');
+  if (record === undefined) checkDataSize(data);
   if (schema === undefined && record === undefined) return {};
   const output = record === undefined ? data : record;
   conform(schema, output, 'INVALID_RECORD', 'the record');

@@ -8,6 +8,7 @@ import { visibleTo } from '../machine/loop-names.ts';
 import type { Request } from '../machine/state.ts';
 import { flowsInQuestion } from '../model/branches.ts';
 import { exampleOf, scheduleOf } from '../model/schedule.ts';
+import { checkDataSize } from '../values/data-size.ts';
 import { isList, isObject, merged, toJson, type Json, type JsonObject } from '../values/json.ts';
 import { listOf, show } from '../values/wording.ts';
 import { acceptCall, acceptChoice, acceptItems, acceptOutput, acceptRecord } from './acceptance.ts';
@@ -73,6 +74,7 @@ function enterCall(program: Program, request: Request): Resolution {
   const isPassed = ([key, value]: [string, unknown]): boolean =>
     Object.hasOwn(fields!, key) && (value !== null || required.includes(key));
   const cut = fields ? Object.fromEntries(Object.entries(data).filter(isPassed)) : data;
+  checkDataSize(cut);
   const input = acceptCall(program, request, cut);
   return input === data ? {} : { output: input };
 }

@@ -1,5 +1,5 @@
 import { ParleyError, type ErrorCode } from '../errors.ts';
-import { maxFileBytes, maxJsonDepth } from '../limits.ts';
+import { maxFileBytes, maxJsonDepth, maxJsonValues } from '../limits.ts';
 
 export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
 export type JsonObject = { readonly [key: string]: Json | undefined };
@@ -33,8 +33,11 @@ class NotJson {
   }
 }
 
+export const tooManyValues = `has more than the limit of ${maxJsonValues} values`;
+
 interface Budget {
   left: number;
+  values: number;
   readonly size: number;
 }
 
@@ -44,7 +47,7 @@ interface Budget {
  */
 export function toJson(value: unknown, what: string, code: ErrorCode, size: number = maxFileBytes): Json {
   try {
-    return copy(value, 0, { left: size, size });
+    return copy(value, 0, { left: size, values: maxJsonValues, size });
   } catch (thrown) {
     if (!(thrown instanceof NotJson)) throw thrown;
     if (thrown.isLimit) throw new ParleyError('LIMIT_EXCEEDED', `${what} ${thrown.problem}.`);
@@ -56,6 +59,7 @@ export function toJson(value: unknown, what: string, code: ErrorCode, size: numb
 function copy(value: unknown, depth: number, budget: Budget): Json {
   budget.left -= typeof value === 'string' ? value.length : 1;
   if (budget.left < 0) throw new NotJson(`is larger than the limit of ${budget.size} characters`, true);
+  if (--budget.values < 0) throw new NotJson(tooManyValues, true);
   switch (typeof value) {
     case 'string':
     case 'boolean':
@@ -77,8 +81,10 @@ function copyContainer(value: object, depth: number, budget: Budget): Json {
   let key: string | number | undefined;
   try {
     if (Array.isArray(value)) {
-      const items: Json[] = [];
-      for (key = 0; key < value.length; key++) items.push(copy(value[key] ?? null, depth + 1, budget));
+      if (value.length > budget.values) throw new NotJson(tooManyValues, true);
+      // A list that is grown by `push` has room for 17 items at least.
+      const items = [...(value as Json[])];
+      for (key = 0; key < items.length; key++) items[key] = copy(items[key] ?? null, depth + 1, budget);
       return items;
     }
     if (Object.getPrototypeOf(value) !== Object.prototype) {

@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { decodeBuffer } from 'encoding-sniffer';
 import { messageOf, ParleyError } from '../errors.ts';
-import { maxFileBytes } from '../limits.ts';
-import { toJson, type Json } from './json.ts';
+import { maxFileBytes, maxJsonValues } from '../limits.ts';
+import { toJson, tooManyValues, type Json } from './json.ts';
 
 /** The text of a file, or of standard input for `-`. */
 export async function readText(file: string, maxBytes: number = maxFileBytes): Promise<string> {
@@ -32,6 +32,7 @@ export async function readJson(file: string): Promise<Json> {
 }
 
 export function parseJson(text: string, file: string): Json {
+  if (hasTooManyValues(text)) throw new ParleyError('LIMIT_EXCEEDED', `${file} ${tooManyValues}.`, { file });
   let parsed: unknown;
   try {
     parsed = JSON.parse(text);
@@ -44,6 +45,21 @@ export function parseJson(text: string, file: string): Json {
     throw new ParleyError('INVALID_INPUT', message, { file, line });
   }
   return toJson(parsed, file, 'INVALID_INPUT');
+}
+
+/** Counted before parsing, since a file within the limit on size can take hundreds of megabytes as objects. */
+function hasTooManyValues(text: string): boolean {
+  if (text.length <= maxJsonValues) return false;
+  let count = 0;
+  let inString = false;
+  for (let at = 0; at < text.length && count <= maxJsonValues; at++) {
+    const character = text[at];
+    if (character === '"') inString = !inString;
+    else if (inString) at += Number(character === '\\');
+    else if (character === ',') count++;
+    else if (character === '[' || character === '{') count += Number(!']}'.includes(text[at + 1]!));
+  }
+  return count > maxJsonValues;
 }
 
 const reasons: Readonly<Record<string, string>> = {

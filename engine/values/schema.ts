@@ -1,36 +1,56 @@
 import type { ErrorObject, ValidateFunction } from 'ajv';
-import { compileWithAjv } from './ajv-compiler.ts';
+import { checkWithMetaSchema, compileWithAjv } from './ajv-compiler.ts';
+import { hasMoreValues } from './data-size.ts';
 import type { JsonSchema } from './json.ts';
 import { precompiled } from './precompiled.ts';
 import { didYouMean, listOf, show } from './wording.ts';
 
 const mostProblems = 10;
+/** ajv's list of errors has no limit, and takes quadratic time to build. A larger value is told its first. */
+const mostValuesForAllProblems = 5_000;
 
 /** One sentence for each way in which the value breaks the schema; none if it conforms. */
 export function schemaProblems(schema: JsonSchema, value: unknown): string[] {
-  const validate = compileSchema(schema);
+  const validators = compileSchema(schema);
+  const validate = hasMoreValues(value, mostValuesForAllProblems)
+    ? (validators.first ??= compileWithAjv(schema, { allErrors: false }).validate)
+    : validators.all;
   if (validate(value)) return [];
   // An `if` error only says that its branch failed, and the branch's own errors are in the list.
   const errors = validate.errors!.filter((error) => error.keyword !== 'if').slice(0, 10 * mostProblems);
   return [...new Set(errors.map(describe))].slice(0, mostProblems);
 }
 
-const byIdentity = new WeakMap<object, ValidateFunction>();
+interface Validators {
+  readonly all: ValidateFunction;
+  first?: ValidateFunction;
+}
+
+const byIdentity = new WeakMap<object, Validators>();
 // Questions bring schemas of their own, as equal copies; compiling one takes a millisecond.
-const byText = new Map<string, ValidateFunction>();
+const byText = new Map<string, Validators>();
 const mostCached = 500;
 
-export function compileSchema(schema: JsonSchema): ValidateFunction {
+export function compileSchema(schema: JsonSchema): Validators {
   const known = typeof schema === 'object' ? byIdentity.get(schema) : undefined;
   if (known) return known;
   const text = JSON.stringify(schema);
-  let validate = byText.get(text);
-  if (!validate) {
+  let validators = byText.get(text);
+  if (!validators) {
     if (byText.size >= mostCached) byText.clear();
-    byText.set(text, (validate = precompiled.get(text)?.() ?? compileWithAjv(schema).validate));
+    byText.set(text, (validators = { all: precompiled.get(text)?.() ?? compileWithAjv(schema).validate }));
   }
-  if (typeof schema === 'object') byIdentity.set(schema, validate);
-  return validate;
+  if (typeof schema === 'object') byIdentity.set(schema, validators);
+  return validators;
+}
+
+/**
+ * Also refuses a schema that ajv would take although it checks nothing, such as one with
+ * `properties: { name: 'string' }`. The first use is slow, so it is for users' schemas at load.
+ */
+export function checkSchema(schema: JsonSchema): void {
+  compileSchema(schema);
+  checkWithMetaSchema(schema, (error) => `at ${describe(error).slice(0, -1)}`);
 }
 
 function describe(error: ErrorObject): string {

@@ -1,0 +1,62 @@
+import { ParleyError } from '../errors.ts';
+import { maxDataCharacters, maxDataDepth } from '../limits.ts';
+import type { Json, JsonObject } from './json.ts';
+
+interface Extent {
+  readonly characters: number;
+  readonly depth: number;
+}
+
+/** Versions of the data share their parts, so the large ones are measured once. */
+const measured = new WeakMap<object, Extent>();
+const leastRemembered = 2_000;
+
+/**
+ * Results of calls can hold each other many times over. In memory they are shared and cost nothing, so
+ * without this check the run would end well, and whoever wrote it out would run out of memory.
+ */
+export function checkDataSize(data: Json): void {
+  const { characters, depth } = extentOf(data as object);
+  if (characters <= maxDataCharacters && depth <= maxDataDepth) return;
+  const problem =
+    depth > maxDataDepth
+      ? `is nested deeper than the limit of ${maxDataDepth} levels`
+      : `is larger than the limit of ${maxDataCharacters} characters`;
+  const message = `the data ${problem}. An unbound call takes all the data, and an unbound end gives it all back: bind an input to each call, or a record to the callee's ends.`;
+  throw new ParleyError('LIMIT_EXCEEDED', message);
+}
+
+function extentOf(container: object): Extent {
+  const known = measured.get(container);
+  if (known) return known;
+  let [characters, depth] = [2, 1];
+  if (!Array.isArray(container)) for (const key in container) characters += key.length + 3;
+  for (const value of Array.isArray(container) ? container : Object.values(container)) {
+    if (typeof value === 'object' && value !== null) {
+      const inner = extentOf(value as object);
+      characters += inner.characters;
+      depth = Math.max(depth, inner.depth + 1);
+    } else {
+      characters += typeof value === 'string' ? value.length + 3 : 5;
+    }
+  }
+  const extent = { characters, depth };
+  if (characters >= leastRemembered) measured.set(container, extent);
+  return extent;
+}
+
+/** Whether it has more than so many values. It looks no further than that. */
+export function hasMoreValues(value: unknown, most: number): boolean {
+  return valuesLeft(value, most) < 0;
+}
+
+function valuesLeft(value: unknown, budget: number): number {
+  let left = budget - 1;
+  if (typeof value !== 'object' || value === null) return left;
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length && left >= 0; index++) left = valuesLeft(value[index], left);
+  } else {
+    for (const key in value) if ((left = valuesLeft((value as JsonObject)[key], left)) < 0) break;
+  }
+  return left;
+}
