@@ -42,6 +42,8 @@ export class Board {
   /** Tokens at signal throws. They wait until the other branches have come to rest, and so can hear. */
   signalling: Token[] = [];
   consequences: Consequence[] = [];
+  /** So many of the oldest messages are known to have nowhere to go, until something new listens. */
+  lettersTried = 0;
 
   constructor(plan: Plan, state: State) {
     this.plan = plan;
@@ -125,7 +127,10 @@ export class Board {
     const { requests, timed, listening, watching } = this.state;
     requests.set(request.id, request);
     if (due !== undefined) timed.add(request);
-    if (isListener(request)) listening.add(request);
+    if (isListener(request)) {
+      listening.add(request);
+      this.lettersTried = 0;
+    }
     if (isWatcher(request)) watching.add(request);
     const opened = { type: 'opened', request: request.id, kind: purpose } as const;
     this.consequences.push(due === undefined ? opened : { ...opened, due: isoTime(due) });

@@ -35,8 +35,10 @@ function signalOf({ event, name }: Node): string | undefined {
 /** Delivers the oldest message that has somewhere to go. The others wait until they do. */
 export function deliverLetter(board: Board): boolean {
   const { mail, listening } = board.state;
-  for (const [index, letter] of mail.entries()) {
-    const request = [...listening].find(({ node, attempts }) => letter.to.includes(node) && attempts === 0);
+  for (; board.lettersTried < mail.length; board.lettersTried++) {
+    const index = board.lettersTried;
+    const letter = mail[index]!;
+    const request = oldestFor(letter, listening);
     const start = letter.to.find((node) => node.process.scope.starts.includes(node));
     if (request) catchFrom(board, letter.from, request, letter.payload);
     else if (start) startPool(board, letter, start);
@@ -48,6 +50,11 @@ export function deliverLetter(board: Board): boolean {
     return true;
   }
   return false;
+}
+
+function oldestFor({ to }: Letter, listening: ReadonlySet<Request>): Request | undefined {
+  for (const request of listening) if (request.attempts === 0 && to.includes(request.node)) return request;
+  return undefined;
 }
 
 /** Whether the message is the first for a pool that nothing else would start. */

@@ -36,6 +36,7 @@ export class Machine {
     const board = this.#board;
     board.at = board.since = at;
     board.consequences = [];
+    board.lettersTried = this.state.mail.length;
     if (move.type === 'refused' || move.type === 'notified') return board.consequences;
     this.state.updatedAt = at;
     switch (move.type) {

@@ -17,6 +17,9 @@ const referenceAttribute = /^(?!typeRef$)(id|default|bpmnElement|\w+Refs?)$/;
 const referenceElement = /^(incoming|outgoing|source|target|\w+Refs?)$/;
 const booleanAttribute =
   /^(is[A-Z]\w+|cancelActivity|triggeredByEvent|testBefore|instantiate|waitForCompletion)$/;
+// moddle takes these as attributes too, and then holds text where an element is expected.
+const childElement =
+  /^(documentation|condition(Expression)?|time(Duration|Date|Cycle)|loop(Characteristics|Condition|Cardinality)|completionCondition|inputDataItem|childLaneSet|(extension|root|flow)Elements|artifacts|laneSets|lanes|values|eventDefinitions|messageFlows)$/;
 const idWithColon = /\sid\s*=\s*["']([^"':]{0,1000}:[^"']{0,1000})/g;
 
 /**
@@ -153,6 +156,11 @@ class Scan implements ScannedXml {
         `expected ${name} to be "true" or "false", but found ${show(written)}.`,
       );
     }
+    if (childElement.test(name))
+      this.#refuse(
+        'INVALID_DIAGRAM',
+        `expected ${name} to be an element inside this one, but found an attribute.`,
+      );
     if (!referenceAttribute.test(name)) return undefined;
     if (!name.endsWith('Refs')) return this.#portable(written);
     return written.replace(/\S+/g, (id) => (this.#count(), this.#portable(id))).replaceAll('\n', ' ');

@@ -39,6 +39,8 @@ export class Advance {
   restedAt: number;
   readonly #computed = new Line<Request>();
   readonly #pure = new Line<readonly [Request, Binding]>();
+  /** What was found due since `toRest` began, the earliest last, so that firing many takes one search. */
+  #overdue: Request[] = [];
   #watched: Map<Request, JsonObject> | undefined;
 
   readonly #now: () => number;
@@ -67,6 +69,7 @@ export class Advance {
     const { machine, state } = this.run;
     const until = machine.steps + stepsPerSlice;
     const now = this.#now();
+    if (this.#overdue.length > 0) this.#overdue = [];
     while (state.outcome === undefined) {
       if (machine.steps > until) return false;
       this.#sort();
@@ -84,11 +87,25 @@ export class Advance {
     this.run.fresh = [];
     for (const request of fresh) {
       const duty = dutyOf(program, request);
+      if (duty === 'clock') this.#noteIfOverdue(request);
       if (duty === 'engine') this.#computed.push(request);
       else if (typeof duty === 'string' || duty.call === undefined) continue;
       else if (duty.pure) this.#pure.push([request, duty]);
       else this.claimable.set(request, duty);
     }
+  }
+
+  /** A timer that an overdue one opens may be due before those that wait their turn. */
+  #noteIfOverdue(timer: Request): void {
+    const overdue = this.#overdue;
+    if (overdue.length === 0 || timer.due! >= wakeOf(overdue[0]!)) return;
+    let [low, high] = [0, overdue.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (wakeOf(overdue[middle]!) > timer.due!) low = middle + 1;
+      else high = middle;
+    }
+    overdue.splice(low, 0, timer);
   }
 
   /** Whether a request is still to be worked on. Past the limit on steps, it becomes an incident instead. */
@@ -180,12 +197,20 @@ export class Advance {
 
   /** The earliest of the timers, deadlines and retries that are due. */
   #fire(now: number): boolean {
-    let first: Request | undefined;
-    let firstDue = now + 1;
-    for (const request of this.run.state.timed) {
-      const due = request.retryAt ?? request.due!;
-      if (due < firstDue && !request.incident && !this.#isQueued(request) && !this.#holds?.(request))
-        [first, firstDue] = [request, due];
+    const canFire = (request: Request): boolean =>
+      request.isOpen &&
+      wakeOf(request) <= now &&
+      !request.incident &&
+      !this.#isQueued(request) &&
+      !this.#holds?.(request);
+    let first = this.#overdue.pop();
+    while (first && !canFire(first)) first = this.#overdue.pop();
+    if (first === undefined) {
+      for (const request of this.run.state.timed) if (canFire(request)) this.#overdue.push(request);
+      first = this.#overdue
+        .reverse()
+        .sort((one, other) => wakeOf(other) - wakeOf(one))
+        .pop();
     }
     if (first === undefined) return false;
     if (first.retryAt !== undefined) {
@@ -205,4 +230,8 @@ export class Advance {
     if (request.retryAt === undefined) return false;
     return this.claimable.has(request) || (dutyOf(this.run.program, request) as Binding).call === undefined;
   }
+}
+
+function wakeOf({ retryAt, due }: Request): number {
+  return retryAt ?? due ?? Infinity;
 }

@@ -94,10 +94,17 @@ export class Flights {
     else void outcome.then((move) => send(move, true));
   }
 
-  /** Forgets attempts that the stored run no longer counts on, and aborts those that are still at work. */
-  abortLost(run: LiveRun): void {
-    for (const flight of this.#flights.values()) {
-      if (!claimedBy(flight, run)) this.#end(flight, 'TOO_LATE', 'the request was withdrawn.');
+  /**
+   * Forgets attempts that the stored run no longer counts on, and aborts those that are still at work.
+   * Given all the `entries` since it was last called, it looks only at the requests that they name.
+   */
+  abortLost(run: LiveRun, entries?: readonly Entry[]): void {
+    const flights =
+      entries && entries.length < this.#flights.size
+        ? entries.map((entry) => ('request' in entry ? this.#flights.get(entry.request) : undefined))
+        : this.#flights.values();
+    for (const flight of flights) {
+      if (flight && !claimedBy(flight, run)) this.#end(flight, 'TOO_LATE', 'the request was withdrawn.');
     }
   }
 
@@ -109,7 +116,7 @@ export class Flights {
   }
 
   #end(flight: Flight, code: ErrorCode, reason: string): void {
-    this.#flights.delete(flight.id);
+    if (!this.#flights.delete(flight.id)) return;
     clearTimeout(flight.timer);
     if (flight.hasLanded) return;
     flight.span?.end(undefined);

@@ -24,6 +24,9 @@ const leastEntriesPerSnapshot = 200;
 /** A snapshot is written once the journal has grown by about its size, so the cost of both stays linear. */
 const bytesPerEntry = 150;
 
+/** Going through all the open requests at every commit is quadratic where thousands finish one by one. */
+const mostRequestsSearched = 50;
+
 /** A run in memory: its state, and the entries that the store does not have yet. */
 export class LiveRun {
   readonly program: Program;
@@ -36,6 +39,8 @@ export class LiveRun {
   #noticeSeq = 0;
   #nextSnapshotSeq = leastEntriesPerSnapshot;
   #row: RunRow | undefined;
+  /** In a wide run: the requests that had no attempt in flight at the last row, and all touched since. */
+  #unclaimed: Set<Request> | undefined;
 
   constructor(program: Program, state: State, observer?: Observer) {
     this.program = program;
@@ -84,7 +89,15 @@ export class LiveRun {
   }
 
   get row(): RunRow {
-    return (this.#row ??= rowOf(this.program, this.state, this.#noticeSeq));
+    if (this.#row) return this.#row;
+    const { requests } = this.state;
+    const unclaimed =
+      requests.size > mostRequestsSearched ? (this.#unclaimed ?? new Set(requests.values())) : undefined;
+    if (unclaimed)
+      for (const request of unclaimed)
+        if (!request.isOpen || request.worker !== undefined) unclaimed.delete(request);
+    this.#unclaimed = unclaimed;
+    return (this.#row = rowOf(this.program, this.state, this.#noticeSeq, unclaimed));
   }
 
   view(): Run {
@@ -128,7 +141,14 @@ export class LiveRun {
   #apply(move: Move, at: number, seq: number): readonly Consequence[] {
     this.#row = undefined;
     if (move.type === 'asked' || move.type === 'notified') this.#noticeSeq = seq;
-    return this.machine.apply(move, at);
+    const consequences = this.machine.apply(move, at);
+    if (this.#unclaimed) {
+      for (const entry of [move, ...consequences]) {
+        const request = 'request' in entry ? this.state.requests.get(entry.request) : undefined;
+        if (request) this.#unclaimed.add(request);
+      }
+    }
+    return consequences;
   }
 
   #diverged(entry: Entry, expected: unknown): ParleyError {

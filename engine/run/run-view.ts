@@ -14,14 +14,21 @@ const noDeadline = 2 ** 48;
 
 const noLanes: readonly string[] = [];
 
-export function rowOf(program: Program, state: State, noticeSeq: number): RunRow {
-  let status: RunStatus = state.outcome?.status ?? 'waiting';
-  let wakeAt = Infinity;
+/** `unclaimed`, if given, are all the open requests that have no attempt in flight. */
+export function rowOf(
+  program: Program,
+  state: State,
+  noticeSeq: number,
+  unclaimed?: ReadonlySet<Request>,
+): RunRow {
+  const isInFlight = unclaimed !== undefined && unclaimed.size < state.requests.size;
+  let status: RunStatus = state.outcome?.status ?? (isInFlight ? 'running' : 'waiting');
+  let wakeAt = isInFlight ? 0 : Infinity;
   let isRunnable = false;
   let [count, since] = [0, Infinity];
   let inboxRank = Infinity;
   let lanes: Set<string> | undefined;
-  for (const request of state.requests.values()) {
+  for (const request of unclaimed ?? state.requests.values()) {
     const duty = dutyOf(program, request);
     if (request.incident) {
       status = 'incident';

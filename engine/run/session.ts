@@ -129,7 +129,8 @@ export class Session {
     const advance = held ?? new Advance(await this.#shelf.take(this.#id));
     const { run } = advance;
     this.#advance = advance;
-    if (held && run.unsaved.length === 0 && letters.some(({ looks }) => looks)) {
+    const isBehind = held !== undefined && run.unsaved.length === 0 && letters.some(({ looks }) => looks);
+    if (isBehind) {
       if (!(await this.#shelf.refresh(run))) return false;
       advance.reconsider();
     }
@@ -172,7 +173,7 @@ export class Session {
       else if (waiter?.untilRest) this.#resting.push(waiter);
       else waiter?.resolve(this.#standing(run));
     }
-    this.#flights.abortLost(run);
+    this.#flights.abortLost(run, held && !isBehind ? unsaved : undefined);
     // Steps that were claimed while the others were handed back would have nobody to abort them.
     if (this.stop === handedBack && claims.length > 0)
       this.#mailbox.push({ command: releasing(claims.map(([request]) => claimOn(request))), looks: false });

@@ -187,3 +187,30 @@ test('close leaves no handler at work, at whichever moment of a move it comes', 
     await Promise.all([closing, moving]);
   }
 });
+
+test('overdue timers fire by their times, those that they open among them', async () => {
+  const after = (id: string, hours: number) => catching(id, timer('Duration', `PT${hours}H`));
+  const timers = [after('a', 1), after('b', 2), after('c', 4), after('d', 3), after('e', 4), after('f', 9)];
+  const clock = manualClock();
+  const parley = await parleyOn(P(...timers, flows('s>c', 's>a>b>f', 's>d', 's>e')), { clock });
+  const { id } = await parley.start('P');
+  clock.advance(day);
+  await parley.next(id);
+  const fired = (await parley.journal(id)).flatMap((entry) =>
+    entry.type === 'resolved' ? entry.request[0] : [],
+  );
+  expect(fired.join('')).toBe('adbcef');
+});
+
+test('among hundreds of steps in flight, an incident is seen, and a withdrawal aborts them all', async () => {
+  const signals: AbortSignal[] = [];
+  const a = ({ index, signal }: Context) =>
+    index === 7 ? Promise.reject(new Error('no')) : new Promise<never>(() => signals.push(signal));
+  const xml = P(`<task id="a">${each('list', 'x')}</task>`, boundary('b', 'a', message()), flows('s>a'));
+  const parley = await parleyOn(xml, { handlers: { P: { a } } });
+  const { id, status } = await parley.start('P', { input: { list: Array(200).fill(0) }, wait: false });
+  expect(status).toBe('running');
+  await vi.waitFor(async () => expect((await parley.runs({ status: 'incident' })).runs).toHaveLength(1));
+  expect((await parley.send(id, { message: 'm' })).status).toBe('ended');
+  expect(signals.filter(({ aborted }) => aborted)).toHaveLength(199);
+});

@@ -90,6 +90,10 @@ describe('ids', () => {
 
 test.each([
   ['<task id="a" name=Check/>', 'expected an attribute such as name="value", but found "name=Check"'],
+  [
+    '<sequenceFlow sourceRef="s" targetRef="s" conditionExpression="x"/>',
+    'expected conditionExpression to be an element',
+  ],
   ['<task id="a" name="x" name="y"/>', 'expected "name" once'],
   ['<task id="a" camunda:async="true"/>', 'expected an xmlns for the prefix of "camunda:async"'],
 ])('%s is refused with its line', async (step, says) => {

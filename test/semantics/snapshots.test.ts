@@ -1,0 +1,62 @@
+import { ParleyError, type Parley, type Run } from 'parley-bpmn';
+import { expect, test } from 'vitest';
+import { runnerOf } from '../../engine/create-engine.ts';
+import { freezeState, thawState } from '../../engine/machine/snapshot.ts';
+import { headerOf, LiveRun } from '../../engine/run/live-run.ts';
+import { manualClock } from '../support/clock.ts';
+import { parleyOn } from '../support/diagram.ts';
+import { randomDiagram } from './random-diagram.ts';
+import { dice } from './random-net.ts';
+
+const seeds = Number(process.env.PARLEY_ORACLE_SEEDS ?? 60);
+
+function randomMove(parley: Parley, { id, open }: Run, roll: (bound: number) => number) {
+  const request = open[roll(open.length)];
+  const output = { n: roll(3) };
+  if (request === undefined || request.kind === 'timer' || request.condition === 'n = 1')
+    return parley.next(id);
+  if (request.kind === 'signal') return parley.send(id, { signal: request.signal!, payload: output });
+  if (request.kind === 'choice')
+    return parley.complete(id, request.id, { choice: request.branches![roll(2)]!.id });
+  const fails = request.kind === 'task' && roll(15) === 0;
+  return parley.complete(id, request.id, fails ? { error: { code: 'E' } } : { output });
+}
+
+test('a run that is thawed after every move goes as it did live, and as its journal replays', async () => {
+  const statuses = new Set<string>();
+  let moves = 0;
+  for (let seed = 1; seed <= seeds; seed++) {
+    const roll = dice(seed);
+    const xml = randomDiagram(roll);
+    const clock = manualClock();
+    const parley = await parleyOn(xml, { clock, limits: { steps: 100 } });
+    let run = await parley.start('P', { input: { n: 0 } });
+    const first = await parley.journal(run.id);
+    const program = await runnerOf(parley).shelf.programs.forRun(headerOf(first));
+    let copy = LiveRun.replay(program, first);
+
+    for (let move = 0; move < 60 && run.status === 'waiting' && run.open.length < 50; move++, moves++) {
+      const { seq } = copy;
+      copy = new LiveRun(
+        program,
+        thawState(freezeState(copy.state, program.modelIndex), program.modelIndex)!,
+      );
+      copy.seq = seq;
+      clock.advance(roll(3) * 1_200_000);
+      run = await randomMove(parley, run, roll).catch((error) => {
+        if (!(error instanceof ParleyError && /TOO_LATE|NOTHING_WAITS|ALREADY/.test(error.code))) throw error;
+        return parley.get(run.id);
+      });
+      copy.catchUp((await parley.journal(run.id)).slice(seq));
+      expect(copy.view(), `seed ${seed}, move ${move}\n${xml}`).toEqual(run);
+    }
+    const replayed = LiveRun.replay(program, await parley.journal(run.id));
+    expect(replayed.view(), `seed ${seed}`).toEqual(run);
+    expect(replayed.state.main!.frame.data, `seed ${seed}`).toEqual(copy.state.main!.frame.data);
+    if (run.status === 'incident') expect(run.error!.code, `seed ${seed}`).toBe('LIMIT_EXCEEDED');
+    statuses.add(run.status);
+    await parley.close();
+  }
+  expect([...statuses]).toEqual(expect.arrayContaining(['ended', 'failed', 'waiting']));
+  expect(moves).toBeGreaterThan(5 * seeds);
+});
