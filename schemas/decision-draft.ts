@@ -1,16 +1,13 @@
 import type { FromSchema } from 'json-schema-to-ts';
 import { draft2020 } from './common.ts';
-import { decisionEntry, entryFields, type EntryField } from './decision-entry.ts';
+import { entryFields, type EntryField } from './decision-entry.ts';
 import { party } from './discussion-parts.ts';
 
 /** A draft's fields may hold anything: what is wrong with one is asked about, not refused. */
-const draftFields = {
-  ...(Object.fromEntries(entryFields.map((field) => [field, {}])) as Record<
-    EntryField,
-    Record<never, never>
-  >),
-  type: decisionEntry.properties.type,
-} as const;
+const draftFields = Object.fromEntries(entryFields.map((field) => [field, {}])) as Record<
+  EntryField,
+  Record<never, never>
+>;
 
 const draft = { type: 'object', properties: draftFields, additionalProperties: false } as const;
 

@@ -25,7 +25,16 @@ export function entrySchema(common: JsonObject = commonStandIn): JsonObject {
 }
 
 export async function readCommonSchema(file: string): Promise<JsonObject> {
-  const common = await readJson(file);
+  const common = await readJson(file).catch((thrown: unknown) => {
+    if (!(thrown instanceof ParleyError) || thrown.code !== 'INVALID_INPUT') throw thrown;
+    // A syntax error quotes the file, and the path may have led to one that does not belong in a journal.
+    const place = [file, thrown.details.line].filter(Boolean).join(':');
+    throw new ParleyError(
+      'INVALID_SCHEMA',
+      `${place}: expected a JSON Schema, but it is not JSON.`,
+      thrown.details,
+    );
+  });
   const definitions = isObject(common) && isObject(common.$defs) ? common.$defs : {};
   const missing = Object.keys(commonStandIn.$defs).filter((name) => own(definitions, name) === undefined);
   try {

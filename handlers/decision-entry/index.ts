@@ -1,4 +1,4 @@
-import { listOf, parseDuration, show, type Bundle, type JsonObject } from '../../engine/index.ts';
+import { foldName, listOf, parseDuration, show, type Bundle, type JsonObject } from '../../engine/index.ts';
 import { commonStandIn } from '../../schemas/common.ts';
 import { decisionEntryInput, heldDraft } from '../../schemas/decision-draft.ts';
 import { entryFields } from '../../schemas/decision-entry.ts';
@@ -14,6 +14,10 @@ const process = 'Process_DecisionEntry';
 
 function checkInput(input: JsonObject): string[] {
   const problems: string[] = [];
+  const type = ((input.draft ?? input) as JsonObject).type ?? 'decision';
+  if (typeof type !== 'string' || foldName(type) !== 'decision') {
+    problems.push(`type: expected "decision", but found ${show(type)}.`);
+  }
   const beside = entryFields.filter((field) => field !== 'open_items' && input[field] !== undefined);
   if (input.draft !== undefined && beside.length > 0) {
     problems.push(

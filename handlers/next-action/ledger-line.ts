@@ -38,6 +38,12 @@ export function readLine(text: string, place: Place): Line {
 
 function parseLine(text: string, place: Place): Line {
   const fields = jsonIn(text);
+  if (fields === undefined && text.includes('}\r{')) {
+    throw brokenLine(
+      place,
+      'expected lines that end in LF or CRLF, but found CR alone. Save it with either.',
+    );
+  }
   if (!isObject(fields)) {
     // The text is not quoted: the path may have led to some other file, whose lines do not belong in a journal.
     const found =

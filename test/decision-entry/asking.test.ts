@@ -142,3 +142,8 @@ test.for([
 ] as const)('a common schema that will not do is named', async ([schema, message]) => {
   expect((await edit({ common: commonFile(schema) })).error.message).toContain(message);
 });
+
+test('a common file that is not JSON is not quoted', async () => {
+  const { error } = await edit({ common: `${scratch({ 'notes.txt': 'my notes' })}/notes.txt` });
+  expect(error.message).toMatch(/notes.txt: expected a JSON Schema, but it is not JSON\.$/);
+});

@@ -124,7 +124,7 @@ test.for([
 
 test('only spelling is changed unasked', async () => {
   const { output } = await edit({
-    type: undefined,
+    type: ' Decision',
     instrument: 'Executive Order',
     date_end: 1921,
     absence: '',

@@ -48,7 +48,7 @@ test.for([
   ['{"task_id":"a","sta\n', 'found text that is not JSON'],
   [`{"task_id":"a","sta\n${line('a', 'COMPLETED')}`, 'found text that is not JSON'],
   ['[{"task_id":"a"}]', 'found a list'],
-  [line('a', 'FAILED').repeat(2).replaceAll('\n', '\r'), 'found text that is not JSON'],
+  [line('a', 'FAILED').repeat(2).replaceAll('\n', '\r'), 'found CR alone'],
   [line('b', 'COMPLETE'), 'Did you mean "COMPLETED"?'],
   ['{"status":"FAILED"}\n', 'expected task_id to be some text, but found nothing'],
   [line('a', 'FAILED', { fallback_status: true }), 'expected fallback_status to be text'],

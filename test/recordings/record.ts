@@ -78,7 +78,7 @@ const drafts = {
 };
 
 async function save(folder: string, name: string, parley: Parley, run: string) {
-  // Fixed ids, so that recording again changes only what the process has changed.
+  // Fixed ids and file times, so that recording again changes only what the process has changed.
   const journal = (await parley.journal(run)).map((entry) =>
     entry.type === 'started'
       ? { ...entry, run: name }
@@ -86,7 +86,8 @@ async function save(folder: string, name: string, parley: Parley, run: string) {
         ? { ...entry, worker: 'recorder' }
         : entry,
   );
-  await saveRecording(fileURLToPath(new URL(`${folder}/${name}.jsonl`, import.meta.url)), journal);
+  const steady = JSON.parse(JSON.stringify(journal).replace(/"(inode|modified)":"\d+"/g, '"$1":"0"'));
+  await saveRecording(fileURLToPath(new URL(`${folder}/${name}.jsonl`, import.meta.url)), steady);
   await parley.close();
 }
 
