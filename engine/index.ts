@@ -44,7 +44,7 @@ export type * from './api/testing.ts';
 export type { Exploration, ExploreOptions, PathFinding } from './explore/explore.ts';
 export { describeFinding, summarizeExploration } from './explore/wording.ts';
 export { explore, replay } from './load-on-use.ts';
-export { pureOnly } from './load/pure-only.ts';
+export { pureBundles, pureOnly } from './load/pure-only.ts';
 export type { Coverage } from './replay/coverage.ts';
 export type { Recordings } from './replay/recordings.ts';
 export { redact } from './replay/redact.ts';

@@ -4,9 +4,9 @@ import { startEventOf } from '../calls/start.ts';
 import { ParleyError } from '../errors.ts';
 import { loadCatalog, type Bundled, type Catalog } from '../load/catalog.ts';
 import { describeProcesses } from '../load/process-info.ts';
-import type { Program } from '../load/program.ts';
+import type { FunctionSlot, Program } from '../load/program.ts';
 import { Programs } from '../load/programs.ts';
-import { pureOnly } from '../load/pure-only.ts';
+import { pureBundles, pureOnly } from '../load/pure-only.ts';
 import { settingsOf } from '../load/settings.ts';
 import { placeOf, throwIfAny } from '../model/faults.ts';
 import type { Node } from '../model/model.ts';
@@ -16,7 +16,7 @@ import type { Coverage } from '../replay/coverage.ts';
 import { acceptInput } from '../run/acceptance.ts';
 import { RunShelf } from '../run/run-shelf.ts';
 import { MemoryStore } from '../store/memory-store.ts';
-import { toJson } from '../values/json.ts';
+import { own, toJson } from '../values/json.ts';
 import { listOf, show } from '../values/wording.ts';
 import { Guesser } from './guesses.ts';
 import { InvariantCheck } from './invariant-check.ts';
@@ -62,6 +62,8 @@ export interface Exploration {
   readonly findings: readonly PathFinding[];
   /** Where a bound or missing data cut the search short. */
   readonly gaps: readonly string[];
+  /** Whether handlers or judges that are not pure were left out. `parley run --pure` leaves out the same. */
+  readonly leavesOut: boolean;
   /** Which steps really ran, and what was made up or assumed. */
   readonly notes: readonly string[];
   readonly coverage: Coverage;
@@ -91,10 +93,9 @@ export async function explore(
   const whole = await loadCatalog(settingsOf({ ...loading, clock: { now: () => clock.time } }), bundled);
   throwIfAny(whole.faults);
   const pure = live ? loading : pureOnly(loading);
-  const catalog =
-    pure === loading
-      ? whole
-      : await loadCatalog(settingsOf({ ...pure, clock: whole.settings.clock }), bundled);
+  const catalog = live
+    ? whole
+    : await loadCatalog(settingsOf({ ...pure, clock: whole.settings.clock }), pureBundles(bundled));
   throwIfAny(catalog.faults);
   const store = new MemoryStore(1);
   const shelf = new RunShelf(store, new Programs(catalog, store), catalog.settings);
@@ -102,13 +103,15 @@ export async function explore(
     typeof chosen === 'function' ? chosen(describeProcesses(catalog)) : { process: chosen };
   const program = await shelf.programs.forNewRun(id);
 
+  const leftOut = leftOutOf(program, whole);
+  const leavesOut = leftOut.size > 0;
   const guesser = new Guesser(program, catalog);
   const walker = new Walker(shelf, program, guesser, clock);
   const check = new InvariantCheck(program, catalog.bundles.get(id)?.invariants, invariants);
   walker.keepsPast = !check.isEmpty;
   const starts = startsOf(program, guesser, { input, startAt });
   let search: Search;
-  do search = new Search(program, walker, guesser, check, { maxLoops, maxStates });
+  do search = new Search(program, walker, guesser, check, { maxLoops, maxStates, leftOut });
   while (!(await search.run(starts, onProgress)));
   if (search.states === 0 && guesser.gaps.size + search.failures.size === 0) {
     throw new ParleyError(
@@ -138,9 +141,31 @@ export async function explore(
     ends: [...search.ends.values()],
     findings: [...search.findings.values(), ...unreached],
     gaps,
-    notes: notesOn(program, guesser, walker, pure !== loading),
+    leavesOut,
+    notes: notesOn(program, guesser, walker, leavesOut),
     coverage: footprints.coverage(program.processes),
   };
+}
+
+/** The elements whose functions are not run. */
+function leftOutOf(program: Program, { settings, bundledBindings }: Catalog): Set<string> {
+  const nodes = program.processes.flatMap((process) => [...process.nodes.values()]);
+  const slots = (node: Node): string[] =>
+    [settings.bindings, bundledBindings].flatMap((table) =>
+      Object.keys(table.get(node.process.id)?.get(node.id) ?? {}),
+    );
+  const isImpure = (node: Node): boolean =>
+    Object.values(settings.bindings.get(node.process.id)?.get(node.id) ?? {}).some(
+      (bound) => 'call' in bound && !bound.pure,
+    );
+  const isReplaced = (node: Node): boolean =>
+    isImpure(node) &&
+    !Object.values(own(program.pinned.bound, node.process.id) ?? {})
+      .flat()
+      .includes(node.id);
+  const isUnbound = (node: Node): boolean =>
+    slots(node).some((slot) => slot !== 'guard' && !program.isBound(node, slot as FunctionSlot));
+  return new Set(nodes.filter((node) => isUnbound(node) || isReplaced(node)).map(({ id }) => id));
 }
 
 function startsOf(program: Program, guesser: Guesser, { input, startAt }: ExploreOptions): Step[] {
@@ -173,7 +198,7 @@ function unreachedIn(
   { footprints }: Walker,
 ): PathFinding[] {
   return processes
-    .filter(({ id }, at) => at === 0 || (supplied.has(id) && !bundles.has(id)))
+    .filter(({ id }, at) => supplied.has(id) && (at === 0 || !bundles.has(id)))
     .flatMap(({ nodes }, at) => {
       const missed = [...nodes.values()].filter(
         (node) => !footprints.has(node) && (at === 0 || node.type !== 'start' || node.parent),

@@ -1,11 +1,13 @@
 import { createHash } from 'node:crypto';
 import type { RunError } from '../api/run.ts';
+import { elementIn } from '../journal/entry.ts';
 import type { Program } from '../load/program.ts';
 import { freezeState } from '../machine/snapshot.ts';
 import type { Request } from '../machine/state.ts';
 import { placeOf } from '../model/faults.ts';
 import type { Node } from '../model/model.ts';
 import type { MoveStep } from '../moves/moves-file.ts';
+import { dutyOf } from '../run/duty.ts';
 import { show } from '../values/wording.ts';
 import { otherText } from './clues.ts';
 import type { Exploration, PathFinding } from './explore.ts';
@@ -18,6 +20,8 @@ import type { Arrival, Saved, Walker } from './walker.ts';
 export interface Bounds {
   readonly maxLoops: number;
   readonly maxStates: number;
+  /** The elements whose handlers or judges do not run. */
+  readonly leftOut: ReadonlySet<string>;
 }
 
 interface Visited {
@@ -159,6 +163,14 @@ export class Search {
     const guessed = steps.flatMap((step) => (step.guessed ?? []).map((name) => dataOf(step)![name]));
     // It was stopped because only conditional events were left.
     if (run.unsaved.some(({ type }) => type === 'stopped')) return guessed.length > 0;
+    const skipped = steps.find(({ move }) => this.#bounds.leftOut.has(elementIn(move.request ?? '')));
+    if (held && skipped && typeof dutyOf(this.#program, held) === 'object') {
+      this.#guesser.cannot(
+        held,
+        `it cannot work without the real result of ${elementIn(skipped.move.request!)}, which runs only live.`,
+      );
+      return true;
+    }
     const { code, message } = held?.incident ?? ({} as Partial<RunError>);
     if (
       (code !== 'EXPRESSION_FAILED' && code !== 'DECISION_FAILED') ||

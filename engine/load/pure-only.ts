@@ -1,10 +1,13 @@
-import type { ByElement } from '../api/bindings.ts';
+import type { Bindings, ByElement } from '../api/bindings.ts';
 import type { ParleyOptions } from '../api/parley.ts';
 import { isObject } from '../values/json.ts';
 import { bindingTable } from './binding-table.ts';
+import type { Bundled } from './catalog.ts';
 
 /** The options without the functions that may touch the world. Their steps wait, as unbound ones do. */
-export function pureOnly<Options extends ParleyOptions>(options: Options): Options {
+export function pureOnly<Options extends Bindings & Pick<ParleyOptions, 'missingCalls'>>(
+  options: Options,
+): Options {
   const table = bindingTable([options]);
   const isPure = (process: string, element: string): boolean => {
     const { guard: _, ...slots } = table.get(process)?.get(element) ?? {};
@@ -32,4 +35,9 @@ export function pureOnly<Options extends ParleyOptions>(options: Options): Optio
     guards: kept(options.guards),
     missingCalls: options.missingCalls ?? 'wait',
   };
+}
+
+/** The same for the bundled processes, some of which read and write files. */
+export function pureBundles(bundled: Bundled): Bundled {
+  return { ...bundled, bundles: bundled.bundles.map(pureOnly) };
 }

@@ -86,7 +86,9 @@ async function filesAt(path: string): Promise<string[]> {
 async function contentOf(file: string): Promise<Recording['content']> {
   try {
     const text = await readText(file);
-    const isLines = /\.(jsonl|ndjson)$/i.test(file) || /^\s*\{[^\n]*"type": ?"started"/.test(text);
+    const isLines =
+      (/\.(jsonl|ndjson)$/i.test(file) && !/^\s*\[/.test(text)) ||
+      /^\s*\{[^\n]*"type": ?"started"/.test(text);
     if (isLines) return { journal: parseJournal(text, file) };
     const value = parseJson(text, file);
     const isEntries = isList(value) && isObject(value[0]) && value[0].type === 'started';

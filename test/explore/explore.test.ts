@@ -291,6 +291,25 @@ describe('what is tried', () => {
     expect((await drawn(body, { handlers, live: true })).reached).toEqual(['yes']);
   });
 
+  test('nor does a bundled one', async () => {
+    const { findings, leavesOut } = await explore('Process_NextAction', { maxStates: 20 });
+    expect(leavesOut).toBe(true);
+    expect(findings.filter(({ element }) => element === 'A_ReadLedger')).toEqual([]);
+  });
+
+  test('pure code that lacks the result of a step that was left out is a gap, not a finding', async () => {
+    const handlers = {
+      P: {
+        a: async () => ({ list: [] }),
+        b: { handler: ({ data }) => ({ size: data.list.length }), pure: true },
+      },
+    };
+    expect(await drawn([nodes('task', 'a b'), flows('s>a>b')], { handlers })).toMatchObject({
+      findings: [],
+      gaps: [expect.stringContaining('real result of a')],
+    });
+  });
+
   test('each bound says where it cut the search short', async () => {
     const nagging = [
       nodes('task', 'a nag'),

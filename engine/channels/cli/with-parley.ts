@@ -1,4 +1,11 @@
-import { pureOnly, standardErrorLogger, type Parley, type ParleyOptions } from '../../index.ts';
+import {
+  createEngine,
+  pureBundles,
+  pureOnly,
+  standardErrorLogger,
+  type Parley,
+  type ParleyOptions,
+} from '../../index.ts';
 import type { Host, Values } from './command.ts';
 import type { loadOptions } from './options.ts';
 import { loadHandlers, type HandlersModule } from './user-module.ts';
@@ -14,7 +21,9 @@ export async function withParley<T>(
   use: (parley: Parley, module: HandlersModule) => Promise<T>,
 ): Promise<T> {
   const { options, module } = await loadSetup(host, setup);
-  const parley = await host.createParley(options);
+  const parley = await (setup.pure
+    ? createEngine(options, pureBundles(host.bundled))
+    : host.createParley(options));
   try {
     return await use(parley, module);
   } finally {

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import {
   describeFinding,
   explore as exploreAll,
-  pureOnly,
   summarizeExploration,
   writeAtomically,
   type PathFinding,
@@ -83,7 +82,7 @@ export const explore = defineCommand({
         ...values.targets,
         ...values.diagrams.flatMap((path) => ['--diagrams', path]),
         ...(handlers === undefined ? [] : ['--handlers', handlers]),
-        ...(live || pureOnly(options) === options ? [] : ['--pure']),
+        ...(exploration.leavesOut ? ['--pure'] : []),
         ...(missingCalls === undefined ? [] : ['--missing-calls', missingCalls]),
       ];
       if (finding.moves) await writeMoves(out, file, finding);
