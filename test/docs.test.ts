@@ -1,0 +1,48 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+
+const root = join(import.meta.dirname, '..');
+const read = (file: string) => readFileSync(join(root, file), 'utf8');
+const pages = [
+  'README.md',
+  ...readdirSync(join(root, 'docs'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+];
+const unindented = (text: string) => text.replace(/^[ \t]+/gm, '').trim();
+const anchorsIn = (page: string) =>
+  [...read(page).matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
+    title!
+      .toLowerCase()
+      .replace(/[^\w\- ]/g, '')
+      .replaceAll(' ', '-'),
+  );
+
+test.each(pages)('%s quotes examples that the tests run, and its links lead somewhere', (page) => {
+  const text = read(page);
+  for (const [, file, language, code] of text.matchAll(
+    /(?:<!-- from: (\S+) -->\s*)?^```(\w*)\n(.*?)^```/gms,
+  )) {
+    if (file) expect(unindented(read(file)), `${page} quotes ${file}`).toContain(unindented(code!));
+    else
+      expect(language, `${page}: code has to come from a tested example:\n${code}`).not.toMatch(/^(ts|js)$/);
+  }
+  for (const [, path, anchor] of text.matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)) {
+    const target = path ? join(dirname(page), path) : page;
+    expect(existsSync(join(root, target)), `${page} links to ${path}`).toBe(true);
+    if (anchor) expect(anchorsIn(target), `${page} links to ${path}#${anchor}`).toContain(anchor);
+  }
+});
+
+test('the README lists every page', () => {
+  for (const page of pages.slice(1)) expect(read('README.md')).toContain(`(${page})`);
+});
+
+test('the page on errors has every code, and no other', () => {
+  const codes = (text: string, pattern: RegExp) =>
+    [...new Set([...text.matchAll(pattern)].map(([, code]) => code!))].sort();
+  expect(codes(read('docs/errors.md'), /`([A-Z_]{5,})`/g)).toEqual(
+    codes(read('engine/errors.ts'), /\| '([A-Z_]+)'/g),
+  );
+});
