@@ -117,7 +117,7 @@ export class Advance {
   #haltsAtLimit(request: Request, now: number): boolean {
     const { steps } = this.run.program.settings.limits;
     if (this.run.machine.steps - this.restedAt <= steps) return false;
-    const message = `the run has taken ${steps} steps without waiting for anybody, which looks like an endless loop. Mend the loop, or raise limits.steps; a retry allows as many again.`;
+    const message = `the run has taken ${steps} steps without waiting for anybody (a large result counts as several), which looks like an endless loop. Mend the loop, or raise limits.steps; a retry allows as many again.`;
     this.run.append(faultOf(request, request.attempts, new ParleyError('LIMIT_EXCEEDED', message), ''), now);
     return true;
   }
@@ -178,18 +178,17 @@ export class Advance {
     if (this.isReady(request, now)) {
       let isOver = false;
       const tell = (note: Move): void => (isOver ? undefined : run.append(note, now));
-      run.append(
-        new Attempt(
-          run.program,
-          run.state.id,
-          request,
-          binding,
-          request.attempts + 1,
-          now,
-          tell,
-        ).run() as Move,
+      const attempt = new Attempt(
+        run.program,
+        run.state.id,
+        request,
+        binding,
+        request.attempts + 1,
         now,
+        tell,
       );
+      if (binding.isBundled) run.append(attempt.run() as Move, now);
+      else run.appendOutcome(attempt.run() as Move, now);
       isOver = true;
     }
     return true;

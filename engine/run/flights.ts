@@ -54,7 +54,7 @@ export class Flights {
       let note: Entry | undefined;
       const append = (run: LiveRun): void => {
         const current = claimedBy(flight, run);
-        if (current) run.append(move, clock.now());
+        if (current) run.appendOutcome(move, clock.now());
         if (current && !isLast) note = run.unsaved.at(-1);
         if (current && move.type === 'faulted') run.fresh.push(current);
       };

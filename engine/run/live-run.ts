@@ -15,6 +15,7 @@ import { Machine } from '../machine/machine.ts';
 import { freezeState, thawState } from '../machine/snapshot.ts';
 import { emptyState, type Request, type State } from '../machine/state.ts';
 import type { Commit, RunRow, Snapshot } from '../store/store.ts';
+import { charactersIn } from '../values/data-size.ts';
 import { isoTime } from '../values/iso-time.ts';
 import { show } from '../values/wording.ts';
 import { rowOf, viewRun } from './run-view.ts';
@@ -26,6 +27,8 @@ const bytesPerEntry = 150;
 
 /** Going through all the open requests at every commit is quadratic where thousands finish one by one. */
 const mostRequestsSearched = 50;
+
+const charactersPerStep = 1_000;
 
 /** A run in memory: its state, and the entries that the store does not have yet. */
 export class LiveRun {
@@ -114,6 +117,16 @@ export class LiveRun {
       const request = this.state.requests.get(consequence.request);
       if (request) this.fresh.push(request);
     }
+  }
+
+  /**
+   * Appends what came of a user's function. A large result counts as several steps, or a loop that adds to a
+   * list would fill the memory or the disk before it met the limit on steps.
+   */
+  appendOutcome(move: Move, now: number): void {
+    if (move.type === 'resolved')
+      this.machine.steps += Math.floor(charactersIn(move.output) / charactersPerStep);
+    this.append(move, now);
   }
 
   /** Applies stored entries, and checks that the diagram leads to what they say it did. */

@@ -26,6 +26,12 @@ export function checkDataSize(data: Json): void {
   throw new ParleyError('LIMIT_EXCEEDED', message);
 }
 
+/** Roughly, as JSON. */
+export function charactersIn(value: Json | undefined): number {
+  if (typeof value === 'string') return value.length;
+  return typeof value === 'object' && value !== null ? extentOf(value).characters : 0;
+}
+
 function extentOf(container: object): Extent {
   const known = measured.get(container);
   if (known) return known;

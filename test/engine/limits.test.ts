@@ -109,3 +109,14 @@ describe('schemas', () => {
     expect(problem).toMatch(/schema: v\[0\]: expected a string, but found 1\.$/);
   });
 });
+
+test.each([true, false])('a large result counts as many steps (pure: %s)', async (pure) => {
+  let turns = 0;
+  const handler = () => (turns++, { text: 'x'.repeat(100_000) });
+  const parley = await parleyOn(P(nodes('task', 'a'), flows('s>a>a')), {
+    handlers: { P: { a: { handler, pure } } },
+    limits: { steps: 1_000 },
+  });
+  expect((await parley.start('P')).error).toMatchObject(limit('1000 steps'));
+  expect(turns).toBe(10);
+});
