@@ -1,7 +1,7 @@
 import { ParleyError, type ErrorCode } from '../errors.ts';
 import { maxIdLength, maxXmlDepth, maxXmlLines, maxXmlParts } from '../limits.ts';
-import { show } from '../values/wording.ts';
-import { countBreaks, tagsOf, type Tag } from './xml-tags.ts';
+import { countBreaks, show } from '../values/wording.ts';
+import { tagsOf, type Tag } from './xml-tags.ts';
 
 export interface ScannedXml {
   /** The same document, line for line, in a form that moddle reads without loss. */

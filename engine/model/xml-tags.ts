@@ -36,9 +36,3 @@ export function* tagsOf(xml: string): Generator<Tag> {
     start = xml.indexOf('<', end);
   }
 }
-
-export function countBreaks(text: string): number {
-  let count = 0;
-  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
-  return count;
-}

@@ -3,6 +3,7 @@ import { decodeBuffer } from 'encoding-sniffer';
 import { messageOf, ParleyError } from '../errors.ts';
 import { maxFileBytes, maxJsonValues } from '../limits.ts';
 import { toJson, tooManyValues, type Json } from './json.ts';
+import { countBreaks } from './wording.ts';
 
 /** The text of a file, or of standard input for `-`. */
 export async function readText(file: string, maxBytes: number = maxFileBytes): Promise<string> {
@@ -38,13 +39,24 @@ export function parseJson(text: string, file: string): Json {
     parsed = JSON.parse(text);
   } catch (cause) {
     const problem = text.trim() === '' ? 'it is empty' : messageOf(cause);
-    const position = /at position (\d+)/.exec(problem)?.[1];
-    const line = position === undefined ? undefined : text.slice(0, Number(position)).split('\n').length;
-    const reason = problem.replace(/( in JSON)? at position.*| is not valid JSON$/, '').replace(/\s+/g, ' ');
+    const position = positionIn(text, problem);
+    const line = position === undefined ? undefined : countBreaks(text.slice(0, position)) + 1;
+    const reason = problem
+      .replace(/( in JSON)? at position.*|(\.{3})? is not valid JSON$/, '')
+      .replace(/\s+/g, ' ');
     const message = `${file}${line === undefined ? '' : `:${line}`}: expected JSON, but ${asClause(reason)}.`;
     throw new ParleyError('INVALID_INPUT', message, { file, line });
   }
   return toJson(parsed, file, 'INVALID_INPUT');
+}
+
+/** V8 gives a position, or for an unexpected token the text around it, which begins ten characters before. */
+function positionIn(text: string, problem: string): number | undefined {
+  const [, token, cut, around] =
+    /^Unexpected token '(.)', (\.{3})?"(.*)"(?:\.{3})? is not valid JSON$/s.exec(problem) ?? [];
+  if (around !== undefined) return cut ? text.indexOf(around) + 10 : around.indexOf(token!);
+  const position = /at position (\d+)/.exec(problem)?.[1];
+  return position === undefined ? undefined : Number(position);
 }
 
 /** Counted before parsing, since a file within the limit on size can take hundreds of megabytes as objects. */

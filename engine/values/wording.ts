@@ -67,3 +67,9 @@ function editDistance(from: string, to: string): number {
   }
   return above[to.length]!;
 }
+
+export function countBreaks(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
+  return count;
+}

@@ -67,6 +67,15 @@ test('damaged JSON and moves are read, or refused', async () => {
   );
 });
 
+test.each([
+  ['{\n  "city": "Oslo",\n  "total": NaN,\n  "tags": ["a", "b"]\n}', 3],
+  ['{\n  "city": "Oslo",\n  "tags": ["a", "b"],\n  "total": None\n}', 4],
+  ['\n// exported today\n{ "city": "Oslo", "tags": ["a", "b"] }', 2],
+  ['[\n1,\n]', 3],
+])('a fault in JSON has its line: %j', (text, line) => {
+  expect(() => parseJson(text, 'in.json')).toThrow(`in.json:${line}: expected JSON`);
+});
+
 test('a damaged journal is read, or refused', async () => {
   const parley = await parleyOn(P(nodes('task', 'a'), nodes('endEvent', 'e'), flows('s>a>e')));
   const { id } = await parley.complete((await parley.start('P')).id, 'a', { output: { n: 1 } });
