@@ -20,6 +20,7 @@ export { elementIn, type Entry } from './journal/entry.ts';
 export { describeEntry } from './journal/entry-sentence.ts';
 export { diagramsOf } from './journal/history.ts';
 export { formatJournal, parseJournal, readJournal } from './journal/journal-file.ts';
+export { RequestIndex } from './journal/request-index.ts';
 export type { Limits } from './limits.ts';
 export type { Bundled } from './load/catalog.ts';
 export { standardErrorLogger } from './load/settings.ts';

@@ -2,24 +2,30 @@ import type { Parley } from '../api/parley.ts';
 import { runnerOf } from '../create-engine.ts';
 import { describeEntry } from '../journal/entry-sentence.ts';
 import { elementIn, type Entry } from '../journal/entry.ts';
+import { RequestIndex } from '../journal/request-index.ts';
 import type { Process } from '../model/model.ts';
 import { headerOf } from '../run/live-run.ts';
 import { show } from '../values/wording.ts';
 
-/** `describeEntry` for the entries of this journal, with the names that its diagrams give to steps and flows. */
+/** `describeEntry` for the entries of this journal and those that follow, with the names that its diagrams give to steps and flows. */
 export async function describerOf(
   parley: Parley,
   journal: readonly Entry[],
 ): Promise<(entry: Entry) => string> {
   const header = headerOf(journal);
   const program = await runnerOf(parley).shelf.programs.forRun(header);
+  const requests = new RequestIndex(journal);
   return (entry) => {
+    requests.add(entry);
     let process: Process | undefined = program.process(header.process);
     for (const call of 'request' in entry ? entry.request.split('/').slice(0, -1) : []) {
       const node = process?.nodes.get(elementIn(call));
       process = node && program.callee(node);
     }
-    return describeEntry(entry, (id) => nameIn(process, id));
+    const step = 'request' in entry ? process?.nodes.get(elementIn(entry.request)) : undefined;
+    const callee = step?.callee === undefined ? undefined : program.callee(step);
+    const nameOf = (id: string): string => nameIn(process, id);
+    return describeEntry(entry, { nameOf, callee: callee && show(callee.name || callee.id), requests });
   };
 }
 

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ParleyError } from '../errors.ts';
 import type { Entry, Resolution } from '../journal/entry.ts';
+import { RequestIndex } from '../journal/request-index.ts';
 import type { Request } from '../machine/state.ts';
 import { dutyOf } from '../run/duty.ts';
 import { aboutRequest } from '../run/incident.ts';
@@ -76,7 +77,7 @@ export function whyClosed(
   const at = asked.find((entry) => entry.request === request)?.deadline ?? closing.at;
   const about = `run ${run.state.id}: ${request}`;
   if (closing.type === 'resolved' && closing.resolver === 'outside') {
-    const { by } = closing;
+    const by = new RequestIndex(journal).authorOf(closing);
     return new ParleyError(
       'ALREADY_ANSWERED',
       `${about} was already answered by ${describeParty(by)} at ${at}.`,

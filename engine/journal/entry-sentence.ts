@@ -1,6 +1,7 @@
 import { describeParty } from '../run/question.ts';
 import { isObject, type Json } from '../values/json.ts';
 import type { Entry, Purpose, Resolved } from './entry.ts';
+import type { RequestIndex } from './request-index.ts';
 
 const openings: Readonly<Record<Purpose, string>> = {
   task: 'is to be done',
@@ -9,7 +10,7 @@ const openings: Readonly<Record<Purpose, string>> = {
   message: 'waits for a message',
   signal: 'waits for a signal',
   condition: 'waits for its condition',
-  call: 'calls a process',
+  call: 'is to call a process',
   record: 'is to write the record',
   items: 'is to list its items',
   repeat: 'is to decide whether to repeat',
@@ -20,11 +21,18 @@ const openings: Readonly<Record<Purpose, string>> = {
   resume: 'pauses in a long stretch',
 };
 
-/**
- * An entry in plain words. A question or a note follows whole, on lines of its own. `nameOf` may give
- * what people call a request or a flow, in place of its id. The result is text, not markup.
- */
-export function describeEntry(entry: Entry, nameOf: (id: string) => string = (id) => id): string {
+/** What is known around an entry. With none of it, a sentence has only ids. */
+export interface Surroundings {
+  /** What people call a request, an element or a flow. */
+  readonly nameOf?: (id: string) => string;
+  /** What people call the process that this entry's step calls. */
+  readonly callee?: string;
+  readonly requests?: RequestIndex;
+}
+
+/** An entry in plain words, as text. A question or a note follows whole, on lines of its own. */
+export function describeEntry(entry: Entry, surroundings: Surroundings = {}): string {
+  const { nameOf = (id) => id } = surroundings;
   const by = 'by' in entry && entry.by ? ` by ${describeParty(entry.by)}` : '';
   const step = 'request' in entry ? nameOf(entry.request) : '';
   switch (entry.type) {
@@ -47,7 +55,7 @@ export function describeEntry(entry: Entry, nameOf: (id: string) => string = (id
       return `${step} asked${whom}${deadline}${entry.prompt ? `:\n${entry.prompt}` : '.'}`;
     }
     case 'resolved':
-      return describeResolution(entry, step, nameOf);
+      return describeResolution(entry, step, surroundings);
     case 'notified':
       return `${step} left a note:\n${entry.text}`;
     case 'refused':
@@ -87,13 +95,21 @@ const resolvers = {
   engine: 'Parley',
 };
 
-function describeResolution(entry: Resolved, step: string, nameOf: (id: string) => string): string {
+function describeResolution(entry: Resolved, step: string, surroundings: Surroundings): string {
+  const { nameOf = (id) => id, callee = 'its process', requests } = surroundings;
   if (entry.resolver === 'clock') return `The time for ${step} came${withValue(entry.output)}.`;
-  const who = entry.by ? describeParty(entry.by) : resolvers[entry.resolver];
+  const author = requests?.authorOf(entry) ?? entry.by;
+  const who = author ? describeParty(author) : resolvers[entry.resolver];
   const { choice, error, overruled } = entry;
   const branches = (flows: readonly string[]): string => flows.map(nameOf).join(' and ') || 'no branch';
   if (error) return `${step} was ended by ${who} with the error ${error.code}: ${error.message}`;
-  if (!choice) return `${step} was completed by ${who}${withValue(entry.output)}.${because(entry.reason)}`;
+  if (!choice) {
+    const purpose = requests?.purposeOf(entry.request);
+    // What resolves a call is its input: the called process is only beginning.
+    const called = `called ${callee}${entry.resolver === 'engine' ? '' : ` on input from ${who}`}`;
+    const done = purpose === 'call' ? called : `was completed by ${who}`;
+    return `${step} ${done}${withValue(entry.output)}.${because(entry.reason)}`;
+  }
   const decided = overruled
     ? `a guard took ${branches(choice)}, overruling ${who}, who chose ${branches(overruled.choice)}`
     : `${who} chose ${branches(choice)}`;

@@ -1,4 +1,5 @@
 import { describeEntry } from '../journal/entry-sentence.ts';
+import { RequestIndex } from '../journal/request-index.ts';
 import { elementIn, isConsequence, type Entry } from '../journal/entry.ts';
 import type { Program } from '../load/program.ts';
 import { placeOf } from '../model/faults.ts';
@@ -29,8 +30,9 @@ export function aboutAddress(program: Program, request: string, sentence: string
 }
 
 /** An entry on one line. */
-export function sentenceOf(program: Program, entry: Entry): string {
-  return describeEntry(entry, flowNames(program)).replace(/:?\n[^]*/, '.');
+export function sentenceOf(program: Program, entry: Entry, journal: readonly Entry[]): string {
+  const around = { nameOf: flowNames(program), requests: new RequestIndex(journal) };
+  return describeEntry(entry, around).replace(/:?\n[^]*/, '.');
 }
 
 /** Gives a flow's id its label. */
@@ -95,7 +97,7 @@ export function firstDifference(
     const [one, other] = [expected[at], found[at]];
     if (one && other && isSameJson(essenceOf(one), essenceOf(other))) continue;
     const sentence = (entry: Entry | undefined): string =>
-      entry ? sentenceOf(program, entry) : 'nothing more.';
+      entry ? sentenceOf(program, entry, [...recording, ...replayed]) : 'nothing more.';
     const isSameStep = one && other && one.type === other.type && requestOf(one) === requestOf(other);
     const isNew =
       requestOf(other) !== undefined && !expected.some((entry) => requestOf(entry) === requestOf(other));

@@ -64,7 +64,7 @@ export async function retrace(program: Program, history: readonly PlainEntry[]):
     const isSame =
       found.type === 'resolved' &&
       isDeepStrictEqual([found.choice, found.output], [recorded.choice, recorded.output]);
-    if (!isSame) partings.push([recorded, `today: ${sentenceOf(program, found)}`]);
+    if (!isSame) partings.push([recorded, `today: ${sentenceOf(program, found, run.unsaved)}`]);
   }
   // A step that the engine did by itself may be gone from the diagram, with the incidents that it had.
   const lost = playback.leftover.find((cue) => playback.objections.has(cue) || !computed.has(cue.request));
@@ -72,7 +72,11 @@ export async function retrace(program: Program, history: readonly PlainEntry[]):
   const [first] = partings.sort(([one], [other]) => one.seq - other.seq);
   if (first === undefined) return run;
   const [cue, why] = first;
-  throw parting(program, cue.request, `the journal has: ${sentenceOf(program, cue)}\n  but ${why}`);
+  throw parting(
+    program,
+    cue.request,
+    `the journal has: ${sentenceOf(program, cue, run.unsaved)}\n  but ${why}`,
+  );
 }
 
 export function whereItRests({ state }: LiveRun): string {

@@ -136,3 +136,20 @@ test('a worker fires timers, hands questions to onNotice, and stops cleanly', as
   worker.child.kill('SIGTERM');
   expect((await worker.ended).status).toBe(0);
 });
+
+test('a call is told as a call, and a reply that names nobody is credited to the one asked', async () => {
+  const call = `<callActivity id="c" calledElement="${discussion}"/>`;
+  const { cwd, store } = folderWith({
+    'a.bpmn': definitions(process('main', nodes('startEvent', 's'), call, flows('s>c'))),
+  });
+  const parley = await parleyWith({ store, diagrams: [cwd] });
+  const { id } = await parley.start('main', { input: question });
+  await parley.answer(id, 'sqlite');
+  await expect(parley.answer(id, 'postgres')).rejects.toMatchObject({
+    message: expect.stringContaining('already answered by the person "release-manager"'),
+    details: { by: question.askedOf },
+  });
+  const { stdout } = await command(['journal', id], { cwd });
+  expect(stdout).toMatch(/ c:1 called "[^"]+"\.\n/);
+  expect(stdout).toContain('(c:1/A_Answer:1) was completed by the person "release-manager"');
+});

@@ -53,7 +53,7 @@ test.for<[string, (lines: string[]) => string[], string]>([
 test('entries are told in plain words', async () => {
   const { entries } = await recorded();
   const names: Record<string, string> = { ship_shipped: '"yes"' };
-  expect(entries.map((entry) => describeEntry(entry, (id) => names[id] ?? id))).toEqual(
+  expect(entries.map((entry) => describeEntry(entry, { nameOf: (id) => names[id] ?? id }))).toEqual(
     expect.arrayContaining([
       'check:1 is to be done.',
       'check:1 was completed by the person "release-manager", with {"ok":true}.',

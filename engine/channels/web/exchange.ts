@@ -1,9 +1,10 @@
-import { describeParty, isObject, type Entry } from '../../index.ts';
+import { describeParty, isObject, RequestIndex, type Entry } from '../../index.ts';
 import type { Turn } from './views.ts';
 
 /** The questions, replies and notes in a journal. */
 export function exchangeIn(journal: readonly Entry[]): Turn[] {
   const asked = new Set<string>();
+  const requests = new RequestIndex(journal);
   return journal.flatMap((entry): Turn | Turn[] => {
     const { at } = entry;
     if (entry.type === 'notified') return { kind: 'note', at, heading: 'Note', text: entry.text };
@@ -18,7 +19,8 @@ export function exchangeIn(journal: readonly Entry[]): Turn[] {
       return { kind: 'silence', at, heading: 'No answer came', text: '' };
     }
     const verb = reply.declined === true ? 'Declined' : 'Answered';
-    const heading = entry.by ? `${verb} by ${describeParty(entry.by)}` : verb;
+    const by = requests.authorOf(entry);
+    const heading = by ? `${verb} by ${describeParty(by)}` : verb;
     return { kind: 'reply', at, heading, text: entry.error?.message ?? wordsOf(reply) };
   });
 }

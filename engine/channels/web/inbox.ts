@@ -1,4 +1,12 @@
-import { foldName, ParleyError, show, type OpenRequest, type Parley, type RunFilter } from '../../index.ts';
+import {
+  foldName,
+  ParleyError,
+  RequestIndex,
+  show,
+  type OpenRequest,
+  type Parley,
+  type RunFilter,
+} from '../../index.ts';
 import type { Closing, Inbox, InboxItem, Standing } from './views.ts';
 
 const runsPerPage = 25;
@@ -53,10 +61,11 @@ export async function standingOf(parley: Parley, id: string, requestId: string):
     });
   }
   const resolved = last.type === 'resolved' ? last : undefined;
+  const by = resolved && new RequestIndex(journal).authorOf(resolved);
   const closed: Closing = {
     how: resolved === undefined ? 'withdrawn' : resolved.resolver === 'clock' ? 'deadline' : 'answered',
     at: last.at,
-    ...(resolved?.by && { by: resolved.by }),
+    ...(by && { by }),
   };
   const step = requestId.replace(/:\d+$/, ':');
   const askedSince = new Set(

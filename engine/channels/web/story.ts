@@ -1,4 +1,11 @@
-import { describeEntry, isObject, type Entry, type Json, type ProcessTrace } from '../../index.ts';
+import {
+  describeEntry,
+  isObject,
+  RequestIndex,
+  type Entry,
+  type Json,
+  type ProcessTrace,
+} from '../../index.ts';
 import { exchangeIn } from './exchange.ts';
 import { PartIndex } from './part-index.ts';
 import { pictureOf } from './pictures.ts';
@@ -17,7 +24,7 @@ export async function storyOf(traces: readonly ProcessTrace[], journal: readonly
 }
 
 function linesOf(journal: readonly Entry[], index: PartIndex): Line[] {
-  const calls = new Set<string>();
+  const requests = new RequestIndex(journal);
   return journal.map((entry) => {
     const { seq, at, type } = entry;
     const request = 'request' in entry ? entry.request : '';
@@ -27,12 +34,9 @@ function linesOf(journal: readonly Entry[], index: PartIndex): Line[] {
       return name ? `“${name}”` : id;
     };
     const [bare, data] = apartFromData(entry, index);
-    if (type === 'opened' && entry.kind === 'call') calls.add(request);
-    // What resolves a call is its input; the called process is only beginning.
-    const isCall = type === 'resolved' && calls.has(request) && entry.error === undefined;
-    const text = isCall
-      ? `${nameOf(request)} called “${index.nameOf(part?.callee ?? '')}”.`
-      : describeEntry(bare, nameOf);
+    const callee = part?.callee && `“${index.nameOf(part.callee)}”`;
+    const text = describeEntry(bare, { nameOf, callee, requests });
+    const isCall = requests.purposeOf(request) === 'call';
     const minor =
       type === 'opened' ||
       (type === 'attempted' && entry.attempt === 1) ||
