@@ -36,10 +36,12 @@ const precompileValidators: Plugin = {
   },
 };
 
-export default defineConfig({
+const isPackage = (id: string): boolean => !id.startsWith('.') && !isAbsolute(id);
+
+const forNode = defineConfig({
   input: ['index.ts', 'cli.ts', 'testing.ts'],
   platform: 'node',
-  external: (id) => !id.startsWith('.') && !isAbsolute(id),
+  external: isPackage,
   plugins: [precompileValidators, { name: 'executable', writeBundle: () => chmod('dist/cli.js', 0o755) }],
   output: {
     dir: 'dist',
@@ -59,3 +61,15 @@ export default defineConfig({
     },
   },
 });
+
+/** Each page's script is one file. Of the engine it gets only the few plain functions that it calls. */
+const forBrowser = ['main', 'report-page'].map((name) =>
+  defineConfig({
+    input: `engine/channels/web/browser/${name}.ts`,
+    external: isPackage,
+    treeshake: { moduleSideEffects: false },
+    output: { file: `dist/browser/${name}.js`, codeSplitting: false },
+  }),
+);
+
+export default [forNode, ...forBrowser];

@@ -64,6 +64,23 @@ describe.for(revisions)('on revision %s', (revision) => {
     ).toMatchObject({
       output: { answer: { text: 3, ports: [80] } },
     });
+    const referring = {
+      $defs: {
+        size: {
+          oneOf: [
+            { const: 's', title: 'Small' },
+            { const: 'l', title: 'Large' },
+          ],
+        },
+      },
+      allOf: [{ properties: { size: { $ref: '#/$defs/size' } } }],
+      properties: { count: { anyOf: [{ type: 'integer' }, { type: 'null' }] } },
+    };
+    await ask({ question: 'Which?', schema: referring }, accept({ size: 'l', count: 2 }));
+    expect(shown.at(-1).requestedSchema.properties).toMatchObject({
+      size: { type: 'string', oneOf: referring.$defs.size.oneOf },
+      count: { type: 'integer' },
+    });
   });
 
   test('without a picker the prompt comes at once, and the answer after a restart', async () => {

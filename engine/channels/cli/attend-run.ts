@@ -1,6 +1,5 @@
-import { checkReply, ParleyError, type OpenRequest, type Run } from '../../index.ts';
+import { checkReply, isDoable, isQuestion, ParleyError, type OpenRequest, type Run } from '../../index.ts';
 import { nextDue, sleepUntil } from './due-times.ts';
-import { isQuestion } from './next-commands.ts';
 import type { Sitting } from './sitting.ts';
 import { running, withProgress } from './progress.ts';
 import type { ScriptedReply } from './replies-file.ts';
@@ -29,7 +28,7 @@ export async function attend(attendance: Attendance, rested: Run): Promise<void>
   while (run && !stop.aborted) {
     const { id }: Run = run;
     const question: OpenRequest | undefined = run.open.find(isQuestion);
-    const doable: OpenRequest[] = run.open.filter(({ kind }) => kind === 'task' || kind === 'choice');
+    const doable: OpenRequest[] = run.open.filter(isDoable);
     const due = realTime ? nextDue(run, { deadlines: false }) : Infinity;
     const wait = Math.max(due - Date.now(), 0);
     if (question && used < replies.length) {

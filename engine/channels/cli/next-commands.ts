@@ -1,4 +1,4 @@
-import type { OpenRequest, Run } from '../../index.ts';
+import { isQuestion, type OpenRequest, type Run } from '../../index.ts';
 import { storeTarget, withoutPassword } from './store-target.ts';
 import type { Setup } from './with-parley.ts';
 
@@ -83,8 +83,4 @@ export function commandFor(request: OpenRequest, run: Run, from: Resumption): st
     case 'condition':
       return complete();
   }
-}
-
-export function isQuestion(request: OpenRequest): boolean {
-  return request.prompt !== undefined;
 }

@@ -1,13 +1,14 @@
 import {
   describeParty,
-  isObject,
+  isQuestion,
   listOf,
+  shapeOf,
   type OpenRequest,
   type PendingStep,
   type Run,
   type RunStatus,
 } from '../../index.ts';
-import { commandFor, isQuestion, runCommand, type Resumption } from './next-commands.ts';
+import { commandFor, runCommand, type Resumption } from './next-commands.ts';
 import { withoutPassword } from './store-target.ts';
 import { bold, cyan, dim, green, indented, lines, oneLine, red, yellow, type Text } from './terminal.ts';
 import { counted, when } from './time-words.ts';
@@ -80,8 +81,8 @@ function legend({ branches, multiple, facts, options, schema, form }: OpenReques
   if (schema === undefined && options?.length)
     return `REPLY is ${listOf(options.map(({ id }) => id))}, or your own words.`;
   const shape = schema ?? form;
-  if (!isObject(shape) || !isObject(shape.properties)) return undefined;
-  return `JSON is an object with ${listOf(Object.keys(shape.properties), 'and')}.`;
+  const keys = shape === undefined ? [] : shapeOf(shape, shape).members.map(({ key }) => key);
+  return keys.length > 0 ? `JSON is an object with ${listOf(keys, 'and')}.` : undefined;
 }
 
 function requestView(request: OpenRequest, run: Run, from: Resumption, brief: boolean): Text {

@@ -1,4 +1,14 @@
-import { isList, isObject, own, type Json, type JsonObject, type JsonSchema } from '../../index.ts';
+import {
+  isObject,
+  own,
+  shapeOf,
+  typedValue,
+  type FieldPick,
+  type FieldShape,
+  type Json,
+  type JsonObject,
+  type JsonSchema,
+} from '../../index.ts';
 
 /** A schema as the flat fields that elicitation allows, and the way back from what was filled in. */
 export interface FlatForm {
@@ -19,17 +29,17 @@ export function flatForm(root: JsonSchema, taken: readonly string[]): FlatForm {
   const fields = new Map<string, JsonObject>();
   const required: string[] = [];
 
-  function lay(given: Json | undefined, path: readonly string[], above: string, isNeeded: boolean): Reader {
-    const schema = isObject(given) ? given : {};
-    const { properties, items } = schema;
-    const title = `${above} ${typeof schema.title === 'string' ? schema.title : (path.at(-1) ?? '')}`.trim();
-    if (isObject(properties) && path.length < deepest) {
-      const needed = isList(schema.required) ? schema.required : [];
+  function lay(part: unknown, path: readonly string[], above: string, isNeeded: boolean): Reader {
+    const shape = shapeOf(root, part);
+    const { schema, members } = shape;
+    const item = shapeOf(root, schema.items);
+    const title = `${above} ${shape.title ?? path.at(-1) ?? ''}`.trim();
+    if (isObject(schema.properties) && path.length < deepest) {
       const heading =
         path.length === 0 ? '' : /^\d+$/.test(path.at(-1)!) ? `${above} ${path.at(-1)}:` : `${title}:`;
-      const readers = Object.entries(properties).map(
-        ([key, inner]) =>
-          [key, lay(inner, [...path, key], heading, isNeeded && needed.includes(key))] as const,
+      const readers = members.map(
+        ({ key, part: inner, isRequired }) =>
+          [key, lay(inner, [...path, key], heading, isNeeded && isRequired)] as const,
       );
       return (content) => {
         const filled = readers
@@ -38,9 +48,9 @@ export function flatForm(root: JsonSchema, taken: readonly string[]): FlatForm {
         return filled.length > 0 ? (Object.fromEntries(filled) as JsonObject) : undefined;
       };
     }
-    if (isObject(items) && isObject(items.properties) && path.length < deepest - 1) {
+    if (isObject(item.schema.properties) && path.length < deepest - 1) {
       const readers = Array.from({ length: rows }, (_, row) =>
-        lay(items, [...path, `${row + 1}`], title, false),
+        lay(schema.items, [...path, `${row + 1}`], title, false),
       );
       return (content) => {
         const filled = readers.map((read) => read(content)).filter((value) => value !== undefined);
@@ -49,48 +59,47 @@ export function flatForm(root: JsonSchema, taken: readonly string[]): FlatForm {
     }
     let name = path.join('.') || 'answer';
     while (taken.includes(name) || fields.has(name) || name in Object.prototype) name = `data.${name}`;
-    const plain = plainField(schema);
+    const plain = plainField(shape, item);
     const label = `${title || 'Answer'}${plain ? '' : ' (as JSON)'}`;
     fields.set(name, { ...(plain ?? { type: 'string' }), ...picked(schema, 'description'), title: label });
     if (isNeeded) required.push(name);
     return (content) => {
       const value = own(content, name);
       if (value === '' || value === null) return undefined;
-      return plain || typeof value !== 'string' ? value : parsedOrKept(value);
+      // What is not JSON stays text, for the run to refuse or follow up, and to journal.
+      return plain || typeof value !== 'string' ? value : typedValue(value);
     };
   }
 
-  const read = lay(root as Json, [], '', true);
+  const read = lay(root, [], '', true);
   return { fields, required, read };
 }
 
-function plainField(schema: JsonObject): JsonObject | undefined {
-  const { type, items, format } = schema;
-  const isWords = (values: Json | undefined): values is readonly string[] =>
-    isList(values) && values.every((value) => typeof value === 'string');
-  if (schema.enum !== undefined)
-    return isWords(schema.enum) ? { type: 'string', enum: schema.enum } : undefined;
+function plainField({ schema, type, picks }: FieldShape, item: FieldShape): JsonObject | undefined {
+  const { format } = schema;
   if (type === 'boolean') return { type };
+  if (picks) return isWords(picks) ? { type: 'string', ...listed(picks, 'oneOf') } : undefined;
   if (type === 'number' || type === 'integer') return { type, ...picked(schema, 'minimum', 'maximum') };
   if (type === 'string') {
     const isKnownFormat = format !== undefined && formats.includes(format);
     return { type, ...picked(schema, 'minLength', 'maxLength'), ...(isKnownFormat && { format }) };
   }
-  if (type === 'array' && isObject(items) && isWords(items.enum)) {
-    return { type, items: { type: 'string', enum: items.enum }, ...picked(schema, 'minItems', 'maxItems') };
+  if (type === 'array' && item.picks && isWords(item.picks)) {
+    const items = { type: 'string', ...listed(item.picks, 'anyOf') };
+    return { type, items, ...picked(schema, 'minItems', 'maxItems') };
   }
   return undefined;
 }
 
-function picked(schema: JsonObject, ...keys: readonly string[]): JsonObject {
-  return Object.fromEntries(Object.entries(schema).filter(([key]) => keys.includes(key)));
+const isWords = (picks: readonly FieldPick[]): boolean =>
+  picks.every(({ value }) => typeof value === 'string');
+
+/** Elicitation has titled values under `oneOf` for a single pick, and under `anyOf` for several. */
+function listed(picks: readonly FieldPick[], titled: 'oneOf' | 'anyOf'): JsonObject {
+  if (picks.every(({ value, label }) => value === label)) return { enum: picks.map(({ value }) => value) };
+  return { [titled]: picks.map(({ value, label }) => ({ const: value, title: label })) };
 }
 
-/** What is not JSON stays as it was typed, for the run to refuse or follow up, and to journal. */
-function parsedOrKept(typed: string): Json {
-  try {
-    return JSON.parse(typed) as Json;
-  } catch {
-    return typed;
-  }
+function picked(schema: JsonObject, ...keys: readonly string[]): JsonObject {
+  return Object.fromEntries(Object.entries(schema).filter(([key]) => keys.includes(key)));
 }

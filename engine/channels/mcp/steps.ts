@@ -1,6 +1,4 @@
-import { foldName, listOf, show, type OpenRequest, type Run } from '../../index.ts';
-
-export const isQuestion = ({ prompt }: OpenRequest): boolean => prompt !== undefined;
+import { foldName, isDoable, isQuestion, listOf, show, type OpenRequest, type Run } from '../../index.ts';
 
 /** A question that names nobody is open to a person too. */
 export const isForPerson = (request: OpenRequest): boolean =>
@@ -8,12 +6,7 @@ export const isForPerson = (request: OpenRequest): boolean =>
 
 /** Whether an agent could get on with something in this run. */
 export const hasWork = ({ open }: Run): boolean =>
-  open.some((request) => (request.kind === 'task' || request.kind === 'choice') && !isForPerson(request));
-
-/** By a request's id, or by its element's. */
-export function openAt({ open }: Run, node: string): OpenRequest[] {
-  return open.filter(({ id, element }) => id === node || element === node);
-}
+  open.some((request) => isDoable(request) && !isForPerson(request));
 
 // A lane "Release Manager" and a role "release-manager" are one name.
 const bare = (name: string): string => foldName(name).replace(/[\s_-]/g, '');

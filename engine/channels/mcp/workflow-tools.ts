@@ -1,8 +1,17 @@
-import { didYouMean, listOf, ParleyError, show, type JsonObject, type Run } from '../../index.ts';
+import {
+  didYouMean,
+  isQuestion,
+  listOf,
+  openAt,
+  ParleyError,
+  show,
+  type JsonObject,
+  type Run,
+} from '../../index.ts';
 import { checkNoForgedRecord, checkNotSilence } from './agents-word.ts';
 import { discussionOf } from './ask-tool.ts';
 import { describeRun } from './run-report.ts';
-import { isQuestion, openAt, roleProblem } from './steps.ts';
+import { roleProblem } from './steps.ts';
 import { actor, instance, text, wait, type Tool } from './tool.ts';
 
 const mostListed = 20;

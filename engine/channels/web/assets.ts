@@ -14,7 +14,7 @@ export async function loadAssets(): Promise<ReadonlyMap<string, string>> {
   const files = new Map([
     [viewerScript, require.resolve('bpmn-js/dist/bpmn-navigated-viewer.production.min.js')],
   ]);
-  for (const path of ['dist/engine/channels/web/browser', 'engine/channels/web/styles']) {
+  for (const path of ['dist/browser', 'engine/channels/web/styles']) {
     const folder = join(packageFolder, path);
     const names = await readdir(folder).catch(() => {
       throw new ParleyError(

@@ -1,5 +1,6 @@
 import {
   foldName,
+  isDoable,
   ParleyError,
   RequestIndex,
   show,
@@ -13,10 +14,6 @@ const runsPerPage = 25;
 /** One multi-instance task may open thousands of requests. */
 const mostPerRun = 10;
 
-export function isForPeople({ kind }: OpenRequest): boolean {
-  return kind === 'task' || kind === 'choice';
-}
-
 export async function inboxOf(
   parley: Parley,
   filter: Pick<RunFilter, 'lane' | 'limit' | 'after'>,
@@ -26,9 +23,7 @@ export async function inboxOf(
   const lane = filter.lane === undefined ? undefined : foldName(filter.lane);
   const items = runs.flatMap(({ id: run, process, open }): InboxItem[] => {
     const requests = open
-      .filter(
-        (request) => isForPeople(request) && (lane === undefined || foldName(request.lane ?? '') === lane),
-      )
+      .filter((request) => isDoable(request) && (lane === undefined || foldName(request.lane ?? '') === lane))
       .sort((one, other) => dueOf(one) - dueOf(other));
     const more = requests.length - mostPerRun;
     return requests.slice(0, mostPerRun).map((request, index) => ({

@@ -3,6 +3,7 @@ import {
   addDuration,
   describeParty,
   isoTime,
+  mayBe,
   ParleyError,
   parseDuration,
   show,
@@ -23,7 +24,7 @@ export function questionLink(site: Site, run: string, request: OpenRequest, opti
     const message = `run ${run}: a link answers as one named person, but ${id} names nobody. Give "by" with an id.`;
     throw new ParleyError('INVALID_OPTION', message, { run, request: id });
   }
-  if (askedOf && (askedOf.kind !== by.kind || (askedOf.id ?? by.id) !== by.id)) {
+  if (askedOf && !mayBe(askedOf, by)) {
     const message = `run ${run}: ${id} was put to ${describeParty(askedOf)}, so a link for ${describeParty(by)} could not answer it.`;
     throw new ParleyError('WRONG_ANSWERER', message, { run, request: id });
   }

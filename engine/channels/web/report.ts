@@ -5,9 +5,6 @@ import { contentPolicy, pageShell } from './page-shell.ts';
 import { storyOf } from './story.ts';
 import type { Report } from './views.ts';
 
-const entryModule = 'report-page.js';
-const relativeImport = /(?<= from ')\.\/([\w-]+\.js)(?=';)/g;
-
 /** One page that needs no other file and no network. The same report gives the same bytes. */
 export async function reportHtml({ traces, journal = [], ...about }: ReportContent): Promise<string> {
   const report: Report = { ...about, ...(await storyOf(traces, journal)) };
@@ -22,23 +19,8 @@ export async function reportHtml({ traces, journal = [], ...about }: ReportConte
     tag('style', '', `${assets.get('base.css')}${assets.get('story.css')}`),
     `<script type="application/json" id="report">${data}</script>`,
     tag('script', ` src="${dataUrl(assets.get(viewerScript)!)}"`),
-    tag('script', ' type="importmap"', JSON.stringify({ imports: inlinedModules(assets) })),
-    tag('script', ' type="module"', `import '${entryModule}';`),
+    tag('script', ` type="module" src="${dataUrl(assets.get('report-page.js')!)}"`),
   ]);
-}
-
-/** An import map that holds the modules themselves. A data URL has no neighbours, so imports lose their `./`. */
-function inlinedModules(assets: ReadonlyMap<string, string>): Record<string, string> {
-  const imports: Record<string, string> = {};
-  const needed = new Set([entryModule]);
-  for (const name of needed) {
-    const source = assets.get(name)!.replace(relativeImport, (_, imported: string) => {
-      needed.add(imported);
-      return imported;
-    });
-    imports[name] = dataUrl(source);
-  }
-  return imports;
 }
 
 function dataUrl(script: string): string {

@@ -1,11 +1,10 @@
-import { readText, type Reply } from '../../../index.ts';
+import { isQuestion, openAt, readText, type Reply } from '../../../index.ts';
 import { askOnce } from '../ask-once.ts';
 import { typedBy } from '../sitting.ts';
 import { defineCommand } from '../command.ts';
 import { usageError } from '../exit-status.ts';
 import { checkStandardInputReadOnce, jsonArgument, jsonHelp } from '../json-argument.ts';
 import { moveOptions, moveRun } from '../move-run.ts';
-import { isQuestion } from '../next-commands.ts';
 import { callOptions, runArgument } from '../options.ts';
 import { argument, flag, option } from '../parameters.ts';
 import { running } from '../progress.ts';
@@ -47,9 +46,7 @@ export const answer = defineCommand({
     }
     return moveRun(host, values, async (parley, notes) => {
       const run = await (lacking ? running(parley.next(values.run)) : parley.get(values.run));
-      const meant = run.open.filter(
-        (each) => isQuestion(each) && [undefined, each.id, each.element].includes(request),
-      );
+      const meant = openAt(run, request).filter(isQuestion);
       if (lacking) return askOnce({ parley, notes, call: { by: values.by, key, wait } }, run, meant);
       const by = values.by ?? (isInteractive() ? typedBy(meant[0]) : undefined);
       return running(parley.answer(run.id, reply, { request, by, key, wait }));

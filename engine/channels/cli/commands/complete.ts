@@ -1,3 +1,4 @@
+import { openAt } from '../../../index.ts';
 import { defineCommand } from '../command.ts';
 import { moveOptions, moveRun } from '../move-run.ts';
 import { callOptions, runArgument } from '../options.ts';
@@ -29,7 +30,7 @@ export const complete = defineCommand({
     const { output, choice, error, reason } = await readResolution(values);
     return moveRun(host, values, async (parley, notes) => {
       const run = await parley.get(values.run);
-      const meant = run.open.filter(({ id, element }) => id === values.request || element === values.request);
+      const meant = openAt(run, values.request);
       const lacking =
         (output ?? choice ?? error) === undefined &&
         meant.some((each) => (each.branches ?? each.facts ?? each.schema ?? each.prompt) !== undefined);

@@ -1,6 +1,9 @@
 import {
   describeParty,
+  isDoable,
+  isQuestion,
   listOf,
+  openAt,
   ParleyError,
   show,
   type Link,
@@ -9,7 +12,6 @@ import {
 } from '../../../index.ts';
 import { defineCommand } from '../command.ts';
 import { exit, usageError } from '../exit-status.ts';
-import { isQuestion } from '../next-commands.ts';
 import { byOption, duration, jsonOption, storeOption } from '../options.ts';
 import { argument, option } from '../parameters.ts';
 import { siteOf, tokenHolder, urlOption } from '../site.ts';
@@ -66,11 +68,11 @@ export const link = defineCommand({
   },
 });
 
-function requestIn({ id, open, status }: Run, name: string | undefined): OpenRequest {
-  const possible = open.filter(({ kind }) => kind === 'task' || kind === 'choice');
+function requestIn(run: Run, name: string | undefined): OpenRequest {
+  const { id, open, status } = run;
+  const possible = open.filter(isDoable);
   const usual = possible.some(isQuestion) ? possible.filter(isQuestion) : possible;
-  const meant =
-    name === undefined ? usual : possible.filter((each) => each.id === name || each.element === name);
+  const meant = name === undefined ? usual : openAt(run, name).filter(isDoable);
   if (meant.length === 1) return meant[0]!;
   const ids = listOf((meant.length > 0 ? meant : possible).map((each) => each.id));
   const problem =

@@ -1,7 +1,7 @@
-import type { Run } from '../../../index.ts';
+import { isQuestion, type Run } from '../../../index.ts';
 import { defineCommand } from '../command.ts';
 import { exitStatusOf } from '../exit-status.ts';
-import { commandLine, isQuestion, storeFlags } from '../next-commands.ts';
+import { commandLine, storeFlags } from '../next-commands.ts';
 import { jsonOption, runArgument, storeOption } from '../options.ts';
 import { colouredStatus, titleOf } from '../run-view.ts';
 import { existingStore } from '../store-target.ts';

@@ -1,5 +1,11 @@
-import { isObject, type CompleteOptions, type Json, type OpenRequest, type Reply } from '../../../index.ts';
-import { isQuestion } from '../next-commands.ts';
+import {
+  isObject,
+  isQuestion,
+  type CompleteOptions,
+  type Json,
+  type OpenRequest,
+  type Reply,
+} from '../../../index.ts';
 import { fillFacts, fillForm, notBlank } from './form.ts';
 import { Closed, type Item, type Prompts } from './prompts.ts';
 

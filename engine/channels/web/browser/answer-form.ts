@@ -1,4 +1,4 @@
-import type { Json, OpenRequest, Option } from '../../../index.ts';
+import { typedValue, type Json, type OpenRequest, type Option } from '../../../index.ts';
 import { h, type Child } from './dom.ts';
 import { FieldProblem, jsonField, pickField, typedField, type Field } from './fields.ts';
 import { schemaForm } from './schema-form.ts';
@@ -99,7 +99,7 @@ function choiceForm({ branches = [], multiple }: OpenRequest): AnswerForm {
 
 function factsForm(names: readonly string[]): AnswerForm {
   const fields = names.map((name) =>
-    typedField({ label: inWords(name) }, h('input', { autocapitalize: 'off' }), asFact),
+    typedField({ label: inWords(name) }, h('input', { autocapitalize: 'off' }), typedValue),
   );
   const hint =
     'A decision table chooses from these facts; leave out any that the run has already. Numbers, true and false count as such; in quotes, they are text.';
@@ -114,12 +114,4 @@ function factsForm(names: readonly string[]): AnswerForm {
       return { output: Object.fromEntries(entries) };
     },
   };
-}
-
-function asFact(text: string): Json {
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    return text.trim();
-  }
 }

@@ -1,4 +1,4 @@
-import type { Card, OpenRequest, Party } from '../../../index.ts';
+import { mayBe, type Card, type OpenRequest, type Party } from '../../../index.ts';
 import type { Closing } from '../views.ts';
 import { facts, h, type Child } from './dom.ts';
 import { valueView } from './value-view.ts';
@@ -88,5 +88,5 @@ export function closingInWords({ how, at, by }: Closing): Child {
 
 /** The engine's own rule, so that nobody writes an answer only to have it refused. */
 export function mayAnswer({ askedOf }: OpenRequest, me: Party): boolean {
-  return !askedOf || (askedOf.kind === me.kind && (me.id ?? askedOf.id) === (askedOf.id ?? me.id));
+  return !askedOf || mayBe(askedOf, me);
 }

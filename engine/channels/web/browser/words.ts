@@ -1,12 +1,6 @@
-import type { Party, RunStatus } from '../../../index.ts';
+import { distanceInWords, type Party, type RunStatus } from '../../../index.ts';
 import { h } from './dom.ts';
 
-const units = [
-  ['day', 86_400_000],
-  ['hour', 3_600_000],
-  ['minute', 60_000],
-] as const;
-const relative = new Intl.RelativeTimeFormat('en');
 const absolute = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 const day = new Intl.DateTimeFormat(undefined, { dateStyle: 'full' });
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
@@ -14,9 +8,10 @@ const exact = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyl
 
 function distanceTo(time: string): string {
   const ahead = Date.parse(time) - Date.now();
+  // Seconds that tick would draw the eye.
   if (Math.abs(ahead) < 60_000) return ahead > 5_000 ? 'in under a minute' : 'just now';
-  const [unit, size] = units.find(([, each]) => Math.abs(ahead) >= each * 1.5) ?? units[2];
-  return relative.format(Math.round(ahead / size), unit);
+  if (Math.abs(ahead) < 90_000) return ahead > 0 ? 'in a minute' : 'a minute ago';
+  return distanceInWords(ahead);
 }
 
 /** `3 days ago`, kept true by `refreshTimes`. */
