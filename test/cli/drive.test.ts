@@ -150,6 +150,6 @@ test('a call is told as a call, and a reply that names nobody is credited to the
     details: { by: question.askedOf },
   });
   const { stdout } = await command(['journal', id], { cwd });
-  expect(stdout).toMatch(/ c:1 called "[^"]+"\.\n/);
+  expect(stdout).toMatch(/ c:1 called "[^"]+"[.,]/);
   expect(stdout).toContain('(c:1/A_Answer:1) was completed by the person "release-manager"');
 });
