@@ -66,6 +66,8 @@ export type Resolution = {
   readonly output?: Json;
   /** Flow ids. */
   readonly choice?: readonly string[];
+  /** What those flows were called, where a judge or somebody outside chose by name. */
+  readonly names?: readonly string[];
   readonly error?: { readonly code: string; readonly message: string };
   /** What a decision table was given from outside. Facts do not enter the data. */
   readonly facts?: JsonObject;

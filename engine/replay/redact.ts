@@ -27,6 +27,7 @@ const structure = new Set([
   'request',
   'resolver',
   'choice',
+  'names',
   'attempt',
   'worker',
   'retryAt',

@@ -109,14 +109,25 @@ export class LiveRun {
 
   append(move: Move, now: number): void {
     const at = isoTime(now);
+    const names = this.#namesChosen(move);
     const consequences = this.#apply(move, now, ++this.seq);
-    this.unsaved.push({ seq: this.seq, at, ...move });
+    const entry = { seq: this.seq, at, ...move };
+    this.unsaved.push(names ? Object.assign(entry, { names }) : entry);
     for (const consequence of consequences) {
       this.unsaved.push({ seq: ++this.seq, at, ...consequence });
       if (consequence.type !== 'opened') continue;
       const request = this.state.requests.get(consequence.request);
       if (request) this.fresh.push(request);
     }
+  }
+
+  /** Always today's, so that a replay shows a flow that has been given another's name. */
+  #namesChosen(move: Move): string[] | undefined {
+    if (move.type !== 'resolved' || move.choice === undefined || move.resolver === 'engine') return undefined;
+    const request = this.state.requests.get(move.request);
+    if (request?.purpose !== 'choice') return undefined;
+    const names = move.choice.map((id) => request.node.process.flows.get(id)?.name ?? '');
+    return move.names || names.some((name) => name !== '') ? names : undefined;
   }
 
   /**

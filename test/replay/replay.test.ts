@@ -4,7 +4,7 @@ import { BpmnError } from 'parley-bpmn';
 import { assertReplays, matchers, replay, saveRecording } from 'parley-bpmn/testing';
 import { describe, expect, test } from 'vitest';
 import { manualClock } from '../support/clock.ts';
-import { definitions, flows, nodes, parleyOn, parleyWith, process } from '../support/diagram.ts';
+import { definitions, flow, flows, nodes, parleyOn, parleyWith, process } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
 import { day, deployHandlers, deploying } from './deploy.ts';
 
@@ -42,6 +42,26 @@ describe('with recorded results', () => {
     expect(difference!.message).toMatch(/deploy\.bpmn:\d+ Big: the run leaves the recording at entry \d+/);
     expect(difference!.message).toContain('- choice[0]: "Big_Large"\n    + choice[0]: "Big_Small"');
     await expect(assertReplays(file)).rejects.toMatchObject({ code: 'ERR_ASSERTION' });
+  });
+
+  test('two flows that have swapped names are a difference', async () => {
+    const drawn = (yes: string, no: string) =>
+      definitions(
+        process(
+          'P',
+          nodes('startEvent', 's'),
+          nodes('exclusiveGateway', 'x'),
+          nodes('endEvent', 'a b'),
+          flows('s>x'),
+          flow('x', yes, { name: 'yes' }),
+          flow('x', no, { name: 'no' }),
+        ),
+      );
+    const parley = await parleyOn(drawn('a', 'b'), { judges: { P: { x: () => 'yes' } } });
+    const folder = scratch({ 'swapped.bpmn': drawn('b', 'a') });
+    await saveRecording(join(folder, 'run.jsonl'), await parley.journal((await parley.start('P')).id));
+    const { difference } = await only(join(folder, 'run.jsonl'), { diagrams: [folder] });
+    expect(difference!.message).toContain('- names[0]: "yes"\n    + names[0]: "no"');
   });
 
   test('moved lines and reordered flows are no difference, and an update then writes nothing', async () => {
