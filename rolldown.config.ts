@@ -5,6 +5,7 @@ import { isAbsolute, resolve } from 'node:path';
 import standalone from 'ajv/dist/standalone/index.js';
 import { defineConfig, type Plugin } from 'rolldown';
 import { bundled } from './bundled.ts';
+import { bundledDiagram } from './engine/load/catalog.ts';
 import { compileWithAjv } from './engine/values/ajv-compiler.ts';
 import type { JsonSchema } from './engine/values/json.ts';
 
@@ -20,19 +21,56 @@ export function bundledSchemas(): Map<string, string> {
   return names;
 }
 
-const precompileValidators: Plugin = {
-  name: 'precompile-validators',
-  load(id) {
-    if (resolve(id) !== resolve('engine/values/precompiled.ts')) return null;
-    const entries = [...bundledSchemas()].map(([text, name]) => {
+/** Code that rebuilds a graph of plain objects, lists and maps, with its cycles. */
+function codeFor(root: object): string {
+  const names = new Map([[root, 'o0']]);
+  const isReference = (value: unknown): value is object => typeof value === 'object' && value !== null;
+  const code = (value: unknown): string => {
+    if (!isReference(value)) return JSON.stringify(value) ?? 'undefined';
+    if (!names.has(value)) names.set(value, `o${names.size}`);
+    return names.get(value)!;
+  };
+  const [made, links]: [string[], string[]] = [[], []];
+  for (const [value, name] of names) {
+    if (value instanceof Map) {
+      made.push(`const ${name} = new Map();`);
+      for (const [key, item] of value) links.push(`${name}.set(${code(key)}, ${code(item)});`);
+    } else if (Array.isArray(value)) {
+      made.push(`const ${name} = [];`);
+      if (value.length > 0) links.push(`${name}.push(${value.map(code).join(', ')});`);
+    } else {
+      // A literal with every field, so that V8 lays the object out as it does one that was parsed.
+      const fields = Object.entries(value).map(([key, item]) => {
+        if (isReference(item)) links.push(`${name}.${key} = ${code(item)};`);
+        return `${key}: ${isReference(item) ? 'null' : code(item)}`;
+      });
+      made.push(`const ${name} = { ${fields.join(', ')} };`);
+    }
+  }
+  return [...made, ...links, 'module.exports = o0;\n'].join('\n');
+}
+
+const prebuild: Plugin = {
+  name: 'prebuild',
+  async load(id) {
+    if (resolve(id) !== resolve('engine/prebuilt.ts')) return null;
+    const entry = (key: string, fileName: string, source: string): string => {
+      this.emitFile({ type: 'asset', fileName, source });
+      return `[${JSON.stringify(key)}, () => load('../${fileName}')]`;
+    };
+    const validators = [...bundledSchemas()].map(([text, name]) => {
       const { ajv, validate } = compileWithAjv(JSON.parse(text) as JsonSchema, { source: true });
-      const fileName = `validators/${name}.cjs`;
-      this.emitFile({ type: 'asset', fileName, source: standalone.default(ajv, validate) });
-      return `[${JSON.stringify(text)}, () => load('../${fileName}')]`;
+      return entry(text, `validators/${name}.cjs`, standalone.default(ajv, validate));
     });
+    const diagrams = [];
+    for (const { name } of bundled.bundles) {
+      const [{ hash }, diagram] = await bundledDiagram(bundled.folder, name);
+      diagrams.push(entry(hash, `diagrams/${name}.cjs`, codeFor(diagram)));
+    }
     return `import { createRequire } from 'node:module';
       const load = createRequire(import.meta.url);
-      export const precompiled = new Map([${entries.join(',\n')}]);`;
+      export const prebuiltValidators = new Map([${validators.join(',\n')}]);
+      export const prebuiltDiagrams = new Map([${diagrams.join(',\n')}]);`;
   },
 };
 
@@ -42,7 +80,7 @@ const forNode = defineConfig({
   input: ['index.ts', 'cli.ts', 'testing.ts'],
   platform: 'node',
   external: isPackage,
-  plugins: [precompileValidators, { name: 'executable', writeBundle: () => chmod('dist/cli.js', 0o755) }],
+  plugins: [prebuild, { name: 'executable', writeBundle: () => chmod('dist/cli.js', 0o755) }],
   output: {
     dir: 'dist',
     cleanDir: true,

@@ -5,6 +5,7 @@ import { faultAt, mostHints, type Fault } from '../model/faults.ts';
 import type { Diagram, Node } from '../model/model.ts';
 import { readDiagram } from '../model/read-diagram.ts';
 import { usualStart } from '../model/traits.ts';
+import { prebuiltDiagrams } from '../prebuilt.ts';
 import { readText } from '../values/read-file.ts';
 import { didYouMean, show } from '../values/wording.ts';
 import { bindingFaults } from './binding-rules.ts';
@@ -79,11 +80,12 @@ export async function loadCatalog(
 const bundledDiagrams = new Map<string, [Source, Diagram]>();
 
 /** Named the same wherever Parley is installed, so that journals are too. */
-async function bundledDiagram(folder: string, name: string): Promise<[Source, Diagram]> {
+export async function bundledDiagram(folder: string, name: string): Promise<[Source, Diagram]> {
   const path = join(folder, `${name}.bpmn`);
   if (!bundledDiagrams.has(path)) {
     const source = sourceOf('diagram', `parley-bpmn/processes/${name}.bpmn`, await readText(path));
-    bundledDiagrams.set(path, [source, await readDiagram(source.text, source.file)]);
+    const diagram = prebuiltDiagrams.get(source.hash)?.() ?? (await readDiagram(source.text, source.file));
+    bundledDiagrams.set(path, [source, diagram]);
   }
   return bundledDiagrams.get(path)!;
 }

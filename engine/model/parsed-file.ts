@@ -1,4 +1,4 @@
-import { BpmnModdle } from 'bpmn-moddle';
+import type { BpmnModdle } from 'bpmn-moddle';
 import { messageOf, ParleyError, type ErrorCode } from '../errors.ts';
 import { didYouMean, show } from '../values/wording.ts';
 import { mostHints, type Fault, type Remark } from './faults.ts';
@@ -96,7 +96,8 @@ interface Warning {
 const steeringReference =
   /:(sourceRef|targetRef|default|attachedToRef|(message|signal|error|escalation|activity|eventDefinition)Ref)$/;
 
-const moddle = new BpmnModdle();
+// Loaded on first use: the bundled diagrams are read by the build.
+let moddle: BpmnModdle | undefined;
 
 /** A BPMN file as moddle gives it, with what is needed to say where something is wrong. */
 export class ParsedFile {
@@ -109,6 +110,7 @@ export class ParsedFile {
 
   static async parse(xml: string, file: string): Promise<ParsedFile> {
     const scan = scanXml(xml, file, 'BPMNDiagram');
+    moddle ??= new (await import('bpmn-moddle')).BpmnModdle();
     // Not lax: by default moddle drops an element that it cannot read, and carries on.
     const { rootElement, warnings } = await moddle
       .fromXML(scan.xml, { lax: false })

@@ -1,8 +1,8 @@
 import type { ErrorObject, ValidateFunction } from 'ajv';
+import { prebuiltValidators } from '../prebuilt.ts';
 import { checkWithMetaSchema, compileWithAjv } from './ajv-compiler.ts';
 import { hasMoreValues } from './data-size.ts';
 import type { JsonSchema } from './json.ts';
-import { precompiled } from './precompiled.ts';
 import { didYouMean, listOf, show } from './wording.ts';
 
 const mostProblems = 10;
@@ -38,7 +38,10 @@ export function compileSchema(schema: JsonSchema): Validators {
   let validators = byText.get(text);
   if (!validators) {
     if (byText.size >= mostCached) byText.clear();
-    byText.set(text, (validators = { all: precompiled.get(text)?.() ?? compileWithAjv(schema).validate }));
+    byText.set(
+      text,
+      (validators = { all: prebuiltValidators.get(text)?.() ?? compileWithAjv(schema).validate }),
+    );
   }
   if (typeof schema === 'object') byIdentity.set(schema, validators);
   return validators;

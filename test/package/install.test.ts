@@ -86,12 +86,14 @@ async function watched(args: string[]) {
   return { output, modules, dependencies: dependencies.filter((name) => packages.has(name)), urls };
 }
 
-test('the command runs a discussion, without compiling a schema', async () => {
+test('the command runs a discussion, without compiling a schema or parsing XML', async () => {
   const args = 'run discussion --input question.json --replies replies.json'.split(' ');
   expect(await printed('npx', ['--no', 'parley', ...args])).toMatchObject({ answer: 'tonight' });
   const { urls } = await watched([parley, ...args]);
   expect(urls.filter((url) => url.includes('/validators/'))).not.toEqual([]);
-  expect(urls.filter((url) => url.includes('/ajv/dist/compile/'))).toEqual([]);
+  expect(
+    urls.filter((url) => /\/ajv\/dist\/compile\/|\/project\/node_modules\/bpmn-moddle\//.test(url)),
+  ).toEqual([]);
 });
 
 test('the command loads handlers written in TypeScript', async () => {
@@ -145,6 +147,26 @@ test('every diagram and schema can be resolved', async () => {
   expect(paths.map((path) => readFileSync(path, 'utf8'))).toEqual(
     files.map((file) => readFileSync(join(root, file), 'utf8')),
   );
+});
+
+test('a bundled diagram that is edited where it is installed is read afresh', async () => {
+  const file = join(project, 'node_modules/parley-bpmn/processes/discussion.bpmn');
+  const original = readFileSync(file, 'utf8');
+  onTestFinished(() => writeFileSync(file, original));
+  writeFileSync(
+    file,
+    original.replace(/(process id="Process_HumanAgentDiscussion" name=")[^"]*/, '$1Edited'),
+  );
+  const names = `const parley = await (await import('parley-bpmn')).createParley();
+    console.log(JSON.stringify(parley.processes().map(({ name }) => name)))`;
+  expect(await printed('node', ['--input-type=module', '-e', names])).toContain('Edited');
+});
+
+test('the package holds one copy of the engine', () => {
+  const files = readdirSync(join(project, 'node_modules/parley-bpmn/dist/engine'), { recursive: true }).map(
+    String,
+  );
+  expect(files.filter((file) => file.endsWith('.js') && !file.includes('browser'))).toEqual([]);
 });
 
 test('the server finds the page, its styles and the diagram viewer', async () => {

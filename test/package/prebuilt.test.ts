@@ -1,7 +1,9 @@
 import { createRequire } from 'node:module';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compileSchema } from '../../engine/values/schema.ts';
+import { bundled } from '../../bundled.ts';
+import { bundledDiagram } from '../../engine/load/catalog.ts';
+import { compileWithAjv } from '../../engine/values/ajv-compiler.ts';
 import { bundledSchemas } from '../../rolldown.config.ts';
 
 const require = createRequire(import.meta.url);
@@ -30,10 +32,33 @@ test.for([...bundledSchemas()].map(([text, name]) => ({ text, name })))(
   'the validator $name, compiled by the build, finds what ajv finds at run time',
   ({ text, name }) => {
     const built = require(`../../dist/validators/${name}.cjs`);
-    const fresh = compileSchema(JSON.parse(text));
+    const fresh = compileWithAjv(JSON.parse(text)).validate;
     const agree = (value: unknown) => {
       expect([built(value), built.errors]).toEqual([fresh(value), fresh.errors]);
     };
     fc.assert(fc.property(valuesFor(text), agree), { seed: 1, numRuns: 100 });
+  },
+);
+
+/** Each object of a graph once, with numbers for references. Deep equality would try every path through it. */
+function flattened(root: object) {
+  const objects = [root];
+  const shallow = (value: unknown) => {
+    if (typeof value !== 'object' || value === null) return value;
+    return { reference: objects.includes(value) ? objects.indexOf(value) : objects.push(value) - 1 };
+  };
+  const rows = [];
+  for (const object of objects) {
+    const entries = object instanceof Map ? [...object] : Object.entries(object);
+    rows.push([object.constructor.name, entries.map((entry) => entry.map(shallow))]);
+  }
+  return rows;
+}
+
+test.for(bundled.bundles)(
+  'the diagram $name, read by the build, is what its file gives',
+  async ({ name }) => {
+    const [, parsed] = await bundledDiagram(bundled.folder, name);
+    expect(flattened(require(`../../dist/diagrams/${name}.cjs`))).toEqual(flattened(parsed));
   },
 );
