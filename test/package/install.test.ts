@@ -166,7 +166,7 @@ test('the package holds one copy of the engine', () => {
   const files = readdirSync(join(project, 'node_modules/parley-bpmn/dist/engine'), { recursive: true }).map(
     String,
   );
-  expect(files.filter((file) => file.endsWith('.js') && !file.includes('browser'))).toEqual([]);
+  expect(files.filter((file) => file.endsWith('.js'))).toEqual([]);
 });
 
 test('the server finds the page, its styles and the diagram viewer', async () => {
