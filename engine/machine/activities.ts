@@ -1,3 +1,4 @@
+import type { Process } from '../model/model.ts';
 import { catchesMessage, writesRecord } from '../model/traits.ts';
 import { isObject, merged, type Json, type JsonObject } from '../values/json.ts';
 import type { Board } from './board.ts';
@@ -5,7 +6,7 @@ import { raise } from './catching.ts';
 import { compensate, noteUndoable } from './compensation.ts';
 import { finishTurn } from './loops.ts';
 import { startSubProcess } from './regions.ts';
-import { recordOf, type Region, type Token } from './state.ts';
+import type { Instance, Region, Token } from './state.ts';
 import { arm } from './triggers.ts';
 
 /** Does the activity's work once. */
@@ -55,10 +56,25 @@ export function closeRegion(board: Board, region: Region): void {
   owner.body = undefined;
   if (owner === instance.caller) {
     const { end } = instance;
-    return callReturned(board, owner, { ...(end !== undefined && { end }), output: recordOf(instance) });
+    return callReturned(board, owner, { ...(end !== undefined && { end }), output: returnedBy(instance) });
   }
   if (!owner.node.compensation && !owner.node.isEventSubProcess) noteUndoable(owner, region.undoable);
   performed(board, owner, undefined, frame.written);
+}
+
+/**
+ * Without a record, a callee gives back its data, less the results of its callers' own calls. The callers
+ * have those already, and with them the data would double at every call.
+ */
+function returnedBy(instance: Instance): Json {
+  const { record, frame, process } = instance;
+  if (record !== undefined) return record;
+  const callers = new Set<Process>();
+  for (let { caller } = instance; caller; { caller } = caller.region.instance)
+    callers.add(caller.node.process);
+  const isCallersResult = (key: string): boolean =>
+    !process.nodes.has(key) && [...callers].some(({ nodes }) => nodes.get(key)?.type === 'call');
+  return Object.fromEntries(Object.entries(frame.data).filter(([key]) => !isCallersResult(key)));
 }
 
 /** At a throw or end event, the record comes first, and then whatever is thrown. */

@@ -149,3 +149,15 @@ test('recursion works, and runaway recursion is stopped', async () => {
     message: expect.stringMatching(/limit of 200.*\n {2}called from down to_down/),
   });
 });
+
+test("a callee sees earlier calls' results, but does not give them back", async () => {
+  const ids = Array.from({ length: 40 }, (_, index) => `c${index}`);
+  const calls = ids.map((id) => `<callActivity id="${id}" calledElement="leaf"/>`);
+  const xml = definitions(process('top', ...calls, flows(ids.join('>'))), line('leaf', '<task id="work"/>'));
+  const work = ({ data }: Context) => ({ sawFirst: 'c0' in data });
+  const run = await (await parleyOn(xml, { handlers: { leaf: { work } } })).start('top', { input: { n: 1 } });
+  expect(run.output).toEqual({
+    n: 1,
+    ...Object.fromEntries(ids.map((id) => [id, { end: 'leaf_e', output: { n: 1, sawFirst: id !== 'c0' } }])),
+  });
+});

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { parseJson } from '../../engine/values/read-file.ts';
-import { definitions, flows, nodes, parleyOn, process } from '../support/diagram.ts';
+import { definitions, flows, nodes, parleyOn, parleyWith, process } from '../support/diagram.ts';
+import { scratch } from '../support/scratch.ts';
 import { P } from './drawing.ts';
 
 const many = (count: number, each: (index: number) => string) =>
@@ -31,8 +32,16 @@ test('JSON of too many values is refused, as text or as an input; commas in a st
 });
 
 describe('data that holds itself through the results of calls is an incident', () => {
-  const run = async (...body: string[]) =>
-    (await parleyOn(definitions(process('P', ...body), process('Q', nodes('endEvent', 'e'))))).start('P');
+  // A callee gives back what it inherited under the ids of its own elements.
+  const callee = process(
+    'Q',
+    nodes('startEvent', 's'),
+    nodes('task', `c ${many(40, (n) => `c${n}`).join(' ')}`),
+  );
+  const run = async (...body: string[]) => {
+    const folder = scratch({ 'p.bpmn': definitions(process('P', ...body)), 'q.bpmn': definitions(callee) });
+    return (await parleyWith({ diagrams: [folder] })).start('P');
+  };
 
   test('when it doubles', async () => {
     const calls = many(40, (n) => `<callActivity id="c${n}" calledElement="Q"/>`);
