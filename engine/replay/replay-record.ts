@@ -1,7 +1,7 @@
 import type { Recovery } from '../api/testing.ts';
 import { acceptAnswer } from '../calls/complete.ts';
 import { messageOf } from '../errors.ts';
-import { journalFormat, type Move } from '../journal/entry.ts';
+import { journalFormat, type Entry, type Move } from '../journal/entry.ts';
 import type { Program } from '../load/program.ts';
 import { recordOf, type Request } from '../machine/state.ts';
 import { acceptInput } from '../run/acceptance.ts';
@@ -59,6 +59,7 @@ export async function replayRecord(
         heading: 'the run does not come to the record.',
         expected,
         found,
+        remarks: overrulingsIn(run.unsaved),
       });
     if (request.incident) {
       difference = differs('the step is done.', request.incident.message);
@@ -103,7 +104,10 @@ export async function replayRecord(
       expected: 'the record in the file.',
       found: found === undefined ? `the run is ${run.row.status}.` : `another record, at ${state.main!.end}.`,
       diff: found === undefined ? '' : diffOf(before, after),
-      remarks: replies.map(({ reply }) => `left over: the reply ${JSON.stringify(reply)}`),
+      remarks: [
+        ...overrulingsIn(run.unsaved),
+        ...replies.map(({ reply }) => `left over: the reply ${JSON.stringify(reply)}`),
+      ],
     });
   }
   return {
@@ -117,4 +121,11 @@ export async function replayRecord(
             refusal: 'a record is only written again by a live replay with its input, which comes to an end.',
           },
   };
+}
+
+/** Where a guard would not have what the record shows, its reason is why the run went another way. */
+function overrulingsIn(journal: readonly Entry[]): string[] {
+  return journal.flatMap((entry) =>
+    entry.type === 'resolved' && entry.overruled ? [`overruled at ${entry.request}: ${entry.reason}`] : [],
+  );
 }

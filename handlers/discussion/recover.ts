@@ -55,11 +55,15 @@ export function recover(value: Json, given: JsonObject | undefined): Recovery | 
         rulingOf(record, asks(), context)) as Judge<never> as Judge,
     },
     comparable(each, isLive) {
-      const { exchange, assumption, stillOpen, ...rest } = each as DiscussionRecord;
+      const { exchange, assumption, stillOpen = [], repositories, ...rest } = each as DiscussionRecord;
       const said = exchange.map(({ asked, answered }) => ({ asked: isLive ? asked : undefined, answered }));
       return {
         ...rest,
-        stillOpen: stillOpen?.toSorted(),
+        determinedBy: determinerOf(each as DiscussionRecord),
+        repositories: repositories?.toSorted((one, other) =>
+          `${one.url} ${one.role}`.localeCompare(`${other.url} ${other.role}`),
+        ),
+        stillOpen: stillOpen.toSorted(),
         assumption: isLive ? assumption : undefined,
         exchange: said,
       } as Json;
@@ -75,6 +79,16 @@ export function recover(value: Json, given: JsonObject | undefined): Recovery | 
           ]),
     ],
   };
+}
+
+/** The schema lets other tools leave `determinedBy` out, or give it where nothing was determined. */
+function determinerOf({
+  determinedBy = 'asked',
+  answer,
+  harness,
+  repositories,
+}: DiscussionRecord): DiscussionRecord['determinedBy'] {
+  return [answer, harness, repositories].some((value) => value !== undefined) ? determinedBy : undefined;
 }
 
 /** The reverse of how the exchange keeps a reply: its text, and then any data as a line of JSON. */
@@ -94,10 +108,10 @@ function replyOf(answered: string | undefined): Reply {
 }
 
 /** A record does not mark a decline that came with words. It shows in that the discussion ends with no follow-up. */
-function isRefusal({ outcome, determinedBy }: DiscussionRecord, exchange: Exchange, index: number): boolean {
+function isRefusal(record: DiscussionRecord, exchange: Exchange, index: number): boolean {
   const isFirstReply = index === 0 || preconditionIn(exchange[index - 1]) !== preconditionIn(exchange[index]);
   const isLastWord = index === exchange.length - 1 && hasWords(exchange[index]!.answered);
-  return isFirstReply && isLastWord && outcome === 'unsettled' && determinedBy === undefined;
+  return isFirstReply && isLastWord && record.outcome === 'unsettled' && determinerOf(record) === undefined;
 }
 
 function preconditionIn(entry: Exchange[number] | undefined): Precondition | undefined {
@@ -112,14 +126,16 @@ function inputOf(record: DiscussionRecord, exchange: Exchange): JsonObject {
     (name) => stillOpen.includes(name) || exchange.some((entry) => preconditionIn(entry) === name),
   );
   const option = open.length > 0 ? repositories?.find(({ role }) => role === 'written-to')?.url : answer;
+  // No input allows a default for the harness, so a record that assumes one is left to differ.
+  const hasDefault = determinedBy === 'assumed' && option !== undefined && !open.includes('harness');
   return {
     ...(open.length > 0
       ? { open }
       : { id, question: exchange.at(-1)?.asked.trim().split('\n').findLast(hasWords) ?? 'Unknown' }),
     askedOf: answeredBy,
     ...(undetermined.length > 0 && { undetermined }),
-    ...(determinedBy === 'assumed' && { default: { option, statedIn: 'the record' } }),
-    ...(determinedBy === 'assumed' &&
+    ...(hasDefault && { default: { option, statedIn: 'the record' } }),
+    ...(hasDefault &&
       open.length > 0 && { knownRepositories: repositories?.filter(({ role }) => role === 'read-from') }),
   } as JsonObject;
 }
@@ -144,9 +160,9 @@ function rulingOf(
     return rest.length === 0 || preconditionIn(rest[0]) === precondition
       ? unsettled
       : GW_WhatCameBack(context);
-  const { answer, harness, repositories, determinedBy } = record;
+  const { answer, harness, repositories } = record;
   const isLastWord = rest.every(({ answered }) => answered === undefined || answered === '[declined]');
-  return isLastWord && determinedBy === 'asked'
+  return isLastWord && determinerOf(record) === 'asked'
     ? { choice: 'settles it', output: { answer, harness, repositories } }
     : unsettled;
 }

@@ -80,6 +80,50 @@ test("another tool's record replays, though the bundled judge would not have set
   expect(results[0]!.difference!.found).toBe('A_Answer:2 waits, and a reply is missing.');
 });
 
+const written = { url: 'https://example.org/z', role: 'written-to' };
+const read = { url: 'https://example.org/a', role: 'read-from' };
+const foreign = (fields: object, ...answers: (string | undefined)[]) =>
+  fileOf({
+    outcome: 'settled',
+    answeredBy: { kind: 'person' },
+    exchange: answers.map((answered) => ({ asked: 'Which?', answered })),
+    ...fields,
+  });
+const assumed = { determinedBy: 'assumed', assumption: 'The README names it.' };
+
+test.for([
+  ['no determinedBy', { harness: 'bootstrap' }, ['the plain one']],
+  [
+    'no determinedBy, partly settled',
+    { outcome: 'unsettled', harness: 'bootstrap', stillOpen: ['repositories'] },
+    ['the plain one', 'hm'],
+  ],
+  [
+    'determinedBy on a decline',
+    { outcome: 'unsettled', determinedBy: 'asked', stillOpen: ['harness'] },
+    ['Not now'],
+  ],
+  ['an empty stillOpen', { harness: 'bootstrap', determinedBy: 'asked', stillOpen: [] }, ['bootstrap']],
+  ['the written-to repository first', { ...assumed, repositories: [written, read] }, [undefined]],
+] as const)("another tool's record replays with %s", async ([, fields, answers]) => {
+  await expect(foreign(fields, ...answers)).toReplay();
+});
+
+test('a record that assumes a harness, or settles one on silence, differs', async () => {
+  for (const fields of [assumed, { ...assumed, repositories: [written] }, {}]) {
+    const { results } = await replay(foreign({ ...fields, harness: 'bootstrap' }, undefined));
+    expect(results[0]!.difference?.message).toContain('+ outcome: "unsettled"');
+  }
+});
+
+test('where a guard will not have what the record shows, the difference says why', async () => {
+  const input = { open: ['harness'], candidates: ['bootstrap', 'cat-harness'], askedOf: { kind: 'person' } };
+  const { results } = await replay(foreign({ harness: 'dog' }, 'dog'), { input });
+  expect(results[0]!.difference!.message).toContain(
+    'overruled at GW_WhatCameBack:1: The ruling gave no valid "harness".',
+  );
+});
+
 test('a record that breaks the rules differs: a default after a reply, and a reply too many', async () => {
   const { record, input } = named('defaulted');
   const guessed = await replay(fileOf({ ...record, exchange: [{ asked: 'When?', answered: '[declined]' }] }));
