@@ -107,7 +107,7 @@ export function firstDifference(
         ? `the run leaves the recording at entry ${one.seq}.`
         : 'the run goes on where the recording stops.',
       expected: sentence(one),
-      found: sentence(other),
+      found: sentence(other) === sentence(one) ? 'the same step, with other content.' : sentence(other),
       diff: isSameStep ? diffOf(contentOf(one), contentOf(other)) : '',
       remarks: remarks(),
     });

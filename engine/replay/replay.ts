@@ -104,8 +104,21 @@ export async function replay(
   async function play({ content }: Recording): Promise<Replayed> {
     if ('error' in content) throw content.error;
     if ('journal' in content) {
-      const { process, bound } = headerOf(content.journal);
-      return replayJournal(await programFor(process, bound, live), historyOf(content.journal), stage);
+      const { process, bound, sources } = headerOf(content.journal);
+      if (!catalog.library.processes.has(process)) {
+        const files = sources.flatMap(({ kind, file }) => (kind === 'diagram' ? [file] : []));
+        throw new ParleyError(
+          'UNKNOWN_PROCESS',
+          `expected the process ${show(process)}, which was recorded from ${listOf(files, 'and')}, but no diagram that was read has it. Replay from the folder where it was recorded, or name the diagrams.`,
+        );
+      }
+      const replayed = await replayJournal(
+        await programFor(process, bound, live),
+        historyOf(content.journal),
+        stage,
+      );
+      const unused = input === undefined ? [] : ['the input that was given, as a journal has its own'];
+      return { ...replayed, unchecked: [...replayed.unchecked, ...unused] };
     }
     for (const bundle of bundled.bundles) {
       const recovery = bundle.recover?.(content.record, input as JsonObject | undefined);
@@ -189,11 +202,10 @@ async function resultOf(
         outcome: 'differs',
         difference: { expected: 'the run starts.', found: message, message },
       };
-    const hint = code === 'UNKNOWN_PROCESS' ? ' Say where its diagram is.' : '';
     return {
       ...base,
       outcome: 'unreadable',
-      problem: message.startsWith(name) ? message : `${name}: ${message}${hint}`,
+      problem: message.startsWith(name) ? message : `${name}: ${message}`,
     };
   }
   const { difference, unchecked, journal } = replayed;

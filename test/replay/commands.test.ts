@@ -38,6 +38,9 @@ test('docs/testing.md leads from an exchange to a failing, then passing, vitest 
     status: 1,
     stdout: expect.stringContaining(diff.replace('\n', '\n  ')),
   });
+  expect((await run(update.replace('--update', ''))).stdout).toContain(
+    'found:    the same step, with other content.',
+  );
   expect(await run(update)).toMatchObject({ status: 0, stdout: expect.stringContaining('1 updated') });
   expect(await vitest()).toMatchObject({ status: 0 });
 

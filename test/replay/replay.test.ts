@@ -29,6 +29,19 @@ describe('with recorded results', () => {
     expect(journal).toEqual(await parley.journal(run.id));
   });
 
+  test('a diagram that is not where it was recorded is named', async () => {
+    const { file } = await recorded();
+    rmSync(JSON.parse(readFileSync(file, 'utf8').split('\n')[0]!).sources[0].file);
+    expect((await only(file)).problem).toMatch(/"Deploy", which was recorded from ".*deploy\.bpmn"/);
+  });
+
+  test('an input is not silently dropped', async () => {
+    const { file } = await recorded();
+    expect((await only(file, { input: { size: 1 } })).unchecked).toEqual([
+      expect.stringContaining('the input'),
+    ]);
+  });
+
   test('no handler runs, even if it is given', async () => {
     const { file, calls, setup } = await recorded();
     await expect(file).toReplay({ handlers: setup.handlers });
