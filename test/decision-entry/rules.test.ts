@@ -17,6 +17,8 @@ const texts = {
   who_paid: {
     passes: [
       'Ratepayers',
+      'I-93 toll payers',
+      'Whole-sale buyers who took the power',
       'the instrument does not allocate the cost',
       'The order doesn’t allocate it.',
       'Unknown: the instrument does not allocate the cost.',
@@ -43,6 +45,11 @@ const texts = {
       'Unclear from the file',
       'probably unallocated',
       'Ratepayers?',
+      'I would rather not say',
+      'Ask the archivist',
+      'Can’t say',
+      'What do you mean',
+      'hmm',
     ],
   },
   body: {
@@ -66,6 +73,8 @@ const texts = {
       'Commonwealth of Massachusetts',
       'some people in an office',
       'Probably the DPU',
+      'I would rather not say',
+      'Ask the Archivist',
     ],
   },
   absence: {
