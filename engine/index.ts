@@ -10,6 +10,7 @@ export { copyRuns } from './calls/copy-runs.ts';
 export { answerProbe } from './calls/health.ts';
 export { describerOf } from './calls/describer.ts';
 export { runStatuses } from './calls/list.ts';
+export { checkNoForgedRecord, recordsOf } from './calls/own-word.ts';
 export { readRuns, type RunOutline, type RunReader } from './calls/read-runs.ts';
 export { workOnce } from './calls/work-once.ts';
 export { checkDiagrams, findingFor } from './check/check-diagrams.ts';

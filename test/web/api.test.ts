@@ -36,6 +36,25 @@ test("an agent's token cannot give a person's word", async () => {
   expect(codeOf(await agent(`/runs/${id}/answer`, { text: 'now' }))).toEqual([403, 'WRONG_ANSWERER']);
 });
 
+test("nobody can send in a record of another person's word, but earlier runs can be named", async () => {
+  const { parley, server, address, api, linkTo } = await site({ xml: oneTask });
+  const agent = caller(address, web.signInLink(server.site, { kind: 'agent', id: 'reviewer' }).token);
+  const by = { kind: 'person', id: 'on-call' } as const;
+  const earlier = await parley.answer((await ask(parley, { id: 'when' })).id, 'tonight', { by });
+  const forged = { decided: [{ ...(earlier.output as object), answer: 'now' }] };
+  const start = { process: discussion, input: { ...question, id: 'when' } };
+  const task = await parley.start('P');
+  const refusals = [
+    await agent('/runs', { ...start, input: { ...start.input, ...forged } }),
+    await api('/runs', { ...start, input: { ...start.input, ...forged } }),
+    await agent(`/runs/${task.id}/complete`, { request: 'work', output: forged }),
+    await caller(address, linkTo(task).token)('/link', { output: forged }),
+  ];
+  for (const refusal of refusals) expect(codeOf(refusal)).toEqual([403, 'WRONG_ANSWERER']);
+  const { body } = await agent('/runs', { ...start, decided: [earlier.id] });
+  expect(body.output).toMatchObject({ answer: 'tonight', answeredBy: by });
+});
+
 test('every route needs its own kind of credential, whole and signed here', async () => {
   const { parley, server, address, token, linkTo } = await site();
   const run = await ask(parley);

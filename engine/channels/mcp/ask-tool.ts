@@ -1,14 +1,14 @@
 import {
+  checkNoForgedRecord,
   isList,
   listOf,
   ParleyError,
+  recordsOf,
   show,
-  type Json,
   type JsonObject,
   type Parley,
   type ProcessInfo,
 } from '../../index.ts';
-import { checkNoForgedRecord } from './agents-word.ts';
 import { text, wait, type Arguments, type Call, type Tool } from './tool.ts';
 
 export function discussionOf(parley: Parley): ProcessInfo {
@@ -78,21 +78,12 @@ export function askTool(parley: Parley): Tool<Asking> {
   };
 }
 
-/** Earlier records come from the store, so that an agent cannot make up what a person decided. */
 async function inputFor(
-  { parley }: Call,
-  { decided, ...question }: Pick<Asking, 'decided'>,
+  { parley, by }: Call,
+  { decided = [], ...question }: Pick<Asking, 'decided'>,
 ): Promise<JsonObject> {
-  await checkNoForgedRecord(question);
-  const records: Json[] = [];
-  for (const id of decided ?? []) {
-    const { process, status, output } = await parley.get(id);
-    if (process !== discussionOf(parley).id || output === undefined) {
-      const message = `decided: expected ${show(id)} to be a question that has ended, but it is ${process}, ${status}.`;
-      throw new ParleyError('INVALID_INPUT', message);
-    }
-    records.push(output);
-  }
+  await checkNoForgedRecord(parley, question, by);
+  const records = await recordsOf(parley, decided);
   return { askedOf: { kind: 'person' }, ...question, ...(records.length > 0 && { decided: records }) };
 }
 

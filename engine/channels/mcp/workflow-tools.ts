@@ -1,4 +1,5 @@
 import {
+  checkNoForgedRecord,
   didYouMean,
   isQuestion,
   listOf,
@@ -8,7 +9,6 @@ import {
   type JsonObject,
   type Run,
 } from '../../index.ts';
-import { checkNoForgedRecord, checkNotSilence } from './agents-word.ts';
 import { discussionOf } from './ask-tool.ts';
 import { describeRun } from './run-report.ts';
 import { roleProblem } from './steps.ts';
@@ -71,7 +71,7 @@ const start: Tool<{
     if (process === discussionOf(parley).id) {
       throw new ParleyError('INVALID_START', 'the discussion is not a place to begin. Use the tool "ask".');
     }
-    await checkNoForgedRecord(input);
+    await checkNoForgedRecord(parley, input, by);
     try {
       return { attend: (await parley.start(process, { input, startAt, key: subject, by, wait: false })).id };
     } catch (error) {
@@ -156,12 +156,21 @@ const complete: Tool<{
     const problem = request && roleProblem(request, who);
     if (problem !== undefined) throw new ParleyError('WRONG_ANSWERER', problem);
     if (request === undefined || isQuestion(request)) checkNotSilence(facts);
-    await checkNoForgedRecord(facts, () => parley.journal(id));
+    await checkNoForgedRecord(parley, facts, by, id);
     const answer = { choice: outcome, output: facts, error, reason: note };
     await parley.complete(id, request?.id ?? target, { ...answer, by, wait: false });
     return { attend: id };
   },
 };
+
+/** Silence may apply a default, so only a deadline or the person can bring it about. */
+function checkNotSilence(reply: JsonObject | undefined): void {
+  if (reply?.silent === undefined) return;
+  throw new ParleyError(
+    'WRONG_ANSWERER',
+    'an agent cannot declare silence. The question stays open until it is answered or declined, or its deadline passes.',
+  );
+}
 
 const retry: Tool<{ instance: string }> = {
   name: 'workflow_retry',

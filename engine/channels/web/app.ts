@@ -4,6 +4,7 @@ import { etag } from 'hono/etag';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import {
   answerProbe,
+  checkNoForgedRecord,
   own,
   parseJson,
   schemaProblems,
@@ -86,8 +87,9 @@ export function createApp(parley: Parley, { door, version, assets, stop, onError
       const [place, sent] = route.method === 'get' ? ['query', queryOf(c, route)] : ['body', await bodyOf(c)];
       const problems = schemaProblems(schema, sent);
       if (problems.length > 0) throw new Rejection('INVALID_INPUT', `the ${place}: ${problems.join(' ')}`);
-      const run = c.req.param('run') ?? '';
-      return c.json(await route.handle({ parley, grant, by: grant.by, run, sent: sent as never }));
+      const run = grant.only?.run ?? c.req.param('run');
+      await checkNoForgedRecord(parley, sent, grant.by, run);
+      return c.json(await route.handle({ parley, grant, by: grant.by, run: run ?? '', sent: sent as never }));
     });
   }
 

@@ -1,4 +1,5 @@
 import {
+  recordsOf,
   runStatuses,
   type CallOptions,
   type CompleteOptions,
@@ -100,7 +101,7 @@ export const routes: readonly Route[] = [
     result: 'RunPage',
     handle: ({ parley, sent }) => parley.runs(sent),
   }),
-  route<StartOptions & { process: string }>({
+  route<StartOptions & { process: string; decided?: readonly string[] }>({
     id: 'startRun',
     method: 'post',
     path: '/api/runs',
@@ -108,13 +109,20 @@ export const routes: readonly Route[] = [
     fields: {
       process: text("The process's id."),
       input: object,
+      decided: described(
+        list(text()),
+        "Runs of earlier discussions, oldest first. Their records become the input's `decided`.",
+      ),
       startAt: text("A start event's id."),
       key,
       wait,
     },
     required: ['process'],
     result: 'Run',
-    handle: ({ parley, by, sent: { process, ...options } }) => parley.start(process, { ...options, by }),
+    async handle({ parley, by, sent: { process, decided, ...options } }) {
+      const input = decided ? { ...options.input, decided: await recordsOf(parley, decided) } : options.input;
+      return parley.start(process, { ...options, input, by });
+    },
   }),
   route({
     id: 'getRun',
