@@ -121,6 +121,8 @@ export type Card = {
   readonly recommended?: string;
   readonly silence?: string;
   readonly moreQuestions?: number;
+  /** It asks again, more narrowly, what this step asked last. A link to that question opens this one too. */
+  readonly isFollowUp?: true;
 };
 
 /** What a handler hands to `wait`. */

@@ -27,7 +27,13 @@ export function A_Answer({ data }: Context<DiscussionData>): Wait {
   return wait({
     prompt: data.prompt ?? question,
     options: options.length > 0 ? options : undefined,
-    card: { question, ...data.intro, ...data.advice, moreQuestions: questionsAfter(data) || undefined },
+    card: {
+      question,
+      ...data.intro,
+      ...data.advice,
+      moreQuestions: questionsAfter(data) || undefined,
+      isFollowUp: data.replyCount ? true : undefined,
+    },
     askedOf: data.askedOf,
     deadline: data.deadline ?? undefined,
     form: formOf(subject),

@@ -75,7 +75,7 @@ test('every route needs its own kind of credential, whole and signed here', asyn
   expect(await parley.get(run.id)).toEqual(run);
 });
 
-test('a link answers its one request, shows nothing of the next, and expires', async () => {
+test('a link answers its one request and the follow-up, and expires', async () => {
   const clock = manualClock();
   const { parley, address, linkTo } = await site({ clock });
   const run = await ask(parley);
@@ -93,15 +93,34 @@ test('a link answers its one request, shows nothing of the next, and expires', a
   expect((await holder('/link', { output: { text: 'either' } })).status).toBe(200);
   const { open } = await parley.next(run.id);
   expect(open).toHaveLength(1);
+  expect((await holder('/link')).body.request).toEqual(open[0]);
+  // The first reply, sent again, does not use the follow-up up.
+  expect((await holder('/link', { output: { text: 'either' } })).body.request).toEqual(open[0]);
+  expect(codeOf(await holder('/link', { output: { text: 'now' } }))).toEqual([409, 'ALREADY_ANSWERED']);
+  expect((await holder('/link', { request: open[0]!.id, output: { text: 'now' } })).status).toBe(200);
+  expect((await parley.next(run.id)).output).toMatchObject({ answer: 'now', answeredBy: manager });
   expect((await holder('/link')).body).toEqual({
     by: manager,
     expires: '2030-01-01T01:00:00.000Z',
     closed: { how: 'answered', by: manager, at: '2030-01-01T00:00:00.000Z' },
-    hasFollowUp: true,
   });
-  expect(codeOf(await holder('/link', { output: { text: 'now' } }))).toEqual([409, 'ALREADY_ANSWERED']);
   clock.advance(3_600_000);
   expect(codeOf(await holder('/link'))).toEqual([401, 'EXPIRED']);
+});
+
+test.for([
+  ['the next question of the same step', { undetermined: ['role'] }, manager],
+  ["the follow-up to somebody else's reply", {}, { kind: 'person', id: 'on-call' }],
+] as const)('a link does not open %s', async ([, input, by]) => {
+  const { parley, address, linkTo } = await site();
+  const run = await ask(parley, input);
+  const holder = caller(address, linkTo(run).token);
+  const { open } = await parley.answer(run.id, 'either', { by });
+  const { body } = await holder('/link');
+  expect([body.request, body.closed.by, body.hasFurtherQuestion]).toEqual([undefined, by, true]);
+  for (const request of [open[0]!.id, 'A_Answer'])
+    expect(codeOf(await holder('/link', { request, output: { text: 'now' } }))).toEqual([403, 'FORBIDDEN']);
+  expect((await parley.get(run.id)).open).toEqual(open);
 });
 
 test("a link's late answer is refused without a word about what is open", async () => {

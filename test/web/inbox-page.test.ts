@@ -172,12 +172,16 @@ test('a question that was put to somebody else cannot be filled in', async (cont
   expect(await page.getByLabel('Your answer').isDisabled()).toBe(true);
 });
 
-test('a link shows its one question on a phone, then that it is closed, then that it has expired', async (context) => {
+test('a link shows its one question and its follow-up on a phone, then that it is closed, then that it has expired', async (context) => {
   const clock = manualClock(new Date().toISOString());
   const { parley, linkTo } = await site({ clock });
   const run = await ask(parley, { why: 'w'.repeat(300) });
   await ask(parley, { question: 'A secret?' });
   const page = await openPage(context, linkTo(run).url, { viewport: { width: 320, height: 640 } });
+  await page.getByLabel('Something else').check();
+  await page.getByLabel('Your answer').fill('whenever');
+  await page.getByRole('button', { name: 'Send answer' }).click();
+  await page.getByText('does not plainly pick one').waitFor();
   await page.getByLabel('Right now').check();
   expect(await page.locator('body').innerText()).not.toContain('A secret?');
   expect(await page.getByRole('link').count()).toBe(0);

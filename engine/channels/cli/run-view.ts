@@ -45,7 +45,7 @@ export function titleOf({
 /** The title above `particulars`, which end in the question itself. */
 export function headingOf(request: OpenRequest): string {
   if (request.card === undefined) return titleOf(request);
-  return `A question for ${describeParty(request.askedOf)}`;
+  return `A ${request.card.isFollowUp ? 'follow-up' : 'question'} for ${describeParty(request.askedOf)}`;
 }
 
 /** What somebody needs to know to resolve a request. */

@@ -6,7 +6,7 @@ export interface Grant {
   readonly by: Party;
   /** Milliseconds since 1970. */
   readonly expires?: number;
-  /** Set for a link: the one request that it may see and answer. */
+  /** Set for a link: the one request that it may see and answer, with its follow-up. */
   readonly only?: { readonly run: string; readonly request: string };
 }
 

@@ -147,7 +147,7 @@ export const resultSchemas = {
   ),
   Standing: shape<Standing>({ ...standing, followUp: reference('Request') }),
   LinkView: shape<LinkView>(
-    { ...standing, by: reference('Party'), expires: time, hasFollowUp: flag },
+    { ...standing, by: reference('Party'), expires: time, hasFurtherQuestion: flag },
     'by',
     'expires',
   ),

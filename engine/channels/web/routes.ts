@@ -12,9 +12,10 @@ import {
   type StartOptions,
 } from '../../index.ts';
 import type { Grant } from './credentials.ts';
-import { inboxOf, standingOf } from './inbox.ts';
+import { inboxOf } from './inbox.ts';
 import { answerByLink, viewLink } from './link-holder.ts';
 import { described, list, object, text, type ResultName } from './openapi-schemas.ts';
+import { standingOf } from './standing.ts';
 import { storyOf } from './story.ts';
 
 /** `Sent` is the query of a GET or the body of a POST, once it has been checked against `fields`. */
@@ -159,7 +160,8 @@ export const routes: readonly Route[] = [
     fields: { id: request },
     required: ['id'],
     result: 'Standing',
-    handle: ({ parley, run, sent }) => standingOf(parley, run, sent.id),
+    handle: async ({ parley, run, sent }) =>
+      standingOf(await parley.get(run), await parley.journal(run), sent.id),
   }),
   route<Reply & CallOptions & { request: string }>({
     id: 'answerQuestion',
@@ -229,18 +231,22 @@ export const routes: readonly Route[] = [
     id: 'getLinkedRequest',
     method: 'get',
     path: '/api/link',
-    summary: 'The one request that a link is for',
+    summary: 'The one request that a link is for, or its follow-up',
     forLink: true,
     result: 'LinkView',
     handle: ({ parley, grant }) => viewLink(parley, grant),
   }),
-  route<Pick<CompleteOptions, 'output' | 'choice'>>({
+  route<Pick<CompleteOptions, 'output' | 'choice'> & { request?: string }>({
     id: 'answerLinkedRequest',
     method: 'post',
     path: '/api/link',
     summary: 'Answer the one request that a link is for',
     forLink: true,
-    fields: { output, choice },
+    fields: {
+      request: text("Needed for a follow-up: its id. Left out, the link's first question."),
+      output,
+      choice,
+    },
     result: 'LinkView',
     handle: ({ parley, grant, sent }) => answerByLink(parley, grant, sent),
   }),

@@ -54,7 +54,8 @@ export interface Standing {
 export interface LinkView extends Omit<Standing, 'followUp'> {
   readonly by: Party;
   readonly expires: string;
-  readonly hasFollowUp?: true;
+  /** The same step has since put a question that this link does not open. */
+  readonly hasFurtherQuestion?: true;
 }
 
 export interface Part {

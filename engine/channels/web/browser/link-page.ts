@@ -14,6 +14,7 @@ export function linkPage(): void {
   fill(document.body, banner(who), main);
   document.title = 'A question · Parley';
   let card: RequestCard | undefined;
+  let shown: string | undefined;
   let isOver = false;
   const end = (...content: Parameters<typeof notice>): void => {
     isOver = true;
@@ -36,28 +37,31 @@ export function linkPage(): void {
       );
     });
     if (!view) return;
-    const { request, closed, by, busy, hasFollowUp } = view;
-    if (request && !card) {
+    const { request, closed, by, busy, hasFurtherQuestion } = view;
+    if (request && request.id !== shown && !card?.isSending) {
+      const isFollowUp = card !== undefined;
+      shown = request.id;
       card = new RequestCard({
         request,
         me: by,
-        send: (answer) => client.post('/link', answer),
+        send: (answer) => client.post('/link', { request: request.id, ...answer }),
         onClosed: () => refresh(),
       });
       const head = h(
         'div',
         'single-head',
-        h('h1', { dir: 'auto' }, titleOf(request)),
+        h('h1', { dir: 'auto', tabindex: -1 }, titleOf(request)),
         originOf(request, request.callers?.[0]?.processName),
       );
       fill(who, `Answering as ${nameOf(by)}`);
       fill(main, h('article', 'single', head, card.element, card.verdict), sequel);
+      if (isFollowUp) head.querySelector('h1')!.focus();
     }
     if (!closed || card?.isSending) return;
-    const followUp = hasFollowUp && 'A further question has been put since. It has a link of its own.';
-    if (!card) return end('This question is closed', closingInWords(closed), followUp && ` ${followUp}`);
+    const further = hasFurtherQuestion && 'A further question has been put since. It has a link of its own.';
+    if (!card) return end('This question is closed', closingInWords(closed), further && ` ${further}`);
     card.close(closed);
-    fill(sequel, followUp);
+    fill(sequel, further);
     isOver = !busy;
   });
 }

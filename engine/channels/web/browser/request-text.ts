@@ -19,6 +19,7 @@ export function originOf(request: OpenRequest, processName: string | undefined):
   const whom = askedOf?.id === undefined && askedOf?.kind !== 'agent' ? lane : nameOf(askedOf);
   return facts(
     prompt === undefined && capitalized(kind),
+    request.card?.isFollowUp && h('strong', {}, 'Follow-up'),
     processName,
     whom && `for ${whom}`,
     [prompt === undefined ? 'opened ' : 'asked ', fromNow(openedAt)],

@@ -1,0 +1,35 @@
+import { ParleyError, RequestIndex, show, type Entry, type Run } from '../../index.ts';
+import type { Closing, Standing } from './views.ts';
+
+/** A request's id without its occurrence. */
+export function stepOf(request: string): string {
+  return request.replace(/:\d+$/, '');
+}
+
+export function closes(entry: Entry, request: string): boolean {
+  const isClosing = entry.type === 'resolved' || entry.type === 'withdrawn' || entry.type === 'caught';
+  return isClosing && entry.request === request;
+}
+
+/** One request, or how it was closed. The journal is to be read after the run. */
+export function standingOf(run: Run, journal: readonly Entry[], id: string): Standing {
+  const request = run.open.find((each) => each.id === id);
+  if (request) return { request };
+  const last = journal.findLast((entry) => closes(entry, id));
+  if (last === undefined) {
+    const message = `run ${run.id}: ${show(id)} is neither open nor closed.`;
+    throw new ParleyError('UNKNOWN_REQUEST', message, { run: run.id });
+  }
+  const resolved = last.type === 'resolved' ? last : undefined;
+  const by = resolved && new RequestIndex(journal).authorOf(resolved);
+  const closed: Closing = {
+    how: resolved === undefined ? 'withdrawn' : resolved.resolver === 'clock' ? 'deadline' : 'answered',
+    at: last.at,
+    ...(by && { by }),
+  };
+  const askedSince = new Set(
+    journal.slice(last.seq).flatMap((entry) => (entry.type === 'asked' ? entry.request : [])),
+  );
+  const followUp = run.open.find((each) => stepOf(each.id) === stepOf(id) && askedSince.has(each.id));
+  return { closed, ...(run.status === 'running' && { busy: true }), ...(followUp && { followUp }) };
+}
