@@ -5,7 +5,7 @@ import { cancelling, retrying } from './calls/intervene.ts';
 import { getRun, listRuns, timeAgo } from './calls/list.ts';
 import { sending } from './calls/send.ts';
 import { start } from './calls/start.ts';
-import { subscribe } from './calls/subscribe.ts';
+import { acceptAfter, subscribe } from './calls/subscribe.ts';
 import { trace } from './calls/trace.ts';
 import { tick, work } from './calls/work.ts';
 import { loadCatalog, type Bundled } from './load/catalog.ts';
@@ -62,9 +62,9 @@ export async function createEngine(options: ParleyOptions, bundled: Bundled): Pr
     next: (id) => move(id, undefined),
     get: async (id) => getRun(open(), id),
     runs: async (filter = {}) => listRuns(open(), filter),
-    journal: async (id) => (await open().journal(id)).map(deepFreeze),
+    journal: async (id, { after = 0 } = {}) => (await open().journal(id, acceptAfter(after))).map(deepFreeze),
     trace: async (id) => trace(open(), id),
-    subscribe: (id, listener, { after = 0 } = {}) => subscribe(runner, id, listener, after),
+    subscribe: (id, listener, { after = 0 } = {}) => subscribe(runner, id, listener, acceptAfter(after)),
     processes: () => describeProcesses(catalog),
     tick: () => tick(runner),
     async prune(given) {

@@ -181,7 +181,8 @@ export interface Parley {
   tick(): Promise<readonly Run[]>;
   /** Keeps firing timers and carrying on runs, until `signal` aborts or Parley closes. */
   work(options?: WorkOptions): Promise<void>;
-  journal(run: string): Promise<readonly Entry[]>;
+  /** The entries after sequence number `after` (0 by default). */
+  journal(run: string, options?: { readonly after?: number }): Promise<readonly Entry[]>;
   /** Hands over each entry after sequence number `after` (0 by default), whoever wrote it. Returns a stop. */
   subscribe(run: string, listener: (entry: Entry) => void, options?: { readonly after?: number }): () => void;
   /** Deletes finished runs that have not moved for this long (an ISO 8601 duration), and counts them. */

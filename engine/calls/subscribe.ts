@@ -1,10 +1,20 @@
+import { ParleyError } from '../errors.ts';
 import type { Entry } from '../journal/entry.ts';
 import type { Runner } from '../run/runner.ts';
 import { deepFreeze } from '../values/json.ts';
+import { show } from '../values/wording.ts';
 import { skipIfPruned } from './list.ts';
 
 /** How often the store is asked for what other programs have written. */
 const pollMilliseconds = 250;
+
+export function acceptAfter(after: number): number {
+  if (Number.isInteger(after) && after >= 0 && after < 2 ** 31) return after;
+  throw new ParleyError(
+    'INVALID_OPTION',
+    `expected after to be a sequence number, but found ${show(after)}.`,
+  );
+}
 
 /** It stops by itself once the run has finished. */
 export function subscribe(

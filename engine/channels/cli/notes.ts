@@ -31,7 +31,7 @@ export function watchNotes(parley: Parley, run: string, after = 0): Notes {
     },
     async finish() {
       stop();
-      (await parley.journal(run)).forEach(show);
+      (await parley.journal(run, { after: seen })).forEach(show);
     },
   };
 }

@@ -1,5 +1,12 @@
 import type { ElicitRequestFormParams } from '@modelcontextprotocol/server';
-import { isObject, ParleyError, type JsonObject, type OpenRequest, type Parley } from '../../index.ts';
+import {
+  isObject,
+  isQuestion,
+  ParleyError,
+  type JsonObject,
+  type OpenRequest,
+  type Parley,
+} from '../../index.ts';
 import { flatForm, type FlatForm } from './flat-fields.ts';
 
 /** What the client reports that the person did. */
@@ -55,13 +62,14 @@ export async function recordPicked(
   request: string,
   picked: Picked,
 ): Promise<string | undefined> {
-  // The journal has the question even if it has closed since, and a late answer is to be journalled too.
-  const asked = (await parley.journal(run)).findLast(
-    (entry) => entry.type === 'asked' && entry.request === request,
-  );
-  if (asked?.type !== 'asked')
+  // The journal has a question that has closed since, and a late answer is to be journalled too.
+  const question =
+    (await parley.get(run)).open.find((open) => open.id === request && isQuestion(open)) ??
+    (await parley.journal(run))
+      .filter((entry) => entry.type === 'asked')
+      .findLast((entry) => entry.request === request);
+  if (question === undefined)
     throw new ParleyError('UNKNOWN_REQUEST', `run ${run} has put no such question.`);
-  const question = (await parley.get(run)).open.find(({ id }) => id === request) ?? asked;
   const output = outputOf(question, picked);
   if (output === undefined) return 'The person did not fill in the form, so the question stays open.';
   try {

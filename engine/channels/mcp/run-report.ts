@@ -1,4 +1,4 @@
-import { elementIn, isFinal, type Entry, type OpenRequest, type Run } from '../../index.ts';
+import type { OpenRequest, Run } from '../../index.ts';
 import { discussionOf } from './ask-tool.ts';
 import { hasWork, isForPerson } from './steps.ts';
 import type { Call } from './tool.ts';
@@ -8,17 +8,7 @@ const mostOpen = 25;
 /** What an agent needs for its next move, and no more: every word costs it context. */
 export async function describeRun(call: Call, run: Run): Promise<object> {
   const { id, process, key, status, end, output, open, pending, preconditions, error } = run;
-  const journal = await call.parley.journal(id);
-  const lastMove = journal.findLastIndex(
-    (entry) => entry.type === 'resolved' && entry.resolver === 'outside' && entry.by?.kind === 'agent',
-  );
-  // What happened beside the agent's own step, since it last looked, is news too.
-  const news = journal.slice(Math.min(lastMove + 1, call.reported.get(id) ?? Infinity));
-  if (isFinal(status)) call.reported.delete(id);
-  else call.reported.set(id, journal.length);
-  const records = new Set(
-    journal.flatMap((entry) => (entry.type === 'opened' && entry.kind === 'record' ? entry.request : [])),
-  );
+  const { hasMoved, returned, notes } = await call.news.read(call.parley, run);
   const some = <T>(list: readonly T[]): readonly T[] | undefined =>
     list.length > 0 ? list.slice(-mostOpen) : undefined;
   return {
@@ -28,9 +18,9 @@ export async function describeRun(call: Call, run: Run): Promise<object> {
     status,
     end,
     output,
-    preconditions: lastMove < 0 ? preconditions : undefined,
-    returned: some(news.flatMap((entry) => returnedCall(entry, records))),
-    notes: some(news.flatMap((entry) => (entry.type === 'notified' ? entry.text : []))),
+    preconditions: hasMoved ? undefined : preconditions,
+    returned: some(returned),
+    notes: some(notes),
     open: open.slice(0, mostOpen).map((request) => describeRequest(call, run, request)),
     moreOpen: open.length > mostOpen ? open.length - mostOpen : undefined,
     pending: pending
@@ -39,13 +29,6 @@ export async function describeRun(call: Call, run: Run): Promise<object> {
     incident: error,
     hint: hintFor(call, run),
   };
-}
-
-/** The end that a called process reached. Without it, the agent could not judge the gateway after the call. */
-function returnedCall(entry: Entry, records: ReadonlySet<string>): object[] {
-  if (entry.type !== 'resolved' || !records.has(entry.request) || !entry.request.includes('/')) return [];
-  const caller = entry.request.slice(0, entry.request.lastIndexOf('/'));
-  return [{ node: elementIn(caller), end: elementIn(entry.request), output: entry.output }];
 }
 
 function describeRequest({ options }: Call, run: Run, request: OpenRequest): object {

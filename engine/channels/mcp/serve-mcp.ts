@@ -2,6 +2,7 @@ import { fromJsonSchema, McpServer, type jsonSchemaValidator } from '@modelconte
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { schemaProblems, type JsonSchema, type McpOptions, type Parley, type ServeMcp } from '../../index.ts';
 import { askTool } from './ask-tool.ts';
+import { NewsReader } from './news.ts';
 import { OpenPickers } from './open-pickers.ts';
 import { callTool, type Connection } from './tool-call.ts';
 import type { Arguments, Tool } from './tool.ts';
@@ -26,7 +27,7 @@ function serverFor(parley: Parley, options: McpOptions, isLegacy: boolean): McpS
   const mcp = new McpServer({ name: 'parley', version: options.version }, { instructions });
   const { server } = mcp;
   const pickers = isLegacy ? new OpenPickers(server, parley, options) : undefined;
-  const connection: Connection = { parley, options, reported: new Map(), server, pickers };
+  const connection: Connection = { parley, options, news: new NewsReader(), server, pickers };
   const tools: readonly Tool[] = [...workflowTools, askTool(parley)];
   for (const tool of tools) {
     const { name, description, properties, required = [], isReadOnly = false } = tool;

@@ -27,7 +27,7 @@ export interface Connection extends Omit<Call, 'by'> {
 const mostRounds = 6;
 
 export async function callTool(
-  { parley, options, reported, server, pickers }: Connection,
+  { parley, options, news, server, pickers }: Connection,
   tool: Tool,
   given: Arguments,
   { mcpReq }: ServerContext,
@@ -42,7 +42,7 @@ export async function callTool(
   // An empty declaration means forms.
   const hasForms =
     elicitation !== undefined && (elicitation.form !== undefined || elicitation.url === undefined);
-  const call: Call = { parley, options, reported, by: { kind: 'agent', id: given.actor ?? client?.name } };
+  const call: Call = { parley, options, news, by: { kind: 'agent', id: given.actor ?? client?.name } };
   const patience = new AbortController();
   const timer = setTimeout(() => patience.abort(), options.patience);
   const remarks: string[] = [];

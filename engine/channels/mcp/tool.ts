@@ -1,4 +1,5 @@
 import type { JsonObject, McpOptions, Parley, Party } from '../../index.ts';
+import type { NewsReader } from './news.ts';
 
 /** One call of a tool. */
 export interface Call {
@@ -6,8 +7,7 @@ export interface Call {
   readonly options: McpOptions;
   /** Whatever comes in a tool's arguments is this agent's word. */
   readonly by: Party & { readonly kind: 'agent' };
-  /** By run: how many entries of its journal this client has been told of. */
-  readonly reported: Map<string, number>;
+  readonly news: NewsReader;
 }
 
 /** The arguments that mean the same in every tool. */

@@ -142,7 +142,7 @@ export const routes: readonly Route[] = [
       after: { type: 'integer', minimum: 0, description: 'Only entries after this sequence number.' },
     },
     result: 'Journal',
-    handle: async ({ parley, run, sent }) => ({ entries: (await parley.journal(run)).slice(sent.after) }),
+    handle: async ({ parley, run, sent }) => ({ entries: await parley.journal(run, sent) }),
   }),
   route({
     id: 'getStory',

@@ -1,0 +1,53 @@
+import { elementIn, isFinal, type Entry, type Parley, type Run } from '../../index.ts';
+
+export interface News {
+  /** Whether an agent has completed a step of the run. */
+  readonly hasMoved: boolean;
+  /** The ends that called processes reached. Without them, the agent could not judge the gateway after a call. */
+  readonly returned: readonly object[];
+  readonly notes: readonly string[];
+}
+
+/** What is kept of a journal, so that each entry is read once. Numbers are sequence numbers. */
+interface Digest {
+  read: number;
+  /** An agent's latest step. */
+  moved: number;
+  readonly openRecords: Set<string>;
+  items: { readonly seq: number; readonly returned?: object; readonly note?: string }[];
+}
+
+/** What one client is to hear of each run. */
+export class NewsReader {
+  readonly #digests = new Map<string, Digest>();
+
+  /** All since the agent's last step, and what happened beside that step since this client last looked. */
+  async read(parley: Parley, { id, status }: Run): Promise<News> {
+    const digest = this.#digests.get(id) ?? { read: 0, moved: 0, openRecords: new Set(), items: [] };
+    const looked = digest.read || Infinity;
+    for (const entry of await parley.journal(id, { after: digest.read })) add(digest, entry);
+    digest.items = digest.items.filter(({ seq }) => seq > Math.min(digest.moved, looked));
+    if (isFinal(status)) this.#digests.delete(id);
+    else this.#digests.set(id, digest);
+    return {
+      hasMoved: digest.moved > 0,
+      returned: digest.items.flatMap(({ returned }) => returned ?? []),
+      notes: digest.items.flatMap(({ note }) => note ?? []),
+    };
+  }
+}
+
+function add(digest: Digest, entry: Entry): void {
+  const { seq } = entry;
+  // Another call of the same client may have read it meanwhile.
+  if (seq <= digest.read) return;
+  digest.read = seq;
+  if (entry.type === 'notified') digest.items.push({ seq, note: entry.text });
+  if (entry.type === 'opened' && entry.kind === 'record') digest.openRecords.add(entry.request);
+  if (entry.type !== 'resolved') return;
+  const { request, resolver, by, output } = entry;
+  if (resolver === 'outside' && by?.kind === 'agent') digest.moved = seq;
+  if (!digest.openRecords.delete(request) || !request.includes('/')) return;
+  const caller = request.slice(0, request.lastIndexOf('/'));
+  digest.items.push({ seq, returned: { node: elementIn(caller), end: elementIn(request), output } });
+}
