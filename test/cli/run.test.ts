@@ -205,6 +205,11 @@ test.for([
     ['ask', 'q.json', '--out', 'nowhere/r.json'],
     /^error: nowhere\/r\.json: cannot be written: its folder does not exist/,
   ],
+  [
+    ['ask', 'q.json', '--replies', '["1", {"txet": "a"}]'],
+    /^error: --replies: reply 2: .*Did you mean "text"/,
+  ],
+  [['ask', 'q.json', '--replies', '["1", {"text": "a", "by": "me"}]'], /^error: --replies: reply 2: by: /],
   [['ask', '-', '--replies', '-'], /standard input can be read only once/],
   [['run', 'discusion'], /Did you mean "discussion"/],
   [['run', 'two.bpmn'], /found "one" and "two"\. Name one with --process/],

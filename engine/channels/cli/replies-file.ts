@@ -1,5 +1,17 @@
-import { isList, isObject, ParleyError, show, type Party, type Reply } from '../../index.ts';
+import {
+  acceptParty,
+  checkReply,
+  didYouMean,
+  isList,
+  isObject,
+  messageOf,
+  ParleyError,
+  show,
+  type Party,
+  type Reply,
+} from '../../index.ts';
 import { jsonArgument, sourceName } from './json-argument.ts';
+import { warn } from './terminal.ts';
 
 export interface ScriptedReply {
   /** Whether an object will do depends on the question that it goes to. */
@@ -23,6 +35,31 @@ export async function readReplies(given: string): Promise<readonly ScriptedReply
     if (!isObject(item))
       throw refuse(`reply ${place.number}: expected a string, null or an object, but found ${show(item)}.`);
     const { by, ...reply } = item;
-    return { reply, by: by as Party | undefined, ...place };
+    return {
+      reply,
+      by:
+        by === undefined ? undefined : acceptParty(by, `${file}: reply ${place.number}: by`, 'INVALID_INPUT'),
+      ...place,
+    };
   });
+}
+
+const replyKeys = ['text', 'data', 'declined', 'silent', 'by'];
+
+/**
+ * Finds faults before anything has run. Where a handler may put a question with a schema of its own, any
+ * object may be right, and a key that looks misspelt is only pointed out.
+ */
+export function checkReplies(replies: readonly ScriptedReply[], mayHaveSchemas: boolean): void {
+  for (const { reply, file, number } of replies) {
+    const strange = Object.keys(reply).filter((key) => !replyKeys.includes(key));
+    const hint = strange.map((key) => didYouMean(key, replyKeys)).find(Boolean) ?? '';
+    try {
+      checkReply(reply);
+    } catch (cause) {
+      const message = `${file}: reply ${number}: ${messageOf(cause)}${hint}`;
+      if (!mayHaveSchemas) throw new ParleyError('INVALID_INPUT', message, { file }, { cause });
+      if (hint) warn(`${message} As it is, only a question with a schema of its own takes it.`);
+    }
+  }
 }

@@ -24,7 +24,7 @@ import { chooseProcess, type Targets } from './process-choice.ts';
 import { running } from './progress.ts';
 import { redactedJournal, redactOption } from './redaction.ts';
 import { checkOut, writeRecord } from './record-output.ts';
-import { readReplies } from './replies-file.ts';
+import { checkReplies, readReplies } from './replies-file.ts';
 import { headline, runView } from './run-view.ts';
 import { readInput, startRun } from './start-run.ts';
 import { aborted, untilStopped } from './stop-signal.ts';
@@ -76,6 +76,7 @@ export async function runHere(job: Job, host: Host): Promise<ExitStatus> {
   return withParley(host, setup, (parley) =>
     untilStopped(async (stop) => {
       const process = chooseProcess(parley, job.targets, job.process ?? opening.start);
+      checkReplies(replies ?? [], job.handlers !== undefined && process.bundledAs !== 'discussion');
       const start = { startAt: job.startAt ?? opening.startAt, by: opening.by ?? job.by, wait: false };
       const { id } = await startRun(parley, process, input, start);
       const notes = watchNotes(parley, id);
