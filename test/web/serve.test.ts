@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
@@ -36,10 +37,13 @@ async function chat() {
   return { messages, env: { CHAT_WEBHOOK: `http://127.0.0.1:${(server.address() as AddressInfo).port}` } };
 }
 
+const secretOf = (store: string) => store.replace(/[^/]*$/, '.parley/$&.secret');
+
 test('servers that start together share a private secret, and tokens and links outlive them', async () => {
   const { store, parley } = await newStore();
   const [one, other] = await Promise.all([serve(['--store', store]), serve(['--store', store])]);
-  expect(statSync(`${store}.secret`).mode & 0o777).toBe(0o600);
+  expect(statSync(secretOf(store)).mode & 0o777).toBe(0o600);
+  expect(readFileSync(secretOf(store).replace(/[^/]*$/, '.gitignore'), 'utf8')).toBe('*\n');
   const { id } = await ask(parley, { askedOf: manager });
   const made = await Promise.all([
     command(['link', '--store', store, '--by', 'person:on-call', '--json']),
@@ -86,7 +90,7 @@ test("a worker's links work on a server with the same PARLEY_SECRET, and PARLEY_
   const [, token] = messages[0]!.text.split(`${origin}/answer#`);
   expect((await caller(origin, token!)('/link')).body.by).toEqual(manager);
   expect((await caller(origin, env.PARLEY_TOKEN)('/me')).body).toEqual({ kind: 'agent', id: 'reviewer' });
-  expect(existsSync(`${store}.secret`)).toBe(false);
+  expect(existsSync(secretOf(store))).toBe(false);
 });
 
 test('on PostgreSQL a link is answered, and the server is not ready while the database is down', async (context) => {
@@ -132,7 +136,8 @@ test('what would make a useless link or an unsafe server is refused, with the wa
     /^2 .*PARLEY_TOKEN.* only 7/,
   );
   expect(await refusal(['serve', '--port', '99999'])).toMatch(/^2 .*highest port/);
-  writeFileSync(`${store}.secret`, '');
+  mkdirSync(dirname(secretOf(store)), { recursive: true });
+  writeFileSync(secretOf(store), '');
   expect(await refusal(['serve', '--port', '0'])).toMatch(/^2 .*runs\.db\.secret: expected at least 32/);
-  expect(readFileSync(`${store}.secret`, 'utf8')).toBe('');
+  expect(readFileSync(secretOf(store), 'utf8')).toBe('');
 });

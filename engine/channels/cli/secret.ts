@@ -1,16 +1,17 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, linkSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { messageOf, ParleyError } from '../../index.ts';
 import { usageError } from './exit-status.ts';
 import { isUrl } from './store-target.ts';
 import { warn } from './terminal.ts';
 
 const shortest = 32;
+const privateFolder = '.parley';
 /** For a store that is not a file. */
-const fallbackFile = '.parley/secret';
+const fallbackFile = `${privateFolder}/secret`;
 
-/** What signs tokens and links: PARLEY_SECRET, or a private file beside the store, made when first needed. */
+/** What signs tokens and links: PARLEY_SECRET, or a private file, made when first needed. */
 export function secretFor(store: string): () => string {
   let secret = secretInEnvironment('PARLEY_SECRET');
   return () => {
@@ -20,9 +21,16 @@ export function secretFor(store: string): () => string {
         `PARLEY_SECRET is not set, so links are signed with ${fallbackFile}. A server elsewhere will refuse them.`,
       );
     }
-    const file = isUrl(store) ? fallbackFile : `${existsSync(store) ? realpathSync(store) : store}.secret`;
+    const file = isUrl(store) ? fallbackFile : fileBeside(store);
     return (secret = checked(readOrMake(file), file));
   };
+}
+
+/** A store may lie among files that are committed or published, so its secret goes in a folder that is not. */
+function fileBeside(store: string): string {
+  const path = existsSync(store) ? realpathSync(store) : store;
+  const folder = dirname(path);
+  return join(folder, basename(folder) === privateFolder ? '' : privateFolder, `${basename(path)}.secret`);
 }
 
 export function secretInEnvironment(name: string): string | undefined {
@@ -54,6 +62,8 @@ function readOrMake(file: string): string {
 function make(file: string): void {
   const draft = `${file}.${randomBytes(6).toString('hex')}`;
   mkdirSync(dirname(file), { recursive: true });
+  const ignoreFile = join(dirname(file), '.gitignore');
+  if (!existsSync(ignoreFile)) writeFileSync(ignoreFile, '*\n');
   writeFileSync(draft, `${randomBytes(32).toString('hex')}\n`, { mode: 0o600, flag: 'wx', flush: true });
   try {
     linkSync(draft, file);
