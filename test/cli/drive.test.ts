@@ -153,3 +153,22 @@ test('a call is told as a call, and a reply that names nobody is credited to the
   expect(stdout).toMatch(/ c:1 called "[^"]+"[.,]/);
   expect(stdout).toContain('(c:1/A_Answer:1) was completed by the person "release-manager"');
 });
+
+test('without its CommonJS handlers or their diagrams, a command says what it lacks', async () => {
+  const { cwd } = folderWith({
+    'review.bpmn': review.replace(' name="no"', ''),
+    'h.cjs': `require('parley-bpmn');
+      module.exports = { handlers: { review: { check() { if (!process.env.MENDED) throw new Error('no'); } } } };`,
+  });
+  const failed = await command(['run', 'review.bpmn', '--handlers', 'h.cjs'], { cwd });
+  const id = offered(failed.stderr, 'retry').split(' ')[2]!;
+  const bare = await command(['retry', id], { cwd });
+  expect(bare.stdout).toMatch(/Only a program with the --handlers.*\n\nA worker carries/);
+  const next = (...more: string[]) =>
+    command(['next', id, '--handlers', 'h.cjs', ...more], { cwd, env: { MENDED: '1' } });
+  expect(await next()).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('load it with --diagrams'),
+  });
+  expect((await next('--diagrams', '.')).stdout).toContain('BRANCH is "yes" or "held"');
+});

@@ -8,6 +8,7 @@ import {
   type Run,
   type RunStatus,
 } from '../../index.ts';
+import { nextDue } from './due-times.ts';
 import { commandFor, runCommand, type Resumption } from './next-commands.ts';
 import { withoutPassword } from './store-target.ts';
 import { bold, cyan, dim, green, indented, lines, oneLine, red, yellow, type Text } from './terminal.ts';
@@ -75,7 +76,11 @@ export function particulars(request: OpenRequest): string[] {
 function legend({ branches, multiple, facts, options, schema, form }: OpenRequest): string | undefined {
   if (facts) return `JSON is an object with ${listOf(facts, 'and')}.`;
   if (branches) {
-    const names = listOf(branches.map(({ id, name }) => oneLine(name) || id));
+    const isOnlyWayTo = (target: string): boolean =>
+      branches.filter((each) => each.target === target).length === 1;
+    const names = listOf(
+      branches.map(({ id, name, target }) => oneLine(name) || (isOnlyWayTo(target) ? target : id)),
+    );
     return `BRANCH is ${names}${multiple ? '; repeat --choice for several' : ''}.`;
   }
   if (schema === undefined && options?.length)
@@ -106,7 +111,7 @@ function pendingView(step: PendingStep): Text {
       ? `To be tried again at ${when(step.retryAt)}, after ${counted(step.attempts, 'attempt')}.`
       : step.attempts === 0
         ? 'Waits for a worker, or for a command with the --handlers that bind it.'
-        : `In the hands of its handler (attempt ${step.attempts}).`;
+        : `Left to its handler, after ${counted(step.attempts, 'attempt')} so far. Only a program with the --handlers that bind it runs it.`;
   return lines([bold(titleOf(step)), dim(`  step ${step.id}`)], `  ${state}`);
 }
 
@@ -120,7 +125,8 @@ export function runView(run: Run, from: Resumption, seen: ReadonlySet<string> = 
     ...pending.slice(0, mostShown).map(pendingView),
   ];
   const hidden = run.open.length + pending.length - steps.length;
-  const movesByItself = pending.length > 0 || run.open.some(({ due }) => due !== undefined);
+  const isTimed = nextDue(run, { deadlines: false }) < Infinity;
+  const movesByItself = pending.length > 0 || isTimed;
   const hint = (words: string, command: string): Text =>
     lines(words, ['  ', cyan(runCommand(command, run, from))]);
   const needsPassword =
@@ -131,7 +137,8 @@ export function runView(run: Run, from: Resumption, seen: ReadonlySet<string> = 
     ...steps,
     hidden > 0 && `And ${hidden} more, which --json lists.`,
     run.status === 'incident' && hint('Once the cause is mended:', 'retry'),
-    movesByItself && hint('When that is due, a worker carries the run on, and so does:', 'next'),
+    movesByItself &&
+      hint(`${isTimed ? 'When that is due, a' : 'A'} worker carries the run on, and so does:`, 'next'),
   ].filter((block) => block !== false);
   if (blocks.length > 0 && needsPassword) blocks.push("The store's password is left out: set PGPASSWORD.");
   return [headline(run), blocks.map((block) => ['\n\n', block])];

@@ -1,5 +1,6 @@
 import {
   createEngine,
+  ParleyError,
   pureBundles,
   pureOnly,
   standardErrorLogger,
@@ -7,6 +8,7 @@ import {
   type ParleyOptions,
 } from '../../index.ts';
 import type { Host, Values } from './command.ts';
+import { hasCode } from './exit-status.ts';
 import type { loadOptions } from './options.ts';
 import { loadHandlers, type HandlersModule } from './user-module.ts';
 
@@ -21,9 +23,12 @@ export async function withParley<T>(
   use: (parley: Parley, module: HandlersModule) => Promise<T>,
 ): Promise<T> {
   const { options, module } = await loadSetup(host, setup);
-  const parley = await (setup.pure
-    ? createEngine(options, pureBundles(host.bundled))
-    : host.createParley(options));
+  const opening = setup.pure ? createEngine(options, pureBundles(host.bundled)) : host.createParley(options);
+  const parley = await opening.catch((cause: unknown) => {
+    if (!hasCode(cause, 'INVALID_BINDING') || setup.diagrams?.length) throw cause;
+    const message = `${cause.message}\nTo bind handlers to a process of your own, load it with --diagrams.`;
+    throw new ParleyError(cause.code, message, cause.details, { cause });
+  });
   try {
     return await use(parley, module);
   } finally {
