@@ -4,7 +4,6 @@ import {
   listOf,
   ParleyError,
   recordsOf,
-  show,
   type JsonObject,
   type Parley,
   type ProcessInfo,
