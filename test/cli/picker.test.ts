@@ -1,6 +1,7 @@
+import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { keys, onTerminal } from '../support/command.ts';
-import { parleyWith } from '../support/diagram.ts';
+import { definitions, flow, flows, nodes, parleyWith, process } from '../support/diagram.ts';
 import { folderWith, question, review } from './samples.ts';
 
 const { enter, down, space } = keys;
@@ -34,11 +35,11 @@ test('a harness and its repositories are settled in one exchange, without JSON',
   });
   const terminal = onTerminal(context, 'parley ask q.json > record.json', { cwd });
   await terminal.at('Leave it for later', down, enter);
-  await terminal.at('Add one', down, enter);
+  await terminal.at('add one', down, enter);
   await terminal.at('1 › URL', 'site.git', enter);
   await terminal.at('1 › Role', down, enter);
   await terminal.at('1 › Note', enter);
-  await terminal.at('Add another', enter);
+  await terminal.at('add another', enter);
   expect((await terminal.ended).status).toBe(0);
   expect(json('record.json')).toMatchObject({
     harness: 'cat-harness',
@@ -134,7 +135,7 @@ test('a task with a schema is filled in field by field, and a branch is picked',
   await terminal.at('tags', down, space, enter);
   await terminal.at('repositories 1 › url', '42', enter);
   await terminal.at('repositories 1 › role', down, enter);
-  await terminal.at('Add another', enter);
+  await terminal.at('add another', enter);
   await terminal.at('Which way?', enter);
   expect((await terminal.ended).status).toBe(0);
   expect(json('record.json')).toEqual({
@@ -143,4 +144,33 @@ test('a task with a schema is filled in field by field, and a branch is picked',
     tags: ['docs'],
     repositories: [{ url: '42', role: 'written-to' }],
   });
+});
+
+test('of several open requests one is picked, and of an inclusive choice several ways', async (context) => {
+  const ways = ['a', 'b', 'c'].map((to) => flow('which', to, { name: `Way ${to}` }));
+  const steps = [nodes('startEvent', 's'), nodes('task', 'first a b c'), nodes('inclusiveGateway', 'which')];
+  const { cwd, store } = folderWith({
+    'p.bpmn': definitions(process('P', ...steps, flows('s>first', 's>which'), ...ways)),
+  });
+  const terminal = onTerminal(context, 'parley run p.bpmn', { cwd });
+  await terminal.at('Leave them for later', down, enter);
+  await terminal.at('Leave it for later', down, down, down, enter);
+  await terminal.at('Which ways?', space, down, down, space, enter);
+  await terminal.at('Leave them for later', keys.up, enter);
+  expect((await terminal.ended).status).toBe(3);
+  const [run] = (await (await parleyWith({ store })).runs()).runs;
+  expect(run!.open.map(({ element }) => element)).toEqual(['first', 'a', 'c']);
+});
+
+test('a decision table is given only the facts that the run lacks', async (context) => {
+  const example = fileURLToPath(new URL('../../docs/examples/review-rules', import.meta.url));
+  const { cwd, text } = folderWith({ 'input.json': { lines: 40 } });
+  const terminal = onTerminal(context, `parley run '${example}' --input input.json --journal j.jsonl`, {
+    cwd,
+  });
+  await terminal.at('Leave it for later', enter);
+  await terminal.at('lines (', enter);
+  await terminal.at('tested (', 'True', enter);
+  expect((await terminal.ended).status).toBe(0);
+  expect(text('j.jsonl')).toContain('"end":"End_Quick"');
 });

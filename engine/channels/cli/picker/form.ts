@@ -103,7 +103,7 @@ async function fillList(form: Form, field: Field): Promise<Json | undefined> {
   const list = picks ? await form.prompts.pickSeveral(messageFor(field), picks, required && least > 0) : [];
   while (!picks && list.length < Number(schema.maxItems ?? Infinity)) {
     const needed = list.length < least && (required || list.length > 0);
-    if (!needed && !(await agree(form, `Add ${list.length > 0 ? 'another' : 'one'} to ${label}?`))) break;
+    if (!needed && !(await agree(form, `${label}: add ${list.length > 0 ? 'another' : 'one'}?`))) break;
     list.push((await fill(form, { shape, label: `${label} ${list.length + 1}`, required: true }))!);
   }
   return required || list.length > 0 ? list : undefined;

@@ -19,9 +19,13 @@ export async function offer(prompts: Prompts, request: OpenRequest): Promise<Giv
   const later: Way = { label: 'Leave it for later', value: () => Promise.reject(new Closed()) };
   const ways = request.kind === 'choice' ? waysToChoose(prompts, request) : waysToDo(prompts, request);
   const recommended = ways[request.options?.findIndex(({ id }) => id === request.card?.recommended) ?? -1];
-  const message =
-    request.kind === 'choice' ? 'Which way?' : isQuestion(request) ? 'Your answer' : 'Is it done?';
-  return (await prompts.pick(message, [...ways, later], recommended?.value))();
+  return (await prompts.pick(messageFor(request), [...ways, later], recommended?.value))();
+}
+
+function messageFor(request: OpenRequest): string {
+  if (request.facts) return 'A decision table chooses the way';
+  if (request.kind === 'choice') return 'Which way?';
+  return isQuestion(request) ? 'Your answer' : 'Is it done?';
 }
 
 function waysToChoose(prompts: Prompts, { branches = [], multiple, facts }: OpenRequest): Way[] {
