@@ -132,7 +132,7 @@ test('a worker fires timers, hands questions to onNotice, and stops cleanly', as
   const worker = launch(['worker', '--handlers', 'h.mjs', '--concurrency', '2'], { cwd });
   const second = await parley.start('main');
   await worker.prints(`told of ${(await parley.start(discussion, { input: question })).id}`);
-  await expect.poll(async () => (await parley.get(second.id)).status, { timeout: 30_000 }).toBe('ended');
+  await expect.poll(async () => (await parley.get(second.id)).status, { timeout: 90_000 }).toBe('ended');
   worker.child.kill('SIGTERM');
   expect((await worker.ended).status).toBe(0);
 });

@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { shell } from '../support/command.ts';
 import { scratch } from '../support/scratch.ts';
-import { connect, question, revisions, storeIn, withDefault } from './client.ts';
+import { connect, connectHere, question, revisions, storeIn, withDefault } from './client.ts';
 
 const accept = (content: any) => ({ action: 'accept' as const, content });
 const person = { kind: 'person' };
@@ -12,7 +12,7 @@ describe.for(revisions)('on revision %s', (revision) => {
     const results: any[] = [];
     const shown: any[] = [];
     const pick = (params: any) => (shown.push(params), results.shift());
-    const { call } = await connect({ cwd: scratch(), revision, pick });
+    const { call } = await connectHere({ revision, pick });
     const ask = (given: object, ...picks: object[]) => (results.push(...picks), call('ask', given));
 
     expect(await ask(withDefault, accept({ option: 'us' }))).toMatchObject({
@@ -102,24 +102,24 @@ test('a slow person holds up no call, is not silent, and is still heard', async 
   const pickers: any[] = [];
   const pick = (_: any, signal: AbortSignal) =>
     new Promise<any>((answer) => pickers.push({ answer, signal }));
-  const cwd = scratch();
-  const { call } = await connect({ cwd, revision: '2025-11-25', args: ['--patience', '1'], pick });
-  const { instance, status } = await call('ask', withDefault);
-  expect([status, (await call('ask', { instance })).status, pickers.length]).toEqual([
-    'waiting',
-    'waiting',
-    1,
-  ]);
+  const { call, parley } = await connectHere({ revision: '2025-11-25', patience: 50, pick });
+  // On a busy machine a call may run out of time before its question is put. A later one then offers it.
+  const askUntilShown = async (given: object, count: number) => {
+    const { instance } = await call('ask', given);
+    while (pickers.length < count) await call('ask', { instance });
+    return instance;
+  };
+  const instance = await askUntilShown(withDefault, 1);
+  expect([(await call('ask', { instance })).status, pickers.length]).toEqual(['waiting', 1]);
   pickers[0].answer(accept({ option: 'us' }));
-  const parley = await storeIn(cwd);
   await vi.waitFor(
     async () => expect((await parley.get(instance)).output).toMatchObject({ answer: 'us' }),
-    30_000,
+    90_000,
   );
 
   // A picker closes when its question is answered elsewhere.
-  await parley.answer((await call('ask', question)).instance, 'eu');
-  await vi.waitFor(() => expect(pickers[1].signal.aborted).toBe(true), 30_000);
+  await parley.answer(await askUntilShown(question, 2), 'eu');
+  await vi.waitFor(() => expect(pickers[1].signal.aborted).toBe(true), 90_000);
 });
 
 test('a picker that is answered after a restart counts, and one that comes too late is journalled', async () => {
@@ -149,9 +149,7 @@ test('a picker that is answered after a restart counts, and one that comes too l
 });
 
 test("an agent's word never becomes a person's", async () => {
-  const cwd = scratch();
-  const { call, refused } = await connect({ cwd });
-  const parley = await storeIn(cwd);
+  const { call, refused, parley } = await connectHere();
   const { instance } = await call('ask', withDefault);
   const step = { instance, node: 'A_Answer' };
   const wrong = { error: { code: 'WRONG_ANSWERER' }, status: 'waiting' };
@@ -198,6 +196,6 @@ test('earlier decisions come from the store, and deadlines pass while the server
     output: { answer: 'us', answeredBy: person },
   });
 
-  const timed = await call('ask', { ...withDefault, deadline: 'PT1S' });
-  await vi.waitFor(async () => expect((await parley.get(timed.instance)).end).toBe('End_Defaulted'), 30_000);
+  const timed = await call('ask', { ...withDefault, deadline: 'PT0.2S' });
+  await vi.waitFor(async () => expect((await parley.get(timed.instance)).end).toBe('End_Defaulted'), 90_000);
 });

@@ -1,21 +1,60 @@
-import { Client, type ElicitResult } from '@modelcontextprotocol/client';
+import { PassThrough } from 'node:stream';
+import { Client, type ElicitResult, type Transport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { expect, onTestFinished } from 'vitest';
+import { serveMcp } from '../../engine/channels/mcp/serve-mcp.ts';
 import { bin } from '../support/command.ts';
 import { parleyWith } from '../support/diagram.ts';
 
 export const revisions = ['2026-07-28', '2025-11-25'] as const;
 
 interface Setup {
-  cwd: string;
   revision?: (typeof revisions)[number];
-  args?: string[];
   /** Stands for the person. Left out, the client cannot elicit. */
   pick?: (params: any, signal: AbortSignal) => ElicitResult | Promise<ElicitResult>;
 }
 
 /** The official client, on a `parley mcp` of its own. */
-export async function connect({ cwd, revision = revisions[0], args = [], pick }: Setup) {
+export async function connect({ cwd, args = [], ...setup }: Setup & { cwd: string; args?: string[] }) {
+  const transport = new StdioClientTransport({
+    command: process.execPath,
+    args: [bin, 'mcp', '--cwd', cwd, '--store', 'runs.db', ...args],
+    stderr: 'pipe',
+  });
+  const seen = { stderr: '', faults: [] as string[] };
+  transport.stderr!.on('data', (text) => (seen.stderr += text));
+  return { transport, seen, ...(await clientOn(transport, setup, seen.faults)) };
+}
+
+/** The same on a server in this process, which starts at once. It does no worker's job. */
+export async function connectHere({
+  diagrams,
+  patience = 45_000,
+  ...setup
+}: Setup & { diagrams?: string[]; patience?: number } = {}) {
+  const parley = await parleyWith({ diagrams });
+  const [input, output, stop] = [new PassThrough(), new PassThrough(), new AbortController()];
+  const errors: unknown[] = [];
+  const serving = serveMcp(parley, {
+    version: '0.0.0',
+    input,
+    output,
+    patience,
+    stop: stop.signal,
+    waysToAnswer: () => ({ command: 'parley answer', page: 'the inbox' }),
+    onError: (error) => errors.push(error),
+  });
+  onTestFinished(async () => {
+    stop.abort();
+    await serving;
+    expect(errors).toEqual([]);
+  });
+  // Lines of JSON are the same in both directions, so the server's transport does for a client too.
+  return { parley, ...(await clientOn(new StdioServerTransport(output, input), setup, [])) };
+}
+
+async function clientOn(transport: Transport, { revision = revisions[0], pick }: Setup, faults: string[]) {
   const client = new Client(
     { name: 'test-agent', version: '1' },
     {
@@ -25,14 +64,7 @@ export async function connect({ cwd, revision = revisions[0], args = [], pick }:
   );
   if (pick)
     client.setRequestHandler('elicitation/create', ({ params }, { mcpReq }) => pick(params, mcpReq.signal));
-  const transport = new StdioClientTransport({
-    command: process.execPath,
-    args: [bin, 'mcp', '--cwd', cwd, '--store', 'runs.db', ...args],
-    stderr: 'pipe',
-  });
-  const seen = { stderr: '', faults: [] as string[] };
-  transport.stderr!.on('data', (text) => (seen.stderr += text));
-  client.onerror = (error) => void seen.faults.push(error.message);
+  client.onerror = (error) => void faults.push(error.message);
   await client.connect(transport);
   onTestFinished(() => client.close());
   expect(client.getNegotiatedProtocolVersion()).toBe(revision);
@@ -45,7 +77,7 @@ export async function connect({ cwd, revision = revisions[0], args = [], pick }:
       expect(result.isError === true, JSON.stringify(result.content)).toBe(isError);
       return result.structuredContent ?? result.content[0];
     };
-  return { client, transport, seen, call: expecting(false), refused: expecting(true) };
+  return { client, call: expecting(false), refused: expecting(true) };
 }
 
 export const storeIn = (cwd: string) => parleyWith({ store: `${cwd}/runs.db` });

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { openPage } from '../support/browser.ts';
-import { command, launch } from '../support/command.ts';
+import { command } from '../support/command.ts';
 import { scratch } from '../support/scratch.ts';
+import { serve } from '../support/serve.ts';
 import { needShared, shared } from '../support/shared.ts';
 import { connect, nodesOf } from './client.ts';
 
@@ -28,19 +29,14 @@ async function workUntilNothingIsLeft({ call }: Awaited<ReturnType<typeof connec
   return state;
 }
 
-async function serve(cwd: string) {
-  const server = launch(['serve', '--store', 'runs.db', '--port', '0'], { cwd });
-  await server.prints('Ctrl-C stops');
-  return { ...server, origin: /http:\/\/[\d.]+:\d+/.exec(server.output.stderr)![0] };
-}
-
 test('an agent runs the upstream harness and a browser answers, across restarts of both servers', async (context) => {
   needShared(context);
   const cwd = scratch({ 'README.md': 'A checkout.' });
   const setup = { cwd, args: ['--diagrams', shared('upstream/bootstrap')] };
+  const store = ['--store', 'runs.db'];
   const pair = { process: 'Process_InitializeHarness', subject: 'repos/app' };
 
-  const [agent, site] = await Promise.all([connect(setup), serve(cwd)]);
+  const [agent, site] = await Promise.all([connect(setup), serve(store, { cwd })]);
   const asked = await workUntilNothingIsLeft(agent, await agent.call('workflow_start', pair));
   expect(asked).toMatchObject({
     status: 'waiting',
@@ -55,7 +51,7 @@ test('an agent runs the upstream harness and a browser answers, across restarts 
   site.child.kill('SIGKILL');
   const [resumed, { origin }] = await Promise.all([
     connect({ ...setup, revision: '2025-11-25' }),
-    serve(cwd),
+    serve(store, { cwd }),
   ]);
   expect(await resumed.call('workflow_start', pair)).toMatchObject({
     instance: asked.instance,

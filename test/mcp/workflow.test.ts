@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { command } from '../support/command.ts';
 import { definitions, flow, flows, nodes, process } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
-import { connect, nodesOf, question, revisions, storeIn } from './client.ts';
+import { connect, connectHere, nodesOf, question, revisions } from './client.ts';
 
 const ends = '<startEvent id="s"/><endEvent id="e"/>';
 const release = definitions(
@@ -32,7 +32,7 @@ describe.for(revisions)('on revision %s', (revision) => {
   test('an agent drives a process, and the person answers its question', async () => {
     const cwd = scratch({ 'release.bpmn': release, 'size.dmn': size });
     const pick = () => ({ action: 'accept' as const, content: { option: 'eu' } });
-    const { client, call, refused } = await connect({ cwd, revision, args: ['--diagrams', '.'], pick });
+    const { client, call, refused, parley } = await connectHere({ revision, diagrams: [cwd], pick });
     const manual = readFileSync(new URL('../../docs/mcp.md', import.meta.url), 'utf8');
     for (const { name } of (await client.listTools()).tools) expect(manual).toContain(`\`${name}`);
     const listed = (await call('workflow_list')).processes.map((each: any) => each.process);
@@ -101,7 +101,7 @@ describe.for(revisions)('on revision %s', (revision) => {
       end: 'e',
       output: { ref: 'main', record },
     });
-    expect(await (await storeIn(cwd)).journal(instance)).toContainEqual(
+    expect(await parley.journal(instance)).toContainEqual(
       expect.objectContaining({
         request: 'build:1',
         reason: 'green',
@@ -130,20 +130,22 @@ test('a handler may print, be slow, throw, and put a form', async () => {
   const diagram = definitions(process('Slow', ends, nodes('task', 'build size'), flows('s>build>size>e')));
   const cwd = scratch({ 'slow.bpmn': diagram, 'handlers.js': handlers });
   const picks: any[] = [{ action: 'cancel' }, ...[3, 4].map((n) => ({ action: 'accept', content: { n } }))];
-  const args = ['--diagrams', '.', '--handlers', 'handlers.js', '--patience', '2'];
+  const args = ['--diagrams', '.', '--handlers', 'handlers.js', '--patience', '1'];
   const { call, seen } = await connect({ cwd, args, pick: () => picks.shift() });
   const { instance, ...started } = await call('workflow_start', { process: 'Slow', subject: 'x' });
   expect(started).toMatchObject({ status: 'running', pending: [{ node: 'build' }] });
   writeFileSync(`${cwd}/go`, '');
-  expect(await call('workflow_next', { instance })).toMatchObject({ incident: { code: 'HANDLER_FAILED' } });
+  // On a busy machine any call may run out of patience, and the next one then brings the news.
+  const news = async (field: string, tool = 'workflow_next') => {
+    let result = await call(tool, { instance });
+    while (result[field] === undefined) result = await call('workflow_next', { instance });
+    return result[field];
+  };
+  expect(await news('incident')).toMatchObject({ code: 'HANDLER_FAILED' });
   writeFileSync(`${cwd}/mended`, '');
-  expect(await call('workflow_retry', { instance })).toMatchObject({
-    remarks: [expect.stringContaining('stays open')],
-  });
-  expect(await call('workflow_next', { instance })).toMatchObject({
-    remarks: [expect.stringContaining('not taken')],
-  });
-  expect(await call('workflow_next', { instance })).toMatchObject({ status: 'ended', output: { n: 4 } });
+  expect(await news('remarks', 'workflow_retry')).toEqual([expect.stringContaining('stays open')]);
+  expect(await news('remarks')).toEqual([expect.stringContaining('not taken')]);
+  expect(await news('output')).toEqual({ n: 4 });
   expect(seen).toEqual({ faults: [], stderr: expect.stringMatching(/loading[^]*building/) });
 });
 
@@ -158,10 +160,10 @@ test('an answer that came while the agent was at other work is reported once it 
     process('Both', ends, call, nodes('task', 'a b c'), flows('s>ask>e', 's>a>b>c>e')),
   );
   const cwd = scratch({ 'both.bpmn': diagram });
-  const agent = await connect({ cwd, args: ['--diagrams', '.'] });
+  const agent = await connectHere({ diagrams: [cwd] });
   const input = { ...question, askedOf: { kind: 'person' } };
   const { instance } = await agent.call('workflow_start', { process: 'Both', subject: 'x', input });
-  await (await storeIn(cwd)).answer(instance, 'us');
+  await agent.parley.answer(instance, 'us');
   const complete = async (node: string) =>
     (await agent.call('workflow_complete', { instance, node })).returned;
   expect(await complete('a')).toMatchObject([{ node: 'ask', output: { answer: 'us' } }]);

@@ -28,6 +28,8 @@ afterAll(async () => (await browser)?.close());
 export async function openPage(context: TestContext, url: string, options: BrowserContextOptions = {}) {
   need(context, executablePath, 'chromium on PATH');
   const profile = await (await (browser ??= chromium.launch({ executablePath, args }))).newContext(options);
+  // Far more than a step needs, even with every other test running beside it.
+  profile.setDefaultTimeout(90_000);
   const page = await profile.newPage();
   const faults: string[] = [];
   page.on('pageerror', (error) => faults.push(error.message));

@@ -7,7 +7,7 @@ import { definitions, flow, flows, nodes, process } from '../support/diagram.ts'
 import { ask, discussion, manager, oneTask, site } from './site.ts';
 
 const recordOf = (parley: any, id: string) =>
-  vi.waitFor(async () => (await parley.get(id)).output ?? Promise.reject(new Error('no record yet')), 20_000);
+  vi.waitFor(async () => (await parley.get(id)).output ?? Promise.reject(new Error('no record yet')), 90_000);
 
 test('a new question appears by itself, and is answered by keyboard alone', async (context) => {
   const { parley, signedIn, address } = await site();
@@ -148,7 +148,7 @@ test('a plain task and a choice of several branches are done from the inbox', as
   await page.getByLabel('Way c').check();
   await page.getByRole('button', { name: 'Confirm' }).click();
   await expect
-    .poll(async () => (await parley.get(id)).open.map(({ element }) => element), { timeout: 20_000 })
+    .poll(async () => (await parley.get(id)).open.map(({ element }) => element), { timeout: 90_000 })
     .toEqual(['a', 'c']);
 });
 

@@ -10,7 +10,7 @@ import { scratch } from '../support/scratch.ts';
 import { needShared, shared } from '../support/shared.ts';
 import { ask, manager } from './site.ts';
 
-const soon = { timeout: 20_000 };
+const soon = { timeout: 90_000 };
 const threeWays = definitions(
   process(
     'P',

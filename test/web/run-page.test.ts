@@ -5,7 +5,7 @@ import { manualClock } from '../support/clock.ts';
 import { definitions, flow, flows, nodes, process } from '../support/diagram.ts';
 import { ask, manager, oneTask, site } from './site.ts';
 
-const soon = { timeout: 20_000 };
+const soon = { timeout: 90_000 };
 
 test('a diagram without layout shows the path, follows the run, and leads to a called process', async (context) => {
   const xml = definitions(

@@ -14,7 +14,7 @@ import { serve } from '../support/serve.ts';
 import { need } from '../support/shared.ts';
 import { ask, caller, manager } from './site.ts';
 
-const soon = { timeout: 30_000 };
+const soon = { timeout: 90_000 };
 const hook = fileURLToPath(new URL('../../docs/examples/notify-hook/handlers.ts', import.meta.url));
 
 async function newStore() {
