@@ -1,5 +1,4 @@
 import { createRequire } from 'node:module';
-import { Linter } from 'bpmnlint';
 import type { Flow, Node, Process } from '../../model/model.ts';
 import { ParsedFile, type Element } from '../../model/parsed-file.ts';
 import { choosesFlows } from '../../model/traits.ts';
@@ -72,6 +71,8 @@ export const bpmnlint: Rule = async ({ diagram, report }) => {
     for (const part of [process, ...process.nodes.values(), ...process.flows.values()])
       parts.set(part.id, part);
   }
+  // Not imported: it requires an ES module that feelin imports, which Node 22.12 takes for a cycle.
+  const { Linter } = require('bpmnlint') as typeof import('bpmnlint');
   // A linter's rules remember what they have seen, so each file gets its own.
   const linter = new Linter({
     config: { rules: Object.fromEntries(Object.keys(adopted).map((name) => [name, 'error'])) },
