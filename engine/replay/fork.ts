@@ -4,7 +4,7 @@ import { signatureOf } from '../calls/call-options.ts';
 import { asReply, completing } from '../calls/complete.ts';
 import { newRunId } from '../calls/start.ts';
 import { BpmnError, ParleyError, type ErrorCode } from '../errors.ts';
-import type { Entry, Move } from '../journal/entry.ts';
+import { elementIn, type Entry, type Move } from '../journal/entry.ts';
 import { historyOf, numbered, type PlainEntry } from '../journal/history.ts';
 import { formatJournal, parseJournal } from '../journal/journal-file.ts';
 import type { Program } from '../load/program.ts';
@@ -15,11 +15,10 @@ import { headerOf, type LiveRun } from '../run/live-run.ts';
 import { kindOf } from '../run/request-view.ts';
 import type { RunShelf } from '../run/run-shelf.ts';
 import type { Runner } from '../run/runner.ts';
-import { elementIn } from '../journal/entry.ts';
 import { isoTime } from '../values/iso-time.ts';
 import { didYouMean, listOf, show } from '../values/wording.ts';
-import { todaysProgram } from './migrate.ts';
 import { parting, retrace, whereItRests } from './retrace.ts';
+import { todaysProgram } from './todays-program.ts';
 
 const optionNames = ['at', 'reply', 'output', 'choice', 'error', 'reason', 'by', 'wait'];
 

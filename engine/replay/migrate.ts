@@ -2,18 +2,18 @@ import type { MigrateOptions, Migration } from '../api/parley.ts';
 import { runIds } from '../calls/list.ts';
 import { ParleyError } from '../errors.ts';
 import type { Entry } from '../journal/entry.ts';
-import { abridged, historyOf, type PlainEntry } from '../journal/history.ts';
+import { abridged, historyOf } from '../journal/history.ts';
 import type { Catalog } from '../load/catalog.ts';
 import type { Program } from '../load/program.ts';
-import type { Source } from '../load/sources.ts';
 import { headerOf, LiveRun } from '../run/live-run.ts';
 import type { RunShelf } from '../run/run-shelf.ts';
 import { isoTime } from '../values/iso-time.ts';
-import { isObject } from '../values/json.ts';
 import { checkKeys } from '../values/keys.ts';
-import { didYouMean, show } from '../values/wording.ts';
-import { carriedOver, locate, renamedIn, type Renames } from './addresses.ts';
-import { parting, retrace, whereItRests } from './retrace.ts';
+import { show } from '../values/wording.ts';
+import type { Renames } from './addresses.ts';
+import { checkRenames, formerIdsOf, renamed } from './renames.ts';
+import { retrace } from './retrace.ts';
+import { todaysProgram } from './todays-program.ts';
 
 export async function migrate(
   shelf: RunShelf,
@@ -54,61 +54,6 @@ export async function migrate(
     options.onProgress?.(migrations.length);
   }
   return migrations;
-}
-
-function checkRenames(renames: unknown, { library }: Catalog): void {
-  const refuse = (message: string): never => {
-    throw new ParleyError('INVALID_OPTION', `rename: ${message}`);
-  };
-  if (!isObject(renames))
-    return refuse(`expected an object with old ids as keys, but found ${show(renames)}.`);
-  const idsByProcess = [...library.processes.values()].map(
-    ({ nodes, flows }) => new Set([...nodes.keys(), ...flows.keys()]),
-  );
-  for (const [old, id] of Object.entries(renames)) {
-    const homes = idsByProcess.filter((ids) => ids.has(id as string));
-    if (homes.length === 0) {
-      const hint = didYouMean(
-        typeof id === 'string' ? id : '',
-        idsByProcess.flatMap((ids) => [...ids]),
-      );
-      refuse(`expected ${show(old)} to become an id in today's diagrams, but found ${show(id)}.${hint}`);
-    }
-    if (homes.every((ids) => ids.has(old))) {
-      refuse(
-        `expected ${show(old)} to be gone from today's diagram, but it is still there. An answer to the old step would reach it.`,
-      );
-    }
-  }
-}
-
-/**
- * Today's program for a journal. Where this Parley binds nothing in a process, the run keeps its bindings and
- * schemas, so that no step falls open to outsiders because a module was left out.
- */
-export async function todaysProgram(
-  { programs, store }: RunShelf,
-  journal: readonly Entry[],
-  renames: Renames = {},
-): Promise<{ program: Program; sources: readonly Source[] }> {
-  const { process, bound, sources } = headerOf(journal);
-  const ref = sources.find(({ kind }) => kind === 'schemas');
-  const text = ref && (await store.source(ref.hash));
-  const schemas = ref && text !== undefined ? { ...ref, text } : undefined;
-  const edited = await programs.forEdited(
-    process,
-    (each, today) => (Object.keys(today).length > 0 ? today : carriedOver(bound, each, renames)),
-    schemas,
-  );
-  const isStale =
-    edited.program.settings.schemas.size === 0 &&
-    Object.keys(renames).some((id) => text?.includes(`"${id}":`));
-  if (isStale)
-    throw new ParleyError(
-      'DOES_NOT_REPLAY',
-      "its schemas name a renamed element. Load today's, with the handlers.",
-    );
-  return edited;
 }
 
 /** Nothing, if somebody moved the run meanwhile. */
@@ -162,64 +107,4 @@ async function checkAtRest({ store }: RunShelf, { state }: LiveRun): Promise<voi
       );
     }
   }
-}
-
-function renamed(entry: PlainEntry, program: Program, renames: Renames): PlainEntry {
-  if (entry.type === 'started' && entry.startAt !== undefined) {
-    return { ...entry, startAt: renamedIn(program.processes[0]!, entry.startAt, renames) };
-  }
-  if (!('request' in entry)) return entry;
-  const { id: request, node } = locate(program, entry.request, renames);
-  if (node && entry.type === 'faulted')
-    return { ...entry, request, error: { ...entry.error, element: node.id } };
-  if (!node || entry.type !== 'resolved' || !entry.choice) return { ...entry, request };
-  const flows = (ids: readonly string[]): string[] => ids.map((id) => renamedIn(node.process, id, renames));
-  const { choice, overruled } = entry;
-  return {
-    ...entry,
-    request,
-    choice: flows(choice),
-    ...(overruled && { overruled: { ...overruled, choice: flows(overruled.choice) } }),
-  };
-}
-
-/** Also makes sure that every token still waits where it did, and that no id comes to mean another request. */
-function formerIdsOf(
-  before: LiveRun,
-  after: LiveRun,
-  journal: readonly Entry[],
-  renames: Renames,
-): Record<string, string> {
-  const { program } = after;
-  const ids = new Map<string, string>();
-  for (const { id, node, token, incident } of before.state.requests.values()) {
-    const now = locate(program, id, renames).id;
-    if (after.state.requests.has(now)) ids.set(id, now);
-    // An event beside the token may be drawn out, and so may a step that nobody could get past.
-    else if (token?.node === node && !incident)
-      throw parting(program, now, `the run waits at ${show(id)}, but ${whereItRests(after)}`);
-  }
-  const earlier = [...(before.state.formerIds ?? [])].map(
-    ([former, id]) => [former, ids.get(id) ?? id] as const,
-  );
-  const past = new Set(
-    historyOf(journal).flatMap((entry) => (entry.type === 'opened' ? [entry.request] : [])),
-  );
-  const used = journal.flatMap((entry) =>
-    entry.type === 'opened' && !past.has(entry.request) ? [entry.request] : [],
-  );
-  const retraced = new Set(
-    after.unsaved.flatMap((entry) => (entry.type === 'opened' ? [entry.request] : [])),
-  );
-  const reused = [...used, ...earlier.map(([former]) => former)].find(
-    (id) => !retraced.has(id) && locate(program, id).node,
-  );
-  if (reused !== undefined) {
-    throw parting(
-      program,
-      reused,
-      `the run has used the id ${show(reused)} for a step that was renamed since. Give the new step another id.`,
-    );
-  }
-  return Object.fromEntries([...earlier, ...[...ids].filter(([id, now]) => id !== now)]);
 }

@@ -1,0 +1,50 @@
+import { elementIn, type Move, type Resolved, type Started } from '../journal/entry.ts';
+import type { PlainEntry } from '../journal/history.ts';
+import type { LiveRun } from '../run/live-run.ts';
+import type { Json, JsonObject } from '../values/json.ts';
+import { essenceOf, isSameJson } from './difference.ts';
+import type { Cue } from './playback.ts';
+import { hasPlaceholder } from './redact.ts';
+import { fitsRedacted } from './placeholders.ts';
+
+/** A real clock moves on between a step's result and its entry, which a virtual one does not. */
+const clockSlack = 1_000;
+
+/** Where today's step differs from the recorded one only by the clock or by redaction, the recorded one counts. */
+export function amending(
+  run: LiveRun,
+  recording: readonly PlainEntry[],
+  unchecked: Set<string>,
+): (move: Move) => Move {
+  const { redacted } = recording[0] as Started;
+  const isSteps = (move: Move | PlainEntry): move is Cue =>
+    move.type === 'asked' ||
+    move.type === 'faulted' ||
+    move.type === 'notified' ||
+    (move.type === 'resolved' && (move.resolver === 'handler' || move.resolver === 'judge'));
+  const recorded = new Map<string, Cue[]>();
+  const claimedAt = new Map<string, number>();
+  for (const entry of recording)
+    if (isSteps(entry)) recorded.set(entry.request, [...(recorded.get(entry.request) ?? []), entry]);
+
+  return (move) => {
+    if (move.type === 'attempted') claimedAt.set(move.request, run.program.settings.clock.now());
+    const cue = isSteps(move) ? recorded.get(move.request)?.shift() : undefined;
+    if (cue === undefined) return move;
+    const { seq: _, at, ...known } = cue;
+    const slack = clockSlack + Date.parse(at) - (claimedAt.get(cue.request) ?? Date.parse(at));
+    const [expected, found] = [essenceOf(cue), { ...essenceOf(move) } as Record<string, Json | undefined>];
+    for (const field of ['deadline', 'retryAt']) {
+      if (Math.abs(Date.parse(expected[field] as string) - Date.parse(found[field] as string)) <= slack)
+        found[field] = expected[field];
+    }
+    if (isSameJson(expected, found as JsonObject, redacted && fitsRedacted)) return known;
+    const request = run.state.requests.get(cue.request);
+    const isMisled =
+      cue.type === 'resolved' &&
+      (move.type === 'faulted' || String((move as Resolved).choice) !== String(cue.choice));
+    if (!redacted || !isMisled || !hasPlaceholder(request?.data)) return move;
+    unchecked.add(`${elementIn(cue.request)}, which does not come to the recorded result on redacted data`);
+    return known;
+  };
+}

@@ -1,0 +1,36 @@
+import { ParleyError } from '../errors.ts';
+import type { Entry } from '../journal/entry.ts';
+import type { Program } from '../load/program.ts';
+import type { Source } from '../load/sources.ts';
+import { headerOf } from '../run/live-run.ts';
+import type { RunShelf } from '../run/run-shelf.ts';
+import { carriedOver, type Renames } from './addresses.ts';
+
+/**
+ * Today's program for a journal. Where this Parley binds nothing in a process, the run keeps its bindings and
+ * schemas, so that no step falls open to outsiders because a module was left out.
+ */
+export async function todaysProgram(
+  { programs, store }: RunShelf,
+  journal: readonly Entry[],
+  renames: Renames = {},
+): Promise<{ program: Program; sources: readonly Source[] }> {
+  const { process, bound, sources } = headerOf(journal);
+  const ref = sources.find(({ kind }) => kind === 'schemas');
+  const text = ref && (await store.source(ref.hash));
+  const schemas = ref && text !== undefined ? { ...ref, text } : undefined;
+  const edited = await programs.forEdited(
+    process,
+    (each, today) => (Object.keys(today).length > 0 ? today : carriedOver(bound, each, renames)),
+    schemas,
+  );
+  const isStale =
+    edited.program.settings.schemas.size === 0 &&
+    Object.keys(renames).some((id) => text?.includes(`"${id}":`));
+  if (isStale)
+    throw new ParleyError(
+      'DOES_NOT_REPLAY',
+      "its schemas name a renamed element. Load today's, with the handlers.",
+    );
+  return edited;
+}
