@@ -119,6 +119,8 @@ export interface Bundle extends Bindings {
   recover?(record: Json, input: JsonObject | undefined): Recovery | undefined;
   /** Inputs that between them lead down every path, for exploring it when none is given. */
   readonly examples?: readonly JsonObject[];
+  /** By task: what a handler that touches the world may return on this data, for exploring without it. */
+  readonly standIns?: Readonly<Record<string, (data: JsonObject) => readonly object[]>>;
   /** What exploring it checks on every path. */
   readonly invariants?: Invariants;
 }

@@ -8,7 +8,7 @@ import type { FunctionSlot, Program } from '../load/program.ts';
 import { Programs } from '../load/programs.ts';
 import { pureBundles, pureOnly } from '../load/pure-only.ts';
 import { settingsOf } from '../load/settings.ts';
-import { placeOf, throwIfAny } from '../model/faults.ts';
+import { throwIfAny } from '../model/faults.ts';
 import type { Node } from '../model/model.ts';
 import { usualStart } from '../model/traits.ts';
 import type { MoveStep } from '../moves/moves-file.ts';
@@ -17,11 +17,13 @@ import { acceptInput } from '../run/acceptance.ts';
 import { RunShelf } from '../run/run-shelf.ts';
 import { MemoryStore } from '../store/memory-store.ts';
 import { own, toJson } from '../values/json.ts';
-import { listOf, show } from '../values/wording.ts';
+import { show } from '../values/wording.ts';
 import { Guesser } from './guesses.ts';
 import { InvariantCheck } from './invariant-check.ts';
+import { notesOn } from './notes.ts';
 import { Search } from './search.ts';
 import type { Step } from './steps.ts';
+import { unreachedIn } from './unreached.ts';
 import { Walker } from './walker.ts';
 
 export interface ExploreOptions extends Omit<ParleyOptions, 'store' | 'clock'> {
@@ -189,61 +191,4 @@ function startsOf(program: Program, guesser: Guesser, { input, startAt }: Explor
       ...(input === undefined && { carriesTo: '', loose: Object.keys(each) }),
     })),
   );
-}
-
-/** The first step of each stretch that no path reaches. A bundled process need not be used in full. */
-function unreachedIn(
-  { processes }: Program,
-  { supplied, bundles }: Catalog,
-  { footprints }: Walker,
-): PathFinding[] {
-  return processes
-    .filter(({ id }, at) => supplied.has(id) && (at === 0 || !bundles.has(id)))
-    .flatMap(({ nodes }, at) => {
-      const missed = [...nodes.values()].filter(
-        (node) => !footprints.has(node) && (at === 0 || node.type !== 'start' || node.parent),
-      );
-      const firsts = missed.filter(
-        ({ incoming, parent }) =>
-          !missed.includes(parent!) &&
-          (incoming.length === 0 || incoming.some(({ source }) => !missed.includes(source))),
-      );
-      return firsts.length > 0 ? firsts : missed.slice(0, 1);
-    })
-    .map((node) => ({
-      kind: 'unreached',
-      process: node.process.id,
-      element: node.id,
-      message: `${placeOf(node)}: no path reaches it.`,
-    }));
-}
-
-function notesOn(program: Program, guesser: Guesser, { checks }: Walker, leavesOut: boolean): string[] {
-  const having = (isBound: boolean): string[] =>
-    program.processes
-      .filter(({ nodes }) =>
-        [...nodes.values()].some(
-          (node) =>
-            ['task', 'exclusive', 'inclusive'].includes(node.type) &&
-            node.outgoing.length > Number(node.type !== 'task') &&
-            (program.isBound(node, 'handler') || program.isBound(node, 'judge')) === isBound,
-        ),
-      )
-      .map(({ id }) => id);
-  const files = [...checks].flatMap((node) =>
-    [...node.process.preconditions, ...node.preconditions].flatMap(({ file }) => file ?? []),
-  );
-  const notes: [readonly string[], string][] = [
-    [having(true), 'The real handlers and judges ran in'],
-    [having(false), 'Steps with no code were given every outcome that is drawn, in'],
-    [[...guesser.fed], 'Example input was made up for'],
-    [[...guesser.names], 'Values were made up for'],
-    [[...new Set(files)], 'These files were taken to exist, and a moves file needs them:'],
-  ];
-  return [
-    ...notes.flatMap(([names, sentence]) =>
-      names.length > 0 ? [`${sentence} ${listOf(names, 'and')}.`] : [],
-    ),
-    ...(leavesOut ? ['Handlers and judges that are not marked pure did not run.'] : []),
-  ];
 }

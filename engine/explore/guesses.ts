@@ -7,7 +7,7 @@ import { placeOf } from '../model/faults.ts';
 import type { Node, Process } from '../model/model.ts';
 import { compute, decideBranch, hasTurned } from '../run/computed.ts';
 import { dutyOf } from '../run/duty.ts';
-import { isObject, merged, own, type JsonObject } from '../values/json.ts';
+import { isObject, merged, own, toJson, type JsonObject } from '../values/json.ts';
 import { listOf } from '../values/wording.ts';
 import { Clues, valueAt } from './clues.ts';
 import { examplesOf } from './schema-examples.ts';
@@ -33,6 +33,8 @@ export class Guesser {
   readonly names = new Set<string>();
   /** The processes that were given made-up input. */
   readonly fed = new Set<string>();
+  /** The bundled steps that were given example results. */
+  readonly stoodIn = new Set<string>();
   readonly gaps = new Set<string>();
   readonly #program: Program;
   readonly #bundles: Catalog['bundles'];
@@ -53,6 +55,13 @@ export class Guesser {
     if (input === undefined) return [{}];
     this.fed.add(process.id);
     return this.#bundles.get(process.id)?.examples ?? examplesOf(input).filter(isObject);
+  }
+
+  /** What a bundled handler that was left out may have returned. */
+  standInsFor({ node, data }: Request): JsonObject[] | undefined {
+    const standIn = own(this.#bundles.get(node.process.id)?.standIns ?? {}, node.id);
+    if (standIn) this.stoodIn.add(node.id);
+    return standIn?.(data).map((output) => toJson(output, 'the output', 'INVALID_OUTPUT') as JsonObject);
   }
 
   needAt(request: Request, steps: readonly Step[], now: number): Need | undefined {

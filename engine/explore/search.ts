@@ -167,7 +167,7 @@ export class Search {
     if (held && skipped && typeof dutyOf(this.#program, held) === 'object') {
       this.#guesser.cannot(
         held,
-        `it cannot work without the real result of ${elementIn(skipped.move.request!)}, which runs only live.`,
+        `it cannot work without the real result of ${elementIn(skipped.move.request!)}, which runs only live. Explore live, or give that step an output schema with "examples".`,
       );
       return true;
     }

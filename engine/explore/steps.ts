@@ -89,6 +89,8 @@ function stepsAt(program: Program, request: Request, guesser: Guesser): Step[] {
   if (purpose !== 'task') return [carrier({})];
 
   const errors = errorCodes(token).map((code) => plain({ error: { code } }));
+  const standIns = guesser.standInsFor(request);
+  if (standIns) return [...standIns.map((output) => plain({ output })), ...errors];
   const schema = question?.schema ?? program.schemaOf(node, 'outputs');
   if (schema !== undefined && question?.replyAs === undefined) {
     const outputs = examplesOf(schema).filter(isObject);

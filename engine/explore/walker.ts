@@ -61,8 +61,7 @@ export class Walker {
 
   /** Where a step leads: one place for each guess at data that is needed on the way. `undefined` is a dead end. */
   async arrivals(from: Saved | undefined, step: Step): Promise<(Arrival | undefined)[]> {
-    const steps = [...(from?.steps ?? []), step];
-    return this.#outcomes(from, steps, from?.waived ?? [], await this.#walk(from, steps, from?.waived ?? []));
+    return this.#waiving(from, [...(from?.steps ?? []), step], from?.waived ?? []);
   }
 
   async #outcomes(
@@ -79,15 +78,25 @@ export class Walker {
       if (steps[at]!.carriesTo === undefined) continue;
       const found: (Arrival | undefined)[] = [];
       const base = at === steps.length - 1 ? from : undefined;
+      const absent: (readonly Step[])[] = [];
       for (const guess of guesses) {
         const patched = steps.with(at, bringing(steps[at]!, guess));
         const next = await this.#walk(base, patched, waived);
-        const isUnmet =
-          next && !('run' in next) && next.request.id === request.id && missing(next) === missing(reached);
+        if (next && 'run' in next && isTurnedAway(next.run, request)) continue;
+        const isBack = next && !('run' in next) && next.request.id === request.id;
+        // A call drops an optional field that is null, so that guess arrives as no value at all.
+        if (isBack && Object.values(guess).includes(null)) {
+          absent.push(patched);
+          continue;
+        }
+        const isUnmet = isBack && missing(next) === missing(reached);
         if (isUnmet || Object.keys(guess).every((name) => steps[at]!.guessed?.includes(name))) break;
         found.push(...(await this.#outcomes(base, patched, waived, next)));
       }
-      if (found.length > 0) return found;
+      if (found.length === 0) continue;
+      for (const patched of absent)
+        found.push(...(await this.#waiving(base, patched, [...waived, request.id])));
+      return found;
     }
     if (isMissing && request.purpose !== 'condition') {
       this.#guesser.cannot(
@@ -96,8 +105,15 @@ export class Walker {
       );
       return [undefined];
     }
-    const more = [...waived, request.id];
-    return this.#outcomes(from, steps, more, await this.#walk(from, steps, more));
+    return this.#waiving(from, steps, [...waived, request.id]);
+  }
+
+  async #waiving(
+    from: Saved | undefined,
+    steps: readonly Step[],
+    waived: readonly string[],
+  ): Promise<(Arrival | undefined)[]> {
+    return this.#outcomes(from, steps, waived, await this.#walk(from, steps, waived));
   }
 
   /** Makes those of the steps that `from` has not made. It gives nothing if one of them is refused. */
@@ -186,4 +202,12 @@ export class Walker {
     }
     return need;
   }
+}
+
+/** Whether a call on the way to a request has refused its input: a guess for that request is then no finding. */
+function isTurnedAway({ state }: LiveRun, { region }: Request): boolean {
+  return [...state.requests.values()].some(
+    ({ purpose, incident, node }) =>
+      purpose === 'call' && incident && region.instance.callers.some(({ element }) => element === node.id),
+  );
 }

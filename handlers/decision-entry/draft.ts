@@ -6,9 +6,13 @@ import { entrySchema, readCommonSchema } from './entry-schema.ts';
 
 export async function A_TakeDraft({ data }: Context<DecisionEntryInput>): Promise<Partial<EntryData>> {
   return {
-    draft: tidied((data.draft ?? data) as Draft),
+    draft: draftIn(data as JsonObject),
     commonSchema: data.common === undefined ? undefined : await readCommonSchema(data.common),
   };
+}
+
+export function draftIn(input: JsonObject): Draft {
+  return tidied((input.draft ?? input) as Draft);
 }
 
 /** The draft in the schema's order and spelling. Nothing here changes what it says. */

@@ -4,6 +4,7 @@ import { decisionEntryInput, heldDraft } from '../../schemas/decision-draft.ts';
 import { entryFields } from '../../schemas/decision-entry.ts';
 import { A_TakeDraft, End_Held, End_Published } from './draft.ts';
 import { entrySchema } from './entry-schema.ts';
+import { examples, standIns } from './exploring.ts';
 import { A_CheckFields, A_NoteBody, A_NoteDates, A_NoteSearch, A_NoteUnread, A_NoteWhoPaid } from './gaps.ts';
 import { guards, GW_BodyNamed, GW_SearchStated, GW_WhoPaid } from './judges.ts';
 import { A_AskAboutGap, A_WriteAnswer } from './questions.ts';
@@ -42,6 +43,8 @@ export const decisionEntry = {
   name: 'decision-entry',
   process,
   entry: true,
+  examples,
+  standIns,
   handlers: {
     [process]: {
       A_TakeDraft,

@@ -1,6 +1,7 @@
 import type { Bundle, JsonObject } from '../../engine/index.ts';
 import { nextActionInput } from '../../schemas/next-action-input.ts';
 import { nextActionVerdict } from '../../schemas/next-action-verdict.ts';
+import { examples, standIns } from './exploring.ts';
 import { isStore } from './ledger.ts';
 import { A_AwaitLine, A_ReadLedger } from './standing.ts';
 import {
@@ -36,6 +37,8 @@ export const nextAction: Bundle = {
   name: 'next-action',
   process,
   entry: true,
+  examples,
+  standIns,
   handlers: {
     [process]: {
       A_ReadLedger,

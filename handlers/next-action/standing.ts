@@ -53,11 +53,11 @@ async function withLedger<T>(data: NextActionData, use: (ledger: Ledger) => Prom
   }
 }
 
-function tasksOf({ task_id: task, summary_inputs: inputs = [] }: NextActionData): string[] {
+export function tasksOf({ task_id: task, summary_inputs: inputs = [] }: NextActionData): string[] {
   return [task, ...new Set(inputs)];
 }
 
-function standingOf(data: NextActionData, reading: Reading | undefined): Standing {
+export function standingOf(data: NextActionData, reading: Reading | undefined): Standing {
   const last = reading?.tail?.line;
   const [, ...inputs] = tasksOf(data);
   const [line = null, ...inputLines] = tasksOf(data).map((task, at) =>

@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { explore, matchers, type ExploreOptions } from 'parley-bpmn/testing';
 import { describe, expect, test } from 'vitest';
-import { playMoves, pureOnly, virtualClock } from '../../engine/index.ts';
+import { bundled } from '../../bundled.ts';
+import { createEngine, playMoves, pureBundles, pureOnly, virtualClock } from '../../engine/index.ts';
 import { definitions, flow, flows, nodes, parleyWith, process } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
 import { needShared, shared } from '../support/shared.ts';
@@ -291,10 +292,32 @@ describe('what is tried', () => {
     expect((await drawn(body, { handlers, live: true })).reached).toEqual(['yes']);
   });
 
-  test('nor does a bundled one', async () => {
-    const { findings, leavesOut } = await explore('Process_NextAction', { maxStates: 20 });
-    expect(leavesOut).toBe(true);
-    expect(findings.filter(({ element }) => element === 'A_ReadLedger')).toEqual([]);
+  test.for(['Process_NextAction', 'Process_DecisionEntry'])(
+    '%s is explored in full, with no file read',
+    async (id) => {
+      const exploration = await explore(id);
+      expect(exploration).toMatchObject({ ...clean, leavesOut: true });
+      expect(exploration.coverage.processes[0]).toMatchObject({
+        steps: { missed: [] },
+        flows: { missed: [] },
+      });
+      expect(exploration.notes.join()).not.toContain('Steps with no code');
+      const clock = virtualClock();
+      const parley = await createEngine({ clock }, pureBundles(bundled));
+      for (const { moves, end } of exploration.ends)
+        expect((await playMoves(parley, moves, { clock })).end).toBe(end);
+      await parley.close();
+    },
+  );
+
+  test('a caller gets every end of a process whose optional input is tested for null', async () => {
+    const call = '<callActivity id="a" calledElement="Process_NextAction"/>';
+    const diagrams = [
+      scratch({ 'p.bpmn': definitions(process('P', '<startEvent id="s"/>', call, flows('s>a'))) }),
+    ];
+    const exploration = await explore('P', { diagrams });
+    expect(exploration).toMatchObject(clean);
+    expect(exploration.coverage.percent).toBe(100);
   });
 
   test('pure code that lacks the result of a step that was left out is a gap, not a finding', async () => {

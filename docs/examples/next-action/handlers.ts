@@ -21,7 +21,7 @@ const outcome =
 
 export const handlers = {
   Process_FollowUp: {
-    A_AskApproval: { input: approvalQuestion },
+    A_AskApproval: { input: approvalQuestion, pure: true },
     // Yours would dispatch the next task here.
     A_Act: ({ data, notify }: Step) => notify(`Acting on: ${data.A_Resolve.output.next_action?.note}`),
     End_Acted: outcome(true),
