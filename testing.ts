@@ -68,12 +68,12 @@ export async function assertExplores(process: string, options?: ExploreOptions):
   assertPassed(await matchers.toExplore(process, options));
 }
 
-interface Verdict {
+interface MatcherResult {
   readonly pass: boolean;
   readonly message: () => string;
 }
 
-function assertPassed({ pass, message }: Verdict): void {
+function assertPassed({ pass, message }: MatcherResult): void {
   if (!pass) throw new AssertionError({ message: message() });
 }
 
@@ -82,7 +82,7 @@ export const matchers = {
   async toReplay(
     recordings: Recordings,
     { minCoverage = 0, ...options }: AssertReplayOptions = {},
-  ): Promise<Verdict> {
+  ): Promise<MatcherResult> {
     const report = await replay(recordings, options);
     const failures = report.results.filter(
       ({ outcome }) => outcome === 'differs' || outcome === 'unreadable',
@@ -99,7 +99,7 @@ export const matchers = {
     };
   },
 
-  async toExplore(process: string, options?: ExploreOptions): Promise<Verdict> {
+  async toExplore(process: string, options?: ExploreOptions): Promise<MatcherResult> {
     const exploration = await explore(process, options);
     const { findings, isComplete } = exploration;
     const parts = findings.map((finding) => engine.describeFinding(finding, JSON.stringify(finding.moves)));
