@@ -1,7 +1,7 @@
 import { parseFeel, type Syntax } from '../decide/feel-syntax.ts';
 import type { Program } from '../load/program.ts';
 import type { Request } from '../machine/state.ts';
-import type { Expression, Node } from '../model/model.ts';
+import type { Expression, Node, Process } from '../model/model.ts';
 import { expressionOf } from '../run/duty.ts';
 import { isObject, own, type Json, type JsonObject } from '../values/json.ts';
 
@@ -65,12 +65,19 @@ export class Clues {
     return sources.flatMap((source) => (source && this.#read.get(source)) ?? []);
   }
 
-  /** What a call returned is the callee's data, so that is where a value has to be put. */
+  /** What a call returned is the callee's data, so that is where a value has to be put, unless code writes its record. */
   origin(path: Path): Path {
-    const isCall = this.#program.processes.some(
-      ({ nodes }) => nodes.get(path[0])?.type === 'call' && this.#program.callee(nodes.get(path[0])!),
-    );
-    return isCall && path[1] === 'output' && path.length > 2
+    const program = this.#program;
+    const returnsData = ({ nodes }: Process): boolean => {
+      const ends = [...nodes.values()].filter(({ type, parent }) => type === 'end' && !parent);
+      return ends.length === 0 || ends.some((end) => !program.isBound(end, 'handler'));
+    };
+    const isData = program.processes.some(({ nodes }) => {
+      const node = nodes.get(path[0]);
+      const callee = node?.type === 'call' ? program.callee(node) : undefined;
+      return callee !== undefined && returnsData(callee);
+    });
+    return isData && path[1] === 'output' && path.length > 2
       ? this.origin(path.slice(2) as unknown as Path)
       : path;
   }

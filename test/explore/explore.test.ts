@@ -320,6 +320,22 @@ describe('what is tried', () => {
     expect(exploration.coverage.percent).toBe(100);
   });
 
+  test('a condition on an answer that an unsettled record lacks does not cut the search short', async () => {
+    const input = () => ({
+      question: 'Go?',
+      askedOf: { kind: 'person' },
+      options: [{ id: 'go' }, { id: 'stay' }],
+    });
+    const call = '<callActivity id="a" calledElement="Process_HumanAgentDiscussion"/>';
+    const handlers = { P: { a: { input, pure: true } } };
+    expect(
+      await drawn([call, flows('s>a>x'), ...gate('a.output.answer = "go"')], { handlers }),
+    ).toMatchObject({
+      ...clean,
+      reached: ['no', 'yes'],
+    });
+  });
+
   test('pure code that lacks the result of a step that was left out is a gap, not a finding', async () => {
     const handlers = {
       P: {
