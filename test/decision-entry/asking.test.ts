@@ -145,5 +145,5 @@ test.for([
 
 test('a common file that is not JSON is not quoted', async () => {
   const { error } = await edit({ common: `${scratch({ 'notes.txt': 'my notes' })}/notes.txt` });
-  expect(error.message).toMatch(/notes.txt: expected a JSON Schema, but it is not JSON\.$/);
+  expect(error.message).toMatch(/notes.txt:1: expected a JSON Schema, but it is not JSON\.$/);
 });
