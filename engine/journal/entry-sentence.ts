@@ -50,9 +50,9 @@ export function describeEntry(entry: Entry, surroundings: Surroundings = {}): st
         ? `${step} was begun.`
         : `${step} was begun again (attempt ${entry.attempt}).`;
     case 'asked': {
-      const whom = entry.askedOf ? ` ${describeParty(entry.askedOf)}` : '';
+      const whom = entry.askedOf ? describeParty(entry.askedOf) : 'a question';
       const deadline = entry.deadline === undefined ? '' : `, to be answered by ${entry.deadline}`;
-      return `${step} asked${whom}${deadline}${entry.prompt ? `:\n${entry.prompt}` : '.'}`;
+      return `${step} asked ${whom}${deadline}${entry.prompt ? `:\n${entry.prompt}` : '.'}`;
     }
     case 'resolved':
       return describeResolution(entry, step, surroundings);
