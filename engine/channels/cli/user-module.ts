@@ -15,7 +15,7 @@ export interface HandlersModule {
 }
 
 /** Loads a user's `.ts` or `.js` module. A default export that is an object counts as its named exports. */
-export async function importUserModule(file: string, host: Host): Promise<Readonly<Record<string, unknown>>> {
+async function importUserModule(file: string, host: Host): Promise<Readonly<Record<string, unknown>>> {
   if (!existsSync(file)) {
     throw new ParleyError('UNREADABLE_FILE', `${file}: expected a module, but found no such file.`, { file });
   }

@@ -18,7 +18,8 @@ import type { Grant } from './credentials.ts';
 import { failureOf, Rejection } from './failures.ts';
 import { inputSchemaOf, openApiDocument } from './openapi.ts';
 import { contentPolicy, pageShell } from './page-shell.ts';
-import { routes, type Route } from './routes.ts';
+import type { Route } from './route.ts';
+import { routes } from './routes.ts';
 
 interface AppOptions extends Pick<ServerOptions, 'version' | 'stop' | 'onError'> {
   readonly door: Door;

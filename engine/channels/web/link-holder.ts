@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isoTime, ParleyError, type CompleteOptions, type Entry, type Parley } from '../../index.ts';
 import type { Grant } from './credentials.ts';
 import { reasonIn, Rejection } from './failures.ts';
-import { closes, standingOf, stepOf } from './standing.ts';
+import { closes, journalUnlessOpen, standingOf, stepOf } from './standing.ts';
 import type { LinkView } from './views.ts';
 
 /** The link's question, or its follow-up once there is one, and nothing else of the run. */
@@ -10,7 +10,7 @@ export async function viewLink(parley: Parley, grant: Grant): Promise<LinkView> 
   const { by, expires, only } = grant;
   // The run is read first. If the follow-up comes between the two, it still says that it is busy.
   const run = await parley.get(only!.run);
-  const journal = await parley.journal(run.id);
+  const journal = await journalUnlessOpen(parley, run, only!.request);
   const reach = reachOf(grant, journal);
   const known = reach.find((id) => run.open.some((request) => request.id === id));
   const closed = reach.findLast((id) => journal.some((entry) => closes(entry, id)));
@@ -27,8 +27,8 @@ export async function answerByLink(
     ...answer
   }: Pick<CompleteOptions, 'output' | 'choice'> & { request?: string },
 ): Promise<LinkView> {
-  const { run } = grant.only!;
-  if (!reachOf(grant, await parley.journal(run)).includes(request))
+  const { run, request: first } = grant.only!;
+  if (request !== first && !reachOf(grant, await parley.journal(run)).includes(request))
     throw new Rejection('FORBIDDEN', 'a link opens its one question, and nothing else.');
   try {
     await parley.complete(run, request, { ...answer, by: grant.by, wait: false });

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../index.ts';
 import { reference, resultSchemas, text, type ResultName } from './openapi-schemas.ts';
-import { routes, type Route } from './routes.ts';
+import type { Route } from './route.ts';
+import { routes } from './routes.ts';
 
 /** A field that the route does not know is refused, so nobody can believe that a `by` was heeded. */
 export function inputSchemaOf({ fields = {}, required = [] }: Route): JsonObject {

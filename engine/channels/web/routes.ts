@@ -3,46 +3,18 @@ import {
   runStatuses,
   type CallOptions,
   type CompleteOptions,
-  type JsonObject,
-  type Parley,
   type Party,
   type Reply,
   type RunFilter,
   type SendOptions,
   type StartOptions,
 } from '../../index.ts';
-import type { Grant } from './credentials.ts';
 import { inboxOf } from './inbox.ts';
 import { answerByLink, viewLink } from './link-holder.ts';
-import { described, list, object, text, type ResultName } from './openapi-schemas.ts';
-import { standingOf } from './standing.ts';
+import { described, list, object, text } from './openapi-schemas.ts';
+import { route, type Route } from './route.ts';
+import { journalUnlessOpen, standingOf } from './standing.ts';
 import { storyOf } from './story.ts';
-
-/** `Sent` is the query of a GET or the body of a POST, once it has been checked against `fields`. */
-export interface Call<Sent> {
-  readonly parley: Parley;
-  readonly grant: Grant;
-  readonly by: Party;
-  /** The `{run}` in the path. */
-  readonly run: string;
-  readonly sent: Sent;
-}
-
-/** The router, the checks on input and the OpenAPI description are all made from these. */
-export interface Route<Sent = never> {
-  readonly id: string;
-  readonly method: 'get' | 'post';
-  readonly path: string;
-  readonly summary: string;
-  /** Whether it takes a one-question link in place of a token. */
-  readonly forLink?: true;
-  readonly fields?: Readonly<Record<string, JsonObject>>;
-  readonly required?: readonly string[];
-  readonly result: ResultName;
-  handle(call: Call<Sent>): unknown;
-}
-
-const route = <Sent>(definition: Route<Sent>): Route => definition;
 
 const wait = {
   type: 'boolean',
@@ -160,8 +132,10 @@ export const routes: readonly Route[] = [
     fields: { id: request },
     required: ['id'],
     result: 'Standing',
-    handle: async ({ parley, run, sent }) =>
-      standingOf(await parley.get(run), await parley.journal(run), sent.id),
+    async handle({ parley, run: id, sent }) {
+      const run = await parley.get(id);
+      return standingOf(run, await journalUnlessOpen(parley, run, sent.id), sent.id);
+    },
   }),
   route<Reply & CallOptions & { request: string }>({
     id: 'answerQuestion',

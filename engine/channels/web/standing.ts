@@ -1,4 +1,4 @@
-import { ParleyError, RequestIndex, show, type Entry, type Run } from '../../index.ts';
+import { ParleyError, RequestIndex, show, type Entry, type Parley, type Run } from '../../index.ts';
 import type { Closing, Standing } from './views.ts';
 
 /** A request's id without its occurrence. */
@@ -9,6 +9,11 @@ export function stepOf(request: string): string {
 export function closes(entry: Entry, request: string): boolean {
   const isClosing = entry.type === 'resolved' || entry.type === 'withdrawn' || entry.type === 'caught';
   return isClosing && entry.request === request;
+}
+
+/** A page asks once a second, and while its request is open the run says all. */
+export async function journalUnlessOpen(parley: Parley, run: Run, id: string): Promise<readonly Entry[]> {
+  return run.open.some((request) => request.id === id) ? [] : parley.journal(run.id);
 }
 
 /** One request, or how it was closed. The journal is to be read after the run. */

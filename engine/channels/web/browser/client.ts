@@ -2,7 +2,7 @@ import type { Failure, FailureCode } from '../views.ts';
 import { h } from './dom.ts';
 import { capitalized, refreshTimes } from './words.ts';
 
-export class ApiError extends Error {
+class ApiError extends Error {
   readonly code: FailureCode | 'OFFLINE';
 
   constructor(code: ApiError['code'], message: string) {

@@ -1,0 +1,29 @@
+import type { JsonObject, Parley, Party } from '../../index.ts';
+import type { Grant } from './credentials.ts';
+import type { ResultName } from './openapi-schemas.ts';
+
+/** `Sent` is the query of a GET or the body of a POST, once it has been checked against `fields`. */
+interface Call<Sent> {
+  readonly parley: Parley;
+  readonly grant: Grant;
+  readonly by: Party;
+  /** The `{run}` in the path. */
+  readonly run: string;
+  readonly sent: Sent;
+}
+
+/** The router, the checks on input and the OpenAPI description are all made from these. */
+export interface Route<Sent = never> {
+  readonly id: string;
+  readonly method: 'get' | 'post';
+  readonly path: string;
+  readonly summary: string;
+  /** Whether it takes a one-question link in place of a token. */
+  readonly forLink?: true;
+  readonly fields?: Readonly<Record<string, JsonObject>>;
+  readonly required?: readonly string[];
+  readonly result: ResultName;
+  handle(call: Call<Sent>): unknown;
+}
+
+export const route = <Sent>(definition: Route<Sent>): Route => definition;
