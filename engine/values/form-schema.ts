@@ -113,7 +113,7 @@ function merged(all: JsonObject, part: JsonObject): JsonObject {
 
 function referredTo(root: JsonSchema, reference: string | undefined): unknown {
   if (!reference?.startsWith('#')) return undefined;
-  const keys = decodeURIComponent(reference).split('/').slice(1);
+  const keys = unescaped(reference).split('/').slice(1);
   return keys.reduce<unknown>(
     (at, key) =>
       typeof at === 'object' && at !== null
@@ -121,4 +121,13 @@ function referredTo(root: JsonSchema, reference: string | undefined): unknown {
         : undefined,
     root,
   );
+}
+
+/** A question's `form` is never compiled, so a reference in it may be malformed. */
+function unescaped(reference: string): string {
+  try {
+    return decodeURIComponent(reference);
+  } catch {
+    return reference;
+  }
 }

@@ -103,6 +103,20 @@ test('a TypeScript module loads where the package is not installed, and cannot c
   });
 });
 
+test('where a handler may put a schema of its own, a key that looks misspelt is a warning', async () => {
+  const { cwd } = folderWith({
+    'a.bpmn': oneTask,
+    'h.js': `import { wait } from 'parley-bpmn';
+      export const handlers = { main: { a: () => wait({ prompt: 'When?', schema: { required: ['date'] } }) } };`,
+  });
+  const { stdout, stderr } = await command(
+    ['run', 'a.bpmn', '--handlers', 'h.js', '--replies', '[{"date":"today"}]'],
+    { cwd },
+  );
+  expect(stderr).toMatch(/^warning: --replies: reply 1: .*Did you mean "data"/);
+  expect(JSON.parse(stdout)).toEqual({ date: 'today' });
+});
+
 test('replies never complete a plain task', async () => {
   const { cwd, store } = folderWith({ 'a.bpmn': oneTask });
   const { status, stderr } = await command(['run', 'a.bpmn', '--replies', '["yes"]'], { cwd });
