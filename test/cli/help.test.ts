@@ -25,6 +25,7 @@ test.for((await loadCommands()).map(({ command }) => command))(
       expect(() => declare().parse(words, { from: 'user' })).not.toThrow();
     }
     expect(manual).toContain(`\n### ${name}\n`);
+    expect(manual).toMatch(new RegExp(`^\\| \\[\`${name}\\b`, 'm'));
     expect(
       declare()
         .options.map(({ long }) => long!)
