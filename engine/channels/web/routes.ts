@@ -3,7 +3,6 @@ import {
   runStatuses,
   type CallOptions,
   type CompleteOptions,
-  type Party,
   type Reply,
   type RunFilter,
   type SendOptions,
