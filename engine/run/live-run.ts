@@ -111,10 +111,9 @@ export class LiveRun {
     const at = isoTime(now);
     const names = this.#namesChosen(move);
     const consequences = this.#apply(move, now, ++this.seq);
-    const entry = { seq: this.seq, at, ...move };
-    this.unsaved.push(names ? Object.assign(entry, { names }) : entry);
+    this.unsaved.push(Object.assign({ seq: this.seq, at }, move, names && { names }));
     for (const consequence of consequences) {
-      this.unsaved.push({ seq: ++this.seq, at, ...consequence });
+      this.unsaved.push(entryOf(consequence, ++this.seq, at));
       if (consequence.type !== 'opened') continue;
       const request = this.state.requests.get(consequence.request);
       if (request) this.fresh.push(request);
@@ -201,6 +200,12 @@ export class LiveRun {
 }
 
 /** With the diagrams and bindings that the run is on now. */
+/** Nearly half of all entries have the first shape, which V8 builds much faster from a literal. */
+function entryOf(consequence: Consequence, seq: number, at: string): Entry {
+  if (consequence.type !== 'opened' || consequence.due !== undefined) return { seq, at, ...consequence };
+  return { seq, at, type: 'opened', request: consequence.request, kind: consequence.kind };
+}
+
 export function headerOf(entries: readonly Entry[]): Entry & { type: 'started' } {
   const [header] = entries;
   if (header?.type !== 'started') {

@@ -94,9 +94,10 @@ function copyContainer(value: object, depth: number, budget: Budget): Json {
       if (tag !== 'Object') throw new NotJson(`a ${tag}`);
     }
     const fields: Record<string, Json> = {};
-    for (key of Object.keys(value)) {
-      const field = (value as Record<string, unknown>)[key];
-      if (field === undefined) continue;
+    for (const name in value) {
+      const field = (value as Record<string, unknown>)[name];
+      if (field === undefined || !Object.prototype.hasOwnProperty.call(value, name)) continue;
+      key = name;
       budget.left -= key.length;
       const copied = copy(field, depth + 1, budget);
       if (key === '__proto__') Object.defineProperty(fields, key, { value: copied, enumerable: true });

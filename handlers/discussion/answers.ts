@@ -6,7 +6,9 @@ import type { Repositories, Values } from './data.ts';
 const visible = /[^\s\p{Default_Ignorable_Code_Point}\p{Cc}]/u;
 
 export function hasWords(value: unknown): value is string {
-  return typeof value === 'string' && visible.test(value);
+  if (typeof value !== 'string') return false;
+  const first = value.charCodeAt(0);
+  return (first > 0x20 && first < 0x7f) || visible.test(value);
 }
 
 /** The caller's options. For the harness question they are harnesses, and each candidate is one too. */

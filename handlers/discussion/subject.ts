@@ -52,7 +52,9 @@ export function subjectOf(data: DiscussionData): Subject {
   }
   const asked = open.length > 0 ? open : data.open;
   const confirmable = asked.includes('repositories') && isRepositoryList(data.knownRepositories);
-  const where = confirmable ? 'are the listed repositories right?' : 'which repositories do I read and write?';
+  const where = confirmable
+    ? 'are the listed repositories right?'
+    : 'which repositories do I read and write?';
   if (!asked.includes('harness')) {
     const question = where.charAt(0).toUpperCase() + where.slice(1);
     return { open, question, options: confirmable ? [confirmOption] : [], confirmable };
