@@ -57,6 +57,6 @@ test('a run that is thawed after every move goes as it did live, and as its jour
     statuses.add(run.status);
     await parley.close();
   }
-  expect([...statuses]).toEqual(expect.arrayContaining(['ended', 'failed', 'waiting']));
+  expect([...statuses]).toEqual(expect.arrayContaining(['ended', 'failed', 'stuck', 'incident']));
   expect(moves).toBeGreaterThan(5 * seeds);
 });
