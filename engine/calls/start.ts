@@ -65,7 +65,10 @@ export async function start(runner: Runner, id: string, options: StartOptions): 
 
 /** Ids sort by time, which keeps a store's index compact. */
 export function newRunId(now: number): string {
-  return `${Math.abs(now).toString(36).padStart(8, '0')}-${randomUUID().slice(-12)}`;
+  // In halves, since V8 writes a large number in base 36 slowly.
+  const half = (value: number): string => Math.floor(value).toString(36).padStart(4, '0');
+  const time = Math.abs(now);
+  return `${half(time / 36 ** 4)}${half(time % 36 ** 4)}-${randomUUID().slice(-12)}`;
 }
 
 /** Its id, unless it is the one at which the process begins anyway. */

@@ -104,7 +104,10 @@ export class Board {
     counts.set(name, occurrence);
     const due = schedule && dueOf(schedule);
     const request: Request = {
-      id: `${path}${name}:${occurrence}`,
+      id:
+        path === '' && occurrence === 1 && name === node.id
+          ? firstIdOf(node)
+          : `${path}${name}:${occurrence}`,
       purpose,
       node,
       region,
@@ -178,6 +181,15 @@ export class Board {
       ...(error && { error }),
     });
   }
+}
+
+const firstIds = new WeakMap<Node, string>();
+
+/** The commonest id is one string for all runs, so it is built and hashed once. */
+function firstIdOf(node: Node): string {
+  let id = firstIds.get(node);
+  if (id === undefined) firstIds.set(node, (id = `${node.id}:1`));
+  return id;
 }
 
 /** A node's other requests are counted apart, so that adding a loop or a check to it renumbers nothing. */

@@ -111,7 +111,8 @@ export class LiveRun {
     const at = isoTime(now);
     const names = this.#namesChosen(move);
     const consequences = this.#apply(move, now, ++this.seq);
-    this.unsaved.push(Object.assign({ seq: this.seq, at }, move, names && { names }));
+    const entry = Object.assign({ seq: this.seq, at }, move);
+    this.unsaved.push(names ? Object.assign(entry, { names }) : entry);
     for (const consequence of consequences) {
       this.unsaved.push(entryOf(consequence, ++this.seq, at));
       if (consequence.type !== 'opened') continue;
@@ -199,13 +200,13 @@ export class LiveRun {
   }
 }
 
-/** With the diagrams and bindings that the run is on now. */
 /** Nearly half of all entries have the first shape, which V8 builds much faster from a literal. */
 function entryOf(consequence: Consequence, seq: number, at: string): Entry {
   if (consequence.type !== 'opened' || consequence.due !== undefined) return { seq, at, ...consequence };
   return { seq, at, type: 'opened', request: consequence.request, kind: consequence.kind };
 }
 
+/** With the diagrams and bindings that the run is on now. */
 export function headerOf(entries: readonly Entry[]): Entry & { type: 'started' } {
   const [header] = entries;
   if (header?.type !== 'started') {

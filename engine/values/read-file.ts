@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { decodeBuffer } from 'encoding-sniffer';
 import { messageOf, ParleyError } from '../errors.ts';
 import { maxFileBytes, maxJsonValues } from '../limits.ts';
@@ -10,9 +10,7 @@ export async function readText(file: string, maxBytes: number = maxFileBytes): P
   const chunks: Buffer[] = [];
   let size = 0;
   try {
-    for await (const chunk of (file === '-'
-      ? process.stdin
-      : createReadStream(file)) as AsyncIterable<Buffer>) {
+    for await (const chunk of chunksOf(file, maxBytes)) {
       chunks.push(chunk);
       if ((size += chunk.length) > maxBytes) break;
     }
@@ -26,6 +24,15 @@ export async function readText(file: string, maxBytes: number = maxFileBytes): P
   // Only the start of the file may declare an encoding: further on, `<meta charset>` is somebody's text.
   const bytes = Buffer.concat(chunks);
   return decodeBuffer(bytes, { defaultEncoding: 'utf-8', maxBytes: bytes[0] === 0x3c ? 100 : 8 });
+}
+
+/** A stream costs many times what a small file does, so it is kept for what may have no end. */
+function chunksOf(file: string, maxBytes: number): Iterable<Buffer> | AsyncIterable<Buffer> {
+  if (file === '-') return process.stdin;
+  const stats = statSync(file);
+  return stats.isFile() && stats.size <= Math.min(maxBytes, 2 ** 20)
+    ? [readFileSync(file)]
+    : createReadStream(file);
 }
 
 export async function readJson(file: string): Promise<Json> {

@@ -44,9 +44,11 @@ const sections = {
       ...contenders.map((contender) => ({ contender })),
       { contender: 'parley', rememberMoves: false },
     ];
-    const rates = medians(entrants.map((each) => ({ work: 'memory', ...each }))).map(
-      ({ perCpuSecond }) => perCpuSecond,
-    );
+    const rates = medians(
+      entrants.map((each) => ({ work: 'memory', ...each })),
+      measure,
+      7,
+    ).map(({ perCpuSecond }) => perCpuSecond);
     const labels = [...Object.values(names), 'Parley, remembered moves off'];
     table(
       ['in memory, warm', 'discussions per CPU-second', 'Parley ÷ this'],
