@@ -50,6 +50,7 @@ export const discussionInput = {
         additionalProperties: false,
       },
     },
+    other: { type: 'boolean', description: 'Whether an answer outside the options may settle it.' },
     recommend: {
       type: 'object',
       properties: { option: { description: 'An answer that would be valid.' }, why: { type: 'string' } },
@@ -63,6 +64,7 @@ export const discussionInput = {
       required: ['option', 'statedIn'],
       additionalProperties: false,
     },
+    ifUnsettled: { ...text, description: 'What you will do if nothing is settled, as a sentence.' },
     deadline: { type: 'string', description: 'An ISO 8601 duration, after which no reply is silence.' },
     where: {
       type: 'object',

@@ -37,6 +37,13 @@ export const harnessValues = {
 export const generalValues = {
   id: { type: 'string', description: 'The id of the question, if it had one.' },
   answer: { description: "An option's id, data that conforms to the question's schema, or text." },
+  other: { const: true, description: 'The answer is text, and none of the options.' },
+  interpreted: {
+    type: 'object',
+    description: 'A judge took the answer from words that do not plainly give it.',
+    properties: { quote: { type: 'string', description: 'The words of the reply that it went by.' } },
+    additionalProperties: false,
+  },
 } as const;
 
 export const recordFields = {

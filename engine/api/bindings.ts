@@ -1,7 +1,7 @@
 import type { Logger } from 'pino';
 import type { Json, JsonObject, JsonSchema } from '../values/json.ts';
 import type { Invariants, Recovery } from './testing.ts';
-import type { Caller, OpenRequest, Question } from './run.ts';
+import type { Caller, OpenRequest, Question, Receipt } from './run.ts';
 
 export interface Context<Data = JsonObject> {
   /** The instance's data as it was when the request opened; deeply frozen. */
@@ -117,6 +117,8 @@ export interface Bundle extends Bindings {
   };
   /** Makes a replay of one of its records, or gives `undefined` if this is none. `input` is the user's. */
   recover?(record: Json, input: JsonObject | undefined): Recovery | undefined;
+  /** What to tell whoever replied to `question`, the last that it put before it wrote `record`. */
+  receipt?(record: Json, question: Question): Receipt;
   /** Inputs that between them lead down every path, for exploring it when none is given. */
   readonly examples?: readonly JsonObject[];
   /** By task: what a handler that touches the world may return on this data, for exploring without it. */

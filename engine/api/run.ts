@@ -120,6 +120,13 @@ export type Card = {
   readonly recommendation?: string;
   readonly recommended?: string;
   readonly silence?: string;
+  /** What the asker will do if nothing is settled, where it has said so. */
+  readonly ifUnsettled?: string;
+  /**
+   * Whether an answer outside the options can settle the question. If so, a channel offers "something else",
+   * and sends `{ text, other: true }`. If false, it offers none. Left out, it offers one as plain `{ text }`.
+   */
+  readonly other?: boolean;
   readonly moreQuestions?: number;
   /** It asks again, more narrowly, what this step asked last. A link to that question opens this one too. */
   readonly isFollowUp?: true;
@@ -149,9 +156,14 @@ export type Question = {
 export type Reply = {
   readonly text?: string;
   readonly data?: Json;
+  /** Beside `text`: it is meant as an answer outside the options. */
+  readonly other?: true;
   readonly declined?: true;
   readonly silent?: true;
 };
+
+/** What came of a reply, in words for the one who gave it. */
+export type Receipt = { readonly isSettled: boolean; readonly text: string };
 
 /** `by` is the call's, or else `askedOf`; `at` is when the reply came or the deadline passed. */
 export type ReceivedReply = Reply & { readonly by?: Party; readonly at: string };

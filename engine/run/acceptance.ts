@@ -59,16 +59,16 @@ export function acceptOutput(
 }
 
 export function checkReply(reply: unknown): void {
-  const { text, data, declined, silent, ...others } = isObject(reply)
-    ? reply
-    : ({ other: true } as JsonObject);
+  const { text, data, other, declined, silent, ...unknown } = isObject(reply) ? reply : noData;
   const isSpoken =
     declined === undefined && silent === undefined && (text !== undefined || data !== undefined);
   const isDecline = declined === true && silent === undefined && data === undefined;
   const isSilence = silent === true && declined === undefined && text === undefined && data === undefined;
-  const isWellTyped = Object.keys(others).length === 0 && (text === undefined || typeof text === 'string');
-  if (isWellTyped && (isSpoken || isDecline || isSilence)) return;
-  const expected = '{ text }, { data } or both, { declined: true, text? } or { silent: true }';
+  const isWellTyped = Object.keys(unknown).length === 0 && (text === undefined || typeof text === 'string');
+  const isOtherInPlace = other === undefined || (other === true && isSpoken && text !== undefined);
+  if (isWellTyped && isOtherInPlace && (isSpoken || isDecline || isSilence)) return;
+  const expected =
+    '{ text }, { data } or both, { text, other: true }, { declined: true, text? } or { silent: true }';
   throw new ParleyError('INVALID_OUTPUT', `expected the reply to be ${expected}, but found ${show(reply)}.`);
 }
 

@@ -31,6 +31,11 @@ export function A_Answer({ data }: Context<DiscussionData>): Wait {
       question,
       ...data.intro,
       ...data.advice,
+      ifUnsettled: data.ifUnsettled ?? undefined,
+      other:
+        options.length > 0
+          ? subject.open.includes('harness') || (!data.open && data.other === true)
+          : undefined,
       moreQuestions: questionsAfter(data) || undefined,
       isFollowUp: data.replyCount ? true : undefined,
     },

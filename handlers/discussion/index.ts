@@ -29,6 +29,7 @@ import {
   End_Unsettled,
 } from './record.ts';
 import { locating, writing } from './step-guards.ts';
+import { receipt } from './receipt.ts';
 import { recover } from './recover.ts';
 import { needsNoAsking } from './subject.ts';
 import { usage } from './usage.ts';
@@ -95,6 +96,7 @@ export const discussion: Bundle = {
   process,
   entry: false,
   usage,
+  receipt,
   recover,
   examples,
   invariants,

@@ -23,10 +23,20 @@ export function optionName({ id, label }: Option): string {
   return oneLine(hasWords(label) ? label : id);
 }
 
-/** An answer as the reader knows it: an option goes by its label. */
-export function answerName(data: DiscussionData, answer: unknown): string {
-  const option = optionsOf(data).find(({ id }) => id === answer);
+/** An answer as people know it: an option goes by its label. */
+export function valueName(options: readonly Option[], answer: unknown): string {
+  const option = options.find(({ id }) => id === answer);
   return quote(option ? optionName(option) : answer);
+}
+
+export function answerName(data: DiscussionData, answer: unknown): string {
+  return valueName(optionsOf(data), answer);
+}
+
+export function repositoriesInWords(repositories: Repositories): string {
+  return repositories
+    .map(({ url, role }) => `${role === 'read-from' ? 'read from' : 'write to'} ${oneLine(url)}`)
+    .join(', ');
 }
 
 export function repositoryFacts(repositories: Repositories | undefined): Fact[] {

@@ -1,0 +1,28 @@
+import type { Json, Question, Receipt } from '../../engine/index.ts';
+import type { DiscussionRecord } from '../../schemas/discussion-record.ts';
+import { repositoriesInWords, sentence, valueName } from './phrases.ts';
+
+/** Says what was understood, or that nothing was settled and what happens now. */
+export function receipt(value: Json, { options = [], card }: Question): Receipt {
+  const { outcome, determinedBy, answer, harness, repositories, interpreted } = value as DiscussionRecord;
+  const recorded = [
+    answer !== undefined && valueName(options, answer),
+    harness !== undefined && `the harness ${valueName(options, harness)}`,
+    repositories !== undefined && repositoriesInWords(repositories),
+  ]
+    .filter(Boolean)
+    .join('; ');
+  if (determinedBy === 'assumed') {
+    return {
+      isSettled: true,
+      text: `The default was assumed, and is recorded as nobody's answer: ${recorded}.`,
+    };
+  }
+  if (outcome === 'settled') {
+    const how = interpreted ? ' That is an interpretation of the reply, and the record says so.' : '';
+    return { isSettled: true, text: `Recorded as the answer: ${recorded}.${how}` };
+  }
+  const what = recorded ? `Only a part was settled: ${recorded}.` : 'Nothing was settled.';
+  const next = card?.ifUnsettled ?? 'The work that depends on the answer stops';
+  return { isSettled: false, text: `${what} ${sentence(next)}` };
+}
