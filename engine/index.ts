@@ -43,7 +43,7 @@ export { addDuration, isoTime, parseDuration, parseTime } from './values/iso-tim
 export { isList, isObject, own, type Json, type JsonObject, type JsonSchema } from './values/json.ts';
 export { parseJson, readJson, readText, unreadable } from './values/read-file.ts';
 export { schemaProblems } from './values/schema.ts';
-export { didYouMean, foldName, listOf, show } from './values/wording.ts';
+export { didYouMean, editDistance, foldName, listOf, show } from './values/wording.ts';
 export { checkWritable, writeAtomically } from './values/write-file.ts';
 export type * from './api/testing.ts';
 export type { Exploration, ExploreOptions, PathFinding } from './explore/explore.ts';

@@ -53,7 +53,7 @@ export function nearest(found: string, candidates: Iterable<string>): string | u
 }
 
 /** Insertions, deletions, changes and swaps of neighbours each count as one edit. */
-function editDistance(from: string, to: string): number {
+export function editDistance(from: string, to: string): number {
   let older: number[] = [];
   let above = Array.from({ length: to.length + 1 }, (_, column) => column);
   for (let i = 1; i <= from.length; i++) {

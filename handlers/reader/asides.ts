@@ -1,0 +1,45 @@
+// Rules that every kind of answer uses.
+
+import { endOfText, matches, rule, spanIn, wordThat, type Rule } from './grammar.ts';
+import * as word from './words.ts';
+
+const { courtesy, emphasis, hesitation, opener } = word;
+
+export const pause = wordThat((each) => each === ',');
+export const questionMark = wordThat((each) => each === '?');
+export const anyWord = wordThat(() => true);
+export const endOfClause = rule`${pause} | ${endOfText}`;
+
+/** What can stand around an answer without changing it. */
+export const aside = rule`${pause} | ${courtesy} | ${opener} | ${hesitation}`;
+
+export const theAnswer = spanIn(({ answer }) => answer);
+export const anotherAnswer = spanIn(({ rivals }) => rivals);
+
+/** A word of the question itself. These let a reply about any subject be accounted for. */
+export const echo: Rule = ({ words, question }, starts) => {
+  const ends = new Set<number>();
+  for (const at of starts) {
+    const [first, next] = [words[at], words[at + 1]];
+    if (first && question?.mentions(first)) ends.add(at + 1);
+    // "Data base", where the question has "database".
+    if (first && next && next.length > 2 && question?.mentions(first + next)) ends.add(at + 2);
+  }
+  return ends;
+};
+export const proposedVerb = wordThat((each, { question }) => question?.proposes(each));
+
+export const speaker = rule`(i | we) ${emphasis}*`;
+export const modal = rule`(would | will | should | shall | do) ${emphasis}*`;
+export const forMe = rule`(for | to | with | by) (me | us)`;
+export const seems = rule`
+  ${modal}? (is | are | be | sounds | sound | seems | seem | looks | look) ${emphasis}*`;
+
+const notNoun = rule`
+  ${word.functionWord} | ${word.auxiliary} | ${word.negation} | ${word.condition} | ${word.comparison} | ${word.hedge}
+  | ${word.timeUnit} | ${word.notCounted} | ${word.later}`;
+
+/** A word that the reader does not know, in a place where only the name of a thing can stand. */
+export const noun = wordThat(
+  (each) => /^[a-z]{3,}$/.test(each) && !each.endsWith('ed') && !matches(notNoun, { words: [each] }),
+);

@@ -1,0 +1,50 @@
+import { foldName } from '../../engine/index.ts';
+import { contractions } from './words.ts';
+
+export interface Token {
+  /** In lower case. Every mark that only parts words is `,`. */
+  readonly word: string;
+  /** As it was typed, for names and addresses. */
+  readonly typed: string;
+}
+
+/** Only the beginning of a longer reply is read, so reading takes bounded time. Such a reply picks nothing. */
+export const mostCharacters = 2_000;
+
+const address = String.raw`(?:[a-z][a-z\d+]{1,9}:\/\/|(?:~|\.{1,2})?\/|[a-z]:\\)[^\s,;<>"'${'`'}()]*(?<![.!?:*])`;
+const groupedNumber = String.raw`-?\d{1,3}(?:,\d{3})+(?![\d,])(?:\.\d+)?`;
+const letters = String.raw`[\p{L}\p{N}][\p{L}\p{N}\p{M}]*`;
+const joinedWord = String.raw`(?:(?<![^\s(])[-.](?=\d))?${letters}(?:(?:['’/:@_-]|(?<!\b(?:yes|no))\.|(?<=\d),(?=\d))${letters})*\/?`;
+// V8 takes milliseconds to compile Unicode classes, and does so only when the pattern is first used.
+const tokenPattern = String.raw`${address}|${groupedNumber}|${joinedWord}|\.{3}|\n|\S`;
+let pattern: RegExp | undefined;
+
+const struckOut = /~~[^~\n]+~~/g;
+const ignored = /^(?:[*_`"'“”‘’«»]|\p{Default_Ignorable_Code_Point}|\p{Emoji_Modifier})$/u;
+const pauses = new Set(',.;:!()-–—\n。');
+
+/** Words and marks, with contractions spelt out, and without emphasis, quotes and what is struck out. */
+export function tokensOf(text: string): Token[] {
+  const tokens: Token[] = [];
+  const kept = text.slice(0, mostCharacters).replace(struckOut, ' ');
+  for (const [typed] of kept.matchAll((pattern ??= new RegExp(tokenPattern, 'giu')))) {
+    if (ignored.test(typed)) continue;
+    const folded = typed === '\n' ? typed : foldName(typed);
+    for (const word of pauses.has(folded) ? [','] : speltOut(folded)) tokens.push({ word, typed });
+  }
+  return tokens;
+}
+
+export function wordsOf(text: string): string[] {
+  return tokensOf(text).map(({ word }) => word);
+}
+
+const endings = { "n't": 'not', "'d": 'would', "'ll": 'will', "'ve": 'have', "'re": 'are', "'m": 'am' };
+
+function speltOut(word: string): readonly string[] {
+  const listed = contractions.get(word.replace("'", ''));
+  // Without their apostrophe, "I'd" and "we'll" would be other words, so they are left to their endings.
+  if (listed) return listed;
+  const ending = Object.entries(endings).find(([short]) => word.endsWith(short));
+  return ending ? [word.slice(0, -ending[0].length), ending[1]] : [word];
+}
