@@ -1,4 +1,5 @@
 import type { Logger } from 'pino';
+import type { Rules } from '../journal/formats.ts';
 import type { Json, JsonObject, JsonSchema } from '../values/json.ts';
 import type { Invariants, Recovery } from './testing.ts';
 import type { Caller, OpenRequest, Question, Receipt } from './run.ts';
@@ -23,6 +24,11 @@ export interface Context<Data = JsonObject> {
   readonly notify: (text: string) => void;
   readonly item?: Json;
   readonly index?: number;
+}
+
+/** What a bundled process's pure functions and guards are given. */
+export interface BundledContext<Data = JsonObject> extends Context<Data> {
+  readonly rules: Rules;
 }
 
 // Declared as a method so that a function which names the type of its data fits a table of bindings.
@@ -117,6 +123,13 @@ export interface Bundle extends Bindings {
   };
   /** Makes a replay of one of its records, or gives `undefined` if this is none. `input` is the user's. */
   recover?(record: Json, input: JsonObject | undefined): Recovery | undefined;
+  /** Keys of its steps' results that a recording of an earlier format need not agree on. */
+  readonly mayDiffer?: {
+    /** They hold only what it says to people. */
+    readonly wording: readonly string[];
+    /** An earlier format did not have them. */
+    readonly gained: readonly string[];
+  };
   /** What to tell whoever replied to `question`, the last that it put before it wrote `record`. */
   receipt?(record: Json, question: Question): Receipt;
   /** Inputs that between them lead down every path, for exploring it when none is given. */

@@ -11,7 +11,7 @@ export interface Recovery {
   /** By gateway: the rulings that the record shows, to stand in for the judges. */
   readonly rulings: Readonly<Record<string, Judge>>;
   /** The part of a record that has to be the same. `isLive`: today's handlers and judges ran on the user's input. */
-  comparable(record: Json, isLive: boolean): Json;
+  comparable(record: Json, isLive: boolean, hasTodaysWording: boolean): Json;
   /** One sentence for each thing that the record does not show. */
   unchecked(isLive: boolean): readonly string[];
 }

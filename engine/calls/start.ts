@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { StartOptions } from '../api/parley.ts';
 import type { Run } from '../api/run.ts';
 import { ParleyError } from '../errors.ts';
-import { journalFormat, type Started } from '../journal/entry.ts';
+import type { Started } from '../journal/entry.ts';
 import { emptyState } from '../machine/state.ts';
 import type { Process } from '../model/model.ts';
 import { usualStart } from '../model/traits.ts';
@@ -27,10 +27,10 @@ export async function start(runner: Runner, id: string, options: StartOptions): 
   const input = acceptInput(program, process, given);
   const now = settings.clock.now();
   const run = newRunId(now);
-  const { sources, bound } = program.pinned;
+  const { format, sources, bound } = program.pinned;
   const header: Started = {
     type: 'started',
-    format: journalFormat,
+    format,
     run,
     process: id,
     ...(startAt !== undefined && { startAt }),

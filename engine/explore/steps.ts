@@ -108,6 +108,7 @@ function stepsAt(program: Program, request: Request, guesser: Guesser): Step[] {
   const replies: Reply[] = [
     ...options.slice(0, mostOptions).map((option) => ({ text: option.id })),
     { text: otherText },
+    ...(question.card?.other ? [{ text: otherText, other: true as const }] : []),
     ...(options.length === 0 ? [{ text: ' ' }] : []),
     ...(form === undefined ? [] : examplesOf(form)).map((data) => ({ data })),
     { declined: true },

@@ -1,7 +1,7 @@
 import { completing } from '../calls/complete.ts';
 import { sending } from '../calls/send.ts';
 import { ParleyError } from '../errors.ts';
-import { journalFormat, type Entry } from '../journal/entry.ts';
+import type { Entry } from '../journal/entry.ts';
 import type { Program } from '../load/program.ts';
 import type { Observer } from '../machine/board.ts';
 import { thawState } from '../machine/snapshot.ts';
@@ -160,7 +160,6 @@ export class Walker {
       run.append(
         {
           type: 'started',
-          format: journalFormat,
           run: run.state.id,
           ...program.pinned,
           startAt,

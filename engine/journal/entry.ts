@@ -1,8 +1,6 @@
 import type { FinalStatus, Party, Question, RequestKind, RunError } from '../api/run.ts';
 import type { Json, JsonObject } from '../values/json.ts';
 
-export const journalFormat = 1;
-
 /** A file that a run depends on. The store keeps its text under the hash (SHA-256, in hex). */
 export type SourceRef = {
   readonly kind: 'diagram' | 'decision' | 'schemas';
@@ -147,6 +145,8 @@ export type Timed<What = Move | Consequence> = { readonly at: string } & What;
 /** The run was moved to edited diagrams. It is rebuilt from this entry's `history`, and the entries after it. */
 export type Migrated = Pick<Started, 'startAt' | 'sources' | 'bound'> & {
   readonly type: 'migrated';
+  /** The format whose rules it has from here on. Left out, they are still those of the header. */
+  readonly format?: number;
   /** What follows the header on the new diagrams. A number stands for the earlier entry with that `seq`. */
   readonly history: readonly (number | Timed)[];
   /** Earlier ids of requests that were open when their element was renamed, oldest first, and their ids now. */

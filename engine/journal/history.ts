@@ -10,8 +10,8 @@ export type PlainEntry = Entry & (Move | Consequence);
 export function migratedHeader<Header extends Started>(header: Header, entries: readonly Entry[]): Header {
   const migration = entries.findLast((entry) => entry.type === 'migrated');
   if (migration === undefined) return header;
-  const { startAt, sources, bound } = migration;
-  return { ...header, startAt, sources, bound };
+  const { format = header.format, startAt, sources, bound } = migration;
+  return { ...header, format, startAt, sources, bound };
 }
 
 /** The journal as it would be if the run had begun on the diagrams that it is on now. */

@@ -2,7 +2,8 @@ import { ParleyError, type ErrorCode } from '../errors.ts';
 import { readText } from '../values/read-file.ts';
 import { isObject, own, toJson, type Json } from '../values/json.ts';
 import { didYouMean, show } from '../values/wording.ts';
-import { journalFormat, type Entry } from './entry.ts';
+import type { Entry } from './entry.ts';
+import { journalFormat } from './formats.ts';
 
 type Kind = 'string' | 'number' | 'object' | 'list';
 
@@ -63,7 +64,7 @@ export function parseJournal(text: string, file: string): readonly Entry[] {
     const value = toJson(parsed, `${file}:${line}: the entry`, 'INVALID_JOURNAL');
     if (entries.length === 0 && isObject(value) && Number(value.format) > journalFormat) {
       refuse(
-        `expected journal format ${journalFormat}, but found ${show(value.format)}. Upgrade Parley to read it.`,
+        `expected journal format ${journalFormat} or older, but found ${show(value.format)}. Upgrade Parley to read it.`,
         'NEWER_FORMAT',
       );
     }

@@ -1,6 +1,7 @@
-import type { Guard, ProcessSchemas, StepOptions } from '../api/bindings.ts';
+import type { Bundle, Guard, ProcessSchemas, StepOptions } from '../api/bindings.ts';
 import type { Decision } from '../decide/dmn.ts';
 import type { Bound, Slot, SourceRef } from '../journal/entry.ts';
+import { rulesOf, type Rules } from '../journal/formats.ts';
 import type { Plan } from '../machine/board.ts';
 import { ModelIndex } from '../machine/snapshot.ts';
 import type { GlobalTask, Node, Process } from '../model/model.ts';
@@ -26,6 +27,7 @@ export type FunctionSlot = Exclude<Slot, 'guard'>;
 
 /** What a journal's header fixes for the life of a run. */
 export interface Pinned {
+  readonly format: number;
   readonly process: string;
   readonly sources: readonly SourceRef[];
   readonly bound: Bound;
@@ -36,6 +38,7 @@ type Feel = typeof import('../decide/feel.ts');
 /** One process and all that it can reach, with the bindings that this Parley can offer it. */
 export class Program implements Plan {
   readonly pinned: Pinned;
+  readonly rules: Rules;
   readonly library: Library;
   readonly settings: Settings;
   /** The process that is started comes first. */
@@ -75,6 +78,7 @@ export class Program implements Plan {
     this.settings = catalog.settings;
     this.library = library;
     this.pinned = pinned;
+    this.rules = rulesOf(pinned.format);
     this.processes = reachable(
       library,
       pinned.process,
@@ -135,6 +139,11 @@ export class Program implements Plan {
 
   process(id: string): Process {
     return this.library.processes.get(id)!;
+  }
+
+  /** The bundle whose handlers serve this process, whoever drew its diagram. */
+  bundleOf({ id }: Process): Bundle | undefined {
+    return this.#catalog.bundles.get(id);
   }
 
   stepper(process: Process): Stepper {

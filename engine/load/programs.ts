@@ -1,6 +1,7 @@
 import type { ProcessSchemas } from '../api/bindings.ts';
 import { ParleyError } from '../errors.ts';
 import type { Bound, Slot } from '../journal/entry.ts';
+import { journalFormat } from '../journal/formats.ts';
 import type { Process } from '../model/model.ts';
 import type { Store } from '../store/store.ts';
 import { didYouMean, listOf, show } from '../values/wording.ts';
@@ -27,14 +28,14 @@ export class Programs {
   /** Its sources are in the store by the time it is given. */
   forNewRun(process: string): Promise<Program> {
     return remembered(this.#todays, process, async () => {
-      const { pinned, sources } = pin(this.#catalog, process);
+      const { pinned, sources } = pin(this.#catalog, { process, format: journalFormat });
       await this.#store.keepSources(new Map(sources.map(({ hash, text }) => [hash, text])));
       return this.forRun(pinned);
     });
   }
 
-  forRun({ process, sources, bound }: Pinned): Promise<Program> {
-    const pinned = { process, sources, bound };
+  forRun({ format, process, sources, bound }: Pinned): Promise<Program> {
+    const pinned = { format, process, sources, bound };
     return remembered(this.#byPin, JSON.stringify(pinned), () => this.#load(pinned));
   }
 
@@ -43,11 +44,11 @@ export class Programs {
    * `schemas` stand in if today there are none. The sources are not stored.
    */
   forEdited(
-    process: string,
+    run: Pick<Pinned, 'process' | 'format'>,
     boundOf: (process: Process, today: Bound[string]) => Bound[string],
     schemas?: Source,
   ): Promise<{ readonly program: Program; readonly sources: readonly Source[] }> {
-    const { pinned, sources } = pin(this.#catalog, process, boundOf, schemas);
+    const { pinned, sources } = pin(this.#catalog, run, boundOf, schemas);
     return remembered(this.#edited, JSON.stringify(pinned), async () => {
       const program = await Program.load(
         this.#catalog,
@@ -61,7 +62,7 @@ export class Programs {
 
   async #load(pinned: Pinned): Promise<Program> {
     const catalog = this.#catalog;
-    const today = catalog.library.processes.has(pinned.process) ? pin(catalog, pinned.process) : undefined;
+    const today = catalog.library.processes.has(pinned.process) ? pin(catalog, pinned) : undefined;
     const isCurrent = JSON.stringify(today?.pinned) === JSON.stringify(pinned);
     const library = isCurrent ? catalog.library : new Library();
     let schemas = new Map<string, ProcessSchemas>();
@@ -97,7 +98,7 @@ function remembered<T>(cache: Map<string, Promise<T>>, key: string, make: () => 
 
 function pin(
   { library, settings, supplied }: Catalog,
-  id: string,
+  { process: id, format }: Pick<Pinned, 'process' | 'format'>,
   boundOf = (_: Process, today: Bound[string]): Bound[string] => today,
   earlierSchemas?: Source,
 ): { pinned: Pinned; sources: Source[] } {
@@ -142,7 +143,12 @@ function pin(
     ),
   );
   return {
-    pinned: { process: id, sources: sources.map(({ kind, file, hash }) => ({ kind, file, hash })), bound },
+    pinned: {
+      format,
+      process: id,
+      sources: sources.map(({ kind, file, hash }) => ({ kind, file, hash })),
+      bound,
+    },
     sources,
   };
 }

@@ -3,18 +3,24 @@ import type { PlainEntry } from '../journal/history.ts';
 import type { LiveRun } from '../run/live-run.ts';
 import type { Json, JsonObject } from '../values/json.ts';
 import { essenceOf, isSameJson } from './difference.ts';
+import { isOnlyReworded } from './rewording.ts';
 import type { Cue } from './playback.ts';
+import type { Stage } from './stage.ts';
 import { hasPlaceholder } from './redact.ts';
 import { fitsRedacted } from './placeholders.ts';
 
 /** A real clock moves on between a step's result and its entry, which a virtual one does not. */
 const clockSlack = 1_000;
 
-/** Where today's step differs from the recorded one only by the clock or by redaction, the recorded one counts. */
+/**
+ * Where today's step differs from the recorded one only by the clock, by redaction or by an earlier
+ * format's wording, the recorded one counts.
+ */
 export function amending(
   run: LiveRun,
   recording: readonly PlainEntry[],
   unchecked: Set<string>,
+  { results, hasTodaysWording }: Pick<Stage, 'results' | 'hasTodaysWording'>,
 ): (move: Move) => Move {
   const { redacted } = recording[0] as Started;
   const isSteps = (move: Move | PlainEntry): move is Cue =>
@@ -38,8 +44,19 @@ export function amending(
       if (Math.abs(Date.parse(expected[field] as string) - Date.parse(found[field] as string)) <= slack)
         found[field] = expected[field];
     }
+    // A judge's move is given the names of its flows only when it is appended.
+    found.names = expected.names;
     if (isSameJson(expected, found as JsonObject, redacted && fitsRedacted)) return known;
     const request = run.state.requests.get(cue.request);
+    const pair = [expected, found as JsonObject] as const;
+    // What a bundled process says of a reply depends on its words, which redaction takes away.
+    const why = !hasTodaysWording
+      ? 'which an earlier release recorded'
+      : redacted && hasPlaceholder(request?.data) && 'on redacted data';
+    if (request && why && isOnlyReworded(run.program, request.node, pair, results.get(cue.request))) {
+      unchecked.add(`the wording of ${request.node.process.id}, ${why}`);
+      return known;
+    }
     const isMisled =
       cue.type === 'resolved' &&
       (move.type === 'faulted' || String((move as Resolved).choice) !== String(cue.choice));

@@ -85,7 +85,7 @@ export async function fork(
 }
 
 async function keptProgram(shelf: RunShelf, journal: readonly Entry[]): Promise<Program> {
-  const { program, sources } = await todaysProgram(shelf, journal);
+  const { program, sources } = await todaysProgram(shelf, journal, headerOf(journal).format);
   await shelf.store.keepSources(new Map(sources.map(({ hash, text }) => [hash, text])));
   return program;
 }

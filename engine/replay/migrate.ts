@@ -2,6 +2,7 @@ import type { MigrateOptions, Migration } from '../api/parley.ts';
 import { runIds } from '../calls/list.ts';
 import { ParleyError } from '../errors.ts';
 import type { Entry } from '../journal/entry.ts';
+import { journalFormat } from '../journal/formats.ts';
 import { abridged, historyOf } from '../journal/history.ts';
 import type { Catalog } from '../load/catalog.ts';
 import type { Program } from '../load/program.ts';
@@ -25,7 +26,8 @@ export async function migrate(
   checkRenames(rename, catalog);
   if (runs !== undefined && !Array.isArray(runs))
     throw new ParleyError('INVALID_OPTION', `runs: expected a list of ids, but found ${show(runs)}.`);
-  if (process !== undefined) await shelf.programs.forEdited(process, (_, today) => today);
+  if (process !== undefined)
+    await shelf.programs.forEdited({ process, format: journalFormat }, (_, today) => today);
   // A wrong id is refused before any run is moved.
   for (const id of options.runs ?? []) await shelf.journal(id, 2 ** 31 - 1);
 
@@ -63,9 +65,10 @@ async function migrateRun(
   renames: Renames,
   dryRun: boolean,
 ): Promise<Migration['outcome'] | undefined> {
-  const { program, sources } = await todaysProgram(shelf, journal, renames);
-  const essence = ({ sources: files, bound }: Program['pinned']): string =>
+  const { program, sources } = await todaysProgram(shelf, journal, journalFormat, renames);
+  const essence = ({ format, sources: files, bound }: Program['pinned']): string =>
     JSON.stringify([
+      format,
       files.map(({ hash }) => hash).sort(),
       Object.entries(bound).map(([id, slots]) => [
         id,
@@ -83,6 +86,7 @@ async function migrateRun(
     seq: journal.length + 1,
     at: isoTime(shelf.settings.clock.now()),
     type: 'migrated',
+    format: journalFormat,
     ...(headerOf(after.unsaved).startAt !== undefined && { startAt: headerOf(after.unsaved).startAt }),
     sources: program.pinned.sources,
     bound: program.pinned.bound,

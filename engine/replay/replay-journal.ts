@@ -3,7 +3,6 @@ import { messageOf } from '../errors.ts';
 import type { Entry, Move, Started } from '../journal/entry.ts';
 import type { PlainEntry } from '../journal/history.ts';
 import type { Program } from '../load/program.ts';
-import type { Observer } from '../machine/board.ts';
 import type { State } from '../machine/state.ts';
 import { acceptInput } from '../run/acceptance.ts';
 import { decideBranch } from '../run/computed.ts';
@@ -15,14 +14,8 @@ import { readsPlaceholder } from './placeholders.ts';
 import { Playback, type Cue } from './playback.ts';
 import { hasPlaceholder, redact } from './redact.ts';
 import { remarksOn } from './remarks.ts';
+import type { Stage } from './stage.ts';
 import { begun } from './retrace.ts';
-
-/** What all the replays of one call share. */
-export interface Stage {
-  readonly isLive: boolean;
-  readonly observer: Observer;
-  readonly setTime: (now: number) => void;
-}
 
 export interface Replayed {
   readonly difference: Difference | undefined;
@@ -45,8 +38,9 @@ class AmendedRun extends LiveRun {
 export async function replayJournal(
   program: Program,
   recording: readonly PlainEntry[],
-  { isLive, observer, setTime }: Stage,
+  stage: Stage,
 ): Promise<Replayed> {
+  const { isLive, observer, results, setTime } = stage;
   const header = recording[0] as PlainEntry & Started;
   const { redacted } = header;
   setTime(Date.parse(header.at));
@@ -56,7 +50,8 @@ export async function replayJournal(
     sources.some(({ kind }) => kind === 'schemas');
   const lacksSchemas = hasSchemas(header) && !hasSchemas(program.pinned);
   if (lacksSchemas) unchecked.add('the schemas of calls and records, which come with the handlers module');
-  if (isLive) run.amend = amending(run, recording, unchecked);
+  results.clear();
+  if (isLive) run.amend = amending(run, recording, unchecked, stage);
 
   const playback = new Playback(run, recording, {
     isLive,

@@ -1,7 +1,7 @@
 import type { Recovery } from '../api/testing.ts';
 import { acceptAnswer } from '../calls/complete.ts';
 import { messageOf } from '../errors.ts';
-import { journalFormat, type Entry, type Move } from '../journal/entry.ts';
+import type { Entry, Move } from '../journal/entry.ts';
 import type { Program } from '../load/program.ts';
 import { recordOf, type Request } from '../machine/state.ts';
 import { acceptInput } from '../run/acceptance.ts';
@@ -11,7 +11,8 @@ import { LiveRun } from '../run/live-run.ts';
 import { isoTime } from '../values/iso-time.ts';
 import { own, toJson, type Json } from '../values/json.ts';
 import { differenceAt, isSameJson, type Difference } from './difference.ts';
-import type { Replayed, Stage } from './replay-journal.ts';
+import type { Replayed } from './replay-journal.ts';
+import type { Stage } from './stage.ts';
 import { begun } from './retrace.ts';
 import { StepsInFlight } from './steps-in-flight.ts';
 import { diffOf } from './text-diff.ts';
@@ -21,7 +22,7 @@ export async function replayRecord(
   program: Program,
   record: Json,
   recovery: Recovery,
-  { isLive, observer, setTime }: Stage,
+  { isLive, hasTodaysWording, observer, setTime }: Stage,
 ): Promise<Replayed> {
   const process = program.processes[0]!;
   const input = acceptInput(program, process, toJson(recovery.input, 'the input', 'INVALID_INPUT'));
@@ -32,7 +33,6 @@ export async function replayRecord(
     seq: 1,
     at: isoTime(now),
     type: 'started',
-    format: journalFormat,
     run: 'record',
     input,
     ...program.pinned,
@@ -96,7 +96,7 @@ export async function replayRecord(
 
   const found = state.outcome?.status === 'ended' ? recordOf(state.main!) : undefined;
   const [before, after] = [record, found].map((each) =>
-    each === undefined ? null : recovery.comparable(each, isLive),
+    each === undefined ? null : recovery.comparable(each, isLive, hasTodaysWording),
   ) as [Json, Json];
   if (difference === undefined && (replies.length > 0 || !isSameJson(before, after))) {
     difference = differenceAt(program, {
@@ -112,7 +112,10 @@ export async function replayRecord(
   }
   return {
     difference,
-    unchecked: recovery.unchecked(isLive),
+    unchecked: [
+      ...recovery.unchecked(isLive),
+      ...(hasTodaysWording ? [] : ["today's rules and wording: it is the same only by an earlier release's"]),
+    ],
     journal: run.unsaved,
     rerecord: () =>
       found !== undefined && isLive

@@ -1,6 +1,8 @@
 import type { ParleyOptions, ProcessTrace } from '../api/parley.ts';
+import type { Recovery } from '../api/testing.ts';
 import { ParleyError } from '../errors.ts';
-import type { Entry } from '../journal/entry.ts';
+import type { Entry, Started } from '../journal/entry.ts';
+import { journalFormats, rulesOf } from '../journal/formats.ts';
 import { diagramsOf, historyOf } from '../journal/history.ts';
 import { formatJournal } from '../journal/journal-file.ts';
 import { loadCatalog, type Bundled, type Catalog } from '../load/catalog.ts';
@@ -11,14 +13,16 @@ import { throwIfAny } from '../model/faults.ts';
 import type { Process } from '../model/model.ts';
 import { headerOf } from '../run/live-run.ts';
 import { MemoryStore } from '../store/memory-store.ts';
-import type { JsonObject } from '../values/json.ts';
+import type { Json, JsonObject } from '../values/json.ts';
 import { listOf, show } from '../values/wording.ts';
 import { writeAtomically } from '../values/write-file.ts';
 import { carriedOver } from './addresses.ts';
 import { Footprints, type Coverage } from './coverage.ts';
 import type { Difference } from './difference.ts';
+import { keepingResults } from './rewording.ts';
 import { readRecordings, type Recording, type Recordings } from './recordings.ts';
-import { replayJournal, type Replayed, type Stage } from './replay-journal.ts';
+import { replayJournal, type Replayed } from './replay-journal.ts';
+import type { Stage } from './stage.ts';
 import { replayRecord } from './replay-record.ts';
 
 /** Without `diagrams`, the files that the journals name are read. */
@@ -78,24 +82,34 @@ export async function replay(
     );
   }
   let time = 0;
-  const catalog = await catalogFor(recordings, { ...loading, clock: { now: () => time } }, bundled, live);
+  const returned = new Map<string, unknown>();
+  const setup = keepingResults({ ...loading, clock: { now: () => time } }, returned);
+  const catalog = await catalogFor(recordings, setup, bundled, live);
   const programs = new Programs(catalog, new MemoryStore(1));
   const footprints = new Footprints();
-  const stage: Stage = { isLive: live, observer: footprints.observer, setTime: (now) => (time = now) };
+  const stageFor = (format: number, isLive: boolean): Stage => ({
+    isLive,
+    hasTodaysWording: rulesOf(format).hasTodaysWording,
+    observer: footprints.observer,
+    results: returned,
+    setTime: (now) => (time = now),
+  });
   const used = new Set<Program>();
   const known = new Map<string, Program>();
 
   async function programFor(
-    process: string,
-    bound: Program['pinned']['bound'],
+    { process, format, bound }: Omit<Program['pinned'], 'sources'>,
     isLive: boolean,
   ): Promise<Program> {
-    const key = JSON.stringify([process, isLive || bound]);
+    const key = JSON.stringify([process, format, isLive || bound]);
     if (!known.has(key))
       known.set(
         key,
-        (await programs.forEdited(process, (each, today) => (isLive ? today : carriedOver(bound, each))))
-          .program,
+        (
+          await programs.forEdited({ process, format }, (each, today) =>
+            isLive ? today : carriedOver(bound, each),
+          )
+        ).program,
       );
     used.add(known.get(key)!);
     return known.get(key)!;
@@ -104,7 +118,8 @@ export async function replay(
   async function play({ content }: Recording): Promise<Replayed> {
     if ('error' in content) throw content.error;
     if ('journal' in content) {
-      const { process, bound, sources } = headerOf(content.journal);
+      const header = headerOf(content.journal);
+      const { process, sources } = header;
       if (!catalog.library.processes.has(process)) {
         const files = sources.flatMap(({ kind, file }) => (kind === 'diagram' ? [file] : []));
         throw new ParleyError(
@@ -113,9 +128,9 @@ export async function replay(
         );
       }
       const replayed = await replayJournal(
-        await programFor(process, bound, live),
+        await programFor(header, live),
         historyOf(content.journal),
-        stage,
+        stageFor((content.journal[0] as Started).format, live),
       );
       const unused = input === undefined ? [] : ['the input that was given, as a journal has its own'];
       return { ...replayed, unchecked: [...replayed.unchecked, ...unused] };
@@ -124,17 +139,30 @@ export async function replay(
       const recovery = bundle.recover?.(content.record, input as JsonObject | undefined);
       // Today's judges cannot rule on a question of which only the wording is known.
       const isLive = live && input !== undefined;
-      if (recovery)
-        return replayRecord(await programFor(bundle.process, {}, isLive), content.record, recovery, {
-          ...stage,
-          isLive,
-        });
+      if (recovery) return playRecord(bundle.process, content.record, recovery, isLive);
     }
     const kinds = listOf(bundled.bundles.filter((bundle) => 'recover' in bundle).map(({ name }) => name));
     throw new ParleyError(
       'INVALID_INPUT',
       `expected a journal, or a record of ${kinds}, but found ${show(content.record)}.`,
     );
+  }
+
+  /** A record does not say which format it was written in, so each is tried, today's first. */
+  async function playRecord(
+    process: string,
+    record: Json,
+    recovery: Recovery,
+    isLive: boolean,
+  ): Promise<Replayed> {
+    let todays: Replayed | undefined;
+    for (const format of journalFormats) {
+      const program = await programFor({ process, format, bound: {} }, isLive);
+      const replayed = await replayRecord(program, record, recovery, stageFor(format, isLive));
+      if (replayed.difference === undefined) return replayed;
+      todays ??= replayed;
+    }
+    return todays!;
   }
 
   const results: ReplayResult[] = [];

@@ -25,8 +25,8 @@ export function begun<Run extends LiveRun>(
       `the run began at ${show(startAt)}, which is no start event of ${process} now.`,
     );
   }
-  const { sources, bound } = run.program.pinned;
-  run.append({ ...header, sources, bound }, Date.parse(at));
+  const { format, sources, bound } = run.program.pinned;
+  run.append({ ...header, format, sources, bound }, Date.parse(at));
   return run;
 }
 

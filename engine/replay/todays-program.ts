@@ -13,6 +13,7 @@ import { carriedOver, type Renames } from './addresses.ts';
 export async function todaysProgram(
   { programs, store }: RunShelf,
   journal: readonly Entry[],
+  format: number,
   renames: Renames = {},
 ): Promise<{ program: Program; sources: readonly Source[] }> {
   const { process, bound, sources } = headerOf(journal);
@@ -20,7 +21,7 @@ export async function todaysProgram(
   const text = ref && (await store.source(ref.hash));
   const schemas = ref && text !== undefined ? { ...ref, text } : undefined;
   const edited = await programs.forEdited(
-    process,
+    { process, format },
     (each, today) => (Object.keys(today).length > 0 ? today : carriedOver(bound, each, renames)),
     schemas,
   );

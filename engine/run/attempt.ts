@@ -1,8 +1,9 @@
 import type { Logger } from 'pino';
-import { questionIn, type Context, type Ruling } from '../api/bindings.ts';
+import { questionIn, type BundledContext, type Context, type Ruling } from '../api/bindings.ts';
 import type { Caller, OpenRequest } from '../api/run.ts';
 import { isBpmnError, messageOf, ParleyError } from '../errors.ts';
 import type { Move, Resolution } from '../journal/entry.ts';
+import type { Rules } from '../journal/formats.ts';
 import type { Binding, Program } from '../load/program.ts';
 import { iterationOf, type Request } from '../machine/state.ts';
 import { isoTime } from '../values/iso-time.ts';
@@ -15,7 +16,7 @@ import { viewRequest } from './request-view.ts';
 const longestBackoff = 3_600_000;
 
 /** One call of a handler or judge. It is its own context; what few functions read is made on demand. */
-export class Attempt implements Context {
+export class Attempt implements BundledContext {
   data: JsonObject;
   readonly runId: string;
   readonly attempt: number;
@@ -52,6 +53,9 @@ export class Attempt implements Context {
   }
   get callers(): readonly Caller[] {
     return this.#request.region.instance.callers;
+  }
+  get rules(): Rules {
+    return this.#program.rules;
   }
   get idempotencyKey(): string {
     return `${this.runId}/${this.#request.firstId ?? this.#request.id}`;

@@ -1,13 +1,7 @@
 import type { Run } from '../api/run.ts';
 import { ParleyError } from '../errors.ts';
-import {
-  isConsequence,
-  journalFormat,
-  type Consequence,
-  type Entry,
-  type Migrated,
-  type Move,
-} from '../journal/entry.ts';
+import { isConsequence, type Consequence, type Entry, type Migrated, type Move } from '../journal/entry.ts';
+import { firstFormat, journalFormat } from '../journal/formats.ts';
 import { historyOf, migratedHeader } from '../journal/history.ts';
 import type { Program } from '../load/program.ts';
 import type { Observer } from '../machine/board.ts';
@@ -74,7 +68,8 @@ export class LiveRun {
 
   /** A snapshot's first line says what the run is on, so that its journal need not be read. */
   static pinnedIn({ state }: Snapshot): Program['pinned'] & { readonly noticeSeq: number } {
-    return JSON.parse(state.slice(0, state.indexOf('\n'))) as Program['pinned'] & { noticeSeq: number };
+    const head = JSON.parse(state.slice(0, state.indexOf('\n'))) as Program['pinned'] & { noticeSeq: number };
+    return { ...head, format: head.format ?? firstFormat };
   }
 
   static thaw(program: Program, snapshot: Snapshot): LiveRun | undefined {
@@ -215,9 +210,10 @@ export function headerOf(entries: readonly Entry[]): Entry & { type: 'started' }
       `expected a journal to begin with "started", but found ${show(header)}.`,
     );
   }
-  if (header.format > journalFormat) {
-    const message = `run ${header.run}: its journal has format ${header.format}, and this Parley reads up to ${journalFormat}. Upgrade Parley.`;
+  const current = migratedHeader(header, entries);
+  if (current.format > journalFormat) {
+    const message = `run ${header.run}: its journal has format ${current.format}, and this Parley reads up to ${journalFormat}. Upgrade Parley.`;
     throw new ParleyError('NEWER_FORMAT', message, { run: header.run });
   }
-  return migratedHeader(header, entries);
+  return current;
 }

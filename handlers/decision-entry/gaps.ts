@@ -3,7 +3,7 @@ import { decisionEntry, entryFields, type EntryField } from '../../schemas/decis
 import type { EntryData, Gap, Step, Topic } from './data.ts';
 import { daysOf } from './dates.ts';
 import { entrySchema } from './entry-schema.ts';
-import { saysSomething } from './placeholder.ts';
+import { citesNothing, saysSomething } from './placeholder.ts';
 
 const required: ReadonlySet<EntryField> = new Set(decisionEntry.required);
 const dateFields = ['date_start', 'date_end'] as const;
@@ -20,10 +20,11 @@ export const A_CheckFields: Step = ({ data }) => {
     // The real common schema has the last word on its own vocabulary, in which "unknown" may be a tier.
     const isVocabulary = data.commonSchema && '$ref' in decisionEntry.properties[field];
     if (problem !== undefined || !required.has(field) || isVocabulary) return problem;
-    const filler = (isList(value) ? value : [value]).find(
-      (each) => typeof each === 'string' && !saysSomething(each),
-    );
-    return filler === undefined ? undefined : `${field}: ${show(filler)} is blank or a placeholder.`;
+    const texts = (isList(value) ? value : [value]).filter((each) => typeof each === 'string');
+    const filler = texts.find((each): boolean => !saysSomething(each));
+    if (filler !== undefined) return `${field}: ${show(filler)} is blank or a placeholder.`;
+    const vague = field === 'citation' || field === 'sources' ? texts.find(citesNothing) : undefined;
+    return vague && `${field}: expected a document's name, number or address, but found ${show(vague)}.`;
   };
   return {
     gaps: entryFields.flatMap((field) => {

@@ -43,6 +43,7 @@ export const decisionEntry = {
   name: 'decision-entry',
   process,
   entry: true,
+  mayDiffer: { wording: ['known'], gained: ['ifUnsettled'] },
   examples,
   standIns,
   handlers: {

@@ -1,5 +1,6 @@
 import { foldName, isObject, type Context, type Guard, type Json, type Ruling } from '../../engine/index.ts';
 import type { EntryField } from '../../schemas/decision-entry.ts';
+import { namesNothing, readFreeText } from '../reader/index.ts';
 import type { EntryData, EntryJudgeData } from './data.ts';
 import { saysSomething, wordsOf } from './placeholder.ts';
 
@@ -14,9 +15,15 @@ const unallocated =
 const doubt =
   /\b(?:probably|presumably|possibly|perhaps|maybe|guess|i think|unknown|unclear|unsure|uncertain|not (?:yet|sure|known|clear)|(?:don't|do not) know|no idea|someone|somebody|whoever|to be (?:determined|confirmed)|needs? (?:to |more )?(?:check|research|confirm)\w*|will (?:check|find|look)|see (?:above|below))\b|\?$/;
 
-/** Words about the answering, which name no payer: a refusal, a question, or where to ask. */
-const evasion =
-  /^(?:i|i'd|i'm|i'll|ask|see|check|let me|please|sorry|who|what|why|hmm+|um+|er+)\b(?![-.]\w)|\b(?:rather not|prefer not|no comment|(?:cannot|can't|won't|hard to) (?:say|tell)|(?:don't|do not|can't|cannot) (?:remember|recall)|get back to|it depends|good question|not (?:now|found|researched|checked))\b/;
+/** Who is speaking, or where to look, is no answer to who paid or who acted. */
+const aboutTheAsking =
+  /^(?:i|i'd|i'm|i'll|see|check|please|sorry)\b(?![-.]\w)|\bnot (?:found|researched|checked)\b/;
+const paying = setOf('paid pay pays paying cost costs bill did');
+
+function evades(text: string): boolean {
+  const isAnswer = readFreeText(text, 'Who?').kind === 'plain' && !namesNothing(text, paying);
+  return !isAnswer || aboutTheAsking.test(foldName(text));
+}
 
 export function isUnallocated(whoPaid: string): boolean {
   return unallocated.test(foldName(whoPaid));
@@ -29,7 +36,7 @@ export const GW_WhoPaid: EntryJudge = ({ data: { text } }) => {
   const hedge = doubt.exec(isFinding ? folded.replace(/\b(?:unknown|not known)\b/g, '') : folded);
   if (hedge) return { choice: 'no', reason: `It is in doubt: "${hedge[0]}".` };
   if (isFinding) return { choice: 'cost not allocated' };
-  return evasion.test(folded) ? { choice: 'no', reason: 'It does not say who paid.' } : { choice: 'yes' };
+  return evades(text) ? { choice: 'no', reason: 'It does not say who paid.' } : { choice: 'yes' };
 };
 
 /** Words that name nobody, however they are spelt or put together. */
@@ -54,7 +61,7 @@ export const GW_BodyNamed: EntryJudge = ({ data: { text } }) => {
     (word, at) => isCapital(word) && !generic.has(word.toLowerCase()) && (at > 0 || opensName),
   );
   const folded = foldName(text);
-  return hasName && !doubt.test(folded) && !evasion.test(folded) && !wholeState.test(folded)
+  return hasName && !doubt.test(folded) && !evades(text) && !wholeState.test(folded)
     ? { choice: 'yes' }
     : { choice: 'no', reason: 'It does not plainly name one body.' };
 };

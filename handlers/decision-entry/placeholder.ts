@@ -1,12 +1,12 @@
 import { foldName, type Json } from '../../engine/index.ts';
+import { namesNothing, withholdsAnswer } from '../reader/index.ts';
 
 /** A text that is nothing but one of these, whatever its punctuation, says nothing. */
 const fillers = new Set(
   `n a, na, none, nil, null, undefined, unknown, unclear, unsure, uncertain, unspecified, undetermined, pending,
   missing, blank, empty, placeholder, x, xx, tk, t b d, t b c, to do, to come, yes, no, ok, skip, pass, later, same,
   ditto, various, see above, see below, fill in, fill in later, fill this in, not applicable, not available,
-  not known, not known yet, not yet known, not sure, not yet, no idea, dunno, idk, don t know, do not know,
-  i don t know, i do not know, we don t know, i m not sure, i am not sure, i have no idea`.split(/,\s+/),
+  not yet`.split(/,\s+/),
 );
 
 /** These mark a text as unfinished wherever they stand in it. */
@@ -24,5 +24,21 @@ export function saysSomething(value: Json | undefined): value is string {
   if (typeof value !== 'string') return false;
   const folded = foldName(value.replace(/\p{Default_Ignorable_Code_Point}/gu, ''));
   const words = wordsOf(folded).join(' ');
-  return words !== '' && !fillers.has(words) && !marks.test(folded) && !bracketed.test(folded);
+  const isPlaceholder = words === '' || fillers.has(words) || marks.test(folded) || bracketed.test(folded);
+  return !isPlaceholder && !withholdsAnswer(value);
+}
+
+/** What any document could be called. */
+const documents = new Set(
+  `act acts law laws statute statutes order orders bill decision ruling judgment opinion case regulation regulations
+  rule rules ordinance tariff contract agreement charter franchise instrument text document documents record records
+  docket file files report article book paper source sources citation archive archives website site page internet
+  online web see same said above below relevant original official usual itself its their some several`.split(
+    /\s+/,
+  ),
+);
+
+/** "The act" and "see the order" lead nobody to a document. */
+export function citesNothing(text: string): boolean {
+  return namesNothing(text, documents);
 }

@@ -49,12 +49,13 @@ export const A_AskAboutGap: Step<DiscussionInput> = ({ data }) => {
     question: [questions[about] ?? `What should ${about} be?`, hint].filter(Boolean).join(' '),
     askedOf,
     deadline,
+    ifUnsettled: 'The draft is held, with this gap listed as open.',
     where: { askedRole: 'Author' },
     why: `${name === undefined ? 'This draft' : `The draft ${show(name)}`} has a gap, and cannot be published until it is closed. ${problem}`,
     known:
       last === undefined
         ? facts
-        : [...facts, { fact: `${show(last)} did not close this gap`, source: 'your last answer' }],
+        : [...facts, { fact: `${show(last)} did not close this gap`, source: 'the last answer' }],
     options,
     schema,
     moreQuestions: gaps.length - 1,

@@ -11,19 +11,24 @@ import {
   type Context,
   type Guard,
   type JsonSchema,
+  type Option,
   type Party,
   type Question,
   type Reply,
   type Wait,
 } from '../../engine/index.ts';
 import { repositories } from '../../schemas/discussion-parts.ts';
-import type { DiscussionData } from './data.ts';
+import { allowsOther } from './answers.ts';
+import { dataOf, type DiscussionData } from './data.ts';
 import { decisionsOf } from './decided.ts';
+import { questionLine } from './message.ts';
 import { needsNoAsking, questionsAfter, subjectOf, type Subject } from './subject.ts';
 
-export function A_Answer({ data }: Context<DiscussionData>): Wait {
+export function A_Answer(context: Context<DiscussionData>): Wait {
+  const data = dataOf(context);
   const subject = subjectOf(data);
-  const { question, options } = subject;
+  const options = withReadBack(data, subject.options);
+  const question = questionLine(data, subject);
   return wait({
     prompt: data.prompt ?? question,
     options: options.length > 0 ? options : undefined,
@@ -31,10 +36,10 @@ export function A_Answer({ data }: Context<DiscussionData>): Wait {
       question,
       ...data.intro,
       ...data.advice,
-      ifUnsettled: data.ifUnsettled ?? undefined,
+      ifUnsettled: data.advice ? (data.ifUnsettled ?? undefined) : undefined,
       other:
         options.length > 0
-          ? subject.open.includes('harness') || (!data.open && data.other === true)
+          ? allowsOther(data) && (!data.open || subject.open.includes('harness'))
           : undefined,
       moreQuestions: questionsAfter(data) || undefined,
       isFollowUp: data.replyCount ? true : undefined,
@@ -44,6 +49,14 @@ export function A_Answer({ data }: Context<DiscussionData>): Wait {
     form: formOf(subject),
     replyAs: 'reply',
   });
+}
+
+/** Somebody who can only pick has to be able to confirm an answer that is none of the options. */
+function withReadBack({ readBack }: DiscussionData, options: readonly Option[]): readonly Option[] {
+  const id = readBack?.answer ?? readBack?.harness;
+  const isOutside =
+    typeof id === 'string' && options.length > 0 && !options.some((option) => option.id === id);
+  return isOutside ? [...options, { id }] : options;
 }
 
 // Nothing is filled in beforehand: a form sent back untouched would pass for a confirmation.
@@ -62,11 +75,12 @@ function formOf({ open, options, schema, confirmable }: Subject): JsonSchema | u
 }
 
 export const answerGuard: Guard<DiscussionData> = {
-  instead({ data, now }) {
+  instead(context) {
+    const data = dataOf(context);
     if (!needsNoAsking(data)) return undefined;
     const { answeredBy, exchange } = decisionsOf(data).at(-1)!.record;
     const last = exchange.findLast(({ answered }) => answered !== undefined);
-    return { reply: { text: last?.answered ?? '', by: answeredBy, at: last?.at ?? isoTime(now) } };
+    return { reply: { text: last?.answered ?? '', by: answeredBy, at: last?.at ?? isoTime(context.now) } };
   },
 
   review(result, { data, now }) {

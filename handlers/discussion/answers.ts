@@ -1,7 +1,7 @@
 import { isList, isObject, schemaProblems, type JsonSchema, type Option } from '../../engine/index.ts';
 import type { DiscussionInput } from '../../schemas/discussion-input.ts';
 import { repositories } from '../../schemas/discussion-parts.ts';
-import type { Repositories, Values } from './data.ts';
+import type { DiscussionData, Repositories, Values } from './data.ts';
 
 const visible = /[^\s\p{Default_Ignorable_Code_Point}\p{Cc}]/u;
 
@@ -46,26 +46,38 @@ export function isRepositoryList(value: unknown): value is Repositories {
   return list.every(({ url }) => hasWords(url)) && list.some(({ role }) => role === 'written-to');
 }
 
+/** Whether an answer outside the options may settle the caller's question. A harness is always open in this way. */
+export function allowsOther(data: DiscussionData): boolean {
+  return data.open ? !data.isLiteral : data.other === true && optionsOf(data).length > 0;
+}
+
 /** The fields of a judge's output or an earlier record that answer the caller's question. */
-export function validValues(input: DiscussionInput, offered: unknown): Values {
+export function validValues(input: DiscussionInput, offered: unknown, isOtherAllowed = false): Values {
   if (!isObject(offered)) return {};
-  if (!input.open) return isAnswer(input, offered.answer) ? { answer: offered.answer } : {};
+  const isValid = (value: unknown): boolean => isAnswer(input, value) || (isOtherAllowed && hasWords(value));
+  if (!input.open) return isValid(offered.answer) ? { answer: offered.answer } : {};
   const values: Values = {};
-  if (input.open.includes('harness') && isAnswer(input, offered.harness)) {
-    values.harness = offered.harness as string;
-  }
+  if (input.open.includes('harness') && isValid(offered.harness)) values.harness = offered.harness as string;
   if (input.open.includes('repositories') && isRepositoryList(offered.repositories)) {
     values.repositories = offered.repositories;
   }
   return values;
 }
 
-/** What applying the caller's default would record, if it gave a valid one. */
-export function defaultValues(input: DiscussionInput): Values | undefined {
-  if (!input.default) return undefined;
-  const { option } = input.default;
-  if (!input.open) return isAnswer(input, option) ? { answer: option } : undefined;
-  if (input.open.includes('harness') || !hasWords(option)) return undefined;
-  const read = (input.knownRepositories ?? []).filter(({ role }) => role === 'read-from');
-  return { repositories: [...read, { url: option, role: 'written-to' }] };
+export function isDefaultHardToUndo(data: DiscussionData): boolean {
+  const option = data.default && optionsOf(data).find(({ id }) => id === data.default!.option);
+  return !data.isLiteral && (option?.hardToUndo === true || hasWords(option?.hardToUndo));
+}
+
+/** What applying the caller's default would record, if it gave one that may be applied. */
+export function defaultValues(data: DiscussionData): Values | undefined {
+  if (!data.default || isDefaultHardToUndo(data)) return undefined;
+  const { option } = data.default;
+  if (!data.open) return isAnswer(data, option) ? { answer: option } : undefined;
+  if (data.open.includes('harness') || !hasWords(option)) return undefined;
+  return { repositories: [...knownToReadFrom(data), { url: option, role: 'written-to' }] };
+}
+
+export function knownToReadFrom({ knownRepositories }: DiscussionInput): Repositories {
+  return (knownRepositories ?? []).filter(({ role }) => role === 'read-from');
 }

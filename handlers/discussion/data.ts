@@ -1,4 +1,4 @@
-import type { Card, Context, ReceivedReply } from '../../engine/index.ts';
+import type { BundledContext, Card, Context, ReceivedReply } from '../../engine/index.ts';
 import type { DiscussionInput } from '../../schemas/discussion-input.ts';
 import type { DiscussionRecord } from '../../schemas/discussion-record.ts';
 
@@ -28,9 +28,18 @@ export interface Round {
   /** The guard of GW_WhatCameBack: how many replies came, and what they validly settled. */
   readonly replyCount: number;
   readonly settled: Values & Clarified;
+  /** The same guard: that a judge took more from the reply than it plainly says. */
+  readonly interpreted: NonNullable<DiscussionRecord['interpreted']>;
+  /** The same guard: what the reply is likely to mean, and a judge's words for the follow-up. */
+  readonly suggested: Values;
+  readonly say: string;
+  /** A_FollowUp: what its message has read back, so that a yes settles it. */
+  readonly readBack: Values;
 }
 
 export type DiscussionData = DiscussionInput & { readonly [Key in keyof Round]?: Round[Key] | null } & {
+  /** Never stored: see `dataOf`. */
+  readonly isLiteral?: boolean;
   /** A_DetermineContext: facts beyond those in `known`. */
   readonly learned?: readonly Fact[];
   /** The answers about preconditions. */
@@ -45,6 +54,12 @@ export type Output = Partial<DiscussionData>;
 /** The data comes apart from the context, so that a guard can run a step on data that it has amended. */
 export type Step = (data: DiscussionData, context: Context<unknown>) => Output;
 
+/** The data, marked where the run began under rules that take replies literally. */
+export function dataOf(context: Context<DiscussionData>): DiscussionData {
+  const { data, rules } = context as BundledContext<DiscussionData>;
+  return rules.takesRepliesLiterally ? { ...data, isLiteral: true } : data;
+}
+
 /** What the judge of `GW_WhatCameBack` is shown. */
 export type DiscussionJudgeData = DiscussionInput & {
   /** The question now being asked, which may be about a precondition. */
@@ -57,3 +72,6 @@ export type DiscussionJudgeData = DiscussionInput & {
   /** Its last entry holds the whole message and this reply. */
   readonly exchange: Exchange;
 };
+
+/** A judge is shown the rest of the data too. Only the bundled one relies on that. */
+export type Shown = DiscussionJudgeData & Omit<DiscussionData, keyof DiscussionJudgeData>;

@@ -1,8 +1,8 @@
 import type { DiscussionInput } from '../../schemas/discussion-input.ts';
 import { harnessFields } from '../../schemas/discussion-parts.ts';
 import type { DiscussionRecord } from '../../schemas/discussion-record.ts';
-import { validValues } from './answers.ts';
-import type { Values } from './data.ts';
+import { allowsOther, validValues } from './answers.ts';
+import type { DiscussionData, Values } from './data.ts';
 
 export interface Decision {
   readonly values: Values;
@@ -14,14 +14,18 @@ export function fieldsOf({ open }: DiscussionInput): readonly (keyof Values)[] {
 }
 
 /** What earlier records settle of the caller's question, oldest first. For each field the latest counts. */
-export function decisionsOf(input: DiscussionInput): readonly Decision[] {
+export function decisionsOf(input: DiscussionData): readonly Decision[] {
   if (!input.decided) return [];
   const decisions: Decision[] = [];
   let wanted = fieldsOf(input);
   for (const record of input.decided.toReversed()) {
     if (wanted.length === 0) break;
     if (!matches(input, record)) continue;
-    const valid = validValues(input, record);
+    const valid = validValues(
+      input,
+      record,
+      allowsOther(input) && (input.open !== undefined || record.other === true),
+    );
     const given = wanted.filter((field) => field in valid && !record.stillOpen?.includes(field));
     if (given.length === 0) continue;
     decisions.unshift({ values: Object.fromEntries(given.map((field) => [field, valid[field]])), record });
@@ -35,13 +39,13 @@ function matches({ open, id }: DiscussionInput, record: DiscussionRecord): boole
   return open !== undefined || (record.outcome === 'settled' && Boolean(id) && record.id === id);
 }
 
-export function decidedValues(input: DiscussionInput): Values {
+export function decidedValues(input: DiscussionData): Values {
   const values: Values = {};
   for (const decision of decisionsOf(input)) Object.assign(values, decision.values);
   return values;
 }
 
-export function isDecided(input: DiscussionInput): boolean {
+export function isDecided(input: DiscussionData): boolean {
   if (!input.decided) return false;
   const values = decidedValues(input);
   return fieldsOf(input).every((field) => field in values);

@@ -7,7 +7,11 @@ import { preconditionQuestions, undeterminedIn } from './subject.ts';
 
 export const A_DetermineContext: Step = (data) => {
   const learned: Fact[] = hasWords(data.context) ? [{ fact: data.context }] : [];
-  if (data.clarified?.context) learned.push({ fact: data.clarified.context, source: 'your answer' });
+  if (data.clarified?.context)
+    learned.push({
+      fact: data.clarified.context,
+      source: data.askedOf.id === undefined ? 'an earlier answer' : 'your answer',
+    });
   let repositories = data.open ? repositoryFacts(data.knownRepositories) : [];
   for (const { values, record } of decisionsOf(data)) {
     const source = `decided earlier by ${describeParty(record.answeredBy)}`;

@@ -1,6 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Invariants, JsonObject, PathState } from '../../engine/index.ts';
 import type { DiscussionRecord } from '../../schemas/discussion-record.ts';
+import { isAnswer, optionsOf } from './answers.ts';
 import type { DiscussionData } from './data.ts';
+import { pickedIn } from './picks.ts';
+import { readReply } from './read-reply.ts';
+import { shownOf } from './shown.ts';
 
 const askedOf = { kind: 'person' };
 const question = { question: 'Which colour?', options: [{ id: 'red' }, { id: 'blue' }], askedOf };
@@ -10,6 +15,7 @@ export const examples: readonly JsonObject[] = [
   question,
   { ...withDefault, deadline: 'P1D' },
   { ...withDefault, undetermined: ['role'] },
+  { ...question, other: true },
   { open: ['harness', 'repositories'], candidates: ['bootstrap', 'cat-harness'], askedOf },
 ];
 
@@ -30,6 +36,37 @@ export const invariants: Invariants = {
     ({ determinedBy, exchange }) =>
       determinedBy !== 'asked' ||
       exchange.some(({ answered }) => answered !== undefined && answered !== '[declined]'),
+  ),
+  'what is hard to undo is never assumed': ofRecord(
+    ({ determinedBy, answer }, data) =>
+      determinedBy !== 'assumed' ||
+      !optionsOf(data).some(({ id, hardToUndo }) => id === answer && hardToUndo),
+  ),
+  'an exact pick is never recorded as another answer': ofRecord(({ answer, harness }, data) => {
+    const picked = data.reply?.data === undefined && pickedIn(data.reply?.text ?? '', optionsOf(data));
+    // With only the repositories open, the "1" that confirms them is no pick of a harness.
+    const isAboutOptions = data.settled && (!data.open || data.open.length === 1);
+    return (
+      !picked || !isAboutOptions || [undefined, picked.id].includes((answer ?? harness) as string | undefined)
+    );
+  }),
+  'an answer that the reply does not plainly give is marked as interpreted': ofRecord(
+    ({ answer, interpreted }, data) =>
+      data.settled?.answer === undefined ||
+      interpreted !== undefined ||
+      isDeepStrictEqual(answer, readReply(shownOf({ ...data, settled: null })).values.answer),
+  ),
+  'an answer outside the options was sent as one, or read back': ofRecord(
+    ({ answer, harness, other }, data) => {
+      const given = data.settled?.answer ?? data.settled?.harness;
+      if (given === undefined || isAnswer(data, answer ?? harness)) return true;
+      // A harness may have come in the first of two replies, which the data no longer has.
+      const isMeant =
+        data.reply?.other === true ||
+        Boolean(data.readBack) ||
+        (data.open?.length === 2 && data.replyCount === 2);
+      return isMeant && (data.open !== undefined || (other === true && data.other === true));
+    },
   ),
   'a decline settles nothing': ofRecord(
     ({ outcome }, { reply }) => !reply?.declined || outcome === 'unsettled',

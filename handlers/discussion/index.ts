@@ -3,7 +3,7 @@ import { discussionInput, type DiscussionInput } from '../../schemas/discussion-
 import { discussionRecord } from '../../schemas/discussion-record.ts';
 import { A_Answer, answerGuard } from './answer.ts';
 import { checkInput } from './check-input.ts';
-import type { DiscussionData } from './data.ts';
+import { dataOf, type DiscussionData } from './data.ts';
 import {
   A_AskUndeterminedFirst,
   A_DetermineContext,
@@ -12,12 +12,7 @@ import {
 } from './determine.ts';
 import { examples, invariants } from './exploring.ts';
 import { A_FollowUp } from './follow-up.ts';
-import {
-  defaultAllowedGuard,
-  determinedGuard,
-  whatCameBackGuard,
-  whichQuestionGuard,
-} from './gateway-guards.ts';
+import { defaultAllowedGuard, determinedGuard, whichQuestionGuard } from './gateway-guards.ts';
 import { GW_DefaultAllowed, GW_Determined, GW_WhatCameBack, GW_WhichQuestion } from './judges.ts';
 import { A_GiveContext, A_LayOutOptions, A_PutQuestion, A_Recommend } from './message.ts';
 import {
@@ -31,6 +26,7 @@ import {
 import { locating, writing } from './step-guards.ts';
 import { receipt } from './receipt.ts';
 import { recover } from './recover.ts';
+import { whatCameBackGuard } from './reply-guard.ts';
 import { needsNoAsking } from './subject.ts';
 import { usage } from './usage.ts';
 
@@ -58,7 +54,7 @@ function mapValues<From, To>(table: Record<string, From>, map: (value: From) => 
 }
 
 const handlers: Record<string, Handler<DiscussionData>> = {
-  ...mapValues(steps, (step) => (context: Context<DiscussionData>) => step(context.data, context)),
+  ...mapValues(steps, (step) => (context: Context<DiscussionData>) => step(dataOf(context), context)),
   A_Answer,
   End_Answered,
   End_Defaulted,
@@ -82,7 +78,7 @@ const guards: Record<string, Guard<DiscussionData>> = {
   A_Recommend: writing('advice', A_Recommend),
   A_PutQuestion: {
     ...writing('prompt', A_PutQuestion),
-    instead: ({ data }) => (needsNoAsking(data) ? {} : undefined),
+    instead: (context) => (needsNoAsking(dataOf(context)) ? {} : undefined),
   },
   A_Answer: answerGuard,
   GW_WhatCameBack: whatCameBackGuard,
@@ -98,6 +94,10 @@ export const discussion: Bundle = {
   usage,
   receipt,
   recover,
+  mayDiffer: {
+    wording: ['learned', 'first', 'intro', 'layout', 'advice', 'prompt'],
+    gained: ['interpreted', 'suggested', 'say', 'readBack'],
+  },
   examples,
   invariants,
   handlers: { [process]: mapValues(handlers, (handler) => ({ handler: handler as Handler, pure: true })) },

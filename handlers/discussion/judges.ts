@@ -1,7 +1,7 @@
 import type { Context, Ruling } from '../../engine/index.ts';
 import { preconditions } from '../../schemas/discussion-parts.ts';
-import { defaultValues } from './answers.ts';
-import type { DiscussionData, DiscussionJudgeData } from './data.ts';
+import { defaultValues, isDefaultHardToUndo } from './answers.ts';
+import { dataOf, type DiscussionData, type DiscussionJudgeData } from './data.ts';
 import { readReply } from './read-reply.ts';
 import { undeterminedIn } from './subject.ts';
 
@@ -10,12 +10,16 @@ export function GW_Determined({ data }: Context<DiscussionData>): string {
 }
 
 export function GW_WhatCameBack({ data }: Context<DiscussionJudgeData>): string | Ruling {
-  const output = readReply(data);
-  return Object.keys(output).length > 0 ? { choice: 'settles it', output } : 'unclear';
+  const { values, suggested, isRefusal } = readReply(data);
+  if (isRefusal) return 'declined';
+  const suggest = data.open ? suggested : suggested?.answer;
+  const output = suggest === undefined ? values : { ...values, suggest };
+  if (Object.keys(values).length > 0) return { choice: 'settles it', output };
+  return suggest === undefined ? 'unclear' : { choice: 'unclear', output };
 }
 
-export function GW_DefaultAllowed({ data }: Context<DiscussionData>): string {
-  return barToDefault(data) === undefined ? 'yes' : 'no';
+export function GW_DefaultAllowed(context: Context<DiscussionData>): string {
+  return barToDefault(dataOf(context)) === undefined ? 'yes' : 'no';
 }
 
 export function GW_WhichQuestion({ data }: Context<DiscussionData>): string {
@@ -25,6 +29,7 @@ export function GW_WhichQuestion({ data }: Context<DiscussionData>): string {
 /** Why no default may be applied, if that is so. */
 export function barToDefault(data: DiscussionData): string | undefined {
   if (undeterminedIn(data).length > 0) return 'A precondition has no default.';
+  if (isDefaultHardToUndo(data)) return 'The default is hard to undo.';
   if (!defaultValues(data)) return 'The caller allows no default.';
   if (!data.reply?.silent) return 'A default is for silence, and a reply came.';
   if (data.replyCount !== 1) return 'Silence after a follow-up takes no default.';

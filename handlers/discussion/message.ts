@@ -1,8 +1,16 @@
 import type { Caller, Option } from '../../engine/index.ts';
 import { describeShape } from './answer-shape.ts';
-import { defaultValues, hasWords, optionsOf } from './answers.ts';
+import { allowsOther, defaultValues, hasWords, isDefaultHardToUndo, optionsOf } from './answers.ts';
 import type { DiscussionData, Fact, Round, Step } from './data.ts';
-import { answerName, durationInWords, oneLine, optionName, quote, sentence } from './phrases.ts';
+import {
+  answerName,
+  durationInWords,
+  oneLine,
+  optionName,
+  quote,
+  sentence,
+  valuesInWords,
+} from './phrases.ts';
 import { isNumbered } from './picks.ts';
 import { questionsAfter, subjectOf, undeterminedIn, type Subject } from './subject.ts';
 
@@ -22,7 +30,7 @@ export const A_GiveContext: Step = (data, { callers }) => {
 };
 
 function placeOf(data: DiscussionData, callers: readonly Caller[]): string {
-  if (data.clarified?.process) return `You told me where this belongs: ${quote(data.clarified.process)}.`;
+  if (data.clarified?.process) return `${told(data)} where this belongs: ${quote(data.clarified.process)}.`;
   if (undeterminedIn(data).includes('process')) return 'I could not determine which process I am in.';
   const { process, task } = data.where ?? {};
   if (!process) return task ? `I am at the step ${quote(task)}.` : 'I am idle, not in any process.';
@@ -32,10 +40,15 @@ function placeOf(data: DiscussionData, callers: readonly Caller[]): string {
 }
 
 function rolesOf(data: DiscussionData): string {
-  if (data.clarified?.role) return `You told me our roles: ${quote(data.clarified.role)}.`;
+  if (data.clarified?.role) return `${told(data)} our roles: ${quote(data.clarified.role)}.`;
   if (undeterminedIn(data).includes('role')) return 'I could not determine my role or yours.';
   const { role = 'Agent', askedRole = 'Requestor' } = data.where ?? {};
   return `My role is ${oneLine(role)}, and I am asking you as ${oneLine(askedRole)}.`;
+}
+
+/** Where anybody may answer, the next reader need not be the one who replied before. */
+function told({ askedOf }: DiscussionData): string {
+  return askedOf.id === undefined ? 'I was told' : 'You told me';
 }
 
 function harnessDecision({ open }: Subject): string | undefined {
@@ -47,9 +60,9 @@ function harnessDecision({ open }: Subject): string | undefined {
   return 'I need to know which repositories to read from, and which one to write the harness to.';
 }
 
-export const A_LayOutOptions: Step = (data) => ({ layout: layOut(subjectOf(data)) });
+export const A_LayOutOptions: Step = (data) => ({ layout: layOut(data, subjectOf(data)) });
 
-export function layOut({ open, options, schema, confirmable }: Subject): string {
+export function layOut(data: DiscussionData, { open, options, schema, confirmable }: Subject): string {
   const lines: string[] = [];
   const repositories = open.includes('repositories');
   if (repositories && !open.includes('harness')) {
@@ -65,6 +78,7 @@ export function layOut({ open, options, schema, confirmable }: Subject): string 
   if (schema !== undefined) {
     lines.push(`${options.length > 0 ? 'Or give an answer of your own. ' : ''}${describeShape(schema)}`);
   }
+  if (!data.open && options.length > 0 && allowsOther(data)) lines.push('Or answer in your own words.');
   if (confirmable) {
     lines.push(`If the repositories are right, add ", confirm" after the harness. If not, ${listThem}`);
   } else if (repositories) lines.push(`Along with the harness, ${listThem}`);
@@ -84,16 +98,27 @@ function optionLine(option: Option): string {
   return notes.length > 0 ? `${title}\n   ${notes.join(' ')}` : title;
 }
 
-export const A_Recommend: Step = (data) => {
+export const A_Recommend: Step = (data, context) => {
   const subject = subjectOf(data);
+  if (!subject.precondition && isDefaultHardToUndo(data)) {
+    context.log.warn(
+      `The default ${quote(data.default!.option)} is hard to undo, so it is neither stated nor applied.`,
+    );
+  }
   const assumed = !subject.precondition && defaultValues(data);
+  const otherwise = data.ifUnsettled ? ` ${whenUnsettled(data, 'If you reply and nothing is settled')}` : '';
   const silence = assumed
-    ? `${ifSilent(data)}, I will ${defaultAction(data)}, and record it as my assumption, not as your answer.`
-    : `${ifSilent(data)}, ${staysOpen}`;
+    ? `${ifSilent(data)}, I will ${defaultAction(data)}, and record it as my assumption, not as your answer.${otherwise}`
+    : whenUnsettled(data, ifSilent(data));
   return { advice: { silence, ...recommend(data, subject) } };
 };
 
-export const staysOpen = 'the question stays open and the work that depends on it stops.';
+/** Completes "If …" with what the caller will do. */
+export function whenUnsettled({ ifUnsettled }: DiscussionData, condition: string): string {
+  return hasWords(ifUnsettled)
+    ? `${condition}: ${sentence(ifUnsettled)}`
+    : `${condition}, the question stays open and the work that depends on it stops.`;
+}
 
 export function ifSilent({ deadline }: DiscussionData): string {
   return `If you do not answer${deadline ? ` within ${durationInWords(deadline)}` : ''}`;
@@ -141,10 +166,19 @@ export function compose(
     intro?.known?.length ? `What I know:\n${intro.known.map(factLine).join('\n')}` : '',
     layout,
     [advice?.recommendation, advice?.silence].filter(Boolean).join('\n'),
-    subjectOf(data).question.trim() + count,
+    questionLine(data, subjectOf(data)).trim() + count,
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+export const readBackOpening = 'Did you mean';
+
+/** The question, and after it what a follow-up reads back. */
+export function questionLine(data: DiscussionData, { question }: Subject): string {
+  return data.readBack
+    ? `${question.trim()} ${readBackOpening} ${valuesInWords(optionsOf(data), data.readBack)}?`
+    : question;
 }
 
 function factLine({ fact, source }: Fact): string {

@@ -1,6 +1,6 @@
 import type { Option } from '../../engine/index.ts';
 import { hasWords, optionsOf } from './answers.ts';
-import type { DiscussionData, Fact, Repositories } from './data.ts';
+import type { DiscussionData, Fact, Repositories, Values } from './data.ts';
 
 const closed = /[.!?…。！？]["'”’)]?$/;
 const lineBreaks = /[\n\r]/;
@@ -24,7 +24,7 @@ export function optionName({ id, label }: Option): string {
 }
 
 /** An answer as people know it: an option goes by its label. */
-export function valueName(options: readonly Option[], answer: unknown): string {
+function valueName(options: readonly Option[], answer: unknown): string {
   const option = options.find(({ id }) => id === answer);
   return quote(option ? optionName(option) : answer);
 }
@@ -33,9 +33,18 @@ export function answerName(data: DiscussionData, answer: unknown): string {
   return valueName(optionsOf(data), answer);
 }
 
-export function repositoriesInWords(repositories: Repositories): string {
-  return repositories
-    .map(({ url, role }) => `${role === 'read-from' ? 'read from' : 'write to'} ${oneLine(url)}`)
+export function valuesInWords(
+  options: readonly Option[],
+  { answer, harness, repositories = [] }: Values,
+): string {
+  return [
+    answer !== undefined && valueName(options, answer),
+    harness !== undefined && `the harness ${valueName(options, harness)}`,
+    ...repositories.map(
+      ({ url, role }) => `${role === 'read-from' ? 'read from' : 'write to'} ${quote(url)}`,
+    ),
+  ]
+    .filter(Boolean)
     .join(', ');
 }
 

@@ -1,71 +1,82 @@
-import { foldName, isList, isObject, type Option } from '../../engine/index.ts';
-import { conforms, hasWords, isRepositoryList, schemaOf } from './answers.ts';
-import type { DiscussionJudgeData, Values } from './data.ts';
-import { bare, namedIn, pickedIn } from './picks.ts';
-import { confirmOption } from './subject.ts';
+import { isDeepStrictEqual } from 'node:util';
+import {
+  bareYesOrNo,
+  confirms,
+  hasValue,
+  likely,
+  mapReading,
+  none,
+  plain,
+  readFreeText,
+  readOption,
+  setsCondition,
+  type Reading,
+} from '../reader/index.ts';
+import { allowsOther, conforms, hasWords, schemaOf, validValues } from './answers.ts';
+import type { Shown, Values } from './data.ts';
+import { literalValues } from './literal-reply.ts';
+import { offerOf } from './offer.ts';
+import { readHarnessReply } from './read-harness.ts';
+import { readValue } from './read-value.ts';
+import { understanding, type Understanding } from './understanding.ts';
 
-const agreement =
-  /^(?:y|yes|(?:yes,? )?(?:confirm|confirmed|i confirm|correct|(?:that's|that is|these are|they are) (?:right|correct)))$/;
-const closingConfirmation = /(?:^|[,;\n]|\sand\s)\s{0,9}confirm(?:ed)?[.!]?$/i;
+/** What the bundled judge makes of a reply. */
+export function readReply(data: Shown): Understanding {
+  if (data.isLiteral) return { values: literalValues(data) };
+  const exact = exactValues(data);
+  if (data.open) return readHarnessReply(data, exact);
+  if ('answer' in exact) return { values: exact };
+  return understanding('answer', readAnswer(data));
+}
 
-/** What a reply plainly says. Whatever would take interpretation is left out. */
-export function readReply(data: DiscussionJudgeData): Values {
-  if (data.open) return readHarnessReply(data);
+/** What leaves nothing to judge: an option's id, label or number, or a form that came with no words. */
+export function exactValues(data: Shown): Values {
+  const { reply, options, open } = data;
+  if (!open && options.length === 0 && schemaOf(data) === undefined) return {};
+  if (!open && reply.data !== undefined && hasWords(reply.text) && options.length === 0) return {};
+  // Where no harness is listed, any text is one to the letter, so only a form can name one exactly.
+  const isAnyTextLiteral = open && options.length === 0 && data.stillOpen.includes('harness');
+  const literal = literalValues(isAnyTextLiteral ? { ...data, reply: { ...reply, text: '' } } : data);
+  return open ? validValues(data, literal, isAnyTextLiteral) : literal;
+}
+
+function readAnswer(data: Shown): Reading<unknown> {
   const { reply, options } = data;
+  const typed = hasWords(reply.text) ? readWords(data, reply.text) : none('blank');
+  const isSent = conforms(schemaOf(data), reply.data) || options.some(({ id }) => id === reply.data);
+  if (!isSent) return typed;
+  // Words beside a form are a remark, unless they give another answer or set a condition.
+  if (typed.kind === 'plain') return isDeepStrictEqual(typed.value, reply.data) ? typed : none('several');
+  return setsCondition(reply.text ?? '') ? likely(reply.data) : plain(reply.data);
+}
+
+function readWords(data: Shown, text: string): Reading<unknown> {
+  const { options, question, readBack, reply } = data;
   const schema = schemaOf(data);
-  const text = reply.text ?? '';
-  if (options.length === 0 && schema === undefined) return hasWords(text) ? { answer: text.trim() } : {};
-  const given = conforms(schema, reply.data) || options.some(({ id }) => id === reply.data);
-  const answer = agreed(pickedIn(text, options)?.id, given ? reply.data : undefined);
-  return answer === undefined ? {} : { answer };
-}
-
-/** A reply whose text and data say different things says neither. */
-function agreed<T>(typed: T | undefined, sent: T | undefined): T | undefined {
-  if (typed === undefined) return sent;
-  return sent === undefined || sent === typed ? typed : undefined;
-}
-
-function readHarnessReply(data: DiscussionJudgeData): Values {
-  const { reply, options, stillOpen, knownRepositories } = data;
-  const form = isObject(reply.data) ? reply.data : {};
-  const confirmable = stillOpen.includes('repositories') && isRepositoryList(knownRepositories);
-  const text = (reply.text ?? '').trim();
-  let typed: string | undefined;
-  let confirmed: boolean;
-  if (stillOpen.includes('harness')) {
-    // A bare "yes" could be about the recommendation, so here only the word "confirm" confirms.
-    const rest = confirmable && !namedIn(text, options) ? text.replace(closingConfirmation, '') : text;
-    confirmed = rest !== text;
-    typed = harnessIn(rest.trim(), options, confirmable);
-  } else {
-    confirmed = agrees(text) || pickedIn(text, options) === confirmOption;
-    const harnesses = (data.candidates ?? []).map((id) => ({ id }));
-    typed = confirmed || !data.open?.includes('harness') ? undefined : namedIn(text, harnesses)?.id;
+  const picked =
+    options.length === 0
+      ? undefined
+      : mapReading(readOption(text, offerOf(data, options)), (index) => options[index]!.id);
+  if (readBack && picked?.kind !== 'plain') {
+    // An answer outside the options is offered as one more option, whose id it is.
+    if (confirms(text) || (picked && text.trim() === readBack.answer)) return plain(readBack.answer);
+    if (!picked && schema === undefined && bareYesOrNo(text) !== undefined) return none('yes or no');
   }
+  if (picked === undefined)
+    return schema === undefined ? readFreeText(text, question) : readValue(data, schema);
 
-  const values: Values = {};
-  const sent = hasWords(form.harness) ? form.harness.trim() : undefined;
-  // With no options, text that comes beside a named harness is a remark.
-  const harness = agreed(
-    options.length === 0 && sent ? undefined : typed,
-    sent && (namedIn(sent, options)?.id ?? sent),
-  );
-  if (harness !== undefined) values.harness = harness;
-
-  const listed = isList(form.repositories) ? form.repositories.length > 0 : form.repositories !== undefined;
-  if (isRepositoryList(form.repositories)) values.repositories = form.repositories;
-  else if (!listed && confirmable && (confirmed || form.confirmed === true)) {
-    values.repositories = knownRepositories;
+  const given = schema === undefined ? undefined : readValue(data, schema);
+  // Any text may conform to a schema for text, so beside options it is only ever read back.
+  const own = given && hasValue(given) && given.value === text.trim() ? likely(given.value) : given;
+  if (picked.kind === 'plain')
+    return own?.kind === 'plain' && own.value !== picked.value ? none('several') : picked;
+  if (reply.other && allowsOther(data)) {
+    const other = readFreeText(text, question);
+    return hasValue(other) ? plain(other.value) : other;
   }
-  return values;
-}
-
-function agrees(text: string): boolean {
-  return agreement.test(bare(foldName(text)));
-}
-
-function harnessIn(text: string, options: readonly Option[], confirmable: boolean): string | undefined {
-  if (options.length > 0) return pickedIn(text, options)?.id;
-  return hasWords(text) && !(confirmable && agrees(text)) ? text : undefined;
+  if (own?.kind === 'plain') return own;
+  if (picked.kind !== 'none' || picked.gap !== 'unread') return picked;
+  if (own && hasValue(own)) return own;
+  const other = allowsOther(data) ? readFreeText(text, question) : picked;
+  return hasValue(other) ? likely(other.value) : other;
 }

@@ -1,17 +1,12 @@
 import type { Json, Question, Receipt } from '../../engine/index.ts';
 import type { DiscussionRecord } from '../../schemas/discussion-record.ts';
-import { repositoriesInWords, sentence, valueName } from './phrases.ts';
+import { sentence, valuesInWords } from './phrases.ts';
 
 /** Says what was understood, or that nothing was settled and what happens now. */
 export function receipt(value: Json, { options = [], card }: Question): Receipt {
-  const { outcome, determinedBy, answer, harness, repositories, interpreted } = value as DiscussionRecord;
-  const recorded = [
-    answer !== undefined && valueName(options, answer),
-    harness !== undefined && `the harness ${valueName(options, harness)}`,
-    repositories !== undefined && repositoriesInWords(repositories),
-  ]
-    .filter(Boolean)
-    .join('; ');
+  const record = value as DiscussionRecord;
+  const { outcome, determinedBy, interpreted } = record;
+  const recorded = valuesInWords(options, record);
   if (determinedBy === 'assumed') {
     return {
       isSettled: true,

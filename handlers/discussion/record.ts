@@ -1,8 +1,8 @@
 import type { Context, Party } from '../../engine/index.ts';
 import { preconditions } from '../../schemas/discussion-parts.ts';
 import type { DiscussionRecord } from '../../schemas/discussion-record.ts';
-import { defaultValues } from './answers.ts';
-import type { DiscussionData, Exchange, Output, Step } from './data.ts';
+import { allowsOther, defaultValues, isAnswer, isDefaultHardToUndo } from './answers.ts';
+import { dataOf, type DiscussionData, type Exchange, type Output, type Step } from './data.ts';
 import { decisionsOf, fieldsOf } from './decided.ts';
 import { settledPrecondition } from './judges.ts';
 import { defaultName } from './message.ts';
@@ -37,10 +37,16 @@ function answered(data: DiscussionData): Finding {
         'Lead only the flow "settles it" here.',
     );
   }
+  const values = valuesOf(data);
+  // The harness record's schema is closed, and has neither `other` nor `interpreted`.
+  const isOther = !data.open && allowsOther(data) && !isAnswer(data, values.answer);
+  const interpreted = data.interpreted ?? decisionsOf(data).at(-1)?.record.interpreted;
   return {
     outcome: 'settled',
     id: idOf(data),
-    ...valuesOf(data),
+    ...values,
+    other: isOther || undefined,
+    interpreted: data.open ? undefined : interpreted,
     determinedBy: 'asked',
     answeredBy: whoOf(data),
   };
@@ -52,7 +58,9 @@ function assumed(data: DiscussionData, context: Context<unknown>): Finding {
   if (!values) {
     const found = precondition
       ? `a question about the ${precondition}, which allows none`
-      : 'none in the input';
+      : isDefaultHardToUndo(data)
+        ? 'one that is hard to undo'
+        : 'none in the input';
     throw new Error(
       `expected a default to apply, but found ${found}. Lead only the flow "yes" of GW_DefaultAllowed here.`,
     );
@@ -103,7 +111,7 @@ function recordOf(
   find: (data: DiscussionData, context: Context<unknown>) => Finding,
 ): (context: Context<DiscussionData>) => DiscussionRecord {
   return (context) => {
-    const { data } = context;
+    const data = dataOf(context);
     const finding = data.finding ?? find(data, context);
     const earlier = finding.determinedBy === 'asked' ? decisionsOf(data) : [];
     const exchanges = [...earlier.map(({ record }) => record.exchange), data.exchange ?? []];

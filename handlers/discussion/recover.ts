@@ -14,8 +14,9 @@ import {
 import { harnessFields, preconditions } from '../../schemas/discussion-parts.ts';
 import { discussionRecord, type DiscussionRecord } from '../../schemas/discussion-record.ts';
 import { hasWords } from './answers.ts';
-import type { DiscussionJudgeData, Exchange, Precondition } from './data.ts';
-import { GW_WhatCameBack } from './judges.ts';
+import type { DiscussionJudgeData, Exchange, Precondition, Shown } from './data.ts';
+import { listedIn, pickAgainst } from './listed-options.ts';
+import { readBackOpening } from './message.ts';
 import { preconditionQuestions } from './subject.ts';
 
 /** A replay of a record that comes without its journal. The exchange supplies the replies. */
@@ -44,7 +45,9 @@ export function recover(value: Json, given: JsonObject | undefined): Recovery | 
       return asks().map(({ answered, at }, index, exchange) => ({
         reply: isRefusal(record, exchange, index)
           ? { declined: true as const, text: answered }
-          : replyOf(answered),
+          : isSomethingElse(record, exchange, index)
+            ? { text: answered, other: true as const }
+            : replyOf(answered),
         at,
         // The record names only whoever answered last.
         ...(index === exchange.length - 1 && answered !== undefined && { by: record.answeredBy }),
@@ -54,11 +57,25 @@ export function recover(value: Json, given: JsonObject | undefined): Recovery | 
       GW_WhatCameBack: ((context: Context<DiscussionJudgeData>) =>
         rulingOf(record, asks(), context)) as Judge<never> as Judge,
     },
-    comparable(each, isLive) {
-      const { exchange, assumption, stillOpen = [], repositories, ...rest } = each as DiscussionRecord;
-      const said = exchange.map(({ asked, answered }) => ({ asked: isLive ? asked : undefined, answered }));
+    comparable(each, isLive, hasTodaysWording) {
+      const {
+        exchange,
+        assumption,
+        stillOpen = [],
+        repositories,
+        other,
+        interpreted,
+        ...rest
+      } = each as DiscussionRecord;
+      // An earlier release worded its follow-ups otherwise, and what it had been told about preconditions.
+      const said = exchange.map(({ asked, answered }, index) => ({
+        asked: isLive && (hasTodaysWording || index === 0) ? asked : undefined,
+        answered,
+      }));
       return {
         ...rest,
+        other: given && other,
+        interpreted: isLive && hasTodaysWording ? interpreted : undefined,
         determinedBy: determinerOf(each as DiscussionRecord),
         repositories: repositories?.toSorted((one, other) =>
           `${one.url} ${one.role}`.localeCompare(`${other.url} ${other.role}`),
@@ -107,6 +124,17 @@ function replyOf(answered: string | undefined): Reply {
   return { text: answered };
 }
 
+/** The exchange does not mark a reply that came as "something else". It shows in that it settled as it was. */
+function isSomethingElse(
+  { other, answer, harness }: DiscussionRecord,
+  exchange: Exchange,
+  index: number,
+): boolean {
+  const { asked, answered = '' } = exchange[index]!;
+  const isReadBack = exchange[index + 1]?.asked.includes(readBackOpening) === true;
+  return answered.trim() === (other ? answer : harness) && listedIn(asked).length > 0 && !isReadBack;
+}
+
 /** A record does not mark a decline that came with words. It shows in that the discussion ends with no follow-up. */
 function isRefusal(record: DiscussionRecord, exchange: Exchange, index: number): boolean {
   const isFirstReply = index === 0 || preconditionIn(exchange[index - 1]) !== preconditionIn(exchange[index]);
@@ -146,11 +174,7 @@ function rulingOf(
   exchange: Exchange,
   context: Context<DiscussionJudgeData>,
 ): string | Ruling {
-  const {
-    stillOpen,
-    exchange: sofar,
-    replyCount,
-  } = context.data as DiscussionJudgeData & { replyCount?: number };
+  const { stillOpen, exchange: sofar, replyCount } = context.data as Shown;
   const rest = exchange.slice(sofar.length);
   const isFirst = !replyCount;
   const precondition = preconditions.find((name) => stillOpen.includes(name));
@@ -159,10 +183,14 @@ function rulingOf(
   if (precondition)
     return rest.length === 0 || preconditionIn(rest[0]) === precondition
       ? unsettled
-      : GW_WhatCameBack(context);
+      : { choice: 'settles it', output: { answer: context.data.reply.text?.trim() } };
   const { answer, harness, repositories } = record;
   const isLastWord = rest.every(({ answered }) => answered === undefined || answered === '[declined]');
-  return isLastWord && determinerOf(record) === 'asked'
-    ? { choice: 'settles it', output: { answer, harness, repositories } }
-    : unsettled;
+  if (determinerOf(record) !== 'asked') return unsettled;
+  const values = { answer, harness, repositories };
+  if (!isLastWord) return { choice: 'unclear', output: { suggest: context.data.open ? values : answer } };
+  const picked = pickAgainst(answer ?? harness, exchange[sofar.length - 1]!);
+  const field = context.data.open ? 'harness' : 'answer';
+  const isChecked = picked !== undefined && context.data.options.length === 0;
+  return { choice: 'settles it', output: isChecked ? { ...values, [field]: picked } : values };
 }

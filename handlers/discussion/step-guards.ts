@@ -1,12 +1,12 @@
 import { isObject, questionIn, type Guard } from '../../engine/index.ts';
-import type { DiscussionData, Output, Step } from './data.ts';
+import { dataOf, type DiscussionData, type Output, type Step } from './data.ts';
 
 /** Has `complete` add to a handler's output. Anything that is no output is left for the engine to judge. */
 function completing(complete: (output: Output, ...step: Parameters<Step>) => Output): Guard<DiscussionData> {
   return {
     review(result, context) {
       const output = result ?? {};
-      return isObject(output) && !questionIn(output) ? complete(output, context.data, context) : result;
+      return isObject(output) && !questionIn(output) ? complete(output, dataOf(context), context) : result;
     },
   };
 }

@@ -147,3 +147,14 @@ test('a common file that is not JSON is not quoted', async () => {
   const { error } = await edit({ common: `${scratch({ 'notes.txt': 'my notes' })}/notes.txt` });
   expect(error.message).toMatch(/notes.txt:1: expected a JSON Schema, but it is not JSON\.$/);
 });
+
+test('a reply that answers nothing is never written into the draft', async () => {
+  const parley = await parleyWith({ clock: manualClock() });
+  const { id: run } = await parley.start(id, { input: { ...entry, who_paid: 'TBD' } });
+  const { open } = await parley.answer(run, 'Nobody knows');
+  expect(open[0].prompt).toContain('The draft is held');
+  expect(await parley.answer(run, 'no idea')).toMatchObject({
+    end: 'End_Held',
+    output: { draft: { who_paid: 'TBD' } },
+  });
+});

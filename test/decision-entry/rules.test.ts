@@ -50,8 +50,18 @@ const texts = {
       'Can’t say',
       'What do you mean',
       'hmm',
+      'Nobody knows',
+      'No one really knows who paid.',
+      'It is not known',
+      'They paid',
+      'Out of office until Monday',
     ],
   },
+  citation: {
+    passes: ['St. 1974, c. 12', 'The Clean Air Act', 'Order 17'],
+    fails: ['the act', 'See the order.', 'that one', 'I cannot remember'],
+  },
+  title: { passes: ['Who pays?', 'Ask the voters'], fails: ['No idea'] },
   body: {
     passes: [
       'Boston City Council',

@@ -121,7 +121,7 @@ describe('redrawing a flow changes the run', () => {
       [{ declined: true }, 'pg'],
       redrawn({ SF_HAD_13: 'A_FollowUp' }),
     );
-    expect(prompts[1]).toContain('You declined');
+    expect(prompts[1]).toContain('was declined');
     expect(record.answer).toBe('pg');
   });
 

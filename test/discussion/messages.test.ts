@@ -45,6 +45,17 @@ const conversations = {
     { ...withDefault, where: { process: 'Release' }, undetermined: ['context', 'role', 'process'] },
     ['the hotfix process', 'you advise, I decide', 'Hosting is already chosen.'],
   ],
+  'read back': [{ ...firstQuestion, ifUnsettled: 'I will ask the team lead' }, ['tonite']],
+  'a question back': [firstQuestion, ['why does it block writes?']],
+  'something else': [{ ...withDefault, other: true, ifUnsettled: 'I will ask the team lead.' }, ['DuckDB']],
+  'yes or no': [
+    { question: 'May I merge?', askedOf: person, options: [{ id: 'yes' }, { id: 'no' }] },
+    ['I guess so'],
+  ],
+  number: [
+    { question: 'How many replicas?', askedOf: person, schema: schema.properties.replicas },
+    ['twelve'],
+  ],
   harness: [harness, ['either']],
   'harness and repositories': [{ ...both, context: 'The checkout has no harness yet.' }, ['2']],
   'nothing known': [{ open: ['harness', 'repositories'], askedOf: person }, [{ data: { repositories: [] } }]],

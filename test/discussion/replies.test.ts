@@ -115,6 +115,8 @@ describe('the harness question', () => {
     [['cat-harness', 'confirm'], repositories],
     [['cat-harness', '1'], repositories],
     [['confirm', 'cat-harness'], repositories],
+    [['cat-harness, yes', 'looks good'], repositories],
+    [['the second one please, confirm'], repositories],
     [['cat-harness', { data: { repositories: others } }], others],
     [['bootstrap', { text: 'cat-harness', data: { repositories: others } }], others],
   ])('is settled by %j', async ([replies, expected]) => {
@@ -143,14 +145,12 @@ describe('the harness question', () => {
     expect(record).not.toHaveProperty('repositories');
   });
 
-  test.for([
-    'yes',
-    'cat-harness, yes',
-    'do not confirm',
-    { text: 'bootstrap', data: { harness: 'cat-harness' } },
-  ])('is no further after %j', async (reply) => {
-    expect((await discuss(both, [reply, null])).record.stillOpen).toEqual(['harness', 'repositories']);
-  });
+  test.for(['yes', 'do not confirm', { text: 'bootstrap', data: { harness: 'cat-harness' } }])(
+    'is no further after %j',
+    async (reply) => {
+      expect((await discuss(both, [reply, null])).record.stillOpen).toEqual(['harness', 'repositories']);
+    },
+  );
 
   test('a known list with nothing written to cannot be confirmed', async () => {
     const input = { ...both, open: ['repositories'], knownRepositories: [repositories[0]] };

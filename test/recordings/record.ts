@@ -35,6 +35,7 @@ const harness = {
 const discussions = {
   answered: [question, 'thursday'],
   'answered-after-follow-up': [question, 'either is fine', '1'],
+  'read-back': [question, 'thursdy', 'yes'],
   'unclear-twice': [withDefault, 'either is fine', 'you pick'],
   declined: [withDefault, { declined: true, text: 'Not mine to decide' }],
   defaulted: [withDefault, null],
@@ -72,7 +73,7 @@ const drafts = {
   ],
   'held-after-two-answers': [
     { ...example('entries/tram-franchise'), who_paid: 'TBD' },
-    'No idea',
+    'Whoever lived there',
     'Probably riders',
   ],
 };

@@ -26,6 +26,7 @@ const approvalQuestion = ({ data }: Step): DiscussionInput => ({
     { id: 'ship', label: 'Ship it', hardToUndo: 'Customers will have installed it' },
     { id: 'hold', label: 'Hold it back', cost: 'The fixes wait for the next release' },
   ],
+  ifUnsettled: 'The release is held.',
   deadline: 'P2D',
   moreQuestions: 1,
 });
