@@ -1,3 +1,4 @@
+import type { Bundle } from './api/bindings.ts';
 import type { Parley, ParleyOptions } from './api/parley.ts';
 import type { Run } from './api/run.ts';
 import { asReply, completing } from './calls/complete.ts';
@@ -8,7 +9,7 @@ import { start } from './calls/start.ts';
 import { acceptAfter, subscribe } from './calls/subscribe.ts';
 import { trace } from './calls/trace.ts';
 import { tick, work } from './calls/work.ts';
-import { loadCatalog, type Bundled } from './load/catalog.ts';
+import { loadCatalog, type Bundled, type Catalog } from './load/catalog.ts';
 import { describeProcesses } from './load/process-info.ts';
 import { Programs } from './load/programs.ts';
 import { settingsOf } from './load/settings.ts';
@@ -21,11 +22,16 @@ import { loadTelemetry } from './telemetry/load-telemetry.ts';
 import { deepFreeze } from './values/json.ts';
 import { checkKeys } from './values/keys.ts';
 
-const runners = new WeakMap<Parley, Runner>();
+const insides = new WeakMap<Parley, { readonly runner: Runner; readonly catalog: Catalog }>();
 
 /** The inside of a Parley, for the engine's own tools. */
 export function runnerOf(parley: Parley): Runner {
-  return runners.get(parley)!;
+  return insides.get(parley)!.runner;
+}
+
+/** By process id. */
+export function bundlesOf(parley: Parley): ReadonlyMap<string, Bundle> {
+  return insides.get(parley)!.catalog.bundles;
 }
 
 export async function createEngine(options: ParleyOptions, bundled: Bundled): Promise<Parley> {
@@ -83,6 +89,6 @@ export async function createEngine(options: ParleyOptions, bundled: Bundled): Pr
         .then(() => store.close())),
   };
   telemetry?.traceCalls(parley);
-  runners.set(parley, runner);
+  insides.set(parley, { runner, catalog });
   return parley;
 }

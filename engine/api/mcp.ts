@@ -9,6 +9,11 @@ export interface McpOptions {
   readonly stop: AbortSignal;
   /** Milliseconds that one call may spend waiting, for a person or for a handler. */
   readonly patience: number;
+  /**
+   * `on`, if left out: a picker that is declined or cancelled leaves its question open, since some clients do
+   * either without showing it. `trusted` takes those as a decline and as silence.
+   */
+  readonly picker?: 'on' | 'trusted' | 'off';
   /** How a person can answer this question outside the client. */
   readonly waysToAnswer: (
     run: Run,

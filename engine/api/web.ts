@@ -1,3 +1,4 @@
+import type { Sequel } from '../calls/sequel-index.ts';
 import type { Entry } from '../journal/entry.ts';
 import type { Notice, Parley, ProcessTrace } from './parley.ts';
 import type { OpenRequest, Party, Run } from './run.ts';
@@ -62,6 +63,8 @@ export interface ReportContent {
   /** With a journal, the process that was started comes first. */
   readonly traces: readonly ProcessTrace[];
   readonly journal?: readonly Entry[];
+  /** What came of the journal's questions. */
+  readonly sequels?: readonly Sequel[];
   /** What the reader should know before trusting the picture. */
   readonly remarks?: readonly string[];
   readonly outcome?: Pick<Run, 'status' | 'error' | 'output'>;

@@ -71,28 +71,22 @@ export function whyClosed(
   journal: readonly Entry[],
 ): ParleyError {
   const { request } = closing;
-  const isTimed = closing.type === 'resolved' && closing.resolver === 'clock';
-  // The entry is written when something next runs, which may be long after the deadline.
-  const asked = isTimed ? journal.filter((entry) => entry.type === 'asked') : [];
-  const at = asked.find((entry) => entry.request === request)?.deadline ?? closing.at;
+  const { how, at, by } = new RequestIndex(journal).closingOf(closing)!;
   const about = `run ${run.state.id}: ${request}`;
   if (closing.type === 'resolved' && closing.resolver === 'outside') {
-    const by = new RequestIndex(journal).authorOf(closing);
-    return new ParleyError(
-      'ALREADY_ANSWERED',
-      `${about} was already answered by ${describeParty(by)} at ${at}.`,
-      { by, at },
-    );
+    const verb = how === 'failed' ? 'ended with an error' : how;
+    const what = how === 'silent' ? 'closed without an answer' : `${verb} by ${describeParty(by)}`;
+    return new ParleyError('ALREADY_ANSWERED', `${about} was already ${what} at ${at}.`, { by, at });
   }
-  const how =
+  const what =
     closing.type === 'withdrawn'
       ? 'was withdrawn'
-      : isTimed
+      : how === 'deadline'
         ? 'was closed by its deadline'
         : 'was resolved inside the run';
   return new ParleyError(
     'TOO_LATE',
-    `${about} ${how} at ${at}, so this answer came too late. ${whatIsOpen(run)}`,
+    `${about} ${what} at ${at}, so this answer came too late. ${whatIsOpen(run)}`,
     { at },
   );
 }

@@ -1,7 +1,7 @@
 import { describeParty } from '../run/question.ts';
-import { isObject, type Json } from '../values/json.ts';
+import { isObject, type Json, type JsonObject } from '../values/json.ts';
 import type { Entry, Purpose, Resolved } from './entry.ts';
-import type { RequestIndex } from './request-index.ts';
+import { RequestIndex } from './request-index.ts';
 
 const openings: Readonly<Record<Purpose, string>> = {
   task: 'is to be done',
@@ -28,6 +28,8 @@ export interface Surroundings {
   /** What people call the process that this entry's step calls. */
   readonly callee?: string;
   readonly requests?: RequestIndex;
+  /** The caller shows a resolution's data by itself, so the sentence leaves it out. */
+  readonly showsData?: boolean;
 }
 
 /** An entry in plain words, as text. A question or a note follows whole, on lines of its own. */
@@ -59,6 +61,8 @@ export function describeEntry(entry: Entry, surroundings: Surroundings = {}): st
     case 'notified':
       return `${step} left a note:\n${entry.text}`;
     case 'refused':
+      if (isObject(entry.sent.output) && entry.sent.output.silent === true)
+        return `A report that no answer came to ${step} was refused: ${entry.message}`;
       return `An answer to ${step}${by} was refused: ${entry.message}`;
     case 'faulted': {
       const outcome =
@@ -95,33 +99,44 @@ const resolvers = {
   engine: 'Parley',
 };
 
-function describeResolution(entry: Resolved, step: string, surroundings: Surroundings): string {
-  const { nameOf = (id) => id, callee = 'its process', requests } = surroundings;
-  if (entry.resolver === 'clock') return `The time for ${step} came${withValue(entry.output)}.`;
-  const author = requests?.authorOf(entry) ?? entry.by;
-  const who = author ? describeParty(author) : resolvers[entry.resolver];
+function describeResolution(entry: Entry & Resolved, step: string, surroundings: Surroundings): string {
+  const { nameOf = (id) => id, callee = 'its process', requests = new RequestIndex() } = surroundings;
+  const withData = surroundings.showsData ? () => '' : withValue;
+  const { how, by } = requests.closingOf(entry)!;
+  if (entry.resolver === 'clock') return `The time for ${step} came${withData(entry.output)}.`;
+  if (how === 'silent') return `No answer came to ${step}.${because(entry.reason)}`;
+  const who = by ? describeParty(by) : resolvers[entry.resolver];
+  if (how === 'declined') {
+    const { declined: _, ...rest } = entry.output as JsonObject;
+    return `${step} was declined by ${who}${withData(rest)}.${because(entry.reason)}`;
+  }
   const { choice, error, overruled } = entry;
   const branches = (flows: readonly string[]): string => flows.map(nameOf).join(' and ') || 'no branch';
   if (error) return `${step} was ended by ${who} with the error ${error.code}: ${error.message}`;
   if (!choice) {
-    const purpose = requests?.purposeOf(entry.request);
+    const purpose = requests.purposeOf(entry.request);
     // What resolves a call is its input: the called process is only beginning.
     const called = `called ${callee}${entry.resolver === 'engine' ? '' : ` on input from ${who}`}`;
     const done = purpose === 'call' ? called : `was completed by ${who}`;
-    return `${step} ${done}${withValue(entry.output)}.${because(entry.reason)}`;
+    return `${step} ${done}${withData(entry.output)}.${because(entry.reason)}`;
   }
   const decided = overruled
     ? `a guard took ${branches(choice)}, overruling ${who}, who chose ${branches(overruled.choice)}`
     : `${who} chose ${branches(choice)}`;
-  return `At ${step}, ${decided}${withValue(entry.facts ?? entry.output)}.${because(entry.reason)}`;
+  return `At ${step}, ${decided}${withData(entry.facts ?? entry.output)}.${because(entry.reason)}`;
 }
 
 const longestValue = 200;
 
 function withValue(value: Json | undefined): string {
   if (value === undefined || (isObject(value) && Object.keys(value).length === 0)) return '';
-  const text = JSON.stringify(value);
+  const text = JSON.stringify(value, withoutIdleAnswerer);
   return `, with ${text.length > longestValue ? `${text.slice(0, longestValue)}…` : text}`;
+}
+
+/** A record has to name an `answeredBy` even where no answer came. In a sentence, that would credit them with one. */
+function withoutIdleAnswerer(this: JsonObject, key: string, value: unknown): unknown {
+  return key === 'answeredBy' && 'outcome' in this && this.determinedBy !== 'asked' ? undefined : value;
 }
 
 function because(reason: string | undefined): string {

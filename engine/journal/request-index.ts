@@ -1,26 +1,67 @@
-import type { Party } from '../api/run.ts';
+import type { Party, Question } from '../api/run.ts';
+import { shapeOf } from '../values/form-schema.ts';
+import { isObject } from '../values/json.ts';
 import type { Entry, Purpose, Resolved } from './entry.ts';
+
+/** What became of a request. */
+export interface Closing {
+  /** `silent`: somebody reported that no answer came. `deadline`: its time ran out. `failed`: a BPMN error. */
+  readonly how: 'answered' | 'declined' | 'silent' | 'deadline' | 'withdrawn' | 'failed';
+  readonly at: string;
+  /** Whose word it is. Silence is nobody's, whoever reported it. */
+  readonly by?: Party;
+}
 
 /** What a journal says of a request once, and its later entries do not repeat. */
 export class RequestIndex {
   readonly #purposes = new Map<string, Purpose>();
-  readonly #askedOf = new Map<string, Party | undefined>();
+  readonly #questions = new Map<string, Question>();
 
-  constructor(journal: readonly Entry[]) {
+  constructor(journal: readonly Entry[] = []) {
     for (const entry of journal) this.add(entry);
   }
 
   add(entry: Entry): void {
     if (entry.type === 'opened') this.#purposes.set(entry.request, entry.kind);
-    if (entry.type === 'asked') this.#askedOf.set(entry.request, entry.askedOf);
+    if (entry.type === 'asked') this.#questions.set(entry.request, entry);
+    if (entry.type !== 'migrated') return;
+    for (const [former, id] of Object.entries(entry.formerIds)) {
+      const [purpose, question] = [this.purposeOf(former), this.questionOf(former)];
+      if (purpose) this.#purposes.set(id, purpose);
+      if (question) this.#questions.set(id, question);
+    }
   }
 
   purposeOf(request: string): Purpose | undefined {
     return this.#purposes.get(request);
   }
 
-  /** Whose word a resolution is. A reply that names nobody is the word of the one who was asked. */
-  authorOf({ by, resolver, request }: Resolved): Party | undefined {
-    return by ?? (resolver === 'outside' ? this.#askedOf.get(request) : undefined);
+  questionOf(request: string): Question | undefined {
+    return this.#questions.get(request);
+  }
+
+  /** How this entry closes its request, if it does. All wording of that starts from here. */
+  closingOf(entry: Entry): Closing | undefined {
+    const { at } = entry;
+    if (entry.type === 'withdrawn' || entry.type === 'caught') return { how: 'withdrawn', at };
+    if (entry.type !== 'resolved') return undefined;
+    const question = this.questionOf(entry.request);
+    // The entry is written when something next runs, which may be long after the deadline.
+    if (entry.resolver === 'clock') return { how: 'deadline', at: question?.deadline ?? at };
+    if (this.#isMarked(entry, 'silent')) return { how: 'silent', at };
+    // A reply that names nobody is the word of the one who was asked.
+    const by = entry.by ?? (entry.resolver === 'outside' ? question?.askedOf : undefined);
+    const how = entry.error ? 'failed' : this.#isMarked(entry, 'declined') ? 'declined' : 'answered';
+    return { how, at, ...(by && { by }) };
+  }
+
+  /** In a plain task's output, or where a question's own schema has such a field, the mark is only data. */
+  #isMarked({ request, resolver, output }: Resolved, mark: 'silent' | 'declined'): boolean {
+    if (resolver !== 'outside' || !isObject(output) || output[mark] !== true) return false;
+    const question = this.questionOf(request);
+    // Of a request that this index has not seen opened, only the output is known.
+    if (question === undefined) return !this.#purposes.has(request);
+    const { schema = true, replyAs } = question;
+    return replyAs !== undefined || !shapeOf(schema, schema).members.some(({ key }) => key === mark);
   }
 }

@@ -6,23 +6,48 @@ import { folderWith, question, review } from './samples.ts';
 
 const { enter, down, space } = keys;
 
-test('a typed reply and then a pick are the word of the person asked; NO_COLOR holds', async (context) => {
-  const { cwd, json } = folderWith({ 'q.json': question });
+test('a stray Enter picks nothing; a pick is the word of the person asked; NO_COLOR holds', async (context) => {
+  const { cwd, json } = folderWith({
+    'q.json': { ...question, recommend: { option: 'sqlite', why: 'small' } },
+  });
   const terminal = onTerminal(context, 'parley ask q.json --out record.json', {
     cwd,
     env: { NO_COLOR: '1' },
   });
-  await terminal.at('Leave it for later', down, down, enter);
-  await terminal.at('In your own words', 'either', enter);
-  await terminal.at('Leave it for later', down, enter);
-  const { status, raw } = await terminal.ended;
+  await terminal.at('SQLite (recommended)', enter);
+  await terminal.at('◆  Your answer', down, down, enter);
+  const { status, raw, screen } = await terminal.ended;
   expect(status).toBe(0);
   expect(json('record.json')).toMatchObject({
     answer: 'postgres',
     answeredBy: question.askedOf,
-    exchange: [{ answered: 'either' }, { answered: 'postgres' }],
+    exchange: [{ answered: 'postgres' }],
   });
+  expect(screen).toContain('Recorded as the answer: "PostgreSQL"');
+  expect(screen).not.toMatch(/Type an answer|Something else/);
   expect(raw.split('\x1b').filter((rest) => /^\[[39]\dm/.test(rest))).toEqual([]);
+});
+
+test('something else is offered where it can settle, and is sent as that', async (context) => {
+  const { cwd, store } = folderWith({});
+  const parley = await parleyWith({ store });
+  const { id } = await parley.start('Process_HumanAgentDiscussion', { input: { ...question, other: true } });
+  const terminal = onTerminal(context, `parley answer ${id}`, { cwd });
+  await terminal.at('Something else, in my own words', down, down, down, enter);
+  await terminal.at('In your own words', 'MariaDB', enter);
+  await terminal.ended;
+  expect(await parley.journal(id)).toContainEqual(
+    expect.objectContaining({ output: { text: 'MariaDB', other: true } }),
+  );
+});
+
+test('a stray Enter does not mark a task as done', async (context) => {
+  const { cwd, store } = folderWith({ 'review.bpmn': review });
+  const terminal = onTerminal(context, 'parley run review.bpmn', { cwd });
+  await terminal.at('Leave it for later', enter);
+  await terminal.at('◆  Is it done?', keys.ctrlC);
+  expect((await terminal.ended).status).toBe(3);
+  expect((await (await parleyWith({ store })).runs()).runs).toMatchObject([{ open: [{ id: 'check:1' }] }]);
 });
 
 test('a harness and its repositories are settled in one exchange, without JSON', async (context) => {
@@ -34,10 +59,10 @@ test('a harness and its repositories are settled in one exchange, without JSON',
     },
   });
   const terminal = onTerminal(context, 'parley ask q.json > record.json', { cwd });
-  await terminal.at('Leave it for later', down, enter);
+  await terminal.at('Leave it for later', down, down, enter);
   await terminal.at('add one', down, enter);
   await terminal.at('1 › URL', 'site.git', enter);
-  await terminal.at('1 › Role', down, enter);
+  await terminal.at('1 › Role', down, down, enter);
   await terminal.at('1 › Note', enter);
   await terminal.at('add another', enter);
   expect((await terminal.ended).status).toBe(0);
@@ -71,7 +96,7 @@ test('what a person picks is refused if an agent was asked', async (context) => 
     'q.json': { ...question, askedOf: { kind: 'agent', id: 'reviewer' } },
   });
   const terminal = onTerminal(context, 'parley ask q.json', { cwd });
-  await terminal.at('Leave it for later', enter);
+  await terminal.at('Leave it for later', down, enter);
   expect(await terminal.ended).toMatchObject({
     status: 3,
     screen: expect.stringContaining('--by agent:reviewer'),
@@ -109,8 +134,8 @@ test('a task with a schema is filled in field by field, and a branch is picked',
     required: ['count', 'safe', 'tags', 'repositories'],
     properties: {
       count: { type: 'integer', minimum: 1 },
-      safe: { type: 'boolean' },
-      remark: { type: 'string' },
+      safe: { type: 'boolean', default: true },
+      remark: { type: 'string', default: 'fine' },
       tags: { type: 'array', items: { enum: ['api', 'docs'] } },
       repositories: { type: 'array', minItems: 1, items: { $ref: '#/definitions/repository' } },
     },
@@ -127,16 +152,17 @@ test('a task with a schema is filled in field by field, and a branch is picked',
     'h.mjs': `export const schemas = { review: { outputs: { check: ${JSON.stringify(schema)} } } };`,
   });
   const terminal = onTerminal(context, 'parley run review.bpmn --handlers h.mjs > record.json', { cwd });
-  await terminal.at('Leave it for later', enter);
+  await terminal.at('Leave it for later', down, enter);
   await terminal.at('count', '0', enter);
   await terminal.at('▲', '\x15', '3', enter);
-  await terminal.at('safe', down, enter);
+  await terminal.at('safe (usually true)', enter);
+  await terminal.at('◆  safe', down, down, enter);
   await terminal.at('remark (optional)', enter);
   await terminal.at('tags', down, space, enter);
   await terminal.at('repositories 1 › url', '42', enter);
-  await terminal.at('repositories 1 › role', down, enter);
+  await terminal.at('repositories 1 › role', down, down, enter);
   await terminal.at('add another', enter);
-  await terminal.at('Which way?', enter);
+  await terminal.at('Which way?', down, enter);
   expect((await terminal.ended).status).toBe(0);
   expect(json('record.json')).toEqual({
     count: 3,
@@ -154,7 +180,7 @@ test('of several open requests one is picked, and of an inclusive choice several
   });
   const terminal = onTerminal(context, 'parley run p.bpmn', { cwd });
   await terminal.at('Leave them for later', down, enter);
-  await terminal.at('Leave it for later', down, down, down, enter);
+  await terminal.at('Leave it for later', down, down, down, down, enter);
   await terminal.at('Which ways?', space, down, down, space, enter);
   await terminal.at('Leave them for later', keys.up, enter);
   expect((await terminal.ended).status).toBe(3);
@@ -168,7 +194,7 @@ test('a decision table is given only the facts that the run lacks', async (conte
   const terminal = onTerminal(context, `parley run '${example}' --input input.json --journal j.jsonl`, {
     cwd,
   });
-  await terminal.at('Leave it for later', enter);
+  await terminal.at('Leave it for later', down, enter);
   await terminal.at('lines (', enter);
   await terminal.at('tested (', 'True', enter);
   expect((await terminal.ended).status).toBe(0);

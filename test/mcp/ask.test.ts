@@ -8,11 +8,11 @@ const person = { kind: 'person' };
 const agent = { kind: 'agent', id: 'test-agent' };
 
 describe.for(revisions)('on revision %s', (revision) => {
-  test('accept, decline and cancel are a reply, a refusal and silence', async () => {
+  test('with a trusted picker, accept, decline and cancel are a reply, a refusal and silence', async () => {
     const results: any[] = [];
     const shown: any[] = [];
     const pick = (params: any) => (shown.push(params), results.shift());
-    const { call } = await connectHere({ revision, pick });
+    const { call } = await connectHere({ revision, pick, picker: 'trusted' });
     const ask = (given: object, ...picks: object[]) => (results.push(...picks), call('ask', given));
 
     expect(await ask(withDefault, accept({ option: 'us' }))).toMatchObject({

@@ -31,8 +31,9 @@ export async function connect({ cwd, args = [], ...setup }: Setup & { cwd: strin
 export async function connectHere({
   diagrams,
   patience = 45_000,
+  picker,
   ...setup
-}: Setup & { diagrams?: string[]; patience?: number } = {}) {
+}: Setup & { diagrams?: string[]; patience?: number; picker?: 'trusted' | 'off' } = {}) {
   const parley = await parleyWith({ diagrams });
   const [input, output, stop] = [new PassThrough(), new PassThrough(), new AbortController()];
   const errors: unknown[] = [];
@@ -41,6 +42,7 @@ export async function connectHere({
     input,
     output,
     patience,
+    picker,
     stop: stop.signal,
     waysToAnswer: () => ({ command: 'parley answer', page: 'the inbox' }),
     onError: (error) => errors.push(error),

@@ -17,7 +17,7 @@ test("each entry is read once, and a note is news until the agent's next step af
   const run = await parley.start('P');
   const notes = async () => (await reader.read(parley, run)).notes;
 
-  expect(await reader.read(parley, run)).toEqual({ hasMoved: false, returned: [], notes: [] });
+  expect(await reader.read(parley, run)).toEqual({ hasMoved: false, returned: [], notes: [], sequels: [] });
   await parley.complete(run.id, 'a', { by });
   await parley.answer(run.id, 'yes', { by });
   expect(await notes()).toEqual(['Halfway']);

@@ -76,7 +76,7 @@ describe.for(revisions)('on revision %s', (revision) => {
     // No question was given, and giving it now is enough.
     expect(await complete({ node: 'size', facts: { lines: 500 } })).toMatchObject({
       status: 'incident',
-      hint: expect.stringMatching(/workflow_complete with node "ask".*"question"/),
+      hint: expect.stringMatching(/workflow_complete with node "ask:1".*"question"/),
     });
     expect((await refuse({ node: 'ask', facts: question })).error.message).toContain('askedOf');
     const { returned, open } = await complete({

@@ -101,6 +101,7 @@ test('a link answers its one request and the follow-up, and expires', async () =
   expect((await parley.next(run.id)).output).toMatchObject({ answer: 'now', answeredBy: manager });
   expect((await holder('/link')).body).toEqual({
     by: manager,
+    sequel: { kind: 'settled', text: expect.stringContaining('Right now') },
     expires: '2030-01-01T01:00:00.000Z',
     closed: { how: 'answered', by: manager, at: '2030-01-01T00:00:00.000Z' },
   });

@@ -6,6 +6,8 @@ import { manualClock } from '../support/clock.ts';
 import { definitions, flow, flows, nodes, process } from '../support/diagram.ts';
 import { ask, discussion, manager, oneTask, site } from './site.ts';
 
+const aNumber = { options: undefined, recommend: undefined, schema: { type: 'integer' } };
+
 const recordOf = (parley: any, id: string) =>
   vi.waitFor(async () => (await parley.get(id)).output ?? Promise.reject(new Error('no record yet')), 90_000);
 
@@ -31,30 +33,67 @@ test('a new question appears by itself, and is answered by keyboard alone', asyn
   expect(await page.locator(':checked').count()).toBe(0);
   await page.locator('summary').focus();
   for (const key of ['Tab', 'ArrowDown', 'Tab', 'Enter']) await page.keyboard.press(key);
-  await page.getByText('Your reply was recorded').waitFor();
+  await page.locator('.verdict.done', { hasText: 'Recorded as the answer: "Tonight"' }).waitFor();
+  expect(await page.getByLabel('Something else').count()).toBe(0);
   expect(await recordOf(parley, id)).toMatchObject({ answer: 'tonight', answeredBy: manager });
 });
 
 test('nothing is sent untouched; unclear words bring the follow-up, which can be declined', async (context) => {
   const { parley, signedIn } = await site();
-  const { id } = await ask(parley);
+  const { id } = await ask(parley, { ...aNumber, ifUnsettled: 'I will ask the team lead.' });
   for (let more = 0; more < 30; more++) await ask(parley, { question: 'Another?' });
   const page = await openPage(context, signedIn());
   await page.getByRole('button', { name: 'Send answer' }).click();
-  await page.getByText('Pick an option first.').waitFor();
-  await page.getByLabel('Something else').check();
-  await page.getByLabel('Your answer').fill('either');
+  await page.getByText('Give an answer first.').waitFor();
+  await page.getByLabel('Your answer').fill('hm');
   await page.keyboard.press('Control+Enter');
-  await page.getByText('Your reply was recorded').waitFor();
+  await page.locator('.verdict.warning', { hasText: 'there is a follow-up' }).waitFor();
   await page.getByRole('button', { name: 'Decline…' }).click();
   await page.getByRole('textbox', { name: 'Why do you decline?' }).fill('Not mine');
   await page.getByRole('button', { name: 'Decline', exact: true }).click();
   expect(await recordOf(parley, id)).toMatchObject({
     outcome: 'unsettled',
-    exchange: [{ answered: 'either' }, { answered: 'Not mine' }],
+    exchange: [{ answered: 'hm' }, { answered: 'Not mine' }],
   });
+  await page
+    .locator('.verdict.warning', { hasText: /Your decline.*Nothing was settled. I will ask the team lead/ })
+    .waitFor();
+  expect(await page.locator('.verdict.done').count()).toBe(0);
   await page.getByRole('link', { name: 'Next page' }).click();
   await page.getByRole('link', { name: 'First page' }).waitFor();
+});
+
+test('something else is offered where it can settle, and is sent as that', async (context) => {
+  const { parley, signedIn } = await site();
+  const { id } = await ask(parley, { other: true });
+  const page = await openPage(context, signedIn());
+  await page.getByRole('button', { name: 'Send answer' }).click();
+  await page.getByText('Pick an option first.').waitFor();
+  await page.getByLabel('Something else').check();
+  await page.getByLabel('Your answer').fill('Sunday');
+  await page.keyboard.press('Control+Enter');
+  await page.getByText('Your reply was recorded').waitFor();
+  expect(await parley.journal(id)).toContainEqual(
+    expect.objectContaining({ output: { text: 'Sunday', other: true } }),
+  );
+});
+
+test('an address made for a question that has closed says so, and unfolds no other', async (context) => {
+  const { parley, signedIn } = await site();
+  const { id } = await ask(parley);
+  await parley.answer(id, 'hm');
+  const page = await openPage(context, signedIn(`/runs/${id}?request=A_Answer:1`));
+  await page.getByText('The question of this link is no longer open.').waitFor();
+  await page.locator('.requests summary').waitFor();
+  expect(await page.getByRole('button', { name: 'Send answer' }).count()).toBe(0);
+  await page.goto(signedIn(`/runs/${id}?request=A_Answer:2`));
+  await page.getByRole('button', { name: 'Send answer' }).waitFor();
+  await parley.answer(id, null, { by: manager });
+  await page.getByText(/Closed without an answer.*Nothing was settled/).waitFor();
+  await page.locator('.exchange .unsettled').waitFor();
+  expect(await page.locator('body').innerText()).not.toMatch(/(answered|completed) by[^\n]*release-manager/i);
+  await page.reload();
+  await page.getByText(/this link is no longer open.*Nothing was settled/).waitFor();
 });
 
 test("somebody else's answer shows, and updates leave what was typed alone", async (context) => {
@@ -175,19 +214,20 @@ test('a question that was put to somebody else cannot be filled in', async (cont
 test('a link shows its one question and its follow-up on a phone, then that it is closed, then that it has expired', async (context) => {
   const clock = manualClock(new Date().toISOString());
   const { parley, linkTo } = await site({ clock });
-  const run = await ask(parley, { why: 'w'.repeat(300) });
+  const run = await ask(parley, { ...aNumber, why: 'w'.repeat(300) });
   await ask(parley, { question: 'A secret?' });
   const page = await openPage(context, linkTo(run).url, { viewport: { width: 320, height: 640 } });
-  await page.getByLabel('Something else').check();
-  await page.getByLabel('Your answer').fill('whenever');
+  await page.getByLabel('Your answer').fill('hm');
   await page.getByRole('button', { name: 'Send answer' }).click();
-  await page.getByText('does not plainly pick one').waitFor();
-  await page.getByLabel('Right now').check();
+  await page.getByText('Follow-up', { exact: true }).waitFor();
+  await page.getByText('did not settle the question').waitFor();
+  await page.getByRole('spinbutton').fill('3');
   expect(await page.locator('body').innerText()).not.toContain('A secret?');
   expect(await page.getByRole('link').count()).toBe(0);
   expect(await page.evaluate('document.documentElement.scrollWidth')).toBeLessThanOrEqual(320);
   await page.getByRole('button', { name: 'Send answer' }).click();
-  expect(await recordOf(parley, run.id)).toMatchObject({ answer: 'now', answeredBy: manager });
+  expect(await recordOf(parley, run.id)).toMatchObject({ answer: 3, answeredBy: manager });
+  await page.locator('.verdict.done', { hasText: 'Recorded as the answer' }).waitFor();
   await page.reload();
   await page.getByText('Answered by release-manager').waitFor();
   clock.advance(7 * 86_400_000);

@@ -2,6 +2,7 @@ import { checkReply, isDoable, isQuestion, ParleyError, type OpenRequest, type R
 import { nextDue, sleepUntil } from './due-times.ts';
 import type { Sitting } from './sitting.ts';
 import { running, withProgress } from './progress.ts';
+import type { TellReceipts } from './receipts.ts';
 import type { ScriptedReply } from './replies-file.ts';
 import { particulars } from './run-view.ts';
 import { cyan, dim, indented, tell, warn } from './terminal.ts';
@@ -9,6 +10,7 @@ import { counted } from './time-words.ts';
 
 export interface Attendance extends Sitting {
   readonly replies: readonly ScriptedReply[];
+  readonly tellReceipts: TellReceipts;
   readonly atTerminal: boolean;
   /** False under a virtual clock, where sleeping brings nothing nearer. */
   readonly realTime: boolean;
@@ -21,7 +23,7 @@ const patienceMs = 60_000;
 
 /** Stays with a run that has come to rest for as long as there is a reply, a person or a near timer to move it. */
 export async function attend(attendance: Attendance, rested: Run): Promise<void> {
-  const { parley, replies, atTerminal, realTime, stop } = attendance;
+  const { parley, replies, atTerminal, realTime, stop, tellReceipts } = attendance;
   let run: Run | undefined = rested;
   let used = 0;
   let slept = 0;
@@ -32,8 +34,10 @@ export async function attend(attendance: Attendance, rested: Run): Promise<void>
     const due = realTime ? nextDue(run, { deadlines: false }) : Infinity;
     const wait = Math.max(due - Date.now(), 0);
     if (question && used < replies.length) {
+      await tellReceipts();
       run = await giveReply(attendance, run, question, replies[used++]!);
     } else if (atTerminal && doable.length > 0) {
+      await tellReceipts();
       const { pickAndResolve } = await import('./picker/picker.ts');
       run = await pickAndResolve(attendance, run, doable);
     } else if (wait <= soonMs && slept + wait <= (doable.length > 0 ? soonMs : patienceMs)) {

@@ -4,6 +4,7 @@ import { exitStatusOf, type ExitStatus } from './exit-status.ts';
 import type { Resumption } from './next-commands.ts';
 import { watchNotes, type Notes } from './notes.ts';
 import { jsonOption, loadOptions, outOption, storeOption } from './options.ts';
+import { receiptsOf, type TellReceipts } from './receipts.ts';
 import { checkOut, writeRecord } from './record-output.ts';
 import { headline, runView } from './run-view.ts';
 import { existingStore } from './store-target.ts';
@@ -22,8 +23,10 @@ export async function moveRun(
   const setup = { ...values, store: existingStore(values.store) };
   await checkOut(values.out);
   return withParley(host, setup, async (parley) => {
-    const notes = watchNotes(parley, values.run, (await parley.journal(values.run)).length);
-    return showOutcome(await move(parley, notes).finally(() => notes.finish()), setup);
+    const { length } = await parley.journal(values.run);
+    const notes = watchNotes(parley, values.run, length);
+    const run = await move(parley, notes).finally(() => notes.finish());
+    return showOutcome(run, setup, receiptsOf(parley, values.run, length));
   });
 }
 
@@ -31,7 +34,10 @@ export async function moveRun(
 export async function showOutcome(
   run: Run,
   from: Resumption & { readonly json: boolean },
+  tellReceipts?: TellReceipts,
 ): Promise<ExitStatus> {
+  // They go before what is to be done next, but after a record, which would push them off the screen.
+  if (run.status !== 'ended') await tellReceipts?.();
   if (from.json) {
     printJson(run);
   } else if (run.status === 'ended') {
@@ -41,5 +47,6 @@ export async function showOutcome(
     print(runView(run, from));
   }
   await writeRecord(run, from.out);
+  await tellReceipts?.();
   return exitStatusOf(run);
 }

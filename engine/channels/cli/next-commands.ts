@@ -68,7 +68,7 @@ export function commandFor(request: OpenRequest, run: Run, from: Resumption): st
         request.form === undefined || request.options?.length ? ['REPLY'] : [],
         [
           ...(request.form === undefined || request.options?.length ? [] : ['--data', 'JSON']),
-          ...flags({ request: run.open.filter(isQuestion).length > 1 ? id : undefined }),
+          ...flags({ request: id }),
           ...by,
         ],
       );

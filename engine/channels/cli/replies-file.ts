@@ -44,7 +44,7 @@ export async function readReplies(given: string): Promise<readonly ScriptedReply
   });
 }
 
-const replyKeys = ['text', 'data', 'declined', 'silent', 'by'];
+const replyKeys = ['text', 'data', 'other', 'declined', 'silent', 'by'];
 
 /**
  * Finds faults before anything has run. Where a handler may put a question with a schema of its own, any

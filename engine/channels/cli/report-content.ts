@@ -5,6 +5,7 @@ import {
   ParleyError,
   readText,
   replay,
+  SequelIndex,
   type Entry,
   type ReportContent,
 } from '../../index.ts';
@@ -40,7 +41,16 @@ export function ofStoredRun(host: Host, store: string, id: string): Promise<Repo
       await parley.journal(id),
     ];
     const outcome = { status, error, output };
-    return { shows: 'path', title: traces[0]!.name, subtitle: `Run ${id}`, traces, journal, outcome };
+    const sequels = await new SequelIndex(parley, journal).since(0);
+    return {
+      shows: 'path',
+      title: traces[0]!.name,
+      subtitle: `Run ${id}`,
+      traces,
+      journal,
+      sequels,
+      outcome,
+    };
   });
 }
 

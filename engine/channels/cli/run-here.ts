@@ -22,6 +22,7 @@ import { byOption, loadOptions, outOption } from './options.ts';
 import { option } from './parameters.ts';
 import { chooseProcess, type Targets } from './process-choice.ts';
 import { running } from './progress.ts';
+import { receiptsOf, type TellReceipts } from './receipts.ts';
 import { redactedJournal, redactOption } from './redaction.ts';
 import { checkOut, writeRecord } from './record-output.ts';
 import { checkReplies, readReplies } from './replies-file.ts';
@@ -80,6 +81,7 @@ export async function runHere(job: Job, host: Host): Promise<ExitStatus> {
       const start = { startAt: job.startAt ?? opening.startAt, by: opening.by ?? job.by, wait: false };
       const { id } = await startRun(parley, process, input, start);
       const notes = watchNotes(parley, id);
+      const tellReceipts = receiptsOf(parley, id);
       const seen = new Set<string>();
       const drive = async (): Promise<void> => {
         let run = await running(parley.next(id));
@@ -90,6 +92,7 @@ export async function runHere(job: Job, host: Host): Promise<ExitStatus> {
           {
             parley,
             notes,
+            tellReceipts,
             seen,
             stop,
             call: { by: job.by },
@@ -107,7 +110,7 @@ export async function runHere(job: Job, host: Host): Promise<ExitStatus> {
         // However the driving ended, what was answered so far is not to be lost.
         await notes.finish();
         run = await parley.get(id);
-        await conclude(parley, run, setup, seen);
+        await conclude(parley, run, setup, seen, tellReceipts);
       }
       return exitStatusOf(run);
     }),
@@ -148,9 +151,13 @@ async function conclude(
   run: Run,
   setup: Resumption & Pick<Job, 'journal' | 'redact'>,
   seen: ReadonlySet<string>,
+  tellReceipts: TellReceipts,
 ): Promise<void> {
   const show = async (): Promise<void> => {
-    if (run.status === 'ended') return printJson(run.output ?? null);
+    if (run.status === 'ended') {
+      printJson(run.output ?? null);
+      return tellReceipts();
+    }
     const store = storeTarget(setup.store);
     if (!isFinal(run.status) && setup.store === undefined) {
       await copyRuns({ from: parley, to: store, runs: [run.id] }).catch((thrown: unknown) => {
@@ -158,6 +165,7 @@ async function conclude(
         throw thrown;
       });
     }
+    await tellReceipts();
     tell(runView(run, { ...setup, store }, seen));
   };
   const { journal, out } = setup;

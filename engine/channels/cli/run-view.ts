@@ -3,6 +3,7 @@ import {
   isQuestion,
   listOf,
   shapeOf,
+  takesOwnWords,
   type OpenRequest,
   type PendingStep,
   type Run,
@@ -11,14 +12,15 @@ import {
 import { nextDue } from './due-times.ts';
 import { commandFor, runCommand, type Resumption } from './next-commands.ts';
 import { withoutPassword } from './store-target.ts';
-import { bold, cyan, dim, green, indented, lines, oneLine, red, yellow, type Text } from './terminal.ts';
+import { bold, cyan, dim, indented, lines, oneLine, red, yellow, type Text } from './terminal.ts';
 import { counted, when } from './time-words.ts';
 
 const statusWords: Readonly<Record<RunStatus, readonly [verb: string, colour: (text: Text) => Text]>> = {
   running: ['is running', cyan],
   waiting: ['is waiting', yellow],
   incident: ['holds an incident', red],
-  ended: ['ended', green],
+  // Not green: an end may be one where nothing was settled.
+  ended: ['ended', bold],
   failed: ['failed', red],
   cancelled: ['was cancelled', dim],
   stuck: ['is stuck', red],
@@ -73,7 +75,8 @@ export function particulars(request: OpenRequest): string[] {
 }
 
 /** What the capitals in a request's command stand for. */
-function legend({ branches, multiple, facts, options, schema, form }: OpenRequest): string | undefined {
+function legend(request: OpenRequest): string | undefined {
+  const { branches, multiple, facts, options, schema, form, card } = request;
   if (facts) return `JSON is an object with ${listOf(facts, 'and')}.`;
   if (branches) {
     const isOnlyWayTo = (target: string): boolean =>
@@ -83,8 +86,10 @@ function legend({ branches, multiple, facts, options, schema, form }: OpenReques
     );
     return `BRANCH is ${names}${multiple ? '; repeat --choice for several' : ''}.`;
   }
-  if (schema === undefined && options?.length)
-    return `REPLY is ${listOf(options.map(({ id }) => id))}, or your own words.`;
+  if (schema === undefined && options?.length) {
+    const ownWords = card?.other ? ', or something else with --other' : ', or your own words';
+    return `REPLY is ${listOf(options.map(({ id }) => id))}${takesOwnWords(request) ? ownWords : ''}.`;
+  }
   const shape = schema ?? form;
   const keys = shape === undefined ? [] : shapeOf(shape, shape).members.map(({ key }) => key);
   return keys.length > 0 ? `JSON is an object with ${listOf(keys, 'and')}.` : undefined;

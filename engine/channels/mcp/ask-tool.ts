@@ -17,7 +17,7 @@ export function discussionOf(parley: Parley): ProcessInfo {
 interface Asking extends Arguments {
   readonly key?: string;
   readonly relay?: boolean;
-  readonly reply?: JsonObject;
+  readonly reply?: JsonObject & { readonly request?: string };
   readonly decided?: readonly string[];
 }
 
@@ -43,7 +43,9 @@ const ownProperties = {
     type: 'object',
     description: 'Your own reply, or one that you relay. To pick an option, give its id as `text`.',
     properties: {
+      request: text('The `request` that it answers. Give it, so that it cannot go to a later question.'),
       text: { type: 'string' },
+      other: { type: 'boolean', description: '`text` is an answer outside the options.' },
       data: { description: 'As the `form` says.' },
       declined: { type: 'boolean' },
     },
@@ -112,13 +114,18 @@ async function takeOver(call: Call, id: string): Promise<string> {
   return begin(call, header.input, { key: `relay of ${id}`, relay: true });
 }
 
-async function give({ parley, by }: Call, id: string, { declined, ...reply }: JsonObject): Promise<void> {
+async function give(
+  { parley, by }: Call,
+  id: string,
+  { request, declined, other, ...words }: NonNullable<Asking['reply']>,
+): Promise<void> {
   const run = await parley.get(id);
   if (run.process !== discussionOf(parley).id) {
     throw new ParleyError('INVALID_INPUT', `${id} is an instance of ${run.process}. Use workflow_complete.`);
   }
   try {
-    await parley.answer(id, { ...reply, ...(declined === true && { declined }) }, { by, wait: false });
+    const reply = { ...words, ...(declined === true && { declined }), ...(other === true && { other }) };
+    await parley.answer(id, reply, { request, by, wait: false });
   } catch (error) {
     if (!(error instanceof ParleyError) || error.code !== 'WRONG_ANSWERER') throw error;
     const advice = 'To pass on what you were told, as your own word, call again with relay: true.';

@@ -66,6 +66,7 @@ export function flatForm(root: JsonSchema, taken: readonly string[]): FlatForm {
     return (content) => {
       const value = own(content, name);
       if (value === '' || value === null) return undefined;
+      if (shape.type === 'boolean' && (value === 'yes' || value === 'no')) return value === 'yes';
       // What is not JSON stays text, for the run to refuse or follow up, and to journal.
       return plain || typeof value !== 'string' ? value : typedValue(value);
     };
@@ -77,7 +78,8 @@ export function flatForm(root: JsonSchema, taken: readonly string[]): FlatForm {
 
 function plainField({ schema, type, picks }: FieldShape, item: FieldShape): JsonObject | undefined {
   const { format } = schema;
-  if (type === 'boolean') return { type };
+  // A client may draw a boolean as a check box, and send false for one that nobody has touched.
+  if (type === 'boolean') return { type: 'string', enum: ['yes', 'no'] };
   if (picks) return isWords(picks) ? { type: 'string', ...listed(picks, 'oneOf') } : undefined;
   if (type === 'number' || type === 'integer') return { type, ...picked(schema, 'minimum', 'maximum') };
   if (type === 'string') {

@@ -1,4 +1,12 @@
-import { elementIn, isFinal, type Entry, type Parley, type Run } from '../../index.ts';
+import {
+  elementIn,
+  isFinal,
+  SequelIndex,
+  type Entry,
+  type Parley,
+  type Run,
+  type Sequel,
+} from '../../index.ts';
 
 export interface News {
   /** Whether an agent has completed a step of the run. */
@@ -6,6 +14,7 @@ export interface News {
   /** The ends that called processes reached. Without them, the agent could not judge the gateway after a call. */
   readonly returned: readonly object[];
   readonly notes: readonly string[];
+  readonly sequels: readonly Sequel[];
 }
 
 /** What is kept of a journal, so that each entry is read once. Numbers are sequence numbers. */
@@ -14,6 +23,7 @@ interface Digest {
   /** An agent's latest step. */
   moved: number;
   readonly openRecords: Set<string>;
+  readonly sequels: SequelIndex;
   items: { readonly seq: number; readonly returned?: object; readonly note?: string }[];
 }
 
@@ -23,7 +33,13 @@ export class NewsReader {
 
   /** All since the agent's last step, and what happened beside that step since this client last looked. */
   async read(parley: Parley, { id, status }: Run): Promise<News> {
-    const digest = this.#digests.get(id) ?? { read: 0, moved: 0, openRecords: new Set(), items: [] };
+    const digest = this.#digests.get(id) ?? {
+      read: 0,
+      moved: 0,
+      openRecords: new Set(),
+      sequels: new SequelIndex(parley),
+      items: [],
+    };
     const looked = digest.read || Infinity;
     for (const entry of await parley.journal(id, { after: digest.read })) add(digest, entry);
     digest.items = digest.items.filter(({ seq }) => seq > Math.min(digest.moved, looked));
@@ -33,6 +49,8 @@ export class NewsReader {
       hasMoved: digest.moved > 0,
       returned: digest.items.flatMap(({ returned }) => returned ?? []),
       notes: digest.items.flatMap(({ note }) => note ?? []),
+      // The agent's own step may be the reply, so that entry counts too.
+      sequels: await digest.sequels.since(Math.min(digest.moved - 1, looked)),
     };
   }
 }
@@ -42,6 +60,7 @@ function add(digest: Digest, entry: Entry): void {
   // Another call of the same client may have read it meanwhile.
   if (seq <= digest.read) return;
   digest.read = seq;
+  digest.sequels.add(entry);
   if (entry.type === 'notified') digest.items.push({ seq, note: entry.text });
   if (entry.type === 'opened' && entry.kind === 'record') digest.openRecords.add(entry.request);
   if (entry.type !== 'resolved') return;

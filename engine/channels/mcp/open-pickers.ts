@@ -1,6 +1,6 @@
 import type { Server } from '@modelcontextprotocol/server';
 import type { McpOptions, OpenRequest, Parley } from '../../index.ts';
-import { pickerFor, recordPicked } from './picker.ts';
+import { otherWays, pickerFor, recordPicked } from './picker.ts';
 
 const longestTimer = 2 ** 31 - 1;
 
@@ -46,11 +46,11 @@ export class OpenPickers {
           { signal: closed.signal, timeout: longestTimer },
         )
         .finally(unsubscribe);
-      return await recordPicked(this.#parley, run, question.id, picked);
+      return await recordPicked({ parley: this.#parley, options: this.#options }, run, question.id, picked);
     } catch (error) {
       if (closed.signal.aborted || this.#server.transport === undefined) return undefined;
       this.#options.onError(error);
-      return 'The picker failed, so the question stays open.';
+      return `The picker failed, so ${question.id} stays open. ${otherWays}`;
     }
   }
 }

@@ -8,7 +8,7 @@ const mostOpen = 25;
 /** What an agent needs for its next move, and no more: every word costs it context. */
 export async function describeRun(call: Call, run: Run): Promise<object> {
   const { id, process, key, status, end, output, open, pending, preconditions, error } = run;
-  const { hasMoved, returned, notes } = await call.news.read(call.parley, run);
+  const { hasMoved, returned, notes, sequels } = await call.news.read(call.parley, run);
   const some = <T>(list: readonly T[]): readonly T[] | undefined =>
     list.length > 0 ? list.slice(-mostOpen) : undefined;
   return {
@@ -21,6 +21,7 @@ export async function describeRun(call: Call, run: Run): Promise<object> {
     preconditions: hasMoved ? undefined : preconditions,
     returned: some(returned),
     notes: some(notes),
+    receipts: some(sequels)?.map(({ request, kind, text }) => ({ request, kind, tellThePerson: text })),
     open: open.slice(0, mostOpen).map((request) => describeRequest(call, run, request)),
     moreOpen: open.length > mostOpen ? open.length - mostOpen : undefined,
     pending: pending
@@ -32,11 +33,12 @@ export async function describeRun(call: Call, run: Run): Promise<object> {
 }
 
 function describeRequest({ options }: Call, run: Run, request: OpenRequest): object {
-  const { id, element, openedAt: _openedAt, callers: _callers, card: _card, branches, ...rest } = request;
+  const { id, element, openedAt: _openedAt, callers: _callers, card, branches, ...rest } = request;
   return {
     node: element,
     request: id,
     ...rest,
+    other: card?.other,
     branches: branches?.map((branch) => ({ name: branch.name || branch.id, target: branch.target })),
     answerWith: isForPerson(request) ? options.waysToAnswer(run, request) : undefined,
   };
@@ -48,7 +50,10 @@ function hintFor({ parley }: Call, run: Run): string | undefined {
     const fields = error.message.includes(discussionOf(parley).id)
       ? ' For the discussion those are the fields of the tool "ask": { "question": "…", "options": [{ "id": "…" }], "askedOf": { "kind": "person" } }, or for the harness question { "open": ["harness", "repositories"], "candidates": ["…"], "askedOf": { "kind": "person" } }.'
       : '';
-    return `Nothing is lost. Call workflow_complete with node "${error.element}", and the whole input of the called process as facts.${fields} If a handler supplies that input, mend it and call workflow_retry instead.`;
+    const step = run.pending?.find(
+      ({ process, element }) => process === error.process && element === error.element,
+    );
+    return `Nothing is lost. Call workflow_complete with node "${step?.id ?? error.element}", and the whole input of the called process as facts.${fields} If a handler supplies that input, mend it and call workflow_retry instead.`;
   }
   if (status === 'incident') return 'Mend the cause, then call workflow_retry.';
   if (hasWork(run)) return undefined;

@@ -9,7 +9,7 @@ import type { Arguments, Tool } from './tool.ts';
 import { workflowTools } from './workflow-tools.ts';
 
 const instructions =
-  'Parley runs BPMN processes. Start or resume one with workflow_start, do an open step, and report it with workflow_complete until the status is "ended". When you need a decision from the person, use ask. You cannot answer for a person: all that you send is recorded as an agent\'s word.';
+  'Parley runs BPMN processes. Start or resume one with workflow_start, do an open step, and report it with workflow_complete until the status is "ended". When you need a decision from the person, use ask. Tell the person what `receipts` says of their reply. You cannot answer for a person: all that you send is recorded as an agent\'s word.';
 
 /** Parley's own wording, which names a misspelt argument and the near one. */
 const validator: jsonSchemaValidator = {

@@ -41,7 +41,9 @@ export async function callTool(
       : (envelope?.[CLIENT_CAPABILITIES_META_KEY] as ClientCapabilities)) ?? {};
   // An empty declaration means forms.
   const hasForms =
-    elicitation !== undefined && (elicitation.form !== undefined || elicitation.url === undefined);
+    options.picker !== 'off' &&
+    elicitation !== undefined &&
+    (elicitation.form !== undefined || elicitation.url === undefined);
   const call: Call = { parley, options, news, by: { kind: 'agent', id: given.actor ?? client?.name } };
   const patience = new AbortController();
   const timer = setTimeout(() => patience.abort(), options.patience);
@@ -52,9 +54,10 @@ export async function callTool(
     if (round) {
       // The move was made in the first round, and must not be made again.
       id = round.run;
+      remarks.push(...(round.remarks ?? []));
       const picked = inputResponse(mcpReq.inputResponses, 'reply');
       const remark =
-        picked.kind === 'elicit' && (await recordPicked(parley, id, round.offered.at(-1)!, picked));
+        picked.kind === 'elicit' && (await recordPicked(call, id, round.offered.at(-1)!, picked));
       if (remark) remarks.push(remark);
     } else {
       const outcome = await tool.act(given, call);
@@ -72,7 +75,7 @@ export async function callTool(
     if (question) {
       return inputRequired({
         inputRequests: { reply: inputRequired.elicit(pickerFor(question)) },
-        requestState: JSON.stringify({ run: id, offered: [...offered] } satisfies Round),
+        requestState: JSON.stringify({ run: id, offered: [...offered], remarks } satisfies Round),
       });
     }
     return resultOf({ ...(await describeRun(call, run)), ...(remarks.length > 0 && { remarks }) });
@@ -101,11 +104,13 @@ interface Round {
   readonly run: string;
   /** The last one is the question that the client was to put. */
   readonly offered: readonly string[];
+  readonly remarks?: readonly string[];
 }
 
+const texts = { type: 'array', items: { type: 'string' } };
 const roundSchema = {
   type: 'object',
-  properties: { run: { type: 'string' }, offered: { type: 'array', items: { type: 'string' }, minItems: 1 } },
+  properties: { run: { type: 'string' }, offered: { ...texts, minItems: 1 }, remarks: texts },
   required: ['run', 'offered'],
 };
 

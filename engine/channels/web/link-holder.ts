@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isoTime, ParleyError, type CompleteOptions, type Entry, type Parley } from '../../index.ts';
+import { isoTime, mayBe, ParleyError, type CompleteOptions, type Entry, type Parley } from '../../index.ts';
 import type { Grant } from './credentials.ts';
 import { reasonIn, Rejection } from './failures.ts';
 import { closes, journalUnlessOpen, standingOf, stepOf } from './standing.ts';
@@ -12,10 +12,16 @@ export async function viewLink(parley: Parley, grant: Grant): Promise<LinkView> 
   const run = await parley.get(only!.run);
   const journal = await journalUnlessOpen(parley, run, only!.request);
   const reach = reachOf(grant, journal);
-  const known = reach.find((id) => run.open.some((request) => request.id === id));
-  const closed = reach.findLast((id) => journal.some((entry) => closes(entry, id)));
-  const { followUp, ...standing } = standingOf(run, journal, known ?? closed ?? only!.request);
-  return { by, expires: isoTime(expires!), ...standing, ...(followUp && { hasFurtherQuestion: true }) };
+  const request = run.open.find(({ id }) => reach.includes(id));
+  const closed = reach.findLast((id) => id !== request?.id && journal.some((entry) => closes(entry, id)));
+  const head = { by, expires: isoTime(expires!) };
+  if (request && closed === undefined) return { ...head, request };
+  const { followUp, sequel, ...standing } = await standingOf(parley, run, journal, closed ?? only!.request);
+  if (request) return { ...head, request, sequel };
+  // What somebody else answered is not the holder's to know.
+  const isOthers = standing.closed?.by !== undefined && !mayBe(standing.closed.by, by);
+  const hasFurtherQuestion = followUp !== undefined && { hasFurtherQuestion: true as const };
+  return { ...head, ...standing, ...(!isOthers && { sequel }), ...hasFurtherQuestion };
 }
 
 /** A follow-up has to be named, so that a first reply that is sent twice cannot use it up. */

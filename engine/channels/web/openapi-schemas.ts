@@ -1,5 +1,12 @@
-import { runStatuses, type JsonObject, type OpenRequest, type Run } from '../../index.ts';
-import type { Closing, Inbox, InboxItem, LinkView, Standing, Story } from './views.ts';
+import {
+  runStatuses,
+  type Card,
+  type Closing,
+  type JsonObject,
+  type OpenRequest,
+  type Run,
+} from '../../index.ts';
+import type { Inbox, InboxItem, LinkView, Standing, Story } from './views.ts';
 
 export const object: JsonObject = { type: 'object' };
 export const described = (schema: JsonObject, description?: string): JsonObject =>
@@ -23,12 +30,54 @@ function shape<Of = JsonObject>(
 }
 
 const preconditions = list(shape({ id: text(), kind: { enum: ['stated', 'checkable'] }, text: text() }));
+const card = shape<Card>(
+  {
+    question: text(),
+    where: text(),
+    context: list(text()),
+    known: list(shape({ fact: text(), source: text() }, 'fact')),
+    recommendation: text(),
+    recommended: text("An option's id."),
+    silence: text('What happens if no answer comes.'),
+    ifUnsettled: text('What the asker will do if nothing is settled.'),
+    other: described(
+      flag,
+      'Whether an answer outside the options can settle it, sent as `{ text, other: true }`.',
+    ),
+    moreQuestions: count,
+    isFollowUp: flag,
+  },
+  'question',
+);
 const standing = {
   request: reference('Request'),
   closed: shape<Closing>(
-    { how: { enum: ['answered', 'deadline', 'withdrawn'] }, at: time, by: reference('Party') },
+    {
+      how: { enum: ['answered', 'declined', 'silent', 'deadline', 'withdrawn', 'failed'] },
+      at: time,
+      by: reference('Party'),
+    },
     'how',
     'at',
+  ),
+  sequel: shape<NonNullable<Standing['sequel']>>(
+    {
+      kind: {
+        enum: [
+          'settled',
+          'unsettled',
+          'recorded',
+          'followUp',
+          'furtherQuestion',
+          'pending',
+          'incident',
+          'stopped',
+        ],
+      },
+      text: text('What came of the reply or the silence, in words for the one who was asked.'),
+    },
+    'kind',
+    'text',
   ),
   busy: described(flag, 'The run is still working on what the closing set off.'),
 };
@@ -68,7 +117,7 @@ export const resultSchemas = {
       askedOf: reference('Party'),
       deadline: time,
       form: described(schema, "The shape of a reply's `data`."),
-      card: described(object, 'The parts of the prompt, for laying it out.'),
+      card: described(card, 'The parts of the prompt, for laying it out.'),
     },
     'id',
     'kind',

@@ -6,8 +6,13 @@ import { storyOf } from './story.ts';
 import type { Report } from './views.ts';
 
 /** One page that needs no other file and no network. The same report gives the same bytes. */
-export async function reportHtml({ traces, journal = [], ...about }: ReportContent): Promise<string> {
-  const report: Report = { ...about, ...(await storyOf(traces, journal)) };
+export async function reportHtml({
+  traces,
+  journal = [],
+  sequels,
+  ...about
+}: ReportContent): Promise<string> {
+  const report: Report = { ...about, ...(await storyOf(traces, journal, sequels)) };
   const assets = await loadAssets();
   const data = JSON.stringify(report).replaceAll('<', '\\u003c');
   // What is in the report cannot hold its own hash, so that serves as a nonce.

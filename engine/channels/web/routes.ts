@@ -1,6 +1,7 @@
 import {
   recordsOf,
   runStatuses,
+  SequelIndex,
   type CallOptions,
   type CompleteOptions,
   type Reply,
@@ -121,19 +122,22 @@ export const routes: readonly Route[] = [
     path: '/api/runs/{run}/story',
     summary: "A run's diagrams with the path so far, its exchange, and its journal in plain words",
     result: 'Story',
-    handle: async ({ parley, run }) => storyOf(await parley.trace(run), await parley.journal(run)),
+    async handle({ parley, run }) {
+      const [traces, journal] = [await parley.trace(run), await parley.journal(run)];
+      return storyOf(traces, journal, await new SequelIndex(parley, journal).since(0));
+    },
   }),
   route<{ id: string }>({
     id: 'getRequest',
     method: 'get',
     path: '/api/runs/{run}/request',
-    summary: 'One request, or who closed it and when',
+    summary: 'One request, or how it was closed and what came of that',
     fields: { id: request },
     required: ['id'],
     result: 'Standing',
     async handle({ parley, run: id, sent }) {
       const run = await parley.get(id);
-      return standingOf(run, await journalUnlessOpen(parley, run, sent.id), sent.id);
+      return standingOf(parley, run, await journalUnlessOpen(parley, run, sent.id), sent.id);
     },
   }),
   route<Reply & CallOptions & { request: string }>({
@@ -142,9 +146,10 @@ export const routes: readonly Route[] = [
     path: '/api/runs/{run}/answer',
     summary: 'Reply to a question',
     fields: {
-      request: text("The question's id; needed where several are open."),
+      request: text("The question's id. Without it, the reply goes to the one that is open by then."),
       text: text("An option's id, or one's own words."),
       data: { description: "A structured answer; see the question's `form`." },
+      other: { const: true, description: '`text` is an answer outside the options; see `card.other`.' },
       declined: { const: true },
       silent: { const: true },
       key,

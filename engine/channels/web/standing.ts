@@ -1,5 +1,13 @@
-import { ParleyError, RequestIndex, show, type Entry, type Parley, type Run } from '../../index.ts';
-import type { Closing, Standing } from './views.ts';
+import {
+  ParleyError,
+  RequestIndex,
+  SequelIndex,
+  show,
+  type Entry,
+  type Parley,
+  type Run,
+} from '../../index.ts';
+import type { Standing } from './views.ts';
 
 /** A request's id without its occurrence. */
 export function stepOf(request: string): string {
@@ -17,7 +25,12 @@ export async function journalUnlessOpen(parley: Parley, run: Run, id: string): P
 }
 
 /** One request, or how it was closed. The journal is to be read after the run. */
-export function standingOf(run: Run, journal: readonly Entry[], id: string): Standing {
+export async function standingOf(
+  parley: Parley,
+  run: Run,
+  journal: readonly Entry[],
+  id: string,
+): Promise<Standing> {
   const request = run.open.find((each) => each.id === id);
   if (request) return { request };
   const last = journal.findLast((entry) => closes(entry, id));
@@ -25,16 +38,16 @@ export function standingOf(run: Run, journal: readonly Entry[], id: string): Sta
     const message = `run ${run.id}: ${show(id)} is neither open nor closed.`;
     throw new ParleyError('UNKNOWN_REQUEST', message, { run: run.id });
   }
-  const resolved = last.type === 'resolved' ? last : undefined;
-  const by = resolved && new RequestIndex(journal).authorOf(resolved);
-  const closed: Closing = {
-    how: resolved === undefined ? 'withdrawn' : resolved.resolver === 'clock' ? 'deadline' : 'answered',
-    at: last.at,
-    ...(by && { by }),
-  };
+  const closed = new RequestIndex(journal).closingOf(last)!;
+  const sequel = await new SequelIndex(parley, journal).of(id);
   const askedSince = new Set(
     journal.slice(last.seq).flatMap((entry) => (entry.type === 'asked' ? entry.request : [])),
   );
   const followUp = run.open.find((each) => stepOf(each.id) === stepOf(id) && askedSince.has(each.id));
-  return { closed, ...(run.status === 'running' && { busy: true }), ...(followUp && { followUp }) };
+  return {
+    closed,
+    ...(sequel && { sequel: { kind: sequel.kind, text: sequel.text } }),
+    ...(run.status === 'running' && { busy: true }),
+    ...(followUp && { followUp }),
+  };
 }

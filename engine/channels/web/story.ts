@@ -5,6 +5,7 @@ import {
   type Entry,
   type Json,
   type ProcessTrace,
+  type Sequel,
 } from '../../index.ts';
 import { exchangeIn } from './exchange.ts';
 import { PartIndex } from './part-index.ts';
@@ -12,14 +13,18 @@ import { pictureOf } from './pictures.ts';
 import type { Line, Place, Story } from './views.ts';
 
 /** A journal as people read it. `traces` begins with the process that was started. */
-export async function storyOf(traces: readonly ProcessTrace[], journal: readonly Entry[]): Promise<Story> {
+export async function storyOf(
+  traces: readonly ProcessTrace[],
+  journal: readonly Entry[],
+  sequels: readonly Sequel[] = [],
+): Promise<Story> {
   const pictures = await Promise.all(traces.map(pictureOf));
   const index = new PartIndex(pictures);
   return {
     pictures,
     places: placesIn(journal, index),
     lines: linesOf(journal, index),
-    exchange: exchangeIn(journal),
+    exchange: exchangeIn(journal, sequels),
   };
 }
 
@@ -35,7 +40,7 @@ function linesOf(journal: readonly Entry[], index: PartIndex): Line[] {
     };
     const [bare, data] = apartFromData(entry, index);
     const callee = part?.callee && `“${index.nameOf(part.callee)}”`;
-    const text = describeEntry(bare, { nameOf, callee, requests });
+    const text = describeEntry(bare, { nameOf, callee, requests, showsData: true });
     const isCall = requests.purposeOf(request) === 'call';
     const minor =
       type === 'opened' ||
@@ -46,13 +51,13 @@ function linesOf(journal: readonly Entry[], index: PartIndex): Line[] {
   });
 }
 
-/** An entry without the data that would clutter its sentence, and that data. */
+/** An entry as its sentence is to tell it, and the data that would clutter that sentence. */
 function apartFromData(entry: Entry, index: PartIndex): [Entry, Json?] {
   switch (entry.type) {
     case 'started':
       return [{ ...entry, process: `“${index.nameOf(entry.process)}”`, input: {} }, entry.input];
     case 'resolved':
-      return [{ ...entry, output: undefined, facts: undefined }, entry.facts ?? entry.output];
+      return [entry, entry.facts ?? entry.output];
     case 'asked':
       return [{ ...entry, prompt: '' }];
     case 'refused':

@@ -1,6 +1,15 @@
 // What the server and the report hand to the browser.
 
-import type { Entry, ErrorCode, Json, OpenRequest, Party, ReportContent } from '../../index.ts';
+import type {
+  Closing,
+  Entry,
+  ErrorCode,
+  Json,
+  OpenRequest,
+  Party,
+  ReportContent,
+  Sequel,
+} from '../../index.ts';
 
 export type FailureCode =
   | ErrorCode
@@ -35,16 +44,12 @@ export interface Inbox {
   readonly next?: string;
 }
 
-export interface Closing {
-  readonly how: 'answered' | 'deadline' | 'withdrawn';
-  readonly at: string;
-  readonly by?: Party;
-}
-
 /** One request: `request` while it is open, `closed` afterwards. */
 export interface Standing {
   readonly request?: OpenRequest;
   readonly closed?: Closing;
+  /** What came of a question's reply, or of its silence. */
+  readonly sequel?: Pick<Sequel, 'kind' | 'text'>;
   /** The run is still working on what the closing set off. */
   readonly busy?: true;
   /** The question that the same step has put since. */
@@ -91,7 +96,7 @@ export interface Line {
 
 /** Something that was put to somebody, or that came back. */
 export interface Turn {
-  readonly kind: 'question' | 'reply' | 'silence' | 'note';
+  readonly kind: 'question' | 'reply' | 'silence' | 'note' | 'settled' | 'unsettled';
   readonly at: string;
   readonly heading: string;
   readonly text: string;
@@ -111,4 +116,4 @@ export interface Story {
   readonly exchange: readonly Turn[];
 }
 
-export type Report = Story & Omit<ReportContent, 'traces' | 'journal'>;
+export type Report = Story & Omit<ReportContent, 'traces' | 'journal' | 'sequels'>;

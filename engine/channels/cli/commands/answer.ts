@@ -18,14 +18,16 @@ export const answer = defineCommand({
     ...runArgument,
     text: argument('[reply]', 'an option, your own words, or - for standard input'),
     data: option('--data <json>', jsonHelp('a structured answer')),
+    other: flag('--other', 'the reply is meant as an answer outside the options'),
     decline: flag('--decline', 'decline to answer; the reply, if any, says why'),
     silent: flag('--silent', 'record that no answer came'),
-    request: option('--request <id>', 'which question, where several are open'),
+    request: option('--request <id>', 'which question; if that one has closed, the reply is refused'),
     ...callOptions,
     ...moveOptions,
   },
   examples: [
-    'parley answer RUN cat-harness',
+    'parley answer RUN cat-harness --request A_Answer:1',
+    `parley answer RUN 'Sunday morning' --other`,
     `parley answer RUN --decline 'Not mine to decide'`,
     'parley answer RUN --data answer.json --by agent:reviewer',
   ],
@@ -36,9 +38,14 @@ export const answer = defineCommand({
     const reply: Reply = {
       ...(text !== undefined && { text }),
       ...(values.data !== undefined && { data: await jsonArgument(values.data, '--data') }),
+      ...(values.other && { other: true }),
       ...(values.decline && { declined: true }),
       ...(values.silent && { silent: true }),
     };
+    if (values.other && (!text?.trim() || values.decline || values.silent))
+      throw usageError(
+        '--other: expected the answer in words beside it, and neither --decline nor --silent.',
+      );
     const lacking = Object.keys(reply).length === 0;
     // An unset shell variable must not use up the question.
     if ((lacking && !isInteractive()) || (Object.keys(reply).length === 1 && text?.trim() === '')) {
@@ -48,7 +55,7 @@ export const answer = defineCommand({
       const run = await (lacking ? running(parley.next(values.run)) : parley.get(values.run));
       const meant = openAt(run, request).filter(isQuestion);
       if (lacking) return askOnce({ parley, notes, call: { by: values.by, key, wait } }, run, meant);
-      const by = values.by ?? (isInteractive() ? typedBy(meant[0]) : undefined);
+      const by = values.by ?? (isInteractive() && !values.silent ? typedBy(meant[0]) : undefined);
       return running(parley.answer(run.id, reply, { request, by, key, wait }));
     });
   },

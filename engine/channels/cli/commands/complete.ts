@@ -1,4 +1,4 @@
-import { openAt } from '../../../index.ts';
+import { isObject, isQuestion, openAt } from '../../../index.ts';
 import { defineCommand } from '../command.ts';
 import { moveOptions, moveRun } from '../move-run.ts';
 import { callOptions, runArgument } from '../options.ts';
@@ -36,7 +36,8 @@ export const complete = defineCommand({
         meant.some((each) => (each.branches ?? each.facts ?? each.schema ?? each.prompt) !== undefined);
       if (lacking && isInteractive())
         return askOnce({ parley, notes, call: { by: values.by, key, wait, reason } }, run, meant);
-      const by = values.by ?? (isInteractive() ? typedBy(meant[0]) : undefined);
+      const isSilence = meant.some(isQuestion) && isObject(output) && output.silent === true;
+      const by = values.by ?? (isInteractive() && !isSilence ? typedBy(meant[0]) : undefined);
       return running(
         parley.complete(run.id, values.request, { output, choice, error, reason, by, key, wait }),
       );

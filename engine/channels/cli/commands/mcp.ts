@@ -4,7 +4,7 @@ import { defineCommand } from '../command.ts';
 import { exit, onError, usageError } from '../exit-status.ts';
 import { commandFor, commandLine, flags } from '../next-commands.ts';
 import { loadOptions, storeOption } from '../options.ts';
-import { option, wholeNumber } from '../parameters.ts';
+import { oneOf, option, wholeNumber } from '../parameters.ts';
 import { siteOf, urlOption } from '../site.ts';
 import { untilStopped } from '../stop-signal.ts';
 import { isUrl, storeTarget, withoutPassword } from '../store-target.ts';
@@ -23,6 +23,11 @@ export const mcp = defineCommand({
     patience: wholeNumber(
       '--patience <seconds>',
       'how long a call waits for a person or a handler; 45 if left out',
+    ),
+    picker: oneOf(
+      '--picker <mode>',
+      'trusted takes a declined picker as a decline, and a cancelled one as silence; off shows none',
+      ['on', 'trusted', 'off'],
     ),
     ...urlOption,
     ...loadOptions,
@@ -47,7 +52,7 @@ export const mcp = defineCommand({
     // Never a signed link: with one, the agent could answer as the person.
     const waysToAnswer: McpOptions['waysToAnswer'] = (run, question) => ({
       command: commandFor(question, run, { store })!,
-      page: `${site.origin}/ while this runs: ${serve}`,
+      page: `${site.origin}/runs/${encodeURIComponent(run.id)}?request=${encodeURIComponent(question.id)} while this runs: ${serve}`,
     });
     const serveMcp = await host.mcp();
     return withParley(host, { ...values, store }, (parley, module) =>
@@ -56,7 +61,15 @@ export const mcp = defineCommand({
         const gone = new AbortController();
         const patience = Math.min(values.patience ?? 45, 86_400) * 1000;
         const streams = { input: process.stdin, output: standardOutput };
-        const options = { ...streams, version: host.version, stop, patience, waysToAnswer, onError };
+        const options = {
+          ...streams,
+          version: host.version,
+          stop,
+          patience,
+          picker: values.picker,
+          waysToAnswer,
+          onError,
+        };
         if (process.stdin.isTTY) tell('Waiting for an MCP client on standard input. Ctrl-C stops.');
         await Promise.all([
           serveMcp(parley, options).finally(() => gone.abort()),

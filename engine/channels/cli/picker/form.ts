@@ -1,6 +1,7 @@
 import {
   schemaProblems,
   shapeOf,
+  show,
   typedValue,
   type FieldShape,
   type Json,
@@ -49,7 +50,7 @@ async function fill(form: Form, field: Field): Promise<Json | undefined> {
   const { shape, label, required } = field;
   const { schema, type, picks, alternatives } = shape;
   if (required && schema.const !== undefined) return schema.const;
-  if (picks) return pick<Json>(form, field, picks, schema.default);
+  if (picks) return pick<Json>(form, field, picks);
   if (alternatives.length > 0) {
     const items = alternatives
       .map((part) => shapeOf(form.root, part))
@@ -66,10 +67,10 @@ function pick<Value>(
   { prompts }: Form,
   field: Field,
   items: readonly Item<Value>[],
-  first?: Value,
 ): Promise<Value | undefined> {
-  const none = field.required ? [] : [{ value: undefined, label: 'Leave it out' }];
-  return prompts.pick<Value | undefined>(messageFor(field), [...none, ...items], first);
+  if (field.required) return prompts.decide(messageFor(field), items);
+  const none = { value: undefined, label: 'Leave it out' };
+  return prompts.pick<Value | undefined>(messageFor(field), [none, ...items]);
 }
 
 async function fillObject(form: Form, { shape: { schema, members }, label }: Field): Promise<JsonObject> {
@@ -100,13 +101,27 @@ async function fillList(form: Form, field: Field): Promise<Json | undefined> {
   const shape = shapeOf(form.root, schema.items);
   const { picks } = shape;
   const least = Number(schema.minItems ?? 0);
-  const list = picks ? await form.prompts.pickSeveral(messageFor(field), picks, required && least > 0) : [];
+  const list = picks ? await pickSeveral(form, field, picks, least) : [];
   while (!picks && list.length < Number(schema.maxItems ?? Infinity)) {
     const needed = list.length < least && (required || list.length > 0);
-    if (!needed && !(await agree(form, `${label}: add ${list.length > 0 ? 'another' : 'one'}?`))) break;
+    const message = `${label}: add ${list.length > 0 ? 'another' : 'one'}?`;
+    // A required list that is left empty says "none", which is an answer.
+    if (!needed && !(await agree(form, message, required && list.length === 0))) break;
     list.push((await fill(form, { shape, label: `${label} ${list.length + 1}`, required: true }))!);
   }
   return required || list.length > 0 ? list : undefined;
+}
+
+async function pickSeveral(
+  form: Form,
+  field: Field,
+  items: readonly Item<Json>[],
+  least: number,
+): Promise<Json[]> {
+  for (;;) {
+    const list = await form.prompts.pickSeveral(messageFor(field), items, field.required && least > 0);
+    if (list.length > 0 || !field.required || (await agree(form, 'None of them?', true))) return list;
+  }
 }
 
 async function fillScalar({ prompts }: Form, field: Field): Promise<Json | undefined> {
@@ -117,18 +132,20 @@ async function fillScalar({ prompts }: Form, field: Field): Promise<Json | undef
   const valueOf = (text: string): Json => (type === 'string' ? text : typedValue(text));
   const problem = (text: string): string | undefined =>
     text.trim() === '' ? (required ? notBlank(text) : undefined) : schemaProblems(schema, valueOf(text))[0];
-  const initial = typeof schema.default === 'object' ? undefined : schema.default?.toString();
-  const text = await prompts.type(messageFor(field, required ? '' : ' (optional)'), problem, initial);
+  const text = await prompts.type(messageFor(field, required ? '' : ' (optional)'), problem);
   return text.trim() === '' ? undefined : valueOf(text);
 }
 
-function agree({ prompts }: Form, message: string): Promise<boolean> {
-  return prompts.pick(message, [
+function agree({ prompts }: Form, message: string, isAnswer = false): Promise<boolean> {
+  const items = [
     { value: false, label: 'No' },
     { value: true, label: 'Yes' },
-  ]);
+  ];
+  return isAnswer ? prompts.decide(message, items) : prompts.pick(message, items);
 }
 
+/** A schema's default is named and never filled in, or a stray Enter would make it somebody's word. */
 function messageFor({ shape, label }: Field, remark = ''): string {
-  return [`${label}${remark}`, shape.description].filter(Boolean).join(': ');
+  const usual = shape.schema.default === undefined ? '' : ` (usually ${show(shape.schema.default)})`;
+  return [`${label}${remark}${usual}`, shape.description].filter(Boolean).join(': ');
 }

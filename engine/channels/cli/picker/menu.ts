@@ -1,6 +1,8 @@
 import {
+  inOwnWords,
   isObject,
   isQuestion,
+  takesOwnWords,
   type CompleteOptions,
   type Json,
   type OpenRequest,
@@ -18,8 +20,7 @@ type Way = Item<() => Given | Promise<Given>>;
 export async function offer(prompts: Prompts, request: OpenRequest): Promise<Given> {
   const later: Way = { label: 'Leave it for later', value: () => Promise.reject(new Closed()) };
   const ways = request.kind === 'choice' ? waysToChoose(prompts, request) : waysToDo(prompts, request);
-  const recommended = ways[request.options?.findIndex(({ id }) => id === request.card?.recommended) ?? -1];
-  return (await prompts.pick(messageFor(request), [...ways, later], recommended?.value))();
+  return (await prompts.decide(messageFor(request), [...ways, later]))();
 }
 
 function messageFor(request: OpenRequest): string {
@@ -68,10 +69,9 @@ function waysToDo(prompts: Prompts, request: OpenRequest): Way[] {
     return { reply: isObject(data) && Object.keys(data).length === 0 ? { text } : { text, data } };
   };
   const picks = options.map(({ id, label, hardToUndo }): Way => ({
-    label: label ?? id,
-    hint: [id === card?.recommended && 'recommended', hardToUndo && 'hard to undo']
-      .filter(Boolean)
-      .join(', '),
+    // A hint shows only under the cursor, and the recommendation is to be seen from the start.
+    label: `${label ?? id}${id === card?.recommended ? ' (recommended)' : ''}`,
+    hint: hardToUndo ? 'hard to undo' : undefined,
     value: () => (schema === undefined ? picked(id) : completed({ text: id })),
   }));
   if (schema !== undefined) return [...picks, { label: 'Fill in the answer', value: withOutput }];
@@ -80,8 +80,8 @@ function waysToDo(prompts: Prompts, request: OpenRequest): Way[] {
     value: async () => ({ reply: { data: await fillForm(prompts, form!, 'Answer') } }),
   };
   const type: Way = {
-    label: 'Type an answer',
-    value: async () => ({ reply: { text: await prompts.type('In your own words', notBlank) } }),
+    label: options.length > 0 && card?.other ? 'Something else, in my own words' : 'Type an answer',
+    value: async () => ({ reply: inOwnWords(request, await prompts.type('In your own words', notBlank)) }),
   };
   const decline: Way = {
     label: 'Decline to answer',
@@ -90,5 +90,6 @@ function waysToDo(prompts: Prompts, request: OpenRequest): Way[] {
       return { reply: { declined: true, ...(text.trim() !== '' && { text }) } };
     },
   };
-  return [...picks, ...(form === undefined || addsToPick ? [] : [fill]), type, decline];
+  const fills = form === undefined || addsToPick ? [] : [fill];
+  return [...picks, ...fills, ...(takesOwnWords(request) ? [type] : []), decline];
 }

@@ -14,10 +14,13 @@ export interface Prompts {
   begin(title: string, text?: string): void;
   end(text?: string): void;
   warn(text: string): void;
-  pick<Value>(message: string, items: readonly Item<Value>[], first?: Value): Promise<Value>;
+  /** Opens on the first item, so that has to be one that says nothing in anybody's name. */
+  pick<Value>(message: string, items: readonly Item<Value>[]): Promise<Value>;
+  /** Opens on no item, so that a stray Enter picks nothing. */
+  decide<Value>(message: string, items: readonly Item<Value>[]): Promise<Value>;
   pickSeveral<Value>(message: string, items: readonly Item<Value>[], required: boolean): Promise<Value[]>;
   /** `problem` says what is wrong with a text, which is then typed again. */
-  type(message: string, problem: (text: string) => string | undefined, initial?: string): Promise<string>;
+  type(message: string, problem: (text: string) => string | undefined): Promise<string>;
 }
 
 const output = process.stderr;
@@ -48,6 +51,11 @@ export function promptsUntil(signal: AbortSignal): Prompts {
   const optionsOf = (items: readonly Item<unknown>[]): clack.Option<number>[] =>
     items.map(({ label, hint }, value) => ({ value, label: oneLine(label), hint: hint && oneLine(hint) }));
 
+  async function pick<Value>(message: string, items: readonly Item<Value>[]): Promise<Value> {
+    const options = { message: oneLine(message), options: optionsOf(items) };
+    return items[await ask<number>((common) => clack.select({ ...options, ...common }))]!.value;
+  }
+
   return {
     end: (text) => clack.outro(text, { output }),
     begin(title, text) {
@@ -55,22 +63,22 @@ export function promptsUntil(signal: AbortSignal): Prompts {
       if (text) clack.log.message(wrapped(harmless(text), (output.columns || 80) - 4), { output });
     },
     warn: (text) => clack.log.warn(wrapped(harmless(text), (output.columns || 80) - 4), { output }),
-    async pick(message, items, first) {
-      const initialValue = Math.max(
-        0,
-        items.findIndex(({ value }) => first !== undefined && value === first),
-      );
-      const options = { message: oneLine(message), options: optionsOf(items), initialValue };
-      return items[await ask<number>((common) => clack.select({ ...options, ...common }))]!.value;
+    pick,
+    async decide(message, items) {
+      const none = { value: undefined, label: 'Nothing picked yet' };
+      for (;;) {
+        const picked = await pick(message, [none, ...items.map((item) => ({ ...item, value: item }))]);
+        if (picked) return picked.value;
+      }
     },
     async pickSeveral(message, items, required) {
       const options = { message: oneLine(message), options: optionsOf(items), required };
       const picked = await ask<number[]>((common) => clack.multiselect({ ...options, ...common }));
       return items.filter((_, at) => picked.includes(at)).map(({ value }) => value);
     },
-    type(message, problem, initial) {
+    type(message, problem) {
       const validate = (text = ''): string | undefined => oneLine(problem(text) ?? '') || undefined;
-      const options = { message: oneLine(message), validate, initialValue: initial && oneLine(initial) };
+      const options = { message: oneLine(message), validate };
       return ask<string>((common) => clack.text({ ...options, ...common }));
     },
   };

@@ -1,4 +1,11 @@
-import { typedValue, type Json, type OpenRequest, type Option } from '../../../index.ts';
+import {
+  inOwnWords,
+  takesOwnWords,
+  typedValue,
+  type Json,
+  type OpenRequest,
+  type Option,
+} from '../../../index.ts';
 import { h, type Child } from './dom.ts';
 import { FieldProblem, jsonField, pickField, typedField, type Field } from './fields.ts';
 import { schemaForm } from './schema-form.ts';
@@ -37,7 +44,8 @@ export function answerForm(request: OpenRequest): AnswerForm {
   return { fields, verb, read: () => ({ output: field.read() ?? (schema === undefined ? undefined : {}) }) };
 }
 
-function replyForm({ options = [], form, card }: OpenRequest): AnswerForm {
+function replyForm(request: OpenRequest): AnswerForm {
+  const { options = [], form, card } = request;
   const hasOptions = options.length > 0;
   const words = typedField(
     { label: 'Your answer', need: form === undefined || hasOptions ? 'required' : 'optional' },
@@ -48,7 +56,8 @@ function replyForm({ options = [], form, card }: OpenRequest): AnswerForm {
     label: optionLabel(option, card?.recommended),
   }));
   const other = { value: null, label: h('strong', 'other', 'Something else, in my own words') };
-  const picked = hasOptions ? pickField({ label: 'Options' }, [...picks, other], 'cards') : undefined;
+  const offered = takesOwnWords(request) ? [...picks, other] : picks;
+  const picked = hasOptions ? pickField({ label: 'Options' }, offered, 'cards') : undefined;
   const data = form === undefined ? undefined : schemaForm(form, 'Answer');
   if (picked) {
     words.element.hidden = true;
@@ -59,7 +68,9 @@ function replyForm({ options = [], form, card }: OpenRequest): AnswerForm {
     fields: fields.map((field) => field?.element),
     verb: 'Send answer',
     read() {
-      const reply = { text: words.element.hidden ? picked?.read() : words.read(), data: data?.read() };
+      const typed = words.element.hidden ? undefined : (words.read() as string | undefined);
+      const spoken = typed === undefined ? { text: picked?.read() ?? undefined } : inOwnWords(request, typed);
+      const reply = { ...spoken, data: data?.read() };
       const said = Object.entries(reply).filter(([, value]) => value !== undefined);
       if (said.length > 0) return { output: Object.fromEntries(said) as Json };
       if (picked && words.element.hidden) throw new FieldProblem('Pick an option first.', picked.element);

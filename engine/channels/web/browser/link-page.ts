@@ -2,7 +2,7 @@ import type { LinkView } from '../views.ts';
 import { Client, hasCode, keepLive } from './client.ts';
 import { banner, fill, h, notice } from './dom.ts';
 import { RequestCard } from './request-card.ts';
-import { closingInWords, originOf, titleOf } from './request-text.ts';
+import { closingInWords, mayChange, originOf, sequelInWords, titleOf } from './request-text.ts';
 import { nameOf } from './words.ts';
 
 /** One question, for the holder of its link. The credential stays in the fragment, so the page can be reloaded. */
@@ -10,7 +10,7 @@ export function linkPage(): void {
   const client = new Client(location.hash.slice(1));
   const who = h('span', 'who');
   const main = h('main');
-  const sequel = h('p', { class: 'muted sequel', role: 'status' });
+  const footnote = h('p', { class: 'muted sequel', role: 'status' });
   fill(document.body, banner(who), main);
   document.title = 'A question · Parley';
   let card: RequestCard | undefined;
@@ -37,7 +37,7 @@ export function linkPage(): void {
       );
     });
     if (!view) return;
-    const { request, closed, by, busy, hasFurtherQuestion } = view;
+    const { request, closed, sequel, by, hasFurtherQuestion } = view;
     if (request && request.id !== shown && !card?.isSending) {
       const isFollowUp = card !== undefined;
       shown = request.id;
@@ -54,14 +54,21 @@ export function linkPage(): void {
         originOf(request, request.callers?.[0]?.processName),
       );
       fill(who, `Answering as ${nameOf(by)}`);
-      fill(main, h('article', 'single', head, card.element, card.verdict), sequel);
+      const why = sequel && h('p', { class: 'verdict warning', role: 'status' }, sequel.text);
+      fill(main, why, h('article', 'single', head, card.element, card.verdict), footnote);
       if (isFollowUp) head.querySelector('h1')!.focus();
     }
     if (!closed || card?.isSending) return;
+    // Why there was a follow-up is no longer news.
+    main.querySelector(':scope > .verdict')?.remove();
     const further = hasFurtherQuestion && 'A further question has been put since. It has a link of its own.';
-    if (!card) return end('This question is closed', closingInWords(closed), further && ` ${further}`);
-    card.close(closed);
-    fill(sequel, further);
-    isOver = !busy;
+    if (card) {
+      card.close(closed, sequel);
+      fill(footnote, further);
+    } else {
+      const words = [closingInWords(closed), sequelInWords(sequel), further && ` ${further}`];
+      fill(main, notice('This question is closed', words));
+    }
+    isOver = !mayChange(view);
   });
 }

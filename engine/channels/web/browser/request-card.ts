@@ -1,10 +1,10 @@
-import type { OpenRequest, Party } from '../../../index.ts';
-import type { Closing } from '../views.ts';
+import { isObject, type Closing, type OpenRequest, type Party } from '../../../index.ts';
+import type { Standing } from '../views.ts';
 import { answerForm, takesReply, type Answer } from './answer-form.ts';
 import { hasCode } from './client.ts';
 import { button, fill, h, type Child } from './dom.ts';
 import { FieldProblem, focusIn, typedField } from './fields.ts';
-import { adviceOf, briefingOf, closingInWords, mayAnswer } from './request-text.ts';
+import { adviceOf, briefingOf, closingInWords, mayAnswer, sequelInWords } from './request-text.ts';
 import { nameOf } from './words.ts';
 
 export interface CardOptions {
@@ -28,6 +28,9 @@ export class RequestCard {
   readonly #actions = h('div', 'actions');
   #read: () => Answer;
   #state: 'open' | 'sending' | 'mine' | 'closed' = 'open';
+  /** The verdict's first part, which stays when more is known of what followed. */
+  #lead: Child;
+  #sequel: Standing['sequel'];
   isTouched = false;
 
   constructor(options: CardOptions) {
@@ -68,16 +71,26 @@ export class RequestCard {
   }
 
   /** Whatever was typed stays on the page. An answer in flight learns its own fate first. */
-  close(closing: Closing): void {
-    if (this.#state !== 'open') return;
-    this.#state = 'closed';
-    const { me } = this.#options;
-    const mayBeMine = closing.by?.id === me.id && closing.by?.kind === me.kind;
-    this.#shut(
-      'late',
-      closingInWords(closing),
-      this.isTouched && !mayBeMine && ' What you entered here was not recorded as the answer.',
-    );
+  close(closing: Closing, sequel: Standing['sequel']): void {
+    if (this.#state === 'sending') return;
+    if (this.#state === 'open') {
+      this.#state = 'closed';
+      const { me } = this.#options;
+      const mayBeMine = closing.by?.id === me.id && closing.by?.kind === me.kind;
+      const isLost = this.isTouched && !mayBeMine;
+      this.#shut(
+        'warning',
+        closingInWords(closing),
+        isLost && ' What you entered here was not recorded as the answer.',
+      );
+    }
+    // A screen reader reads the verdict out whenever it is filled.
+    if (sequel === undefined || sequel.text === this.#sequel?.text) return;
+    this.#sequel = sequel;
+    fill(this.verdict, this.#lead, sequelInWords(sequel));
+    if (this.#state !== 'mine') return;
+    this.verdict.classList.toggle('done', sequel.kind === 'settled');
+    this.verdict.classList.toggle('warning', !['settled', 'recorded', 'pending'].includes(sequel.kind));
   }
 
   #listen(): void {
@@ -102,11 +115,15 @@ export class RequestCard {
     this.#state = 'sending';
     this.element.setAttribute('aria-busy', 'true');
     try {
-      await send(this.#read());
+      const answer = this.#read();
+      await send(answer);
       this.#state = 'mine';
+      const isDecline = takesReply(request) && isObject(answer.output) && answer.output.declined === true;
+      const what = request.prompt === undefined ? 'This' : isDecline ? 'Your decline' : 'Your reply';
+      // A reply looks like success only once it is known to have settled the question.
       this.#shut(
-        'done',
-        `${request.prompt === undefined ? 'This' : 'Your reply'} was recorded as the word of ${nameOf(me)}.`,
+        request.prompt === undefined ? 'done' : 'neutral',
+        `${what} was recorded as the word of ${nameOf(me)}.`,
       );
       onClosed(true);
     } catch (thrown) {
@@ -129,7 +146,7 @@ export class RequestCard {
       control.removeAttribute('aria-invalid');
   }
 
-  #shut(look: 'done' | 'late', ...words: readonly Child[]): void {
+  #shut(look: 'done' | 'neutral' | 'warning', ...words: readonly Child[]): void {
     const hadFocus = this.element.contains(document.activeElement);
     for (const control of this.#controls.querySelectorAll<HTMLInputElement>(
       'input, textarea, select, button',
@@ -141,7 +158,7 @@ export class RequestCard {
     this.#clearProblem();
     fill(this.#actions, this.#options.aside);
     this.verdict.classList.add(look);
-    fill(this.verdict, words);
+    fill(this.verdict, (this.#lead = words));
     if (hadFocus) this.verdict.focus();
   }
 }

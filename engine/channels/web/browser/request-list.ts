@@ -4,7 +4,7 @@ import type { Answer } from './answer-form.ts';
 import { hasCode, runPath, type Client } from './client.ts';
 import { arrange, h } from './dom.ts';
 import { RequestCard } from './request-card.ts';
-import { originOf, titleOf } from './request-text.ts';
+import { mayChange, originOf, titleOf } from './request-text.ts';
 
 export interface Item {
   readonly run: string;
@@ -39,8 +39,11 @@ export class RequestList {
     this.#refresh = refresh;
   }
 
-  /** Rows that are shown keep their order, so nothing moves from under the pointer; new ones go where they belong. */
-  async update(items: readonly Item[]): Promise<void> {
+  /**
+   * Rows that are shown keep their order, so nothing moves from under the pointer; new ones go where they belong.
+   * The first to show is unfolded, unless the page was opened for the request `wanted`: then only that one is.
+   */
+  async update(items: readonly Item[], wanted?: string): Promise<void> {
     const listed = new Set(items.map(keyOf));
     const isFirst = this.#rows.length === 0;
     this.#rows = this.#rows.filter(
@@ -53,7 +56,8 @@ export class RequestList {
       if (row) place = this.#rows.indexOf(row);
       else this.#rows.splice(place, 0, this.#rowFor(item));
     }
-    if (isFirst && this.#rows[0]) this.#unfold(this.#rows[0]);
+    const first = this.#rows.find(({ request }) => wanted === undefined || request.id === wanted);
+    if (isFirst && first) this.#unfold(first);
     this.#show();
     const gone = this.#rows.filter((row) => !listed.has(keyOf(row)) && !row.isSettled && row.card);
     for (const row of gone) await this.#follow(row);
@@ -69,16 +73,17 @@ export class RequestList {
   /** Finds out why a request is no longer listed. A follow-up is put right under the question it follows. */
   async #follow(row: Row): Promise<void> {
     const { run, request, processName } = row;
-    const { closed, busy, followUp } = await this.#client
+    const standing = await this.#client
       .get<Standing>(`${runPath(run)}/request?id=${encodeURIComponent(request.id)}`)
       .catch((thrown: unknown): Standing => {
         if (!hasCode(thrown, 'UNKNOWN_RUN')) throw thrown;
         return { closed: { how: 'withdrawn', at: new Date().toISOString() } };
       });
+    const { closed, sequel, followUp } = standing;
     if (closed === undefined || row.card?.isSending) return;
-    row.card?.close(closed);
+    row.card?.close(closed, sequel);
     row.element.classList.add('closed');
-    row.isSettled = !busy || followUp !== undefined;
+    row.isSettled = !mayChange(standing) || followUp !== undefined;
     if (!followUp || !row.isMine) return;
     const item = { run, request: followUp, processName };
     const listedAt = this.#rows.findIndex((each) => keyOf(each) === keyOf(item));

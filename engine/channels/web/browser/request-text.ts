@@ -1,5 +1,5 @@
-import { mayBe, type Card, type OpenRequest, type Party } from '../../../index.ts';
-import type { Closing } from '../views.ts';
+import { mayBe, type Card, type Closing, type OpenRequest, type Party } from '../../../index.ts';
+import type { Standing } from '../views.ts';
 import { facts, h, type Child } from './dom.ts';
 import { valueView } from './value-view.ts';
 import { capitalized, fromNow, nameOf, onDate } from './words.ts';
@@ -82,9 +82,27 @@ function paragraph(text: string | undefined, look = ''): Child {
   return text && h('p', { class: `prose ${look}`, dir: 'auto' }, text);
 }
 
+const closings: Readonly<Record<Closing['how'], string>> = {
+  answered: 'Answered',
+  declined: 'Declined',
+  silent: 'Closed without an answer',
+  deadline: 'Its time ran out',
+  withdrawn: 'This was withdrawn',
+  failed: 'Ended with an error',
+};
+
 export function closingInWords({ how, at, by }: Closing): Child {
-  if (how === 'answered') return [`Answered by ${nameOf(by)} `, fromNow(at), '.'];
-  return [how === 'deadline' ? 'Its time ran out ' : 'This was withdrawn ', fromNow(at), '.'];
+  return [closings[how], by && ` by ${nameOf(by)}`, ' ', fromNow(at), '.'];
+}
+
+/** What came of a reply, to follow a sentence that has already said that it was recorded. */
+export function sequelInWords(sequel: Standing['sequel']): Child {
+  return sequel && sequel.kind !== 'recorded' && [' ', h('strong', { dir: 'auto' }, sequel.text)];
+}
+
+/** Whether there may be more to tell of a request that has closed. */
+export function mayChange({ busy, sequel }: Standing): boolean {
+  return busy === true || sequel?.kind === 'pending' || sequel?.kind === 'incident';
 }
 
 /** The engine's own rule, so that nobody writes an answer only to have it refused. */

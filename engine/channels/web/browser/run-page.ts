@@ -1,9 +1,11 @@
 import type { Party, Run } from '../../../index.ts';
-import type { Story } from '../views.ts';
+import type { Standing, Story } from '../views.ts';
 import { hasCode, keepLive, runPath, type Client } from './client.ts';
 import { button, facts, fill, h, notice, pageHead, type Child } from './dom.ts';
 import { typedField } from './fields.ts';
+import { query } from './pager.ts';
 import { RequestList } from './request-list.ts';
+import { closingInWords, sequelInWords } from './request-text.ts';
 import { StoryView } from './story-view.ts';
 import { fromNow, statusBadge } from './words.ts';
 
@@ -25,6 +27,8 @@ export function runPage(main: HTMLElement, client: Client, me: Party, id: string
   const cancel = button('Cancel run…', () => dialog.showModal());
   const actions = h('div', { class: 'actions', hidden: true }, retry, cancel);
   main.classList.add('wide');
+  const wanted = query.get('request') ?? undefined;
+  const stale = h('p', { class: 'verdict warning', role: 'status' });
   story.now.append(requests.element, waits);
 
   let shown: Run | undefined;
@@ -42,7 +46,8 @@ export function runPage(main: HTMLElement, client: Client, me: Party, id: string
     }
     if (run !== shown) {
       const told = await client.get<Story>(`${path}/story`);
-      if (!shown) fill(main, h('div', 'run-head', head, actions), problem, story.element, dialog);
+      if (!shown && wanted !== undefined) fill(stale, await whyNotOpen(client, path, wanted));
+      if (!shown) fill(main, h('div', 'run-head', head, actions), problem, stale, story.element, dialog);
       shown = run;
       const times = [
         ['started ', fromNow(run.startedAt)],
@@ -61,9 +66,32 @@ export function runPage(main: HTMLElement, client: Client, me: Party, id: string
       );
       story.update(told, run);
     }
-    const open = run.open.filter(({ due }) => due === undefined).slice(0, mostRequests);
-    await requests.update(open.map((request) => ({ run: id, request })));
+    const open = run.open.filter(({ due }) => due === undefined);
+    const listed = open.filter((request, index) => index < mostRequests || request.id === wanted);
+    await requests.update(
+      listed.map((request) => ({ run: id, request })),
+      wanted,
+    );
   });
+}
+
+/** For an address that was made for one request. Nothing, while that is open. */
+async function whyNotOpen(client: Client, path: string, request: string): Promise<Child> {
+  try {
+    const { closed, sequel } = await client.get<Standing>(
+      `${path}/request?id=${encodeURIComponent(request)}`,
+    );
+    return (
+      closed && [
+        'The question of this link is no longer open. ',
+        closingInWords(closed),
+        sequelInWords(sequel),
+      ]
+    );
+  } catch (thrown) {
+    if (!hasCode(thrown, 'UNKNOWN_REQUEST')) throw thrown;
+    return 'This run has no such question as the link names.';
+  }
 }
 
 /** What the run waits for that nobody can do from here. */
