@@ -203,7 +203,7 @@ describe('a bare record', () => {
   ])(
     'that contradicts an exact pick differs, with its input and without: case %#',
     async ([input, replies, change]) => {
-      const file = fileOf({ ...(await discuss(input, replies)).record, ...change });
+      const file = fileOf({ ...(await discuss(input, replies)).record, ...(change as object) });
       for (const options of [{}, { input }, { input, live: true }]) {
         expect((await replay(file, options)).results[0].outcome).toBe('differs');
       }
