@@ -8,7 +8,11 @@ import { createParley } from './index.ts';
 
 const { version } = createRequire(import.meta.url)('parley-bpmn/package.json') as { version: string };
 const beside = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
-const modules = { 'parley-bpmn/testing': beside('testing.js'), 'parley-bpmn': beside('index.js') };
+const modules = {
+  'parley-bpmn/agents': beside('agents.js'),
+  'parley-bpmn/testing': beside('testing.js'),
+  'parley-bpmn': beside('index.js'),
+};
 const web: Host['web'] = async () => (await import('./engine/channels/web/index.ts')).web;
 const mcp: Host['mcp'] = async () => (await import('./engine/channels/mcp/serve-mcp.ts')).serveMcp;
 const entries: Host['entries'] = async () =>

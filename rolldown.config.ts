@@ -77,7 +77,7 @@ const prebuild: Plugin = {
 const isPackage = (id: string): boolean => !id.startsWith('.') && !isAbsolute(id);
 
 const forNode = defineConfig({
-  input: ['index.ts', 'cli.ts', 'testing.ts'],
+  input: ['index.ts', 'cli.ts', 'testing.ts', 'agents.ts'],
   platform: 'node',
   external: isPackage,
   plugins: [prebuild, { name: 'executable', writeBundle: () => chmod('dist/cli.js', 0o755) }],
@@ -92,7 +92,10 @@ const forNode = defineConfig({
         {
           name: 'core',
           tags: ['$initial'],
-          test: (id) => !/[\\/](channels[\\/]|cli\.ts|testing\.ts)/.test(id.slice(resolve().length)),
+          test: (id) =>
+            !/[\\/](channels[\\/]|discussion[\\/]model-|(cli|testing|agents)\.ts)/.test(
+              id.slice(resolve().length),
+            ),
         },
         { name: 'command-line', test: /[\\/]channels[\\/]cli[\\/](main|run-here|with-parley)\.ts$/ },
       ],

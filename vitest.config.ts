@@ -7,6 +7,7 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: /^parley-bpmn$/, replacement: source('index.ts') },
+      { find: /^parley-bpmn\/agents$/, replacement: source('agents.ts') },
       { find: /^parley-bpmn\/testing$/, replacement: source('testing.ts') },
     ],
   },

@@ -1,5 +1,6 @@
 // What the channels and the bundled processes may use. The package's own API is the smaller `../index.ts`.
 
+export type * from './api/agents.ts';
 export type * from './api/bindings.ts';
 export { questionIn, wait } from './api/bindings.ts';
 export type * from './api/mcp.ts';
@@ -44,7 +45,7 @@ export { addDuration, isoTime, parseDuration, parseTime } from './values/iso-tim
 export { isList, isObject, own, type Json, type JsonObject, type JsonSchema } from './values/json.ts';
 export { parseJson, readJson, readText, unreadable } from './values/read-file.ts';
 export { schemaProblems } from './values/schema.ts';
-export { didYouMean, editDistance, foldName, listOf, show } from './values/wording.ts';
+export { didYouMean, editDistance, foldName, listOf, shortLine, show } from './values/wording.ts';
 export { inOwnWords, takesOwnWords } from './values/typed-reply.ts';
 export { checkWritable, writeAtomically } from './values/write-file.ts';
 export type * from './api/testing.ts';

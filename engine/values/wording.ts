@@ -23,6 +23,14 @@ export function show(value: unknown): string {
   return text.length > longestShown ? `${text.slice(0, longestShown)}…` : text;
 }
 
+/** Text from outside on one line, without control characters, and cut short. Anything else is `undefined`. */
+export function shortLine(text: unknown, longest: number): string | undefined {
+  if (typeof text !== 'string') return undefined;
+  const line = text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ').trim();
+  if (line.length <= longest) return line || undefined;
+  return `${line.slice(0, longest - 1).replace(/\p{Surrogate}$/u, '')}…`;
+}
+
 const mostListed = 12;
 
 /** `"a", "b" or "c"` */

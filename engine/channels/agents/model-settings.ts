@@ -1,0 +1,57 @@
+import {
+  didYouMean,
+  isObject,
+  listOf,
+  ParleyError,
+  show,
+  type JudgeModel,
+  type ModelJudgeOptions,
+} from '../../index.ts';
+
+export interface ModelSettings extends ModelJudgeOptions {
+  readonly model: JudgeModel;
+  readonly attempts: number;
+  readonly timeout: number;
+}
+
+const optionNames = ['instructions', 'attempts', 'timeout', 'providerOptions'];
+/** Node fires a longer timer at once. */
+const longestTimeout = 2 ** 31 - 1;
+
+export function modelSettings(model: JudgeModel, options: ModelJudgeOptions): ModelSettings {
+  if (typeof (model as Partial<JudgeModel> | null | undefined)?.doGenerate !== 'function') {
+    refuse(
+      `expected a language model of the AI SDK, but found ${kindOf(model)}. Pass what a provider returns for a model's name, as in provider("name").`,
+    );
+  }
+  if (!isObject(options as unknown)) refuse(`expected options as an object, but found ${kindOf(options)}.`);
+  const { instructions, attempts = 3, timeout = 60_000, providerOptions } = options;
+  for (const name of Object.keys(options)) {
+    if (optionNames.includes(name)) continue;
+    refuse(`expected ${listOf(optionNames)}, but found ${show(name)}.${didYouMean(name, optionNames)}`);
+  }
+  if (instructions !== undefined && typeof instructions !== 'string') {
+    refuse(`expected "instructions" to be a string, but found ${kindOf(instructions)}.`);
+  }
+  if (!Number.isInteger(attempts) || attempts < 1) {
+    refuse(`expected "attempts" to be a whole number from 1, but found ${show(attempts)}.`);
+  }
+  if (typeof timeout !== 'number' || !(timeout >= 1 && timeout <= longestTimeout)) {
+    refuse(`expected "timeout" to be from 1 to ${longestTimeout} milliseconds, but found ${show(timeout)}.`);
+  }
+  if (providerOptions !== undefined && !isObject(providerOptions)) {
+    refuse(`expected "providerOptions" to be an object, but found ${kindOf(providerOptions)}.`);
+  }
+  return { model, instructions, attempts, timeout, providerOptions };
+}
+
+/** Only the kind is told, because a provider or its settings may hold an API key. */
+function kindOf(value: unknown): string {
+  if (value === undefined || value === null) return 'nothing';
+  if (Array.isArray(value)) return 'a list';
+  return typeof value === 'object' ? 'another object' : `a ${typeof value}`;
+}
+
+function refuse(message: string): never {
+  throw new ParleyError('INVALID_OPTION', `modelJudge: ${message}`);
+}
