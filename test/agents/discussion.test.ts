@@ -128,7 +128,7 @@ describe('answers in words', () => {
 
   test('a precondition is answered in words, whatever the options of the question', async () => {
     const question = { ...when, undetermined: ['role'] };
-    const asked = 'Who wants to know? Release manager?';
+    const asked = 'Is it Release manager?';
     const { model, calls } = await standIn(settles('now', asked), settles('release manager', asked));
     const { parley, run } = await discuss(question, asked, model);
     expect(calls.map(({ material }) => material.options)).toEqual([undefined, undefined]);

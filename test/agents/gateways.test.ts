@@ -63,7 +63,8 @@ test('a model that cannot tell is an incident, and is not pressed for a guess', 
 });
 
 test("a loop's condition is put to the model", async () => {
-  const loop = '<loopCondition language="text/plain">the draft has typos</loopCondition>';
+  const loop =
+    '<loopCondition xsi:type="tFormalExpression" language="text/plain">the draft has typos</loopCondition>';
   const body = [
     `<startEvent id="S"/><task id="G"><standardLoopCharacteristics>${loop}</standardLoopCharacteristics></task>`,
     flows('S>G'),
@@ -76,7 +77,8 @@ test("a loop's condition is put to the model", async () => {
 });
 
 test("a conditional event's condition is put to the model", async () => {
-  const condition = '<condition language="text/plain">customers are affected</condition>';
+  const condition =
+    '<condition xsi:type="tFormalExpression" language="text/plain">customers are affected</condition>';
   const body = [
     `<intermediateCatchEvent id="G"><conditionalEventDefinition>${condition}</conditionalEventDefinition></intermediateCatchEvent>`,
     '<startEvent id="S"/><endEvent id="E"/>',
