@@ -1,5 +1,8 @@
 import { ParleyError } from '../errors.ts';
-import { elementIn, type Entry } from '../journal/entry.ts';
+import type { Entry } from '../journal/entry.ts';
+import { sidePurposeIn, elementIn } from '../journal/request-id.ts';
+import { isClosing } from '../journal/request-history.ts';
+import { locate } from '../load/locate.ts';
 import { currentId } from '../machine/state.ts';
 import { branchesOf, findBranch, yesOrNo } from '../model/branches.ts';
 import type { LiveRun } from '../run/live-run.ts';
@@ -22,9 +25,7 @@ export async function explainClosed(
   const lastAsked = currentId(state, journal.findLast((entry) => entry.type === 'asked')?.request);
   const isMeant = (id: string): boolean =>
     target === undefined ? id === lastAsked : id === target || elementIn(id) === target;
-  const closings = journal.filter(
-    (entry) => entry.type === 'resolved' || entry.type === 'withdrawn' || entry.type === 'caught',
-  );
+  const closings = journal.filter(isClosing);
   const keyed = closings.find(
     (entry) => signature.key !== undefined && entry.type === 'resolved' && entry.key === signature.key,
   );
@@ -53,18 +54,19 @@ export async function explainClosed(
     throw refusal(run, closing.request, whyClosed(run, closing, journal), sent, signature);
 }
 
-function isSameAnswer({ program }: LiveRun, won: Entry, { output, choice, error }: JsonObject): boolean {
+function isSameAnswer(
+  { program, state }: LiveRun,
+  won: Entry,
+  { output, choice, error }: JsonObject,
+): boolean {
   if (won.type !== 'resolved' || won.resolver !== 'outside') return false;
   if (won.facts) return isSame(won.facts, output ?? noData);
-  const nodes = program.processes.flatMap(({ nodes: all }) => all.get(elementIn(won.request)) ?? []);
+  const { node } = locate(program, currentId(state, won.request));
   const names = choice === undefined ? [] : [choice].flat();
-  const isSameChoice = nodes.some((node) => {
-    const branches = /~(repeat|enough):\d+$/.test(won.request) ? yesOrNo(node) : branchesOf(node);
-    return isSame(
-      new Set(names.map((name) => (typeof name === 'string' ? findBranch(branches, name)?.id : undefined))),
-      new Set(won.choice),
-    );
-  });
+  const isYesOrNo = ['repeat', 'enough'].includes(sidePurposeIn(won.request)!);
+  const branches = node === undefined ? [] : isYesOrNo ? yesOrNo(node) : branchesOf(node);
+  const chosen = names.map((name) => (typeof name === 'string' ? findBranch(branches, name)?.id : undefined));
+  const isSameChoice = node !== undefined && isSame(new Set(chosen), new Set(won.choice));
   const code = isObject(error) ? error.code : undefined;
   return isSameChoice && isSame(won.output, output) && won.error?.code === code;
 }

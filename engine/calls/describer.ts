@@ -1,8 +1,10 @@
 import type { Parley } from '../api/parley.ts';
 import { runnerOf } from '../create-engine.ts';
 import { describeEntry } from '../journal/entry-sentence.ts';
-import { elementIn, type Entry } from '../journal/entry.ts';
-import { RequestIndex } from '../journal/request-index.ts';
+import type { Entry } from '../journal/entry.ts';
+import { elementIn } from '../journal/request-id.ts';
+import { RequestHistory } from '../journal/request-history.ts';
+import { locate } from '../load/locate.ts';
 import type { Process } from '../model/model.ts';
 import { headerOf } from '../run/live-run.ts';
 import { show } from '../values/wording.ts';
@@ -14,15 +16,10 @@ export async function describerOf(
 ): Promise<(entry: Entry) => string> {
   const header = headerOf(journal);
   const program = await runnerOf(parley).shelf.programs.forRun(header);
-  const requests = new RequestIndex(journal);
+  const requests = new RequestHistory(journal);
   return (entry) => {
     requests.add(entry);
-    let process: Process | undefined = program.process(header.process);
-    for (const call of 'request' in entry ? entry.request.split('/').slice(0, -1) : []) {
-      const node = process?.nodes.get(elementIn(call));
-      process = node && program.callee(node);
-    }
-    const step = 'request' in entry ? process?.nodes.get(elementIn(entry.request)) : undefined;
+    const { process, node: step } = locate(program, 'request' in entry ? entry.request : '');
     const callee = step?.callee === undefined ? undefined : program.callee(step);
     const nameOf = (id: string): string => nameIn(process, id);
     return describeEntry(entry, { nameOf, callee: callee && show(callee.name || callee.id), requests });

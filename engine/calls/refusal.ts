@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ParleyError } from '../errors.ts';
 import type { Entry, Resolution } from '../journal/entry.ts';
-import { RequestIndex } from '../journal/request-index.ts';
+import { RequestHistory } from '../journal/request-history.ts';
 import type { Request } from '../machine/state.ts';
 import { dutyOf } from '../run/duty.ts';
 import { aboutRequest } from '../run/incident.ts';
@@ -71,7 +71,7 @@ export function whyClosed(
   journal: readonly Entry[],
 ): ParleyError {
   const { request } = closing;
-  const { how, at, by } = new RequestIndex(journal).closingOf(closing)!;
+  const { how, at, by } = new RequestHistory(journal).closingOf(closing)!;
   const about = `run ${run.state.id}: ${request}`;
   if (closing.type === 'resolved' && closing.resolver === 'outside') {
     const verb = how === 'failed' ? 'ended with an error' : how;

@@ -1,6 +1,6 @@
 import type { SendOptions } from '../api/parley.ts';
 import { ParleyError } from '../errors.ts';
-import { elementIn } from '../journal/entry.ts';
+import { locate } from '../load/locate.ts';
 import type { Node } from '../model/model.ts';
 import { asObject } from '../run/acceptance.ts';
 import { dutyOf } from '../run/duty.ts';
@@ -40,7 +40,7 @@ export function sending(shelf: RunShelf, options: SendOptions): Command {
     const first = (await wholeJournal(shelf, run))
       .filter((entry) => entry.type === 'resolved')
       .find(({ key }) => key === signature.key)!;
-    const wasThis = run.program.processes.some(({ nodes }) => hears(nodes.get(elementIn(first.request))));
+    const wasThis = hears(locate(run.program, first.request).node);
     if (wasThis && isSame(first.output, payload)) return;
     const problem = `run ${run.state.id}: the key ${show(signature.key)} was used for something else, at ${first.request}.`;
     throw refusal(run, first.request, new ParleyError('KEY_REUSED', problem), sent, signature);

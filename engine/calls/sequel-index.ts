@@ -1,10 +1,11 @@
 import type { Parley } from '../api/parley.ts';
 import type { Question } from '../api/run.ts';
 import { bundlesOf, runnerOf } from '../create-engine.ts';
-import { elementIn, type Entry, type Started } from '../journal/entry.ts';
+import type { Entry, Started } from '../journal/entry.ts';
+import { pathIn, elementIn } from '../journal/request-id.ts';
 import { migratedHeader } from '../journal/history.ts';
-import { RequestIndex, type Closing } from '../journal/request-index.ts';
-import { locate } from '../replay/addresses.ts';
+import { RequestHistory, type Closing } from '../journal/request-history.ts';
+import { locate } from '../load/locate.ts';
 import { isObject, type Json } from '../values/json.ts';
 
 const sentences = {
@@ -41,13 +42,10 @@ interface Trail {
   isCutShort?: boolean;
 }
 
-/** The calls that lead to a request. Two requests with the same are in one process instance. */
-const instanceOf = (request: string): string => request.slice(0, request.lastIndexOf('/') + 1);
-
 /** Finds the sequels in one run's journal, which may be added to as it grows. */
 export class SequelIndex {
   readonly #parley: Parley;
-  readonly #requests = new RequestIndex();
+  readonly #requests = new RequestHistory();
   readonly #trails = new Map<string, Trail>();
   /** By instance: the trails that have no end yet. */
   readonly #unended = new Map<string, Trail[]>();
@@ -86,7 +84,7 @@ export class SequelIndex {
 
   #follow(entry: Entry & { readonly request: string }): void {
     const { request, seq } = entry;
-    const instance = instanceOf(request);
+    const instance = pathIn(request);
     const closing = this.#requests.closingOf(entry);
     const isIncident = entry.type === 'faulted' && entry.retryAt === undefined;
     if (closing) this.#open.delete(request);
@@ -157,7 +155,7 @@ export class SequelIndex {
 
   /** Where an instance stands that has neither asked again nor written a record. */
   #standing({ request, isCutShort }: Trail): 'pending' | 'incident' | 'stopped' | 'recorded' {
-    const instance = instanceOf(request);
+    const instance = pathIn(request);
     const open = [...this.#open].filter(([id]) => id.startsWith(instance));
     if (open.length > 0) return open.some(([, holdsIncident]) => holdsIncident) ? 'incident' : 'pending';
     return isCutShort || (this.#open.size === 0 && !this.#hasEnded) ? 'stopped' : 'recorded';

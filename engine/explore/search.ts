@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { RunError } from '../api/run.ts';
-import { elementIn } from '../journal/entry.ts';
+import { elementIn } from '../journal/request-id.ts';
 import type { Program } from '../load/program.ts';
 import { freezeState } from '../machine/snapshot.ts';
 import type { Request } from '../machine/state.ts';

@@ -1,3 +1,4 @@
+import { withoutOccurrences } from '../journal/request-id.ts';
 import type { Reply } from '../api/run.ts';
 import type { Program } from '../load/program.ts';
 import type { Request, State, Token } from '../machine/state.ts';
@@ -71,7 +72,7 @@ function hasOtherTimer({ processes }: Program, { node }: Request): boolean {
 }
 
 function nameOf({ id, token }: Request): string | undefined {
-  return token?.iteration ? undefined : id.replace(/:\d+/g, '');
+  return token?.iteration ? undefined : withoutOccurrences(id);
 }
 
 function stepsAt(program: Program, request: Request, guesser: Guesser): Step[] {

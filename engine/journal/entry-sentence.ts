@@ -1,7 +1,7 @@
 import { describeParty } from '../run/question.ts';
 import { isObject, type Json, type JsonObject } from '../values/json.ts';
 import type { Entry, Purpose, Resolved } from './entry.ts';
-import { RequestIndex } from './request-index.ts';
+import { RequestHistory } from './request-history.ts';
 
 const openings: Readonly<Record<Purpose, string>> = {
   task: 'is to be done',
@@ -27,7 +27,7 @@ export interface Surroundings {
   readonly nameOf?: (id: string) => string;
   /** What people call the process that this entry's step calls. */
   readonly callee?: string;
-  readonly requests?: RequestIndex;
+  readonly requests?: RequestHistory;
   /** The caller shows a resolution's data by itself, so the sentence leaves it out. */
   readonly showsData?: boolean;
 }
@@ -100,7 +100,7 @@ const resolvers = {
 };
 
 function describeResolution(entry: Entry & Resolved, step: string, surroundings: Surroundings): string {
-  const { nameOf = (id) => id, callee = 'its process', requests = new RequestIndex() } = surroundings;
+  const { nameOf = (id) => id, callee = 'its process', requests = new RequestHistory() } = surroundings;
   const withData = surroundings.showsData ? () => '' : withValue;
   const { how, by } = requests.closingOf(entry)!;
   if (entry.resolver === 'clock') return `The time for ${step} came${withData(entry.output)}.`;

@@ -164,8 +164,3 @@ export function isConsequence(entry: Move | Consequence | Migrated): entry is Co
     entry.type === 'finished'
   );
 }
-
-/** The element in a request's id, which has the form `call:1/call:1/element~purpose:occurrence`. */
-export function elementIn(request: string): string {
-  return request.slice(request.lastIndexOf('/') + 1).split(/[~:]/, 1)[0]!;
-}

@@ -1,3 +1,4 @@
+import { counterName, requestId } from '../journal/request-id.ts';
 import type { FinalStatus, RunError } from '../api/run.ts';
 import type { Consequence, Purpose } from '../journal/entry.ts';
 import type { Flow, Node, Process } from '../model/model.ts';
@@ -99,7 +100,7 @@ export class Board {
     const token = 'node' in holder ? holder : undefined;
     const region = token?.region ?? (holder as Region);
     const { path, counts } = region.instance;
-    const name = isMainPurpose(purpose, node) ? node.id : `${node.id}~${purpose}`;
+    const name = counterName(node.id, isMainPurpose(purpose, node) ? undefined : purpose);
     const occurrence = (counts.get(name) ?? 0) + 1;
     counts.set(name, occurrence);
     const due = schedule && dueOf(schedule);
@@ -107,7 +108,7 @@ export class Board {
       id:
         path === '' && occurrence === 1 && name === node.id
           ? firstIdOf(node)
-          : `${path}${name}:${occurrence}`,
+          : requestId(path, name, occurrence),
       purpose,
       node,
       region,
@@ -188,7 +189,7 @@ const firstIds = new WeakMap<Node, string>();
 /** The commonest id is one string for all runs, so it is built and hashed once. */
 function firstIdOf(node: Node): string {
   let id = firstIds.get(node);
-  if (id === undefined) firstIds.set(node, (id = `${node.id}:1`));
+  if (id === undefined) firstIds.set(node, (id = requestId('', node.id, 1)));
   return id;
 }
 

@@ -1,3 +1,4 @@
+import { pathOfPool } from '../journal/request-id.ts';
 import type { Node } from '../model/model.ts';
 import { entriesOf, usualStart } from '../model/traits.ts';
 import type { JsonObject } from '../values/json.ts';
@@ -69,7 +70,7 @@ function isDormant({ state, plan }: Board, { to }: Letter): boolean {
 function startPool(board: Board, { to, data }: Letter, start: Node | undefined): void {
   const { process } = to[0]!;
   startInstance(board, process, data, {
-    path: `${process.id}:${(board.state.pools.get(process) ?? 0) + 1}/`,
+    path: pathOfPool(process.id, (board.state.pools.get(process) ?? 0) + 1),
     start,
   });
 }

@@ -1,3 +1,4 @@
+import { pathOfCall } from '../journal/request-id.ts';
 import type { Resolved } from '../journal/entry.ts';
 import { flowsInQuestion } from '../model/branches.ts';
 import { isoTime } from '../values/iso-time.ts';
@@ -40,7 +41,7 @@ export function resolve(board: Board, request: Request, move: Resolved): void {
       return throwEvent(board, token);
     case 'call':
       startInstance(board, board.plan.callee(node)!, output ?? visibleTo(request), {
-        path: `${request.id}/`,
+        path: pathOfCall(request.id),
         caller: token,
       });
       return;

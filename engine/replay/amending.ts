@@ -1,4 +1,5 @@
-import { elementIn, type Move, type Resolved, type Started } from '../journal/entry.ts';
+import type { Move, Resolved, Started } from '../journal/entry.ts';
+import { elementIn } from '../journal/request-id.ts';
 import type { PlainEntry } from '../journal/history.ts';
 import type { LiveRun } from '../run/live-run.ts';
 import type { Json, JsonObject } from '../values/json.ts';

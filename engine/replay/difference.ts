@@ -1,10 +1,11 @@
 import { describeEntry } from '../journal/entry-sentence.ts';
-import { RequestIndex } from '../journal/request-index.ts';
-import { elementIn, isConsequence, type Entry } from '../journal/entry.ts';
+import { RequestHistory } from '../journal/request-history.ts';
+import { isConsequence, type Entry } from '../journal/entry.ts';
+import { elementIn } from '../journal/request-id.ts';
 import type { Program } from '../load/program.ts';
 import { placeOf } from '../model/faults.ts';
 import { isList, isObject, own, type Json, type JsonObject } from '../values/json.ts';
-import { locate } from './addresses.ts';
+import { locate } from '../load/locate.ts';
 import { diffOf } from './text-diff.ts';
 
 /** The first step at which a replay leaves its recording. */
@@ -25,13 +26,13 @@ export function aboutAddress(program: Program, request: string, sentence: string
     ...calls
       .slice(-5)
       .toReversed()
-      .map(({ process, id }) => `called from ${process.id} ${id}`),
+      .map((call) => `called from ${call.process.id} ${call.node.id}`),
   ].join('\n  ');
 }
 
 /** An entry on one line. */
 export function sentenceOf(program: Program, entry: Entry, journal: readonly Entry[]): string {
-  const around = { nameOf: flowNames(program), requests: new RequestIndex(journal) };
+  const around = { nameOf: flowNames(program), requests: new RequestHistory(journal) };
   return describeEntry(entry, around).replace(/:?\n[^]*/, '.');
 }
 

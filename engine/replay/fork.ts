@@ -4,9 +4,11 @@ import { signatureOf } from '../calls/call-options.ts';
 import { asReply, completing } from '../calls/complete.ts';
 import { newRunId } from '../calls/start.ts';
 import { BpmnError, ParleyError, type ErrorCode } from '../errors.ts';
-import { elementIn, type Entry, type Move } from '../journal/entry.ts';
+import type { Entry, Move } from '../journal/entry.ts';
+import { elementIn } from '../journal/request-id.ts';
 import { historyOf, numbered, type PlainEntry } from '../journal/history.ts';
 import { formatJournal, parseJournal } from '../journal/journal-file.ts';
+import { closes } from '../journal/request-history.ts';
 import type { Program } from '../load/program.ts';
 import type { Request } from '../machine/state.ts';
 import { Attempt } from '../run/attempt.ts';
@@ -51,10 +53,7 @@ export async function fork(
 
   const now = shelf.settings.clock.now();
   const id = requestAt(history, at);
-  const closing = history.findIndex(
-    (entry) =>
-      'request' in entry && entry.request === id && ['resolved', 'withdrawn', 'caught'].includes(entry.type),
-  );
+  const closing = history.findIndex((entry) => closes(entry, id));
   const end =
     closing < 0
       ? history.length

@@ -11,7 +11,7 @@ import type { RunShelf } from '../run/run-shelf.ts';
 import { isoTime } from '../values/iso-time.ts';
 import { checkKeys } from '../values/keys.ts';
 import { show } from '../values/wording.ts';
-import type { Renames } from './addresses.ts';
+import type { Renames } from '../load/locate.ts';
 import { checkRenames, formerIdsOf, renamed } from './renames.ts';
 import { retrace } from './retrace.ts';
 import { todaysProgram } from './todays-program.ts';

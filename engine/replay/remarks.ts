@@ -1,4 +1,5 @@
-import { elementIn, type Entry } from '../journal/entry.ts';
+import type { Entry } from '../journal/entry.ts';
+import { elementIn } from '../journal/request-id.ts';
 import { describeEntry } from '../journal/entry-sentence.ts';
 import { dutyOf } from '../run/duty.ts';
 import { listOf, show } from '../values/wording.ts';

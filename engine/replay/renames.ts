@@ -6,7 +6,7 @@ import type { Program } from '../load/program.ts';
 import type { LiveRun } from '../run/live-run.ts';
 import { isObject } from '../values/json.ts';
 import { didYouMean, show } from '../values/wording.ts';
-import { locate, renamedIn, type Renames } from './addresses.ts';
+import { locate, renamedIn, type Renames } from '../load/locate.ts';
 import { parting, whereItRests } from './retrace.ts';
 
 export function checkRenames(renames: unknown, { library }: Catalog): void {

@@ -16,7 +16,7 @@ import { MemoryStore } from '../store/memory-store.ts';
 import type { Json, JsonObject } from '../values/json.ts';
 import { listOf, show } from '../values/wording.ts';
 import { writeAtomically } from '../values/write-file.ts';
-import { carriedOver } from './addresses.ts';
+import { carriedOver } from '../load/carried-over.ts';
 import { Footprints, type Coverage } from './coverage.ts';
 import type { Difference } from './difference.ts';
 import { keepingResults } from './rewording.ts';

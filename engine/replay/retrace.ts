@@ -1,3 +1,4 @@
+import { sidePurposeIn } from '../journal/request-id.ts';
 import { isDeepStrictEqual } from 'node:util';
 import { ParleyError } from '../errors.ts';
 import type { Started } from '../journal/entry.ts';
@@ -7,7 +8,7 @@ import { emptyState } from '../machine/state.ts';
 import { dutyOf } from '../run/duty.ts';
 import { LiveRun } from '../run/live-run.ts';
 import { listOf, show } from '../values/wording.ts';
-import { locate } from './addresses.ts';
+import { locate } from '../load/locate.ts';
 import { aboutAddress, sentenceOf } from './difference.ts';
 import { Playback, type Cue, type Direction } from './playback.ts';
 
@@ -58,7 +59,7 @@ export async function retrace(program: Program, history: readonly PlainEntry[]):
   for (const found of run.unsaved) {
     const recorded =
       found.type === 'resolved' || found.type === 'faulted' ? computed.get(found.request) : undefined;
-    if (recorded === undefined || found.at !== recorded.at || recorded.request.includes('~schedule:'))
+    if (recorded === undefined || found.at !== recorded.at || sidePurposeIn(recorded.request) === 'schedule')
       continue;
     if (found.type === 'faulted' && !run.state.requests.has(found.request)) continue;
     const isSame =

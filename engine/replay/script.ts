@@ -1,4 +1,5 @@
 import type { Entry, Purpose, Resolved } from '../journal/entry.ts';
+import { isClosing } from '../journal/request-history.ts';
 import type { Request } from '../machine/state.ts';
 import { acceptChoice } from '../run/acceptance.ts';
 import { kindOf } from '../run/request-view.ts';
@@ -36,8 +37,7 @@ export class Script {
       if (part === undefined) continue;
       if (entry.type === 'attempted') part.claim = entry;
       if (entry.type === 'asked') part.due = timeOf(entry.deadline);
-      if (entry.type === 'resolved' || entry.type === 'withdrawn' || entry.type === 'caught')
-        part.closedAt = entry.seq;
+      if (isClosing(entry)) part.closedAt = entry.seq;
       if (part.claim && (entry.type === 'resolved' || entry.type === 'asked' || entry.type === 'faulted')) {
         this.outcomes.set(part.claim, entry);
         part.claim = undefined;

@@ -4,7 +4,8 @@ import type { Program } from '../load/program.ts';
 import type { Source } from '../load/sources.ts';
 import { headerOf } from '../run/live-run.ts';
 import type { RunShelf } from '../run/run-shelf.ts';
-import { carriedOver, type Renames } from './addresses.ts';
+import { carriedOver } from '../load/carried-over.ts';
+import type { Renames } from '../load/locate.ts';
 
 /**
  * Today's program for a journal. Where this Parley binds nothing in a process, the run keeps its bindings and

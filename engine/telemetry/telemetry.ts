@@ -2,7 +2,8 @@ import { context, metrics, SpanStatusCode, trace, type Attributes, type Span } f
 import type { Clock, Parley } from '../api/parley.ts';
 import type { Run } from '../api/run.ts';
 import { ParleyError } from '../errors.ts';
-import { elementIn, type Entry, type Move } from '../journal/entry.ts';
+import type { Entry, Move } from '../journal/entry.ts';
+import { elementIn } from '../journal/request-id.ts';
 import type { Request } from '../machine/state.ts';
 import type { Store } from '../store/store.ts';
 import { observeStore } from './store-gauges.ts';

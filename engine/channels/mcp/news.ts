@@ -1,4 +1,5 @@
 import {
+  ownerIn,
   elementIn,
   isFinal,
   SequelIndex,
@@ -66,7 +67,7 @@ function add(digest: Digest, entry: Entry): void {
   if (entry.type !== 'resolved') return;
   const { request, resolver, by, output } = entry;
   if (resolver === 'outside' && by?.kind === 'agent') digest.moved = seq;
-  if (!digest.openRecords.delete(request) || !request.includes('/')) return;
-  const caller = request.slice(0, request.lastIndexOf('/'));
-  digest.items.push({ seq, returned: { node: elementIn(caller), end: elementIn(request), output } });
+  const node = ownerIn(request);
+  if (!digest.openRecords.delete(request) || node === undefined) return;
+  digest.items.push({ seq, returned: { node, end: elementIn(request), output } });
 }

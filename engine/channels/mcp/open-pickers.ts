@@ -1,5 +1,5 @@
 import type { Server } from '@modelcontextprotocol/server';
-import type { McpOptions, OpenRequest, Parley } from '../../index.ts';
+import { closes, type McpOptions, type OpenRequest, type Parley } from '../../index.ts';
 import { otherWays, pickerFor, recordPicked } from './picker.ts';
 
 const longestTimer = 2 ** 31 - 1;
@@ -35,8 +35,7 @@ export class OpenPickers {
   async #show(run: string, question: OpenRequest): Promise<string | undefined> {
     const closed = new AbortController();
     const unsubscribe = this.#parley.subscribe(run, (entry) => {
-      const isClosing = entry.type === 'resolved' || entry.type === 'withdrawn';
-      if (isClosing && entry.request === question.id) closed.abort('The question has closed.');
+      if (closes(entry, question.id)) closed.abort('The question has closed.');
     });
     try {
       // Not `elicitInput`, which drops an answer that breaks the form before the run can journal it.

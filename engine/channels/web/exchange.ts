@@ -1,11 +1,11 @@
-import { describeParty, isObject, RequestIndex, type Entry, type Json, type Sequel } from '../../index.ts';
+import { describeParty, isObject, RequestHistory, type Entry, type Json, type Sequel } from '../../index.ts';
 import type { Turn } from './views.ts';
 
 const verbs = { answered: 'Answered', declined: 'Declined', failed: 'Ended with an error' };
 
 /** The questions, replies and notes in a journal, and what was settled or not. */
 export function exchangeIn(journal: readonly Entry[], sequels: readonly Sequel[]): Turn[] {
-  const requests = new RequestIndex(journal);
+  const requests = new RequestHistory(journal);
   const bySeq = new Map(sequels.map((sequel) => [sequel.seq, sequel]));
   return journal.flatMap((entry): Turn | Turn[] => {
     const { at } = entry;

@@ -1,8 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isoTime, mayBe, ParleyError, type CompleteOptions, type Entry, type Parley } from '../../index.ts';
+import {
+  closes,
+  isClosing,
+  stepIn,
+  isoTime,
+  mayBe,
+  ParleyError,
+  type CompleteOptions,
+  type Entry,
+  type Parley,
+} from '../../index.ts';
 import type { Grant } from './credentials.ts';
 import { reasonIn, Rejection } from './failures.ts';
-import { closes, journalUnlessOpen, standingOf, stepOf } from './standing.ts';
+import { journalUnlessOpen, standingOf } from './standing.ts';
 import type { LinkView } from './views.ts';
 
 /** The link's question, or its follow-up once there is one, and nothing else of the run. */
@@ -58,13 +68,13 @@ function reachOf({ by, only }: Grant, journal: readonly Entry[]): string[] {
   const open = new Set<string>();
   let isHolders = false;
   for (const entry of journal) {
-    if (!('request' in entry) || stepOf(entry.request) !== stepOf(only!.request)) continue;
+    if (!('request' in entry) || stepIn(entry.request) !== stepIn(only!.request)) continue;
     if (entry.type === 'asked') {
       open.add(entry.request);
       if (open.size > 1 || (isHolders && entry.card?.isFollowUp !== true)) break;
       if (isHolders) reach.push(entry.request);
       isHolders = false;
-    } else if (closes(entry, entry.request)) {
+    } else if (isClosing(entry)) {
       open.delete(entry.request);
       isHolders = entry.request === reach.at(-1) && 'by' in entry && isDeepStrictEqual(entry.by, by);
     }

@@ -1,10 +1,5 @@
-import { elementIn } from '../../index.ts';
+import { locateIn, type Location } from '../../index.ts';
 import type { Part, Picture } from './views.ts';
-
-interface Located {
-  readonly process: string;
-  readonly part: Part | undefined;
-}
 
 /** Finds the steps and flows that a journal names. The first picture is of the process that was started. */
 export class PartIndex {
@@ -26,13 +21,18 @@ export class PartIndex {
     return this.#parts.get(process)?.get(id);
   }
 
-  /** The call activities in a request's id, then its own step. */
-  path(request: string): Located[] {
-    let process = this.#pictures[0]?.process ?? '';
-    return request.split('/').map((segment) => {
-      const located = { process, part: this.part(process, elementIn(segment)) };
-      process = located.part?.callee ?? process;
-      return located;
-    });
+  /** A process is given by its id. */
+  locate(request: string): Location<string, Part> {
+    const known = (process: string | undefined): string | undefined =>
+      this.#parts.has(process!) ? process : undefined;
+    return locateIn<string, Part>(
+      {
+        main: this.#pictures[0]?.process,
+        process: known,
+        node: (process, id) => this.part(process, id),
+        callee: ({ callee }) => known(callee),
+      },
+      request,
+    );
   }
 }

@@ -1,6 +1,7 @@
 import {
+  stepIn,
   ParleyError,
-  RequestIndex,
+  RequestHistory,
   SequelIndex,
   show,
   type Entry,
@@ -8,16 +9,6 @@ import {
   type Run,
 } from '../../index.ts';
 import type { Standing } from './views.ts';
-
-/** A request's id without its occurrence. */
-export function stepOf(request: string): string {
-  return request.replace(/:\d+$/, '');
-}
-
-export function closes(entry: Entry, request: string): boolean {
-  const isClosing = entry.type === 'resolved' || entry.type === 'withdrawn' || entry.type === 'caught';
-  return isClosing && entry.request === request;
-}
 
 /** A page asks once a second, and while its request is open the run says all. */
 export async function journalUnlessOpen(parley: Parley, run: Run, id: string): Promise<readonly Entry[]> {
@@ -33,17 +24,18 @@ export async function standingOf(
 ): Promise<Standing> {
   const request = run.open.find((each) => each.id === id);
   if (request) return { request };
-  const last = journal.findLast((entry) => closes(entry, id));
+  const history = new RequestHistory(journal);
+  const last = history.closerOf(id);
   if (last === undefined) {
     const message = `run ${run.id}: ${show(id)} is neither open nor closed.`;
     throw new ParleyError('UNKNOWN_REQUEST', message, { run: run.id });
   }
-  const closed = new RequestIndex(journal).closingOf(last)!;
+  const closed = history.closingOf(last)!;
   const sequel = await new SequelIndex(parley, journal).of(id);
   const askedSince = new Set(
     journal.slice(last.seq).flatMap((entry) => (entry.type === 'asked' ? entry.request : [])),
   );
-  const followUp = run.open.find((each) => stepOf(each.id) === stepOf(id) && askedSince.has(each.id));
+  const followUp = run.open.find((each) => stepIn(each.id) === stepIn(id) && askedSince.has(each.id));
   return {
     closed,
     ...(sequel && { sequel: { kind: sequel.kind, text: sequel.text } }),

@@ -1,7 +1,8 @@
 import {
+  isClosing,
   describeEntry,
   isObject,
-  RequestIndex,
+  RequestHistory,
   type Entry,
   type Json,
   type ProcessTrace,
@@ -29,11 +30,11 @@ export async function storyOf(
 }
 
 function linesOf(journal: readonly Entry[], index: PartIndex): Line[] {
-  const requests = new RequestIndex(journal);
+  const requests = new RequestHistory(journal);
   return journal.map((entry) => {
     const { seq, at, type } = entry;
     const request = 'request' in entry ? entry.request : '';
-    const { process, part } = index.path(request).at(-1)!;
+    const { process = '', node: part } = index.locate(request);
     const nameOf = (id: string): string => {
       const name = (id === request ? part : index.part(process, id))?.name;
       return name ? `“${name}”` : id;
@@ -75,14 +76,16 @@ function placesIn(journal: readonly Entry[], index: PartIndex): Place[] {
     const { type } = entry;
     if (type === 'opened' || type === 'retried') open.set(entry.request, 'waiting');
     else if (type === 'faulted' && entry.retryAt === undefined) open.set(entry.request, 'fault');
-    else if (type === 'resolved' || type === 'withdrawn' || type === 'caught') open.delete(entry.request);
+    else if (isClosing(entry)) open.delete(entry.request);
     else if (type === 'finished') {
       open.clear();
       if (entry.error) mark({ process: entry.error.process, element: entry.error.element, state: 'fault' });
     }
   }
   for (const [request, state] of open) {
-    for (const { process, part } of index.path(request)) if (part) mark({ process, element: part.id, state });
+    const { calls, ...step } = index.locate(request);
+    for (const { process, node } of [...calls, step])
+      if (node) mark({ process: process!, element: node.id, state });
   }
   return [...places.values()];
 }

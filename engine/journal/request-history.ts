@@ -12,10 +12,22 @@ export interface Closing {
   readonly by?: Party;
 }
 
-/** What a journal says of a request once, and its later entries do not repeat. */
-export class RequestIndex {
+/** An entry after which its request is no longer open. */
+export type ClosingEntry = Entry & { readonly type: 'resolved' | 'withdrawn' | 'caught' };
+
+export function isClosing(entry: Entry): entry is ClosingEntry {
+  return entry.type === 'resolved' || entry.type === 'withdrawn' || entry.type === 'caught';
+}
+
+export function closes(entry: Entry, request: string): boolean {
+  return isClosing(entry) && entry.request === request;
+}
+
+/** What a journal says of each request: what it was for, what it asked, and what became of it. */
+export class RequestHistory {
   readonly #purposes = new Map<string, Purpose>();
   readonly #questions = new Map<string, Question>();
+  readonly #closers = new Map<string, ClosingEntry>();
 
   constructor(journal: readonly Entry[] = []) {
     for (const entry of journal) this.add(entry);
@@ -24,6 +36,7 @@ export class RequestIndex {
   add(entry: Entry): void {
     if (entry.type === 'opened') this.#purposes.set(entry.request, entry.kind);
     if (entry.type === 'asked') this.#questions.set(entry.request, entry);
+    if (isClosing(entry)) this.#closers.set(entry.request, entry);
     if (entry.type !== 'migrated') return;
     for (const [former, id] of Object.entries(entry.formerIds)) {
       const [purpose, question] = [this.purposeOf(former), this.questionOf(former)];
@@ -38,6 +51,11 @@ export class RequestIndex {
 
   questionOf(request: string): Question | undefined {
     return this.#questions.get(request);
+  }
+
+  /** The entry that closed it, unless it is open or unknown. */
+  closerOf(request: string): ClosingEntry | undefined {
+    return this.#closers.get(request);
   }
 
   /** How this entry closes its request, if it does. All wording of that starts from here. */
@@ -59,7 +77,7 @@ export class RequestIndex {
   #isMarked({ request, resolver, output }: Resolved, mark: 'silent' | 'declined'): boolean {
     if (resolver !== 'outside' || !isObject(output) || output[mark] !== true) return false;
     const question = this.questionOf(request);
-    // Of a request that this index has not seen opened, only the output is known.
+    // Of a request that this history has not seen opened, only the output is known.
     if (question === undefined) return !this.#purposes.has(request);
     const { schema = true, replyAs } = question;
     return replyAs !== undefined || !shapeOf(schema, schema).members.some(({ key }) => key === mark);
