@@ -1,11 +1,12 @@
+import type { JudgeModel, ModelJudgeOptions } from './engine/api/agents.ts';
+import type { Context, Ruling } from './engine/api/bindings.ts';
 import { askModel } from './engine/channels/agents/ask-model.ts';
 import { gatewayPrompt } from './engine/channels/agents/gateway-prompt.ts';
 import { modelSettings } from './engine/channels/agents/model-settings.ts';
-import type { Context, JudgeModel, ModelJudgeOptions, Ruling } from './engine/index.ts';
 import { discussion, type DiscussionJudgeData } from './handlers/discussion/index.ts';
 import { whatCameBackPrompt } from './handlers/discussion/model-prompt.ts';
 
-export type { JudgeModel, ModelJudgeOptions } from './engine/index.ts';
+export type { JudgeModel, ModelJudgeOptions } from './engine/api/agents.ts';
 
 /**
  * A judge that asks a language model. On the discussion's `GW_WhatCameBack` it reads the replies that are

@@ -53,24 +53,28 @@ function codeFor(root: object): string {
 const prebuild: Plugin = {
   name: 'prebuild',
   async load(id) {
-    if (resolve(id) !== resolve('engine/prebuilt.ts')) return null;
     const entry = (key: string, fileName: string, source: string): string => {
       this.emitFile({ type: 'asset', fileName, source });
       return `[${JSON.stringify(key)}, () => load('../${fileName}')]`;
     };
-    const validators = [...bundledSchemas()].map(([text, name]) => {
-      const { ajv, validate } = compileWithAjv(JSON.parse(text) as JsonSchema, { source: true });
-      return entry(text, `validators/${name}.cjs`, standalone.default(ajv, validate));
-    });
+    const table = (name: string, entries: readonly string[]): string =>
+      `import { createRequire } from 'node:module';
+      const load = createRequire(import.meta.url);
+      export const ${name} = new Map([${entries.join(',\n')}]);`;
+    if (resolve(id) === resolve('engine/values/prebuilt-validators.ts')) {
+      const validators = [...bundledSchemas()].map(([text, name]) => {
+        const { ajv, validate } = compileWithAjv(JSON.parse(text) as JsonSchema, { source: true });
+        return entry(text, `validators/${name}.cjs`, standalone.default(ajv, validate));
+      });
+      return table('prebuiltValidators', validators);
+    }
+    if (resolve(id) !== resolve('engine/model/prebuilt-diagrams.ts')) return null;
     const diagrams = [];
     for (const { name } of bundled.bundles) {
       const [{ hash }, diagram] = await bundledDiagram(bundled.folder, name);
       diagrams.push(entry(hash, `diagrams/${name}.cjs`, codeFor(diagram)));
     }
-    return `import { createRequire } from 'node:module';
-      const load = createRequire(import.meta.url);
-      export const prebuiltValidators = new Map([${validators.join(',\n')}]);
-      export const prebuiltDiagrams = new Map([${diagrams.join(',\n')}]);`;
+    return table('prebuiltDiagrams', diagrams);
   },
 };
 

@@ -2,50 +2,52 @@ import { AssertionError } from 'node:assert';
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type {} from 'vitest';
+import { ParleyError } from './engine/errors.ts';
+import { describeCoverage } from './engine/replay/wording.ts';
+import { describeFinding } from './engine/explore/wording.ts';
+import { describeResult } from './engine/replay/wording.ts';
+import { explore as exploreWith } from './engine/explore/explore.ts';
+import { formatJournal } from './engine/journal/journal-file.ts';
+import { listOf } from './engine/values/wording.ts';
+import { redact } from './engine/replay/redact.ts';
+import { replay as replayWith } from './engine/replay/replay.ts';
+import { summarizeExploration } from './engine/explore/wording.ts';
+import { summarizeReplay } from './engine/replay/wording.ts';
+import { writeAtomically } from './engine/values/write-file.ts';
 import { bundled } from './bundled.ts';
-import * as engine from './engine/index.ts';
-import type {
-  Entry,
-  Exploration,
-  ExploreOptions,
-  Recordings,
-  ReplayOptions,
-  ReplayReport,
-} from './engine/index.ts';
+import type { Exploration } from './engine/explore/exploration.ts';
+import type { ExploreOptions } from './engine/explore/explore.ts';
+import type { Entry } from './engine/journal/entry.ts';
+import type { Recordings } from './engine/replay/recordings.ts';
+import type { ReplayOptions, ReplayReport } from './engine/replay/replay.ts';
 
-export type {
-  Coverage,
-  Exploration,
-  ExploreOptions,
-  PathFinding,
-  Invariants,
-  PathState,
-  Recordings,
-  ReplayOptions,
-  ReplayReport,
-  ReplayResult,
-} from './engine/index.ts';
+export type { Invariants, PathState } from './engine/api/testing.ts';
+export type { Exploration, PathFinding } from './engine/explore/exploration.ts';
+export type { ExploreOptions } from './engine/explore/explore.ts';
+export type { Coverage } from './engine/replay/coverage.ts';
+export type { Recordings } from './engine/replay/recordings.ts';
+export type { ReplayOptions, ReplayReport, ReplayResult } from './engine/replay/replay.ts';
 
 /** Writes a journal to a file, without the values of the fields in `redact`. */
 export async function saveRecording(
   file: string,
   journal: readonly Entry[],
-  { redact = [] }: { readonly redact?: readonly string[] } = {},
+  { redact: fields = [] }: { readonly redact?: readonly string[] } = {},
 ): Promise<void> {
-  const { entries, unmatched } = engine.redact(journal, redact);
+  const { entries, unmatched } = redact(journal, fields);
   if (unmatched.length > 0) {
-    throw new engine.ParleyError(
+    throw new ParleyError(
       'INVALID_OPTION',
-      `redact: the journal has no field ${engine.listOf(unmatched)}, so nothing was written.`,
+      `redact: the journal has no field ${listOf(unmatched)}, so nothing was written.`,
     );
   }
   await mkdir(dirname(file), { recursive: true });
-  await engine.writeAtomically(file, engine.formatJournal(entries));
+  await writeAtomically(file, formatJournal(entries));
 }
 
 /** Plays recordings against today's diagrams. A difference is in the report, and is not thrown. */
 export function replay(recordings: Recordings, options: ReplayOptions = {}): Promise<ReplayReport> {
-  return engine.replay(recordings, options, bundled);
+  return replayWith(recordings, options, bundled);
 }
 
 export interface AssertReplayOptions extends ReplayOptions {
@@ -60,7 +62,7 @@ export async function assertReplays(recordings: Recordings, options?: AssertRepl
 
 /** Walks every path of a process. What it finds is in the report, and is not thrown. */
 export function explore(process: string, options: ExploreOptions = {}): Promise<Exploration> {
-  return engine.explore(process, options, bundled);
+  return exploreWith(process, options, bundled);
 }
 
 /** Throws an `AssertionError` if exploring finds anything, or does not get to the bottom. */
@@ -89,23 +91,23 @@ export const matchers = {
     );
     // Not a verdict: `.not.toReplay()` must not pass on a file that is missing.
     const unreadable = failures.find(({ outcome }) => outcome === 'unreadable');
-    if (unreadable) throw new engine.ParleyError('UNREADABLE_FILE', unreadable.problem!);
-    const parts = failures.map(engine.describeResult);
+    if (unreadable) throw new ParleyError('UNREADABLE_FILE', unreadable.problem!);
+    const parts = failures.map(describeResult);
     if (!(report.coverage.percent >= minCoverage))
-      parts.push(`${engine.describeCoverage(report.coverage)}, which is less than ${minCoverage}%`);
+      parts.push(`${describeCoverage(report.coverage)}, which is less than ${minCoverage}%`);
     return {
       pass: parts.length === 0,
-      message: () => [...parts, engine.summarizeReplay(report)].join('\n\n'),
+      message: () => [...parts, summarizeReplay(report)].join('\n\n'),
     };
   },
 
   async toExplore(process: string, options?: ExploreOptions): Promise<MatcherResult> {
     const exploration = await explore(process, options);
     const { findings, isComplete } = exploration;
-    const parts = findings.map((finding) => engine.describeFinding(finding, JSON.stringify(finding.moves)));
+    const parts = findings.map((finding) => describeFinding(finding, JSON.stringify(finding.moves)));
     return {
       pass: findings.length === 0 && isComplete,
-      message: () => [...parts, engine.summarizeExploration(exploration)].join('\n\n'),
+      message: () => [...parts, summarizeExploration(exploration)].join('\n\n'),
     };
   },
 };

@@ -1,4 +1,4 @@
-import type { Bundle } from './api/bindings.ts';
+import type { Bundle } from './api/bundle.ts';
 import type { Parley, ParleyOptions } from './api/parley.ts';
 import type { Run } from './api/run.ts';
 import { asReply, completing } from './calls/complete.ts';

@@ -1,61 +1,66 @@
-// What the channels and the bundled processes may use. The package's own API is the smaller `../index.ts`.
+// What the package exports, and what the bundled processes use besides.
 
-export type * from './api/agents.ts';
-export type * from './api/bindings.ts';
-export { questionIn, wait } from './api/bindings.ts';
-export type * from './api/mcp.ts';
-export type * from './api/parley.ts';
-export type * from './api/run.ts';
-export type * from './api/web.ts';
-export { copyRuns } from './calls/copy-runs.ts';
-export { answerProbe } from './calls/health.ts';
-export { describerOf } from './calls/describer.ts';
-export { runStatuses } from './calls/list.ts';
-export { checkNoForgedRecord, recordsOf } from './calls/own-word.ts';
+export type { ModelPrompt } from './api/agents.ts';
+export {
+  questionIn,
+  wait,
+  type Bindings,
+  type Context,
+  type Guard,
+  type Handler,
+  type HandlerBinding,
+  type Judge,
+  type JudgeBinding,
+  type Policy,
+  type ProcessSchemas,
+  type Ruling,
+  type Wait,
+} from './api/bindings.ts';
+export type { Bundle, BundledContext, Receipt, Recovery } from './api/bundle.ts';
+export type {
+  AnswerOptions,
+  Clock,
+  CompleteOptions,
+  ForkOptions,
+  MigrateOptions,
+  Migration,
+  Notice,
+  Parley,
+  ParleyOptions,
+  ProcessInfo,
+  ProcessTrace,
+  RunFilter,
+  RunPage,
+  SendOptions,
+  StartOptions,
+  WorkOptions,
+} from './api/parley.ts';
+export type {
+  Caller,
+  Card,
+  FinalStatus,
+  OpenRequest,
+  Option,
+  Question,
+  ReceivedReply,
+  Run,
+  RunError,
+  RunStatus,
+} from './api/run.ts';
+export type { Invariants, PathState } from './api/testing.ts';
+export type { NoticeHook } from './api/web.ts';
 export { readRuns, type RunOutline, type RunReader } from './calls/read-runs.ts';
-export { SequelIndex, type Sequel } from './calls/sequel-index.ts';
-export { workOnce } from './calls/work-once.ts';
-export { checkDiagrams, findingFor } from './check/check-diagrams.ts';
-export type { Finding, Severity } from './check/rule.ts';
 export { createEngine } from './create-engine.ts';
-export { BpmnError, messageOf, ParleyError, type ErrorCode, type ErrorDetails } from './errors.ts';
+export { BpmnError, ParleyError, type ErrorCode } from './errors.ts';
 export type { Entry } from './journal/entry.ts';
-export { elementIn, locateIn, ownerIn, stepIn, type Location } from './journal/request-id.ts';
-export { describeEntry } from './journal/entry-sentence.ts';
-export { diagramsOf } from './journal/history.ts';
-export { formatJournal, parseJournal, readJournal } from './journal/journal-file.ts';
-export { closes, isClosing, RequestHistory, type Closing } from './journal/request-history.ts';
 export type { Limits } from './limits.ts';
-export type { Bundled } from './load/catalog.ts';
-export { standardErrorLogger } from './load/settings.ts';
 export { findBranch } from './model/branches.ts';
-export { readDiagram } from './model/read-diagram.ts';
-export { scanXml } from './model/xml-scan.ts';
-export { parseMoves, type MoveStep } from './moves/moves-file.ts';
-export { playMoves } from './moves/play-moves.ts';
-export { virtualClock } from './moves/virtual-clock.ts';
-export { checkReply } from './run/acceptance.ts';
-export { isDoable, isQuestion, openAt } from './run/open-requests.ts';
-export { pause } from './store/poll.ts';
-export { acceptParty, describeParty, mayBe } from './run/question.ts';
-export { isFinal } from './store/store.ts';
-export { writeTypes } from './typegen/write-types.ts';
-export { shapeOf, typedValue, type FieldPick, type FieldShape } from './values/form-schema.ts';
-export { distanceInWords } from './values/time-words.ts';
-export { addDuration, isoTime, parseDuration, parseTime } from './values/iso-time.ts';
+export { shapeOf, type FieldPick } from './values/form-schema.ts';
+export { isoTime, parseDuration } from './values/iso-time.ts';
 export { isList, isObject, own, type Json, type JsonObject, type JsonSchema } from './values/json.ts';
-export { parseJson, readJson, readText, unreadable } from './values/read-file.ts';
+export { acceptParty, describeParty, mayBe, type Party } from './values/party.ts';
+export { pause } from './values/pause.ts';
+export { readJson, unreadable } from './values/read-file.ts';
+export { checkReply, type Reply } from './values/reply.ts';
 export { schemaProblems } from './values/schema.ts';
 export { didYouMean, editDistance, foldName, listOf, shortLine, show } from './values/wording.ts';
-export { inOwnWords, takesOwnWords } from './values/typed-reply.ts';
-export { checkWritable, writeAtomically } from './values/write-file.ts';
-export type * from './api/testing.ts';
-export type { Exploration, ExploreOptions, PathFinding } from './explore/explore.ts';
-export { describeFinding, summarizeExploration } from './explore/wording.ts';
-export { explore, replay } from './load-on-use.ts';
-export { pureBundles, pureOnly } from './load/pure-only.ts';
-export type { Coverage } from './replay/coverage.ts';
-export type { Recordings } from './replay/recordings.ts';
-export { redact } from './replay/redact.ts';
-export type { ReplayOptions, ReplayReport, ReplayResult } from './replay/replay.ts';
-export { describeCoverage, describeResult, summarizeReplay } from './replay/wording.ts';

@@ -1,8 +1,6 @@
 import type { Logger } from 'pino';
-import type { Rules } from '../journal/formats.ts';
 import type { Json, JsonObject, JsonSchema } from '../values/json.ts';
-import type { Invariants, Recovery } from './testing.ts';
-import type { Caller, OpenRequest, Question, Receipt } from './run.ts';
+import type { Caller, OpenRequest, Question } from './run.ts';
 
 export interface Context<Data = JsonObject> {
   /** The instance's data as it was when the request opened; deeply frozen. */
@@ -24,11 +22,6 @@ export interface Context<Data = JsonObject> {
   readonly notify: (text: string) => void;
   readonly item?: Json;
   readonly index?: number;
-}
-
-/** What a bundled process's pure functions and guards are given. */
-export interface BundledContext<Data = JsonObject> extends Context<Data> {
-  readonly rules: Rules;
 }
 
 // Declared as a method so that a function which names the type of its data fits a table of bindings.
@@ -105,39 +98,6 @@ export interface Bindings {
   readonly judges?: ByElement<Judge | JudgeBinding>;
   readonly guards?: ByElement<Guard>;
   readonly schemas?: Readonly<Record<string, ProcessSchemas | undefined>>;
-}
-
-/** A process that ships with Parley. */
-export interface Bundle extends Bindings {
-  /** Its name on the command line; its diagram is `processes/<name>.bpmn`. */
-  readonly name: string;
-  readonly process: string;
-  /** False for a process that is only ever called, and is not offered as a place to begin. */
-  readonly entry: boolean;
-  /** What `parley check` holds other processes to. */
-  readonly usage?: {
-    /** The end that a caller must not take for success. */
-    readonly unsettledEnd: string;
-    /** Whether a task does by hand what calling this process is for. `tag` is as in `userTask`. */
-    isRedrawnBy(task: { readonly name: string; readonly tag: string }): boolean;
-  };
-  /** Makes a replay of one of its records, or gives `undefined` if this is none. `input` is the user's. */
-  recover?(record: Json, input: JsonObject | undefined): Recovery | undefined;
-  /** Keys of its steps' results that a recording of an earlier format need not agree on. */
-  readonly mayDiffer?: {
-    /** They hold only what it says to people. */
-    readonly wording: readonly string[];
-    /** An earlier format did not have them. */
-    readonly gained: readonly string[];
-  };
-  /** What to tell whoever replied to `question`, the last that it put before it wrote `record`. */
-  receipt?(record: Json, question: Question): Receipt;
-  /** Inputs that between them lead down every path, for exploring it when none is given. */
-  readonly examples?: readonly JsonObject[];
-  /** By task: what a handler that touches the world may return on this data, for exploring without it. */
-  readonly standIns?: Readonly<Record<string, (data: JsonObject) => readonly object[]>>;
-  /** What exploring it checks on every path. */
-  readonly invariants?: Invariants;
 }
 
 // A handlers module may load its own copy of Parley, so the mark is a registered symbol.

@@ -2,8 +2,10 @@ import type { Logger } from 'pino';
 import type { Entry } from '../journal/entry.ts';
 import type { Limits } from '../limits.ts';
 import type { JsonSchema } from '../values/json.ts';
+import type { Party } from '../values/party.ts';
+import type { Reply } from '../values/reply.ts';
 import type { Bindings, Choice, Policy } from './bindings.ts';
-import type { OpenRequest, Party, Precondition, Reply, Run, RunStatus } from './run.ts';
+import type { OpenRequest, Precondition, Run, RunStatus } from './run.ts';
 
 export interface Clock {
   /** Milliseconds since 1970. */

@@ -1,6 +1,6 @@
 import type { Json, JsonObject, JsonSchema } from '../values/json.ts';
-
-export type Party = { readonly kind: 'person' | 'agent'; readonly id?: string };
+import type { Party } from '../values/party.ts';
+import type { Reply } from '../values/reply.ts';
 
 export type RunStatus = 'running' | 'waiting' | 'incident' | FinalStatus;
 export type FinalStatus = 'ended' | 'failed' | 'cancelled' | 'stuck';
@@ -152,18 +152,24 @@ export type Question = {
   readonly card?: Card;
 };
 
-/** `{ text }`, `{ data }` or both; `{ declined: true, text? }`; or `{ silent: true }`. */
-export type Reply = {
-  readonly text?: string;
-  readonly data?: Json;
-  /** Beside `text`: it is meant as an answer outside the options. */
-  readonly other?: true;
-  readonly declined?: true;
-  readonly silent?: true;
-};
-
-/** What came of a reply, in words for the one who gave it. */
-export type Receipt = { readonly isSettled: boolean; readonly text: string };
-
 /** `by` is the call's, or else `askedOf`; `at` is when the reply came or the deadline passed. */
 export type ReceivedReply = Reply & { readonly by?: Party; readonly at: string };
+
+/** What followed the reply to a question, or its silence, in the process instance that put it. */
+export interface Sequel {
+  readonly request: string;
+  /** `recorded` claims nothing more: the process does not say what it made of the reply. */
+  readonly kind:
+    | 'settled'
+    | 'unsettled'
+    | 'recorded'
+    | 'followUp'
+    | 'furtherQuestion'
+    | 'pending'
+    | 'incident'
+    | 'stopped';
+  /** For the one who was asked. It tells nothing of the rest of the run. */
+  readonly text: string;
+  /** The latest entry that it rests on. */
+  readonly seq: number;
+}

@@ -1,7 +1,7 @@
-import type { Sequel } from '../calls/sequel-index.ts';
 import type { Entry } from '../journal/entry.ts';
+import type { Party } from '../values/party.ts';
 import type { Notice, Parley, ProcessTrace } from './parley.ts';
-import type { OpenRequest, Party, Run } from './run.ts';
+import type { OpenRequest, Run, Sequel } from './run.ts';
 
 export interface LinkOptions {
   /** Whose word the answer will be; the one who was asked, if left out. It needs an `id`. */

@@ -1,8 +1,7 @@
 import type { CallOptions } from '../api/parley.ts';
-import type { Party } from '../api/run.ts';
 import { ParleyError } from '../errors.ts';
-import { acceptParty } from '../run/question.ts';
 import { checkKeys } from '../values/keys.ts';
+import { acceptParty, type Party } from '../values/party.ts';
 import { show } from '../values/wording.ts';
 
 /** Who made a call and under what key, as the journal keeps them. */

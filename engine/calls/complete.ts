@@ -1,5 +1,4 @@
 import type { CompleteOptions } from '../api/parley.ts';
-import type { Party, Reply } from '../api/run.ts';
 import { ParleyError } from '../errors.ts';
 import type { Resolution } from '../journal/entry.ts';
 import type { Program } from '../load/program.ts';
@@ -8,11 +7,12 @@ import { acceptCall, acceptChoice, acceptItems, acceptOutput, asObject } from '.
 import { decideBranch } from '../run/computed.ts';
 import { dutyOf, factsOf } from '../run/duty.ts';
 import type { LiveRun } from '../run/live-run.ts';
-import { describeParty, mayBe } from '../run/question.ts';
 import { kindOf } from '../run/request-view.ts';
 import type { RunShelf } from '../run/run-shelf.ts';
 import type { Command } from '../run/session.ts';
 import { isObject, noData, toJson, type JsonObject } from '../values/json.ts';
+import { describeParty, mayBe, type Party } from '../values/party.ts';
+import type { Reply } from '../values/reply.ts';
 import { listOf, show } from '../values/wording.ts';
 import { signatureOf } from './call-options.ts';
 import { explainClosed } from './closed-request.ts';

@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Parley } from '../api/parley.ts';
-import type { Party } from '../api/run.ts';
 import { ParleyError } from '../errors.ts';
-import { describeParty } from '../run/question.ts';
 import { isObject, type Json, type JsonObject } from '../values/json.ts';
+import { describeParty, type Party } from '../values/party.ts';
 import { show } from '../values/wording.ts';
 
 // A channel knows who is calling. These keep what that caller sends from passing for another person's word.

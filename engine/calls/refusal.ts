@@ -6,9 +6,9 @@ import type { Request } from '../machine/state.ts';
 import { dutyOf } from '../run/duty.ts';
 import { aboutRequest } from '../run/incident.ts';
 import type { LiveRun } from '../run/live-run.ts';
-import { describeParty } from '../run/question.ts';
 import type { RunShelf } from '../run/run-shelf.ts';
 import type { JsonObject } from '../values/json.ts';
+import { describeParty } from '../values/party.ts';
 import { listOf } from '../values/wording.ts';
 import type { Signature } from './call-options.ts';
 

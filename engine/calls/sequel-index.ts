@@ -1,5 +1,5 @@
 import type { Parley } from '../api/parley.ts';
-import type { Question } from '../api/run.ts';
+import type { Question, Sequel } from '../api/run.ts';
 import { bundlesOf, runnerOf } from '../create-engine.ts';
 import type { Entry, Started } from '../journal/entry.ts';
 import { pathIn, elementIn } from '../journal/request-id.ts';
@@ -15,17 +15,6 @@ const sentences = {
   incident: 'Nothing is settled yet: a step went wrong, and the run has to be retried. No reply is lost.',
   stopped: 'Nothing was settled: the process that asked was stopped first.',
 };
-
-/** What followed the reply to a question, or its silence, in the process instance that put it. */
-export interface Sequel {
-  readonly request: string;
-  /** `recorded` claims nothing more: the process does not say what it made of the reply. */
-  readonly kind: 'settled' | 'unsettled' | 'recorded' | keyof typeof sentences;
-  /** For the one who was asked. It tells nothing of the rest of the run. */
-  readonly text: string;
-  /** The latest entry that it rests on. */
-  readonly seq: number;
-}
 
 /** A question that has closed, and what is known so far of what followed. */
 interface Trail {

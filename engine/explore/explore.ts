@@ -11,18 +11,17 @@ import { settingsOf } from '../load/settings.ts';
 import { throwIfAny } from '../model/faults.ts';
 import type { Node } from '../model/model.ts';
 import { usualStart } from '../model/traits.ts';
-import type { MoveStep } from '../moves/moves-file.ts';
-import type { Coverage } from '../replay/coverage.ts';
 import { acceptInput } from '../run/acceptance.ts';
 import { RunShelf } from '../run/run-shelf.ts';
 import { MemoryStore } from '../store/memory-store.ts';
 import { own, toJson } from '../values/json.ts';
 import { show } from '../values/wording.ts';
+import type { Exploration } from './exploration.ts';
 import { Guesser } from './guesses.ts';
 import { InvariantCheck } from './invariant-check.ts';
 import { notesOn } from './notes.ts';
 import { Search } from './search.ts';
-import type { Step } from './steps.ts';
+import type { Step } from './step.ts';
 import { unreachedIn } from './unreached.ts';
 import { Walker } from './walker.ts';
 
@@ -39,36 +38,6 @@ export interface ExploreOptions extends Omit<ParleyOptions, 'store' | 'clock'> {
   /** 20,000 by default. */
   readonly maxStates?: number;
   readonly onProgress?: (states: number) => void;
-}
-
-export interface PathFinding {
-  readonly kind: 'stuck' | 'endless' | 'incident' | 'record' | 'invariant' | 'unreached';
-  readonly message: string;
-  readonly process?: string;
-  readonly element?: string;
-  /** A shortest way there, as in a moves file. There is none to a step that is never reached. */
-  readonly moves?: readonly MoveStep[];
-}
-
-export interface Exploration {
-  readonly process: string;
-  readonly states: number;
-  /** Whether nothing cut the search short. */
-  readonly isComplete: boolean;
-  /** Each end event that was reached, and the code of each error that failed the run. */
-  readonly ends: readonly {
-    readonly end?: string;
-    readonly error?: string;
-    readonly moves: readonly MoveStep[];
-  }[];
-  readonly findings: readonly PathFinding[];
-  /** Where a bound or missing data cut the search short. */
-  readonly gaps: readonly string[];
-  /** Whether handlers or judges that are not pure were left out. `parley run --pure` leaves out the same. */
-  readonly leavesOut: boolean;
-  /** Which steps really ran, and what was made up or assumed. */
-  readonly notes: readonly string[];
-  readonly coverage: Coverage;
 }
 
 /** `chosen` is a process's id, or picks one of those that are loaded, and the input for it. */

@@ -11,7 +11,7 @@ import { isObject, merged, own, toJson, type JsonObject } from '../values/json.t
 import { listOf } from '../values/wording.ts';
 import { Clues, valueAt } from './clues.ts';
 import { examplesOf } from './schema-examples.ts';
-import { dataOf, type Step } from './steps.ts';
+import { dataOf, type Step } from './step.ts';
 
 /** Data that a step of the engine's reads, and that somebody outside could have brought. */
 export interface Need {

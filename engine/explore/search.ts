@@ -10,11 +10,12 @@ import type { MoveStep } from '../moves/moves-file.ts';
 import { dutyOf } from '../run/duty.ts';
 import { show } from '../values/wording.ts';
 import { otherText } from './clues.ts';
-import type { Exploration, PathFinding } from './explore.ts';
+import type { Exploration, PathFinding } from './exploration.ts';
 import type { Guesser } from './guesses.ts';
 import type { InvariantCheck } from './invariant-check.ts';
 import { stateKeys } from './state-key.ts';
-import { dataOf, stepsFrom, type Step } from './steps.ts';
+import { dataOf, type Step } from './step.ts';
+import { stepsFrom } from './steps.ts';
 import type { Arrival, Saved, Walker } from './walker.ts';
 
 export interface Bounds {

@@ -1,41 +1,15 @@
 import { withoutOccurrences } from '../journal/request-id.ts';
-import type { Reply } from '../api/run.ts';
 import type { Program } from '../load/program.ts';
 import type { Request, State, Token } from '../machine/state.ts';
 import type { MoveStep } from '../moves/moves-file.ts';
 import { dutyOf, factsOf } from '../run/duty.ts';
 import { branchesFor, kindOf, namesOfEvent } from '../run/request-view.ts';
-import { isObject, type JsonObject } from '../values/json.ts';
+import { isObject } from '../values/json.ts';
+import type { Reply } from '../values/reply.ts';
 import { otherText } from './clues.ts';
 import type { Guesser } from './guesses.ts';
 import { examplesOf } from './schema-examples.ts';
-
-/** A step of a moves file, with what exploring has to remember of it. */
-export interface Step {
-  readonly move: MoveStep;
-  /** The request's id without its occurrences, by which loops are counted. */
-  readonly name?: string;
-  /** Set if the step can bring data: the path of the instance that gets it. */
-  readonly carriesTo?: string;
-  /** Names in its data whose values only had to fit a schema, and may still be chosen to suit a condition. */
-  readonly loose?: readonly string[];
-  /** Names in its data that were chosen for a condition. */
-  readonly guessed?: readonly string[];
-}
-
-export function dataOf({ move }: Step): JsonObject | undefined {
-  return move.input ?? move.payload ?? move.output;
-}
-
-export function bringing(step: Step, guess: JsonObject): Step {
-  const { move, guessed = [] } = step;
-  const field = move.start !== undefined ? 'input' : move.signal === undefined ? 'output' : 'payload';
-  return {
-    ...step,
-    move: { ...move, [field]: { ...dataOf(step), ...guess } },
-    guessed: [...guessed, ...Object.keys(guess)],
-  };
-}
+import { bringing, type Step } from './step.ts';
 
 const mostOptions = 10;
 /** An inclusive gateway with more flows than this is not tried in every combination. */

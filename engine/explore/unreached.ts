@@ -1,7 +1,7 @@
 import type { Catalog } from '../load/catalog.ts';
 import type { Program } from '../load/program.ts';
 import { placeOf } from '../model/faults.ts';
-import type { PathFinding } from './explore.ts';
+import type { PathFinding } from './exploration.ts';
 import type { Walker } from './walker.ts';
 
 /** The first step of each stretch that no path reaches. A bundled process need not be used in full. */

@@ -15,7 +15,7 @@ import { LiveRun } from '../run/live-run.ts';
 import type { RunShelf } from '../run/run-shelf.ts';
 import { toJson } from '../values/json.ts';
 import type { Guesser, Need } from './guesses.ts';
-import { bringing, type Step } from './steps.ts';
+import { bringing, type Step } from './step.ts';
 
 /** Where some steps lead. */
 export interface Position {

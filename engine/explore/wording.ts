@@ -1,4 +1,4 @@
-import type { Exploration, PathFinding } from './explore.ts';
+import type { Exploration, PathFinding } from './exploration.ts';
 
 const headings: Readonly<Record<PathFinding['kind'], string>> = {
   stuck: 'The run gets stuck',

@@ -1,5 +1,5 @@
-import { describeParty } from '../run/question.ts';
 import { isObject, type Json, type JsonObject } from '../values/json.ts';
+import { describeParty } from '../values/party.ts';
 import type { Entry, Purpose, Resolved } from './entry.ts';
 import { RequestHistory } from './request-history.ts';
 

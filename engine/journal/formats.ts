@@ -1,13 +1,4 @@
-/** What a run does differently by the format that it began in. It keeps these until it ends or is migrated. */
-export interface Rules {
-  /**
-   * The bundled processes take replies literally: a pick has to be exact, any text answers a free question,
-   * nothing is read back, and a stated default is applied even if it is hard to undo.
-   */
-  readonly takesRepliesLiterally: boolean;
-  /** A live replay holds the bundled processes to their wording, and to the fields of their records. */
-  readonly hasTodaysWording: boolean;
-}
+import type { Rules } from '../api/bundle.ts';
 
 /** The format of a new run. */
 export const journalFormat = 2;

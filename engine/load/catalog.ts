@@ -1,11 +1,11 @@
 import { readdir, realpath } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { Bundle } from '../api/bindings.ts';
+import type { Bundle } from '../api/bundle.ts';
 import { faultAt, mostHints, type Fault } from '../model/faults.ts';
 import type { Diagram, Node } from '../model/model.ts';
+import { prebuiltDiagrams } from '../model/prebuilt-diagrams.ts';
 import { readDiagram } from '../model/read-diagram.ts';
 import { usualStart } from '../model/traits.ts';
-import { prebuiltDiagrams } from '../prebuilt.ts';
 import { readText } from '../values/read-file.ts';
 import { didYouMean, show } from '../values/wording.ts';
 import { bindingFaults } from './binding-rules.ts';

@@ -1,7 +1,8 @@
-import type { Bundle, Guard, ProcessSchemas, StepOptions } from '../api/bindings.ts';
+import type { Guard, ProcessSchemas, StepOptions } from '../api/bindings.ts';
+import type { Bundle, Rules } from '../api/bundle.ts';
 import type { Decision } from '../decide/dmn.ts';
 import type { Bound, Slot, SourceRef } from '../journal/entry.ts';
-import { rulesOf, type Rules } from '../journal/formats.ts';
+import { rulesOf } from '../journal/formats.ts';
 import type { Plan } from '../machine/board.ts';
 import { ModelIndex } from '../machine/snapshot.ts';
 import type { GlobalTask, Node, Process } from '../model/model.ts';

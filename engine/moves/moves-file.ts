@@ -1,8 +1,9 @@
 import type { Choice } from '../api/bindings.ts';
-import type { Party, RunStatus } from '../api/run.ts';
+import type { RunStatus } from '../api/run.ts';
 import { runStatuses } from '../calls/list.ts';
 import { ParleyError } from '../errors.ts';
 import { isObject, own, type Json, type JsonObject } from '../values/json.ts';
+import type { Party } from '../values/party.ts';
 import { didYouMean, listOf, show } from '../values/wording.ts';
 
 /** One step of a moves file: at most one action, and what is expected after it. */

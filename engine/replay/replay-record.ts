@@ -1,4 +1,4 @@
-import type { Recovery } from '../api/testing.ts';
+import type { Recovery } from '../api/bundle.ts';
 import { acceptAnswer } from '../calls/complete.ts';
 import { messageOf } from '../errors.ts';
 import type { Entry, Move } from '../journal/entry.ts';
@@ -12,8 +12,8 @@ import { isoTime } from '../values/iso-time.ts';
 import { own, toJson, type Json } from '../values/json.ts';
 import { differenceAt, isSameJson, type Difference } from './difference.ts';
 import type { Replayed } from './replay-journal.ts';
-import type { Stage } from './stage.ts';
 import { begun } from './retrace.ts';
+import type { Stage } from './stage.ts';
 import { StepsInFlight } from './steps-in-flight.ts';
 import { diffOf } from './text-diff.ts';
 

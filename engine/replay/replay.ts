@@ -1,10 +1,11 @@
+import type { Recovery } from '../api/bundle.ts';
 import type { ParleyOptions, ProcessTrace } from '../api/parley.ts';
-import type { Recovery } from '../api/testing.ts';
 import { ParleyError } from '../errors.ts';
 import type { Entry, Started } from '../journal/entry.ts';
 import { journalFormats, rulesOf } from '../journal/formats.ts';
 import { diagramsOf, historyOf } from '../journal/history.ts';
 import { formatJournal } from '../journal/journal-file.ts';
+import { carriedOver } from '../load/carried-over.ts';
 import { loadCatalog, type Bundled, type Catalog } from '../load/catalog.ts';
 import type { Program } from '../load/program.ts';
 import { Programs } from '../load/programs.ts';
@@ -16,14 +17,13 @@ import { MemoryStore } from '../store/memory-store.ts';
 import type { Json, JsonObject } from '../values/json.ts';
 import { listOf, show } from '../values/wording.ts';
 import { writeAtomically } from '../values/write-file.ts';
-import { carriedOver } from '../load/carried-over.ts';
 import { Footprints, type Coverage } from './coverage.ts';
 import type { Difference } from './difference.ts';
-import { keepingResults } from './rewording.ts';
 import { readRecordings, type Recording, type Recordings } from './recordings.ts';
 import { replayJournal, type Replayed } from './replay-journal.ts';
-import type { Stage } from './stage.ts';
 import { replayRecord } from './replay-record.ts';
+import { keepingResults } from './rewording.ts';
+import type { Stage } from './stage.ts';
 
 /** Without `diagrams`, the files that the journals name are read. */
 export interface ReplayOptions extends Omit<ParleyOptions, 'store' | 'clock'> {

@@ -6,6 +6,7 @@ import { branchIds, chosenFlows } from '../model/branches.ts';
 import type { Process } from '../model/model.ts';
 import { checkDataSize } from '../values/data-size.ts';
 import { isList, isObject, noData, type Json, type JsonObject, type JsonSchema } from '../values/json.ts';
+import { checkReply } from '../values/reply.ts';
 import { schemaProblems } from '../values/schema.ts';
 import { show } from '../values/wording.ts';
 import { branchesFor } from './request-view.ts';
@@ -56,20 +57,6 @@ export function acceptOutput(
   conform(question?.schema, output ?? noData, 'INVALID_OUTPUT', 'the output');
   conform(program.schemaOf(node, 'outputs'), output ?? noData, 'INVALID_OUTPUT', 'the output');
   return output === undefined ? {} : { output };
-}
-
-export function checkReply(reply: unknown): void {
-  const { text, data, other, declined, silent, ...unknown } = isObject(reply) ? reply : noData;
-  const isSpoken =
-    declined === undefined && silent === undefined && (text !== undefined || data !== undefined);
-  const isDecline = declined === true && silent === undefined && data === undefined;
-  const isSilence = silent === true && declined === undefined && text === undefined && data === undefined;
-  const isWellTyped = Object.keys(unknown).length === 0 && (text === undefined || typeof text === 'string');
-  const isOtherInPlace = other === undefined || (other === true && isSpoken && text !== undefined);
-  if (isWellTyped && isOtherInPlace && (isSpoken || isDecline || isSilence)) return;
-  const expected =
-    '{ text }, { data } or both, { text, other: true }, { declined: true, text? } or { silent: true }';
-  throw new ParleyError('INVALID_OUTPUT', `expected the reply to be ${expected}, but found ${show(reply)}.`);
 }
 
 /** Without a `record` of its own, an end writes the data. */

@@ -1,9 +1,9 @@
 import type { Logger } from 'pino';
-import { questionIn, type BundledContext, type Context, type Ruling } from '../api/bindings.ts';
+import { questionIn, type Context, type Ruling } from '../api/bindings.ts';
+import type { BundledContext, Rules } from '../api/bundle.ts';
 import type { Caller, OpenRequest } from '../api/run.ts';
 import { isBpmnError, messageOf, ParleyError } from '../errors.ts';
 import type { Move, Resolution } from '../journal/entry.ts';
-import type { Rules } from '../journal/formats.ts';
 import type { Binding, Program } from '../load/program.ts';
 import { iterationOf, type Request } from '../machine/state.ts';
 import { isoTime } from '../values/iso-time.ts';

@@ -1,9 +1,10 @@
-import type { Party, Question } from '../api/run.ts';
-import { ParleyError, type ErrorCode } from '../errors.ts';
+import type { Question } from '../api/run.ts';
+import { ParleyError } from '../errors.ts';
 import { dueOf, scheduleOf } from '../model/schedule.ts';
 import { isoTime } from '../values/iso-time.ts';
 import { isObject, toJson } from '../values/json.ts';
 import { checkKeys } from '../values/keys.ts';
+import { acceptParty } from '../values/party.ts';
 import { compileSchema } from '../values/schema.ts';
 import { show } from '../values/wording.ts';
 
@@ -54,26 +55,4 @@ export function acceptQuestion(given: Question, now: number): Question {
     'an ISO 8601 duration such as "P2D", or a time',
   );
   return { ...question, deadline: isoTime(dueOf(schedule!)!) };
-}
-
-export function acceptParty(party: unknown, place: string, code: ErrorCode): Party {
-  const { kind, id, ...others } = isObject(party) ? party : {};
-  const isNamed = id === undefined || (typeof id === 'string' && id.length <= 1000);
-  if ((kind === 'person' || kind === 'agent') && isNamed && Object.keys(others).length === 0) {
-    return id === undefined ? { kind } : { kind, id: id as string };
-  }
-  throw new ParleyError(
-    code,
-    `${place}: expected { kind: "person" or "agent", id? }, but found ${show(party)}.`,
-  );
-}
-
-export function describeParty(party: Party | undefined): string {
-  if (party?.id !== undefined) return `the ${party.kind} ${show(party.id)}`;
-  return party === undefined ? 'somebody' : party.kind === 'agent' ? 'an agent' : 'a person';
-}
-
-/** Two parties are known to differ only by their kind, or when both have an id. */
-export function mayBe(one: Party, other: Party): boolean {
-  return one.kind === other.kind && (one.id === undefined || other.id === undefined || one.id === other.id);
 }

@@ -1,14 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { pause } from '../values/pause.ts';
 import type { Store, Work } from './store.ts';
 
 const pollMilliseconds = 200;
 /** A run that was left to somebody else is looked at less and less often, down to this. */
 const longestLeave = 5_000;
-
-/** Sleeps, but no longer than until the signal aborts. */
-export async function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
-  await sleep(milliseconds, undefined, { signal }).catch(() => undefined);
-}
 
 /** `Store.work` for a store that can only be asked what is due. */
 export async function pollWork(

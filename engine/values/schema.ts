@@ -1,8 +1,8 @@
 import type { ErrorObject, ValidateFunction } from 'ajv';
-import { prebuiltValidators } from '../prebuilt.ts';
 import { checkWithMetaSchema, compileWithAjv } from './ajv-compiler.ts';
 import { hasMoreValues } from './data-size.ts';
 import type { JsonSchema } from './json.ts';
+import { prebuiltValidators } from './prebuilt-validators.ts';
 import { didYouMean, listOf, show } from './wording.ts';
 
 const mostProblems = 10;

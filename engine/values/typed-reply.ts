@@ -1,4 +1,5 @@
-import type { Question, Reply } from '../api/run.ts';
+import type { Question } from '../api/run.ts';
+import type { Reply } from './reply.ts';
 
 type Offer = Pick<Question, 'options' | 'card'>;
 

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { parseJournal } from '../../engine/index.ts';
+import { parseJournal } from '../../engine/journal/journal-file.ts';
 import { manualClock } from '../support/clock.ts';
 import { command, launch, shell } from '../support/command.ts';
 import { definitions, flows, nodes, parleyWith, process } from '../support/diagram.ts';

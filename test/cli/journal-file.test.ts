@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { describeEntry, formatJournal, parseJournal, readJournal } from '../../engine/index.ts';
+import { describeEntry } from '../../engine/journal/entry-sentence.ts';
+import { formatJournal, parseJournal, readJournal } from '../../engine/journal/journal-file.ts';
 import { parleyOn } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
 import { review } from './samples.ts';

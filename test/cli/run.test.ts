@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parseJournal } from '../../engine/index.ts';
+import { parseJournal } from '../../engine/journal/journal-file.ts';
 import { command, launch, shell } from '../support/command.ts';
 import { definitions, flows, nodes, parleyWith, process } from '../support/diagram.ts';
 import { needShared, shared } from '../support/shared.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { shapeOf, typedValue } from '../../engine/index.ts';
+import { shapeOf, typedValue } from '../../engine/values/form-schema.ts';
 
 test('references that loop, fan out or lead nowhere still give a form', () => {
   const $defs = Object.fromEntries(

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { wait, type ParleyOptions, type Run } from 'parley-bpmn';
 import { expect, test } from 'vitest';
-import { readJournal } from '../../engine/index.ts';
+import { readJournal } from '../../engine/journal/journal-file.ts';
 import { manualClock } from '../support/clock.ts';
 import { parleyWith } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';

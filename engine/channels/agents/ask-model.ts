@@ -1,14 +1,9 @@
-import {
-  isObject,
-  ParleyError,
-  pause,
-  shortLine,
-  show,
-  type Context,
-  type JsonObject,
-  type ModelPrompt,
-  type Ruling,
-} from '../../index.ts';
+import type { ModelPrompt } from '../../api/agents.ts';
+import type { Context, Ruling } from '../../api/bindings.ts';
+import { ParleyError } from '../../errors.ts';
+import { isObject, type JsonObject } from '../../values/json.ts';
+import { pause } from '../../values/pause.ts';
+import { shortLine, show } from '../../values/wording.ts';
 import { callModel, type Message } from './call-model.ts';
 import type { ModelSettings } from './model-settings.ts';
 

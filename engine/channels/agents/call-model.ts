@@ -1,4 +1,6 @@
-import { isObject, messageOf, type Context } from '../../index.ts';
+import type { Context } from '../../api/bindings.ts';
+import { messageOf } from '../../errors.ts';
+import { isObject } from '../../values/json.ts';
 import type { ModelSettings } from './model-settings.ts';
 
 export type Message =

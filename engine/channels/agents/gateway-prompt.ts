@@ -1,15 +1,10 @@
-import {
-  findBranch,
-  isList,
-  listOf,
-  ParleyError,
-  shortLine,
-  show,
-  type Branch,
-  type Context,
-  type ModelPrompt,
-  type OpenRequest,
-} from '../../index.ts';
+import type { ModelPrompt } from '../../api/agents.ts';
+import type { Context } from '../../api/bindings.ts';
+import type { Branch, OpenRequest } from '../../api/run.ts';
+import { ParleyError } from '../../errors.ts';
+import { findBranch } from '../../model/branches.ts';
+import { isList } from '../../values/json.ts';
+import { listOf, shortLine, show } from '../../values/wording.ts';
 
 /** The prompt for any gateway, loop or conditional event, from what the diagram says of it. */
 export function gatewayPrompt({ request, data, item }: Context<unknown>): ModelPrompt {

@@ -1,12 +1,7 @@
-import {
-  didYouMean,
-  isObject,
-  listOf,
-  ParleyError,
-  show,
-  type JudgeModel,
-  type ModelJudgeOptions,
-} from '../../index.ts';
+import type { JudgeModel, ModelJudgeOptions } from '../../api/agents.ts';
+import { ParleyError } from '../../errors.ts';
+import { isObject } from '../../values/json.ts';
+import { didYouMean, listOf, show } from '../../values/wording.ts';
 
 export interface ModelSettings extends ModelJudgeOptions {
   readonly model: JudgeModel;

@@ -1,4 +1,5 @@
-import { ParleyError, type OpenRequest, type Run } from '../../index.ts';
+import type { OpenRequest, Run } from '../../api/run.ts';
+import { ParleyError } from '../../errors.ts';
 import type { Sitting } from './sitting.ts';
 
 /** Opens the picker for one of these requests of a stored run, and gives the run afterwards. */

@@ -1,10 +1,13 @@
-import { checkReply, isDoable, isQuestion, ParleyError, type OpenRequest, type Run } from '../../index.ts';
+import type { OpenRequest, Run } from '../../api/run.ts';
+import { ParleyError } from '../../errors.ts';
+import { isDoable, isQuestion } from '../../run/open-requests.ts';
+import { checkReply } from '../../values/reply.ts';
 import { nextDue, sleepUntil } from './due-times.ts';
-import type { Sitting } from './sitting.ts';
 import { running, withProgress } from './progress.ts';
 import type { TellReceipts } from './receipts.ts';
 import type { ScriptedReply } from './replies-file.ts';
 import { particulars } from './run-view.ts';
+import type { Sitting } from './sitting.ts';
 import { cyan, dim, indented, tell, warn } from './terminal.ts';
 import { counted } from './time-words.ts';
 

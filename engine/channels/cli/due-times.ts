@@ -1,4 +1,5 @@
-import { pause, type Run } from '../../index.ts';
+import type { Run } from '../../api/run.ts';
+import { pause } from '../../values/pause.ts';
 
 /** When the clock next moves a run: a timer, a retry and, if asked for, a deadline. Infinity for never. */
 export function nextDue(run: Run, { deadlines }: { readonly deadlines: boolean }): number {

@@ -1,7 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { answerProbe, messageOf, type Parley } from '../../index.ts';
+import type { Parley } from '../../api/parley.ts';
+import { answerProbe } from '../../calls/health.ts';
+import { messageOf } from '../../errors.ts';
 import { usageError } from './exit-status.ts';
 
 export interface HealthPort {

@@ -1,4 +1,7 @@
-import { isObject, ParleyError, parseJson, readJson, show, type Json, type JsonObject } from '../../index.ts';
+import { ParleyError } from '../../errors.ts';
+import { isObject, type Json, type JsonObject } from '../../values/json.ts';
+import { parseJson, readJson } from '../../values/read-file.ts';
+import { show } from '../../values/wording.ts';
 import { usageError } from './exit-status.ts';
 
 /** The help of an option that `jsonArgument` reads. */

@@ -1,4 +1,5 @@
-import type { Parley, Run } from '../../index.ts';
+import type { Parley } from '../../api/parley.ts';
+import type { Run } from '../../api/run.ts';
 import type { Host, Values } from './command.ts';
 import { exitStatusOf, type ExitStatus } from './exit-status.ts';
 import type { Resumption } from './next-commands.ts';

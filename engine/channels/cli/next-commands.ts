@@ -1,4 +1,5 @@
-import { isQuestion, type OpenRequest, type Run } from '../../index.ts';
+import type { OpenRequest, Run } from '../../api/run.ts';
+import { isQuestion } from '../../run/open-requests.ts';
 import { storeTarget, withoutPassword } from './store-target.ts';
 import type { Setup } from './with-parley.ts';
 

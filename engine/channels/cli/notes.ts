@@ -1,4 +1,5 @@
-import type { Entry, Parley } from '../../index.ts';
+import type { Parley } from '../../api/parley.ts';
+import type { Entry } from '../../journal/entry.ts';
 import { cyan, tell } from './terminal.ts';
 
 export interface Notes {

@@ -1,5 +1,7 @@
 import { InvalidArgumentError } from 'commander';
-import { parseDuration, show, type Party } from '../../index.ts';
+import { parseDuration } from '../../values/iso-time.ts';
+import type { Party } from '../../values/party.ts';
+import { show } from '../../values/wording.ts';
 import {
   argument,
   flag,

@@ -1,5 +1,5 @@
 import { Argument, InvalidArgumentError, Option, type Command } from 'commander';
-import { show } from '../../index.ts';
+import { show } from '../../values/wording.ts';
 
 /** An argument or an option. */
 export interface Parameter<Value> {

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
-import { didYouMean, listOf, ParleyError, show, type Parley, type ProcessInfo } from '../../index.ts';
+import type { Parley, ProcessInfo } from '../../api/parley.ts';
+import { ParleyError } from '../../errors.ts';
+import { didYouMean, listOf, show } from '../../values/wording.ts';
 import type { Host } from './command.ts';
 import { usageError } from './exit-status.ts';
 import { argument, option } from './parameters.ts';

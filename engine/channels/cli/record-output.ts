@@ -1,4 +1,5 @@
-import { checkWritable, writeAtomically, type Run } from '../../index.ts';
+import type { Run } from '../../api/run.ts';
+import { checkWritable, writeAtomically } from '../../values/write-file.ts';
 import { harmless, jsonText } from './terminal.ts';
 
 /** `--out -` asks for what standard output carries anyway. */

@@ -1,4 +1,7 @@
-import { formatJournal, listOf, redact, type Entry } from '../../index.ts';
+import type { Entry } from '../../journal/entry.ts';
+import { formatJournal } from '../../journal/journal-file.ts';
+import { redact } from '../../replay/redact.ts';
+import { listOf } from '../../values/wording.ts';
 import { repeated } from './parameters.ts';
 import { warn } from './terminal.ts';
 

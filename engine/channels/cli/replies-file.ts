@@ -1,15 +1,8 @@
-import {
-  acceptParty,
-  checkReply,
-  didYouMean,
-  isList,
-  isObject,
-  messageOf,
-  ParleyError,
-  show,
-  type Party,
-  type Reply,
-} from '../../index.ts';
+import { messageOf, ParleyError } from '../../errors.ts';
+import { isList, isObject } from '../../values/json.ts';
+import { acceptParty, type Party } from '../../values/party.ts';
+import { checkReply, type Reply } from '../../values/reply.ts';
+import { didYouMean, show } from '../../values/wording.ts';
 import { jsonArgument, sourceName } from './json-argument.ts';
 import { warn } from './terminal.ts';
 

@@ -1,14 +1,12 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import {
-  describeResult,
-  ParleyError,
-  readText,
-  replay,
-  SequelIndex,
-  type Entry,
-  type ReportContent,
-} from '../../index.ts';
+import type { ReportContent } from '../../api/web.ts';
+import { SequelIndex } from '../../calls/sequel-index.ts';
+import { ParleyError } from '../../errors.ts';
+import type { Entry } from '../../journal/entry.ts';
+import { replay } from '../../replay/replay.ts';
+import { describeResult } from '../../replay/wording.ts';
+import { readText } from '../../values/read-file.ts';
 import type { Host } from './command.ts';
 import { withProgress } from './progress.ts';
 import { counted } from './time-words.ts';

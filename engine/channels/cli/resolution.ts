@@ -1,4 +1,4 @@
-import type { CompleteOptions } from '../../index.ts';
+import type { CompleteOptions } from '../../api/parley.ts';
 import type { Values } from './command.ts';
 import { usageError } from './exit-status.ts';
 import { jsonHelp, objectArgument } from './json-argument.ts';

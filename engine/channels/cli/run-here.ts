@@ -1,17 +1,13 @@
 import { resolve } from 'node:path';
-import {
-  checkWritable,
-  copyRuns,
-  isFinal,
-  parseMoves,
-  playMoves,
-  virtualClock,
-  writeAtomically,
-  type JsonObject,
-  type MoveStep,
-  type Parley,
-  type Run,
-} from '../../index.ts';
+import type { Parley } from '../../api/parley.ts';
+import type { Run } from '../../api/run.ts';
+import { copyRuns } from '../../calls/copy-runs.ts';
+import { parseMoves, type MoveStep } from '../../moves/moves-file.ts';
+import { playMoves } from '../../moves/play-moves.ts';
+import { virtualClock } from '../../moves/virtual-clock.ts';
+import { isFinal } from '../../store/store.ts';
+import type { JsonObject } from '../../values/json.ts';
+import { checkWritable, writeAtomically } from '../../values/write-file.ts';
 import { attend } from './attend-run.ts';
 import type { Host, Values } from './command.ts';
 import { exitStatusOf, usageError, type ExitStatus } from './exit-status.ts';
@@ -23,8 +19,8 @@ import { option } from './parameters.ts';
 import { chooseProcess, type Targets } from './process-choice.ts';
 import { running } from './progress.ts';
 import { receiptsOf, type TellReceipts } from './receipts.ts';
-import { redactedJournal, redactOption } from './redaction.ts';
 import { checkOut, writeRecord } from './record-output.ts';
+import { redactedJournal, redactOption } from './redaction.ts';
 import { checkReplies, readReplies } from './replies-file.ts';
 import { headline, runView } from './run-view.ts';
 import { readInput, startRun } from './start-run.ts';

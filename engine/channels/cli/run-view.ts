@@ -1,14 +1,9 @@
-import {
-  describeParty,
-  isQuestion,
-  listOf,
-  shapeOf,
-  takesOwnWords,
-  type OpenRequest,
-  type PendingStep,
-  type Run,
-  type RunStatus,
-} from '../../index.ts';
+import type { OpenRequest, PendingStep, Run, RunStatus } from '../../api/run.ts';
+import { isQuestion } from '../../run/open-requests.ts';
+import { shapeOf } from '../../values/form-schema.ts';
+import { describeParty } from '../../values/party.ts';
+import { takesOwnWords } from '../../values/typed-reply.ts';
+import { listOf } from '../../values/wording.ts';
 import { nextDue } from './due-times.ts';
 import { commandFor, runCommand, type Resumption } from './next-commands.ts';
 import { withoutPassword } from './store-target.ts';

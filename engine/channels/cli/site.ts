@@ -1,5 +1,7 @@
 import { userInfo } from 'node:os';
-import { show, type Party, type Site } from '../../index.ts';
+import type { Site } from '../../api/web.ts';
+import type { Party } from '../../values/party.ts';
+import { show } from '../../values/wording.ts';
 import { usageError } from './exit-status.ts';
 import { option } from './parameters.ts';
 import { secretFor } from './secret.ts';

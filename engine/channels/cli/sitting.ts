@@ -1,4 +1,6 @@
-import type { CompleteOptions, OpenRequest, Parley, Party } from '../../index.ts';
+import type { CompleteOptions, Parley } from '../../api/parley.ts';
+import type { OpenRequest } from '../../api/run.ts';
+import type { Party } from '../../values/party.ts';
 import type { Notes } from './notes.ts';
 
 /** What the picker works with. */

@@ -1,15 +1,8 @@
 import { dirname, resolve } from 'node:path';
-import {
-  isObject,
-  own,
-  ParleyError,
-  type Json,
-  type JsonObject,
-  type Parley,
-  type ProcessInfo,
-  type Run,
-  type StartOptions,
-} from '../../index.ts';
+import type { Parley, ProcessInfo, StartOptions } from '../../api/parley.ts';
+import type { Run } from '../../api/run.ts';
+import { ParleyError } from '../../errors.ts';
+import { isObject, own, type Json, type JsonObject } from '../../values/json.ts';
 import { hasCode } from './exit-status.ts';
 import { isInline, jsonHelp, objectArgument, sourceName } from './json-argument.ts';
 import { option } from './parameters.ts';

@@ -1,4 +1,4 @@
-import { distanceInWords } from '../../index.ts';
+import { distanceInWords } from '../../values/time-words.ts';
 
 /** `3 days ago`, `in 5 minutes` */
 export function fromNow(time: string): string {

@@ -1,12 +1,8 @@
-import {
-  createEngine,
-  ParleyError,
-  pureBundles,
-  pureOnly,
-  standardErrorLogger,
-  type Parley,
-  type ParleyOptions,
-} from '../../index.ts';
+import type { Parley, ParleyOptions } from '../../api/parley.ts';
+import { createEngine } from '../../create-engine.ts';
+import { ParleyError } from '../../errors.ts';
+import { pureBundles, pureOnly } from '../../load/pure-only.ts';
+import { standardErrorLogger } from '../../load/settings.ts';
 import type { Host, Values } from './command.ts';
 import { hasCode } from './exit-status.ts';
 import type { loadOptions } from './options.ts';

@@ -1,13 +1,8 @@
-import {
-  checkNoForgedRecord,
-  isList,
-  listOf,
-  ParleyError,
-  recordsOf,
-  type JsonObject,
-  type Parley,
-  type ProcessInfo,
-} from '../../index.ts';
+import type { Parley, ProcessInfo } from '../../api/parley.ts';
+import { checkNoForgedRecord, recordsOf } from '../../calls/own-word.ts';
+import { ParleyError } from '../../errors.ts';
+import { isList, type JsonObject } from '../../values/json.ts';
+import { listOf } from '../../values/wording.ts';
 import { text, wait, type Arguments, type Call, type Tool } from './tool.ts';
 
 export function discussionOf(parley: Parley): ProcessInfo {

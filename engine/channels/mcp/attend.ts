@@ -1,4 +1,6 @@
-import { isFinal, pause, type OpenRequest, type Run } from '../../index.ts';
+import type { OpenRequest, Run } from '../../api/run.ts';
+import { isFinal } from '../../store/store.ts';
+import { pause } from '../../values/pause.ts';
 import { hasWork, isForPerson } from './steps.ts';
 import type { Call } from './tool.ts';
 

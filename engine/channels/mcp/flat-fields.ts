@@ -1,14 +1,5 @@
-import {
-  isObject,
-  own,
-  shapeOf,
-  typedValue,
-  type FieldPick,
-  type FieldShape,
-  type Json,
-  type JsonObject,
-  type JsonSchema,
-} from '../../index.ts';
+import { shapeOf, typedValue, type FieldPick, type FieldShape } from '../../values/form-schema.ts';
+import { isObject, own, type Json, type JsonObject, type JsonSchema } from '../../values/json.ts';
 
 /** A schema as the flat fields that elicitation allows, and the way back from what was filled in. */
 export interface FlatForm {

@@ -1,13 +1,9 @@
-import {
-  ownerIn,
-  elementIn,
-  isFinal,
-  SequelIndex,
-  type Entry,
-  type Parley,
-  type Run,
-  type Sequel,
-} from '../../index.ts';
+import type { Parley } from '../../api/parley.ts';
+import type { Run, Sequel } from '../../api/run.ts';
+import { SequelIndex } from '../../calls/sequel-index.ts';
+import type { Entry } from '../../journal/entry.ts';
+import { elementIn, ownerIn } from '../../journal/request-id.ts';
+import { isFinal } from '../../store/store.ts';
 
 export interface News {
   /** Whether an agent has completed a step of the run. */

@@ -1,5 +1,8 @@
 import type { Server } from '@modelcontextprotocol/server';
-import { closes, type McpOptions, type OpenRequest, type Parley } from '../../index.ts';
+import type { McpOptions } from '../../api/mcp.ts';
+import type { Parley } from '../../api/parley.ts';
+import type { OpenRequest } from '../../api/run.ts';
+import { closes } from '../../journal/request-history.ts';
 import { otherWays, pickerFor, recordPicked } from './picker.ts';
 
 const longestTimer = 2 ** 31 - 1;

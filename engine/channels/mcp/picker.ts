@@ -1,16 +1,9 @@
 import type { ElicitRequestFormParams } from '@modelcontextprotocol/server';
-import {
-  inOwnWords,
-  isList,
-  isObject,
-  isQuestion,
-  own,
-  ParleyError,
-  takesOwnWords,
-  type Json,
-  type JsonObject,
-  type OpenRequest,
-} from '../../index.ts';
+import type { OpenRequest } from '../../api/run.ts';
+import { ParleyError } from '../../errors.ts';
+import { isQuestion } from '../../run/open-requests.ts';
+import { isList, isObject, own, type Json, type JsonObject } from '../../values/json.ts';
+import { inOwnWords, takesOwnWords } from '../../values/typed-reply.ts';
 import { flatForm, type FlatForm } from './flat-fields.ts';
 import type { Call } from './tool.ts';
 

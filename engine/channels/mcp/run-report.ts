@@ -1,4 +1,4 @@
-import type { OpenRequest, Run } from '../../index.ts';
+import type { OpenRequest, Run } from '../../api/run.ts';
 import { discussionOf } from './ask-tool.ts';
 import { hasWork, isForPerson } from './steps.ts';
 import type { Call } from './tool.ts';

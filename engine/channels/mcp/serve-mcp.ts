@@ -1,11 +1,14 @@
 import { fromJsonSchema, McpServer, type jsonSchemaValidator } from '@modelcontextprotocol/server';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
-import { schemaProblems, type JsonSchema, type McpOptions, type Parley, type ServeMcp } from '../../index.ts';
+import type { McpOptions, ServeMcp } from '../../api/mcp.ts';
+import type { Parley } from '../../api/parley.ts';
+import type { JsonSchema } from '../../values/json.ts';
+import { schemaProblems } from '../../values/schema.ts';
 import { askTool } from './ask-tool.ts';
 import { NewsReader } from './news.ts';
 import { OpenPickers } from './open-pickers.ts';
-import { callTool, type Connection } from './tool-call.ts';
 import type { Arguments, Tool } from './tool.ts';
+import { callTool, type Connection } from './tool-call.ts';
 import { workflowTools } from './workflow-tools.ts';
 
 const instructions =

@@ -1,4 +1,6 @@
-import { foldName, isDoable, isQuestion, listOf, show, type OpenRequest, type Run } from '../../index.ts';
+import type { OpenRequest, Run } from '../../api/run.ts';
+import { isDoable, isQuestion } from '../../run/open-requests.ts';
+import { foldName, listOf, show } from '../../values/wording.ts';
 
 /** A question that names nobody is open to a person too. */
 export const isForPerson = (request: OpenRequest): boolean =>

@@ -10,7 +10,9 @@ import {
   type Server,
   type ServerContext,
 } from '@modelcontextprotocol/server';
-import { ParleyError, parseJson, schemaProblems } from '../../index.ts';
+import { ParleyError } from '../../errors.ts';
+import { parseJson } from '../../values/read-file.ts';
+import { schemaProblems } from '../../values/schema.ts';
 import { attend } from './attend.ts';
 import type { OpenPickers } from './open-pickers.ts';
 import { pickerFor, recordPicked } from './picker.ts';

@@ -1,4 +1,7 @@
-import type { JsonObject, McpOptions, Parley, Party } from '../../index.ts';
+import type { McpOptions } from '../../api/mcp.ts';
+import type { Parley } from '../../api/parley.ts';
+import type { JsonObject } from '../../values/json.ts';
+import type { Party } from '../../values/party.ts';
 import type { NewsReader } from './news.ts';
 
 /** One call of a tool. */

@@ -1,14 +1,9 @@
-import {
-  checkNoForgedRecord,
-  didYouMean,
-  isQuestion,
-  listOf,
-  openAt,
-  ParleyError,
-  show,
-  type JsonObject,
-  type Run,
-} from '../../index.ts';
+import type { Run } from '../../api/run.ts';
+import { checkNoForgedRecord } from '../../calls/own-word.ts';
+import { ParleyError } from '../../errors.ts';
+import { isQuestion, openAt } from '../../run/open-requests.ts';
+import type { JsonObject } from '../../values/json.ts';
+import { didYouMean, listOf, show } from '../../values/wording.ts';
 import { discussionOf } from './ask-tool.ts';
 import { describeRun } from './run-report.ts';
 import { roleProblem } from './steps.ts';

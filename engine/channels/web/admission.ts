@@ -1,4 +1,6 @@
-import { isoTime, show, type ServerOptions, type Site } from '../../index.ts';
+import type { ServerOptions, Site } from '../../api/web.ts';
+import { isoTime } from '../../values/iso-time.ts';
+import { show } from '../../values/wording.ts';
 import { isSameSecret, readGrant, type Grant } from './credentials.ts';
 import { Rejection } from './failures.ts';
 

@@ -2,16 +2,14 @@ import { Hono, type Context } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { etag } from 'hono/etag';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import {
-  answerProbe,
-  checkNoForgedRecord,
-  own,
-  parseJson,
-  schemaProblems,
-  show,
-  type Parley,
-  type ServerOptions,
-} from '../../index.ts';
+import type { Parley } from '../../api/parley.ts';
+import type { ServerOptions } from '../../api/web.ts';
+import { answerProbe } from '../../calls/health.ts';
+import { checkNoForgedRecord } from '../../calls/own-word.ts';
+import { own } from '../../values/json.ts';
+import { parseJson } from '../../values/read-file.ts';
+import { schemaProblems } from '../../values/schema.ts';
+import { show } from '../../values/wording.ts';
 import { checkSource, grantOf, type Door } from './admission.ts';
 import { viewerScript } from './assets.ts';
 import type { Grant } from './credentials.ts';

@@ -1,7 +1,8 @@
 import { readdir } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { ParleyError, readText } from '../../index.ts';
+import { ParleyError } from '../../errors.ts';
+import { readText } from '../../values/read-file.ts';
 
 const require = createRequire(import.meta.url);
 // By the package's own name, which finds the same folder from the source and from `dist/`.

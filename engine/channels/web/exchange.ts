@@ -1,4 +1,8 @@
-import { describeParty, isObject, RequestHistory, type Entry, type Json, type Sequel } from '../../index.ts';
+import type { Sequel } from '../../api/run.ts';
+import type { Entry } from '../../journal/entry.ts';
+import { RequestHistory } from '../../journal/request-history.ts';
+import { isObject, type Json } from '../../values/json.ts';
+import { describeParty } from '../../values/party.ts';
 import type { Turn } from './views.ts';
 
 const verbs = { answered: 'Answered', declined: 'Declined', failed: 'Ended with an error' };

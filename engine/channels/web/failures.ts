@@ -1,4 +1,5 @@
-import { own, ParleyError } from '../../index.ts';
+import { ParleyError } from '../../errors.ts';
+import { own } from '../../values/json.ts';
 import type { Failure, FailureCode } from './views.ts';
 
 /** A request that the server turns away before the engine sees it. */

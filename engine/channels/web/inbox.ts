@@ -1,4 +1,7 @@
-import { foldName, isDoable, type OpenRequest, type Parley, type RunFilter } from '../../index.ts';
+import type { Parley, RunFilter } from '../../api/parley.ts';
+import type { OpenRequest } from '../../api/run.ts';
+import { isDoable } from '../../run/open-requests.ts';
+import { foldName } from '../../values/wording.ts';
 import type { Inbox, InboxItem } from './views.ts';
 
 const runsPerPage = 25;

@@ -1,4 +1,4 @@
-import type { WebChannel } from '../../index.ts';
+import type { WebChannel } from '../../api/web.ts';
 import { questionLink, signInLink, withLinks } from './links.ts';
 
 /** A worker that only makes links loads no server. */

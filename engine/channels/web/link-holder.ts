@@ -1,15 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import {
-  closes,
-  isClosing,
-  stepIn,
-  isoTime,
-  mayBe,
-  ParleyError,
-  type CompleteOptions,
-  type Entry,
-  type Parley,
-} from '../../index.ts';
+import type { CompleteOptions, Parley } from '../../api/parley.ts';
+import { ParleyError } from '../../errors.ts';
+import type { Entry } from '../../journal/entry.ts';
+import { closes, isClosing } from '../../journal/request-history.ts';
+import { stepIn } from '../../journal/request-id.ts';
+import { isoTime } from '../../values/iso-time.ts';
+import { mayBe } from '../../values/party.ts';
 import type { Grant } from './credentials.ts';
 import { reasonIn, Rejection } from './failures.ts';
 import { journalUnlessOpen, standingOf } from './standing.ts';

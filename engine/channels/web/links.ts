@@ -1,20 +1,10 @@
-import {
-  acceptParty,
-  addDuration,
-  describeParty,
-  isoTime,
-  mayBe,
-  ParleyError,
-  parseDuration,
-  show,
-  type Link,
-  type LinkOptions,
-  type Notice,
-  type NoticeHook,
-  type OpenRequest,
-  type Party,
-  type Site,
-} from '../../index.ts';
+import type { Notice } from '../../api/parley.ts';
+import type { OpenRequest } from '../../api/run.ts';
+import type { Link, LinkOptions, NoticeHook, Site } from '../../api/web.ts';
+import { ParleyError } from '../../errors.ts';
+import { addDuration, isoTime, parseDuration } from '../../values/iso-time.ts';
+import { acceptParty, describeParty, mayBe, type Party } from '../../values/party.ts';
+import { show } from '../../values/wording.ts';
 import { signGrant } from './credentials.ts';
 
 export function questionLink(site: Site, run: string, request: OpenRequest, options: LinkOptions = {}): Link {

@@ -1,11 +1,7 @@
-import {
-  runStatuses,
-  type Card,
-  type Closing,
-  type JsonObject,
-  type OpenRequest,
-  type Run,
-} from '../../index.ts';
+import type { Card, OpenRequest, Run } from '../../api/run.ts';
+import { runStatuses } from '../../calls/list.ts';
+import type { Closing } from '../../journal/request-history.ts';
+import type { JsonObject } from '../../values/json.ts';
 import type { Inbox, InboxItem, LinkView, Standing, Story } from './views.ts';
 
 export const object: JsonObject = { type: 'object' };

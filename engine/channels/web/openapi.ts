@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../index.ts';
+import type { JsonObject } from '../../values/json.ts';
 import { reference, resultSchemas, text, type ResultName } from './openapi-schemas.ts';
 import type { Route } from './route.ts';
 import { routes } from './routes.ts';

@@ -1,4 +1,4 @@
-import { locateIn, type Location } from '../../index.ts';
+import { locateIn, type Location } from '../../journal/request-id.ts';
 import type { Part, Picture } from './views.ts';
 
 /** Finds the steps and flows that a journal names. The first picture is of the process that was started. */

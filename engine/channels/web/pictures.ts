@@ -1,4 +1,6 @@
-import { readDiagram, scanXml, type ProcessTrace } from '../../index.ts';
+import type { ProcessTrace } from '../../api/parley.ts';
+import { readDiagram } from '../../model/read-diagram.ts';
+import { scanXml } from '../../model/xml-scan.ts';
 import { withLayout } from './layout.ts';
 import type { Part, Picture } from './views.ts';
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { ReportContent } from '../../index.ts';
+import type { ReportContent } from '../../api/web.ts';
 import { loadAssets, viewerScript } from './assets.ts';
 import { contentPolicy, pageShell } from './page-shell.ts';
 import { storyOf } from './story.ts';

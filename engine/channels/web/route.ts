@@ -1,4 +1,6 @@
-import type { JsonObject, Parley, Party } from '../../index.ts';
+import type { Parley } from '../../api/parley.ts';
+import type { JsonObject } from '../../values/json.ts';
+import type { Party } from '../../values/party.ts';
 import type { Grant } from './credentials.ts';
 import type { ResultName } from './openapi-schemas.ts';
 

@@ -1,14 +1,8 @@
-import {
-  recordsOf,
-  runStatuses,
-  SequelIndex,
-  type CallOptions,
-  type CompleteOptions,
-  type Reply,
-  type RunFilter,
-  type SendOptions,
-  type StartOptions,
-} from '../../index.ts';
+import type { CallOptions, CompleteOptions, RunFilter, SendOptions, StartOptions } from '../../api/parley.ts';
+import { runStatuses } from '../../calls/list.ts';
+import { recordsOf } from '../../calls/own-word.ts';
+import { SequelIndex } from '../../calls/sequel-index.ts';
+import type { Reply } from '../../values/reply.ts';
 import { inboxOf } from './inbox.ts';
 import { answerByLink, viewLink } from './link-holder.ts';
 import { described, list, object, text } from './openapi-schemas.ts';

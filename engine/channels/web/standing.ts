@@ -1,13 +1,11 @@
-import {
-  stepIn,
-  ParleyError,
-  RequestHistory,
-  SequelIndex,
-  show,
-  type Entry,
-  type Parley,
-  type Run,
-} from '../../index.ts';
+import type { Parley } from '../../api/parley.ts';
+import type { Run } from '../../api/run.ts';
+import { SequelIndex } from '../../calls/sequel-index.ts';
+import { ParleyError } from '../../errors.ts';
+import type { Entry } from '../../journal/entry.ts';
+import { RequestHistory } from '../../journal/request-history.ts';
+import { stepIn } from '../../journal/request-id.ts';
+import { show } from '../../values/wording.ts';
 import type { Standing } from './views.ts';
 
 /** A page asks once a second, and while its request is open the run says all. */

@@ -1,13 +1,9 @@
-import {
-  isClosing,
-  describeEntry,
-  isObject,
-  RequestHistory,
-  type Entry,
-  type Json,
-  type ProcessTrace,
-  type Sequel,
-} from '../../index.ts';
+import type { ProcessTrace } from '../../api/parley.ts';
+import type { Sequel } from '../../api/run.ts';
+import type { Entry } from '../../journal/entry.ts';
+import { describeEntry } from '../../journal/entry-sentence.ts';
+import { isClosing, RequestHistory } from '../../journal/request-history.ts';
+import { isObject, type Json } from '../../values/json.ts';
 import { exchangeIn } from './exchange.ts';
 import { PartIndex } from './part-index.ts';
 import { pictureOf } from './pictures.ts';

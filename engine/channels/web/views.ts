@@ -1,15 +1,12 @@
 // What the server and the report hand to the browser.
 
-import type {
-  Closing,
-  Entry,
-  ErrorCode,
-  Json,
-  OpenRequest,
-  Party,
-  ReportContent,
-  Sequel,
-} from '../../index.ts';
+import type { OpenRequest, Sequel } from '../../api/run.ts';
+import type { ReportContent } from '../../api/web.ts';
+import type { ErrorCode } from '../../errors.ts';
+import type { Entry } from '../../journal/entry.ts';
+import type { Closing } from '../../journal/request-history.ts';
+import type { Json } from '../../values/json.ts';
+import type { Party } from '../../values/party.ts';
 
 export type FailureCode =
   | ErrorCode

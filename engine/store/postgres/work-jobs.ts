@@ -1,5 +1,5 @@
 import type PgBoss from 'pg-boss';
-import { pause } from '../poll.ts';
+import { pause } from '../../values/pause.ts';
 import type { Work } from '../store.ts';
 import type { Database } from './database.ts';
 import { bossOn, giveBack, hasten, queue, watchSeconds, type JobData } from './jobs.ts';

@@ -1,6 +1,7 @@
-import { isQuestion, openAt, readText, type Reply } from '../../../index.ts';
+import { isQuestion, openAt } from '../../../run/open-requests.ts';
+import { readText } from '../../../values/read-file.ts';
+import type { Reply } from '../../../values/reply.ts';
 import { askOnce } from '../ask-once.ts';
-import { typedBy } from '../sitting.ts';
 import { defineCommand } from '../command.ts';
 import { usageError } from '../exit-status.ts';
 import { checkStandardInputReadOnce, jsonArgument, jsonHelp } from '../json-argument.ts';
@@ -8,6 +9,7 @@ import { moveOptions, moveRun } from '../move-run.ts';
 import { callOptions, runArgument } from '../options.ts';
 import { argument, flag, option } from '../parameters.ts';
 import { running } from '../progress.ts';
+import { typedBy } from '../sitting.ts';
 import { isInteractive } from '../terminal.ts';
 
 export const answer = defineCommand({

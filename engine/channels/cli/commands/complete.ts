@@ -1,13 +1,14 @@
-import { isObject, isQuestion, openAt } from '../../../index.ts';
+import { isQuestion, openAt } from '../../../run/open-requests.ts';
+import { isObject } from '../../../values/json.ts';
+import { askOnce } from '../ask-once.ts';
 import { defineCommand } from '../command.ts';
 import { moveOptions, moveRun } from '../move-run.ts';
 import { callOptions, runArgument } from '../options.ts';
 import { argument } from '../parameters.ts';
 import { running } from '../progress.ts';
 import { readResolution, resolutionOptions } from '../resolution.ts';
-import { isInteractive } from '../terminal.ts';
-import { askOnce } from '../ask-once.ts';
 import { typedBy } from '../sitting.ts';
+import { isInteractive } from '../terminal.ts';
 
 export const complete = defineCommand({
   name: 'complete',

@@ -1,14 +1,11 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import {
-  describeFinding,
-  explore as exploreAll,
-  summarizeExploration,
-  writeAtomically,
-  type PathFinding,
-  type Invariants,
-  type ProcessInfo,
-} from '../../../index.ts';
+import type { ProcessInfo } from '../../../api/parley.ts';
+import type { Invariants } from '../../../api/testing.ts';
+import type { PathFinding } from '../../../explore/exploration.ts';
+import { explore as exploreAll } from '../../../explore/explore.ts';
+import { describeFinding, summarizeExploration } from '../../../explore/wording.ts';
+import { writeAtomically } from '../../../values/write-file.ts';
 import { defineCommand } from '../command.ts';
 import { exit } from '../exit-status.ts';
 import { quote } from '../next-commands.ts';

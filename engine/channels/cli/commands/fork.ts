@@ -1,5 +1,8 @@
 import { existsSync } from 'node:fs';
-import { diagramsOf, parseJson, readJournal, type Reply } from '../../../index.ts';
+import { diagramsOf } from '../../../journal/history.ts';
+import { readJournal } from '../../../journal/journal-file.ts';
+import { parseJson } from '../../../values/read-file.ts';
+import type { Reply } from '../../../values/reply.ts';
 import { defineCommand } from '../command.ts';
 import { moveOptions, showOutcome } from '../move-run.ts';
 import { watchNotes } from '../notes.ts';

@@ -1,4 +1,7 @@
-import { describerOf, formatJournal, type Entry, type Parley } from '../../../index.ts';
+import type { Parley } from '../../../api/parley.ts';
+import { describerOf } from '../../../calls/describer.ts';
+import type { Entry } from '../../../journal/entry.ts';
+import { formatJournal } from '../../../journal/journal-file.ts';
 import { defineCommand } from '../command.ts';
 import { exit, usageError } from '../exit-status.ts';
 import { runArgument, storeOption } from '../options.ts';

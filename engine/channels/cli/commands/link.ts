@@ -1,15 +1,9 @@
-import {
-  describeParty,
-  isDoable,
-  isQuestion,
-  listOf,
-  openAt,
-  ParleyError,
-  show,
-  type Link,
-  type OpenRequest,
-  type Run,
-} from '../../../index.ts';
+import type { OpenRequest, Run } from '../../../api/run.ts';
+import type { Link } from '../../../api/web.ts';
+import { ParleyError } from '../../../errors.ts';
+import { isDoable, isQuestion, openAt } from '../../../run/open-requests.ts';
+import { describeParty } from '../../../values/party.ts';
+import { listOf, show } from '../../../values/wording.ts';
 import { defineCommand } from '../command.ts';
 import { exit, usageError } from '../exit-status.ts';
 import { byOption, duration, jsonOption, storeOption } from '../options.ts';

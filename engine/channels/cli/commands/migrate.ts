@@ -1,4 +1,5 @@
-import { show, type Migration } from '../../../index.ts';
+import type { Migration } from '../../../api/parley.ts';
+import { show } from '../../../values/wording.ts';
 import { defineCommand } from '../command.ts';
 import { exit, usageError } from '../exit-status.ts';
 import { isInline, objectArgument } from '../json-argument.ts';

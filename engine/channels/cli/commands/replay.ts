@@ -1,11 +1,7 @@
 import { InvalidArgumentError } from 'commander';
-import {
-  describeCoverage,
-  describeResult,
-  replay as replayAll,
-  show,
-  summarizeReplay,
-} from '../../../index.ts';
+import { replay as replayAll } from '../../../replay/replay.ts';
+import { describeCoverage, describeResult, summarizeReplay } from '../../../replay/wording.ts';
+import { show } from '../../../values/wording.ts';
 import { defineCommand } from '../command.ts';
 import { exit } from '../exit-status.ts';
 import { checkStandardInputReadOnce, jsonHelp, objectArgument } from '../json-argument.ts';

@@ -1,4 +1,4 @@
-import { checkWritable, writeAtomically } from '../../../index.ts';
+import { checkWritable, writeAtomically } from '../../../values/write-file.ts';
 import { defineCommand } from '../command.ts';
 import { exit, usageError } from '../exit-status.ts';
 import { loadOptions, storeOption } from '../options.ts';

@@ -1,4 +1,5 @@
-import type { Run, RunPage, RunStatus } from '../../../index.ts';
+import type { RunPage } from '../../../api/parley.ts';
+import type { Run, RunStatus } from '../../../api/run.ts';
 import { defineCommand } from '../command.ts';
 import { exit } from '../exit-status.ts';
 import { commandLine, flags, storeFlags } from '../next-commands.ts';

@@ -1,4 +1,5 @@
-import { isQuestion, type Run } from '../../../index.ts';
+import type { Run } from '../../../api/run.ts';
+import { isQuestion } from '../../../run/open-requests.ts';
 import { defineCommand } from '../command.ts';
 import { exitStatusOf } from '../exit-status.ts';
 import { commandLine, storeFlags } from '../next-commands.ts';

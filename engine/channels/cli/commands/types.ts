@@ -1,4 +1,5 @@
-import { writeAtomically, writeTypes } from '../../../index.ts';
+import { writeTypes } from '../../../typegen/write-types.ts';
+import { writeAtomically } from '../../../values/write-file.ts';
 import { defineCommand } from '../command.ts';
 import { exit } from '../exit-status.ts';
 import { option } from '../parameters.ts';

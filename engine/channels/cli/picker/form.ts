@@ -1,13 +1,7 @@
-import {
-  schemaProblems,
-  shapeOf,
-  show,
-  typedValue,
-  type FieldShape,
-  type Json,
-  type JsonObject,
-  type JsonSchema,
-} from '../../../index.ts';
+import { shapeOf, typedValue, type FieldShape } from '../../../values/form-schema.ts';
+import type { Json, JsonObject, JsonSchema } from '../../../values/json.ts';
+import { schemaProblems } from '../../../values/schema.ts';
+import { show } from '../../../values/wording.ts';
 import type { Item, Prompts } from './prompts.ts';
 
 interface Field {

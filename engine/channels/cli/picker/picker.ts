@@ -1,4 +1,4 @@
-import type { OpenRequest, Run } from '../../../index.ts';
+import type { OpenRequest, Run } from '../../../api/run.ts';
 import { nextDue, sleepUntil } from '../due-times.ts';
 import { hasCode } from '../exit-status.ts';
 import { running } from '../progress.ts';

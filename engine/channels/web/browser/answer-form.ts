@@ -1,11 +1,7 @@
-import {
-  inOwnWords,
-  takesOwnWords,
-  typedValue,
-  type Json,
-  type OpenRequest,
-  type Option,
-} from '../../../index.ts';
+import type { OpenRequest, Option } from '../../../api/run.ts';
+import { typedValue } from '../../../values/form-schema.ts';
+import type { Json } from '../../../values/json.ts';
+import { inOwnWords, takesOwnWords } from '../../../values/typed-reply.ts';
 import { h, type Child } from './dom.ts';
 import { FieldProblem, jsonField, pickField, typedField, type Field } from './fields.ts';
 import { schemaForm } from './schema-form.ts';

@@ -1,4 +1,4 @@
-import type { Json } from '../../../index.ts';
+import type { Json } from '../../../values/json.ts';
 import { button, h, newId, type Child } from './dom.ts';
 
 /** A part of a form. Nothing is filled in beforehand: an untouched field says nothing, and reads as `undefined`. */

@@ -1,4 +1,4 @@
-import type { Party } from '../../../index.ts';
+import type { Party } from '../../../values/party.ts';
 import type { Inbox } from '../views.ts';
 import { keepLive, type Client } from './client.ts';
 import { fill, h, notice, pageHead } from './dom.ts';

@@ -1,4 +1,4 @@
-import type { Party } from '../../../index.ts';
+import type { Party } from '../../../values/party.ts';
 import { Client, hasCode } from './client.ts';
 import { banner, button, fill, h, notice } from './dom.ts';
 import { inboxPage } from './inbox-page.ts';

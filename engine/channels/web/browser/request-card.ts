@@ -1,4 +1,7 @@
-import { isObject, type Closing, type OpenRequest, type Party } from '../../../index.ts';
+import type { OpenRequest } from '../../../api/run.ts';
+import type { Closing } from '../../../journal/request-history.ts';
+import { isObject } from '../../../values/json.ts';
+import type { Party } from '../../../values/party.ts';
 import type { Standing } from '../views.ts';
 import { answerForm, takesReply, type Answer } from './answer-form.ts';
 import { hasCode } from './client.ts';

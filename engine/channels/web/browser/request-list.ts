@@ -1,4 +1,5 @@
-import type { OpenRequest, Party } from '../../../index.ts';
+import type { OpenRequest } from '../../../api/run.ts';
+import type { Party } from '../../../values/party.ts';
 import type { Standing } from '../views.ts';
 import type { Answer } from './answer-form.ts';
 import { hasCode, runPath, type Client } from './client.ts';

@@ -1,4 +1,6 @@
-import { mayBe, type Card, type Closing, type OpenRequest, type Party } from '../../../index.ts';
+import type { Card, OpenRequest } from '../../../api/run.ts';
+import type { Closing } from '../../../journal/request-history.ts';
+import { mayBe, type Party } from '../../../values/party.ts';
 import type { Standing } from '../views.ts';
 import { facts, h, type Child } from './dom.ts';
 import { valueView } from './value-view.ts';

@@ -1,4 +1,5 @@
-import type { Party, Run } from '../../../index.ts';
+import type { Run } from '../../../api/run.ts';
+import type { Party } from '../../../values/party.ts';
 import type { Standing, Story } from '../views.ts';
 import { hasCode, keepLive, runPath, type Client } from './client.ts';
 import { button, facts, fill, h, notice, pageHead, type Child } from './dom.ts';

@@ -1,4 +1,5 @@
-import type { ProcessInfo, Run, RunPage } from '../../../index.ts';
+import type { ProcessInfo, RunPage } from '../../../api/parley.ts';
+import type { Run } from '../../../api/run.ts';
 import { keepLive, runPath, type Client } from './client.ts';
 import { arrange, facts, fill, h, notice, pageHead } from './dom.ts';
 import { query, showPager } from './pager.ts';

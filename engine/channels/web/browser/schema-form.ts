@@ -1,15 +1,16 @@
-import {
-  isObject,
-  shapeOf,
-  type FieldPick,
-  type FieldShape,
-  type Json,
-  type JsonObject,
-  type JsonSchema,
-} from '../../../index.ts';
+import { shapeOf, type FieldPick, type FieldShape } from '../../../values/form-schema.ts';
+import { isObject, type Json, type JsonObject, type JsonSchema } from '../../../values/json.ts';
 import { h } from './dom.ts';
-import { FieldProblem, group, jsonField, listField, pickField, typedField } from './fields.ts';
-import type { Caption, Field } from './fields.ts';
+import {
+  FieldProblem,
+  group,
+  jsonField,
+  listField,
+  pickField,
+  typedField,
+  type Caption,
+  type Field,
+} from './fields.ts';
 import { inWords } from './words.ts';
 
 /** Deeper than this, as in a schema that refers to itself, the rest is typed as JSON. */

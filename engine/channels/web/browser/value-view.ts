@@ -1,4 +1,4 @@
-import type { Json } from '../../../index.ts';
+import type { Json } from '../../../values/json.ts';
 import { h } from './dom.ts';
 
 export function valueView(value: Json): HTMLElement {

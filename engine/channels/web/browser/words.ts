@@ -1,4 +1,6 @@
-import { distanceInWords, type Party, type RunStatus } from '../../../index.ts';
+import type { RunStatus } from '../../../api/run.ts';
+import type { Party } from '../../../values/party.ts';
+import { distanceInWords } from '../../../values/time-words.ts';
 import { h } from './dom.ts';
 
 const absolute = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });

@@ -1,0 +1,73 @@
+// What the engine and a bundled process know of each other. None of it is public.
+
+import type { Json, JsonObject } from '../values/json.ts';
+import type { Party } from '../values/party.ts';
+import type { Reply } from '../values/reply.ts';
+import type { Bindings, Context, Judge } from './bindings.ts';
+import type { Question } from './run.ts';
+import type { Invariants } from './testing.ts';
+
+/** A process that ships with Parley. */
+export interface Bundle extends Bindings {
+  /** Its name on the command line; its diagram is `processes/<name>.bpmn`. */
+  readonly name: string;
+  readonly process: string;
+  /** False for a process that is only ever called, and is not offered as a place to begin. */
+  readonly entry: boolean;
+  /** What `parley check` holds other processes to. */
+  readonly usage?: {
+    /** The end that a caller must not take for success. */
+    readonly unsettledEnd: string;
+    /** Whether a task does by hand what calling this process is for. `tag` is as in `userTask`. */
+    isRedrawnBy(task: { readonly name: string; readonly tag: string }): boolean;
+  };
+  /** Makes a replay of one of its records, or gives `undefined` if this is none. `input` is the user's. */
+  recover?(record: Json, input: JsonObject | undefined): Recovery | undefined;
+  /** Keys of its steps' results that a recording of an earlier format need not agree on. */
+  readonly mayDiffer?: {
+    /** They hold only what it says to people. */
+    readonly wording: readonly string[];
+    /** An earlier format did not have them. */
+    readonly gained: readonly string[];
+  };
+  /** What to tell whoever replied to `question`, the last that it put before it wrote `record`. */
+  receipt?(record: Json, question: Question): Receipt;
+  /** Inputs that between them lead down every path, for exploring it when none is given. */
+  readonly examples?: readonly JsonObject[];
+  /** By task: what a handler that touches the world may return on this data, for exploring without it. */
+  readonly standIns?: Readonly<Record<string, (data: JsonObject) => readonly object[]>>;
+  /** What exploring it checks on every path. */
+  readonly invariants?: Invariants;
+}
+
+/** What came of a reply, in words for the one who gave it. */
+export type Receipt = { readonly isSettled: boolean; readonly text: string };
+
+/** What a bundled process makes of a record that comes without a journal. */
+export interface Recovery {
+  readonly input: JsonObject;
+  /** One for each question, in order. */
+  readonly replies: readonly { readonly reply: Reply; readonly by?: Party; readonly at?: string }[];
+  /** By gateway: the rulings that the record shows, to stand in for the judges. */
+  readonly rulings: Readonly<Record<string, Judge>>;
+  /** The part of a record that has to be the same. `isLive`: today's handlers and judges ran on the user's input. */
+  comparable(record: Json, isLive: boolean, hasTodaysWording: boolean): Json;
+  /** One sentence for each thing that the record does not show. */
+  unchecked(isLive: boolean): readonly string[];
+}
+
+/** What a run does differently by the format that it began in. It keeps these until it ends or is migrated. */
+export interface Rules {
+  /**
+   * The bundled processes take replies literally: a pick has to be exact, any text answers a free question,
+   * nothing is read back, and a stated default is applied even if it is hard to undo.
+   */
+  readonly takesRepliesLiterally: boolean;
+  /** A live replay holds the bundled processes to their wording, and to the fields of their records. */
+  readonly hasTodaysWording: boolean;
+}
+
+/** What a bundled process's pure functions and guards are given. */
+export interface BundledContext<Data = JsonObject> extends Context<Data> {
+  readonly rules: Rules;
+}

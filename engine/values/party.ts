@@ -1,0 +1,27 @@
+import { ParleyError, type ErrorCode } from '../errors.ts';
+import { isObject } from './json.ts';
+import { show } from './wording.ts';
+
+export type Party = { readonly kind: 'person' | 'agent'; readonly id?: string };
+
+export function acceptParty(party: unknown, place: string, code: ErrorCode): Party {
+  const { kind, id, ...others } = isObject(party) ? party : {};
+  const isNamed = id === undefined || (typeof id === 'string' && id.length <= 1000);
+  if ((kind === 'person' || kind === 'agent') && isNamed && Object.keys(others).length === 0) {
+    return id === undefined ? { kind } : { kind, id: id as string };
+  }
+  throw new ParleyError(
+    code,
+    `${place}: expected { kind: "person" or "agent", id? }, but found ${show(party)}.`,
+  );
+}
+
+export function describeParty(party: Party | undefined): string {
+  if (party?.id !== undefined) return `the ${party.kind} ${show(party.id)}`;
+  return party === undefined ? 'somebody' : party.kind === 'agent' ? 'an agent' : 'a person';
+}
+
+/** Two parties are known to differ only by their kind, or when both have an id. */
+export function mayBe(one: Party, other: Party): boolean {
+  return one.kind === other.kind && (one.id === undefined || other.id === undefined || one.id === other.id);
+}
