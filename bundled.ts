@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import type { Bundled } from './engine/load/catalog.ts';
+import type { Bundled } from './engine/runtime/deployment/loaded-definitions.ts';
 import { decisionEntry } from './handlers/decision-entry/index.ts';
 import { discussion } from './handlers/discussion/index.ts';
 import { nextAction } from './handlers/next-action/index.ts';

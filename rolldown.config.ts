@@ -5,7 +5,7 @@ import { isAbsolute, resolve } from 'node:path';
 import standalone from 'ajv/dist/standalone/index.js';
 import { defineConfig, type Plugin } from 'rolldown';
 import { bundled } from './bundled.ts';
-import { bundledDiagram } from './engine/load/catalog.ts';
+import { bundledDiagram } from './engine/runtime/deployment/loaded-definitions.ts';
 import { compileWithAjv } from './engine/values/ajv-compiler.ts';
 import type { JsonSchema } from './engine/values/json.ts';
 

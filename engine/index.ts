@@ -49,11 +49,11 @@ export type {
 } from './api/run.ts';
 export type { Invariants, PathState } from './api/testing.ts';
 export type { NoticeHook } from './api/web.ts';
-export { readRuns, type RunOutline, type RunReader } from './calls/read-runs.ts';
-export { createEngine } from './create-engine.ts';
-export { BpmnError, ParleyError, type ErrorCode } from './errors.ts';
-export type { Entry } from './journal/entry.ts';
-export type { Limits } from './limits.ts';
+export { readRuns, type RunOutline, type RunReader } from './runtime/operations/read-runs.ts';
+export { createEngine } from './runtime/create-engine.ts';
+export { BpmnError, ParleyError, type ErrorCode } from './values/errors.ts';
+export type { Entry } from './api/entry.ts';
+export type { Limits } from './values/limits.ts';
 export { findBranch } from './model/branches.ts';
 export { shapeOf, type FieldPick } from './values/form-schema.ts';
 export { isoTime, parseDuration } from './values/iso-time.ts';

@@ -43,6 +43,6 @@ test('the page on errors has every code, and no other', () => {
   const codes = (text: string, pattern: RegExp) =>
     [...new Set([...text.matchAll(pattern)].map(([, code]) => code!))].sort();
   expect(codes(read('docs/errors.md'), /`([A-Z_]{5,})`/g)).toEqual(
-    codes(read('engine/errors.ts'), /\| '([A-Z_]+)'/g),
+    codes(read('engine/values/errors.ts'), /\| '([A-Z_]+)'/g),
   );
 });

@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
-import type { Entry } from '../journal/entry.ts';
-import type { Limits } from '../limits.ts';
+import type { Entry } from './entry.ts';
+import type { Limits } from '../values/limits.ts';
 import type { JsonSchema } from '../values/json.ts';
 import type { Party } from '../values/party.ts';
 import type { Reply } from '../values/reply.ts';

@@ -1,4 +1,4 @@
-import type { Entry } from '../journal/entry.ts';
+import type { Entry } from './entry.ts';
 import type { Party } from '../values/party.ts';
 import type { Notice, Parley, ProcessTrace } from './parley.ts';
 import type { OpenRequest, Run, Sequel } from './run.ts';

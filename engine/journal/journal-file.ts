@@ -1,8 +1,8 @@
-import { ParleyError, type ErrorCode } from '../errors.ts';
+import { ParleyError, type ErrorCode } from '../values/errors.ts';
 import { readText } from '../values/read-file.ts';
 import { isObject, own, toJson, type Json } from '../values/json.ts';
 import { didYouMean, show } from '../values/wording.ts';
-import type { Entry } from './entry.ts';
+import type { Entry } from '../api/entry.ts';
 import { journalFormat } from './formats.ts';
 
 type Kind = 'string' | 'number' | 'object' | 'list';

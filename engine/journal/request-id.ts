@@ -6,7 +6,7 @@
 //
 // All up to the last slash is the path of the process instance. The one that was started has the empty path.
 
-import type { Purpose } from './entry.ts';
+import type { Purpose } from '../api/entry.ts';
 
 /** What an element's requests are counted under. `sidePurpose` is left out for its main ones. */
 export function counterName(element: string, sidePurpose?: Purpose): string {

@@ -1,11 +1,11 @@
 import type { Process } from '../model/model.ts';
 import { catchesMessage, writesRecord } from '../model/traits.ts';
 import { isObject, merged, type Json, type JsonObject } from '../values/json.ts';
-import type { Board } from './board.ts';
+import type { Board } from './execution-context.ts';
 import { raise } from './catching.ts';
 import { compensate, noteUndoable } from './compensation.ts';
 import { finishTurn } from './loops.ts';
-import { startSubProcess } from './regions.ts';
+import { startSubProcess } from './scopes.ts';
 import type { Instance, Region, Token } from './state.ts';
 import { arm } from './triggers.ts';
 

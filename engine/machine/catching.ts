@@ -3,8 +3,8 @@ import type { Node } from '../model/model.ts';
 import { dueOf } from '../model/schedule.ts';
 import type { JsonObject } from '../values/json.ts';
 import { show } from '../values/wording.ts';
-import type { Board } from './board.ts';
-import { startSubProcess } from './regions.ts';
+import type { Board } from './execution-context.ts';
+import { startSubProcess } from './scopes.ts';
 import type { Region, Request, Token } from './state.ts';
 import { arm, awaitChange } from './triggers.ts';
 

@@ -1,4 +1,4 @@
-import type { Board } from './board.ts';
+import type { Board } from './execution-context.ts';
 import type { Token, Undo } from './state.ts';
 
 /** Notes an activity that has completed. A sub-process with no handler of its own is undone by its parts. */

@@ -4,9 +4,9 @@ import { entriesOf, usualStart } from '../model/traits.ts';
 import type { JsonObject } from '../values/json.ts';
 import { foldName } from '../values/wording.ts';
 import { performed } from './activities.ts';
-import type { Board } from './board.ts';
+import type { Board } from './execution-context.ts';
 import { fireEvent } from './catching.ts';
-import { startInstance } from './regions.ts';
+import { startInstance } from './scopes.ts';
 import type { Letter, Request } from './state.ts';
 
 /** A message has come for a request (already closed), or its event has happened. */

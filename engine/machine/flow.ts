@@ -1,7 +1,7 @@
 import type { Flow, Node } from '../model/model.ts';
 import { choosesFlows, isJoin, sendsMessage, writesRecord } from '../model/traits.ts';
 import { perform, post, recordThenThrow } from './activities.ts';
-import type { Board } from './board.ts';
+import type { Board } from './execution-context.ts';
 import { noteUndoable, undoNext } from './compensation.ts';
 import { arriveAtJoin } from './joins.ts';
 import { startLoop } from './loops.ts';

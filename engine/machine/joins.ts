@@ -1,5 +1,5 @@
 import type { Flow, Node } from '../model/model.ts';
-import type { Board } from './board.ts';
+import type { Board } from './execution-context.ts';
 import type { Join, Token } from './state.ts';
 
 export function arriveAtJoin(board: Board, token: Token): void {

@@ -1,6 +1,6 @@
 import type { Loop } from '../model/model.ts';
 import { isObject, merged, type Json, type JsonObject } from '../values/json.ts';
-import type { Board } from './board.ts';
+import type { Board } from './execution-context.ts';
 import { namesAround, namesOf } from './loop-names.ts';
 import type { Iteration, LoopState, Token } from './state.ts';
 

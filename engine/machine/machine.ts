@@ -1,14 +1,14 @@
 import type { RunError } from '../api/run.ts';
-import { ParleyError } from '../errors.ts';
-import type { Consequence, Move, Resolved, Started } from '../journal/entry.ts';
+import { ParleyError } from '../values/errors.ts';
+import type { Consequence, Move, Resolved, Started } from '../api/entry.ts';
 import { placeOf } from '../model/faults.ts';
 import { listOf, show } from '../values/wording.ts';
 import { closeRegion, perform } from './activities.ts';
-import { Board, type Chore, type Observer, type Plan } from './board.ts';
+import { Board, type Chore, type Observer, type Plan } from './execution-context.ts';
 import { broadcastSignal, deliverLetter } from './delivery.ts';
 import { activate, depart, enter } from './flow.ts';
 import { fireInclusiveJoin } from './joins.ts';
-import { startInstance } from './regions.ts';
+import { startInstance } from './scopes.ts';
 import { resolve } from './resolution.ts';
 import type { Request, State, Token } from './state.ts';
 

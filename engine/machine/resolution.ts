@@ -1,16 +1,16 @@
 import { pathOfCall } from '../journal/request-id.ts';
-import type { Resolved } from '../journal/entry.ts';
+import type { Resolved } from '../api/entry.ts';
 import { flowsInQuestion } from '../model/branches.ts';
 import { isoTime } from '../values/iso-time.ts';
 import { isObject, merged, noData, type Json, type JsonObject } from '../values/json.ts';
 import { callReturned, performed, post, recordThenThrow, throwEvent } from './activities.ts';
-import type { Board } from './board.ts';
+import type { Board } from './execution-context.ts';
 import { raise } from './catching.ts';
 import { receive } from './delivery.ts';
 import { begin, enter, leave } from './flow.ts';
 import { visibleTo } from './loop-names.ts';
 import { repeatOrFinish, startInstances, stopIfEnough } from './loops.ts';
-import { startInstance } from './regions.ts';
+import { startInstance } from './scopes.ts';
 import type { Request, Token } from './state.ts';
 import { armTimer, awaitChange, watch } from './triggers.ts';
 

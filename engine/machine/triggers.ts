@@ -1,7 +1,7 @@
 import type { Node } from '../model/model.ts';
 import { scheduleOf } from '../model/schedule.ts';
 import type { JsonObject } from '../values/json.ts';
-import type { Board } from './board.ts';
+import type { Board } from './execution-context.ts';
 import type { Region, Request, Token } from './state.ts';
 
 /** Opens the request for which an event waits. Errors and escalations need none: they are looked for. */

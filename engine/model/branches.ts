@@ -1,5 +1,5 @@
 import type { Branch } from '../api/run.ts';
-import { ParleyError } from '../errors.ts';
+import { ParleyError } from '../values/errors.ts';
 import { didYouMean, foldName, listOf, show } from '../values/wording.ts';
 import type { Flow, Node } from './model.ts';
 import { isDecidingGateway } from './traits.ts';

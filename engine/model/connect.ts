@@ -1,4 +1,4 @@
-import { maxMessageRoutes } from '../limits.ts';
+import { maxMessageRoutes } from '../values/limits.ts';
 import { foldName, show } from '../values/wording.ts';
 import type { Flow, Node, Scope } from './model.ts';
 import type { Element, ParsedFile } from './parsed-file.ts';

@@ -1,4 +1,4 @@
-import { ParleyError, type ErrorCode } from '../errors.ts';
+import { ParleyError, type ErrorCode } from '../values/errors.ts';
 
 export interface Remark {
   readonly file: string;

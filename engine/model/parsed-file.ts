@@ -1,5 +1,5 @@
 import type { BpmnModdle } from 'bpmn-moddle';
-import { messageOf, ParleyError, type ErrorCode } from '../errors.ts';
+import { messageOf, ParleyError, type ErrorCode } from '../values/errors.ts';
 import { didYouMean, show } from '../values/wording.ts';
 import { mostHints, type Fault, type Remark } from './faults.ts';
 import { scanXml, type ScannedXml } from './xml-scan.ts';

@@ -1,5 +1,5 @@
-import { ParleyError, type ErrorCode } from '../errors.ts';
-import { maxIdLength, maxXmlDepth, maxXmlLines, maxXmlParts } from '../limits.ts';
+import { ParleyError, type ErrorCode } from '../values/errors.ts';
+import { maxIdLength, maxXmlDepth, maxXmlLines, maxXmlParts } from '../values/limits.ts';
 import { countBreaks, show } from '../values/wording.ts';
 import { tagsOf, type Tag } from './xml-tags.ts';
 

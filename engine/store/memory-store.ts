@@ -1,4 +1,4 @@
-import type { Entry } from '../journal/entry.ts';
+import type { Entry } from '../api/entry.ts';
 import { pollWork } from './poll.ts';
 import {
   isFinal,

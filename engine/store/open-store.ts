@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
-import { ParleyError } from '../errors.ts';
-import type { Limits } from '../limits.ts';
+import { ParleyError } from '../values/errors.ts';
+import type { Limits } from '../values/limits.ts';
 import { MemoryStore } from './memory-store.ts';
 import type { Store } from './store.ts';
 

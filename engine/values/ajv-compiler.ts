@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type { Ajv, ErrorObject, Options, ValidateFunction } from 'ajv';
-import { messageOf, ParleyError } from '../errors.ts';
+import { messageOf, ParleyError } from './errors.ts';
 import { isObject, type JsonSchema } from './json.ts';
 import { show } from './wording.ts';
 

@@ -1,5 +1,5 @@
-import { ParleyError } from '../errors.ts';
-import { maxDataCharacters, maxDataDepth } from '../limits.ts';
+import { ParleyError } from './errors.ts';
+import { maxDataCharacters, maxDataDepth } from './limits.ts';
 import type { Json, JsonObject } from './json.ts';
 
 interface Extent {

@@ -1,5 +1,5 @@
-import { ParleyError, type ErrorCode } from '../errors.ts';
-import { maxFileBytes, maxJsonDepth, maxJsonValues } from '../limits.ts';
+import { ParleyError, type ErrorCode } from './errors.ts';
+import { maxFileBytes, maxJsonDepth, maxJsonValues } from './limits.ts';
 
 export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
 export type JsonObject = { readonly [key: string]: Json | undefined };

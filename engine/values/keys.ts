@@ -1,4 +1,4 @@
-import { ParleyError } from '../errors.ts';
+import { ParleyError } from './errors.ts';
 import { isObject } from './json.ts';
 import { didYouMean, listOf, show } from './wording.ts';
 

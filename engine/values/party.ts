@@ -1,4 +1,4 @@
-import { ParleyError, type ErrorCode } from '../errors.ts';
+import { ParleyError, type ErrorCode } from './errors.ts';
 import { isObject } from './json.ts';
 import { show } from './wording.ts';
 

@@ -1,7 +1,7 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { decodeBuffer } from 'encoding-sniffer';
-import { messageOf, ParleyError } from '../errors.ts';
-import { maxFileBytes, maxJsonValues } from '../limits.ts';
+import { messageOf, ParleyError } from './errors.ts';
+import { maxFileBytes, maxJsonValues } from './limits.ts';
 import { toJson, tooManyValues, type Json } from './json.ts';
 import { countBreaks } from './wording.ts';
 

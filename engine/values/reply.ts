@@ -1,4 +1,4 @@
-import { ParleyError } from '../errors.ts';
+import { ParleyError } from './errors.ts';
 import { isObject, noData, type Json } from './json.ts';
 import { show } from './wording.ts';
 

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { access, constants, open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { messageOf, ParleyError } from '../errors.ts';
+import { messageOf, ParleyError } from './errors.ts';
 
 /** Throws now what `writeAtomically` would throw later, so that no work is done for nothing. */
 export async function checkWritable(file: string): Promise<void> {

@@ -1,6 +1,6 @@
 import type { ParleyOptions } from 'parley-bpmn';
 import { bundled } from '../../bundled.ts';
-import { checkDiagrams } from '../../engine/check/check-diagrams.ts';
+import { checkDiagrams } from '../../engine/tools/check/check-diagrams.ts';
 import { definitions, process } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
 

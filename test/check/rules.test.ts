@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { ignorable } from '../../engine/check/rules.ts';
+import { ignorable } from '../../engine/tools/check/rules.ts';
 import { flow, flows, nodes } from '../support/diagram.ts';
 import { ends, found, places } from './findings.ts';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readDecisions } from '../../engine/decide/dmn.ts';
-import { ParleyError } from '../../engine/errors.ts';
+import { readDecisions } from '../../engine/model/dmn/dmn.ts';
+import { ParleyError } from '../../engine/values/errors.ts';
 import { decision, dmn, literal, table, type Columns } from './dmn-text.ts';
 
 const now = Date.parse('2030-01-01T00:00:00Z');

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { evaluate } from 'feelin';
 import { describe, expect, test } from 'vitest';
-import { evaluateFeel, feelHolds, feelSyntaxProblem } from '../../engine/decide/feel.ts';
-import { ParleyError } from '../../engine/errors.ts';
+import { evaluateFeel, feelHolds, feelSyntaxProblem } from '../../engine/model/feel/feel.ts';
+import { ParleyError } from '../../engine/values/errors.ts';
 
 const now = Date.parse('2030-01-31T23:30:00Z');
 const data = {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { feelHolds } from '../../engine/decide/feel.ts';
+import { feelHolds } from '../../engine/model/feel/feel.ts';
 
 test("the manual's table of conditions is true", () => {
   const page = readFileSync(new URL('../../docs/decisions.md', import.meta.url), 'utf8');

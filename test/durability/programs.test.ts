@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import type { Entry } from '../../engine/journal/entry.ts';
+import type { Entry } from '../../engine/api/entry.ts';
 import { sql } from '../store/sql.ts';
 import { parleyWith } from '../support/diagram.ts';
 import { eventually, release, site } from './site.ts';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { wait, type Context, type ParleyOptions, type RunFilter } from 'parley-bpmn';
 import { pino } from 'pino';
 import { describe, expect, test, vi } from 'vitest';
-import { runnerOf } from '../../engine/create-engine.ts';
+import { runnerOf } from '../../engine/runtime/create-engine.ts';
 import { sql, sqlValue } from '../store/sql.ts';
 import { manualClock } from '../support/clock.ts';
 import { definitions, flow, flows, nodes, parleyWith, process } from '../support/diagram.ts';

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { formatJournal, parseJournal } from '../../engine/journal/journal-file.ts';
 import { readDiagram } from '../../engine/model/read-diagram.ts';
 import { scanXml } from '../../engine/model/xml-scan.ts';
-import { parseMoves } from '../../engine/moves/moves-file.ts';
+import { parseMoves } from '../../engine/tools/moves/moves-file.ts';
 import { parseJson } from '../../engine/values/read-file.ts';
 import { randomDiagram } from '../semantics/random-diagram.ts';
 import { dice } from '../semantics/random-net.ts';

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { bundled } from '../../bundled.ts';
-import { bundledDiagram } from '../../engine/load/catalog.ts';
+import { bundledDiagram } from '../../engine/runtime/deployment/loaded-definitions.ts';
 import { compileWithAjv } from '../../engine/values/ajv-compiler.ts';
 import { bundledSchemas } from '../../rolldown.config.ts';
 

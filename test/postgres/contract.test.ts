@@ -1,4 +1,4 @@
-import { defaultLimits } from '../../engine/limits.ts';
+import { defaultLimits } from '../../engine/values/limits.ts';
 import { openStore } from '../../engine/store/open-store.ts';
 import { storeContract } from '../store/contract.ts';
 import { usePostgres } from './server.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { defaultLimits } from '../../engine/limits.ts';
+import { defaultLimits } from '../../engine/values/limits.ts';
 import { openStore } from '../../engine/store/open-store.ts';
 import type { RunQuery } from '../../engine/store/store.ts';
 import { eventually } from '../durability/site.ts';

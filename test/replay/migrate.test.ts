@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { matchers } from 'parley-bpmn/testing';
 import { expect, test, vi } from 'vitest';
-import { copyRuns } from '../../engine/calls/copy-runs.ts';
+import { copyRuns } from '../../engine/tools/copy-runs.ts';
 import { definitions, flow, flows, nodes, parleyWith, process } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
 import { deploying } from './deploy.ts';

@@ -1,8 +1,8 @@
 import { ParleyError, type Parley, type Run } from 'parley-bpmn';
 import { expect, test } from 'vitest';
-import { runnerOf } from '../../engine/create-engine.ts';
+import { runnerOf } from '../../engine/runtime/create-engine.ts';
 import { freezeState, thawState } from '../../engine/machine/snapshot.ts';
-import { headerOf, LiveRun } from '../../engine/run/live-run.ts';
+import { headerOf, LiveRun } from '../../engine/runtime/actor/live-run.ts';
 import { manualClock } from '../support/clock.ts';
 import { parleyOn } from '../support/diagram.ts';
 import { randomDiagram } from './random-diagram.ts';

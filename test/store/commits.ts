@@ -1,4 +1,4 @@
-import type { Entry } from '../../engine/journal/entry.ts';
+import type { Entry } from '../../engine/api/entry.ts';
 import type { Commit, RunRow } from '../../engine/store/store.ts';
 
 /** Entries `from` to `to`, each of which says what run and place it belongs to. */

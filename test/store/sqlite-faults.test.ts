@@ -13,7 +13,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'libsql';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { ParleyError } from '../../engine/errors.ts';
+import { ParleyError } from '../../engine/values/errors.ts';
 import { openSqliteStore } from '../../engine/store/sqlite/sqlite-store.ts';
 import { scratch } from '../support/scratch.ts';
 import { commitOf, notes } from './commits.ts';

@@ -1,6 +1,6 @@
 import type { ModelPrompt } from '../../api/agents.ts';
 import type { Context, Ruling } from '../../api/bindings.ts';
-import { ParleyError } from '../../errors.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { isObject, type JsonObject } from '../../values/json.ts';
 import { pause } from '../../values/pause.ts';
 import { shortLine, show } from '../../values/wording.ts';

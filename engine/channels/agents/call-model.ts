@@ -1,5 +1,5 @@
 import type { Context } from '../../api/bindings.ts';
-import { messageOf } from '../../errors.ts';
+import { messageOf } from '../../values/errors.ts';
 import { isObject } from '../../values/json.ts';
 import type { ModelSettings } from './model-settings.ts';
 

@@ -1,7 +1,7 @@
 import type { ModelPrompt } from '../../api/agents.ts';
 import type { Context } from '../../api/bindings.ts';
 import type { Branch, OpenRequest } from '../../api/run.ts';
-import { ParleyError } from '../../errors.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { findBranch } from '../../model/branches.ts';
 import { isList } from '../../values/json.ts';
 import { listOf, shortLine, show } from '../../values/wording.ts';

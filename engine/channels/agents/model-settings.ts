@@ -1,5 +1,5 @@
 import type { JudgeModel, ModelJudgeOptions } from '../../api/agents.ts';
-import { ParleyError } from '../../errors.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { isObject } from '../../values/json.ts';
 import { didYouMean, listOf, show } from '../../values/wording.ts';
 

@@ -1,6 +1,6 @@
 import type { OpenRequest, Run } from '../../api/run.ts';
-import { ParleyError } from '../../errors.ts';
-import type { Sitting } from './sitting.ts';
+import { ParleyError } from '../../values/errors.ts';
+import type { Sitting } from './prompt-session.ts';
 
 /** Opens the picker for one of these requests of a stored run, and gives the run afterwards. */
 export async function askOnce(

@@ -1,7 +1,7 @@
 import type { ServeMcp } from '../../api/mcp.ts';
 import type { Parley, ParleyOptions } from '../../api/parley.ts';
 import type { WebChannel } from '../../api/web.ts';
-import type { Bundled } from '../../load/catalog.ts';
+import type { Bundled } from '../../runtime/deployment/loaded-definitions.ts';
 import type { ExitStatus } from './exit-status.ts';
 import type { Parameter } from './parameters.ts';
 

@@ -1,7 +1,7 @@
 import { inspect } from 'node:util';
 import { CommanderError } from 'commander';
 import type { Run, RunStatus } from '../../api/run.ts';
-import { messageOf, ParleyError, type ErrorCode } from '../../errors.ts';
+import { messageOf, ParleyError, type ErrorCode } from '../../values/errors.ts';
 import { printJson, red, tell } from './terminal.ts';
 
 export const exit = { ok: 0, failed: 1, usage: 2, waiting: 3 } as const;

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Parley } from '../../api/parley.ts';
-import { answerProbe } from '../../calls/health.ts';
-import { messageOf } from '../../errors.ts';
+import { answerProbe } from '../../tools/health.ts';
+import { messageOf } from '../../values/errors.ts';
 import { usageError } from './exit-status.ts';
 
 export interface HealthPort {

@@ -1,4 +1,4 @@
-import { ParleyError } from '../../errors.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { isObject, type Json, type JsonObject } from '../../values/json.ts';
 import { parseJson, readJson } from '../../values/read-file.ts';
 import { show } from '../../values/wording.ts';

@@ -1,5 +1,5 @@
 import type { OpenRequest, Run } from '../../api/run.ts';
-import { isQuestion } from '../../run/open-requests.ts';
+import { isQuestion } from '../../present/open-requests.ts';
 import { storeTarget, withoutPassword } from './store-target.ts';
 import type { Setup } from './with-parley.ts';
 

@@ -1,5 +1,5 @@
 import type { Parley } from '../../api/parley.ts';
-import type { Entry } from '../../journal/entry.ts';
+import type { Entry } from '../../api/entry.ts';
 import { cyan, tell } from './terminal.ts';
 
 export interface Notes {

@@ -1,6 +1,6 @@
 import type { Parley } from '../../api/parley.ts';
 import type { Sequel } from '../../api/run.ts';
-import { SequelIndex } from '../../calls/sequel-index.ts';
+import { SequelIndex } from '../../present/sequel-index.ts';
 import { dim, green, tell, yellow, type Text } from './terminal.ts';
 
 /** Says what has come of replies and silences, as far as it has not said so before. */

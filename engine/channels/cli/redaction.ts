@@ -1,6 +1,6 @@
-import type { Entry } from '../../journal/entry.ts';
+import type { Entry } from '../../api/entry.ts';
 import { formatJournal } from '../../journal/journal-file.ts';
-import { redact } from '../../replay/redact.ts';
+import { redact } from '../../tools/replay/redact.ts';
 import { listOf } from '../../values/wording.ts';
 import { repeated } from './parameters.ts';
 import { warn } from './terminal.ts';

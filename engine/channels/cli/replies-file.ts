@@ -1,4 +1,4 @@
-import { messageOf, ParleyError } from '../../errors.ts';
+import { messageOf, ParleyError } from '../../values/errors.ts';
 import { isList, isObject } from '../../values/json.ts';
 import { acceptParty, type Party } from '../../values/party.ts';
 import { checkReply, type Reply } from '../../values/reply.ts';

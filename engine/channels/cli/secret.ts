@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, linkSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { messageOf, ParleyError } from '../../errors.ts';
+import { messageOf, ParleyError } from '../../values/errors.ts';
 import { usageError } from './exit-status.ts';
 import { isUrl } from './store-target.ts';
 import { warn } from './terminal.ts';

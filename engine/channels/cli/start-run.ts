@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import type { Parley, ProcessInfo, StartOptions } from '../../api/parley.ts';
 import type { Run } from '../../api/run.ts';
-import { ParleyError } from '../../errors.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { isObject, own, type Json, type JsonObject } from '../../values/json.ts';
 import { hasCode } from './exit-status.ts';
 import { isInline, jsonHelp, objectArgument, sourceName } from './json-argument.ts';

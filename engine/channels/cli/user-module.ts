@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { ParleyOptions } from '../../api/parley.ts';
 import type { NoticeHook } from '../../api/web.ts';
-import { messageOf, ParleyError } from '../../errors.ts';
+import { messageOf, ParleyError } from '../../values/errors.ts';
 import { listOf } from '../../values/wording.ts';
 import type { Host } from './command.ts';
 import { reserveStandardOutput } from './terminal.ts';

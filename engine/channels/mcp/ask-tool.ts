@@ -1,6 +1,6 @@
 import type { Parley, ProcessInfo } from '../../api/parley.ts';
-import { checkNoForgedRecord, recordsOf } from '../../calls/own-word.ts';
-import { ParleyError } from '../../errors.ts';
+import { checkNoForgedRecord, recordsOf } from '../../tools/own-word.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { isList, type JsonObject } from '../../values/json.ts';
 import { listOf } from '../../values/wording.ts';
 import { text, wait, type Arguments, type Call, type Tool } from './tool.ts';

@@ -1,7 +1,7 @@
 import type { Parley } from '../../api/parley.ts';
 import type { Run, Sequel } from '../../api/run.ts';
-import { SequelIndex } from '../../calls/sequel-index.ts';
-import type { Entry } from '../../journal/entry.ts';
+import { SequelIndex } from '../../present/sequel-index.ts';
+import type { Entry } from '../../api/entry.ts';
 import { elementIn, ownerIn } from '../../journal/request-id.ts';
 import { isFinal } from '../../store/store.ts';
 

@@ -1,5 +1,5 @@
 import type { OpenRequest, Run } from '../../api/run.ts';
-import { isDoable, isQuestion } from '../../run/open-requests.ts';
+import { isDoable, isQuestion } from '../../present/open-requests.ts';
 import { foldName, listOf, show } from '../../values/wording.ts';
 
 /** A question that names nobody is open to a person too. */

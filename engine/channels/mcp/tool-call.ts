@@ -10,10 +10,10 @@ import {
   type Server,
   type ServerContext,
 } from '@modelcontextprotocol/server';
-import { ParleyError } from '../../errors.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { parseJson } from '../../values/read-file.ts';
 import { schemaProblems } from '../../values/schema.ts';
-import { attend } from './attend.ts';
+import { attend } from './interact.ts';
 import type { OpenPickers } from './open-pickers.ts';
 import { pickerFor, recordPicked } from './picker.ts';
 import { describeRun } from './run-report.ts';

@@ -1,4 +1,4 @@
-import { ParleyError } from '../../errors.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { own } from '../../values/json.ts';
 import type { Failure, FailureCode } from './views.ts';
 

@@ -1,6 +1,6 @@
 import type { Parley, RunFilter } from '../../api/parley.ts';
 import type { OpenRequest } from '../../api/run.ts';
-import { isDoable } from '../../run/open-requests.ts';
+import { isDoable } from '../../present/open-requests.ts';
 import { foldName } from '../../values/wording.ts';
 import type { Inbox, InboxItem } from './views.ts';
 

@@ -1,14 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { CompleteOptions, Parley } from '../../api/parley.ts';
-import { ParleyError } from '../../errors.ts';
-import type { Entry } from '../../journal/entry.ts';
+import { ParleyError } from '../../values/errors.ts';
+import type { Entry } from '../../api/entry.ts';
 import { closes, isClosing } from '../../journal/request-history.ts';
 import { stepIn } from '../../journal/request-id.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { mayBe } from '../../values/party.ts';
 import type { Grant } from './credentials.ts';
 import { reasonIn, Rejection } from './failures.ts';
-import { journalUnlessOpen, standingOf } from './standing.ts';
+import { journalUnlessOpen, standingOf } from './request-status.ts';
 import type { LinkView } from './views.ts';
 
 /** The link's question, or its follow-up once there is one, and nothing else of the run. */

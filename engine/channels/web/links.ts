@@ -1,7 +1,7 @@
 import type { Notice } from '../../api/parley.ts';
 import type { OpenRequest } from '../../api/run.ts';
 import type { Link, LinkOptions, NoticeHook, Site } from '../../api/web.ts';
-import { ParleyError } from '../../errors.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { addDuration, isoTime, parseDuration } from '../../values/iso-time.ts';
 import { acceptParty, describeParty, mayBe, type Party } from '../../values/party.ts';
 import { show } from '../../values/wording.ts';

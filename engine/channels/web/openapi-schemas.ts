@@ -1,5 +1,5 @@
 import type { Card, OpenRequest, Run } from '../../api/run.ts';
-import { runStatuses } from '../../calls/list.ts';
+import { runStatuses } from '../../runtime/operations/list.ts';
 import type { Closing } from '../../journal/request-history.ts';
 import type { JsonObject } from '../../values/json.ts';
 import type { Inbox, InboxItem, LinkView, Standing, Story } from './views.ts';

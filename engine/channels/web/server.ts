@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import type { Parley } from '../../api/parley.ts';
 import type { ServerOptions, WebServer } from '../../api/web.ts';
-import { messageOf, ParleyError } from '../../errors.ts';
+import { messageOf, ParleyError } from '../../values/errors.ts';
 import { asUrlHost, type Door } from './admission.ts';
 import { createApp } from './app.ts';
 import { loadAssets } from './assets.ts';

@@ -2,8 +2,8 @@
 
 import type { OpenRequest, Sequel } from '../../api/run.ts';
 import type { ReportContent } from '../../api/web.ts';
-import type { ErrorCode } from '../../errors.ts';
-import type { Entry } from '../../journal/entry.ts';
+import type { ErrorCode } from '../../values/errors.ts';
+import type { Entry } from '../../api/entry.ts';
 import type { Closing } from '../../journal/request-history.ts';
 import type { Json } from '../../values/json.ts';
 import type { Party } from '../../values/party.ts';

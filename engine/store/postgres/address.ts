@@ -1,4 +1,4 @@
-import { ParleyError } from '../../errors.ts';
+import { ParleyError } from '../../values/errors.ts';
 
 /** A `postgres://` URL, with Parley's own parameters read out of it. */
 export interface Address {

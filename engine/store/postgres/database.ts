@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
-import { ParleyError } from '../../errors.ts';
+import { ParleyError } from '../../values/errors.ts';
 import type { Address } from './address.ts';
 import { explain, isTransient } from './failure.ts';
 

@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { messageOf, ParleyError, type ErrorCode } from '../../errors.ts';
+import { messageOf, ParleyError, type ErrorCode } from '../../values/errors.ts';
 import type { Address } from './address.ts';
 
 /** By SQLSTATE, or its class. */

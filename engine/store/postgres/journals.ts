@@ -1,6 +1,6 @@
 import { createHash, randomInt } from 'node:crypto';
-import { ParleyError } from '../../errors.ts';
-import type { Entry } from '../../journal/entry.ts';
+import { ParleyError } from '../../values/errors.ts';
+import type { Entry } from '../../api/entry.ts';
 import { escaped } from '../escaped.ts';
 import type { Commit, StoredRun } from '../store.ts';
 import type { Address } from './address.ts';

@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import type { Entry } from '../../journal/entry.ts';
+import type { Entry } from '../../api/entry.ts';
 
 /** A CRC-32, a space and JSON. SQLite does not notice a changed byte inside a value. */
 export function seal(value: unknown): string {

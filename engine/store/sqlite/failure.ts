@@ -1,4 +1,4 @@
-import { messageOf, ParleyError, type ErrorCode } from '../../errors.ts';
+import { messageOf, ParleyError, type ErrorCode } from '../../values/errors.ts';
 
 /** `SQLITE_BUSY_RECOVERY`, `ENOSPC` and the like; empty if the error has no code. */
 function codeOf(thrown: unknown): string {

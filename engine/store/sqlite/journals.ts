@@ -1,4 +1,4 @@
-import type { Entry } from '../../journal/entry.ts';
+import type { Entry } from '../../api/entry.ts';
 import { escaped } from '../escaped.ts';
 import type { Commit, Snapshot, StoredRun } from '../store.ts';
 import type { Connection } from './connection.ts';

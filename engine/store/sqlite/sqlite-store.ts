@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FinalStatus } from '../../api/run.ts';
-import type { Entry } from '../../journal/entry.ts';
+import type { Entry } from '../../api/entry.ts';
 import { escaped } from '../escaped.ts';
 import { pollWork } from '../poll.ts';
 import type { Commit, Position, RunQuery, Store, StoredRun, Tally, Work } from '../store.ts';

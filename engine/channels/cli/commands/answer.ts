@@ -1,4 +1,4 @@
-import { isQuestion, openAt } from '../../../run/open-requests.ts';
+import { isQuestion, openAt } from '../../../present/open-requests.ts';
 import { readText } from '../../../values/read-file.ts';
 import type { Reply } from '../../../values/reply.ts';
 import { askOnce } from '../ask-once.ts';
@@ -9,7 +9,7 @@ import { moveOptions, moveRun } from '../move-run.ts';
 import { callOptions, runArgument } from '../options.ts';
 import { argument, flag, option } from '../parameters.ts';
 import { running } from '../progress.ts';
-import { typedBy } from '../sitting.ts';
+import { typedBy } from '../prompt-session.ts';
 import { isInteractive } from '../terminal.ts';
 
 export const answer = defineCommand({

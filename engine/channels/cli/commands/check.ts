@@ -1,6 +1,6 @@
-import { checkDiagrams, findingFor } from '../../../check/check-diagrams.ts';
-import type { Finding, Severity } from '../../../check/rule.ts';
-import { ParleyError } from '../../../errors.ts';
+import { checkDiagrams, findingFor } from '../../../tools/check/check-diagrams.ts';
+import type { Finding, Severity } from '../../../tools/check/rule.ts';
+import { ParleyError } from '../../../values/errors.ts';
 import { defineCommand } from '../command.ts';
 import { exit } from '../exit-status.ts';
 import { jsonOption, loadOptions } from '../options.ts';

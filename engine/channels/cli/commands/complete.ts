@@ -1,4 +1,4 @@
-import { isQuestion, openAt } from '../../../run/open-requests.ts';
+import { isQuestion, openAt } from '../../../present/open-requests.ts';
 import { isObject } from '../../../values/json.ts';
 import { askOnce } from '../ask-once.ts';
 import { defineCommand } from '../command.ts';
@@ -7,7 +7,7 @@ import { callOptions, runArgument } from '../options.ts';
 import { argument } from '../parameters.ts';
 import { running } from '../progress.ts';
 import { readResolution, resolutionOptions } from '../resolution.ts';
-import { typedBy } from '../sitting.ts';
+import { typedBy } from '../prompt-session.ts';
 import { isInteractive } from '../terminal.ts';
 
 export const complete = defineCommand({

@@ -1,4 +1,4 @@
-import { copyRuns } from '../../../calls/copy-runs.ts';
+import { copyRuns } from '../../../tools/copy-runs.ts';
 import { defineCommand } from '../command.ts';
 import { exit } from '../exit-status.ts';
 import { jsonOption } from '../options.ts';

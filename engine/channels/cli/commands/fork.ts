@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { diagramsOf } from '../../../journal/history.ts';
+import { diagramsOf } from '../../../journal/migrations.ts';
 import { readJournal } from '../../../journal/journal-file.ts';
 import { parseJson } from '../../../values/read-file.ts';
 import type { Reply } from '../../../values/reply.ts';

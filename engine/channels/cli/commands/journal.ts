@@ -1,6 +1,6 @@
 import type { Parley } from '../../../api/parley.ts';
-import { describerOf } from '../../../calls/describer.ts';
-import type { Entry } from '../../../journal/entry.ts';
+import { describerOf } from '../../../present/describer.ts';
+import type { Entry } from '../../../api/entry.ts';
 import { formatJournal } from '../../../journal/journal-file.ts';
 import { defineCommand } from '../command.ts';
 import { exit, usageError } from '../exit-status.ts';

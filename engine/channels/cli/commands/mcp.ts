@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { McpOptions } from '../../../api/mcp.ts';
-import { messageOf } from '../../../errors.ts';
+import { messageOf } from '../../../values/errors.ts';
 import { defineCommand } from '../command.ts';
 import { exit, onError, usageError } from '../exit-status.ts';
 import { commandFor, commandLine, flags } from '../next-commands.ts';

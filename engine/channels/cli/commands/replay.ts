@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
-import { replay as replayAll } from '../../../replay/replay.ts';
-import { describeCoverage, describeResult, summarizeReplay } from '../../../replay/wording.ts';
+import { replay as replayAll } from '../../../tools/replay/replay.ts';
+import { describeCoverage, describeResult, summarizeReplay } from '../../../tools/replay/wording.ts';
 import { show } from '../../../values/wording.ts';
 import { defineCommand } from '../command.ts';
 import { exit } from '../exit-status.ts';

@@ -1,5 +1,5 @@
 import type { Run } from '../../../api/run.ts';
-import { isQuestion } from '../../../run/open-requests.ts';
+import { isQuestion } from '../../../present/open-requests.ts';
 import { defineCommand } from '../command.ts';
 import { exitStatusOf } from '../exit-status.ts';
 import { commandLine, storeFlags } from '../next-commands.ts';

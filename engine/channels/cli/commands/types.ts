@@ -1,4 +1,4 @@
-import { writeTypes } from '../../../typegen/write-types.ts';
+import { writeTypes } from '../../../tools/types/write-types.ts';
 import { writeAtomically } from '../../../values/write-file.ts';
 import { defineCommand } from '../command.ts';
 import { exit } from '../exit-status.ts';

@@ -1,4 +1,4 @@
-import { workOnce } from '../../../calls/work-once.ts';
+import { workOnce } from '../../../tools/work-once.ts';
 import { defineCommand } from '../command.ts';
 import { exit } from '../exit-status.ts';
 import { openHealthPort } from '../health-port.ts';

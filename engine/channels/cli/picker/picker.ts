@@ -3,7 +3,7 @@ import { nextDue, sleepUntil } from '../due-times.ts';
 import { hasCode } from '../exit-status.ts';
 import { running } from '../progress.ts';
 import { headingOf, particulars, titleOf } from '../run-view.ts';
-import { typedBy, type Sitting } from '../sitting.ts';
+import { typedBy, type Sitting } from '../prompt-session.ts';
 import { warn } from '../terminal.ts';
 import { offer, type Given } from './menu.ts';
 import { Closed, promptsUntil, type Prompts } from './prompts.ts';

@@ -1,0 +1,167 @@
+import type { FinalStatus, Question, RequestKind, RunError } from './run.ts';
+import type { Json, JsonObject } from '../values/json.ts';
+import type { Party } from '../values/party.ts';
+
+/** A file that a run depends on. The store keeps its text under the hash (SHA-256, in hex). */
+export type SourceRef = {
+  readonly kind: 'diagram' | 'decision' | 'schemas';
+  readonly file: string;
+  readonly hash: string;
+};
+
+/** The parts of a step that can be bound. */
+export type Slot = 'handler' | 'judge' | 'input' | 'items' | 'guard';
+
+/** What the user had bound: process id, then slot, then element ids. */
+export type Bound = Readonly<Record<string, Partial<Record<Slot, readonly string[]>>>>;
+
+/** `engine` is Parley itself: a condition, a decision table, a call, a precondition, an unbound end. */
+export type Resolver = 'handler' | 'judge' | 'outside' | 'clock' | 'engine';
+
+/** What a request is for. The public kinds are all that a diagram of tasks, gateways and events opens. */
+export type Purpose =
+  | RequestKind
+  /** Enter a called process. */
+  | 'call'
+  /** Write the record of an end event. */
+  | 'record'
+  /** List the items of a multi-instance activity. */
+  | 'items'
+  /** Say whether a loop goes on (`yes` or `no`). */
+  | 'repeat'
+  /** Say whether a multi-instance activity has done enough (`yes` or `no`). */
+  | 'enough'
+  /** See a condition turn false, or the data change for a judge, so that the event can fire again. */
+  | 'rearm'
+  /** Compute a timer's time. */
+  | 'schedule'
+  /** Enforce preconditions. */
+  | 'check'
+  /** Go on after a long stretch in which nothing was asked. */
+  | 'resume';
+
+export type Started = {
+  readonly type: 'started';
+  readonly format: number;
+  readonly run: string;
+  readonly process: string;
+  readonly startAt?: string;
+  readonly input: JsonObject;
+  readonly key?: string;
+  readonly by?: Party;
+  readonly sources: readonly SourceRef[];
+  readonly bound: Bound;
+  /** The run, and the request in it, from which this one was forked. */
+  readonly forkedFrom?: { readonly run: string; readonly request: string };
+  /** The fields whose values were taken out of this copy of the journal. */
+  readonly redacted?: readonly string[];
+};
+
+export type Resolution = {
+  /**
+   * A task's output, a message's payload, a callee's input, `{ items }`, `{ time }` or a record. For a
+   * call or a record, none means the instance's whole data; a callee also gets the names of the loops around it.
+   */
+  readonly output?: Json;
+  /** Flow ids. */
+  readonly choice?: readonly string[];
+  /** What those flows were called, where a judge or somebody outside chose by name. */
+  readonly names?: readonly string[];
+  readonly error?: { readonly code: string; readonly message: string };
+  /** What a decision table was given from outside. Facts do not enter the data. */
+  readonly facts?: JsonObject;
+  readonly reason?: string;
+  /** The judge's own ruling, where a guard changed it. */
+  readonly overruled?: {
+    readonly choice: readonly string[];
+    readonly output?: Json;
+    readonly reason?: string;
+  };
+};
+
+export type Resolved = Resolution & {
+  readonly type: 'resolved';
+  readonly request: string;
+  readonly resolver: Resolver;
+  readonly by?: Party;
+  readonly key?: string;
+};
+
+/** What the world did to a run. A run is rebuilt from these alone. */
+export type Move =
+  | Started
+  | Resolved
+  | {
+      readonly type: 'attempted';
+      readonly request: string;
+      readonly attempt: number;
+      readonly worker: string;
+    }
+  /** A handler returned `wait`; `deadline` is a time by now. */
+  | ({ readonly type: 'asked'; readonly request: string } & Question)
+  /** An attempt went wrong. Without `retryAt` it is an incident. */
+  | {
+      readonly type: 'faulted';
+      readonly request: string;
+      readonly attempt: number;
+      readonly error: RunError;
+      readonly retryAt?: string;
+    }
+  /** A program that was stopping gave up its attempt, for another to make. */
+  | { readonly type: 'released'; readonly request: string }
+  | { readonly type: 'retried'; readonly request: string; readonly by?: Party }
+  | { readonly type: 'notified'; readonly request: string; readonly text: string }
+  | {
+      readonly type: 'refused';
+      readonly request: string;
+      readonly code: string;
+      readonly message: string;
+      readonly by?: Party;
+      /** What was sent. */
+      readonly sent: JsonObject;
+    }
+  | {
+      readonly type: 'stopped';
+      readonly status: 'cancelled' | 'stuck';
+      readonly by?: Party;
+      readonly reason?: string;
+    };
+
+/** What followed from a move, by the diagram. */
+export type Consequence =
+  /** `kind` is `task` for a call that a handler stands in for. */
+  | { readonly type: 'opened'; readonly request: string; readonly kind: Purpose; readonly due?: string }
+  | { readonly type: 'withdrawn'; readonly request: string }
+  /** A message or signal thrown inside the run, by the element `from`, resolved the request. */
+  | { readonly type: 'caught'; readonly request: string; readonly from: string }
+  | {
+      readonly type: 'finished';
+      readonly status: FinalStatus;
+      readonly end?: string;
+      readonly error?: RunError;
+    };
+
+export type Timed<What = Move | Consequence> = { readonly at: string } & What;
+
+/** The run was moved to edited diagrams. It is rebuilt from this entry's `history`, and the entries after it. */
+export type Migrated = Pick<Started, 'startAt' | 'sources' | 'bound'> & {
+  readonly type: 'migrated';
+  /** The format whose rules it has from here on. Left out, they are still those of the header. */
+  readonly format?: number;
+  /** What follows the header on the new diagrams. A number stands for the earlier entry with that `seq`. */
+  readonly history: readonly (number | Timed)[];
+  /** Earlier ids of requests that were open when their element was renamed, oldest first, and their ids now. */
+  readonly formerIds: Readonly<Record<string, string>>;
+};
+
+/** A line of the journal. `seq` counts from 1, which is always the `started` header. */
+export type Entry = { readonly seq: number; readonly at: string } & (Move | Consequence | Migrated);
+
+export function isConsequence(entry: Move | Consequence | Migrated): entry is Consequence {
+  return (
+    entry.type === 'opened' ||
+    entry.type === 'withdrawn' ||
+    entry.type === 'caught' ||
+    entry.type === 'finished'
+  );
+}

@@ -1,0 +1,43 @@
+import type { Parley } from '../../api/parley.ts';
+import type { Run } from '../../api/run.ts';
+import { SequelIndex } from '../../present/sequel-index.ts';
+import { ParleyError } from '../../values/errors.ts';
+import type { Entry } from '../../api/entry.ts';
+import { RequestHistory } from '../../journal/request-history.ts';
+import { stepIn } from '../../journal/request-id.ts';
+import { show } from '../../values/wording.ts';
+import type { Standing } from './views.ts';
+
+/** A page asks once a second, and while its request is open the run says all. */
+export async function journalUnlessOpen(parley: Parley, run: Run, id: string): Promise<readonly Entry[]> {
+  return run.open.some((request) => request.id === id) ? [] : parley.journal(run.id);
+}
+
+/** One request, or how it was closed. The journal is to be read after the run. */
+export async function standingOf(
+  parley: Parley,
+  run: Run,
+  journal: readonly Entry[],
+  id: string,
+): Promise<Standing> {
+  const request = run.open.find((each) => each.id === id);
+  if (request) return { request };
+  const history = new RequestHistory(journal);
+  const last = history.closerOf(id);
+  if (last === undefined) {
+    const message = `run ${run.id}: ${show(id)} is neither open nor closed.`;
+    throw new ParleyError('UNKNOWN_REQUEST', message, { run: run.id });
+  }
+  const closed = history.closingOf(last)!;
+  const sequel = await new SequelIndex(parley, journal).of(id);
+  const askedSince = new Set(
+    journal.slice(last.seq).flatMap((entry) => (entry.type === 'asked' ? entry.request : [])),
+  );
+  const followUp = run.open.find((each) => stepIn(each.id) === stepIn(id) && askedSince.has(each.id));
+  return {
+    closed,
+    ...(sequel && { sequel: { kind: sequel.kind, text: sequel.text } }),
+    ...(run.status === 'running' && { busy: true }),
+    ...(followUp && { followUp }),
+  };
+}

@@ -1,0 +1,39 @@
+import type { Flow, Node, Process } from '../../model/model.ts';
+import { TokenEngine, type Passage } from './token-engine.ts';
+
+export type { Passage };
+
+/** An inclusive gateway has as many moves as its flows have subsets. */
+const mostMovesPerNode = 256;
+
+/**
+ * Moves tokens through one process. Tokens rest at every node that depends on data, on time or on other
+ * tokens, so a move depends only on the node left and the flows chosen. bpmn-engine computes each such
+ * move once, and it is remembered for every run.
+ */
+export class Stepper {
+  readonly #engine: TokenEngine;
+  readonly #remembered: Map<Node, Map<Flow | string | undefined, Passage>> | undefined;
+
+  static async load(process: Process, remember: boolean): Promise<Stepper> {
+    return new Stepper(await TokenEngine.load(process), remember);
+  }
+
+  private constructor(engine: TokenEngine, remember: boolean) {
+    this.#engine = engine;
+    this.#remembered = remember ? new Map() : undefined;
+  }
+
+  move(node: Node, flows?: readonly Flow[]): Passage {
+    if (this.#remembered === undefined) return this.#engine.move(node, flows);
+    let moves = this.#remembered.get(node);
+    if (moves === undefined) this.#remembered.set(node, (moves = new Map()));
+    const key = flows?.length === 1 ? flows[0] : flows && JSON.stringify(flows.map(({ id }) => id));
+    let passage = moves.get(key);
+    if (passage === undefined) {
+      passage = this.#engine.move(node, flows);
+      if (moves.size < mostMovesPerNode) moves.set(key, passage);
+    }
+    return passage;
+  }
+}

@@ -1,0 +1,156 @@
+import { date, duration, time } from 'feelin';
+import { listOf, show } from '../../values/wording.ts';
+import type { DmnFile, Element } from './file.ts';
+import { isSingleHit, type Input, type Rule, type Table } from './table.ts';
+import { callBuiltIn } from '../feel/functions.ts';
+import { orNull, passes, valueOf } from '../feel/interpreter.ts';
+import { Fault } from '../feel/limits.ts';
+import { settle } from '../feel/operators.ts';
+import { within, type Scope } from '../feel/scope.ts';
+import type { Feel, Syntax } from '../feel/syntax.ts';
+import { describe, fullOffset, same, type Context, type Value } from '../feel/values.ts';
+
+export interface Outcome {
+  readonly result: Value;
+  readonly outputs: Context;
+  readonly rules: readonly string[];
+}
+
+interface Hit {
+  readonly rule: Rule;
+  readonly values: readonly Value[];
+}
+
+/** Turns a fault in `work` into an error that names its place in the file. */
+export function placing<T>(dmn: DmnFile, element: Element, expected: () => string, work: () => T): T {
+  try {
+    return work();
+  } catch (thrown) {
+    if (!(thrown instanceof Fault)) throw thrown;
+    const code = thrown.kind === 'limit' ? 'LIMIT_EXCEEDED' : 'DECISION_FAILED';
+    throw dmn.error(element, code, `expected ${expected()}, but ${thrown.explain()}`);
+  }
+}
+
+/** JSON has no dates, so text is read as one where the file declares that type. */
+export function asDeclared(value: Value, typeRef: string | undefined): Value {
+  if (typeof value !== 'string' || typeRef === undefined) return value;
+  const type = typeRef.replace(/^.*:|\s/g, '').toLowerCase();
+  if (!/^(date|date(and)?time|time|(days?|years?)\w+duration)$/.test(type)) return value;
+  const read = type.endsWith('duration')
+    ? duration(value)
+    : (type === 'time' ? time : date)(fullOffset(value));
+  if (read === null) throw new Fault('wrong', `${show(value)} is not an ISO 8601 ${typeRef}`);
+  return read;
+}
+
+export function decide(table: Table, scope: Scope, dmn: DmnFile): Outcome {
+  const { hitPolicy, aggregation, outputs } = table;
+  const found = hitsOf(table, scope, dmn);
+  const hits =
+    hitPolicy === 'PRIORITY' || hitPolicy === 'OUTPUT ORDER' ? byPriority(found, table, scope) : found;
+  const rules = hits.map(({ rule }) => rule.id);
+  const named = (values: readonly Value[]): Context =>
+    Object.fromEntries(outputs.flatMap(({ name }, at) => (name === undefined ? [] : [[name, values[at]]])));
+  const resultOf = (values: readonly Value[]): Value => (outputs.length === 1 ? values[0]! : named(values));
+  const isSingle = isSingleHit(table);
+
+  const [first, second] = hits;
+  if (first === undefined) {
+    if (!outputs.some(({ fallback }) => fallback))
+      return { result: aggregation === 'COUNT' ? 0 : null, outputs: {}, rules };
+    const values = outputs.map(({ fallback }) => (fallback ? valueOf(fallback.syntax, scope) : null));
+    return { result: resultOf(values), outputs: isSingle ? named(values) : {}, rules };
+  }
+  if (!isSingle) {
+    const results = hits.map(({ values }) => resultOf(values));
+    const result = aggregation
+      ? callBuiltIn(aggregation.toLowerCase(), [results], scope.evaluation)
+      : results;
+    return { result, outputs: {}, rules };
+  }
+  if (hitPolicy === 'UNIQUE' && second !== undefined) {
+    const message = `expected one rule to match, as the hit policy is UNIQUE, but ${listOf(rules, 'and')} do.`;
+    throw dmn.error(second.rule.element, 'DECISION_FAILED', message);
+  }
+  const other = hitPolicy === 'ANY' ? hits.find(({ values }) => !same(values, first.values)) : undefined;
+  if (other !== undefined) {
+    const pair = listOf([first.rule.id, other.rule.id], 'and');
+    const message = `expected the rules that match to agree, as the hit policy is ANY, but ${pair} differ.`;
+    throw dmn.error(other.rule.element, 'DECISION_FAILED', message);
+  }
+  return {
+    result: resultOf(first.values),
+    outputs: named(first.values),
+    rules: hitPolicy === 'ANY' ? rules : [first.rule.id],
+  };
+}
+
+function hitsOf({ inputs, outputs, rules, hitPolicy }: Table, scope: Scope, dmn: DmnFile): Hit[] {
+  const columns = inputs.map((input, at) => {
+    const expected = (): string => `a value for the input ${show(input.expression?.syntax.text)}`;
+    const value = placing(dmn, input.element, expected, () => inputOf(input, scope));
+    return { at, value, scope: input.alias ? within(scope, { [input.alias]: value }) : scope };
+  });
+  const hits: Hit[] = [];
+  for (const rule of rules) {
+    placing(
+      dmn,
+      rule.element,
+      () => `to apply rule ${show(rule.id)}`,
+      () => {
+        if (!settle(false, columns, (column) => matches(column.value, rule.tests[column.at], column.scope)))
+          return;
+        const values = rule.results.map((feel, at) =>
+          permitted(feel ? valueOf(feel.syntax, scope) : null, outputs[at]!.allowed, scope),
+        );
+        hits.push({ rule, values: scope.evaluation.built(values) });
+      },
+    );
+    if (hitPolicy === 'FIRST' && hits.length > 0) break;
+  }
+  return hits;
+}
+
+function inputOf({ element, expression, allowed, isOptional }: Input, scope: Scope): Value {
+  if (expression === undefined) return null;
+  const value = (isOptional ? orNull : valueOf)(expression.syntax, scope);
+  return permitted(asDeclared(value, element.inputExpression?.typeRef), allowed, scope);
+}
+
+function permitted(value: Value, allowed: Feel | undefined, scope: Scope): Value {
+  if (value === null || matches(value, allowed, scope)) return value;
+  throw new Fault(
+    'wrong',
+    `${describe(value)} is not among the allowed values: ${allowed!.syntax.text.slice(0, 200)}`,
+  );
+}
+
+function testsOf({ syntax }: Feel): readonly Syntax[] {
+  return syntax.parts.find(({ type }) => type === 'PositiveUnaryTests')?.parts ?? [];
+}
+
+function matches(value: Value, cell: Feel | undefined, scope: Scope): boolean {
+  const opening = cell?.syntax.parts[0]!.type;
+  if (cell === undefined || opening === 'Wildcard') return true;
+  try {
+    return passes(value, testsOf(cell), scope) !== (opening === 'not');
+  } catch (thrown) {
+    // A null is neither above 5 nor not above it.
+    if (value === null && thrown instanceof Fault && thrown.kind === 'unset') return false;
+    throw thrown;
+  }
+}
+
+/** The leftmost output that lists its values counts most; rules that tie keep their order. */
+function byPriority(hits: readonly Hit[], { outputs }: Table, scope: Scope): Hit[] {
+  const rankOf = (value: Value, allowed: Feel | undefined): number => {
+    if (allowed === undefined) return 0;
+    const tests = testsOf(allowed);
+    return value === null ? tests.length : tests.findIndex((test) => passes(value, [test], scope));
+  };
+  return hits
+    .map((hit) => ({ hit, ranks: hit.values.map((value, at) => rankOf(value, outputs[at]!.allowed)) }))
+    .toSorted((a, b) => a.ranks.reduce((sign, rank, at) => sign || rank - b.ranks[at]!, 0))
+    .map(({ hit }) => hit);
+}

@@ -1,0 +1,74 @@
+import { ParleyError } from '../../values/errors.ts';
+import { own, type Json, type JsonObject } from '../../values/json.ts';
+import { show } from '../../values/wording.ts';
+import { truthOf, valueOf } from './interpreter.ts';
+import { Evaluation, Fault, withinLimits } from './limits.ts';
+import type { Scope } from './scope.ts';
+import { parseFeel, type Feel, type Syntax } from './syntax.ts';
+import { jsonOf } from './values.ts';
+
+export function feelSyntaxProblem(text: string): string | undefined {
+  try {
+    parsed(text, {});
+    return undefined;
+  } catch (thrown) {
+    if (!(thrown instanceof Fault)) throw thrown;
+    return `expected ${show(text)} to be FEEL, but ${thrown.explain()}`;
+  }
+}
+
+/** Dates, times and durations come back as ISO 8601 text. */
+export function evaluateFeel(text: string, data: JsonObject, now: number): Json {
+  try {
+    return run(text, data, now, (syntax, scope) => jsonOf(valueOf(syntax, scope)));
+  } catch (thrown) {
+    throw failure(thrown, `expected ${show(text)} to give a value`);
+  }
+}
+
+/** `unset` says what comes of data that the result depends on, and that is missing or null. */
+export function feelHolds(text: string, data: JsonObject, now: number, unset: 'error' | 'false'): boolean {
+  try {
+    return run(text, data, now, truthOf);
+  } catch (thrown) {
+    if (unset === 'false' && thrown instanceof Fault && thrown.kind === 'unset') return false;
+    throw failure(thrown, `expected ${show(text)} to give true or false`);
+  }
+}
+
+function run<T>(text: string, data: JsonObject, now: number, read: (syntax: Syntax, scope: Scope) => T): T {
+  const { syntax, isCostly } = parsed(text, data);
+  return withinLimits(isCostly, () => read(syntax, { names: data, evaluation: new Evaluation(now) }));
+}
+
+function failure(thrown: unknown, expected: string): unknown {
+  if (!(thrown instanceof Fault)) return thrown;
+  const code = thrown.kind === 'limit' ? 'LIMIT_EXCEEDED' : 'EXPRESSION_FAILED';
+  return new ParleyError(code, `${expected}, but ${thrown.explain()}`);
+}
+
+interface Readings {
+  /** Words such as `retry-count`: a name if the data has that key, else a subtraction. */
+  readonly hyphenated: readonly string[];
+  readonly byNames: Map<string, Feel>;
+}
+
+const mostRemembered = 20_000;
+const remembered = new Map<string, Readings>();
+
+function parsed(text: string, data: JsonObject): Feel {
+  let readings = remembered.get(text);
+  if (readings === undefined) {
+    if (remembered.size >= mostRemembered) remembered.clear();
+    const words = text.match(/[\p{L}\p{N}_-]+/gu) ?? [];
+    readings = { hyphenated: words.filter((word) => /^[\p{L}_].*-[^-]/u.test(word)), byNames: new Map() };
+    remembered.set(text, readings);
+  }
+  const known = readings.hyphenated.filter((word) => own(data, word) !== undefined);
+  let feel = readings.byNames.get(known.join());
+  if (feel === undefined) {
+    feel = parseFeel(text.trim().replace(/^=/, ''), 'expression', known);
+    readings.byNames.set(known.join(), feel);
+  }
+  return feel;
+}

@@ -1,0 +1,238 @@
+import { FeelFunction, type FeelRange } from 'feelin';
+import { maxFeelDepth } from '../../values/limits.ts';
+import { own } from '../../values/json.ts';
+import { show } from '../../values/wording.ts';
+import { calculate } from './arithmetic.ts';
+import { callBuiltIn } from './functions.ts';
+import { Fault } from './limits.ts';
+import { asTruth, holds, isAmong, isInstance, property, settle } from './operators.ts';
+import { find, variable, within, type Scope } from './scope.ts';
+import { contains, type Syntax } from './syntax.ts';
+import { describe, isContext, isList, misfit, order, rangeOf, type Value } from './values.ts';
+
+// feelin's own interpreter turns a fault into null or false, compares "9" with 10 as JavaScript does,
+// and parses its text anew each time. So its parse tree is walked here, and a fault is thrown.
+
+export function valueOf(node: Syntax, scope: Scope): Value {
+  const { parts } = node;
+  const { evaluation } = scope;
+  switch (node.type) {
+    case 'NumericLiteral':
+    case 'StringLiteral':
+    case 'BooleanLiteral':
+    case 'null':
+      return node.value;
+    case 'Expression':
+    case 'FunctionBody':
+      return valueOf(parts[0]!, scope);
+    case 'ParenthesizedExpression':
+      return valueOf(parts[1]!, scope);
+    case 'VariableName':
+      return variable(String(node.value), scope);
+    case '?':
+      return variable('?', scope);
+    case 'PathExpression':
+      return property(valueOf(parts[0]!, scope), String(parts[2]!.value), parts[0]!, evaluation);
+    case 'FilterExpression':
+      return filter(parts[0]!, parts[2]!, scope);
+    case 'Comparison':
+      return compare(parts, scope);
+    case 'Conjunction':
+    case 'Disjunction':
+      return settle(node.type === 'Disjunction', [parts[0]!, parts[2]!], (side) => truthOf(side, scope));
+    case 'ArithmeticExpression':
+      if (parts.length === 2) return calculate('*', valueOf(parts[1]!, scope), -1);
+      return evaluation.built(
+        calculate(parts[1]!.text, valueOf(parts[0]!, scope), valueOf(parts[2]!, scope)),
+      );
+    case 'IfExpression':
+      return valueOf(truthOf(parts[1]!, scope) ? parts[3]! : parts[5]!, scope);
+    case 'ForExpression': {
+      const results: Value[] = [];
+      for (const turn of turns(parts[1]!.parts, scope)) {
+        // A copy for each turn would be quadratic, so it is made only when read.
+        const names = {
+          get partial(): Value {
+            return evaluation.built([...results]);
+          },
+        };
+        results.push(evaluation.built(valueOf(parts[3]!, within(turn, names))));
+      }
+      return results;
+    }
+    case 'QuantifiedExpression':
+      return settle(parts[0]!.type === 'some', turns(parts[1]!.parts, scope), (turn) =>
+        truthOf(parts[3]!, turn),
+      );
+    case 'List':
+      return parts.slice(1, -1).map((item) => evaluation.built(valueOf(item, scope)));
+    case 'Context': {
+      const entries: Record<string, Value> = Object.create(null);
+      for (const {
+        parts: [key, value],
+      } of parts.slice(1, -1)) {
+        entries[String(key!.parts[0]!.value)] = evaluation.built(valueOf(value!, within(scope, entries)));
+      }
+      return { ...entries };
+    }
+    case 'SimplePositiveUnaryTest':
+      return range(parts, scope);
+    case 'InstanceOfExpression':
+      return isInstance(orNull(parts[0]!, scope), parts[3]!.parts[0]!);
+    case 'FunctionDefinition':
+      return define(parts, scope);
+    case 'DateTimeLiteral':
+      if (parts.length === 1) return callBuiltIn('@', [parts[0]!.parts[0]!.value], evaluation);
+      return call(parts[0]!, parts[2]!, scope);
+    case 'FunctionInvocation':
+      return call(parts[0]!, parts[2]!, scope);
+    default:
+      throw new Fault('wrong', `${show(node.text)} has no value`);
+  }
+}
+
+export function truthOf(node: Syntax, scope: Scope): boolean {
+  return asTruth(valueOf(node, scope), node);
+}
+
+/** For the places where an expression asks whether something is there. */
+export function orNull(node: Syntax, scope: Scope): Value {
+  try {
+    return valueOf(node, scope);
+  } catch (thrown) {
+    if (thrown instanceof Fault && thrown.kind === 'unset') return null;
+    throw thrown;
+  }
+}
+
+function filter(source: Syntax, test: Syntax, scope: Scope): Value {
+  const value = valueOf(source, scope);
+  if (value === null) throw misfit(`${show(source.text)} gives null`, [value]);
+  const items = isList(value) ? value : [value];
+  const about = (item: Value): Scope => {
+    const named = within(scope, { item });
+    return isContext(item) ? within(named, item) : named;
+  };
+  const first = items.length > 0 ? valueOf(test, about(items[0]!)) : orNull(test, scope);
+  if (typeof first !== 'number') {
+    const kept = items.filter((item, at) => asTruth(at === 0 ? first : valueOf(test, about(item)), test));
+    return scope.evaluation.picked(kept);
+  }
+  if (first === 0 || !Number.isInteger(first))
+    throw new Fault('wrong', `a list has no item ${first}: the first is 1`);
+  const item = items.at(first > 0 ? first - 1 : first);
+  if (item === undefined) throw new Fault('unset', `${show(source.text)} has no item ${first}`);
+  return item;
+}
+
+function compare(parts: readonly Syntax[], scope: Scope): boolean {
+  const [left, { text: operator }, right] = parts as [Syntax, Syntax, Syntax];
+  if (operator === 'in') {
+    const tests = parts.length === 3 ? [right] : parts[3]!.parts;
+    const allowsNull = tests.some((test) => test.parts[0]!.type === 'null');
+    return passes(allowsNull ? orNull(left, scope) : valueOf(left, scope), tests, scope);
+  }
+  if (operator === 'between') {
+    const value = valueOf(left, scope);
+    return order(value, valueOf(right, scope)) >= 0 && order(value, valueOf(parts[4]!, scope)) <= 0;
+  }
+  const testsAbsence =
+    (operator === '=' || operator === '!=') && (left.type === 'null' || right.type === 'null');
+  const read = testsAbsence ? orNull : valueOf;
+  return holds(read(left, scope), operator, read(right, scope));
+}
+
+/** Whether a value passes one of some unary tests, as after `in` or in a cell of a decision table. */
+export function passes(value: Value, tests: readonly Syntax[], scope: Scope): boolean {
+  return settle(true, tests, ({ parts }) => {
+    const test = parts[0]!;
+    const [operator, operand] = test.parts;
+    if (test.type === 'SimplePositiveUnaryTest' && operand !== undefined) {
+      return holds(value, operator!.text, valueOf(operand, scope));
+    }
+    if (contains(test, ({ type }) => type === '?')) return truthOf(test, within(scope, { '?': value }));
+    const wanted = valueOf(test, scope);
+    // A whole condition, such as `amount > limit`, answers for itself.
+    if (typeof wanted === 'boolean' && typeof value !== 'boolean' && test.type !== 'BooleanLiteral')
+      return wanted;
+    return isAmong(value, wanted);
+  });
+}
+
+function range([first, operand]: readonly Syntax[], scope: Scope): FeelRange {
+  const bound = (node: Syntax): Value => {
+    const value = valueOf(node, scope);
+    if (value === null) throw misfit(`${show(node.text)} gives null, which cannot bound a range`, [value]);
+    return value;
+  };
+  const { text, parts } = first!;
+  if (operand === undefined)
+    return rangeOf(bound(parts[1]!), bound(parts[3]!), text.startsWith('['), text.endsWith(']'));
+  if (text.startsWith('<')) return rangeOf(null, bound(operand), false, text === '<=');
+  if (text.startsWith('>')) return rangeOf(bound(operand), null, text === '>=', false);
+  throw new Fault('wrong', `nothing stands to the left of ${text}`);
+}
+
+/** A scope for each combination of the values that the clauses of `for`, `some` or `every` run through. */
+function* turns([clause, ...inner]: readonly Syntax[], scope: Scope): Generator<Scope> {
+  if (clause === undefined) return yield scope;
+  const [name, , source] = clause.parts as [Syntax, Syntax, Syntax];
+  for (const item of itemsOf(source, scope))
+    yield* turns(inner, within(scope, { [String(name.value)]: item }));
+}
+
+function* itemsOf({ parts, text }: Syntax, scope: Scope): Generator<Value> {
+  const first = valueOf(parts[0]!, scope);
+  if (parts.length === 1) {
+    if (isList(first)) return yield* first;
+    throw misfit(`${show(text)} gives ${describe(first)}, which is not a list`, [first]);
+  }
+  const last = valueOf(parts[2]!, scope);
+  if (!Number.isSafeInteger(first) || !Number.isSafeInteger(last)) {
+    throw misfit(`it cannot count from ${describe(first)} to ${describe(last)}`, [first, last]);
+  }
+  const step = order(last, first) < 0 ? -1 : 1;
+  for (let at = first as number; at !== (last as number) + step; at += step) yield at;
+}
+
+function define(parts: readonly Syntax[], scope: Scope): FeelFunction {
+  const names = parts
+    .flatMap((part) => (part.type === 'FormalParameters' ? part.parts : []))
+    .map((parameter) => String(parameter.parts[0]!.value));
+  const { evaluation } = scope;
+  return new FeelFunction((...values: Value[]) => {
+    try {
+      if (++evaluation.callDepth > maxFeelDepth) {
+        throw new Fault(
+          'limit',
+          `its functions call one another deeper than the limit of ${maxFeelDepth} levels`,
+        );
+      }
+      return valueOf(
+        parts.at(-1)!,
+        within(scope, Object.fromEntries(names.map((name, at) => [name, values[at] ?? null]))),
+      );
+    } finally {
+      evaluation.callDepth--;
+    }
+  }, names);
+}
+
+function call(callee: Syntax, { type, parts }: Syntax, scope: Scope): Value {
+  const name = typeof callee.value === 'string' && callee.type !== 'StringLiteral' ? callee.value : undefined;
+  // Data never holds a function, so a key called `count` does not hide count(…).
+  const defined = name === undefined ? valueOf(callee, scope) : find(name, scope);
+  const isNamed = type === 'NamedParameters';
+  if (name === 'is defined' && !isNamed && parts.length === 1) return orNull(parts[0]!, scope) !== null;
+  if (name === 'get or else' && !isNamed && parts.length === 2)
+    return orNull(parts[0]!, scope) ?? valueOf(parts[1]!, scope);
+  const given = isNamed
+    ? Object.fromEntries(parts.map(({ parts: [key, value] }) => [String(key!.value), valueOf(value!, scope)]))
+    : parts.map((part) => valueOf(part, scope));
+  if (!(defined instanceof FeelFunction)) return callBuiltIn(name ?? callee.text, given, scope.evaluation);
+  const wanted = defined.parameterNames;
+  if (isNamed ? Object.keys(given).every((key) => wanted.includes(key)) : parts.length === wanted.length) {
+    return defined.fn(...(Array.isArray(given) ? given : wanted.map((key) => own(given, key)))) as Value;
+  }
+  throw new Fault('wrong', `${show(callee.text)} takes (${wanted.join(', ')})`);
+}

@@ -1,0 +1,152 @@
+import type { Parley } from '../api/parley.ts';
+import type { Question, Sequel } from '../api/run.ts';
+import { bundlesOf, runnerOf } from '../runtime/create-engine.ts';
+import type { Entry, Started } from '../api/entry.ts';
+import { pathIn, elementIn } from '../journal/request-id.ts';
+import { migratedHeader } from '../journal/migrations.ts';
+import { RequestHistory, type Closing } from '../journal/request-history.ts';
+import { locate } from '../runtime/deployment/locate.ts';
+import { isObject, type Json } from '../values/json.ts';
+
+const sentences = {
+  followUp: 'That did not settle the question, so there is a follow-up.',
+  furtherQuestion: 'Nothing is settled yet: there is a further question.',
+  pending: 'Nothing is settled yet: what came back is still being judged.',
+  incident: 'Nothing is settled yet: a step went wrong, and the run has to be retried. No reply is lost.',
+  stopped: 'Nothing was settled: the process that asked was stopped first.',
+};
+
+/** A question that has closed, and what is known so far of what followed. */
+interface Trail {
+  readonly request: string;
+  readonly question: Question;
+  readonly how: Closing['how'];
+  /** The entry that closed it, and the latest that bears on it. */
+  readonly closedIn: number;
+  seq: number;
+  end?: 'followUp' | 'furtherQuestion' | 'recorded' | { readonly record: Json };
+  /** The question that was put next. */
+  next?: string;
+  /** A step of its instance has been withdrawn, or has failed, since. */
+  isCutShort?: boolean;
+}
+
+/** Finds the sequels in one run's journal, which may be added to as it grows. */
+export class SequelIndex {
+  readonly #parley: Parley;
+  readonly #requests = new RequestHistory();
+  readonly #trails = new Map<string, Trail>();
+  /** By instance: the trails that have no end yet. */
+  readonly #unended = new Map<string, Trail[]>();
+  /** Each open request, and whether it holds an incident. */
+  readonly #open = new Map<string, boolean>();
+  #header: Started | undefined;
+  #hasEnded = false;
+
+  constructor(parley: Parley, journal: readonly Entry[] = []) {
+    this.#parley = parley;
+    for (const entry of journal) this.add(entry);
+  }
+
+  add(entry: Entry): void {
+    this.#requests.add(entry);
+    if (entry.type === 'started') this.#header = entry;
+    else if (entry.type === 'migrated') this.#migrate(entry);
+    else if (entry.type === 'finished') this.#finish(entry);
+    else if ('request' in entry) this.#follow(entry);
+  }
+
+  /** None for a request that is open, was withdrawn or failed, or is no question. */
+  async of(request: string): Promise<Sequel | undefined> {
+    const trail = this.#trails.get(request);
+    return trail && this.#tell(trail);
+  }
+
+  /** Those with news after entry `seq`, without any whose next question has been dealt with too. */
+  async since(seq: number): Promise<Sequel[]> {
+    const trails = [...this.#trails.values()].filter(
+      (trail) => trail.seq > seq && (trail.next === undefined || !this.#trails.has(trail.next)),
+    );
+    const sequels = await Promise.all(trails.map((trail) => this.#tell(trail)));
+    return sequels.filter((sequel) => sequel.seq > seq);
+  }
+
+  #follow(entry: Entry & { readonly request: string }): void {
+    const { request, seq } = entry;
+    const instance = pathIn(request);
+    const closing = this.#requests.closingOf(entry);
+    const isIncident = entry.type === 'faulted' && entry.retryAt === undefined;
+    if (closing) this.#open.delete(request);
+    else if (isIncident || entry.type === 'opened' || entry.type === 'retried')
+      this.#open.set(request, isIncident);
+
+    const unended = this.#unended.get(instance) ?? [];
+    const isCutShort = closing?.how === 'withdrawn' || closing?.how === 'failed';
+    if (isIncident || isCutShort) {
+      // A process that gives receipts puts one question at a time, so what follows is about the latest.
+      const latest = unended.at(-1);
+      if (latest) Object.assign(latest, { seq, isCutShort });
+      return;
+    }
+    const question = closing && this.#requests.questionOf(request);
+    if (question) {
+      const trail = { request, question, how: closing.how, closedIn: seq, seq };
+      this.#trails.set(request, trail);
+      this.#unended.set(instance, unended);
+      unended.push(trail);
+    } else if (entry.type === 'asked') {
+      for (const trail of unended) {
+        const isFollowUp = entry.card?.isFollowUp && elementIn(trail.request) === elementIn(request);
+        Object.assign(trail, { seq, next: request, end: isFollowUp ? 'followUp' : 'furtherQuestion' });
+      }
+      this.#unended.delete(instance);
+    } else if (entry.type === 'resolved') {
+      const latest = unended.at(-1);
+      const isRecord = this.#requests.purposeOf(request) === 'record';
+      // If the step that asked is passed again without asking, the record is about some other reply.
+      if (!latest || (!isRecord && elementIn(latest.request) !== elementIn(request))) return;
+      latest.end = isRecord && isObject(entry.output) ? { record: entry.output } : 'recorded';
+      latest.seq = seq;
+      this.#unended.delete(instance);
+    }
+  }
+
+  #migrate(entry: Entry & { readonly type: 'migrated' }): void {
+    this.#header = migratedHeader(this.#header!, [entry]);
+    for (const [former, id] of Object.entries(entry.formerIds)) {
+      const holdsIncident = this.#open.get(former);
+      if (this.#open.delete(former)) this.#open.set(id, holdsIncident!);
+    }
+  }
+
+  #finish({ seq, status }: Entry & { readonly type: 'finished' }): void {
+    this.#hasEnded = status === 'ended';
+    this.#open.clear();
+    if (!this.#hasEnded) for (const trails of this.#unended.values()) trails.at(-1)!.seq = seq;
+  }
+
+  async #tell(trail: Trail): Promise<Sequel> {
+    const { request, question, how, seq, end } = trail;
+    if (end === 'followUp') return { request, seq, kind: end, text: sentences[end] };
+    const program = await runnerOf(this.#parley).shelf.programs.forRun(this.#header!);
+    const { node } = locate(program, request);
+    const bundle = node && bundlesOf(this.#parley).get(node.process.id);
+    const found = bundle?.receipt ? (end ?? this.#standing(trail)) : 'recorded';
+    if (found === 'recorded') {
+      const what = how === 'answered' ? 'The reply' : how === 'declined' ? 'The decline' : undefined;
+      const text = what ? `${what} was recorded.` : 'It was recorded that no answer came.';
+      return { request, seq: bundle?.receipt ? seq : trail.closedIn, kind: found, text };
+    }
+    if (typeof found === 'string') return { request, seq, kind: found, text: sentences[found] };
+    const { isSettled, text } = bundle!.receipt!(found.record, question);
+    return { request, seq, kind: isSettled ? 'settled' : 'unsettled', text };
+  }
+
+  /** Where an instance stands that has neither asked again nor written a record. */
+  #standing({ request, isCutShort }: Trail): 'pending' | 'incident' | 'stopped' | 'recorded' {
+    const instance = pathIn(request);
+    const open = [...this.#open].filter(([id]) => id.startsWith(instance));
+    if (open.length > 0) return open.some(([, holdsIncident]) => holdsIncident) ? 'incident' : 'pending';
+    return isCutShort || (this.#open.size === 0 && !this.#hasEnded) ? 'stopped' : 'recorded';
+  }
+}

@@ -1,0 +1,97 @@
+import { ParleyError, type ErrorCode } from '../../values/errors.ts';
+import type { Resolution } from '../../api/entry.ts';
+import type { Program } from '../deployment/deployment.ts';
+import type { Request } from '../../machine/state.ts';
+import { branchIds, chosenFlows } from '../../model/branches.ts';
+import type { Process } from '../../model/model.ts';
+import { checkDataSize } from '../../values/data-size.ts';
+import { isList, isObject, noData, type Json, type JsonObject, type JsonSchema } from '../../values/json.ts';
+import { checkReply } from '../../values/reply.ts';
+import { schemaProblems } from '../../values/schema.ts';
+import { show } from '../../values/wording.ts';
+import { branchesFor } from './request-view.ts';
+
+// What may resolve a request, whoever offers it. Messages here say what is wrong; callers say where.
+
+function conform(schema: JsonSchema | undefined, value: Json, code: ErrorCode, what: string): void {
+  if (schema !== undefined)
+    refuseIfAny(schemaProblems(schema, value), code, `${what} does not conform to its schema`);
+}
+
+function refuseIfAny(problems: readonly string[], code: ErrorCode, heading: string): void {
+  if (problems.length === 0) return;
+  throw new ParleyError(code, `${heading}:${problems.length === 1 ? ' ' : '\n  '}${problems.join('\n  ')}`);
+}
+
+export function asObject(value: Json | undefined, code: ErrorCode, what: string): JsonObject | undefined {
+  if (value === undefined || value === null || isObject(value)) return value ?? undefined;
+  throw new ParleyError(code, `expected ${what} to be an object, but found ${show(value)}.`);
+}
+
+export function acceptInput(program: Program, process: Process, value: Json | undefined): JsonObject {
+  const what = `the input of ${process.id}`;
+  const input = asObject(value, 'INVALID_INPUT', what) ?? noData;
+  const rules = program.inputRules(process);
+  conform(rules.input, input, 'INVALID_INPUT', what);
+  refuseIfAny(rules.checkInput!(input), 'INVALID_INPUT', `${what} cannot be used`);
+  return input;
+}
+
+export function acceptCall(program: Program, { node, region }: Request, input: Json | undefined): JsonObject {
+  const { callDepth } = program.settings.limits;
+  if (region.instance.callers.length >= callDepth) {
+    const message = `calls are nested deeper than the limit of ${callDepth}. Does ${node.callee} call itself without end?`;
+    throw new ParleyError('LIMIT_EXCEEDED', message);
+  }
+  return acceptInput(program, program.callee(node)!, input);
+}
+
+export function acceptOutput(
+  program: Program,
+  { node, question, token }: Request,
+  value: Json | undefined,
+): Resolution {
+  // What a multi-instance task gives is collected, not merged, so it can be any JSON.
+  const output = token?.iteration ? value : asObject(value, 'INVALID_OUTPUT', 'the output');
+  if (question?.replyAs !== undefined) checkReply(output);
+  conform(question?.schema, output ?? noData, 'INVALID_OUTPUT', 'the output');
+  conform(program.schemaOf(node, 'outputs'), output ?? noData, 'INVALID_OUTPUT', 'the output');
+  return output === undefined ? {} : { output };
+}
+
+/** Without a `record` of its own, an end writes the data. */
+export function acceptRecord(
+  program: Program,
+  { node, data }: Request,
+  record: Json | undefined,
+): Resolution {
+  const schema = program.schemaOf(node, 'records');
+  if (record === undefined) checkDataSize(data);
+  if (schema === undefined && record === undefined) return {};
+  const output = record === undefined ? data : record;
+  conform(schema, output, 'INVALID_RECORD', 'the record');
+  return { output };
+}
+
+export function acceptItems(program: Program, items: Json | undefined): Resolution {
+  const count = isList(items) ? items.length : items;
+  if (typeof count !== 'number' || !Number.isInteger(count) || count < 0) {
+    throw new ParleyError(
+      'INVALID_OUTPUT',
+      `expected the items to be a list or a count, but found ${show(items)}.`,
+    );
+  }
+  const { instances } = program.settings.limits;
+  if (count > instances) {
+    throw new ParleyError('LIMIT_EXCEEDED', `expected at most ${instances} instances, but found ${count}.`);
+  }
+  return { output: { items } };
+}
+
+/** `source` completes "but …", as in "the judge returned". */
+export function acceptChoice(request: Request, choice: unknown, source: string): readonly string[] {
+  if (request.purpose === 'choice') return chosenFlows(request.node, choice, source);
+  const ids = branchIds(branchesFor(request), choice, source);
+  if (ids.length === 1) return ids;
+  throw new ParleyError('INVALID_CHOICE', `expected "yes" or "no", but ${source} ${show(choice)}.`);
+}

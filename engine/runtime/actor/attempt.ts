@@ -1,0 +1,222 @@
+import type { Logger } from 'pino';
+import { questionIn, type Context, type Ruling } from '../../api/bindings.ts';
+import type { BundledContext, Rules } from '../../api/bundle.ts';
+import type { Caller, OpenRequest } from '../../api/run.ts';
+import { isBpmnError, messageOf, ParleyError } from '../../values/errors.ts';
+import type { Move, Resolution } from '../../api/entry.ts';
+import type { Binding, Program } from '../deployment/deployment.ts';
+import { iterationOf, type Request } from '../../machine/state.ts';
+import { isoTime } from '../../values/iso-time.ts';
+import { deepFreeze, isObject, toJson, type Json, type JsonObject } from '../../values/json.ts';
+import { acceptCall, acceptChoice, acceptItems, acceptOutput, acceptRecord, asObject } from './acceptance.ts';
+import { faultOf } from './incident.ts';
+import { acceptQuestion } from './question.ts';
+import { viewRequest } from './request-view.ts';
+
+const longestBackoff = 3_600_000;
+
+/** One call of a handler or judge. It is its own context; what few functions read is made on demand. */
+export class Attempt implements BundledContext {
+  data: JsonObject;
+  readonly runId: string;
+  readonly attempt: number;
+  readonly now: number;
+  readonly #program: Program;
+  readonly #request: Request;
+  readonly #binding: Binding;
+  readonly #tell: (note: Move) => void;
+  #view: OpenRequest | undefined;
+  #controller: AbortController | undefined;
+  #log: Logger | undefined;
+
+  constructor(
+    program: Program,
+    runId: string,
+    request: Request,
+    binding: Binding,
+    attempt: number,
+    now: number,
+    tell: (note: Move) => void,
+  ) {
+    this.data = binding.isBundled ? request.data : deepFreeze(request.data);
+    this.runId = runId;
+    this.attempt = attempt;
+    this.now = now;
+    this.#program = program;
+    this.#request = request;
+    this.#binding = binding;
+    this.#tell = tell;
+  }
+
+  get request(): OpenRequest {
+    return (this.#view ??= viewRequest(this.#program, this.#request));
+  }
+  get callers(): readonly Caller[] {
+    return this.#request.region.instance.callers;
+  }
+  get rules(): Rules {
+    return this.#program.rules;
+  }
+  get idempotencyKey(): string {
+    return `${this.runId}/${this.#request.firstId ?? this.#request.id}`;
+  }
+  get item(): Json | undefined {
+    return deepFreeze(iterationOf(this.#request)?.item);
+  }
+  get index(): number | undefined {
+    return iterationOf(this.#request)?.index;
+  }
+  get signal(): AbortSignal {
+    return (this.#controller ??= new AbortController()).signal;
+  }
+  get log(): Logger {
+    const { id, process } = this.#request.node;
+    return (this.#log ??= this.#program.settings
+      .logger()
+      .child({ run: this.runId, process: process.id, element: id }));
+  }
+  get notify(): Context['notify'] {
+    return (text) => this.#tell({ type: 'notified', request: this.#request.id, text: messageOf(text) });
+  }
+
+  abort(reason: Error): void {
+    (this.#controller ??= new AbortController()).abort(reason);
+  }
+
+  /** The move that came of it, or a promise of that. It neither throws nor rejects. */
+  run(): Move | Promise<Move> {
+    const { guards, call, pure, isBundled } = this.#binding;
+    const original = this.data;
+    try {
+      for (let depth = 0; depth < guards.length; depth++) {
+        const guard = guards[depth]!;
+        const result = guard.instead?.(this);
+        if (result !== undefined) return this.#conclude(result, depth, original);
+        if (guard.show) this.data = guard.show(this) as JsonObject;
+        if (!isBundled) deepFreeze(this.data);
+      }
+      const result = call!(pure ? this : this.#plain());
+      if (!isPromise(result)) return this.#conclude(result, guards.length, original);
+      const outcome = Promise.resolve(result).then(
+        (value) => this.#conclude(value, guards.length, original),
+        (thrown: unknown) => this.failed(thrown),
+      );
+      return pure
+        ? this.failed(
+            new ParleyError(
+              'HANDLER_FAILED',
+              'expected a pure function to be synchronous, but it returned a promise.',
+            ),
+          )
+        : outcome;
+    } catch (thrown) {
+      return this.failed(thrown);
+    }
+  }
+
+  /** A copy with properties of its own, which a user's function can spread or keep. */
+  #plain(): Context {
+    const { data, request, runId, callers, idempotencyKey, attempt, now, signal, log, notify, item, index } =
+      this;
+    const context = { data, request, runId, callers, idempotencyKey, attempt, now, signal, log, notify };
+    return index === undefined ? context : { ...context, item, index };
+  }
+
+  failed(thrown: unknown): Move {
+    const request = this.#request;
+    const { slot, attempts = 1, backoff = 1000 } = this.#binding;
+    const resolver = slot === 'judge' ? 'judge' : 'handler';
+    if (isBpmnError(thrown) && request.token) {
+      return {
+        type: 'resolved',
+        request: request.id,
+        resolver,
+        error: { code: String(thrown.code), message: thrown.message },
+      };
+    }
+    const fault = faultOf(request, this.attempt, thrown, `the ${resolver} threw`);
+    if (request.failures + 1 >= attempts) return fault;
+    const delay = Math.min(backoff * 2 ** Math.min(request.failures, 32), Math.max(backoff, longestBackoff));
+    return { ...fault, retryAt: isoTime(this.#program.settings.clock.now() + delay) };
+  }
+
+  /** Lets the guards outside `depth` review a result, innermost first, and checks what they leave. */
+  #conclude(given: unknown, depth: number, original: JsonObject): Move {
+    const { guards, slot } = this.#binding;
+    const { id } = this.#request;
+    this.data = original;
+    try {
+      let result = given;
+      for (let index = depth - 1; index >= 0; index--) {
+        if (guards[index]!.review) result = guards[index]!.review!(result, this);
+      }
+      if (slot === 'judge')
+        return { type: 'resolved', request: id, resolver: 'judge', ...this.#ruling(result, given) };
+      const question = this.#request.purpose === 'task' ? questionIn(result) : undefined;
+      if (question)
+        return {
+          type: 'asked',
+          request: id,
+          ...acceptQuestion(question, this.#binding.pure ? this.now : this.#program.settings.clock.now()),
+        };
+      return { type: 'resolved', request: id, resolver: 'handler', ...this.#output(result) };
+    } catch (thrown) {
+      return this.failed(thrown);
+    }
+  }
+
+  #output(result: unknown): Resolution {
+    const [program, request] = [this.#program, this.#request];
+    if (questionIn(result))
+      throw new ParleyError(
+        'INVALID_OUTPUT',
+        "expected a result, but found wait(…), which only a task's handler can return.",
+      );
+    const value = result === undefined ? undefined : toJson(result, "the handler's result", 'INVALID_OUTPUT');
+    switch (request.purpose) {
+      case 'record':
+        return acceptRecord(program, request, value);
+      case 'call':
+        return { output: acceptCall(program, request, value) };
+      case 'items':
+        return acceptItems(program, value);
+      default:
+        return acceptOutput(program, request, value);
+    }
+  }
+
+  #ruling(result: unknown, given: unknown): Resolution {
+    const ruling = this.#readRuling(result);
+    if (result === given || choiceIn(result) === choiceIn(given)) return ruling;
+    try {
+      const own = this.#readRuling(given);
+      return own.choice.join() === ruling.choice.join() ? ruling : { ...ruling, overruled: own };
+    } catch {
+      // The guard made sense of a ruling that would not have stood by itself.
+      return ruling;
+    }
+  }
+
+  #readRuling(result: unknown): NonNullable<Resolution['overruled']> {
+    if (!isObject(result)) return { choice: acceptChoice(this.#request, result, 'the judge returned') };
+    const { choice, output, reason } = result as Partial<Ruling>;
+    const what = "the judge's output";
+    const accepted =
+      output === undefined
+        ? undefined
+        : asObject(toJson(output, what, 'INVALID_OUTPUT'), 'INVALID_OUTPUT', what);
+    return {
+      choice: acceptChoice(this.#request, choice ?? result, 'the judge returned'),
+      ...(accepted && { output: accepted }),
+      ...(reason !== undefined && { reason: messageOf(reason) }),
+    };
+  }
+}
+
+function isPromise(value: unknown): value is Promise<unknown> {
+  return typeof (value as Partial<Promise<unknown>> | null | undefined)?.then === 'function';
+}
+
+function choiceIn(ruling: unknown): unknown {
+  return isObject(ruling) ? ruling.choice : ruling;
+}

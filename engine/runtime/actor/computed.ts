@@ -1,0 +1,165 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { ParleyError } from '../../values/errors.ts';
+import type { Resolution } from '../../api/entry.ts';
+import type { Program } from '../deployment/deployment.ts';
+import { checksAt } from '../../machine/flow.ts';
+import { visibleTo } from '../../machine/loop-names.ts';
+import type { Request } from '../../machine/state.ts';
+import { flowsInQuestion } from '../../model/branches.ts';
+import { exampleOf, scheduleOf } from '../../model/schedule.ts';
+import { checkDataSize } from '../../values/data-size.ts';
+import { isList, isObject, merged, toJson, type Json, type JsonObject } from '../../values/json.ts';
+import { listOf, show } from '../../values/wording.ts';
+import { acceptCall, acceptChoice, acceptItems, acceptOutput, acceptRecord } from './acceptance.ts';
+import { expressionOf, factsOf } from './resolver.ts';
+
+/** Resolves a request whose duty is the engine's, or throws the reason why it cannot. */
+export function compute(program: Program, request: Request, now: number): Resolution {
+  switch (request.purpose) {
+    case 'record':
+      return acceptRecord(program, request, undefined);
+    case 'call':
+      return enterCall(program, request);
+    case 'task':
+      return runDecision(program, request, now);
+    case 'choice':
+      return factsOf(program, request)
+        ? decideBranch(program, request, undefined, now)
+        : testFlows(program, request, now);
+    case 'items':
+      return acceptItems(program, valueOf(program, request, now));
+    case 'repeat':
+    case 'enough': {
+      const unset = request.purpose === 'repeat' ? 'error' : 'false';
+      return {
+        choice: [
+          program.feel.feelHolds(expressionOf(request)!.text, visibleTo(request), now, unset) ? 'yes' : 'no',
+        ],
+      };
+    }
+    case 'schedule':
+      return computeTime(program, request, now);
+    case 'check':
+      return enforcePreconditions(program, request);
+    default:
+      return {};
+  }
+}
+
+/** Whether the data, as it is now, is what a conditional event waits for. */
+export function hasTurned(program: Program, request: Request, now: number): boolean {
+  const { data } = request.region.frame;
+  if (program.isBound(request.node, 'judge')) return data !== request.data;
+  const holds = program.feel.feelHolds(expressionOf(request)!.text, visibleTo(request, data), now, 'false');
+  return holds === (request.purpose === 'condition');
+}
+
+function valueOf(program: Program, request: Request, now: number): Json {
+  const { text } = expressionOf(request)!;
+  return toJson(
+    program.feel.evaluateFeel(text, visibleTo(request), now),
+    `the value of ${show(text)}`,
+    'EXPRESSION_FAILED',
+  );
+}
+
+/** The caller's data, cut down to the properties of the callee's input schema if it has one. */
+function enterCall(program: Program, request: Request): Resolution {
+  const data = visibleTo(request);
+  const { input: schema } = program.inputRules(program.callee(request.node)!);
+  const fields = isObject(schema) && isObject(schema.properties) ? schema.properties : undefined;
+  const required = isObject(schema) && isList(schema.required) ? schema.required : [];
+  // An output cannot remove a key, so null is how a caller takes back an optional one.
+  const isPassed = ([key, value]: [string, unknown]): boolean =>
+    Object.hasOwn(fields!, key) && (value !== null || required.includes(key));
+  const cut = fields ? Object.fromEntries(Object.entries(data).filter(isPassed)) : data;
+  checkDataSize(cut);
+  const input = acceptCall(program, request, cut);
+  return input === data ? {} : { output: input };
+}
+
+function testFlows(program: Program, request: Request, now: number): Resolution {
+  const { node } = request;
+  const data = visibleTo(request);
+  const flows = flowsInQuestion(node);
+  const isExclusive = node.type === 'exclusive';
+  const taken: string[] = [];
+  for (const { id, condition, isDefault } of flows) {
+    if (condition ? program.feel.feelHolds(condition.text, data, now, 'error') : !isDefault && !isExclusive)
+      taken.push(id);
+    if (isExclusive && taken.length > 0) break;
+  }
+  const otherwise = flows.find(({ condition }) => condition === undefined);
+  if (taken.length === 0 && otherwise) taken.push(otherwise.id);
+  if (taken.length === 0 && flows.length === node.outgoing.length) {
+    const conditions = listOf(flows.map(({ condition }) => condition!.text));
+    throw new ParleyError(
+      'EXPRESSION_FAILED',
+      `expected ${conditions} to hold, but none does. Draw a default flow.`,
+    );
+  }
+  return { choice: taken };
+}
+
+function runDecision(program: Program, request: Request, now: number): Resolution {
+  const { node, token } = request;
+  const { result, outputs, rules } = program.decision(node)!.evaluate(visibleTo(request), now);
+  const name = node.decision!.resultVariable;
+  const output = token?.iteration
+    ? result
+    : name === undefined
+      ? { ...outputs, [node.id]: result }
+      : { [name]: result };
+  return {
+    ...acceptOutput(program, request, toJson(output, "the decision's result", 'DECISION_FAILED')),
+    reason: reasonFor(rules),
+  };
+}
+
+/** The result of a gateway's decision names its flow, or flows. */
+export function decideBranch(
+  program: Program,
+  request: Request,
+  facts: JsonObject | undefined,
+  now: number,
+): Resolution {
+  const { node } = request;
+  const { result, rules } = program.decision(node)!.evaluate(merged(visibleTo(request), facts ?? {}), now);
+  const nameOf = (value: Json | undefined): unknown => {
+    if (isObject(value)) return nameOf(Object.values(value)[0]);
+    return typeof value === 'boolean' || typeof value === 'number' ? String(value) : value;
+  };
+  const names = (result === null ? [] : [result].flat()).map((value) => nameOf(value as Json));
+  const fallback = node.outgoing.find(({ isDefault }) => isDefault);
+  if (names.length === 0 && fallback === undefined) {
+    throw new ParleyError(
+      'DECISION_FAILED',
+      `no rule of ${node.decision!.id} names a flow for this data, and there is no default flow.`,
+    );
+  }
+  const choice = names.length === 0 ? [fallback!.id] : acceptChoice(request, names, 'the decision gave');
+  return { choice, reason: reasonFor(rules), ...(facts && { facts }) };
+}
+
+function reasonFor(rules: readonly string[]): string {
+  return rules.length === 0 ? 'No rule matched.' : `Matched ${rules.join(', ')}.`;
+}
+
+function computeTime(program: Program, request: Request, now: number): Resolution {
+  const time = valueOf(program, request, now);
+  const { event } = request.node;
+  const form = event?.type === 'timer' ? event.form : 'date';
+  if (typeof time === 'string' && scheduleOf(form, time, now)) return { output: { time } };
+  const message = `expected ${show(expressionOf(request)!.text)} to give ${exampleOf(form)}, but it gave ${show(time)}.`;
+  throw new ParleyError('EXPRESSION_FAILED', message);
+}
+
+function enforcePreconditions({ settings }: Program, { token }: Request): Resolution {
+  for (const { id, file } of checksAt(token!)) {
+    if (existsSync(resolve(settings.workspace, file!))) continue;
+    const message = `the precondition ${show(id)} does not hold: expected ${show(file)} to exist in ${settings.workspace}. Create it, then retry.`;
+    throw new ParleyError('PRECONDITION_FAILED', message);
+  }
+  return {};
+}

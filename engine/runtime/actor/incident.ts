@@ -1,0 +1,34 @@
+import { messageOf, ParleyError } from '../../values/errors.ts';
+import type { Move } from '../../api/entry.ts';
+import type { Request } from '../../machine/state.ts';
+import { placeOf } from '../../model/faults.ts';
+
+/** The element's place, and after the sentence the chain of calls that led there. */
+export function aboutRequest({ node, region }: Request, sentence: string): string {
+  const callers = region.instance.callers.slice(-5).toReversed();
+  return [
+    `${placeOf(node)}: ${sentence}`,
+    ...callers.map(({ process, element }) => `called from ${process} ${element}`),
+  ].join('\n  ');
+}
+
+/** `who` introduces anything that is not one of Parley's own errors, as in "the handler threw". */
+export function faultOf(
+  request: Request,
+  attempt: number,
+  thrown: unknown,
+  who: string,
+): Move & { type: 'faulted' } {
+  const { node } = request;
+  const isOurs = thrown instanceof ParleyError;
+  const sentence = isOurs
+    ? thrown.message
+    : `${who}${thrown instanceof Error ? ` ${thrown.name}` : ''}: ${messageOf(thrown).slice(0, 4000)}`;
+  const error = {
+    code: isOurs ? thrown.code : 'HANDLER_FAILED',
+    message: aboutRequest(request, sentence),
+    process: node.process.id,
+    element: node.id,
+  };
+  return { type: 'faulted', request: request.id, attempt, error: error };
+}

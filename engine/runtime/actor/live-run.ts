@@ -1,0 +1,219 @@
+import type { Run } from '../../api/run.ts';
+import { ParleyError } from '../../values/errors.ts';
+import { isConsequence, type Consequence, type Entry, type Migrated, type Move } from '../../api/entry.ts';
+import { firstFormat, journalFormat } from '../../journal/formats.ts';
+import { historyOf, migratedHeader } from '../../journal/migrations.ts';
+import type { Program } from '../deployment/deployment.ts';
+import type { Observer } from '../../machine/execution-context.ts';
+import { Machine } from '../../machine/machine.ts';
+import { freezeState, thawState } from '../../machine/snapshot.ts';
+import { emptyState, type Request, type State } from '../../machine/state.ts';
+import type { Commit, RunRow, Snapshot } from '../../store/store.ts';
+import { charactersIn } from '../../values/data-size.ts';
+import { isoTime } from '../../values/iso-time.ts';
+import { show } from '../../values/wording.ts';
+import { rowOf, viewRun } from './run-view.ts';
+
+/** Replaying fewer entries than this is about as quick as reading a snapshot. */
+const leastEntriesPerSnapshot = 200;
+/** A snapshot is written once the journal has grown by about its size, so the cost of both stays linear. */
+const bytesPerEntry = 150;
+
+/** Going through all the open requests at every commit is quadratic where thousands finish one by one. */
+const mostRequestsSearched = 50;
+
+const charactersPerStep = 1_000;
+
+/** A run in memory: its state, and the entries that the store does not have yet. */
+export class LiveRun {
+  readonly program: Program;
+  readonly machine: Machine;
+  /** Of the last entry, saved or not. */
+  seq = 0;
+  unsaved: Entry[] = [];
+  /** Requests opened, or given back, since the runner last looked. */
+  fresh: Request[] = [];
+  #noticeSeq = 0;
+  #nextSnapshotSeq = leastEntriesPerSnapshot;
+  #row: RunRow | undefined;
+  /** In a wide run: the requests that had no attempt in flight at the last row, and all touched since. */
+  #unclaimed: Set<Request> | undefined;
+
+  constructor(program: Program, state: State, observer?: Observer) {
+    this.program = program;
+    this.machine = new Machine(program, state, observer);
+  }
+
+  /** From a whole journal. */
+  static replay(program: Program, entries: readonly Entry[], observer?: Observer): LiveRun {
+    const header = headerOf(entries);
+    const run = new LiveRun(program, emptyState(header.run, header.key, Date.parse(header.at)), observer);
+    const migration = entries.findLast((entry) => entry.type === 'migrated');
+    if (migration) run.#resume(entries.slice(0, migration.seq), migration);
+    run.catchUp(migration ? entries.slice(migration.seq) : entries);
+    return run;
+  }
+
+  /** `entries` end with the migration. */
+  #resume(entries: readonly Entry[], { formerIds }: Migrated): void {
+    this.catchUp(historyOf(entries));
+    this.seq = entries.length;
+    this.#noticeSeq = entries.findLast(({ type }) => type === 'asked' || type === 'notified')?.seq ?? 0;
+    this.state.formerIds = new Map(Object.entries(formerIds));
+    for (const [former, id] of this.state.formerIds) {
+      const request = this.state.requests.get(id);
+      if (request) request.firstId ??= former;
+    }
+  }
+
+  /** A snapshot's first line says what the run is on, so that its journal need not be read. */
+  static pinnedIn({ state }: Snapshot): Program['pinned'] & { readonly noticeSeq: number } {
+    const head = JSON.parse(state.slice(0, state.indexOf('\n'))) as Program['pinned'] & { noticeSeq: number };
+    return { ...head, format: head.format ?? firstFormat };
+  }
+
+  static thaw(program: Program, snapshot: Snapshot): LiveRun | undefined {
+    const state = thawState(snapshot.state.slice(snapshot.state.indexOf('\n') + 1), program.modelIndex);
+    if (state === undefined) return undefined;
+    const run = new LiveRun(program, state);
+    run.seq = snapshot.seq;
+    run.#noticeSeq = LiveRun.pinnedIn(snapshot).noticeSeq;
+    run.#snapshotTaken(snapshot);
+    return run;
+  }
+
+  get state(): State {
+    return this.machine.state;
+  }
+
+  get row(): RunRow {
+    if (this.#row) return this.#row;
+    const { requests } = this.state;
+    const unclaimed =
+      requests.size > mostRequestsSearched ? (this.#unclaimed ?? new Set(requests.values())) : undefined;
+    if (unclaimed)
+      for (const request of unclaimed)
+        if (!request.isOpen || request.worker !== undefined) unclaimed.delete(request);
+    this.#unclaimed = unclaimed;
+    return (this.#row = rowOf(this.program, this.state, this.#noticeSeq, unclaimed));
+  }
+
+  view(): Run {
+    return viewRun(this.program, this.state, this.row.status);
+  }
+
+  append(move: Move, now: number): void {
+    const at = isoTime(now);
+    const names = this.#namesChosen(move);
+    const consequences = this.#apply(move, now, ++this.seq);
+    const entry = Object.assign({ seq: this.seq, at }, move);
+    this.unsaved.push(names ? Object.assign(entry, { names }) : entry);
+    for (const consequence of consequences) {
+      this.unsaved.push(entryOf(consequence, ++this.seq, at));
+      if (consequence.type !== 'opened') continue;
+      const request = this.state.requests.get(consequence.request);
+      if (request) this.fresh.push(request);
+    }
+  }
+
+  /** Always today's, so that a replay shows a flow that has been given another's name. */
+  #namesChosen(move: Move): string[] | undefined {
+    if (move.type !== 'resolved' || move.choice === undefined || move.resolver === 'engine') return undefined;
+    const request = this.state.requests.get(move.request);
+    if (request?.purpose !== 'choice') return undefined;
+    const names = move.choice.map((id) => request.node.process.flows.get(id)?.name ?? '');
+    return move.names || names.some((name) => name !== '') ? names : undefined;
+  }
+
+  /**
+   * Appends what came of a user's function. A large result counts as several steps, or a loop that adds to a
+   * list would fill the memory or the disk before it met the limit on steps.
+   */
+  appendOutcome(move: Move, now: number): void {
+    if (move.type === 'resolved')
+      this.machine.steps += Math.floor(charactersIn(move.output) / charactersPerStep);
+    this.append(move, now);
+  }
+
+  /** Applies stored entries, and checks that the diagram leads to what they say it did. */
+  catchUp(entries: readonly Entry[]): void {
+    let expected: readonly Consequence[] = [];
+    let next = 0;
+    let [at, time] = ['', 0];
+    for (const entry of entries) {
+      const consequence = expected[next++];
+      if (entry.seq !== ++this.seq || entry.type === 'migrated')
+        throw this.#diverged(entry, `entry ${this.seq}`);
+      if (isConsequence(entry) || consequence !== undefined) {
+        const requestOf = (each: object | undefined): unknown =>
+          (each as { request?: string } | undefined)?.request;
+        if (entry.type !== consequence?.type || requestOf(entry) !== requestOf(consequence))
+          throw this.#diverged(entry, consequence);
+        continue;
+      }
+      if (entry.at !== at) time = Date.parse((at = entry.at));
+      expected = this.#apply(entry, time, entry.seq);
+      next = 0;
+    }
+  }
+
+  #apply(move: Move, at: number, seq: number): readonly Consequence[] {
+    this.#row = undefined;
+    if (move.type === 'asked' || move.type === 'notified') this.#noticeSeq = seq;
+    const consequences = this.machine.apply(move, at);
+    if (this.#unclaimed) {
+      for (const entry of [move, ...consequences]) {
+        const request = 'request' in entry ? this.state.requests.get(entry.request) : undefined;
+        if (request) this.#unclaimed.add(request);
+      }
+    }
+    return consequences;
+  }
+
+  #diverged(entry: Entry, expected: unknown): ParleyError {
+    const message = `run ${this.state.id}: its journal does not fit its diagram: expected ${show(expected)}, but found ${show(entry)}.`;
+    return new ParleyError('INVALID_JOURNAL', message, { run: this.state.id });
+  }
+
+  /** Hands over the unsaved entries. If the commit does not go through, this run is of no further use. */
+  takeCommit(): Commit {
+    const commit = { row: this.row, entries: this.unsaved };
+    this.unsaved = [];
+    const isLast =
+      this.state.outcome !== undefined &&
+      this.seq > leastEntriesPerSnapshot &&
+      commit.entries.at(-1)!.type === 'finished';
+    if (this.seq < this.#nextSnapshotSeq && !isLast) return commit;
+    const head = JSON.stringify({ ...this.program.pinned, noticeSeq: this.#noticeSeq });
+    const snapshot = { seq: this.seq, state: `${head}\n${freezeState(this.state, this.program.modelIndex)}` };
+    this.#snapshotTaken(snapshot);
+    return { ...commit, snapshot };
+  }
+
+  #snapshotTaken({ seq, state }: Snapshot): void {
+    this.#nextSnapshotSeq = seq + Math.max(leastEntriesPerSnapshot, state.length / bytesPerEntry);
+  }
+}
+
+/** Nearly half of all entries have the first shape, which V8 builds much faster from a literal. */
+function entryOf(consequence: Consequence, seq: number, at: string): Entry {
+  if (consequence.type !== 'opened' || consequence.due !== undefined) return { seq, at, ...consequence };
+  return { seq, at, type: 'opened', request: consequence.request, kind: consequence.kind };
+}
+
+/** With the diagrams and bindings that the run is on now. */
+export function headerOf(entries: readonly Entry[]): Entry & { type: 'started' } {
+  const [header] = entries;
+  if (header?.type !== 'started') {
+    throw new ParleyError(
+      'INVALID_JOURNAL',
+      `expected a journal to begin with "started", but found ${show(header)}.`,
+    );
+  }
+  const current = migratedHeader(header, entries);
+  if (current.format > journalFormat) {
+    const message = `run ${header.run}: its journal has format ${current.format}, and this Parley reads up to ${journalFormat}. Upgrade Parley.`;
+    throw new ParleyError('NEWER_FORMAT', message, { run: header.run });
+  }
+  return current;
+}

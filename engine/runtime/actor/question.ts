@@ -1,0 +1,58 @@
+import type { Question } from '../../api/run.ts';
+import { ParleyError } from '../../values/errors.ts';
+import { dueOf, scheduleOf } from '../../model/schedule.ts';
+import { isoTime } from '../../values/iso-time.ts';
+import { isObject, toJson } from '../../values/json.ts';
+import { checkKeys } from '../../values/keys.ts';
+import { acceptParty } from '../../values/party.ts';
+import { compileSchema } from '../../values/schema.ts';
+import { show } from '../../values/wording.ts';
+
+const fields = [
+  'prompt',
+  'options',
+  'schema',
+  'deadline',
+  'onDeadline',
+  'askedOf',
+  'replyAs',
+  'form',
+  'card',
+] satisfies (keyof Question)[];
+
+/** What a handler gave to `wait`, checked, with its deadline as a time. */
+export function acceptQuestion(given: Question, now: number): Question {
+  checkKeys(given, fields, 'wait');
+  const named = Array.isArray(given.options) && given.options.some((option) => typeof option === 'string');
+  const spelledOut = named
+    ? { ...given, options: given.options!.map((id) => (typeof id === 'string' ? { id } : id)) }
+    : given;
+  const question = toJson(spelledOut, 'the question', 'INVALID_OUTPUT') as Question;
+  const { prompt, options, schema, deadline, onDeadline, askedOf, replyAs } = question;
+  const expect = (holds: boolean, field: keyof Question, expected: string): void => {
+    if (!holds)
+      throw new ParleyError(
+        'INVALID_OUTPUT',
+        `wait: expected ${field} to be ${expected}, but found ${show(question[field])}.`,
+      );
+  };
+  expect(prompt === undefined || typeof prompt === 'string', 'prompt', 'text');
+  expect(onDeadline === undefined || isObject(onDeadline), 'onDeadline', 'an object');
+  expect(replyAs === undefined || typeof replyAs === 'string', 'replyAs', 'a key');
+  const isOption = (option: unknown): boolean => isObject(option) && typeof option.id === 'string';
+  expect(
+    options === undefined || (Array.isArray(options) && options.every(isOption)),
+    'options',
+    'a list of { id, label? }',
+  );
+  if (askedOf !== undefined) acceptParty(askedOf, 'wait: askedOf', 'INVALID_OUTPUT');
+  if (schema !== undefined) compileSchema(schema);
+  if (deadline === undefined) return question;
+  const schedule = scheduleOf('duration', String(deadline), now) ?? scheduleOf('date', String(deadline), now);
+  expect(
+    typeof deadline === 'string' && schedule !== undefined,
+    'deadline',
+    'an ISO 8601 duration such as "P2D", or a time',
+  );
+  return { ...question, deadline: isoTime(dueOf(schedule!)!) };
+}

@@ -1,0 +1,104 @@
+import { ParleyError } from '../../values/errors.ts';
+import type { Entry } from '../../api/entry.ts';
+import type { Programs } from '../deployment/deployments.ts';
+import type { Settings } from '../deployment/settings.ts';
+import type { Snapshot, Store } from '../../store/store.ts';
+import type { Telemetry } from '../telemetry/telemetry.ts';
+import { show } from '../../values/wording.ts';
+import { headerOf, LiveRun } from './live-run.ts';
+
+/** Waiting runs kept in memory, so that a quick answer need not rebuild its run. */
+const mostKept = 128;
+
+/** Takes runs out of the store and puts them back. Whoever has taken a run is the only one to hold that copy. */
+export class RunShelf {
+  readonly store: Store;
+  readonly programs: Programs;
+  readonly settings: Settings;
+  readonly telemetry: Telemetry | undefined;
+  /** This program's name in the store, once it has claimed a step. */
+  worker: string | undefined;
+  /** Told when this program has appended to a run. */
+  readonly listeners = new Map<string, Set<() => void>>();
+  readonly #kept = new Map<string, LiveRun>();
+
+  constructor(store: Store, programs: Programs, settings: Settings, telemetry?: Telemetry) {
+    this.store = store;
+    this.programs = programs;
+    this.settings = settings;
+    this.telemetry = telemetry;
+  }
+
+  async take(id: string): Promise<LiveRun> {
+    const kept = this.#kept.get(id);
+    if (kept) {
+      this.#kept.delete(id);
+      if (await this.refresh(kept)) return kept;
+    }
+    const stored = typeof id === 'string' ? await this.store.load(id) : undefined;
+    if (stored === undefined) throw this.#unknown(id);
+    if (stored.snapshot === undefined) return this.replay(stored.entries);
+    return (await this.#thaw(stored.snapshot, stored.entries)) ?? this.replay(await this.journal(id));
+  }
+
+  putBack(run: LiveRun): void {
+    if (run.state.outcome) return;
+    if (this.#kept.size >= mostKept) this.#kept.delete(this.#kept.keys().next().value!);
+    this.#kept.set(run.state.id, run);
+  }
+
+  /** Brings a copy up to date. False if it cannot be, and the run has to be taken anew. */
+  async refresh(run: LiveRun): Promise<boolean> {
+    const entries = await this.store.entries(run.state.id, run.seq);
+    if (entries === undefined || entries.some(({ type }) => type === 'migrated')) return false;
+    run.catchUp(entries);
+    return true;
+  }
+
+  async replay(entries: readonly Entry[]): Promise<LiveRun> {
+    return LiveRun.replay(await this.programs.forRun(headerOf(entries)), entries);
+  }
+
+  /** A snapshot is only a cache: if it cannot be used, the journal is the truth. */
+  async #thaw(snapshot: Snapshot, tail: readonly Entry[]): Promise<LiveRun | undefined> {
+    try {
+      const run = LiveRun.thaw(await this.programs.forRun(LiveRun.pinnedIn(snapshot)), snapshot);
+      run?.catchUp(tail);
+      return run;
+    } catch {
+      return undefined;
+    }
+  }
+
+  async save(run: LiveRun): Promise<boolean> {
+    if (!(await this.store.commit(run.takeCommit()))) return false;
+    if (this.listeners.size > 0) for (const listener of this.listeners.get(run.state.id) ?? []) listener();
+    return true;
+  }
+
+  async journal(id: string, after = 0): Promise<readonly Entry[]> {
+    const entries = typeof id === 'string' ? await this.store.entries(id, after) : undefined;
+    if (entries === undefined) throw this.#unknown(id);
+    return entries;
+  }
+
+  async enlist(): Promise<string> {
+    return (this.worker = await this.store.enlist());
+  }
+
+  /** For a failure that no caller is there to hear of. */
+  report(error: unknown, run?: string): void {
+    this.settings.logger().error({ run, err: error }, error instanceof Error ? error.message : 'failed');
+  }
+
+  #unknown(id: string): ParleyError {
+    const { store, limits } = this.settings;
+    const hint =
+      store === undefined
+        ? ` The memory store keeps the last ${limits.finishedRunsInMemory} finished runs.`
+        : '';
+    return new ParleyError('UNKNOWN_RUN', `there is no run ${show(id)} in the store.${hint}`, {
+      run: String(id),
+    });
+  }
+}

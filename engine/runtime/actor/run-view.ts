@@ -1,0 +1,99 @@
+import type { OpenRequest, PendingStep, Run, RunError, RunStatus } from '../../api/run.ts';
+import { shownPrecondition } from '../deployment/process-info.ts';
+import type { Program } from '../deployment/deployment.ts';
+import { recordOf, type Request, type State } from '../../machine/state.ts';
+import type { RunRow } from '../../store/store.ts';
+import { isoTime } from '../../values/iso-time.ts';
+import { deepFreeze } from '../../values/json.ts';
+import { foldName } from '../../values/wording.ts';
+import { dutyOf, isWork } from './resolver.ts';
+import { kindOf, viewRequest } from './request-view.ts';
+
+/** Puts every request with a deadline before every one without. */
+const noDeadline = 2 ** 48;
+
+const noLanes: readonly string[] = [];
+
+/** `unclaimed`, if given, are all the open requests that have no attempt in flight. */
+export function rowOf(
+  program: Program,
+  state: State,
+  noticeSeq: number,
+  unclaimed?: ReadonlySet<Request>,
+): RunRow {
+  const isInFlight = unclaimed !== undefined && unclaimed.size < state.requests.size;
+  let status: RunStatus = state.outcome?.status ?? (isInFlight ? 'running' : 'waiting');
+  let wakeAt = isInFlight ? 0 : Infinity;
+  let isRunnable = false;
+  let [count, since] = [0, Infinity];
+  let inboxRank = Infinity;
+  let lanes: Set<string> | undefined;
+  for (const request of unclaimed ?? state.requests.values()) {
+    const duty = dutyOf(program, request);
+    if (request.incident) {
+      status = 'incident';
+    } else if (isWork(duty) && request.retryAt === undefined) {
+      wakeAt = 0;
+      isRunnable ||= request.worker === undefined;
+      if (status === 'waiting') status = 'running';
+    } else {
+      wakeAt = Math.min(wakeAt, request.retryAt ?? request.due ?? Infinity);
+    }
+    if (!request.incident && !isWork(duty) && request.purpose !== 'rearm') {
+      count++;
+      since = Math.min(since, request.openedAt);
+    }
+    if (duty === 'outside' && (kindOf(request) === 'task' || kindOf(request) === 'choice')) {
+      inboxRank = Math.min(inboxRank, request.due ?? noDeadline + request.openedAt);
+      if (request.node.lane !== undefined) (lanes ??= new Set()).add(request.node.lane);
+    }
+  }
+  return {
+    id: state.id,
+    process: program.pinned.process,
+    key: state.key,
+    status,
+    updatedAt: state.updatedAt,
+    wakeAt: wakeAt === Infinity ? undefined : wakeAt,
+    isClaimed: wakeAt === 0 && !isRunnable,
+    lanes: lanes ? [...new Set([...lanes].map(foldName))] : noLanes,
+    inboxRank: inboxRank === Infinity ? undefined : inboxRank,
+    open: count === 0 ? undefined : { count, since },
+    noticeSeq,
+  };
+}
+
+export function viewRun(program: Program, state: State, status: RunStatus): Run {
+  const open: OpenRequest[] = [];
+  const pending: PendingStep[] = [];
+  let error: RunError | undefined = state.outcome?.error;
+  for (const request of state.requests.values()) {
+    error ??= request.incident;
+    if (request.incident || isWork(dutyOf(program, request))) pending.push(viewPending(request));
+    else if (request.purpose !== 'rearm') open.push(viewRequest(program, request));
+  }
+  const main = state.main!;
+  const run: { -readonly [Key in keyof Run]: Run[Key] } = {
+    id: state.id,
+    process: main.process.id,
+    status,
+    startedAt: isoTime(state.startedAt),
+    updatedAt: isoTime(state.updatedAt),
+    open,
+  };
+  if (state.key !== undefined) run.key = state.key;
+  if (pending.length > 0) run.pending = pending;
+  if (main.process.preconditions.length > 0)
+    run.preconditions = main.process.preconditions.map(shownPrecondition);
+  if (error) run.error = deepFreeze(error);
+  if (status === 'ended') {
+    if (main.end !== undefined) run.end = main.end;
+    run.output = deepFreeze(recordOf(main));
+  }
+  return run;
+}
+
+function viewPending({ id, node, attempts, retryAt }: Request): PendingStep {
+  const step = { id, process: node.process.id, element: node.id, name: node.name, attempts };
+  return retryAt === undefined ? step : { ...step, retryAt: isoTime(retryAt) };
+}

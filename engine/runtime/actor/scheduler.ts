@@ -1,0 +1,236 @@
+import { ParleyError } from '../../values/errors.ts';
+import type { Move, Resolution } from '../../api/entry.ts';
+import type { Binding } from '../deployment/deployment.ts';
+import type { Request } from '../../machine/state.ts';
+import type { JsonObject } from '../../values/json.ts';
+import { Attempt } from './attempt.ts';
+import { compute, hasTurned } from './computed.ts';
+import { dutyOf } from './resolver.ts';
+import { faultOf } from './incident.ts';
+import type { LiveRun } from './live-run.ts';
+
+/** After this many steps the run is saved and other work gets a turn. */
+const stepsPerSlice = 2_000;
+
+const silence: JsonObject = Object.freeze({ silent: true });
+
+/** A queue that is read from the front without moving its items. */
+class Line<T> {
+  #items: T[] = [];
+  #next = 0;
+
+  push(item: T): void {
+    this.#items.push(item);
+  }
+
+  shift(): T | undefined {
+    if (this.#next < this.#items.length) return this.#items[this.#next++];
+    if (this.#next > 0) [this.#items, this.#next] = [[], 0];
+    return undefined;
+  }
+}
+
+/** Does for a run all that needs no waiting: conditions, calls, pure functions and timers that are due. */
+export class Advance {
+  readonly run: LiveRun;
+  /** Steps for handlers and judges that may touch the world, and so must be claimed in the store first. */
+  readonly claimable = new Map<Request, Binding>();
+  /** `machine.steps` when the run last waited for somebody. */
+  restedAt: number;
+  readonly #computed = new Line<Request>();
+  readonly #pure = new Line<readonly [Request, Binding]>();
+  /** What was found due since `toRest` began, the earliest last, so that firing many takes one search. */
+  #overdue: Request[] = [];
+  #watched: Map<Request, JsonObject> | undefined;
+
+  readonly #now: () => number;
+  readonly #holds: ((request: Request) => boolean) | undefined;
+
+  /** A request that `holds` keeps back is passed over, until it is among the run's `fresh` ones again. */
+  constructor(
+    run: LiveRun,
+    holds?: (request: Request) => boolean,
+    now = (): number => run.program.settings.clock.now(),
+  ) {
+    this.run = run;
+    this.#now = now;
+    this.#holds = holds;
+    this.restedAt = run.machine.steps;
+    this.reconsider();
+  }
+
+  /** Looks at every open request anew, as is needed after somebody else has moved the run. */
+  reconsider(): void {
+    this.run.fresh = [...this.run.state.requests.values()];
+  }
+
+  /** False if it stopped only to give other work a turn. */
+  toRest(): boolean {
+    const { machine, state } = this.run;
+    const until = machine.steps + stepsPerSlice;
+    const now = this.#now();
+    if (this.#overdue.length > 0) this.#overdue = [];
+    while (state.outcome === undefined) {
+      if (machine.steps > until) return false;
+      this.#sort();
+      if (!(this.#watch(now) || this.#compute(now) || this.#runPure(now) || this.#fire(now))) break;
+    }
+    if (state.outcome === undefined && state.watching.size === state.requests.size && this.#onlyWatches()) {
+      this.run.append({ type: 'stopped', status: 'stuck' }, now);
+    }
+    return true;
+  }
+
+  #sort(): void {
+    const { fresh, program } = this.run;
+    if (fresh.length === 0) return;
+    this.run.fresh = [];
+    for (const request of fresh) {
+      const duty = dutyOf(program, request);
+      if (duty === 'clock') this.#noteIfOverdue(request);
+      if (duty === 'engine') this.#computed.push(request);
+      else if (typeof duty === 'string' || duty.call === undefined) continue;
+      else if (duty.pure) this.#pure.push([request, duty]);
+      else this.claimable.set(request, duty);
+    }
+  }
+
+  /** A timer that an overdue one opens may be due before those that wait their turn. */
+  #noteIfOverdue(timer: Request): void {
+    const overdue = this.#overdue;
+    if (overdue.length === 0 || timer.due! >= wakeOf(overdue[0]!)) return;
+    let [low, high] = [0, overdue.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (wakeOf(overdue[middle]!) > timer.due!) low = middle + 1;
+      else high = middle;
+    }
+    overdue.splice(low, 0, timer);
+  }
+
+  /** Whether a request is still to be worked on. Past the limit on steps, it becomes an incident instead. */
+  isReady(request: Request, now: number): boolean {
+    if (!request.isOpen || request.incident || request.question || (request.retryAt ?? 0) > now) return false;
+    return !this.#holds?.(request) && !this.#haltsAtLimit(request, now);
+  }
+
+  #haltsAtLimit(request: Request, now: number): boolean {
+    const { steps } = this.run.program.settings.limits;
+    if (this.run.machine.steps - this.restedAt <= steps) return false;
+    const message = `the run has taken ${steps} steps without waiting for anybody (a large result counts as several), which looks like an endless loop. Mend the loop, or raise limits.steps; a retry allows as many again.`;
+    this.run.append(faultOf(request, request.attempts, new ParleyError('LIMIT_EXCEEDED', message), ''), now);
+    return true;
+  }
+
+  #resolveBy(request: Request, now: number, resolution: () => Resolution | undefined): boolean {
+    let move: Move;
+    try {
+      const found = resolution();
+      if (found === undefined) return false;
+      move = { type: 'resolved', request: request.id, resolver: 'engine', ...found };
+    } catch (thrown) {
+      move = faultOf(request, request.attempts + 1, thrown, 'a check threw');
+    }
+    this.run.append(move, now);
+    return true;
+  }
+
+  #watch(now: number): boolean {
+    const { state, program } = this.run;
+    for (const request of state.watching) {
+      const watched = (this.#watched ??= new Map());
+      const { data } = request.region.frame;
+      if (
+        watched.get(request) === data ||
+        dutyOf(program, request) !== 'watch' ||
+        !this.isReady(request, now)
+      )
+        continue;
+      if (this.#resolveBy(request, now, () => (hasTurned(program, request, now) ? {} : undefined))) {
+        watched.delete(request);
+        return true;
+      }
+      watched.set(request, data);
+    }
+    return false;
+  }
+
+  /** Conditions that do not hold, with nothing left that could change the data. */
+  #onlyWatches(): boolean {
+    return [...this.run.state.watching].every(
+      (request) =>
+        !request.incident && dutyOf(this.run.program, request) === 'watch' && !this.#holds?.(request),
+    );
+  }
+
+  #compute(now: number): boolean {
+    const request = this.#computed.shift();
+    if (request && this.isReady(request, now))
+      this.#resolveBy(request, now, () => compute(this.run.program, request, now));
+    return request !== undefined;
+  }
+
+  #runPure(now: number): boolean {
+    const next = this.#pure.shift();
+    if (next === undefined) return false;
+    const [request, binding] = next;
+    const { run } = this;
+    if (this.isReady(request, now)) {
+      let isOver = false;
+      const tell = (note: Move): void => (isOver ? undefined : run.append(note, now));
+      const attempt = new Attempt(
+        run.program,
+        run.state.id,
+        request,
+        binding,
+        request.attempts + 1,
+        now,
+        tell,
+      );
+      if (binding.isBundled) run.append(attempt.run() as Move, now);
+      else run.appendOutcome(attempt.run() as Move, now);
+      isOver = true;
+    }
+    return true;
+  }
+
+  /** The earliest of the timers, deadlines and retries that are due. */
+  #fire(now: number): boolean {
+    const canFire = (request: Request): boolean =>
+      request.isOpen &&
+      wakeOf(request) <= now &&
+      !request.incident &&
+      !this.#isQueued(request) &&
+      !this.#holds?.(request);
+    let first = this.#overdue.pop();
+    while (first && !canFire(first)) first = this.#overdue.pop();
+    if (first === undefined) {
+      for (const request of this.run.state.timed) if (canFire(request)) this.#overdue.push(request);
+      first = this.#overdue
+        .reverse()
+        .sort((one, other) => wakeOf(other) - wakeOf(one))
+        .pop();
+    }
+    if (first === undefined) return false;
+    if (first.retryAt !== undefined) {
+      this.run.fresh.push(first);
+    } else if (!this.#haltsAtLimit(first, now)) {
+      const output = first.question && (first.question.onDeadline ?? silence);
+      this.run.append(
+        { type: 'resolved', request: first.id, resolver: 'clock', ...(output && { output }) },
+        now,
+      );
+    }
+    return true;
+  }
+
+  /** A retry that is due stays among the timed until it is claimed, here or by a program with its binding. */
+  #isQueued(request: Request): boolean {
+    if (request.retryAt === undefined) return false;
+    return this.claimable.has(request) || (dutyOf(this.run.program, request) as Binding).call === undefined;
+  }
+}
+
+function wakeOf({ retryAt, due }: Request): number {
+  return retryAt ?? due ?? Infinity;
+}

@@ -1,0 +1,94 @@
+import type { Bundle } from '../api/bundle.ts';
+import type { Parley, ParleyOptions } from '../api/parley.ts';
+import type { Run } from '../api/run.ts';
+import { asReply, completing } from './operations/complete.ts';
+import { cancelling, retrying } from './operations/intervene.ts';
+import { getRun, listRuns, timeAgo } from './operations/list.ts';
+import { sending } from './operations/send.ts';
+import { start } from './operations/start.ts';
+import { acceptAfter, subscribe } from './operations/subscribe.ts';
+import { trace } from './operations/trace.ts';
+import { tick, work } from './operations/work.ts';
+import { loadCatalog, type Bundled, type Catalog } from './deployment/loaded-definitions.ts';
+import { describeProcesses } from './deployment/process-info.ts';
+import { Programs } from './deployment/deployments.ts';
+import { settingsOf } from './deployment/settings.ts';
+import { describeRemarks, throwIfAny } from '../model/faults.ts';
+import { RunShelf } from './actor/run-repository.ts';
+import { Runner } from './actor/runner.ts';
+import type { Command } from './actor/run-actor.ts';
+import { openStore } from '../store/open-store.ts';
+import { loadTelemetry } from './telemetry/load-telemetry.ts';
+import { deepFreeze } from '../values/json.ts';
+import { checkKeys } from '../values/keys.ts';
+
+const insides = new WeakMap<Parley, { readonly runner: Runner; readonly catalog: Catalog }>();
+
+/** The inside of a Parley, for the engine's own tools. */
+export function runnerOf(parley: Parley): Runner {
+  return insides.get(parley)!.runner;
+}
+
+/** By process id. */
+export function bundlesOf(parley: Parley): ReadonlyMap<string, Bundle> {
+  return insides.get(parley)!.catalog.bundles;
+}
+
+export async function createEngine(options: ParleyOptions, bundled: Bundled): Promise<Parley> {
+  const settings = settingsOf(options);
+  const catalog = await loadCatalog(settings, bundled);
+  throwIfAny(catalog.faults);
+  const remarks = catalog.library.diagrams.flatMap((diagram) => diagram.remarks);
+  for (const line of describeRemarks(remarks)) settings.logger().warn(line);
+  const store = await openStore(settings.store, settings.limits);
+  const telemetry = await loadTelemetry();
+  const shelf = new RunShelf(store, new Programs(catalog, store), settings, telemetry);
+  const runner = new Runner(shelf);
+  const working = new Set<Promise<void>>();
+  let closing: Promise<void> | undefined;
+
+  const move = async (id: string, command: Command | undefined, wait?: boolean): Promise<Run> =>
+    (await runner.ask(id, command, wait !== false)).run;
+  const open = (): RunShelf => {
+    runner.checkOpen();
+    return shelf;
+  };
+
+  const parley: Parley = {
+    start: (process, given = {}) => start(runner, process, given),
+    complete: async (id, request, given = {}) =>
+      move(id, completing(shelf, String(request), given), given.wait),
+    answer: async (id, reply, { request, ...given } = {}) =>
+      move(id, completing(shelf, request, { ...given, output: asReply(reply) }), given.wait),
+    send: async (id, given) => move(id, sending(shelf, given), given.wait),
+    cancel: async (id, given = {}) => move(id, cancelling(given)),
+    retry: async (id, given = {}) => move(id, retrying(given), given.wait),
+    fork: async (from, given) => (await import('./operations/fork.ts')).fork(runner, from, given),
+    migrate: async (given = {}) => (await import('./operations/migrate.ts')).migrate(open(), catalog, given),
+    next: (id) => move(id, undefined),
+    get: async (id) => getRun(open(), id),
+    runs: async (filter = {}) => listRuns(open(), filter),
+    journal: async (id, { after = 0 } = {}) => (await open().journal(id, acceptAfter(after))).map(deepFreeze),
+    trace: async (id) => trace(open(), id),
+    subscribe: (id, listener, { after = 0 } = {}) => subscribe(runner, id, listener, acceptAfter(after)),
+    processes: () => describeProcesses(catalog),
+    tick: () => tick(runner),
+    async prune(given) {
+      checkKeys(given, ['olderThan', 'dryRun'], 'prune');
+      return store.prune(timeAgo(open(), given.olderThan), given.dryRun === true);
+    },
+    work(given = {}) {
+      const done = work(runner, given).finally(() => working.delete(done));
+      working.add(done);
+      return done;
+    },
+    close: () =>
+      (closing ??= runner
+        .close()
+        .then(() => Promise.allSettled(working))
+        .then(() => store.close())),
+  };
+  telemetry?.traceCalls(parley);
+  insides.set(parley, { runner, catalog });
+  return parley;
+}

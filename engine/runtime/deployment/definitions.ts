@@ -1,0 +1,72 @@
+import { dirname, join } from 'node:path';
+import type { Decision } from '../../model/dmn/dmn.ts';
+import { faultAt, type Fault } from '../../model/faults.ts';
+import type { Diagram, GlobalTask, Node, Process } from '../../model/model.ts';
+import { readDiagram } from '../../model/read-diagram.ts';
+import { Stepper } from '../../machine/stepper/stepper.ts';
+import { didYouMean, show } from '../../values/wording.ts';
+import type { Source } from './sources.ts';
+
+/** Diagrams and decisions that refer to each other: today's files, or those that a run began on. */
+export class Library {
+  readonly diagrams: Diagram[] = [];
+  readonly processes = new Map<string, Process>();
+  readonly globalTasks = new Map<string, GlobalTask & { readonly file: string }>();
+  readonly sources = new Map<string, Source>();
+  readonly faults: Fault[] = [];
+  readonly #decisions = new Map<string, ReadonlyMap<string, Decision>>();
+  readonly #steppers = new Map<Process, Promise<Stepper>>();
+
+  async add(source: Source): Promise<void> {
+    const { kind, file, text } = source;
+    if (kind === 'diagram') return this.addDiagram(source, await readDiagram(text, file));
+    const { readDecisions } = await import('../../model/dmn/dmn.ts');
+    this.#decisions.set(file, await readDecisions(text, file));
+    this.sources.set(file, source);
+  }
+
+  addDiagram(source: Source, diagram: Diagram): void {
+    const { file } = source;
+    this.sources.set(file, source);
+    this.diagrams.push(diagram);
+    for (const fault of diagram.faults) this.faults.push(fault);
+    for (const [id, task] of diagram.globalTasks) this.globalTasks.set(id, { ...task, file });
+    for (const process of diagram.processes) {
+      const { id, line } = process;
+      const twin = this.processes.get(id);
+      if (twin === undefined) this.processes.set(id, process);
+      else {
+        const message = `expected each process to have an id of its own, but ${twin.file}:${twin.line} has this one too.`;
+        this.faults.push({ code: 'INVALID_DIAGRAM', file, line, element: id, message });
+      }
+    }
+  }
+
+  /** The decision that a node refers to, or why there is not exactly one. */
+  findDecision(node: Node): { readonly file: string; readonly decision: Decision } | Fault {
+    const { id } = node.decision!;
+    const named = decisionFileOf(node);
+    const files = [...this.#decisions].filter(([file]) => named === undefined || file === named);
+    const found = files.filter(([, decisions]) => decisions.has(id));
+    if (found.length === 1) return { file: found[0]![0], decision: found[0]![1].get(id)! };
+    const hint =
+      found.length > 0
+        ? ''
+        : didYouMean(
+            id,
+            files.flatMap(([, decisions]) => [...decisions.keys()]),
+          );
+    const message = `expected one decision ${show(id)} in ${named ?? 'the DMN files beside the diagrams'}, but found ${found.length}.${hint}`;
+    return faultAt(node, 'INVALID_DIAGRAM', message);
+  }
+
+  stepper(process: Process, remember: boolean): Promise<Stepper> {
+    let stepper = this.#steppers.get(process);
+    if (stepper === undefined) this.#steppers.set(process, (stepper = Stepper.load(process, remember)));
+    return stepper;
+  }
+}
+
+export function decisionFileOf({ decision, process }: Node): string | undefined {
+  return decision?.file === undefined ? undefined : join(dirname(process.file), decision.file);
+}

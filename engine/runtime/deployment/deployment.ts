@@ -1,0 +1,223 @@
+import type { Guard, ProcessSchemas, StepOptions } from '../../api/bindings.ts';
+import type { Bundle, Rules } from '../../api/bundle.ts';
+import type { Decision } from '../../model/dmn/dmn.ts';
+import type { Bound, Slot, SourceRef } from '../../api/entry.ts';
+import { rulesOf } from '../../journal/formats.ts';
+import type { Plan } from '../../machine/execution-context.ts';
+import { ModelIndex } from '../../machine/snapshot.ts';
+import type { GlobalTask, Node, Process } from '../../model/model.ts';
+import type { Stepper } from '../../machine/stepper/stepper.ts';
+import { own, type JsonSchema } from '../../values/json.ts';
+import { fitsSlot } from './binding-rules.ts';
+import type { BoundFunction } from './binding-table.ts';
+import type { Catalog } from './loaded-definitions.ts';
+import type { Library } from './definitions.ts';
+import type { Settings } from './settings.ts';
+
+/** A function ready to be called, with the guards around it (outermost first) and its whole policy. */
+export interface Binding extends StepOptions {
+  readonly slot: FunctionSlot;
+  /** None if the run was started with this binding, and this program lacks it. */
+  readonly call: BoundFunction['call'] | undefined;
+  readonly guards: readonly Guard[];
+  /** No code of the user's takes part, so the data need not be frozen for it. */
+  readonly isBundled: boolean;
+}
+
+export type FunctionSlot = Exclude<Slot, 'guard'>;
+
+/** What a journal's header fixes for the life of a run. */
+export interface Pinned {
+  readonly format: number;
+  readonly process: string;
+  readonly sources: readonly SourceRef[];
+  readonly bound: Bound;
+}
+
+type Feel = typeof import('../../model/feel/feel.ts');
+
+/** One process and all that it can reach, with the bindings that this Parley can offer it. */
+export class Program implements Plan {
+  readonly pinned: Pinned;
+  readonly rules: Rules;
+  readonly library: Library;
+  readonly settings: Settings;
+  /** The process that is started comes first. */
+  readonly processes: readonly Process[];
+  readonly #catalog: Catalog;
+  readonly #schemas: ReadonlyMap<string, ProcessSchemas>;
+  readonly #bindings = new Map<Node, Partial<Record<FunctionSlot, Binding>>>();
+  readonly #decisions = new Map<Node, Decision>();
+  readonly #steppers = new Map<Process, Stepper>();
+  readonly #called = new Set<Process | undefined>();
+  #feel: Feel | undefined;
+  #modelIndex: ModelIndex | undefined;
+
+  /** `schemas` are the user's, as they were when the run began. */
+  static async load(
+    catalog: Catalog,
+    library: Library,
+    pinned: Pinned,
+    schemas: ReadonlyMap<string, ProcessSchemas>,
+  ): Promise<Program> {
+    const program = new Program(catalog, library, pinned, schemas);
+    for (const process of program.processes) {
+      program.#steppers.set(process, await library.stepper(process, catalog.settings.rememberMoves));
+      if ([...process.nodes.values()].some(hasFeel)) program.#feel = await import('../../model/feel/feel.ts');
+    }
+    return program;
+  }
+
+  private constructor(
+    catalog: Catalog,
+    library: Library,
+    pinned: Pinned,
+    schemas: ReadonlyMap<string, ProcessSchemas>,
+  ) {
+    this.#catalog = catalog;
+    this.#schemas = schemas;
+    this.settings = catalog.settings;
+    this.library = library;
+    this.pinned = pinned;
+    this.rules = rulesOf(pinned.format);
+    this.processes = reachable(
+      library,
+      pinned.process,
+      ({ process, id }) => own(pinned.bound, process.id)?.handler?.includes(id) === true,
+    );
+    for (const process of this.processes) {
+      const bound = new Map(
+        Object.entries(own(pinned.bound, process.id) ?? {}).map(([slot, ids]) => [slot, new Set(ids)]),
+      );
+      for (const node of process.nodes.values()) {
+        this.#bind(node, (slot) => bound.get(slot)?.has(node.id) === true);
+        if (node.type === 'call') this.#called.add(this.callee(node));
+        const found = node.decision && library.findDecision(node);
+        if (found && 'decision' in found) this.#decisions.set(node, found.decision);
+      }
+    }
+  }
+
+  /** The header alone says whose binding counts: nothing falls back from the user's to a bundled one. */
+  #bind(node: Node, wasBound: (slot: Slot) => boolean): void {
+    const { settings, bundledBindings } = this.#catalog;
+    const [users, bundled] = [settings.bindings, bundledBindings].map((table) =>
+      table.get(node.process.id)?.get(node.id),
+    );
+    const bindings: Partial<Record<FunctionSlot, Binding>> = {};
+    for (const slot of ['handler', 'judge', 'input', 'items'] as const) {
+      const chosen = wasBound(slot) ? users?.[slot] : bundled?.[slot];
+      if (!wasBound(slot) && !(chosen && fitsSlot(node, slot))) continue;
+      const isGuarded = slot === 'handler' || slot === 'judge';
+      const usersGuard = isGuarded && wasBound('guard') ? users?.guard : undefined;
+      const guards = [isGuarded ? bundled?.guard : undefined, usersGuard].filter(
+        (guard) => guard !== undefined,
+      );
+      const lacksGuard = isGuarded && wasBound('guard') && usersGuard === undefined;
+      const policy = chosen?.pure ? undefined : settings.policy;
+      bindings[slot] = {
+        slot,
+        call: lacksGuard ? undefined : chosen?.call,
+        guards,
+        isBundled: !wasBound(slot) && usersGuard === undefined,
+        pure: chosen?.pure,
+        attempts: chosen?.attempts ?? policy?.attempts,
+        backoff: chosen?.backoff ?? policy?.backoff,
+        timeout: chosen?.timeout ?? policy?.timeout,
+      };
+    }
+    if (Object.keys(bindings).length > 0) this.#bindings.set(node, bindings);
+  }
+
+  /** Loaded if, and only if, one of the diagrams has FEEL in it. */
+  get feel(): Feel {
+    return this.#feel!;
+  }
+
+  get modelIndex(): ModelIndex {
+    return (this.#modelIndex ??= new ModelIndex(this.processes));
+  }
+
+  process(id: string): Process {
+    return this.library.processes.get(id)!;
+  }
+
+  /** The bundle whose handlers serve this process, whoever drew its diagram. */
+  bundleOf({ id }: Process): Bundle | undefined {
+    return this.#catalog.bundles.get(id);
+  }
+
+  stepper(process: Process): Stepper {
+    return this.#steppers.get(process)!;
+  }
+
+  binding(node: Node, slot: FunctionSlot): Binding | undefined {
+    return this.#bindings.get(node)?.[slot];
+  }
+
+  isBound(node: Node, slot: FunctionSlot): boolean {
+    return this.binding(node, slot) !== undefined;
+  }
+
+  callee(call: Node): Process | undefined {
+    return this.isBound(call, 'handler') ? undefined : this.library.processes.get(call.callee!);
+  }
+
+  globalTask({ callee }: Node): GlobalTask | undefined {
+    return callee === undefined ? undefined : this.library.globalTasks.get(callee);
+  }
+
+  standsIn(call: Node): boolean {
+    return this.isBound(call, 'handler') && this.globalTask(call) === undefined;
+  }
+
+  isCalled(process: Process): boolean {
+    return this.#called.has(process);
+  }
+
+  decision(node: Node): Decision | undefined {
+    return this.#decisions.get(node);
+  }
+
+  inputRules({ id }: Process): ProcessSchemas {
+    const [users, bundled] = this.#schemasOf(id);
+    return {
+      input: users?.input ?? bundled?.input,
+      checkInput: (input) => [
+        ...(bundled?.checkInput?.(input) ?? []),
+        ...(this.settings.schemas.get(id)?.checkInput?.(input) ?? []),
+      ],
+    };
+  }
+
+  schemaOf(node: Node, group: 'outputs' | 'records'): JsonSchema | undefined {
+    const [users, bundled] = this.#schemasOf(node.process.id);
+    return own(users?.[group], node.id) ?? own(bundled?.[group], node.id);
+  }
+
+  #schemasOf(process: string): [ProcessSchemas | undefined, ProcessSchemas | undefined] {
+    return [this.#schemas.get(process), own(this.#catalog.bundles.get(process)?.schemas, process)];
+  }
+}
+
+/** A process, the processes that it calls, and the pools that it sends messages to. */
+export function reachable(library: Library, id: string, isStoodIn: (call: Node) => boolean): Process[] {
+  const found = new Set([library.processes.get(id)!]);
+  for (const process of found) {
+    for (const node of process.nodes.values()) {
+      const callee =
+        node.callee === undefined || isStoodIn(node) ? undefined : library.processes.get(node.callee);
+      if (callee) found.add(callee);
+      for (const recipient of node.recipients) found.add(recipient.process);
+    }
+  }
+  return [...found];
+}
+
+function hasFeel({ outgoing, loop, event }: Node): boolean {
+  return [
+    ...outgoing.map(({ condition }) => condition),
+    ...(loop?.type === 'multi' ? [loop.items, loop.completion] : [loop?.condition]),
+    event?.type === 'timer' ? event.time : event?.type === 'conditional' ? event.condition : undefined,
+  ].some((expression) => expression?.isFeel);
+}

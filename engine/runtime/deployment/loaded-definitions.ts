@@ -1,0 +1,133 @@
+import { readdir, realpath } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { Bundle } from '../../api/bundle.ts';
+import { faultAt, mostHints, type Fault } from '../../model/faults.ts';
+import type { Diagram, Node } from '../../model/model.ts';
+import { prebuiltDiagrams } from '../../model/prebuilt-diagrams.ts';
+import { readDiagram } from '../../model/read-diagram.ts';
+import { usualStart } from '../../model/traits.ts';
+import { readText } from '../../values/read-file.ts';
+import { didYouMean, show } from '../../values/wording.ts';
+import { bindingFaults } from './binding-rules.ts';
+import { bindingTable, type BindingTable } from './binding-table.ts';
+import { decisionFileOf, Library } from './definitions.ts';
+import type { Settings } from './settings.ts';
+import {
+  findFiles,
+  isDecisionFile,
+  isInside,
+  sourceOf,
+  stopLoading,
+  type FoundFiles,
+  type OnUnreadable,
+  type Source,
+} from './sources.ts';
+
+/** The processes that ship with the product, and the folder that holds their diagrams. */
+export interface Bundled {
+  readonly folder: string;
+  readonly bundles: readonly Bundle[];
+}
+
+/** Today's diagrams and bindings. It can be used only if it has no faults. */
+export interface Catalog {
+  readonly settings: Settings;
+  readonly library: Library;
+  /** The ids of the processes in the user's own files. */
+  readonly supplied: ReadonlySet<string>;
+  readonly bundles: ReadonlyMap<string, Bundle>;
+  readonly bundledBindings: BindingTable;
+  readonly faults: readonly Fault[];
+}
+
+export async function loadCatalog(
+  settings: Settings,
+  { folder, bundles }: Bundled,
+  onUnreadable: OnUnreadable = stopLoading,
+): Promise<Catalog> {
+  const files = await findFiles(settings.diagrams, onUnreadable);
+  const library = new Library();
+  for (const file of files.diagrams) {
+    await readText(file)
+      .then((text) => library.add(sourceOf('diagram', file, text)))
+      .catch(onUnreadable);
+  }
+  const supplied = new Set(library.processes.keys());
+  for (const { name, process } of bundles) {
+    if (!supplied.has(process)) library.addDiagram(...(await bundledDiagram(folder, name)));
+  }
+
+  const faults = [
+    ...library.faults,
+    ...bindingFaults(library.processes, settings.bindings, settings.schemas),
+  ];
+  for (const process of library.processes.values()) {
+    for (const node of process.nodes.values()) {
+      const { handler, judge } = settings.bindings.get(process.id)?.get(node.id) ?? {};
+      const fault =
+        node.callee !== undefined && !handler
+          ? callFault(node, library, settings, faults.length < mostHints)
+          : node.decision &&
+            !(node.type === 'task' ? handler : judge) &&
+            (await decisionFault(node, library, files).catch(onUnreadable));
+      if (fault) faults.push(fault);
+    }
+  }
+  const byProcess = new Map(bundles.map((bundle) => [bundle.process, bundle]));
+  return { settings, library, supplied, bundles: byProcess, bundledBindings: bindingTable(bundles), faults };
+}
+
+const bundledDiagrams = new Map<string, [Source, Diagram]>();
+
+/** Named the same wherever Parley is installed, so that journals are too. */
+export async function bundledDiagram(folder: string, name: string): Promise<[Source, Diagram]> {
+  const path = join(folder, `${name}.bpmn`);
+  if (!bundledDiagrams.has(path)) {
+    const source = sourceOf('diagram', `parley-bpmn/processes/${name}.bpmn`, await readText(path));
+    const diagram = prebuiltDiagrams.get(source.hash)?.() ?? (await readDiagram(source.text, source.file));
+    bundledDiagrams.set(path, [source, diagram]);
+  }
+  return bundledDiagrams.get(path)!;
+}
+
+function callFault(
+  node: Node,
+  { processes, globalTasks }: Library,
+  { missingCalls }: Settings,
+  hints: boolean,
+): Fault | undefined {
+  const id = node.callee!;
+  const callee = processes.get(id);
+  if (callee) {
+    if (callee.scope.starts.length === 0 || usualStart(callee.scope)) return undefined;
+    const message = `expected the called process ${show(id)} to have one plain start event, but it has ${callee.scope.starts.length} starts.`;
+    return faultAt(node, 'INVALID_DIAGRAM', message);
+  }
+  if (globalTasks.has(id) || missingCalls === 'wait') return undefined;
+  const problem = id === '' ? 'it names no process to call' : `it calls ${show(id)}, which is not loaded`;
+  const hint = hints ? didYouMean(id, [...processes.keys(), ...globalTasks.keys()]) : '';
+  const advice = 'Load its diagram, bind a handler to stand in for it, or set missingCalls to "wait".';
+  return faultAt(node, 'MISSING_CALLEE', `${problem}.${hint} ${advice}`);
+}
+
+async function decisionFault(node: Node, library: Library, files: FoundFiles): Promise<Fault | undefined> {
+  const named = decisionFileOf(node);
+  const beside = async (folder: string): Promise<string[]> =>
+    (await readdir(folder)).filter(isDecisionFile).map((name) => join(folder, name));
+  for (const file of named === undefined
+    ? [...files.decisions, ...(await beside(dirname(node.process.file)))]
+    : [named]) {
+    if (library.sources.has(file)) continue;
+    const real = await realpath(file).catch(() => undefined);
+    if (real === undefined || !files.folders.some((folder) => isInside(folder, real))) {
+      return faultAt(
+        node,
+        'INVALID_DIAGRAM',
+        `expected ${show(file)} to be a file inside the folders of the diagrams, but there is none there.`,
+      );
+    }
+    await library.add(sourceOf('decision', file, await readText(real)));
+  }
+  const found = library.findDecision(node);
+  return 'decision' in found ? undefined : found;
+}

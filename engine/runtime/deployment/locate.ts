@@ -1,0 +1,26 @@
+import { locateIn, type Location } from '../../journal/request-id.ts';
+import type { Node, Process } from '../../model/model.ts';
+import { own } from '../../values/json.ts';
+import type { Program } from './deployment.ts';
+
+/** Old ids of elements and flows, and their new ones. */
+export type Renames = Readonly<Record<string, string>>;
+
+/** An id is only renamed in a process that no longer has it: two processes may use the same id. */
+export function renamedIn({ nodes, flows }: Process, id: string, renames: Renames): string {
+  return nodes.has(id) || flows.has(id) ? id : (own(renames, id) ?? id);
+}
+
+/** Finds a request in these diagrams. */
+export function locate(program: Program, request: string, renames: Renames = {}): Location<Process, Node> {
+  return locateIn<Process, Node>(
+    {
+      main: program.processes[0],
+      process: (id) => program.library.processes.get(id),
+      node: ({ nodes }, id) => nodes.get(id),
+      callee: (call) => program.callee(call),
+      renamed: (process, id) => renamedIn(process, id, renames),
+    },
+    request,
+  );
+}

@@ -1,0 +1,112 @@
+import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
+import type { Logger } from 'pino';
+import type { Policy, ProcessSchemas } from '../../api/bindings.ts';
+import type { Clock, ParleyOptions } from '../../api/parley.ts';
+import { ParleyError } from '../../values/errors.ts';
+import { defaultLimits, type Limits } from '../../values/limits.ts';
+import { isObject } from '../../values/json.ts';
+import { checkKeys } from '../../values/keys.ts';
+import { show } from '../../values/wording.ts';
+import { bindingTable, checkedPolicy, type BindingTable } from './binding-table.ts';
+
+/** The options, checked and complete. */
+export interface Settings {
+  readonly diagrams: readonly string[];
+  readonly store: string | undefined;
+  readonly clock: Clock;
+  readonly logger: () => Logger;
+  readonly policy: Policy;
+  readonly limits: Limits;
+  readonly missingCalls: 'error' | 'wait';
+  readonly workspace: string;
+  readonly rememberMoves: boolean;
+  readonly bindings: BindingTable;
+  readonly schemas: ReadonlyMap<string, ProcessSchemas>;
+}
+
+const optionNames = [
+  'diagrams',
+  'handlers',
+  'judges',
+  'guards',
+  'schemas',
+  'store',
+  'clock',
+  'logger',
+  'policy',
+  'limits',
+  'missingCalls',
+  'workspace',
+  'rememberMoves',
+] satisfies (keyof ParleyOptions)[];
+
+export function settingsOf(options: ParleyOptions): Settings {
+  checkKeys(options, optionNames, 'createParley');
+  const {
+    diagrams = [],
+    store,
+    clock = { now: Date.now },
+    policy = {},
+    limits = {},
+    missingCalls = 'error',
+    schemas = {},
+  } = options;
+  const isText = (value: unknown): boolean => typeof value === 'string' && value.trim() !== '';
+  expect(
+    Array.isArray(diagrams) && diagrams.every(isText),
+    'diagrams',
+    'a list of files or folders',
+    diagrams,
+  );
+  expect(
+    store === undefined || isText(store),
+    'store',
+    'a SQLite file or a postgres:// URL',
+    typeof store === 'string' ? store : typeof store,
+  );
+  expect(typeof clock?.now === 'function', 'clock', 'an object such as { now: Date.now }', clock);
+  expect(
+    missingCalls === 'error' || missingCalls === 'wait',
+    'missingCalls',
+    '"error" or "wait"',
+    missingCalls,
+  );
+  checkKeys(policy, ['attempts', 'backoff', 'timeout'], 'policy');
+  checkKeys(limits, Object.keys(defaultLimits), 'limits');
+  const givenLimits = Object.entries(limits).filter(([, value]) => value !== undefined);
+  for (const [name, value] of givenLimits)
+    expect(typeof value === 'number' && value >= 1, `limits.${name}`, 'a number from 1', value);
+  expect(isObject(schemas), 'schemas', 'an object with process ids as keys', schemas);
+  const givenSchemas = Object.entries(schemas).filter(
+    (entry): entry is [string, ProcessSchemas] => entry[1] !== undefined,
+  );
+  for (const [id, each] of givenSchemas)
+    checkKeys(each, ['input', 'checkInput', 'outputs', 'records'], `schemas.${id}`);
+
+  let { logger } = options;
+  return {
+    diagrams,
+    store,
+    clock: { now: () => Math.floor(Number(clock.now())) },
+    logger: () => (logger ??= standardErrorLogger()),
+    policy: checkedPolicy(policy, 'policy'),
+    limits: { ...defaultLimits, ...Object.fromEntries(givenLimits) },
+    missingCalls,
+    workspace: resolve(options.workspace ?? '.'),
+    rememberMoves: options.rememberMoves !== false,
+    bindings: bindingTable([options]),
+    schemas: new Map(givenSchemas),
+  };
+}
+
+function expect(holds: boolean, name: string, expected: string, found: unknown): void {
+  if (!holds)
+    throw new ParleyError('INVALID_OPTION', `${name}: expected ${expected}, but found ${show(found)}.`);
+}
+
+/** pino is loaded when something first logs: most runs never do. */
+export function standardErrorLogger(level = 'info'): Logger {
+  const pino = createRequire(import.meta.url)('pino') as typeof import('pino');
+  return pino({ level, base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
+}

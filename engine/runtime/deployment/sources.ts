@@ -1,0 +1,78 @@
+import { createHash } from 'node:crypto';
+import { readdir, realpath, stat } from 'node:fs/promises';
+import { dirname, isAbsolute, join, normalize, relative, sep } from 'node:path';
+import { ParleyError } from '../../values/errors.ts';
+import type { SourceRef } from '../../api/entry.ts';
+import { unreadable } from '../../values/read-file.ts';
+
+export type Source = SourceRef & { readonly text: string };
+
+export function sourceOf(kind: Source['kind'], file: string, text: string): Source {
+  return { kind, file, hash: createHash('sha256').update(text).digest('hex'), text };
+}
+
+export interface FoundFiles {
+  readonly diagrams: readonly string[];
+  /** DMN files that were named, or lie in a folder that was. */
+  readonly decisions: readonly string[];
+  /** Real paths of the folders in which a `decision ref` may read. */
+  readonly folders: readonly string[];
+}
+
+const isDiagram = (name: string): boolean => /\.(bpmn2?|bpmn20\.xml|bpmn\.xml)$/i.test(name);
+export const isDecisionFile = (name: string): boolean => /\.dmn(\.xml)?$/i.test(name);
+
+/** Told of a file that cannot be read at all. If it returns, loading goes on without that file. */
+export type OnUnreadable = (error: unknown) => void;
+
+export const stopLoading: OnUnreadable = (error) => {
+  throw error;
+};
+
+export async function findFiles(
+  paths: readonly string[],
+  onUnreadable: OnUnreadable = stopLoading,
+): Promise<FoundFiles> {
+  const seen = new Set<string>();
+  const found = { diagrams: [] as string[], decisions: [] as string[], folders: [] as string[] };
+
+  const visit = (path: string, wasNamed: boolean): Promise<number> =>
+    gather(path, wasNamed).catch((error: unknown) => {
+      onUnreadable(error);
+      return 1;
+    });
+
+  async function gather(path: string, wasNamed: boolean): Promise<number> {
+    const [real, stats] = await Promise.all([realpath(path), stat(path)]).catch((cause: unknown) => {
+      throw unreadable(path, cause);
+    });
+    if (wasNamed) found.folders.push(stats.isDirectory() ? real : dirname(real));
+    if (seen.has(real)) return 1;
+    seen.add(real);
+    if (!stats.isDirectory()) return found[isDecisionFile(path) ? 'decisions' : 'diagrams'].push(path) && 1;
+    let count = 0;
+    const entries = await readdir(path, { withFileTypes: true });
+    for (const entry of entries.sort((one, other) => (one.name < other.name ? -1 : 1))) {
+      const { name } = entry;
+      const isWanted = entry.isDirectory()
+        ? name !== 'node_modules'
+        : isDiagram(name) || isDecisionFile(name);
+      if (isWanted && !name.startsWith('.')) count += await visit(join(path, name), false);
+    }
+    return count;
+  }
+
+  for (const path of paths) {
+    if (path === '-') found.diagrams.push(path);
+    else if ((await visit(normalize(path), true)) === 0) {
+      const message = `${path}: expected .bpmn files in this folder, but found none.`;
+      onUnreadable(new ParleyError('UNREADABLE_FILE', message, { file: path }));
+    }
+  }
+  return found;
+}
+
+export function isInside(folder: string, file: string): boolean {
+  const path = relative(folder, file);
+  return path.split(sep)[0] !== '..' && !isAbsolute(path);
+}

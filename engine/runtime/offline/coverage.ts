@@ -1,0 +1,57 @@
+import type { ProcessTrace } from '../../api/parley.ts';
+import type { Library } from '../deployment/definitions.ts';
+import type { Observer } from '../../machine/execution-context.ts';
+import type { Flow, Node, Process } from '../../model/model.ts';
+
+export interface ProcessCoverage {
+  readonly process: string;
+  readonly steps: { readonly total: number; readonly missed: readonly string[] };
+  readonly flows: { readonly total: number; readonly missed: readonly string[] };
+}
+
+export interface Coverage {
+  /** Of all steps and flows together, rounded down to a tenth. */
+  readonly percent: number;
+  readonly processes: readonly ProcessCoverage[];
+}
+
+/** Where tokens have been, over any number of runs on one library. */
+export class Footprints {
+  readonly #passed = new Set<Node | Flow>();
+  readonly observer: Observer = (_, part) => void this.#passed.add(part);
+
+  has(part: Node | Flow): boolean {
+    // No token goes through the event that ties an activity to its compensation.
+    const isTie = 'event' in part && part.type === 'boundary' && part.event?.type === 'compensate';
+    const host = isTie ? part.scope.nodes.find(({ boundaries }) => boundaries.includes(part)) : undefined;
+    return this.#passed.has(host?.compensation ?? part);
+  }
+
+  traces(library: Library, processes: Iterable<Process>): ProcessTrace[] {
+    const ids = (parts: Iterable<Node | Flow>): string[] =>
+      [...parts].filter((part) => this.has(part)).map(({ id }) => id);
+    return [...processes].map(({ id: process, name, file, nodes, flows }) => ({
+      process,
+      name,
+      xml: library.sources.get(file)!.text,
+      elements: ids(nodes.values()),
+      flows: ids(flows.values()),
+    }));
+  }
+
+  coverage(processes: Iterable<Process>): Coverage {
+    const count = (parts: ReadonlyMap<string, Node | Flow>): ProcessCoverage['steps'] => {
+      const drawn = [...parts.values()].filter((part) => !('isLink' in part && part.isLink));
+      return { total: drawn.length, missed: drawn.filter((part) => !this.has(part)).map(({ id }) => id) };
+    };
+    const each = [...processes].map(({ id, nodes, flows }) => ({
+      process: id,
+      steps: count(nodes),
+      flows: count(flows),
+    }));
+    const counts = each.flatMap(({ steps, flows }) => [steps, flows]);
+    const total = counts.reduce((sum, part) => sum + part.total, 0);
+    const missed = counts.reduce((sum, part) => sum + part.missed.length, 0);
+    return { percent: total === 0 ? 0 : Math.floor((1000 * (total - missed)) / total) / 10, processes: each };
+  }
+}

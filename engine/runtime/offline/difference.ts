@@ -1,0 +1,147 @@
+import { describeEntry } from '../../journal/entry-sentence.ts';
+import { RequestHistory } from '../../journal/request-history.ts';
+import { isConsequence, type Entry } from '../../api/entry.ts';
+import { elementIn } from '../../journal/request-id.ts';
+import type { Program } from '../deployment/deployment.ts';
+import { placeOf } from '../../model/faults.ts';
+import { isList, isObject, own, type Json, type JsonObject } from '../../values/json.ts';
+import { locate } from '../deployment/locate.ts';
+import { diffOf } from './text-diff.ts';
+
+/** The first step at which a replay leaves its recording. */
+export interface Difference {
+  /** The request that it is about, with its chain of calls. */
+  readonly request?: string;
+  readonly expected: string;
+  readonly found: string;
+  /** All of it in words, with the place in the diagram and a diff. */
+  readonly message: string;
+}
+
+/** Like `aboutRequest`, for a request that may not be open, or not in the diagram at all. */
+export function aboutAddress(program: Program, request: string, sentence: string): string {
+  const { node, calls } = locate(program, request);
+  return [
+    `${node ? placeOf(node) : elementIn(request)}: ${sentence}`,
+    ...calls
+      .slice(-5)
+      .toReversed()
+      .map((call) => `called from ${call.process.id} ${call.node.id}`),
+  ].join('\n  ');
+}
+
+/** An entry on one line. */
+export function sentenceOf(program: Program, entry: Entry, journal: readonly Entry[]): string {
+  const around = { nameOf: flowNames(program), requests: new RequestHistory(journal) };
+  return describeEntry(entry, around).replace(/:?\n[^]*/, '.');
+}
+
+/** Gives a flow's id its label. */
+function flowNames({ processes }: Program): (id: string) => string {
+  return (id) => {
+    const name = processes.find(({ flows }) => flows.has(id))?.flows.get(id)!.name;
+    return name ? `"${name}" (${id})` : id;
+  };
+}
+
+export function isSameJson(
+  one: Json | undefined,
+  other: Json | undefined,
+  isSameLeaf?: (one: Json | undefined, other: Json | undefined) => boolean,
+): boolean {
+  if (one === other) return true;
+  if (isList(one) && isList(other))
+    return one.length === other.length && one.every((item, at) => isSameJson(item, other[at], isSameLeaf));
+  if (!isObject(one) || !isObject(other)) return isSameLeaf?.(one, other) ?? false;
+  for (const key in one) if (!isSameJson(one[key], own(other, key), isSameLeaf)) return false;
+  for (const key in other) if (other[key] !== undefined && !Object.hasOwn(one, key)) return false;
+  return true;
+}
+
+/** What counts of a move or an entry: not its time, which is the recording's, nor a line of a file. */
+export function essenceOf(entry: object): JsonObject {
+  const { seq: _, at: __, attempt: ___, ...rest } = entry as JsonObject;
+  const { type, error } = rest;
+  if (type === 'resolved' || !isObject(error) || typeof error.message !== 'string') return rest;
+  return { ...rest, error: { ...error, message: error.message.replace(/^.*?:\d+ /, '') } };
+}
+
+/** Who held a claim is no part of what happened, and neither is the order in which one move opens requests. */
+function steps(entries: readonly Entry[]): Entry[] {
+  const kept = entries.filter(
+    ({ type }) => type !== 'started' && type !== 'attempted' && type !== 'released',
+  );
+  const groups: Entry[][] = [];
+  for (const entry of kept) {
+    if (isConsequence(entry) && entry.type !== 'finished' && groups.at(-1)?.[0]!.type === entry.type)
+      groups.at(-1)!.push(entry);
+    else groups.push([entry]);
+  }
+  return groups.flatMap((group) =>
+    group.sort((one, other) => (requestOf(one)! < requestOf(other)! ? -1 : 1)),
+  );
+}
+
+function requestOf(entry: Entry | undefined): string | undefined {
+  return entry && 'request' in entry && entry.request !== '' ? entry.request : undefined;
+}
+
+/** `remarks` are asked for only if there is a difference, and follow it. */
+export function firstDifference(
+  program: Program,
+  recording: readonly Entry[],
+  replayed: readonly Entry[],
+  remarks: () => readonly string[],
+): Difference | undefined {
+  const [expected, found] = [steps(recording), steps(replayed)];
+  for (let at = 0; at < Math.max(expected.length, found.length); at++) {
+    const [one, other] = [expected[at], found[at]];
+    if (one && other && isSameJson(essenceOf(one), essenceOf(other))) continue;
+    const sentence = (entry: Entry | undefined): string =>
+      entry ? sentenceOf(program, entry, [...recording, ...replayed]) : 'nothing more.';
+    const isSameStep = one && other && one.type === other.type && requestOf(one) === requestOf(other);
+    const isNew =
+      requestOf(other) !== undefined && !expected.some((entry) => requestOf(entry) === requestOf(other));
+    return differenceAt(program, {
+      request: isNew ? requestOf(other) : (requestOf(one) ?? requestOf(other)),
+      heading: one
+        ? `the run leaves the recording at entry ${one.seq}.`
+        : 'the run goes on where the recording stops.',
+      expected: sentence(one),
+      found: sentence(other) === sentence(one) ? 'the same step, with other content.' : sentence(other),
+      diff: isSameStep ? diffOf(contentOf(one), contentOf(other)) : '',
+      remarks: remarks(),
+    });
+  }
+  return undefined;
+}
+
+function contentOf(entry: Entry): JsonObject {
+  const { type: _, request: __, ...rest } = essenceOf(entry);
+  return rest;
+}
+
+export function differenceAt(
+  program: Program,
+  parts: Omit<Difference, 'message'> & {
+    readonly heading: string;
+    readonly diff?: string;
+    readonly remarks?: readonly string[];
+  },
+): Difference {
+  const { request, heading, expected, found, diff = '', remarks = [] } = parts;
+  const lines = [
+    `expected: ${expected}`,
+    `found:    ${found}`,
+    ...(diff === '' ? [] : diff.split('\n').map((line) => `  ${line}`)),
+    ...remarks,
+  ];
+  const place =
+    request === undefined ? `${program.pinned.process}: ${heading}` : aboutAddress(program, request, heading);
+  return {
+    ...(request !== undefined && { request }),
+    expected,
+    found,
+    message: [place, ...lines].join('\n  '),
+  };
+}

@@ -1,0 +1,28 @@
+import type { CallOptions } from '../../api/parley.ts';
+import { ParleyError } from '../../values/errors.ts';
+import { checkKeys } from '../../values/keys.ts';
+import { acceptParty, type Party } from '../../values/party.ts';
+import { show } from '../../values/wording.ts';
+
+/** Who made a call and under what key, as the journal keeps them. */
+export interface Signature {
+  readonly by?: Party;
+  readonly key?: string;
+}
+
+const longestKey = 1_000;
+
+export function signatureOf(options: CallOptions, known: readonly string[], call: string): Signature {
+  checkKeys(options, known, call);
+  const { by, key } = options;
+  if (key !== undefined && (typeof key !== 'string' || key === '' || key.length > longestKey)) {
+    throw new ParleyError(
+      'INVALID_OPTION',
+      `${call}: expected key to be text of 1 to ${longestKey} characters, but found ${show(key)}.`,
+    );
+  }
+  return {
+    ...(by !== undefined && { by: acceptParty(by, `${call}: by`, 'INVALID_OPTION') }),
+    ...(key !== undefined && { key }),
+  };
+}

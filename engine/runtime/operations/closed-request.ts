@@ -1,0 +1,72 @@
+import { ParleyError } from '../../values/errors.ts';
+import type { Entry } from '../../api/entry.ts';
+import { sidePurposeIn, elementIn } from '../../journal/request-id.ts';
+import { isClosing } from '../../journal/request-history.ts';
+import { locate } from '../deployment/locate.ts';
+import { currentId } from '../../machine/state.ts';
+import { branchesOf, findBranch, yesOrNo } from '../../model/branches.ts';
+import type { LiveRun } from '../actor/live-run.ts';
+import type { RunShelf } from '../actor/run-repository.ts';
+import { isObject, noData, type JsonObject } from '../../values/json.ts';
+import { didYouMean, show } from '../../values/wording.ts';
+import type { Signature } from './call-options.ts';
+import { isSame, refusal, whatIsOpen, wholeJournal, whyClosed } from './refusal.ts';
+
+/** Refuses an answer to a request that is not open, unless it is the winning answer again. */
+export async function explainClosed(
+  shelf: RunShelf,
+  run: LiveRun,
+  target: string | undefined,
+  sent: JsonObject,
+  signature: Signature,
+): Promise<void> {
+  const { state } = run;
+  const journal = await wholeJournal(shelf, run);
+  const lastAsked = currentId(state, journal.findLast((entry) => entry.type === 'asked')?.request);
+  const isMeant = (id: string): boolean =>
+    target === undefined ? id === lastAsked : id === target || elementIn(id) === target;
+  const closings = journal.filter(isClosing);
+  const keyed = closings.find(
+    (entry) => signature.key !== undefined && entry.type === 'resolved' && entry.key === signature.key,
+  );
+  if (keyed) {
+    if ((target === undefined || isMeant(keyed.request)) && isSameAnswer(run, keyed, sent)) return;
+    const message = `run ${state.id}: the key ${show(signature.key)} was used for another answer, to ${keyed.request}.`;
+    throw refusal(run, keyed.request, new ParleyError('KEY_REUSED', message), sent, signature);
+  }
+  const closing = closings.findLast(({ request }) => isMeant(request));
+  if (closing === undefined) {
+    const hint = didYouMean(
+      String(target),
+      [...state.requests.values()].flatMap(({ id, node }) => [id, node.id]),
+    );
+    const missing = target === undefined ? 'no question has been put' : `there is no request ${show(target)}`;
+    throw new ParleyError('UNKNOWN_REQUEST', `run ${state.id}: ${missing}.${hint} ${whatIsOpen(run)}`, {
+      run: state.id,
+    });
+  }
+  // Under two keys, the same words are two answers.
+  const isOwn =
+    closing.type === 'resolved' &&
+    isSame(closing.by, signature.by) &&
+    (closing.key === undefined || signature.key === undefined);
+  if (!isOwn || !isSameAnswer(run, closing, sent))
+    throw refusal(run, closing.request, whyClosed(run, closing, journal), sent, signature);
+}
+
+function isSameAnswer(
+  { program, state }: LiveRun,
+  won: Entry,
+  { output, choice, error }: JsonObject,
+): boolean {
+  if (won.type !== 'resolved' || won.resolver !== 'outside') return false;
+  if (won.facts) return isSame(won.facts, output ?? noData);
+  const { node } = locate(program, currentId(state, won.request));
+  const names = choice === undefined ? [] : [choice].flat();
+  const isYesOrNo = ['repeat', 'enough'].includes(sidePurposeIn(won.request)!);
+  const branches = node === undefined ? [] : isYesOrNo ? yesOrNo(node) : branchesOf(node);
+  const chosen = names.map((name) => (typeof name === 'string' ? findBranch(branches, name)?.id : undefined));
+  const isSameChoice = node !== undefined && isSame(new Set(chosen), new Set(won.choice));
+  const code = isObject(error) ? error.code : undefined;
+  return isSameChoice && isSame(won.output, output) && won.error?.code === code;
+}

@@ -1,0 +1,162 @@
+import type { CompleteOptions } from '../../api/parley.ts';
+import { ParleyError } from '../../values/errors.ts';
+import type { Resolution } from '../../api/entry.ts';
+import type { Program } from '../deployment/deployment.ts';
+import { currentId, type Request } from '../../machine/state.ts';
+import { acceptCall, acceptChoice, acceptItems, acceptOutput, asObject } from '../actor/acceptance.ts';
+import { decideBranch } from '../actor/computed.ts';
+import { dutyOf, factsOf } from '../actor/resolver.ts';
+import type { LiveRun } from '../actor/live-run.ts';
+import { kindOf } from '../actor/request-view.ts';
+import type { RunShelf } from '../actor/run-repository.ts';
+import type { Command } from '../actor/run-actor.ts';
+import { isObject, noData, toJson, type JsonObject } from '../../values/json.ts';
+import { describeParty, mayBe, type Party } from '../../values/party.ts';
+import type { Reply } from '../../values/reply.ts';
+import { listOf, show } from '../../values/wording.ts';
+import { signatureOf } from './call-options.ts';
+import { explainClosed } from './closed-request.ts';
+import { acceptOrRefuse } from './refusal.ts';
+
+const optionNames = ['output', 'choice', 'error', 'reason', 'by', 'key', 'wait'];
+
+/** Resolves a request from outside. Without `target`, it is the run's one open question. */
+export function completing(shelf: RunShelf, target: string | undefined, options: CompleteOptions): Command {
+  const signature = signatureOf(options, optionNames, 'complete');
+  const { output, choice, error, reason } = options;
+  const { replySize } = shelf.settings.limits;
+  const sent = toJson(
+    { output, choice, error, reason },
+    'the answer',
+    'INVALID_OUTPUT',
+    replySize,
+  ) as JsonObject;
+
+  // An answer is to the question that was open when it came. If a deadline or a rival closes that one first,
+  // the answer must not pass to the next, which its sender has never seen.
+  let question: string | undefined;
+  const aim = (run: LiveRun): void => {
+    const [only, other] = fitting(run, target);
+    if (only?.question && other === undefined) question ??= only.id;
+  };
+
+  const command: Command = (run) => {
+    const isRepeat = signature.key !== undefined && run.state.keys.has(signature.key);
+    const meant = currentId(run.state, isRepeat ? target : (question ?? target));
+    const request = isRepeat ? undefined : findOpen(run, meant);
+    if (request === undefined) return explainClosed(shelf, run, meant, sent, signature);
+    const now = shelf.settings.clock.now();
+    const resolution = acceptOrRefuse(run, request, sent, signature, () =>
+      acceptAnswer(run.program, request, sent, signature.by, now),
+    );
+    const remark = typeof sent.reason === 'string' && { reason: sent.reason };
+    return run.append(
+      { type: 'resolved', request: request.id, resolver: 'outside', ...resolution, ...remark, ...signature },
+      now,
+    );
+  };
+  return Object.assign(command, { aim });
+}
+
+function fitting({ state }: LiveRun, target: string | undefined): Request[] {
+  const exact = target === undefined ? undefined : state.requests.get(target);
+  if (exact) return [exact];
+  return [...state.requests.values()].filter(({ node, question }) =>
+    target === undefined ? question : node.id === target,
+  );
+}
+
+function findOpen(run: LiveRun, target: string | undefined): Request | undefined {
+  const { state } = run;
+  const found = fitting(run, target);
+  if (found.length <= 1) return found[0];
+  const message = `run ${state.id}: several requests fit. Name one of ${listOf(found.map(({ id }) => id))}.`;
+  throw new ParleyError('UNKNOWN_REQUEST', message, { run: state.id });
+}
+
+export function acceptAnswer(
+  program: Program,
+  request: Request,
+  sent: JsonObject,
+  by: Party | undefined,
+  now: number,
+): Resolution {
+  const { purpose, question, incident } = request;
+  const duty = dutyOf(program, request);
+  const kind = kindOf(request);
+  // A condition that cannot be evaluated never will be, so somebody may decide in its place.
+  const isStandIn =
+    duty === 'engine' && incident && (kind === 'choice' || purpose === 'items' || purpose === 'task');
+  // Nor will data that does not fit a callee ever change, so somebody may give the input.
+  const lacksInput = duty === 'engine' && purpose === 'call' && incident?.code === 'INVALID_INPUT';
+  if (duty !== 'outside' && !isStandIn && !lacksInput) {
+    const owner =
+      typeof duty === 'object'
+        ? `its ${duty.slot === 'judge' ? 'judge' : 'handler'}`
+        : duty === 'clock'
+          ? 'the clock'
+          : 'the diagram';
+    throw new ParleyError('NOT_OPEN', `this step is resolved by ${owner}, and is not open to anybody else.`);
+  }
+  const askedOf = question?.askedOf;
+  if (by && askedOf && !mayBe(by, askedOf)) {
+    const message = `expected a reply from ${describeParty(askedOf)}, but this one is from ${describeParty(by)}. The question stays open.`;
+    throw new ParleyError('WRONG_ANSWERER', message);
+  }
+  const { output, choice, error } = sent;
+  if (error !== undefined) return acceptError(request, sent);
+  if (kind !== 'choice' && choice !== undefined && purpose !== 'condition') {
+    throw new ParleyError(
+      'INVALID_CHOICE',
+      `expected an output for this ${kind}, but found the choice ${show(choice)}.`,
+    );
+  }
+  if (purpose === 'task' || (purpose === 'message' && request.node.type === 'task'))
+    return acceptOutput(program, request, output);
+  if (purpose === 'call') return { output: acceptCall(program, request, output) };
+  const fields = asObject(output, 'INVALID_OUTPUT', 'the output');
+  if (purpose === 'items') return acceptItems(program, fields?.items);
+  const facts = factsOf(program, request);
+  if (facts && choice === undefined) return decideBranch(program, request, fields ?? noData, now);
+  if (facts && !incident) {
+    throw new ParleyError(
+      'INVALID_CHOICE',
+      `a decision table makes this choice. Give it ${listOf(facts, 'and')} as the output.`,
+    );
+  }
+  if (
+    purpose === 'condition' &&
+    choice !== undefined &&
+    acceptChoice(request, choice, 'the choice was')[0] !== 'yes'
+  ) {
+    throw new ParleyError(
+      'INVALID_CHOICE',
+      'a conditional event is completed once its condition holds. Until then, leave it open.',
+    );
+  }
+  return {
+    ...(kind === 'choice' && { choice: acceptChoice(request, choice, 'the choice was') }),
+    ...(fields && { output: fields }),
+  };
+}
+
+function acceptError({ purpose }: Request, { error, output, choice }: JsonObject): Resolution {
+  const { code, message = code } = isObject(error) ? error : noData;
+  if (
+    typeof code !== 'string' ||
+    typeof message !== 'string' ||
+    output !== undefined ||
+    choice !== undefined
+  ) {
+    throw new ParleyError(
+      'INVALID_OUTPUT',
+      `expected an error to be { code, message? } and to come alone, but found ${show(error)}.`,
+    );
+  }
+  if (purpose !== 'task') throw new ParleyError('INVALID_OUTPUT', 'expected an error only for a task.');
+  return { error: { code, message } };
+}
+
+export function asReply(reply: string | null | Reply): Reply {
+  return reply === null ? { silent: true } : typeof reply === 'string' ? { text: reply } : reply;
+}

@@ -1,0 +1,163 @@
+import type { ForkOptions } from '../../api/parley.ts';
+import type { Run } from '../../api/run.ts';
+import { signatureOf } from './call-options.ts';
+import { asReply, completing } from './complete.ts';
+import { newRunId } from './start.ts';
+import { BpmnError, ParleyError, type ErrorCode } from '../../values/errors.ts';
+import type { Entry, Move } from '../../api/entry.ts';
+import { elementIn } from '../../journal/request-id.ts';
+import { historyOf, numbered, type PlainEntry } from '../../journal/migrations.ts';
+import { formatJournal, parseJournal } from '../../journal/journal-file.ts';
+import { closes } from '../../journal/request-history.ts';
+import type { Program } from '../deployment/deployment.ts';
+import type { Request } from '../../machine/state.ts';
+import { Attempt } from '../actor/attempt.ts';
+import { dutyOf } from '../actor/resolver.ts';
+import { headerOf, type LiveRun } from '../actor/live-run.ts';
+import { kindOf } from '../actor/request-view.ts';
+import type { RunShelf } from '../actor/run-repository.ts';
+import type { Runner } from '../actor/runner.ts';
+import { isoTime } from '../../values/iso-time.ts';
+import { didYouMean, listOf, show } from '../../values/wording.ts';
+import { parting, retrace, whereItRests } from '../offline/retrace.ts';
+import { todaysProgram } from './todays-deployment.ts';
+
+const optionNames = ['at', 'reply', 'output', 'choice', 'error', 'reason', 'by', 'wait'];
+
+/** A stored run is forked on the diagrams that it is on; a journal from elsewhere, on today's. */
+export async function fork(
+  runner: Runner,
+  from: string | readonly Entry[],
+  options: ForkOptions,
+): Promise<Run> {
+  const { shelf } = runner;
+  runner.checkOpen();
+  signatureOf(options, optionNames, 'fork');
+  const { at, reply, wait, ...given } = options;
+  if (reply !== undefined && given.output !== undefined)
+    throw new ParleyError('INVALID_OPTION', 'fork: expected a reply or an output, but found both.');
+  const journal = Array.isArray(from)
+    ? parseJournal(formatJournal(from), 'the journal')
+    : await shelf.journal(from as string);
+  const history = historyOf(journal);
+  const { run: origin, redacted } = headerOf(history);
+  if (redacted)
+    throw new ParleyError(
+      'INVALID_JOURNAL',
+      `run ${origin}: this copy of its journal is redacted, and a real run must not go on from placeholders.`,
+    );
+  const program =
+    typeof from === 'string'
+      ? await shelf.programs.forRun(headerOf(history))
+      : await keptProgram(shelf, journal);
+
+  const now = shelf.settings.clock.now();
+  const id = requestAt(history, at);
+  const closing = history.findIndex((entry) => closes(entry, id));
+  const end =
+    closing < 0
+      ? history.length
+      : history.findLastIndex(
+          (entry, index) => index <= closing && (entry.type === 'resolved' || entry.type === 'stopped'),
+        );
+  const forkedFrom = { run: origin, request: id };
+  const past = history.slice(0, end).flatMap((entry): PlainEntry[] => {
+    if (entry.type === 'attempted' || entry.type === 'released' || entry.type === 'refused') return [];
+    if (entry.type !== 'started' && entry.type !== 'resolved') return [entry];
+    const { key: _, ...rest } = entry;
+    return [rest.type === 'started' ? { ...rest, run: newRunId(now), forkedFrom } : rest];
+  });
+  const run = await retrace(program, numbered(past));
+  const request = run.state.requests.get(id);
+  if (request === undefined) throw parting(program, id, `expected it to be open, but ${whereItRests(run)}`);
+
+  const inherited = run.seq;
+  const answer = { ...given, ...(reply !== undefined && { output: asReply(reply) }) };
+  const isAnswered = answer.output !== undefined || answer.choice !== undefined || answer.error !== undefined;
+  askAgain(run, now, isAnswered ? request : undefined);
+  if (isAnswered) await resolve(shelf, run, request, answer, now);
+  else if (request.incident) run.append({ type: 'retried', request: id }, now);
+  await shelf.save(run);
+  // What the first run told people is no news.
+  await shelf.store.markAnnounced(run.state.id, inherited);
+  return (await runner.ask(run.state.id, undefined, wait !== false)).run;
+}
+
+async function keptProgram(shelf: RunShelf, journal: readonly Entry[]): Promise<Program> {
+  const { program, sources } = await todaysProgram(shelf, journal, headerOf(journal).format);
+  await shelf.store.keepSources(new Map(sources.map(({ hash, text }) => [hash, text])));
+  return program;
+}
+
+function requestAt(history: readonly PlainEntry[], at: unknown): string {
+  const ids = history.flatMap((entry) => (entry.type === 'opened' ? [entry.request] : []));
+  const fitting = ids.includes(at as string) ? [at as string] : ids.filter((id) => elementIn(id) === at);
+  if (fitting.length === 1) return fitting[0]!;
+  const answered = history.flatMap((entry) =>
+    entry.type === 'resolved' && entry.resolver === 'outside' ? [entry.request] : [],
+  );
+  const hint =
+    didYouMean(typeof at === 'string' ? at : '', [...ids, ...ids.map(elementIn)]) ||
+    (answered.length > 0 ? ` It has answers to ${listOf(answered, 'and')}.` : '');
+  throw new ParleyError(
+    'UNKNOWN_REQUEST',
+    fitting.length > 1
+      ? `fork: several requests fit. Name one of ${listOf(fitting)}.`
+      : `fork: expected a request of the journal to fork at, but found ${show(at)}.${hint}`,
+  );
+}
+
+/** Nobody has been silent in the fork, so each open question gets its whole time again. */
+function askAgain(run: LiveRun, now: number, except: Request | undefined): void {
+  const asked = new Map(
+    run.unsaved.flatMap((entry) => (entry.type === 'asked' ? [[entry.request, entry] as const] : [])),
+  );
+  for (const request of run.state.requests.values()) {
+    if (!request.question || request === except) continue;
+    const { seq: _, at, ...move } = asked.get(request.id)!;
+    run.append(
+      request.due === undefined ? move : { ...move, deadline: isoTime(now + request.due - Date.parse(at)) },
+      now,
+    );
+  }
+}
+
+/** In a fork, the caller may also speak for a handler, a judge or a condition. Their guards still hold. */
+async function resolve(
+  shelf: RunShelf,
+  run: LiveRun,
+  request: Request,
+  answer: Omit<ForkOptions, 'at'>,
+  now: number,
+): Promise<void> {
+  const duty = dutyOf(run.program, request);
+  const isChoice = kindOf(request) === 'choice';
+  const isOverruled =
+    typeof duty === 'object' || (duty === 'engine' && (isChoice || request.purpose === 'task'));
+  if (!isOverruled) return completing(shelf, request.id, answer)(run);
+  const { output, choice, error, reason, by } = answer;
+  if (isChoice !== (choice !== undefined) && !error) {
+    throw new ParleyError(
+      'INVALID_CHOICE',
+      `fork: expected ${isChoice ? 'a choice' : 'an output'} for ${request.id}, but found ${isChoice ? 'none' : 'a choice'}.`,
+    );
+  }
+  const call = (): unknown => {
+    if (error) throw new BpmnError(error.code, error.message);
+    return choice === undefined ? output : { choice, output, reason };
+  };
+  const binding = {
+    slot: isChoice ? 'judge' : 'handler',
+    guards: [],
+    isBundled: false,
+    ...(typeof duty === 'object' && duty),
+    call,
+    pure: true,
+  } as const;
+  const move = new Attempt(run.program, run.state.id, request, binding, request.attempts + 1, now, (note) =>
+    run.append(note, now),
+  ).run() as Move;
+  if (move.type === 'faulted')
+    throw new ParleyError(move.error.code as ErrorCode, move.error.message, { request: request.id });
+  run.append(move.type === 'resolved' ? { ...move, resolver: 'outside', ...(by && { by }) } : move, now);
+}

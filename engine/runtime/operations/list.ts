@@ -1,0 +1,104 @@
+import type { RunFilter, RunPage } from '../../api/parley.ts';
+import type { Run, RunStatus } from '../../api/run.ts';
+import { ParleyError } from '../../values/errors.ts';
+import type { RunShelf } from '../actor/run-repository.ts';
+import type { Position, RunQuery } from '../../store/store.ts';
+import { addDuration, parseDuration } from '../../values/iso-time.ts';
+import { checkKeys } from '../../values/keys.ts';
+import { didYouMean, foldName, listOf, show } from '../../values/wording.ts';
+
+export const runStatuses: readonly RunStatus[] = [
+  'running',
+  'waiting',
+  'incident',
+  'ended',
+  'failed',
+  'cancelled',
+  'stuck',
+];
+
+const longestPage = 1_000;
+
+export async function getRun(shelf: RunShelf, id: string): Promise<Run> {
+  const run = await shelf.take(id);
+  shelf.putBack(run);
+  return run.view();
+}
+
+export async function listRuns(shelf: RunShelf, filter: RunFilter): Promise<RunPage> {
+  checkKeys(filter, ['status', 'process', 'lane', 'olderThan', 'inbox', 'limit', 'after'], 'runs');
+  const { status, process, lane, olderThan, inbox, limit = 50, after } = filter;
+  const statuses = status === undefined ? undefined : [...new Set([status].flat())];
+  for (const each of statuses ?? []) {
+    if (!runStatuses.includes(each))
+      refuse('status', listOf(runStatuses), each, didYouMean(String(each), runStatuses));
+  }
+  if (!Number.isInteger(limit) || limit < 1 || limit > longestPage)
+    refuse('limit', `a whole number from 1 to ${longestPage}`, limit);
+  for (const [name, text] of Object.entries({ process, lane })) {
+    if (text !== undefined && typeof text !== 'string') refuse(name, 'text', text);
+  }
+  const found = await shelf.store.list({
+    statuses,
+    process,
+    lane: lane === undefined ? undefined : foldName(lane),
+    updatedUntil: olderThan === undefined ? undefined : timeAgo(shelf, olderThan),
+    order: inbox ? 'inbox' : 'latest',
+    after: after === undefined ? undefined : positionIn(after),
+    limit: limit + 1,
+  });
+  const page = found.slice(0, limit);
+  const runs = await Promise.all(page.map(({ id }) => listed(shelf, id)));
+  const last = found.length > limit ? page.at(-1) : undefined;
+  return { runs: runs.filter((run) => run !== undefined), ...(last && { next: `${last.rank}.${last.id}` }) };
+}
+
+/** One run that cannot be read must not hide the others for ever: it is logged and left out. */
+async function listed(shelf: RunShelf, id: string): Promise<Run | undefined> {
+  try {
+    return await getRun(shelf, id).catch(skipIfPruned);
+  } catch (error) {
+    if (!(error instanceof ParleyError) || error.details.run !== id) throw error;
+    shelf.report(error, id);
+    return undefined;
+  }
+}
+
+export function skipIfPruned(error: unknown): undefined {
+  if (error instanceof ParleyError && error.code === 'UNKNOWN_RUN') return undefined;
+  throw error;
+}
+
+export function timeAgo({ settings }: RunShelf, olderThan: string): number {
+  const duration = typeof olderThan === 'string' ? parseDuration(olderThan) : undefined;
+  if (duration === undefined) refuse('olderThan', 'an ISO 8601 duration such as "P7D"', olderThan);
+  return Math.floor(addDuration(settings.clock.now(), duration, -1));
+}
+
+function positionIn(after: string): Position {
+  const [, rank, id] =
+    /^(-?\d{1,16})\.([\w-]+)$/.exec(after) ?? refuse('after', 'the "next" of the page before', after);
+  return { rank: Number(rank), id: id! };
+}
+
+function refuse(option: string, expected: string, found: unknown, hint = ''): never {
+  throw new ParleyError(
+    'INVALID_OPTION',
+    `${option}: expected ${expected}, but found ${show(found)}.${hint}`,
+  );
+}
+
+/** The ids that were `chosen`, or else those of all runs that fit, latest first. */
+export async function* runIds(
+  { store }: RunShelf,
+  chosen?: readonly string[],
+  fitting: Pick<RunQuery, 'statuses' | 'process'> = {},
+): AsyncGenerator<string> {
+  if (chosen) return yield* chosen;
+  for (let after: Position | undefined; ;) {
+    const page = await store.list({ ...fitting, order: 'latest', after, limit: 500 });
+    if (page.length === 0) return;
+    for (const { id } of page) yield id;
+    after = page.at(-1);
+  }
+}

@@ -1,0 +1,49 @@
+import type { Notice, WorkOptions } from '../../api/parley.ts';
+import { currentId } from '../../machine/state.ts';
+import type { RunShelf } from '../actor/run-repository.ts';
+import { skipIfPruned } from './list.ts';
+
+const runsPerPage = 100;
+
+/** Delivers each notice that nobody has been told of. The mark moves only after the hook returns. */
+export async function announce(
+  shelf: RunShelf,
+  onNotice: NonNullable<WorkOptions['onNotice']>,
+  signal: AbortSignal,
+): Promise<void> {
+  for (let after = ''; !signal.aborted;) {
+    const page = await shelf.store.unannounced(after, runsPerPage);
+    for (const { run, announced } of page) {
+      if (signal.aborted || (await shelf.store.isAnnouncer?.()) === false) return;
+      await announceRun(shelf, run, announced, onNotice)
+        .catch(skipIfPruned)
+        .catch((error: unknown) => shelf.report(error, run));
+    }
+    if (page.length < runsPerPage) return;
+    after = page.at(-1)!.run;
+  }
+}
+
+async function announceRun(
+  shelf: RunShelf,
+  id: string,
+  announced: number,
+  onNotice: NonNullable<WorkOptions['onNotice']>,
+): Promise<void> {
+  const entries = await shelf.journal(id, announced);
+  const run = await shelf.take(id);
+  shelf.putBack(run);
+  const { process, open } = run.view();
+  for (const entry of entries) {
+    if (entry.type !== 'asked' && entry.type !== 'notified') continue;
+    const head = { id: `${id}/${entry.seq}`, run: id, process, at: entry.at };
+    // A question that has been answered meanwhile is no longer news.
+    const request = open.find((each) => each.id === currentId(run.state, entry.request));
+    const notice: Notice | undefined =
+      entry.type === 'notified'
+        ? { ...head, type: 'note', text: entry.text }
+        : request && { ...head, type: 'question', request };
+    if (notice) await onNotice(notice);
+    await shelf.store.markAnnounced(id, entry.seq);
+  }
+}

@@ -1,0 +1,45 @@
+import type { FinalStatus } from '../../api/run.ts';
+import type { Started } from '../../api/entry.ts';
+import { defaultLimits } from '../../values/limits.ts';
+import { headerOf } from '../actor/live-run.ts';
+import { openStore, storeExists } from '../../store/open-store.ts';
+import type { Store } from '../../store/store.ts';
+
+/** How a run began and, once it has finished, how that was. */
+export interface RunOutline extends Pick<Started, 'run' | 'process' | 'input'> {
+  readonly finished?: { readonly status: FinalStatus; readonly end?: string };
+}
+
+export interface RunReader {
+  /** `name` is a run's id, or `PROCESS/KEY`. Asked again, it reads only the run's new entries. */
+  find(name: string): Promise<RunOutline | undefined>;
+  close(): Promise<void>;
+}
+
+/** Looks into a store without its diagrams, and moves nothing. Where there is no store, none is made. */
+export async function readRuns(target: string): Promise<RunReader | undefined> {
+  if (!(await storeExists(target))) return undefined;
+  const store = await openStore(target, defaultLimits);
+  const known = new Map<string, { readonly seq: number; readonly outline: RunOutline }>();
+  return {
+    async find(name) {
+      const id = await idOf(store, name);
+      if (id === undefined) return undefined;
+      const before = known.get(id);
+      const entries = await store.entries(id, before?.seq ?? 0);
+      if (entries === undefined) return undefined;
+      const { run, process, input } = before?.outline ?? headerOf(entries);
+      const finished = entries.find((entry) => entry.type === 'finished') ?? before?.outline.finished;
+      const outline = { run, process, input, finished };
+      known.set(id, { seq: entries.at(-1)?.seq ?? before!.seq, outline });
+      return outline;
+    },
+    close: () => store.close(),
+  };
+}
+
+// A process id is an XML name, and so has no slash.
+async function idOf(store: Store, name: string): Promise<string | undefined> {
+  const slash = name.indexOf('/');
+  return slash < 0 ? name : store.findByKey(name.slice(0, slash), name.slice(slash + 1));
+}

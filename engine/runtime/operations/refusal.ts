@@ -1,0 +1,96 @@
+import { isDeepStrictEqual } from 'node:util';
+import { ParleyError } from '../../values/errors.ts';
+import type { Entry, Resolution } from '../../api/entry.ts';
+import { RequestHistory } from '../../journal/request-history.ts';
+import type { Request } from '../../machine/state.ts';
+import { dutyOf } from '../actor/resolver.ts';
+import { aboutRequest } from '../actor/incident.ts';
+import type { LiveRun } from '../actor/live-run.ts';
+import type { RunShelf } from '../actor/run-repository.ts';
+import type { JsonObject } from '../../values/json.ts';
+import { describeParty } from '../../values/party.ts';
+import { listOf } from '../../values/wording.ts';
+import type { Signature } from './call-options.ts';
+
+export async function wholeJournal(shelf: RunShelf, run: LiveRun): Promise<readonly Entry[]> {
+  const stored = await shelf.journal(run.state.id);
+  return [...stored.slice(0, run.seq - run.unsaved.length), ...run.unsaved];
+}
+
+/** Journals what was sent, so that not even a refused answer is lost, and gives the error to throw. */
+export function refusal(
+  run: LiveRun,
+  request: string,
+  error: ParleyError,
+  sent: JsonObject,
+  { by }: Signature,
+): ParleyError {
+  const { code, message } = error;
+  run.append(
+    { type: 'refused', request, code, message, ...(by && { by }), sent },
+    run.program.settings.clock.now(),
+  );
+  return new ParleyError(code, message, { run: run.state.id, request, ...error.details });
+}
+
+/** What `accept` makes of an answer. If it objects, the answer is journalled, and the error says where. */
+export function acceptOrRefuse(
+  run: LiveRun,
+  request: Request,
+  sent: JsonObject,
+  signature: Signature,
+  accept: () => Resolution,
+): Resolution {
+  try {
+    return accept();
+  } catch (thrown) {
+    if (!(thrown instanceof ParleyError)) throw thrown;
+    const { id: element, process } = request.node;
+    const place = { process: process.id, element };
+    const placed = new ParleyError(thrown.code, aboutRequest(request, thrown.message), place);
+    throw refusal(run, request.id, placed, sent, signature);
+  }
+}
+
+/** A sentence that says what can be done instead. */
+export function whatIsOpen({ state, program }: LiveRun): string {
+  if (state.outcome) return `The run has finished: it is ${state.outcome.status}.`;
+  const open = [...state.requests.values()].filter((request) => dutyOf(program, request) === 'outside');
+  return open.length === 0
+    ? 'Nothing is open to answer.'
+    : `Open now: ${listOf(
+        open.map(({ id }) => id),
+        'and',
+      )}.`;
+}
+
+/** Why a request that the journal knows can no longer be answered. */
+export function whyClosed(
+  run: LiveRun,
+  closing: Entry & { readonly request: string },
+  journal: readonly Entry[],
+): ParleyError {
+  const { request } = closing;
+  const { how, at, by } = new RequestHistory(journal).closingOf(closing)!;
+  const about = `run ${run.state.id}: ${request}`;
+  if (closing.type === 'resolved' && closing.resolver === 'outside') {
+    const verb = how === 'failed' ? 'ended with an error' : how;
+    const what = how === 'silent' ? 'closed without an answer' : `${verb} by ${describeParty(by)}`;
+    return new ParleyError('ALREADY_ANSWERED', `${about} was already ${what} at ${at}.`, { by, at });
+  }
+  const what =
+    closing.type === 'withdrawn'
+      ? 'was withdrawn'
+      : how === 'deadline'
+        ? 'was closed by its deadline'
+        : 'was resolved inside the run';
+  return new ParleyError(
+    'TOO_LATE',
+    `${about} ${what} at ${at}, so this answer came too late. ${whatIsOpen(run)}`,
+    { at },
+  );
+}
+
+export function isSame(one: unknown, other: unknown): boolean {
+  return isDeepStrictEqual(one ?? undefined, other ?? undefined);
+}

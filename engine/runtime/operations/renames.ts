@@ -1,0 +1,96 @@
+import { ParleyError } from '../../values/errors.ts';
+import type { Entry } from '../../api/entry.ts';
+import { historyOf, type PlainEntry } from '../../journal/migrations.ts';
+import type { Catalog } from '../deployment/loaded-definitions.ts';
+import type { Program } from '../deployment/deployment.ts';
+import type { LiveRun } from '../actor/live-run.ts';
+import { isObject } from '../../values/json.ts';
+import { didYouMean, show } from '../../values/wording.ts';
+import { locate, renamedIn, type Renames } from '../deployment/locate.ts';
+import { parting, whereItRests } from '../offline/retrace.ts';
+
+export function checkRenames(renames: unknown, { library }: Catalog): void {
+  const refuse = (message: string): never => {
+    throw new ParleyError('INVALID_OPTION', `rename: ${message}`);
+  };
+  if (!isObject(renames))
+    return refuse(`expected an object with old ids as keys, but found ${show(renames)}.`);
+  const idsByProcess = [...library.processes.values()].map(
+    ({ nodes, flows }) => new Set([...nodes.keys(), ...flows.keys()]),
+  );
+  for (const [old, id] of Object.entries(renames)) {
+    const homes = idsByProcess.filter((ids) => ids.has(id as string));
+    if (homes.length === 0) {
+      const hint = didYouMean(
+        typeof id === 'string' ? id : '',
+        idsByProcess.flatMap((ids) => [...ids]),
+      );
+      refuse(`expected ${show(old)} to become an id in today's diagrams, but found ${show(id)}.${hint}`);
+    }
+    if (homes.every((ids) => ids.has(old))) {
+      refuse(
+        `expected ${show(old)} to be gone from today's diagram, but it is still there. An answer to the old step would reach it.`,
+      );
+    }
+  }
+}
+
+export function renamed(entry: PlainEntry, program: Program, renames: Renames): PlainEntry {
+  if (entry.type === 'started' && entry.startAt !== undefined) {
+    return { ...entry, startAt: renamedIn(program.processes[0]!, entry.startAt, renames) };
+  }
+  if (!('request' in entry)) return entry;
+  const { id: request, node } = locate(program, entry.request, renames);
+  if (node && entry.type === 'faulted')
+    return { ...entry, request, error: { ...entry.error, element: node.id } };
+  if (!node || entry.type !== 'resolved' || !entry.choice) return { ...entry, request };
+  const flows = (ids: readonly string[]): string[] => ids.map((id) => renamedIn(node.process, id, renames));
+  const { choice, overruled } = entry;
+  return {
+    ...entry,
+    request,
+    choice: flows(choice),
+    ...(overruled && { overruled: { ...overruled, choice: flows(overruled.choice) } }),
+  };
+}
+
+/** Also makes sure that every token still waits where it did, and that no id comes to mean another request. */
+export function formerIdsOf(
+  before: LiveRun,
+  after: LiveRun,
+  journal: readonly Entry[],
+  renames: Renames,
+): Record<string, string> {
+  const { program } = after;
+  const ids = new Map<string, string>();
+  for (const { id, node, token, incident } of before.state.requests.values()) {
+    const now = locate(program, id, renames).id;
+    if (after.state.requests.has(now)) ids.set(id, now);
+    // An event beside the token may be drawn out, and so may a step that nobody could get past.
+    else if (token?.node === node && !incident)
+      throw parting(program, now, `the run waits at ${show(id)}, but ${whereItRests(after)}`);
+  }
+  const earlier = [...(before.state.formerIds ?? [])].map(
+    ([former, id]) => [former, ids.get(id) ?? id] as const,
+  );
+  const past = new Set(
+    historyOf(journal).flatMap((entry) => (entry.type === 'opened' ? [entry.request] : [])),
+  );
+  const used = journal.flatMap((entry) =>
+    entry.type === 'opened' && !past.has(entry.request) ? [entry.request] : [],
+  );
+  const retraced = new Set(
+    after.unsaved.flatMap((entry) => (entry.type === 'opened' ? [entry.request] : [])),
+  );
+  const reused = [...used, ...earlier.map(([former]) => former)].find(
+    (id) => !retraced.has(id) && locate(program, id).node,
+  );
+  if (reused !== undefined) {
+    throw parting(
+      program,
+      reused,
+      `the run has used the id ${show(reused)} for a step that was renamed since. Give the new step another id.`,
+    );
+  }
+  return Object.fromEntries([...earlier, ...[...ids].filter(([id, now]) => id !== now)]);
+}

@@ -1,0 +1,78 @@
+import type { SendOptions } from '../../api/parley.ts';
+import { ParleyError } from '../../values/errors.ts';
+import { locate } from '../deployment/locate.ts';
+import type { Node } from '../../model/model.ts';
+import { asObject } from '../actor/acceptance.ts';
+import { dutyOf } from '../actor/resolver.ts';
+import type { LiveRun } from '../actor/live-run.ts';
+import { namesOfEvent } from '../actor/request-view.ts';
+import type { RunShelf } from '../actor/run-repository.ts';
+import type { Command } from '../actor/run-actor.ts';
+import { toJson, type JsonObject } from '../../values/json.ts';
+import { didYouMean, foldName, listOf, show } from '../../values/wording.ts';
+import { signatureOf } from './call-options.ts';
+import { acceptAnswer } from './complete.ts';
+import { acceptOrRefuse, isSame, refusal, wholeJournal } from './refusal.ts';
+
+const optionNames = ['message', 'signal', 'payload', 'by', 'key', 'wait'];
+
+/** A message goes to the request that has waited longest for it; a signal goes to all. */
+export function sending(shelf: RunShelf, options: SendOptions): Command {
+  const signature = signatureOf(options, optionNames, 'send');
+  const { message, signal } = options;
+  const [type, name] =
+    message === undefined ? (['signal', signal] as const) : (['message', message] as const);
+  if (typeof name !== 'string' || (message !== undefined && signal !== undefined)) {
+    throw new ParleyError('INVALID_OPTION', 'send: expected the name of either a message or a signal.');
+  }
+  const { limits, clock } = shelf.settings;
+  const sent = toJson(
+    { [type]: name, payload: options.payload },
+    `the ${type}`,
+    'INVALID_OUTPUT',
+    limits.replySize,
+  ) as JsonObject;
+  const payload = asObject(sent.payload, 'INVALID_OUTPUT', 'the payload');
+  const hears = (node: Node | undefined): boolean =>
+    node?.event?.type === type && namesOfEvent(node).some((each) => foldName(each) === foldName(name));
+
+  async function checkRepeat(run: LiveRun): Promise<void> {
+    const first = (await wholeJournal(shelf, run))
+      .filter((entry) => entry.type === 'resolved')
+      .find(({ key }) => key === signature.key)!;
+    const wasThis = hears(locate(run.program, first.request).node);
+    if (wasThis && isSame(first.output, payload)) return;
+    const problem = `run ${run.state.id}: the key ${show(signature.key)} was used for something else, at ${first.request}.`;
+    throw refusal(run, first.request, new ParleyError('KEY_REUSED', problem), sent, signature);
+  }
+
+  return (run) => {
+    const { state, program } = run;
+    if (signature.key !== undefined && state.keys.has(signature.key)) return checkRepeat(run);
+    const waiting = [...state.listening].filter(
+      (request) => request.node.event?.type === type && dutyOf(program, request) === 'outside',
+    );
+    const hearers = waiting.filter(({ node }) => hears(node));
+    if (hearers.length === 0) {
+      const names = [...new Set(waiting.map(({ node }) => namesOfEvent(node)[0]!))];
+      const instead = state.outcome
+        ? ` The run is ${state.outcome.status}.`
+        : names.length > 0
+          ? ` It waits for ${listOf(names)}.`
+          : '';
+      const problem = `run ${state.id}: nothing waits for the ${type} ${show(name)}.${didYouMean(name, names) || instead}`;
+      throw refusal(run, '', new ParleyError('NOTHING_WAITS', problem), sent, signature);
+    }
+    for (const request of type === 'message' ? hearers.slice(0, 1) : hearers) {
+      const resolution = acceptOrRefuse(run, request, sent, signature, () =>
+        acceptAnswer(program, request, { output: payload }, signature.by, clock.now()),
+      );
+      if (request.isOpen)
+        run.append(
+          { type: 'resolved', request: request.id, resolver: 'outside', ...resolution, ...signature },
+          clock.now(),
+        );
+    }
+    return undefined;
+  };
+}

@@ -1,0 +1,66 @@
+import { ParleyError } from '../../values/errors.ts';
+import type { Entry } from '../../api/entry.ts';
+import type { Runner } from '../actor/runner.ts';
+import { deepFreeze } from '../../values/json.ts';
+import { show } from '../../values/wording.ts';
+import { skipIfPruned } from './list.ts';
+
+/** How often the store is asked for what other programs have written. */
+const pollMilliseconds = 250;
+
+export function acceptAfter(after: number): number {
+  if (Number.isInteger(after) && after >= 0 && after < 2 ** 31) return after;
+  throw new ParleyError(
+    'INVALID_OPTION',
+    `expected after to be a sequence number, but found ${show(after)}.`,
+  );
+}
+
+/** It stops by itself once the run has finished. */
+export function subscribe(
+  runner: Runner,
+  id: string,
+  listener: (entry: Entry) => void,
+  after: number,
+): () => void {
+  const { shelf, closed } = runner;
+  runner.checkOpen();
+  let seq = after;
+  let reading = Promise.resolve();
+  let isQueued = false;
+  let isStopped = false;
+
+  async function read(): Promise<void> {
+    isQueued = false;
+    const entries = isStopped ? [] : await shelf.journal(id, seq).catch(skipIfPruned);
+    for (const entry of entries ?? []) {
+      if (isStopped) return;
+      seq = entry.seq;
+      try {
+        listener(deepFreeze(entry));
+      } catch (error) {
+        shelf.report(error, id);
+      }
+    }
+    if (entries === undefined || entries.some(({ type }) => type === 'finished')) stop();
+  }
+  function look(): void {
+    if (isQueued) return;
+    isQueued = true;
+    reading = reading.then(read).catch((error: unknown) => shelf.report(error, id));
+  }
+  function stop(): void {
+    isStopped = true;
+    clearInterval(timer);
+    closed.removeEventListener('abort', stop);
+    lookers.delete(look);
+    if (shelf.listeners.get(id)?.size === 0) shelf.listeners.delete(id);
+  }
+
+  const timer = setInterval(look, pollMilliseconds);
+  const lookers = shelf.listeners.get(id) ?? new Set();
+  shelf.listeners.set(id, lookers.add(look));
+  closed.addEventListener('abort', stop);
+  look();
+  return stop;
+}

@@ -1,0 +1,84 @@
+import { setImmediate as yieldTurn } from 'node:timers/promises';
+import type { WorkOptions } from '../../api/parley.ts';
+import type { Run } from '../../api/run.ts';
+import { ParleyError } from '../../values/errors.ts';
+import type { Runner } from '../actor/runner.ts';
+import type { Woken } from '../../store/store.ts';
+import { checkKeys } from '../../values/keys.ts';
+import { pause } from '../../values/pause.ts';
+import { show } from '../../values/wording.ts';
+import { skipIfPruned } from './list.ts';
+import { announce } from './notices.ts';
+
+const defaultConcurrency = 10;
+const noticeMilliseconds = 1_000;
+
+/** One run that cannot be carried on does not hold up the others; its error is thrown at the end. */
+export async function tick(runner: Runner, concurrency: number = defaultConcurrency): Promise<Run[]> {
+  runner.checkOpen();
+  const { store, settings } = runner.shelf;
+  const due = (await store.due(settings.clock.now())).values();
+  const moved: Run[] = [];
+  const errors: unknown[] = [];
+  async function takeTurns(): Promise<void> {
+    for (const id of due) {
+      try {
+        const standing = await runner.ask(id, undefined, true).catch(skipIfPruned);
+        if (standing?.hasMoved) moved.push(standing.run);
+      } catch (error) {
+        errors.push(error);
+      }
+      await yieldTurn();
+    }
+  }
+  await Promise.all(Array.from({ length: concurrency }, takeTurns));
+  if (errors.length > 0) throw errors[0];
+  return moved;
+}
+
+export async function work(runner: Runner, options: WorkOptions): Promise<void> {
+  runner.checkOpen();
+  checkKeys(options, ['signal', 'concurrency', 'grace', 'onNotice'], 'work');
+  const { concurrency = defaultConcurrency, grace = 20_000, onNotice } = options;
+  if (!Number.isInteger(concurrency) || concurrency < 1) {
+    throw new ParleyError(
+      'INVALID_OPTION',
+      `concurrency: expected a whole number from 1, but found ${show(concurrency)}.`,
+    );
+  }
+  const { shelf } = runner;
+  const signal = AbortSignal.any([runner.closed, ...(options.signal ? [options.signal] : [])]);
+  const onError = (error: unknown): void => shelf.report(error);
+
+  async function wake(id: string): Promise<Woken> {
+    // A store that answers at once would otherwise keep signals and requests waiting through a whole backlog.
+    await yieldTurn();
+    try {
+      return signal.aborted || (await runner.wake(id, signal).catch(skipIfPruned))?.isLeft ? 'left' : 'done';
+    } catch (error) {
+      shelf.report(error, id);
+      return 'left';
+    }
+  }
+  async function keepAnnouncing(): Promise<void> {
+    while (onNotice && !signal.aborted) {
+      await announce(shelf, onNotice, signal).catch(onError);
+      await pause(noticeMilliseconds, signal);
+    }
+  }
+
+  let graceTimer: NodeJS.Timeout | undefined;
+  const startGrace = (): void => {
+    graceTimer = setTimeout(() => void runner.handBack(signal), grace);
+  };
+  signal.addEventListener('abort', startGrace);
+  const stopGauges = shelf.telemetry?.gauge(shelf.store, shelf.settings.clock, onError);
+  try {
+    const now = (): number => shelf.settings.clock.now();
+    await Promise.all([shelf.store.work({ concurrency, signal, now, wake, onError }), keepAnnouncing()]);
+  } finally {
+    signal.removeEventListener('abort', startGrace);
+    clearTimeout(graceTimer);
+    stopGauges?.();
+  }
+}

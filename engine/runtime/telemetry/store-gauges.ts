@@ -1,0 +1,48 @@
+import type { BatchObservableCallback, Meter } from '@opentelemetry/api';
+import type { Clock } from '../../api/parley.ts';
+import type { Store, Tally } from '../../store/store.ts';
+
+/** A census reads every unfinished run, so it is reused for this many times as long as it took. */
+const restPerCensus = 100;
+
+/** Gauges of the whole store, whoever moved its runs. Returns a stop. */
+export function observeStore(
+  meter: Meter,
+  store: Store,
+  clock: Clock,
+  onError: (error: unknown) => void,
+): () => void {
+  const runs = meter.createObservableGauge('parley.runs.unfinished', { unit: '{run}' });
+  const open = meter.createObservableGauge('parley.requests.open', { unit: '{request}' });
+  const age = meter.createObservableGauge('parley.requests.oldest_age', { unit: 's' });
+  // A group that has emptied stays, at 0, or its last value would stand for ever.
+  const groups = new Map<string, Tally>();
+  let restUntil = 0;
+
+  async function takeCensus(): Promise<void> {
+    const began = performance.now();
+    restUntil = Infinity;
+    try {
+      const tallies = await store.census();
+      for (const [key, old] of groups) groups.set(key, { ...old, runs: 0, openRequests: 0, openSince: null });
+      for (const tally of tallies) groups.set(`${tally.status} ${tally.process}`, tally);
+    } catch (error) {
+      groups.clear();
+      onError(error);
+    }
+    restUntil = began + restPerCensus * (performance.now() - began);
+  }
+
+  const observe: BatchObservableCallback = async (result) => {
+    if (performance.now() >= restUntil) await takeCensus();
+    const now = clock.now();
+    for (const tally of groups.values()) {
+      const attributes = { 'parley.process': tally.process, 'parley.status': tally.status };
+      result.observe(runs, tally.runs, attributes);
+      result.observe(open, tally.openRequests, attributes);
+      result.observe(age, Math.max(0, now - (tally.openSince ?? now)) / 1000, attributes);
+    }
+  };
+  meter.addBatchObservableCallback(observe, [runs, open, age]);
+  return () => meter.removeBatchObservableCallback(observe, [runs, open, age]);
+}

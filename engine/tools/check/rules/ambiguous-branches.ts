@@ -1,0 +1,52 @@
+import { flowsInQuestion } from '../../../model/branches.ts';
+import type { Flow } from '../../../model/model.ts';
+import { choosesFlows } from '../../../model/traits.ts';
+import { hasOnlyFeel } from '../../../runtime/actor/resolver.ts';
+import { foldName, listOf, show } from '../../../values/wording.ts';
+import { nodesOf, slotsOf, type Rule } from '../rule.ts';
+
+const idsOf = (flows: readonly Flow[]): string =>
+  listOf(
+    flows.map(({ id }) => id),
+    'and',
+  );
+
+/** Groups of flows that share a key, other than the empty one. */
+function alike(flows: readonly Flow[], keyOf: (flow: Flow) => string): Flow[][] {
+  const groups = new Map<string, Flow[]>();
+  for (const flow of flows) {
+    const key = keyOf(flow);
+    if (key !== '') (groups.get(key) ?? groups.set(key, []).get(key)!).push(flow);
+  }
+  return [...groups.values()].filter((group) => group.length > 1);
+}
+
+export const ambiguousBranches: Rule = ({ diagram, catalog, report }) => {
+  for (const node of nodesOf(diagram).filter(choosesFlows)) {
+    const flows = flowsInQuestion(node);
+    const warn = (message: string): void => report(node, 'warning', message);
+    const isJudged = slotsOf(catalog, node).judge !== undefined;
+
+    for (const group of alike(flows, ({ name }) => foldName(name))) {
+      warn(`the flows ${idsOf(group)} are each named ${show(group[0]!.name)}. Give each a name of its own.`);
+    }
+    if (node.type === 'exclusive' && !isJudged) {
+      for (const group of alike(flows, ({ condition }) => condition?.text.replace(/\s+/g, ' ') ?? '')) {
+        warn(`the flows ${idsOf(group)} have the same condition, so only the first can be taken.`);
+      }
+    }
+    // A name wins over an id, so such a choice would quietly take the wrong flow.
+    const byId = new Map(flows.flatMap((flow) => [flow.id, flow.target.id].map((id) => [id, flow] as const)));
+    for (const { id, name, target } of flows) {
+      const other = byId.get(name);
+      if (other === undefined || other.target === target) continue;
+      warn(
+        `the flow ${show(id)} is named ${show(name)}, which also stands for ${show(other.id)}. Rename it.`,
+      );
+    }
+    const blank = flows.filter(({ name, condition, isDefault }) => name === '' && !condition && !isDefault);
+    if (blank.length > 1 && !isJudged && !hasOnlyFeel(node)) {
+      warn(`the flows ${idsOf(blank)} have no name and no condition. Name each by the answer that takes it.`);
+    }
+  }
+};

@@ -1,0 +1,21 @@
+import { feelSyntaxProblem } from '../../../model/feel/feel.ts';
+import type { Expression, Flow, Node } from '../../../model/model.ts';
+import { nodesOf, slotsOf, type Rule } from '../rule.ts';
+
+/** Text that a judge or a binding of items stands in for is never evaluated, and may be prose. */
+export const feelSyntax: Rule = ({ diagram, catalog, report }) => {
+  const parse = (place: Node | Flow, expression: Expression | undefined): void => {
+    const problem = expression?.isFeel ? feelSyntaxProblem(expression.text) : undefined;
+    if (problem !== undefined) report(place, 'error', problem);
+  };
+  for (const node of nodesOf(diagram)) {
+    const { loop, event } = node;
+    const { judge, items } = slotsOf(catalog, node);
+    if (event?.type === 'timer') parse(node, event.time);
+    if (loop?.type === 'multi' && !items) parse(node, loop.items);
+    if (judge) continue;
+    if (loop) parse(node, loop.type === 'multi' ? loop.completion : loop.condition);
+    if (event?.type === 'conditional') parse(node, event.condition);
+    for (const flow of node.outgoing) parse(flow, flow.condition);
+  }
+};

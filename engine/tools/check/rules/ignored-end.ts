@@ -1,0 +1,57 @@
+import type { Node } from '../../../model/model.ts';
+import { choosesFlows } from '../../../model/traits.ts';
+import { hasOnlyFeel } from '../../../runtime/actor/resolver.ts';
+import { flood } from '../paths.ts';
+import { slotsOf, type Rule } from '../rule.ts';
+
+/** A call that can come back unsettled, in a process that goes on as if it had been answered. */
+export const ignoredEnd: Rule = ({ diagram, catalog, report }) => {
+  const endOf = (node: Node): string | undefined =>
+    node.callee === undefined || slotsOf(catalog, node).handler
+      ? undefined
+      : catalog.bundles.get(node.callee)?.usage?.unsettledEnd;
+
+  for (const process of diagram.processes) {
+    const nodes = [...process.nodes.values()];
+    const calls = nodes.filter(endOf);
+    if (calls.length === 0) continue;
+    const choices = nodes.filter((node) => choosesFlows(node) || node.loop?.type === 'standard');
+    const callWords = new Set(calls.map(({ id }) => wordsOf(id)[0]));
+    // Whoever judges sees all the data; conditions see only what they name.
+    const canTell = (node: Node): boolean =>
+      !hasOnlyFeel(node) ||
+      slotsOf(catalog, node).judge !== undefined ||
+      node.outgoing.some(({ condition }) =>
+        wordsOf(condition?.text ?? '').some((word) => callWords.has(word)),
+      );
+    const telling = new Set(choices.filter(canTell));
+    const atOnce = new Set(flood(telling, (node) => (isWork(node) ? [] : before(node))));
+    // A handler in between can pass the outcome on under another name, or throw.
+    const throwing = nodes.filter(({ boundaries }) =>
+      boundaries.some(({ event }) => event?.type === 'error'),
+    );
+    const informed = flood(choices, before).filter((node) => slotsOf(catalog, node).handler);
+    const later = new Set(flood([...telling, ...[...throwing, ...informed].flatMap(before)], before));
+
+    for (const call of calls.filter((each) => !atOnce.has(each))) {
+      const unsettled = `${call.callee} can end at ${endOf(call)}`;
+      const advice = `Follow the call with a gateway on ${call.id}.end.`;
+      if (later.has(call)) report(call, 'note', `${unsettled}, and the next step is taken all the same.`);
+      else report(call, 'warning', `${unsettled}, but nothing after the call looks at that. ${advice}`);
+    }
+  }
+};
+
+const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}_]+/gu) ?? [];
+
+const isWork = ({ type }: Node): boolean => type === 'task' || type === 'call';
+
+/** A sub-process is left by its ends, and entered by its starts. */
+function before({ incoming, body, parent, type }: Node): Node[] {
+  return [
+    ...(body?.nodes.filter(({ outgoing }) => outgoing.length === 0) ?? incoming.map(({ source }) => source)),
+    ...(parent && type !== 'boundary' && incoming.length === 0
+      ? parent.incoming.map(({ source }) => source)
+      : []),
+  ];
+}

@@ -1,0 +1,59 @@
+import type { Catalog } from '../../../runtime/deployment/loaded-definitions.ts';
+import type { Node } from '../../../model/model.ts';
+import { choosesFlows, sendsMessage, writesRecord } from '../../../model/traits.ts';
+import { hasOnlyFeel } from '../../../runtime/actor/resolver.ts';
+import { listOf } from '../../../values/wording.ts';
+import { slotsOf, type Rule } from '../rule.ts';
+
+const isForPerson = ({ tag }: Node): boolean => tag === 'userTask' || tag === 'manualTask';
+const isForProgram = ({ tag }: Node): boolean => /^(service|script|businessRule|send)Task$/.test(tag);
+
+/** Waiting is how agents and people get their steps, so it is a fault only where a binding was forgotten. */
+export const unboundStep: Rule = ({ diagram, catalog, report }) => {
+  const { bindings } = catalog.settings;
+  for (const process of diagram.processes) {
+    const nodes = [...process.nodes.values()];
+    const peoplesLanes = new Set(nodes.filter(isForPerson).flatMap(({ lane }) => lane ?? []));
+    const isLeftToPerson = (node: Node): boolean =>
+      isForPerson(node) ||
+      peoplesLanes.has(node.lane ?? '') ||
+      (node.type !== 'task' && node.incoming.some(({ source }) => isForPerson(source)));
+    const meant: string[] = [];
+    for (const node of nodes) {
+      const lacking = lackingBinding(node, catalog);
+      if (lacking === undefined) continue;
+      const isForgotten = isForProgram(node)
+        ? bindings.size > 0
+        : bindings.has(process.id) && !isLeftToPerson(node);
+      if (!isForgotten) meant.push(node.id);
+      else report(node, 'warning', `it has no ${lacking}, so a run will wait here for somebody outside.`);
+    }
+    if (meant.length === 0) continue;
+    const steps = meant.length === 1 ? '1 step is' : `${meant.length} steps are`;
+    report(process, 'note', `${steps} unbound, and will wait for somebody outside: ${listOf(meant, 'and')}.`);
+  }
+};
+
+function lackingBinding(node: Node, catalog: Catalog): string | undefined {
+  const { type, loop, event, decision } = node;
+  const { handler, judge, items } = slotsOf(catalog, node);
+  const { processes, globalTasks } = catalog.library;
+  const isWork =
+    type === 'call'
+      ? !processes.has(node.callee!) &&
+        (globalTasks.has(node.callee!) || catalog.settings.missingCalls === 'wait')
+      : type === 'task'
+        ? node.tag !== 'receiveTask' && !decision
+        : sendsMessage(node) && node.recipients.length === 0 && !writesRecord(node);
+  if (isWork && !handler) return 'handler';
+  if (loop?.type === 'multi' && !items && !loop.items?.isFeel) return 'binding of its items';
+  if (judge) return undefined;
+  if (choosesFlows(node) && !(decision && type !== 'task') && !hasOnlyFeel(node)) return 'judge';
+  const condition =
+    event?.type === 'conditional'
+      ? event.condition
+      : loop?.type === 'multi'
+        ? loop.completion
+        : loop?.condition;
+  return condition?.isFeel === false ? 'judge for its condition, which is not FEEL' : undefined;
+}

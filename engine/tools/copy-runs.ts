@@ -1,0 +1,93 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Parley } from '../api/parley.ts';
+import { runnerOf } from '../runtime/create-engine.ts';
+import { ParleyError } from '../values/errors.ts';
+import { headerOf } from '../runtime/actor/live-run.ts';
+import type { RunShelf } from '../runtime/actor/run-repository.ts';
+import { openStore } from '../store/open-store.ts';
+import type { Store } from '../store/store.ts';
+import { show } from '../values/wording.ts';
+import { runIds } from '../runtime/operations/list.ts';
+
+export interface CopyOptions {
+  readonly from: Parley;
+  /** A SQLite file or a `postgres://` URL. */
+  readonly to: string;
+  /** Left out, all. */
+  readonly runs?: readonly string[];
+  readonly onProgress?: (done: number) => void;
+  /** Told of each run that cannot be copied, and the rest go on. Left out, the first is thrown. */
+  readonly onRefused?: (run: string, error: ParleyError) => void;
+}
+
+/** Enough for a server to flush several runs to its disk at once. */
+const copiesAtOnce = 8;
+
+/**
+ * Copies runs, whole, with the diagrams that they are on and how far they were announced. A run is copied
+ * as far as the other store lacks it, so a copy that was interrupted or has fallen behind can be repeated.
+ */
+export async function copyRuns(options: CopyOptions): Promise<{ copied: number; skipped: number }> {
+  const { shelf } = runnerOf(options.from);
+  const target = await openStore(options.to, shelf.settings.limits);
+  const ids = runIds(shelf, options.runs);
+  const sources = new Set<string>();
+  const counts = { copied: 0, skipped: 0 };
+  async function takeTurns(): Promise<void> {
+    for await (const id of ids) {
+      try {
+        const outcome = await copyRun(shelf, target, id, sources);
+        counts[outcome]++;
+      } catch (error) {
+        if (!options.onRefused || !isAboutOneRun(error)) throw error;
+        options.onRefused(id, error);
+      }
+      options.onProgress?.(counts.copied + counts.skipped);
+    }
+  }
+  const turns = await Promise.allSettled(Array.from({ length: copiesAtOnce }, takeTurns));
+  await target.close();
+  for (const turn of turns) if (turn.status === 'rejected') throw turn.reason;
+  return counts;
+}
+
+async function copyRun(
+  shelf: RunShelf,
+  target: Store,
+  id: string,
+  sources: Set<string>,
+): Promise<'copied' | 'skipped'> {
+  const announced = await shelf.store.announced(id);
+  const entries = await shelf.journal(id);
+  const there = (await target.entries(id, 0)) ?? [];
+  const fork = entries.find((entry, at) => at < there.length && !isDeepStrictEqual(entry, there[at]));
+  if (fork) {
+    const message = `run ${id}: expected both stores to have the same journal, but they differ from entry ${fork.seq}. It was moved in both; decide which stands.`;
+    throw new ParleyError('INVALID_JOURNAL', message, { run: id });
+  }
+  const isBehind = there.length < entries.length;
+  if (isBehind) {
+    const run = await shelf.replay(entries);
+    for (const { hash } of headerOf(entries).sources) {
+      if (!sources.has(hash)) await target.keepSources(new Map([[hash, (await shelf.store.source(hash))!]]));
+      sources.add(hash);
+    }
+    run.unsaved = entries.slice(there.length);
+    if (!(await target.commit(run.takeCommit()))) {
+      const { process, key } = run.row;
+      const holder = key === undefined ? undefined : await target.findByKey(process, key);
+      if (holder === undefined || holder === id) return copyRun(shelf, target, id, sources);
+      const message = `run ${id}: expected its key ${show(key)} to be free in the other store, but run ${holder} has it.`;
+      throw new ParleyError('KEY_REUSED', message, { run: id, process });
+    }
+  }
+  if (announced > 0) await target.markAnnounced(id, announced);
+  return isBehind ? 'copied' : 'skipped';
+}
+
+function isAboutOneRun(error: unknown): error is ParleyError {
+  return (
+    error instanceof ParleyError &&
+    !['STORE_UNAVAILABLE', 'STORE_FULL', 'STORE_READ_ONLY', 'CLOSED'].includes(error.code)
+  );
+}

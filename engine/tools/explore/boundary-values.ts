@@ -1,0 +1,209 @@
+import { parseFeel, type Syntax } from '../../model/feel/syntax.ts';
+import type { Program } from '../../runtime/deployment/deployment.ts';
+import type { Request } from '../../machine/state.ts';
+import type { Expression, Node, Process } from '../../model/model.ts';
+import { expressionOf } from '../../runtime/actor/resolver.ts';
+import { isObject, own, type Json, type JsonObject } from '../../values/json.ts';
+
+export type Path = readonly [string, ...string[]];
+
+/** Text that no condition names. */
+export const otherText = 'something else';
+
+const mostCombinations = 4_096;
+const listFunctions = /^(count|sum|min|max|mean|all|any|list contains|distinct values)$/;
+const loopNames = new Set(['item', 'index', 'loopCounter', 'partial']);
+const day = 86_400_000;
+
+/** What the conditions and decision tables of a program read, and values on each side of what they test for. */
+export class Clues {
+  readonly #program: Program;
+  readonly #values = new Map<string, { readonly path: Path; readonly values: Map<string, Json> }>();
+  readonly #read = new Map<object, Path[]>();
+
+  constructor(program: Program) {
+    this.#program = program;
+    for (const node of program.processes.flatMap(({ nodes }) => [...nodes.values()])) {
+      const { outgoing, loop, event } = node;
+      const decision = program.decision(node);
+      if (decision)
+        this.#read.set(
+          decision,
+          decision.comparisons
+            .flatMap((parts) => this.#note(parts, [true, false, 1]))
+            .filter(([name]) => decision.facts.includes(name)),
+        );
+      for (const { condition } of outgoing) this.#noteExpression(condition, node);
+      if (loop?.type === 'multi') this.#noteExpression(loop.items, node, [[], [1, 2], 2]);
+      this.#noteExpression(loop?.type === 'multi' ? loop.completion : loop?.condition, node);
+      if (event?.type === 'conditional') this.#noteExpression(event.condition, node);
+      if (event?.type === 'timer')
+        this.#noteExpression(event.time, node, [
+          { duration: 'PT1H', date: '2999-01-01T00:00:00Z', cycle: 'R2/PT1H' }[event.form],
+          1,
+        ]);
+    }
+  }
+
+  get paths(): Path[] {
+    return [...this.#values.values()].map(({ path }) => path);
+  }
+
+  /** What the engine reads to resolve a request. */
+  readBy(request: Request): readonly Path[] {
+    const { node, purpose } = request;
+    const decision =
+      (purpose === 'task') === (node.type === 'task') && (purpose === 'task' || purpose === 'choice')
+        ? this.#program.decision(node)
+        : undefined;
+    if (['task', 'call', 'record', 'check', 'resume'].includes(purpose) && !decision) return [];
+    const sources = decision
+      ? [decision]
+      : purpose === 'choice'
+        ? node.outgoing.map(({ condition }) => condition)
+        : [expressionOf(request)];
+    return sources.flatMap((source) => (source && this.#read.get(source)) ?? []);
+  }
+
+  /** What a call returned is the callee's data, so that is where a value has to be put, unless code writes its record. */
+  origin(path: Path): Path {
+    const program = this.#program;
+    const returnsData = ({ nodes }: Process): boolean => {
+      const ends = [...nodes.values()].filter(({ type, parent }) => type === 'end' && !parent);
+      return ends.length === 0 || ends.some((end) => !program.isBound(end, 'handler'));
+    };
+    const isData = program.processes.some(({ nodes }) => {
+      const node = nodes.get(path[0]);
+      const callee = node?.type === 'call' ? program.callee(node) : undefined;
+      return callee !== undefined && returnsData(callee);
+    });
+    return isData && path[1] === 'output' && path.length > 2
+      ? this.origin(path.slice(2) as unknown as Path)
+      : path;
+  }
+
+  /** Data with these top-level names, in every combination of their values up to a limit. */
+  combinations(names: ReadonlySet<string>): { readonly all: JsonObject[]; readonly isCut: boolean } {
+    const wanted = [...this.#values.values()]
+      .map(({ path, values }) => ({ path: this.origin(path), values }))
+      .filter(({ path }) => names.has(path[0]));
+    let all: JsonObject[] = [{}];
+    let isCut = false;
+    // A field comes after the object that holds it.
+    for (const { path, values } of wanted.sort((one, other) => one.path.length - other.path.length)) {
+      all = [...values.values()].flatMap((value) => all.map((data) => withValue(data, path, value)));
+      isCut ||= all.length > mostCombinations;
+      all = all.slice(0, mostCombinations);
+    }
+    return { all: [...new Map(all.map((data) => [JSON.stringify(data), data])).values()], isCut };
+  }
+
+  #noteExpression(
+    expression: Expression | undefined,
+    { loop }: Node,
+    plain: readonly Json[] = [true, false],
+  ): void {
+    if (!expression?.isFeel) return;
+    const paths = this.#note(
+      [parseFeel(expression.text.trim().replace(/^=/, ''), 'expression').syntax],
+      plain,
+    );
+    const isLoops = (name: string): boolean =>
+      loopNames.has(name) ||
+      /^(numberOf|nrOf)\w*Instances$/.test(name) ||
+      (loop?.type === 'multi' && loop.itemName === name);
+    this.#read.set(
+      expression,
+      paths.filter(([name]) => !isLoops(name)),
+    );
+  }
+
+  /** Several `parts` are a column of a table with its tests. `plain` are the values for a name that stands alone. */
+  #note(parts: readonly Syntax[], plain: readonly Json[], bound: readonly string[] = []): Path[] {
+    const [first] = parts as [Syntax];
+    const declared = all(parts, ({ type }) => type === 'InExpression').map((clause) =>
+      String(clause.parts[0]!.value),
+    );
+    const isTest =
+      parts.length > 1 ||
+      ['Comparison', 'QuantifiedExpression', 'FilterExpression'].includes(first.type) ||
+      pathOf(first) ||
+      (first.type === 'FunctionInvocation' && first.parts[0]!.value !== 'not');
+    if (!isTest) return operands(first).flatMap((part) => this.#note([part], plain, [...bound, ...declared]));
+    const literals = all(parts, ({ type }) => /^(Numeric|String|Boolean)Literal$|^null$/.test(type)).flatMap(
+      around,
+    );
+    if (all(parts, ({ type }) => type === 'DateTimeLiteral').length > 0 && literals.length === 0)
+      literals.push('2000-01-01', '2999-01-01');
+    const values = literals.length > 0 ? literals : first.type === 'Comparison' ? [0, 1] : plain;
+    const lists = new Set(all(parts, () => true, true).flatMap(listsIn));
+    return all(parts, (part) => pathOf(part) !== undefined).flatMap((part) => {
+      const path = pathOf(part)!;
+      if (bound.includes(path[0]) || declared.includes(path[0]) || path[0] === '?') return [];
+      const key = JSON.stringify(path);
+      if (!this.#values.has(key)) this.#values.set(key, { path, values: new Map() });
+      const asList = (value: Json): Json[] => [
+        [value],
+        ...(typeof value === 'number' && value > 0 && value <= 100
+          ? [Array.from({ length: value }, () => 1)]
+          : []),
+      ];
+      for (const value of lists.has(part) ? [[], ...values.flatMap(asList)] : values)
+        this.#values.get(key)!.values.set(JSON.stringify(value), value);
+      return [path];
+    });
+  }
+}
+
+/** A node's parts, without the name of a function that it calls. */
+function operands({ type, parts }: Syntax): readonly Syntax[] {
+  return type === 'FunctionInvocation' ? parts.slice(1) : parts;
+}
+
+function all(nodes: readonly Syntax[], test: (node: Syntax) => boolean, isDeep = false): Syntax[] {
+  return nodes.flatMap((node) => [
+    ...(test(node) ? [node] : []),
+    ...(isDeep || !test(node) ? all(operands(node), test, isDeep) : []),
+  ]);
+}
+
+function listsIn({ type, parts }: Syntax): Syntax[] {
+  if (type === 'FunctionInvocation')
+    return listFunctions.test(String(parts[0]!.value)) ? (parts[2]?.parts.slice(0, 1) ?? []) : [];
+  return ['IterationContext', 'FilterExpression', 'PositiveUnaryTest'].includes(type)
+    ? parts.slice(0, 1)
+    : [];
+}
+
+function pathOf({ type, parts, value }: Syntax): Path | undefined {
+  if (type === 'VariableName') return [String(value)];
+  const head = type === 'PathExpression' ? pathOf(parts[0]!) : undefined;
+  return head && [...head, String(parts[2]!.value)];
+}
+
+function around({ type, value }: Syntax): Json[] {
+  if (typeof value === 'number') return [value - 1, value, value + 1];
+  if (typeof value === 'boolean') return [true, false];
+  if (type === 'null') return [null, true];
+  if (!/^\d{4}-\d\d-\d\d/.test(value!) || Number.isNaN(Date.parse(value!.slice(0, 10))))
+    return [value, otherText];
+  return [-day, 0, day].map(
+    (shift) =>
+      new Date(Date.parse(value!.slice(0, 10)) + shift).toISOString().slice(0, 10) + value!.slice(10),
+  );
+}
+
+function withValue(data: Json | undefined, [name, ...rest]: Path, value: Json): JsonObject {
+  const fields = isObject(data) ? data : {};
+  return {
+    ...fields,
+    [name]: rest.length === 0 ? value : withValue(own(fields, name), rest as unknown as Path, value),
+  };
+}
+
+export function valueAt(data: Json | undefined, path: readonly string[]): Json | undefined {
+  return path.reduce(
+    (value, name) => (isObject(value) ? own(value, name) : Array.isArray(value) ? value : undefined),
+    data,
+  );
+}

@@ -1,0 +1,163 @@
+import type { ParleyOptions, ProcessInfo } from '../../api/parley.ts';
+import type { Invariants } from '../../api/testing.ts';
+import { startEventOf } from '../../runtime/operations/start.ts';
+import { ParleyError } from '../../values/errors.ts';
+import { loadCatalog, type Bundled, type Catalog } from '../../runtime/deployment/loaded-definitions.ts';
+import { describeProcesses } from '../../runtime/deployment/process-info.ts';
+import type { FunctionSlot, Program } from '../../runtime/deployment/deployment.ts';
+import { Programs } from '../../runtime/deployment/deployments.ts';
+import { pureBundles, pureOnly } from '../../runtime/deployment/pure-only.ts';
+import { settingsOf } from '../../runtime/deployment/settings.ts';
+import { throwIfAny } from '../../model/faults.ts';
+import type { Node } from '../../model/model.ts';
+import { usualStart } from '../../model/traits.ts';
+import { acceptInput } from '../../runtime/actor/acceptance.ts';
+import { RunShelf } from '../../runtime/actor/run-repository.ts';
+import { MemoryStore } from '../../store/memory-store.ts';
+import { own, toJson } from '../../values/json.ts';
+import { show } from '../../values/wording.ts';
+import type { Exploration } from './exploration.ts';
+import { Guesser } from './input-generator.ts';
+import { InvariantCheck } from './invariant-check.ts';
+import { notesOn } from './notes.ts';
+import { Search } from './search.ts';
+import type { Step } from './step.ts';
+import { unreachedIn } from './unreached.ts';
+import { Walker } from './walker.ts';
+
+export interface ExploreOptions extends Omit<ParleyOptions, 'store' | 'clock'> {
+  /** Left out, it is made up as far as the diagram needs any. */
+  readonly input?: object;
+  /** Left out, every start event is tried. */
+  readonly startAt?: string;
+  readonly invariants?: Invariants;
+  /** Also runs the handlers and judges that are not marked `pure`, once for every path that reaches them. */
+  readonly live?: boolean;
+  /** How often one path may come back to a step in a new state; 10 by default. */
+  readonly maxLoops?: number;
+  /** 20,000 by default. */
+  readonly maxStates?: number;
+  readonly onProgress?: (states: number) => void;
+}
+
+/** `chosen` is a process's id, or picks one of those that are loaded, and the input for it. */
+export async function explore(
+  chosen: string | ((loaded: readonly ProcessInfo[]) => { process: string; input?: object }),
+  options: ExploreOptions,
+  bundled: Bundled,
+): Promise<Exploration> {
+  const {
+    input: given,
+    startAt,
+    invariants,
+    live = false,
+    maxLoops = 10,
+    maxStates = 20_000,
+    onProgress,
+    ...loading
+  } = options;
+  for (const [name, bound] of Object.entries({ maxLoops, maxStates })) {
+    if (!(bound >= 1))
+      throw new ParleyError('INVALID_OPTION', `${name}: expected a number from 1, but found ${show(bound)}.`);
+  }
+  const clock = { time: Date.now() };
+  const whole = await loadCatalog(settingsOf({ ...loading, clock: { now: () => clock.time } }), bundled);
+  throwIfAny(whole.faults);
+  const pure = live ? loading : pureOnly(loading);
+  const catalog = live
+    ? whole
+    : await loadCatalog(settingsOf({ ...pure, clock: whole.settings.clock }), pureBundles(bundled));
+  throwIfAny(catalog.faults);
+  const store = new MemoryStore(1);
+  const shelf = new RunShelf(store, new Programs(catalog, store), catalog.settings);
+  const { process: id, input = given } =
+    typeof chosen === 'function' ? chosen(describeProcesses(catalog)) : { process: chosen };
+  const program = await shelf.programs.forNewRun(id);
+
+  const leftOut = leftOutOf(program, whole);
+  const leavesOut = leftOut.size > 0;
+  const guesser = new Guesser(program, catalog);
+  const walker = new Walker(shelf, program, guesser, clock);
+  const check = new InvariantCheck(program, catalog.bundles.get(id)?.invariants, invariants);
+  walker.keepsPast = !check.isEmpty;
+  const starts = startsOf(program, guesser, { input, startAt });
+  let search: Search;
+  do search = new Search(program, walker, guesser, check, { maxLoops, maxStates, leftOut });
+  while (!(await search.run(starts, onProgress)));
+  if (search.states === 0 && guesser.gaps.size + search.failures.size === 0) {
+    throw new ParleyError(
+      'INVALID_INPUT',
+      `no input could be made up that ${id} accepts. Give one, or give its schema "examples".`,
+    );
+  }
+
+  const { footprints } = walker;
+  const isLeft = (node: Node): boolean =>
+    node.outgoing.length > 0 && node.outgoing.every((flow) => footprints.has(flow));
+  const failures = [...search.failures]
+    .filter(([node]) => !isLeft(node))
+    .map(([, message]) => `${message.split('\n')[0]} It needs real data: give that in the input.`);
+  const gaps = [...search.cuts, ...guesser.gaps, ...failures];
+  // With given input or real code, a step may be out of reach for that alone.
+  const isGeneral =
+    gaps.length === 0 &&
+    input === undefined &&
+    startAt === undefined &&
+    Object.keys(program.pinned.bound).length === 0;
+  const unreached = isGeneral && search.findings.size === 0 ? unreachedIn(program, catalog, walker) : [];
+  return {
+    process: id,
+    states: search.states,
+    isComplete: gaps.length === 0,
+    ends: [...search.ends.values()],
+    findings: [...search.findings.values(), ...unreached],
+    gaps,
+    leavesOut,
+    notes: notesOn(program, guesser, walker, leavesOut),
+    coverage: footprints.coverage(program.processes),
+  };
+}
+
+/** The elements whose functions are not run. */
+function leftOutOf(program: Program, { settings, bundledBindings }: Catalog): Set<string> {
+  const nodes = program.processes.flatMap((process) => [...process.nodes.values()]);
+  const slots = (node: Node): string[] =>
+    [settings.bindings, bundledBindings].flatMap((table) =>
+      Object.keys(table.get(node.process.id)?.get(node.id) ?? {}),
+    );
+  const isImpure = (node: Node): boolean =>
+    Object.values(settings.bindings.get(node.process.id)?.get(node.id) ?? {}).some(
+      (bound) => 'call' in bound && !bound.pure,
+    );
+  const isReplaced = (node: Node): boolean =>
+    isImpure(node) &&
+    !Object.values(own(program.pinned.bound, node.process.id) ?? {})
+      .flat()
+      .includes(node.id);
+  const isUnbound = (node: Node): boolean =>
+    slots(node).some((slot) => slot !== 'guard' && !program.isBound(node, slot as FunctionSlot));
+  return new Set(nodes.filter((node) => isUnbound(node) || isReplaced(node)).map(({ id }) => id));
+}
+
+function startsOf(program: Program, guesser: Guesser, { input, startAt }: ExploreOptions): Step[] {
+  const process = program.processes[0]!;
+  const { scope } = process;
+  const events =
+    startAt !== undefined || scope.starts.length === 0
+      ? [startEventOf(process, startAt)]
+      : scope.starts.map((start) => (start === usualStart(scope) ? undefined : start.id));
+  const inputs =
+    input === undefined
+      ? guesser.inputsFor(process)
+      : [acceptInput(program, process, toJson(input, 'the input', 'INVALID_INPUT'))];
+  return events.flatMap((event) =>
+    inputs.map((each) => ({
+      move: {
+        start: process.id,
+        ...(event !== undefined && { startAt: event }),
+        ...(Object.keys(each).length > 0 && { input: each }),
+      },
+      ...(input === undefined && { carriesTo: '', loose: Object.keys(each) }),
+    })),
+  );
+}

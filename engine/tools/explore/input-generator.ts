@@ -1,0 +1,214 @@
+import { ParleyError } from '../../values/errors.ts';
+import type { Catalog } from '../../runtime/deployment/loaded-definitions.ts';
+import type { Program } from '../../runtime/deployment/deployment.ts';
+import { visibleTo } from '../../machine/loop-names.ts';
+import type { Request, State } from '../../machine/state.ts';
+import { placeOf } from '../../model/faults.ts';
+import type { Node, Process } from '../../model/model.ts';
+import { compute, decideBranch, hasTurned } from '../../runtime/actor/computed.ts';
+import { dutyOf } from '../../runtime/actor/resolver.ts';
+import { isObject, merged, own, toJson, type JsonObject } from '../../values/json.ts';
+import { listOf } from '../../values/wording.ts';
+import { Clues, valueAt } from './boundary-values.ts';
+import { examplesOf } from './schema-examples.ts';
+import { dataOf, type Step } from './step.ts';
+
+/** Data that a step of the engine's reads, and that somebody outside could have brought. */
+export interface Need {
+  readonly request: Request;
+  readonly guesses: readonly JsonObject[];
+  /** The earliest step of the path that may bring it. */
+  readonly from: number;
+  /** False if the data has values that will do, should no other be possible. */
+  readonly isMissing: boolean;
+}
+
+/** With more guesses than this, one is kept for each result. */
+const fewGuesses = 16;
+
+/** Makes up the data that no real step supplies, and keeps account of it. */
+export class Guesser {
+  readonly clues: Clues;
+  /** The names for which values were made up. */
+  readonly names = new Set<string>();
+  /** The processes that were given made-up input. */
+  readonly fed = new Set<string>();
+  /** The bundled steps that were given example results. */
+  readonly stoodIn = new Set<string>();
+  readonly gaps = new Set<string>();
+  readonly #program: Program;
+  readonly #bundles: Catalog['bundles'];
+  readonly #isInLoop = new Map<Node, boolean>();
+
+  constructor(program: Program, { bundles }: Catalog) {
+    this.clues = new Clues(program);
+    this.#program = program;
+    this.#bundles = bundles;
+  }
+
+  cannot({ node }: Request, sentence: string): void {
+    this.gaps.add(`${placeOf(node)}: ${sentence}`);
+  }
+
+  inputsFor(process: Process): readonly JsonObject[] {
+    const { input } = this.#program.inputRules(process);
+    if (input === undefined) return [{}];
+    this.fed.add(process.id);
+    return this.#bundles.get(process.id)?.examples ?? examplesOf(input).filter(isObject);
+  }
+
+  /** What a bundled handler that was left out may have returned. */
+  standInsFor({ node, data }: Request): JsonObject[] | undefined {
+    const standIn = own(this.#bundles.get(node.process.id)?.standIns ?? {}, node.id);
+    if (standIn) this.stoodIn.add(node.id);
+    return standIn?.(data).map((output) => toJson(output, 'the output', 'INVALID_OUTPUT') as JsonObject);
+  }
+
+  needAt(request: Request, steps: readonly Step[], now: number): Need | undefined {
+    const duty = dutyOf(this.#program, request);
+    const { purpose, region } = request;
+    if ((duty !== 'engine' && duty !== 'watch') || !steps.some(({ carriesTo }) => carriesTo !== undefined))
+      return undefined;
+    if (purpose === 'call' || purpose === 'record') return this.#schemaNeed(request, now);
+    const data = visibleTo(request, duty === 'watch' ? region.frame.data : request.data);
+    const names = new Set<string>();
+    let [from, isMissing] = [0, false];
+    for (const path of this.clues.readBy(request)) {
+      const [name] = this.clues.origin(path);
+      const value = valueAt(data, path);
+      const source = steps.findLastIndex((step) => own(dataOf(step), name) !== undefined);
+      const step = steps[source];
+      const isGuessed = step?.guessed?.includes(name) === true;
+      // In a loop, any later step may have changed it.
+      const isStale =
+        step !== undefined &&
+        duty === 'engine' &&
+        this.#loops(request) &&
+        steps.slice(source + 1).some(({ carriesTo }) => carriesTo?.startsWith(region.instance.path));
+      const isTheirs =
+        step !== undefined &&
+        JSON.stringify(valueAt(dataOf(step), this.clues.origin(path))) === JSON.stringify(value);
+      if (
+        value === undefined &&
+        !(isGuessed && isTheirs) &&
+        (own(data, path[0]) === undefined || name !== path[0])
+      )
+        isMissing = true;
+      else if (isTheirs && isStale) from = Math.max(from, source + 1);
+      else if (isTheirs && !isGuessed && step.loose?.includes(name)) from = Math.max(from, source);
+      else continue;
+      names.add(name);
+    }
+    if (names.size === 0) return undefined;
+    const outcome = (guess: JsonObject): unknown =>
+      duty === 'watch'
+        ? guess
+        : compute(this.#program, { ...request, data: merged(request.data, guess) }, now);
+    return { request, from, isMissing, guesses: this.#combinations(request, names, outcome) };
+  }
+
+  /** For a gateway whose decision table asks somebody for its facts. */
+  facts(request: Request): readonly JsonObject[] {
+    const data = visibleTo(request);
+    const names = new Set(
+      this.#program.decision(request.node)!.facts.filter((name) => own(data, name) === undefined),
+    );
+    const outcome = (facts: JsonObject): unknown => decideBranch(this.#program, request, facts, 0).choice;
+    const guesses = this.#combinations(request, names, outcome).filter(
+      (facts) => attempt(() => outcome(facts)) !== undefined,
+    );
+    if (guesses.length === 0)
+      this.cannot(request, `no values of ${listOf([...names], 'and')} were found that its table accepts.`);
+    return guesses;
+  }
+
+  /** Data that would turn a conditional event that is waiting. */
+  turning({ watching }: State, now: number): JsonObject[] {
+    return [...watching]
+      .filter((request) => dutyOf(this.#program, request) === 'watch')
+      .flatMap((request) => {
+        const { region } = request;
+        const names = new Set(this.clues.readBy(request).map(([name]) => name));
+        const turns = (guess: JsonObject): boolean | undefined =>
+          attempt(() =>
+            hasTurned(
+              this.#program,
+              {
+                ...request,
+                region: { ...region, frame: { ...region.frame, data: merged(region.frame.data, guess) } },
+              },
+              now,
+            ),
+          );
+        return this.clues.combinations(names).all.filter(turns).slice(0, 1);
+      });
+  }
+
+  #combinations(
+    request: Request,
+    names: ReadonlySet<string>,
+    outcome: (guess: JsonObject) => unknown,
+  ): JsonObject[] {
+    const { all, isCut } = this.clues.combinations(names);
+    for (const name of names) this.names.add(name);
+    if (isCut)
+      this.cannot(request, `only ${all.length} combinations of ${listOf([...names], 'and')} were tried.`);
+    if (all.length <= fewGuesses) return all;
+    const byOutcome = new Map(
+      all.toReversed().map((guess) => [JSON.stringify(attempt(() => outcome(guess))), guess]),
+    );
+    return byOutcome.size > 1 ? [...byOutcome.values()].reverse() : all.slice(0, fewGuesses);
+  }
+
+  /** The fields that a callee's input or a record lacks. */
+  #schemaNeed(request: Request, now: number): Need | undefined {
+    const program = this.#program;
+    const { node, purpose, data } = request;
+    const fits = (guess: JsonObject): boolean =>
+      attempt(() => compute(program, { ...request, data: merged(data, guess) }, now)) !== undefined;
+    if (fits({})) return undefined;
+    const examples =
+      purpose === 'call'
+        ? this.inputsFor(program.callee(node)!)
+        : examplesOf(program.schemaOf(node, 'records')!).filter(isObject).slice(0, 1);
+    const guesses = examples
+      .map((example) =>
+        Object.fromEntries(Object.entries(example).filter(([name]) => own(data, name) === undefined)),
+      )
+      .filter(fits);
+    if (purpose === 'record') for (const name of guesses.flatMap(Object.keys)) this.names.add(name);
+    // What is there and wrong is a finding, and so is a record that no step outside has had a hand in.
+    return guesses.length > 0 || examples.length === 0
+      ? { request, guesses, from: purpose === 'record' ? 1 : 0, isMissing: examples.length === 0 }
+      : undefined;
+  }
+
+  #loops({ node, purpose, token }: Request): boolean {
+    if (purpose === 'repeat' || purpose === 'enough') return true;
+    for (let outer = token?.region.owner; outer; outer = outer.region.owner)
+      if (outer.node.loop || this.#isOnCycle(outer.node)) return true;
+    return this.#isOnCycle(node);
+  }
+
+  #isOnCycle(node: Node): boolean {
+    if (!this.#isInLoop.has(node)) {
+      const next = ({ outgoing, boundaries }: Node): Node[] => [
+        ...outgoing.map(({ target }) => target),
+        ...boundaries,
+      ];
+      const reached = new Set(next(node));
+      for (const each of reached) for (const target of next(each)) reached.add(target);
+      this.#isInLoop.set(node, reached.has(node));
+    }
+    return this.#isInLoop.get(node)!;
+  }
+}
+
+function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (thrown) {
+    if (thrown instanceof ParleyError) return undefined;
+    throw thrown;
+  }
+}

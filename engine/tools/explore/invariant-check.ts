@@ -1,0 +1,94 @@
+import type { Invariants, PathState } from '../../api/testing.ts';
+import { messageOf, ParleyError } from '../../values/errors.ts';
+import type { Program } from '../../runtime/deployment/deployment.ts';
+import { recordOf } from '../../machine/state.ts';
+import { deepFreeze, isObject } from '../../values/json.ts';
+import { didYouMean, show } from '../../values/wording.ts';
+import type { Arrival } from './walker.ts';
+
+/** Checks invariants, and learns what they read: states that differ in that must not be merged. */
+export class InvariantCheck {
+  readonly passed = new Set<string>();
+  readsData = false;
+  readsJournal = false;
+  readonly #invariants: [string, Invariants[string]][];
+  readonly #ids: ReadonlySet<string>;
+
+  constructor({ processes }: Program, ...all: readonly (Invariants | undefined)[]) {
+    this.#invariants = all.flatMap((each = {}) => {
+      if (isObject(each as unknown) && Object.values(each).every((check) => typeof check === 'function'))
+        return Object.entries(each);
+      throw new ParleyError(
+        'INVALID_OPTION',
+        `invariants: expected an object of functions, by name, but found ${show(each)}.`,
+      );
+    });
+    this.#ids = new Set(processes.flatMap(({ nodes, flows }) => [...nodes.keys(), ...flows.keys()]));
+  }
+
+  get isEmpty(): boolean {
+    return this.#invariants.length === 0;
+  }
+
+  /** It grows whenever an invariant reads something new. */
+  get reach(): number {
+    return this.passed.size + Number(this.readsData) + Number(this.readsJournal);
+  }
+
+  /** The name of each invariant that does not hold, and what it threw. */
+  broken(arrival: Arrival): [string, string | undefined][] {
+    let mistake: string | undefined;
+    const state = this.#stateOf(
+      arrival,
+      (id) =>
+        (mistake = `expected an element or a flow for passed(), but found ${show(id)}.${didYouMean(String(id), this.#ids)}`),
+    );
+    return this.#invariants.flatMap(([name, check]): [string, string | undefined][] => {
+      let verdict: unknown;
+      try {
+        verdict = check(state);
+      } catch (thrown) {
+        verdict = new Error(messageOf(thrown));
+      }
+      if (verdict instanceof Promise) {
+        verdict.catch(() => undefined);
+        mistake = 'expected it to be synchronous, but it returned a promise.';
+      }
+      if (mistake !== undefined)
+        throw new ParleyError('INVALID_OPTION', `the invariant ${show(name)}: ${mistake}`);
+      return verdict instanceof Error
+        ? [[name, verdict.message]]
+        : verdict === false
+          ? [[name, undefined]]
+          : [];
+    });
+  }
+
+  #stateOf({ run, passed, journal }: Arrival, onUnknown: (id: string) => void): PathState {
+    const { main, requests, outcome } = run.state;
+    const read = <T>(what: 'readsData' | 'readsJournal', value: T): T => {
+      this[what] = true;
+      return deepFreeze(value);
+    };
+    const isEnded = outcome?.status === 'ended';
+    return {
+      status: run.row.status,
+      end: isEnded ? main!.end : undefined,
+      open: [...requests.values()].map(({ node }) => node.id),
+      passed: (id) => {
+        if (!this.#ids.has(id)) onUnknown(id);
+        this.passed.add(id);
+        return passed.has(id);
+      },
+      get data() {
+        return read('readsData', main!.frame.data);
+      },
+      get output() {
+        return read('readsData', isEnded ? recordOf(main!) : undefined);
+      },
+      get journal() {
+        return read('readsJournal', journal.flat());
+      },
+    };
+  }
+}

@@ -1,0 +1,228 @@
+import { createHash } from 'node:crypto';
+import type { RunError } from '../../api/run.ts';
+import { elementIn } from '../../journal/request-id.ts';
+import type { Program } from '../../runtime/deployment/deployment.ts';
+import { freezeState } from '../../machine/snapshot.ts';
+import type { Request } from '../../machine/state.ts';
+import { placeOf } from '../../model/faults.ts';
+import type { Node } from '../../model/model.ts';
+import type { MoveStep } from '../moves/moves-file.ts';
+import { dutyOf } from '../../runtime/actor/resolver.ts';
+import { show } from '../../values/wording.ts';
+import { otherText } from './boundary-values.ts';
+import type { Exploration, PathFinding } from './exploration.ts';
+import type { Guesser } from './input-generator.ts';
+import type { InvariantCheck } from './invariant-check.ts';
+import { stateKeys } from './state-key.ts';
+import { dataOf, type Step } from './step.ts';
+import { stepsFrom } from './steps.ts';
+import type { Arrival, Saved, Walker } from './walker.ts';
+
+export interface Bounds {
+  readonly maxLoops: number;
+  readonly maxStates: number;
+  /** The elements whose handlers or judges do not run. */
+  readonly leftOut: ReadonlySet<string>;
+}
+
+interface Visited {
+  readonly steps: readonly Step[];
+  readonly waitsAt: Node | undefined;
+  readonly before: Visited[];
+  /** Whether the run can get out of it: to an end, to a finding, or to where the search stopped. */
+  hasExit: boolean;
+  /** Until its turn has come. */
+  next: { readonly saved: Saved; readonly steps: readonly Step[] } | undefined;
+}
+
+/** Breadth first, so that the first path to anything is a shortest one. */
+export class Search {
+  readonly findings = new Map<string, PathFinding>();
+  readonly ends = new Map<string, Exploration['ends'][number]>();
+  /** Where a bound stopped it. */
+  readonly cuts = new Set<string>();
+  /** Expressions that failed on made-up data, or for the lack of any. */
+  readonly failures = new Map<Node, string>();
+  readonly #visited = new Map<string, Visited>();
+  readonly #program: Program;
+  readonly #walker: Walker;
+  readonly #guesser: Guesser;
+  readonly #invariants: InvariantCheck;
+  readonly #bounds: Bounds;
+  readonly #keyOf: ReturnType<typeof stateKeys>;
+
+  constructor(
+    program: Program,
+    walker: Walker,
+    guesser: Guesser,
+    invariants: InvariantCheck,
+    bounds: Bounds,
+  ) {
+    this.#program = program;
+    this.#walker = walker;
+    this.#guesser = guesser;
+    this.#invariants = invariants;
+    this.#bounds = bounds;
+    this.#keyOf = stateKeys(program, guesser.clues, invariants.readsData);
+  }
+
+  get states(): number {
+    return this.#visited.size;
+  }
+
+  /** False if an invariant read something by which states had been merged, so that it has to begin again. */
+  async run(starts: readonly Step[], onProgress?: (states: number) => void): Promise<boolean> {
+    const { reach } = this.#invariants;
+    for (const start of starts) await this.#follow(undefined, undefined, start);
+    for (const visited of this.#visited.values()) {
+      const { next } = visited;
+      visited.next = undefined;
+      if (this.states >= this.#bounds.maxStates && next) {
+        this.cuts.add(`The search stopped at the bound of ${this.#bounds.maxStates} states.`);
+        visited.hasExit = true;
+        continue;
+      }
+      for (const step of next?.steps ?? []) await this.#follow(visited, next!.saved, step);
+      if (this.#invariants.reach > reach) return false;
+      onProgress?.(this.states);
+    }
+    this.#findTraps();
+    return true;
+  }
+
+  async #follow(from: Visited | undefined, saved: Saved | undefined, step: Step): Promise<void> {
+    for (const arrival of await this.#walker.arrivals(saved, step)) {
+      const visited = arrival && this.#visit(arrival);
+      if (from && visited) visited.before.push(from);
+      else if (from) from.hasExit = true;
+    }
+  }
+
+  #visit(arrival: Arrival): Visited | undefined {
+    const { run, steps, now } = arrival;
+    const { state } = run;
+    const { passed, readsJournal } = this.#invariants;
+    const past = readsJournal
+      ? this.states
+      : [...passed].map((id) => Number(arrival.passed.has(id))).join('');
+    const key = createHash('sha256')
+      .update(`${past} ${this.#keyOf(state, now)}`)
+      .digest('base64');
+    if (this.#visited.has(key)) return this.#visited.get(key);
+    const requests = [...state.requests.values()];
+    const held = requests.find(({ incident }) => incident);
+    if (this.#isArtefact(arrival, held) || this.#isPastBound(steps, requests)) return undefined;
+
+    const visited: Visited = {
+      steps,
+      waitsAt: requests[0]?.node,
+      before: [],
+      hasExit: true,
+      next: undefined,
+    };
+    this.#visited.set(key, visited);
+    const { status } = run.row;
+    const moves = (): MoveStep[] => movesOf(steps, { status });
+    for (const [name, why] of this.#invariants.broken(arrival)) {
+      const message = `the invariant ${show(name)} does not hold${why === undefined ? '.' : `: ${why}`}`;
+      this.#report(`invariant ${name}`, () => ({ kind: 'invariant', message, moves: moves() }));
+    }
+    const error = held?.incident ?? state.outcome?.error;
+    if (held || status === 'stuck') {
+      const { code, process, element, message } = error!;
+      const kind = status === 'stuck' ? 'stuck' : code === 'INVALID_RECORD' ? 'record' : 'incident';
+      this.#report(`${code} ${process} ${element}`, () => ({
+        kind,
+        process,
+        element,
+        message,
+        moves: moves(),
+      }));
+    } else if (state.outcome) {
+      const ending = status === 'ended' ? { end: state.main!.end } : { error: error!.code };
+      if (!this.ends.has(JSON.stringify(ending)))
+        this.ends.set(JSON.stringify(ending), { ...ending, moves: moves() });
+    } else {
+      const { run: _, ...position } = arrival;
+      const gaps = this.#guesser.gaps.size;
+      const next = stepsFrom(this.#program, state, now, this.#guesser);
+      visited.next = {
+        saved: { ...position, state: freezeState(state, this.#program.modelIndex) },
+        steps: next,
+      };
+      visited.hasExit = this.#guesser.gaps.size > gaps || next.length === 0;
+    }
+    return visited;
+  }
+
+  #report(key: string, finding: () => PathFinding): void {
+    if (!this.findings.has(key)) this.findings.set(key, finding());
+  }
+
+  /** Whether the run went wrong only for want of real data, which says nothing about the diagram. */
+  #isArtefact({ run, steps }: Arrival, held: Request | undefined): boolean {
+    const guessed = steps.flatMap((step) => (step.guessed ?? []).map((name) => dataOf(step)![name]));
+    // It was stopped because only conditional events were left.
+    if (run.unsaved.some(({ type }) => type === 'stopped')) return guessed.length > 0;
+    const skipped = steps.find(({ move }) => this.#bounds.leftOut.has(elementIn(move.request ?? '')));
+    if (held && skipped && typeof dutyOf(this.#program, held) === 'object') {
+      this.#guesser.cannot(
+        held,
+        `it cannot work without the real result of ${elementIn(skipped.move.request!)}, which runs only live. Explore live, or give that step an output schema with "examples".`,
+      );
+      return true;
+    }
+    const { code, message } = held?.incident ?? ({} as Partial<RunError>);
+    if (
+      (code !== 'EXPRESSION_FAILED' && code !== 'DECISION_FAILED') ||
+      !steps.some(({ carriesTo }) => carriesTo !== undefined)
+    )
+      return false;
+    // Values that fall between the conditions are a finding. Text that none of them names is not.
+    if (/but none does|no default flow/.test(message!)) return JSON.stringify(guessed).includes(otherText);
+    this.failures.set(held!.node, message!);
+    return true;
+  }
+
+  #isPastBound(steps: readonly Step[], requests: readonly Request[]): boolean {
+    const { maxLoops } = this.#bounds;
+    const { name, move } = steps.at(-1)!;
+    const deep = requests.find(
+      ({ region }) =>
+        region.instance.callers.filter(({ element }, _, all) => element === all.at(-1)!.element).length >
+        maxLoops,
+    );
+    if (deep)
+      this.cuts.add(
+        `${deep.node.process.id} calls itself: the search stopped at the bound of ${maxLoops} loops.`,
+      );
+    const isLoop = name !== undefined && steps.filter((step) => step.name === name).length > maxLoops;
+    if (isLoop)
+      this.cuts.add(
+        `${name} keeps ${move.advanceMs === undefined ? 'coming back' : 'firing'} in new states: the search stopped at the bound of ${maxLoops} loops.`,
+      );
+    return deep !== undefined || isLoop;
+  }
+
+  /** States from which the run can go on for ever, and never end. */
+  #findTraps(): void {
+    const free = new Set([...this.#visited.values()].filter(({ hasExit }) => hasExit));
+    for (const { before } of free) for (const visited of before) free.add(visited);
+    const trap = [...this.#visited.values()].find((visited) => !free.has(visited));
+    if (trap === undefined) return;
+    const node = trap.waitsAt!;
+    const message = `${placeOf(node)}: from here the run can go on for ever, but no path leads to an end.`;
+    this.findings.set('endless', {
+      kind: 'endless',
+      process: node.process.id,
+      element: node.id,
+      message,
+      moves: movesOf(trap.steps, { status: 'waiting' }),
+    });
+  }
+}
+
+/** The last move says what is expected after it. */
+function movesOf(steps: readonly Step[], expected: MoveStep): MoveStep[] {
+  return steps.map(({ move }, at) => (at === steps.length - 1 ? { ...move, ...expected } : move));
+}

@@ -1,0 +1,29 @@
+import type { MoveStep } from '../moves/moves-file.ts';
+import type { JsonObject } from '../../values/json.ts';
+
+/** A step of a moves file, with what exploring has to remember of it. */
+export interface Step {
+  readonly move: MoveStep;
+  /** The request's id without its occurrences, by which loops are counted. */
+  readonly name?: string;
+  /** Set if the step can bring data: the path of the instance that gets it. */
+  readonly carriesTo?: string;
+  /** Names in its data whose values only had to fit a schema, and may still be chosen to suit a condition. */
+  readonly loose?: readonly string[];
+  /** Names in its data that were chosen for a condition. */
+  readonly guessed?: readonly string[];
+}
+
+export function dataOf({ move }: Step): JsonObject | undefined {
+  return move.input ?? move.payload ?? move.output;
+}
+
+export function bringing(step: Step, guess: JsonObject): Step {
+  const { move, guessed = [] } = step;
+  const field = move.start !== undefined ? 'input' : move.signal === undefined ? 'output' : 'payload';
+  return {
+    ...step,
+    move: { ...move, [field]: { ...dataOf(step), ...guess } },
+    guessed: [...guessed, ...Object.keys(guess)],
+  };
+}

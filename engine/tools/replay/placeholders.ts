@@ -1,0 +1,46 @@
+import type { Program } from '../../runtime/deployment/deployment.ts';
+import { visibleTo } from '../../machine/loop-names.ts';
+import type { Request } from '../../machine/state.ts';
+import { expressionOf } from '../../runtime/actor/resolver.ts';
+import type { Json } from '../../values/json.ts';
+import { hasPlaceholder, placeholders } from './redact.ts';
+
+/** Whether the engine's own work at a request depends on a redacted value. */
+export function readsPlaceholder(program: Program, request: Request): boolean {
+  const { node, purpose, region } = request;
+  const data = visibleTo(
+    request,
+    purpose === 'condition' || purpose === 'rearm' ? region.frame.data : request.data,
+  );
+  const hidden = Object.keys(data).filter((key) => hasPlaceholder(data[key]));
+  if (hidden.length === 0 || purpose === 'check' || purpose === 'resume') return false;
+  const isDecision = program.decision(node) && (purpose === 'task' || purpose === 'choice');
+  const texts = isDecision
+    ? [...program.library.sources.values()].filter(({ kind }) => kind === 'decision')
+    : purpose === 'choice'
+      ? node.outgoing.map(({ condition }) => condition)
+      : [expressionOf(request)];
+  const mentions = (name: string): boolean => texts.some((each) => each?.text.includes(name));
+  const reaches = (value: Json | undefined): boolean =>
+    typeof value !== 'object' || value === null || Array.isArray(value)
+      ? hasPlaceholder(value)
+      : Object.entries(value).some(([key, field]) => mentions(key) && reaches(field)) ||
+        (hasPlaceholder(value) && !Object.keys(value).some(mentions));
+  return hidden.some((key) => mentions(key) && reaches(data[key]));
+}
+
+/** A placeholder stands for anything, and so does the mark that a message cut it short. */
+export function fitsRedacted(expected: Json | undefined, found: Json | undefined): boolean {
+  if (typeof expected !== 'string' || !hasPlaceholder(expected)) return false;
+  const [first, ...pieces] = expected.replaceAll(']…', ']').split(placeholders) as [string, ...string[]];
+  const last = pieces.pop() ?? '';
+  if (typeof found !== 'string')
+    return found !== undefined && first === '' && last === '' && pieces.length === 0;
+  let at = first.length;
+  for (const piece of pieces) {
+    at = found.indexOf(piece, at);
+    if (at < 0) return false;
+    at += piece.length;
+  }
+  return found.startsWith(first) && found.slice(at).endsWith(last);
+}

@@ -1,0 +1,53 @@
+import type { Entry } from '../../api/entry.ts';
+import { elementIn } from '../../journal/request-id.ts';
+import { describeEntry } from '../../journal/entry-sentence.ts';
+import { dutyOf } from '../../runtime/actor/resolver.ts';
+import { listOf, show } from '../../values/wording.ts';
+import type { Playback, Cue } from '../../runtime/offline/playback.ts';
+
+/** What follows a difference: the moves that were refused or left over, and the answers that are missing. */
+export function remarksOn(
+  { run, objections }: Playback,
+  recording: readonly Entry[],
+  lost: readonly Cue[],
+  isLive: boolean,
+): string[] {
+  const { program, state } = run;
+  const remarks = [...objections]
+    .filter(([{ type }]) => type === 'resolved' || type === 'asked')
+    .slice(0, 1)
+    .map(([cue, why]) => {
+      const hint =
+        isLive && why.startsWith('nothing is bound') ? ' A live replay needs the handlers module.' : '';
+      return `${cue.request} cannot take what was recorded: ${why}${hint}`;
+    });
+  for (const cue of lost.slice(0, 3)) remarks.push(`left over: ${describeEntry(cue)}`);
+  if (lost.length > 3) remarks.push(`left over: ${lost.length - 3} more answers.`);
+  const opened = new Set(recording.flatMap((entry) => (entry.type === 'opened' ? [entry.request] : [])));
+  const missing = [...state.requests.values()].filter(
+    (request) => !opened.has(request.id) && dutyOf(program, request) !== 'clock',
+  );
+  if (missing.length > 0)
+    remarks.push(
+      `missing: the recording has no answer to ${listOf(
+        missing.map(({ id }) => id),
+        'and',
+      )}.`,
+    );
+  const calls = new Set(
+    recording.flatMap((entry) =>
+      entry.type === 'opened' && entry.kind === 'call' ? [elementIn(entry.request)] : [],
+    ),
+  );
+  for (const { node, purpose } of state.requests.values()) {
+    if (
+      purpose === 'task' &&
+      calls.has(node.id) &&
+      node.callee !== undefined &&
+      !program.library.processes.has(node.callee)
+    ) {
+      remarks.push(`${node.id} calls ${show(node.callee)}, which is not among the diagrams.`);
+    }
+  }
+  return remarks;
+}

@@ -1,0 +1,120 @@
+import { acceptAnswer } from '../../runtime/operations/complete.ts';
+import { messageOf } from '../../values/errors.ts';
+import type { Entry, Move, Started } from '../../api/entry.ts';
+import type { PlainEntry } from '../../journal/migrations.ts';
+import type { Program } from '../../runtime/deployment/deployment.ts';
+import type { State } from '../../machine/state.ts';
+import { acceptInput } from '../../runtime/actor/acceptance.ts';
+import { decideBranch } from '../../runtime/actor/computed.ts';
+import { LiveRun } from '../../runtime/actor/live-run.ts';
+import type { Json } from '../../values/json.ts';
+import { amending } from './amending.ts';
+import { differenceAt, firstDifference, type Difference } from '../../runtime/offline/difference.ts';
+import { readsPlaceholder } from './placeholders.ts';
+import { Playback, type Cue } from '../../runtime/offline/playback.ts';
+import { hasPlaceholder, redact } from './redact.ts';
+import { remarksOn } from './remarks.ts';
+import type { Stage } from './stage.ts';
+import { begun } from '../../runtime/offline/retrace.ts';
+
+export interface Replayed {
+  readonly difference: Difference | undefined;
+  readonly unchecked: readonly string[];
+  readonly journal: readonly Entry[];
+  /** The text that would be recorded today, or why that would lose too much. */
+  rerecord():
+    { readonly entries: readonly Entry[] } | { readonly record: Json } | { readonly refusal: string };
+}
+
+/** A run that lets the playback amend each move before it is made. */
+class AmendedRun extends LiveRun {
+  amend: (move: Move) => Move = (move) => move;
+
+  override append(move: Move, now: number): void {
+    super.append(this.amend(move), now);
+  }
+}
+
+export async function replayJournal(
+  program: Program,
+  recording: readonly PlainEntry[],
+  stage: Stage,
+): Promise<Replayed> {
+  const { isLive, observer, results, setTime } = stage;
+  const header = recording[0] as PlainEntry & Started;
+  const { redacted } = header;
+  setTime(Date.parse(header.at));
+  const run = begun((state: State) => new AmendedRun(program, state, observer), header);
+  const unchecked = new Set<string>();
+  const hasSchemas = ({ sources }: Program['pinned']): boolean =>
+    sources.some(({ kind }) => kind === 'schemas');
+  const lacksSchemas = hasSchemas(header) && !hasSchemas(program.pinned);
+  if (lacksSchemas) unchecked.add('the schemas of calls and records, which come with the handlers module');
+  results.clear();
+  if (isLive) run.amend = amending(run, recording, unchecked, stage);
+
+  const playback = new Playback(run, recording, {
+    isLive,
+    firesTimers: true,
+    onTime: setTime,
+    trusts(request, cue) {
+      if (cue?.type === 'resolved' && cue.resolver !== 'engine') return false;
+      if (request.purpose === 'call' || request.purpose === 'record')
+        return lacksSchemas || (redacted !== undefined && hasPlaceholder(request.data));
+      const isHidden = redacted !== undefined && readsPlaceholder(program, request);
+      if (isHidden) unchecked.add(`${request.node.id}, which reads redacted data`);
+      return isHidden;
+    },
+    answer(request, cue) {
+      const { output, choice, error, facts, by } = cue;
+      const now = program.settings.clock.now();
+      if (redacted && hasPlaceholder([output ?? null, facts ?? null, by ?? null])) {
+        if (facts) unchecked.add(`${request.node.id}, which reads redacted data`);
+        return cue;
+      }
+      if (facts && program.decision(request.node))
+        return { ...cue, ...decideBranch(program, request, facts, now) };
+      if (isLive) acceptAnswer(program, request, { output, choice, error }, by, now);
+      return cue;
+    },
+  });
+  for (const entry of recording) await playback.play(entry);
+  await playback.finish();
+
+  const journal = redacted && isLive ? () => redact(run.unsaved, redacted).entries : () => run.unsaved;
+  const lost = (): Cue[] =>
+    playback.leftover.filter((cue) => cue.type === 'resolved' && cue.resolver === 'outside');
+  const remarks = (): string[] => remarksOn(playback, recording, lost(), isLive);
+  let difference = isLive && !redacted ? refusedInput(program, header) : undefined;
+  const isRefused = difference !== undefined;
+  difference ??= firstDifference(program, recording, run.unsaved, remarks);
+  if (difference && redacted && isLive)
+    difference = firstDifference(program, recording, journal(), remarks) ?? difference;
+  return {
+    difference,
+    unchecked: [...unchecked],
+    journal: run.unsaved,
+    rerecord() {
+      const isCutShort =
+        run.state.outcome === undefined &&
+        (lost().length > 0 || recording.some(({ type }) => type === 'finished'));
+      if (!isCutShort && !isRefused) return { entries: journal() };
+      return {
+        refusal: `today's run does not get to the end of it. ${isLive ? 'Record' : 'Try a live replay, or record'} it again.`,
+      };
+    },
+  };
+}
+
+function refusedInput(program: Program, { input }: Started): Difference | undefined {
+  try {
+    acceptInput(program, program.processes[0]!, input);
+    return undefined;
+  } catch (thrown) {
+    return differenceAt(program, {
+      heading: 'the input is refused.',
+      expected: 'the run starts.',
+      found: messageOf(thrown),
+    });
+  }
+}

@@ -1,0 +1,251 @@
+import type { Recovery } from '../../api/bundle.ts';
+import type { ParleyOptions, ProcessTrace } from '../../api/parley.ts';
+import { ParleyError } from '../../values/errors.ts';
+import type { Entry, Started } from '../../api/entry.ts';
+import { journalFormats, rulesOf } from '../../journal/formats.ts';
+import { diagramsOf, historyOf } from '../../journal/migrations.ts';
+import { formatJournal } from '../../journal/journal-file.ts';
+import { carriedOver } from '../../runtime/deployment/carried-over.ts';
+import { loadCatalog, type Bundled, type Catalog } from '../../runtime/deployment/loaded-definitions.ts';
+import type { Program } from '../../runtime/deployment/deployment.ts';
+import { Programs } from '../../runtime/deployment/deployments.ts';
+import { settingsOf } from '../../runtime/deployment/settings.ts';
+import { throwIfAny } from '../../model/faults.ts';
+import type { Process } from '../../model/model.ts';
+import { headerOf } from '../../runtime/actor/live-run.ts';
+import { MemoryStore } from '../../store/memory-store.ts';
+import type { Json, JsonObject } from '../../values/json.ts';
+import { listOf, show } from '../../values/wording.ts';
+import { writeAtomically } from '../../values/write-file.ts';
+import { Footprints, type Coverage } from '../../runtime/offline/coverage.ts';
+import type { Difference } from '../../runtime/offline/difference.ts';
+import { readRecordings, type Recording, type Recordings } from './recordings.ts';
+import { replayJournal, type Replayed } from './replay-journal.ts';
+import { replayRecord } from './replay-record.ts';
+import { keepingResults } from './rewording.ts';
+import type { Stage } from './stage.ts';
+
+/** Without `diagrams`, the files that the journals name are read. */
+export interface ReplayOptions extends Omit<ParleyOptions, 'store' | 'clock'> {
+  /** Runs today's handlers and judges, and takes only replies, messages and time from the recording. */
+  readonly live?: boolean;
+  /** Writes each file that differs again, as today's run goes. */
+  readonly update?: boolean;
+  /** The input that a bare record came from. */
+  readonly input?: object;
+  readonly onProgress?: (done: number, total: number | undefined) => void;
+}
+
+export interface ReplayResult {
+  /** The file, or `run ID`. */
+  readonly recording: string;
+  readonly outcome: 'same' | 'differs' | 'updated' | 'unreadable';
+  readonly difference?: Difference;
+  /** Why it could not be read, or was not updated. */
+  readonly problem?: string;
+  /** What this replay could not check. */
+  readonly unchecked: readonly string[];
+  /** The run as it goes today. */
+  readonly journal: readonly Entry[];
+}
+
+export interface ReplayReport {
+  /** Whether every recording is the same, or has been updated. */
+  readonly ok: boolean;
+  readonly results: readonly ReplayResult[];
+  /** Of the user's processes, and of the bundled ones that a recording starts. */
+  readonly coverage: Coverage;
+  /** All that the recordings passed, in those processes and the ones that they call. */
+  readonly traces: readonly ProcessTrace[];
+}
+
+export async function replay(
+  given: Recordings,
+  options: ReplayOptions,
+  bundled: Bundled,
+): Promise<ReplayReport> {
+  const { live = false, update = false, input, onProgress, ...loading } = options;
+  const recordings = (await readRecordings(given, (count) => onProgress?.(count, undefined))).filter(
+    ({ isFound, content }) =>
+      !isFound ||
+      !('record' in content) ||
+      bundled.bundles.some((bundle) => bundle.recover?.(content.record, undefined)),
+  );
+  if (recordings.length === 0) {
+    const place = [given]
+      .flat()
+      .filter((each) => typeof each === 'string')
+      .join(', ');
+    throw new ParleyError(
+      'UNREADABLE_FILE',
+      `${place && `${place}: `}expected journals or records, but found none.`,
+    );
+  }
+  let time = 0;
+  const returned = new Map<string, unknown>();
+  const setup = keepingResults({ ...loading, clock: { now: () => time } }, returned);
+  const catalog = await catalogFor(recordings, setup, bundled, live);
+  const programs = new Programs(catalog, new MemoryStore(1));
+  const footprints = new Footprints();
+  const stageFor = (format: number, isLive: boolean): Stage => ({
+    isLive,
+    hasTodaysWording: rulesOf(format).hasTodaysWording,
+    observer: footprints.observer,
+    results: returned,
+    setTime: (now) => (time = now),
+  });
+  const used = new Set<Program>();
+  const known = new Map<string, Program>();
+
+  async function programFor(
+    { process, format, bound }: Omit<Program['pinned'], 'sources'>,
+    isLive: boolean,
+  ): Promise<Program> {
+    const key = JSON.stringify([process, format, isLive || bound]);
+    if (!known.has(key))
+      known.set(
+        key,
+        (
+          await programs.forEdited({ process, format }, (each, today) =>
+            isLive ? today : carriedOver(bound, each),
+          )
+        ).program,
+      );
+    used.add(known.get(key)!);
+    return known.get(key)!;
+  }
+
+  async function play({ content }: Recording): Promise<Replayed> {
+    if ('error' in content) throw content.error;
+    if ('journal' in content) {
+      const header = headerOf(content.journal);
+      const { process, sources } = header;
+      if (!catalog.library.processes.has(process)) {
+        const files = sources.flatMap(({ kind, file }) => (kind === 'diagram' ? [file] : []));
+        throw new ParleyError(
+          'UNKNOWN_PROCESS',
+          `expected the process ${show(process)}, which was recorded from ${listOf(files, 'and')}, but no diagram that was read has it. Replay from the folder where it was recorded, or name the diagrams.`,
+        );
+      }
+      const replayed = await replayJournal(
+        await programFor(header, live),
+        historyOf(content.journal),
+        stageFor((content.journal[0] as Started).format, live),
+      );
+      const unused = input === undefined ? [] : ['the input that was given, as a journal has its own'];
+      return { ...replayed, unchecked: [...replayed.unchecked, ...unused] };
+    }
+    for (const bundle of bundled.bundles) {
+      const recovery = bundle.recover?.(content.record, input as JsonObject | undefined);
+      // Today's judges cannot rule on a question of which only the wording is known.
+      const isLive = live && input !== undefined;
+      if (recovery) return playRecord(bundle.process, content.record, recovery, isLive);
+    }
+    const kinds = listOf(bundled.bundles.filter((bundle) => 'recover' in bundle).map(({ name }) => name));
+    throw new ParleyError(
+      'INVALID_INPUT',
+      `expected a journal, or a record of ${kinds}, but found ${show(content.record)}.`,
+    );
+  }
+
+  /** A record does not say which format it was written in, so each is tried, today's first. */
+  async function playRecord(
+    process: string,
+    record: Json,
+    recovery: Recovery,
+    isLive: boolean,
+  ): Promise<Replayed> {
+    let todays: Replayed | undefined;
+    for (const format of journalFormats) {
+      const program = await programFor({ process, format, bound: {} }, isLive);
+      const replayed = await replayRecord(program, record, recovery, stageFor(format, isLive));
+      if (replayed.difference === undefined) return replayed;
+      todays ??= replayed;
+    }
+    return todays!;
+  }
+
+  const results: ReplayResult[] = [];
+  for (const recording of recordings) {
+    results.push(await resultOf(recording, play, update));
+    onProgress?.(results.length, recordings.length);
+  }
+  const { library, supplied } = catalog;
+  const counted = new Set<Process>([
+    ...[...used].map(({ processes }) => processes[0]!),
+    ...[...supplied].map((id) => library.processes.get(id)!),
+  ]);
+  return {
+    ok: results.every(({ outcome }) => outcome === 'same' || outcome === 'updated'),
+    results,
+    coverage: footprints.coverage(counted),
+    traces: footprints.traces(
+      library,
+      new Set([...counted, ...[...used].flatMap(({ processes }) => processes)]),
+    ),
+  };
+}
+
+async function catalogFor(
+  recordings: readonly Recording[],
+  options: ParleyOptions,
+  bundled: Bundled,
+  isLive: boolean,
+): Promise<Catalog> {
+  const journals = recordings.flatMap(({ content }) => ('journal' in content ? [content.journal] : []));
+  const headers = journals.map(headerOf);
+  const diagrams = options.diagrams?.length ? options.diagrams : diagramsOf(journals);
+  // A call that a handler stood in for needs no callee. Where one that was entered is missing, the replay says so.
+  const catalog = await loadCatalog(settingsOf({ ...options, diagrams, missingCalls: 'wait' }), bundled);
+  const bound = new Set(
+    isLive
+      ? []
+      : headers.flatMap((header) =>
+          Object.values(header.bound).flatMap((slots) => Object.values(slots ?? {}).flat()),
+        ),
+  );
+  const decidedInCode = [...catalog.library.processes.values()].flatMap(({ nodes }) =>
+    [...nodes.values()].filter(({ id, decision }) => decision && bound.has(id)),
+  );
+  throwIfAny(catalog.faults.filter(({ element }) => !decidedInCode.some(({ id }) => id === element)));
+  return catalog;
+}
+
+async function resultOf(
+  recording: Recording,
+  play: (recording: Recording) => Promise<Replayed>,
+  update: boolean,
+): Promise<ReplayResult> {
+  const { name } = recording;
+  let replayed: Replayed;
+  try {
+    replayed = await play(recording);
+  } catch (thrown) {
+    if (!(thrown instanceof ParleyError)) throw thrown;
+    const { code, message } = thrown;
+    const base = { recording: name, unchecked: [], journal: [] };
+    if (code === 'INVALID_START')
+      return {
+        ...base,
+        outcome: 'differs',
+        difference: { expected: 'the run starts.', found: message, message },
+      };
+    return {
+      ...base,
+      outcome: 'unreadable',
+      problem: message.startsWith(name) ? message : `${name}: ${message}`,
+    };
+  }
+  const { difference, unchecked, journal } = replayed;
+  const result = { recording: name, unchecked, journal };
+  if (difference === undefined) return { ...result, outcome: 'same' };
+  if (!update) return { ...result, outcome: 'differs', difference };
+  const today = recording.isFile ? replayed.rerecord() : { refusal: 'it is no file.' };
+  if ('refusal' in today)
+    return { ...result, outcome: 'differs', difference, problem: `Not updated: ${today.refusal}` };
+  await writeAtomically(
+    name,
+    'entries' in today ? formatJournal(today.entries) : `${JSON.stringify(today.record, undefined, 2)}\n`,
+  );
+  return { ...result, outcome: 'updated', difference };
+}

@@ -1,0 +1,52 @@
+import { questionIn, type Bindings, type Context } from '../../api/bindings.ts';
+import type { Program } from '../../runtime/deployment/deployment.ts';
+import type { Node } from '../../model/model.ts';
+import { isObject, type JsonObject } from '../../values/json.ts';
+import { isSameJson } from '../../runtime/offline/difference.ts';
+
+/** The fields of an entry that hold nothing but words for people. */
+const worded = ['prompt', 'card', 'text', 'reason'];
+
+/**
+ * Whether a step of a bundled process differs from its recording only in its wording, or in a field that has
+ * been added since. `returned` is what the user's own function gave at this step: that is never let off.
+ */
+export function isOnlyReworded(
+  program: Program,
+  { process }: Node,
+  [recorded, today]: readonly [JsonObject, JsonObject],
+  returned: unknown,
+): boolean {
+  const mayDiffer = program.bundleOf(process)?.mayDiffer;
+  if (mayDiffer === undefined) return false;
+  const own = isObject(returned) ? (questionIn(returned) ?? returned) : {};
+  const apartFrom = (value: JsonObject, keys: readonly string[]): JsonObject =>
+    Object.fromEntries(Object.entries(value).filter(([key]) => !keys.includes(key) || key in own));
+  const gist = (entry: JsonObject): JsonObject => ({
+    ...apartFrom(entry, worded),
+    ...(isObject(entry.output) && {
+      output: apartFrom(entry.output, [...mayDiffer.wording, ...mayDiffer.gained]),
+    }),
+  });
+  return isSameJson(gist(recorded), gist(today));
+}
+
+/** Has each of the user's functions leave what it returns in `results`, by its request. */
+export function keepingResults<Options extends Bindings>(
+  options: Options,
+  results: Map<string, unknown>,
+): Options {
+  const keeping =
+    (call: (context: Context) => unknown) =>
+    (context: Context): unknown => {
+      const keep = (result: unknown): unknown => (results.set(context.request.id, result), result);
+      const result = call(context);
+      return result instanceof Promise ? result.then(keep) : keep(result);
+    };
+  const within = (value: unknown): unknown => {
+    if (typeof value === 'function') return keeping(value as (context: Context) => unknown);
+    if (!isObject(value)) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, within(inner)]));
+  };
+  return { ...options, handlers: within(options.handlers), judges: within(options.judges) };
+}

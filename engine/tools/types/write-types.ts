@@ -1,0 +1,79 @@
+import { fitsSlot } from '../../runtime/deployment/binding-rules.ts';
+import { loadCatalog, type Bundled } from '../../runtime/deployment/loaded-definitions.ts';
+import { settingsOf } from '../../runtime/deployment/settings.ts';
+import { branchesOf, findBranch, yesOrNo } from '../../model/branches.ts';
+import { throwIfAny } from '../../model/faults.ts';
+import type { Node, Process } from '../../model/model.ts';
+import { choosesFlows, isDecidingGateway, writesRecord } from '../../model/traits.ts';
+
+/** A TypeScript module, of types alone, for these diagrams and the bundled ones. */
+export async function writeTypes(diagrams: readonly string[], bundled: Bundled): Promise<string> {
+  const { library } = await loadCatalog(settingsOf({ diagrams }), bundled);
+  // A missing callee or decision is no fault here: a handler that is yet to be written may stand in for it.
+  throwIfAny(library.faults);
+  const processes = [...library.processes.values()].sort((one, other) => (one.id < other.id ? -1 : 1));
+  const ends = ({ nodes }: Process): string =>
+    union([...nodes.values()].filter(writesRecord).map(({ id }) => id));
+  return `// Written by \`parley types\`. Do not edit it: run that again when a diagram changes.
+import type * as parley from 'parley-bpmn';
+
+/** Lets an interface describe the data: only plain object types count as JSON. */
+type Plain<T> = T extends parley.Json ? T : { [Key in keyof T]: Plain<T[Key]> };
+
+export type ProcessId = ${union(processes.map(({ id }) => id))};
+
+/** The ends at which each process can finish with a record. */
+export type Ends = {
+${processes.map((process) => `  ${literal(process.id)}: ${ends(process)};\n`).join('')}};
+
+${table('Handlers', processes, handlerType)}
+${table('Judges', processes, judgeType)}
+${table('Guards', processes, (node) => (fitsSlot(node, 'guard') ? 'parley.Guard<Plain<Data>>' : undefined))}`;
+}
+
+// Aliases, not interfaces: only those fit the index signatures of `createParley`'s options.
+function table(
+  name: string,
+  processes: readonly Process[],
+  typeOf: (node: Node) => string | undefined,
+): string {
+  const tables = processes.map((process) => {
+    const rows = [...process.nodes.values()].flatMap((node) => {
+      const type = typeOf(node);
+      return type === undefined ? [] : [member('    ', node, type)];
+    });
+    // `{}` would take any key.
+    return member('  ', process, rows.length === 0 ? 'Record<string, never>' : `{\n${rows.join('')}  }`);
+  });
+  return `export type ${name}<Data = parley.JsonObject> = {\n${tables.join('')}};\n`;
+}
+
+function member(indent: string, { id, name }: Node | Process, type: string): string {
+  const comment = name === id ? '' : `${indent}/** ${name.replaceAll('*/', '*\\/')} */\n`;
+  return `${comment}${indent}readonly ${literal(id)}?: ${type};\n`;
+}
+
+function handlerType(node: Node): string | undefined {
+  const slots = ['handler', 'input', 'items'] as const;
+  const unfit = slots.filter((slot) => !fitsSlot(node, slot));
+  if (unfit.length === slots.length) return undefined;
+  const binding = `Omit<parley.HandlerBinding<Plain<Data>>, ${union(unfit)}>`;
+  return unfit.includes('handler') ? binding : `parley.Handler<Plain<Data>> | ${binding}`;
+}
+
+function judgeType(node: Node): string | undefined {
+  if (!fitsSlot(node, 'judge')) return undefined;
+  const branches = choosesFlows(node) || isDecidingGateway(node.type) ? branchesOf(node) : [];
+  const spellings = branches.flatMap((branch) =>
+    [branch.name, branch.id, branch.target].filter((choice) => findBranch(branches, choice) === branch),
+  );
+  const isYesOrNo = node.loop !== undefined || node.event?.type === 'conditional';
+  const names = union([...spellings, ...(isYesOrNo ? yesOrNo(node).map(({ id }) => id) : [])]);
+  return `parley.Judge<Plain<Data>, ${names}> | parley.JudgeBinding<Plain<Data>, ${names}>`;
+}
+
+const literal = (text: string): string => JSON.stringify(text);
+
+function union(values: readonly string[]): string {
+  return [...new Set(values)].map(literal).join(' | ') || 'never';
+}
