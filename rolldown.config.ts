@@ -101,7 +101,10 @@ const forNode = defineConfig({
               id.slice(resolve().length),
             ),
         },
-        { name: 'command-line', test: /[\\/]channels[\\/]cli[\\/](main|run-here|with-parley)\.ts$/ },
+        {
+          name: 'command-line',
+          test: /[\\/]channels[\\/]cli[\\/](\w+[\\/])?(main|run-here|with-parley)\.ts$/,
+        },
       ],
     },
   },

@@ -5,7 +5,7 @@ import { ParleyError } from '../values/errors.ts';
 import { headerOf } from '../runtime/actor/live-run.ts';
 import type { RunShelf } from '../runtime/actor/run-repository.ts';
 import { openStore } from '../store/open-store.ts';
-import type { Store } from '../store/store.ts';
+import type { Store } from '../store/contract/store.ts';
 import { show } from '../values/wording.ts';
 import { runIds } from '../runtime/operations/list.ts';
 

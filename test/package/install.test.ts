@@ -126,7 +126,7 @@ test('a discussion in memory loads no database, server, MCP, telemetry or comman
     'moddle-context-serializer',
     'smqp',
   ]);
-  expect(modules).toContain('engine/store/memory-store.ts');
+  expect(modules).toContain('engine/store/memory/memory-store.ts');
   expect(modules.filter((path) => /channels\/|sqlite\/|postgres\/|\/telemetry\.ts/.test(path))).toEqual([]);
 });
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import type { Position, RunQuery, RunRow, Store } from '../../engine/store/store.ts';
+import type { Position, RunQuery, RunRow, Store } from '../../engine/store/contract/store.ts';
 import { commitOf, notes } from './commits.ts';
 
 export interface StoreKind {

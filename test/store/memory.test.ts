@@ -1,4 +1,4 @@
-import { MemoryStore } from '../../engine/store/memory-store.ts';
+import { MemoryStore } from '../../engine/store/memory/memory-store.ts';
 import { storeContract } from './contract.ts';
 
 storeContract({ shared: false, create: async () => async () => new MemoryStore(1_000) });

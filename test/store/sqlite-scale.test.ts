@@ -6,7 +6,7 @@ import { dueRuns, listRuns, unannouncedRuns } from '../../engine/store/sqlite/li
 import { ensureSchema } from '../../engine/store/sqlite/schema.ts';
 import { Buckets } from '../../engine/store/sqlite/buckets.ts';
 import { openSqliteStore } from '../../engine/store/sqlite/sqlite-store.ts';
-import type { RunQuery } from '../../engine/store/store.ts';
+import type { RunQuery } from '../../engine/store/contract/store.ts';
 import { scratch } from '../support/scratch.ts';
 import { commitOf } from './commits.ts';
 

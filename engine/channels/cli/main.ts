@@ -1,8 +1,8 @@
 import { Command as Program } from 'commander';
-import type { Command, Host } from './command.ts';
+import type { Command, Host } from './core/command.ts';
 import { loadCommands } from './commands.ts';
-import { exit, reportFailure, type ExitStatus } from './exit-status.ts';
-import { flush, print, tell } from './terminal.ts';
+import { exit, reportFailure, type ExitStatus } from './core/exit-status.ts';
+import { flush, print, tell } from './core/terminal.ts';
 
 const closingHelp = `
 Examples:

@@ -1,5 +1,5 @@
 import type { OpenRequest, Run } from '../../api/run.ts';
-import { isFinal } from '../../store/store.ts';
+import { isFinal } from '../../store/contract/store.ts';
 import { pause } from '../../values/pause.ts';
 import { hasWork, isForPerson } from './steps.ts';
 import type { Call } from './tool.ts';

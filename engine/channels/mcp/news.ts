@@ -3,7 +3,7 @@ import type { Run, Sequel } from '../../api/run.ts';
 import { SequelIndex } from '../../present/sequel-index.ts';
 import type { Entry } from '../../api/entry.ts';
 import { elementIn, ownerIn } from '../../journal/request-id.ts';
-import { isFinal } from '../../store/store.ts';
+import { isFinal } from '../../store/contract/store.ts';
 
 export interface News {
   /** Whether an agent has completed a step of the run. */

@@ -8,7 +8,7 @@ import type { Observer } from '../../machine/execution-context.ts';
 import { Machine } from '../../machine/machine.ts';
 import { freezeState, thawState } from '../../machine/snapshot.ts';
 import { emptyState, type Request, type State } from '../../machine/state.ts';
-import type { Commit, RunRow, Snapshot } from '../../store/store.ts';
+import type { Commit, RunRow, Snapshot } from '../../store/contract/store.ts';
 import { charactersIn } from '../../values/data-size.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { show } from '../../values/wording.ts';

@@ -2,7 +2,7 @@ import { ParleyError } from '../../values/errors.ts';
 import type { Entry } from '../../api/entry.ts';
 import type { Programs } from '../deployment/deployments.ts';
 import type { Settings } from '../deployment/settings.ts';
-import type { Snapshot, Store } from '../../store/store.ts';
+import type { Snapshot, Store } from '../../store/contract/store.ts';
 import type { Telemetry } from '../telemetry/telemetry.ts';
 import { show } from '../../values/wording.ts';
 import { headerOf, LiveRun } from './live-run.ts';

@@ -2,7 +2,7 @@ import type { OpenRequest, PendingStep, Run, RunError, RunStatus } from '../../a
 import { shownPrecondition } from '../deployment/process-info.ts';
 import type { Program } from '../deployment/deployment.ts';
 import { recordOf, type Request, type State } from '../../machine/state.ts';
-import type { RunRow } from '../../store/store.ts';
+import type { RunRow } from '../../store/contract/store.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { deepFreeze } from '../../values/json.ts';
 import { foldName } from '../../values/wording.ts';

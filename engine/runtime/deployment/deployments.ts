@@ -3,7 +3,7 @@ import { ParleyError } from '../../values/errors.ts';
 import type { Bound, Slot } from '../../api/entry.ts';
 import { journalFormat } from '../../journal/formats.ts';
 import type { Process } from '../../model/model.ts';
-import type { Store } from '../../store/store.ts';
+import type { Store } from '../../store/contract/store.ts';
 import { didYouMean, listOf, show } from '../../values/wording.ts';
 import type { Catalog } from './loaded-definitions.ts';
 import { Library } from './definitions.ts';

@@ -2,7 +2,7 @@ import type { RunFilter, RunPage } from '../../api/parley.ts';
 import type { Run, RunStatus } from '../../api/run.ts';
 import { ParleyError } from '../../values/errors.ts';
 import type { RunShelf } from '../actor/run-repository.ts';
-import type { Position, RunQuery } from '../../store/store.ts';
+import type { Position, RunQuery } from '../../store/contract/store.ts';
 import { addDuration, parseDuration } from '../../values/iso-time.ts';
 import { checkKeys } from '../../values/keys.ts';
 import { didYouMean, foldName, listOf, show } from '../../values/wording.ts';

@@ -3,7 +3,7 @@ import type { Started } from '../../api/entry.ts';
 import { defaultLimits } from '../../values/limits.ts';
 import { headerOf } from '../actor/live-run.ts';
 import { openStore, storeExists } from '../../store/open-store.ts';
-import type { Store } from '../../store/store.ts';
+import type { Store } from '../../store/contract/store.ts';
 
 /** How a run began and, once it has finished, how that was. */
 export interface RunOutline extends Pick<Started, 'run' | 'process' | 'input'> {

@@ -3,7 +3,7 @@ import type { WorkOptions } from '../../api/parley.ts';
 import type { Run } from '../../api/run.ts';
 import { ParleyError } from '../../values/errors.ts';
 import type { Runner } from '../actor/runner.ts';
-import type { Woken } from '../../store/store.ts';
+import type { Woken } from '../../store/contract/store.ts';
 import { checkKeys } from '../../values/keys.ts';
 import { pause } from '../../values/pause.ts';
 import { show } from '../../values/wording.ts';

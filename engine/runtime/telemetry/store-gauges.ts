@@ -1,6 +1,6 @@
 import type { BatchObservableCallback, Meter } from '@opentelemetry/api';
 import type { Clock } from '../../api/parley.ts';
-import type { Store, Tally } from '../../store/store.ts';
+import type { Store, Tally } from '../../store/contract/store.ts';
 
 /** A census reads every unfinished run, so it is reused for this many times as long as it took. */
 const restPerCensus = 100;

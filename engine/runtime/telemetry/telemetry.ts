@@ -5,7 +5,7 @@ import { ParleyError } from '../../values/errors.ts';
 import type { Entry, Move } from '../../api/entry.ts';
 import { elementIn } from '../../journal/request-id.ts';
 import type { Request } from '../../machine/state.ts';
-import type { Store } from '../../store/store.ts';
+import type { Store } from '../../store/contract/store.ts';
 import { observeStore } from './store-gauges.ts';
 
 /** One attempt of a handler or judge. */

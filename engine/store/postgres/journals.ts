@@ -1,8 +1,8 @@
 import { createHash, randomInt } from 'node:crypto';
 import { ParleyError } from '../../values/errors.ts';
 import type { Entry } from '../../api/entry.ts';
-import { escaped } from '../escaped.ts';
-import type { Commit, StoredRun } from '../store.ts';
+import { escaped } from '../contract/escaped.ts';
+import type { Commit, StoredRun } from '../contract/store.ts';
 import type { Address } from './address.ts';
 import type { Database } from './database.ts';
 import { storeError } from './failure.ts';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
-import { escaped } from '../escaped.ts';
+import { escaped } from '../contract/escaped.ts';
 import { Database } from './database.ts';
 
 const renewalsPerLease = 5;

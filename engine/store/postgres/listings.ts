@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { escaped } from '../escaped.ts';
-import type { Position, RunQuery, RunRow, Tally } from '../store.ts';
+import { escaped } from '../contract/escaped.ts';
+import type { Position, RunQuery, RunRow, Tally } from '../contract/store.ts';
 import type { Database } from './database.ts';
 
 const runsPerDeletion = 1_000;

@@ -1,5 +1,5 @@
-import { escaped } from '../escaped.ts';
-import type { Store } from '../store.ts';
+import { escaped } from '../contract/escaped.ts';
+import type { Store } from '../contract/store.ts';
 import { addressOf } from './address.ts';
 import { Database } from './database.ts';
 import { Journals } from './journals.ts';

@@ -1,5 +1,5 @@
-import { escaped } from '../escaped.ts';
-import type { RunQuery, RunRow } from '../store.ts';
+import { escaped } from '../contract/escaped.ts';
+import type { RunQuery, RunRow } from '../contract/store.ts';
 import type { Connection } from './connection.ts';
 
 /**

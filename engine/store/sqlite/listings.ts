@@ -1,5 +1,5 @@
-import { escaped } from '../escaped.ts';
-import type { Position, RunQuery, Tally } from '../store.ts';
+import { escaped } from '../contract/escaped.ts';
+import type { Position, RunQuery, Tally } from '../contract/store.ts';
 import type { Connection, Value } from './connection.ts';
 import { damagedRow } from './failure.ts';
 import { matchingBuckets, bucketFilter } from './buckets.ts';

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FinalStatus } from '../../api/run.ts';
 import type { Entry } from '../../api/entry.ts';
-import { escaped } from '../escaped.ts';
-import { pollWork } from '../poll.ts';
-import type { Commit, Position, RunQuery, Store, StoredRun, Tally, Work } from '../store.ts';
+import { escaped } from '../contract/escaped.ts';
+import { pollWork } from '../contract/poll.ts';
+import type { Commit, Position, RunQuery, Store, StoredRun, Tally, Work } from '../contract/store.ts';
 import { Connection } from './connection.ts';
 import { seal, unseal } from './encoding.ts';
 import { damagedRow } from './failure.ts';

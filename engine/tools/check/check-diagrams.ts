@@ -4,7 +4,7 @@ import { loadCatalog, type Bundled } from '../../runtime/deployment/loaded-defin
 import { settingsOf, type Settings } from '../../runtime/deployment/settings.ts';
 import type { Fault } from '../../model/faults.ts';
 import { didYouMean, show } from '../../values/wording.ts';
-import type { Finding, Report } from './rule.ts';
+import type { Finding, Report } from './analysis/rule.ts';
 
 export interface CheckOptions {
   /** The names of bundled processes to check as well. */

@@ -1,4 +1,4 @@
-import type { Rule } from './rule.ts';
+import type { Rule } from './analysis/rule.ts';
 import { ambiguousBranches } from './rules/ambiguous-branches.ts';
 import { adopted, bpmnlint } from './rules/bpmnlint.ts';
 import { deadJoin } from './rules/dead-join.ts';

@@ -13,7 +13,7 @@ import type { Node } from '../../model/model.ts';
 import { usualStart } from '../../model/traits.ts';
 import { acceptInput } from '../../runtime/actor/acceptance.ts';
 import { RunShelf } from '../../runtime/actor/run-repository.ts';
-import { MemoryStore } from '../../store/memory-store.ts';
+import { MemoryStore } from '../../store/memory/memory-store.ts';
 import { own, toJson } from '../../values/json.ts';
 import { show } from '../../values/wording.ts';
 import type { Exploration } from './exploration.ts';

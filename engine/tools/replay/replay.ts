@@ -13,7 +13,7 @@ import { settingsOf } from '../../runtime/deployment/settings.ts';
 import { throwIfAny } from '../../model/faults.ts';
 import type { Process } from '../../model/model.ts';
 import { headerOf } from '../../runtime/actor/live-run.ts';
-import { MemoryStore } from '../../store/memory-store.ts';
+import { MemoryStore } from '../../store/memory/memory-store.ts';
 import type { Json, JsonObject } from '../../values/json.ts';
 import { listOf, show } from '../../values/wording.ts';
 import { writeAtomically } from '../../values/write-file.ts';

@@ -1,16 +1,16 @@
 import { isQuestion, openAt } from '../../../present/open-requests.ts';
 import { readText } from '../../../values/read-file.ts';
 import type { Reply } from '../../../values/reply.ts';
-import { askOnce } from '../ask-once.ts';
-import { defineCommand } from '../command.ts';
-import { usageError } from '../exit-status.ts';
-import { checkStandardInputReadOnce, jsonArgument, jsonHelp } from '../json-argument.ts';
-import { moveOptions, moveRun } from '../move-run.ts';
-import { callOptions, runArgument } from '../options.ts';
-import { argument, flag, option } from '../parameters.ts';
-import { running } from '../progress.ts';
-import { typedBy } from '../prompt-session.ts';
-import { isInteractive } from '../terminal.ts';
+import { askOnce } from '../interactive/ask-once.ts';
+import { defineCommand } from '../core/command.ts';
+import { usageError } from '../core/exit-status.ts';
+import { checkStandardInputReadOnce, jsonArgument, jsonHelp } from '../core/json-argument.ts';
+import { moveOptions, moveRun } from '../core/move-run.ts';
+import { callOptions, runArgument } from '../core/options.ts';
+import { argument, flag, option } from '../core/parameters.ts';
+import { running } from '../core/progress.ts';
+import { typedBy } from '../core/prompt-session.ts';
+import { isInteractive } from '../core/terminal.ts';
 
 export const answer = defineCommand({
   name: 'answer',

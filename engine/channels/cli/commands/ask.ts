@@ -1,7 +1,7 @@
-import { defineCommand } from '../command.ts';
-import { jsonHelp } from '../json-argument.ts';
-import { argument } from '../parameters.ts';
-import { hereOptions, runHere } from '../run-here.ts';
+import { defineCommand } from '../core/command.ts';
+import { jsonHelp } from '../core/json-argument.ts';
+import { argument } from '../core/parameters.ts';
+import { hereOptions, runHere } from '../interactive/run-here.ts';
 
 const discussion = 'Process_HumanAgentDiscussion';
 

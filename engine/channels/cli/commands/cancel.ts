@@ -1,11 +1,11 @@
-import { defineCommand } from '../command.ts';
-import { exit } from '../exit-status.ts';
-import { byOption, jsonOption, runArgument, storeOption } from '../options.ts';
-import { option } from '../parameters.ts';
-import { headline } from '../run-view.ts';
-import { existingStore } from '../store-target.ts';
-import { print, printJson } from '../terminal.ts';
-import { withParley } from '../with-parley.ts';
+import { defineCommand } from '../core/command.ts';
+import { exit } from '../core/exit-status.ts';
+import { byOption, jsonOption, runArgument, storeOption } from '../core/options.ts';
+import { option } from '../core/parameters.ts';
+import { headline } from '../core/run-view.ts';
+import { existingStore } from '../core/store-target.ts';
+import { print, printJson } from '../core/terminal.ts';
+import { withParley } from '../core/with-parley.ts';
 
 export const cancel = defineCommand({
   name: 'cancel',

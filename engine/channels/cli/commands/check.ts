@@ -1,13 +1,13 @@
 import { checkDiagrams, findingFor } from '../../../tools/check/check-diagrams.ts';
-import type { Finding, Severity } from '../../../tools/check/rule.ts';
+import type { Finding, Severity } from '../../../tools/check/analysis/rule.ts';
 import { ParleyError } from '../../../values/errors.ts';
-import { defineCommand } from '../command.ts';
-import { exit } from '../exit-status.ts';
-import { jsonOption, loadOptions } from '../options.ts';
-import { argument, repeated } from '../parameters.ts';
-import { bold, dim, oneLine, print, printJson, red, yellow, type Text } from '../terminal.ts';
-import { counted } from '../time-words.ts';
-import { loadHandlers } from '../user-module.ts';
+import { defineCommand } from '../core/command.ts';
+import { exit } from '../core/exit-status.ts';
+import { jsonOption, loadOptions } from '../core/options.ts';
+import { argument, repeated } from '../core/parameters.ts';
+import { bold, dim, oneLine, print, printJson, red, yellow, type Text } from '../core/terminal.ts';
+import { counted } from '../core/time-words.ts';
+import { loadHandlers } from '../core/user-module.ts';
 
 export const diagramsArgument = {
   targets: argument('<diagram...>', 'files, folders, or the name of a bundled process'),

@@ -1,13 +1,13 @@
 import { copyRuns } from '../../../tools/copy-runs.ts';
-import { defineCommand } from '../command.ts';
-import { exit } from '../exit-status.ts';
-import { jsonOption } from '../options.ts';
-import { argument } from '../parameters.ts';
-import { withProgress } from '../progress.ts';
-import { existingStore, withoutPassword } from '../store-target.ts';
-import { print, printJson, red, tell } from '../terminal.ts';
-import { counted } from '../time-words.ts';
-import { withParley } from '../with-parley.ts';
+import { defineCommand } from '../core/command.ts';
+import { exit } from '../core/exit-status.ts';
+import { jsonOption } from '../core/options.ts';
+import { argument } from '../core/parameters.ts';
+import { withProgress } from '../core/progress.ts';
+import { existingStore, withoutPassword } from '../core/store-target.ts';
+import { print, printJson, red, tell } from '../core/terminal.ts';
+import { counted } from '../core/time-words.ts';
+import { withParley } from '../core/with-parley.ts';
 
 export const copy = defineCommand({
   name: 'copy',

@@ -1,12 +1,12 @@
 import { checkWritable, writeAtomically } from '../../../values/write-file.ts';
-import { defineCommand } from '../command.ts';
-import { exit } from '../exit-status.ts';
-import { jsonOption, loadOptions } from '../options.ts';
-import { argument, option } from '../parameters.ts';
-import { withProgress } from '../progress.ts';
-import { bold, oneLine, print, printJson, tell } from '../terminal.ts';
-import { counted } from '../time-words.ts';
-import { withParley } from '../with-parley.ts';
+import { defineCommand } from '../core/command.ts';
+import { exit } from '../core/exit-status.ts';
+import { jsonOption, loadOptions } from '../core/options.ts';
+import { argument, option } from '../core/parameters.ts';
+import { withProgress } from '../core/progress.ts';
+import { bold, oneLine, print, printJson, tell } from '../core/terminal.ts';
+import { counted } from '../core/time-words.ts';
+import { withParley } from '../core/with-parley.ts';
 
 export const entries = defineCommand({
   name: 'entries',

@@ -6,17 +6,17 @@ import type { PathFinding } from '../../../tools/explore/exploration.ts';
 import { explore as exploreAll } from '../../../tools/explore/explore.ts';
 import { describeFinding, summarizeExploration } from '../../../tools/explore/wording.ts';
 import { writeAtomically } from '../../../values/write-file.ts';
-import { defineCommand } from '../command.ts';
-import { exit } from '../exit-status.ts';
-import { quote } from '../next-commands.ts';
-import { jsonOption, loadOptions } from '../options.ts';
-import { flag, option, wholeNumber } from '../parameters.ts';
-import { chooseProcess, processParameters, sortTargets } from '../process-choice.ts';
-import { withProgress } from '../progress.ts';
-import { inputFor, inputOptions, readInput } from '../start-run.ts';
-import { print, printJson } from '../terminal.ts';
-import { paintReport } from '../test-report.ts';
-import { loadSetup } from '../with-parley.ts';
+import { defineCommand } from '../core/command.ts';
+import { exit } from '../core/exit-status.ts';
+import { quote } from '../core/next-commands.ts';
+import { jsonOption, loadOptions } from '../core/options.ts';
+import { flag, option, wholeNumber } from '../core/parameters.ts';
+import { chooseProcess, processParameters, sortTargets } from '../core/process-choice.ts';
+import { withProgress } from '../core/progress.ts';
+import { inputFor, inputOptions, readInput } from '../core/start-run.ts';
+import { print, printJson } from '../core/terminal.ts';
+import { paintReport } from '../core/test-report.ts';
+import { loadSetup } from '../core/with-parley.ts';
 
 export const explore = defineCommand({
   name: 'explore',

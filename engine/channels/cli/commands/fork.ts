@@ -3,16 +3,16 @@ import { diagramsOf } from '../../../journal/migrations.ts';
 import { readJournal } from '../../../journal/journal-file.ts';
 import { parseJson } from '../../../values/read-file.ts';
 import type { Reply } from '../../../values/reply.ts';
-import { defineCommand } from '../command.ts';
-import { moveOptions, showOutcome } from '../move-run.ts';
-import { watchNotes } from '../notes.ts';
-import { callOptions } from '../options.ts';
-import { argument, option } from '../parameters.ts';
-import { running } from '../progress.ts';
-import { checkOut } from '../record-output.ts';
-import { readResolution, resolutionOptions } from '../resolution.ts';
-import { existingStore, storeTarget } from '../store-target.ts';
-import { withParley } from '../with-parley.ts';
+import { defineCommand } from '../core/command.ts';
+import { moveOptions, showOutcome } from '../core/move-run.ts';
+import { watchNotes } from '../core/notes.ts';
+import { callOptions } from '../core/options.ts';
+import { argument, option } from '../core/parameters.ts';
+import { running } from '../core/progress.ts';
+import { checkOut } from '../core/record-output.ts';
+import { readResolution, resolutionOptions } from '../core/resolution.ts';
+import { existingStore, storeTarget } from '../core/store-target.ts';
+import { withParley } from '../core/with-parley.ts';
 
 export const fork = defineCommand({
   name: 'fork',

@@ -2,16 +2,16 @@ import type { Parley } from '../../../api/parley.ts';
 import { describerOf } from '../../../present/describer.ts';
 import type { Entry } from '../../../api/entry.ts';
 import { formatJournal } from '../../../journal/journal-file.ts';
-import { defineCommand } from '../command.ts';
-import { exit, usageError } from '../exit-status.ts';
-import { runArgument, storeOption } from '../options.ts';
-import { flag } from '../parameters.ts';
-import { redacted, redactOption } from '../redaction.ts';
-import { aborted, untilStopped } from '../stop-signal.ts';
-import { existingStore } from '../store-target.ts';
-import { dim, indented, print } from '../terminal.ts';
-import { timeOfDay } from '../time-words.ts';
-import { withParley } from '../with-parley.ts';
+import { defineCommand } from '../core/command.ts';
+import { exit, usageError } from '../core/exit-status.ts';
+import { runArgument, storeOption } from '../core/options.ts';
+import { flag } from '../core/parameters.ts';
+import { redacted, redactOption } from '../core/redaction.ts';
+import { aborted, untilStopped } from '../core/stop-signal.ts';
+import { existingStore } from '../core/store-target.ts';
+import { dim, indented, print } from '../core/terminal.ts';
+import { timeOfDay } from '../core/time-words.ts';
+import { withParley } from '../core/with-parley.ts';
 
 export const journal = defineCommand({
   name: 'journal',

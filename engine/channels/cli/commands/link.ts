@@ -4,15 +4,15 @@ import { ParleyError } from '../../../values/errors.ts';
 import { isDoable, isQuestion, openAt } from '../../../present/open-requests.ts';
 import { describeParty } from '../../../values/party.ts';
 import { listOf, show } from '../../../values/wording.ts';
-import { defineCommand } from '../command.ts';
-import { exit, usageError } from '../exit-status.ts';
-import { byOption, duration, jsonOption, storeOption } from '../options.ts';
-import { argument, option } from '../parameters.ts';
-import { siteOf, tokenHolder, urlOption } from '../site.ts';
-import { existingStore } from '../store-target.ts';
-import { print, printJson, tell } from '../terminal.ts';
-import { when } from '../time-words.ts';
-import { withParley } from '../with-parley.ts';
+import { defineCommand } from '../core/command.ts';
+import { exit, usageError } from '../core/exit-status.ts';
+import { byOption, duration, jsonOption, storeOption } from '../core/options.ts';
+import { argument, option } from '../core/parameters.ts';
+import { siteOf, tokenHolder, urlOption } from '../core/site.ts';
+import { existingStore } from '../core/store-target.ts';
+import { print, printJson, tell } from '../core/terminal.ts';
+import { when } from '../core/time-words.ts';
+import { withParley } from '../core/with-parley.ts';
 
 export const link = defineCommand({
   name: 'link',

@@ -1,16 +1,16 @@
 import { resolve } from 'node:path';
 import type { McpOptions } from '../../../api/mcp.ts';
 import { messageOf } from '../../../values/errors.ts';
-import { defineCommand } from '../command.ts';
-import { exit, onError, usageError } from '../exit-status.ts';
-import { commandFor, commandLine, flags } from '../next-commands.ts';
-import { loadOptions, storeOption } from '../options.ts';
-import { oneOf, option, wholeNumber } from '../parameters.ts';
-import { siteOf, urlOption } from '../site.ts';
-import { untilStopped } from '../stop-signal.ts';
-import { isUrl, storeTarget, withoutPassword } from '../store-target.ts';
-import { reserveStandardOutput, standardOutput, tell } from '../terminal.ts';
-import { withParley } from '../with-parley.ts';
+import { defineCommand } from '../core/command.ts';
+import { exit, onError, usageError } from '../core/exit-status.ts';
+import { commandFor, commandLine, flags } from '../core/next-commands.ts';
+import { loadOptions, storeOption } from '../core/options.ts';
+import { oneOf, option, wholeNumber } from '../core/parameters.ts';
+import { siteOf, urlOption } from '../core/site.ts';
+import { untilStopped } from '../core/stop-signal.ts';
+import { isUrl, storeTarget, withoutPassword } from '../core/store-target.ts';
+import { reserveStandardOutput, standardOutput, tell } from '../core/terminal.ts';
+import { withParley } from '../core/with-parley.ts';
 
 /** Clients kill a server a few seconds after they close its input. */
 const graceMilliseconds = 1000;

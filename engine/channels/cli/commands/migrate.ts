@@ -1,15 +1,15 @@
 import type { Migration } from '../../../api/parley.ts';
 import { show } from '../../../values/wording.ts';
-import { defineCommand } from '../command.ts';
-import { exit, usageError } from '../exit-status.ts';
-import { isInline, objectArgument } from '../json-argument.ts';
-import { jsonOption, loadOptions, storeOption } from '../options.ts';
-import { argument, flag, option, repeated } from '../parameters.ts';
-import { withProgress } from '../progress.ts';
-import { existingStore } from '../store-target.ts';
-import { bold, indented, print, printJson } from '../terminal.ts';
-import { counted } from '../time-words.ts';
-import { withParley } from '../with-parley.ts';
+import { defineCommand } from '../core/command.ts';
+import { exit, usageError } from '../core/exit-status.ts';
+import { isInline, objectArgument } from '../core/json-argument.ts';
+import { jsonOption, loadOptions, storeOption } from '../core/options.ts';
+import { argument, flag, option, repeated } from '../core/parameters.ts';
+import { withProgress } from '../core/progress.ts';
+import { existingStore } from '../core/store-target.ts';
+import { bold, indented, print, printJson } from '../core/terminal.ts';
+import { counted } from '../core/time-words.ts';
+import { withParley } from '../core/with-parley.ts';
 
 export const migrate = defineCommand({
   name: 'migrate',

@@ -1,7 +1,7 @@
-import { defineCommand } from '../command.ts';
-import { moveOptions, moveRun } from '../move-run.ts';
-import { runArgument } from '../options.ts';
-import { running } from '../progress.ts';
+import { defineCommand } from '../core/command.ts';
+import { moveOptions, moveRun } from '../core/move-run.ts';
+import { runArgument } from '../core/options.ts';
+import { running } from '../core/progress.ts';
 
 export const next = defineCommand({
   name: 'next',

@@ -1,12 +1,12 @@
-import { defineCommand } from '../command.ts';
-import { exit, usageError } from '../exit-status.ts';
-import { duration, jsonOption, storeOption } from '../options.ts';
-import { flag } from '../parameters.ts';
-import { withProgress } from '../progress.ts';
-import { storeOrNone } from '../store-target.ts';
-import { print, printJson } from '../terminal.ts';
-import { counted } from '../time-words.ts';
-import { withParley } from '../with-parley.ts';
+import { defineCommand } from '../core/command.ts';
+import { exit, usageError } from '../core/exit-status.ts';
+import { duration, jsonOption, storeOption } from '../core/options.ts';
+import { flag } from '../core/parameters.ts';
+import { withProgress } from '../core/progress.ts';
+import { storeOrNone } from '../core/store-target.ts';
+import { print, printJson } from '../core/terminal.ts';
+import { counted } from '../core/time-words.ts';
+import { withParley } from '../core/with-parley.ts';
 
 export const prune = defineCommand({
   name: 'prune',

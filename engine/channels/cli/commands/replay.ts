@@ -2,15 +2,15 @@ import { InvalidArgumentError } from 'commander';
 import { replay as replayAll } from '../../../tools/replay/replay.ts';
 import { describeCoverage, describeResult, summarizeReplay } from '../../../tools/replay/wording.ts';
 import { show } from '../../../values/wording.ts';
-import { defineCommand } from '../command.ts';
-import { exit } from '../exit-status.ts';
-import { checkStandardInputReadOnce, jsonHelp, objectArgument } from '../json-argument.ts';
-import { jsonOption, loadOptions } from '../options.ts';
-import { argument, flag, option, parsed } from '../parameters.ts';
-import { withProgress } from '../progress.ts';
-import { print, printJson, red } from '../terminal.ts';
-import { paintReport } from '../test-report.ts';
-import { loadSetup } from '../with-parley.ts';
+import { defineCommand } from '../core/command.ts';
+import { exit } from '../core/exit-status.ts';
+import { checkStandardInputReadOnce, jsonHelp, objectArgument } from '../core/json-argument.ts';
+import { jsonOption, loadOptions } from '../core/options.ts';
+import { argument, flag, option, parsed } from '../core/parameters.ts';
+import { withProgress } from '../core/progress.ts';
+import { print, printJson, red } from '../core/terminal.ts';
+import { paintReport } from '../core/test-report.ts';
+import { loadSetup } from '../core/with-parley.ts';
 
 export const replay = defineCommand({
   name: 'replay',

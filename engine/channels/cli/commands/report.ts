@@ -1,11 +1,11 @@
 import { checkWritable, writeAtomically } from '../../../values/write-file.ts';
-import { defineCommand } from '../command.ts';
-import { exit, usageError } from '../exit-status.ts';
-import { loadOptions, storeOption } from '../options.ts';
-import { argument, option } from '../parameters.ts';
-import { ofDiagrams, ofRecordings, ofStoredRun, sortSubjects } from '../report-content.ts';
-import { existingStore } from '../store-target.ts';
-import { tell, warn } from '../terminal.ts';
+import { defineCommand } from '../core/command.ts';
+import { exit, usageError } from '../core/exit-status.ts';
+import { loadOptions, storeOption } from '../core/options.ts';
+import { argument, option } from '../core/parameters.ts';
+import { ofDiagrams, ofRecordings, ofStoredRun, sortSubjects } from '../core/report-content.ts';
+import { existingStore } from '../core/store-target.ts';
+import { tell, warn } from '../core/terminal.ts';
 
 export const report = defineCommand({
   name: 'report',

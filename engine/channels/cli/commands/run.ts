@@ -1,9 +1,9 @@
-import { defineCommand } from '../command.ts';
-import { jsonHelp } from '../json-argument.ts';
-import { flag, option } from '../parameters.ts';
-import { processParameters, sortTargets } from '../process-choice.ts';
-import { hereOptions, runHere } from '../run-here.ts';
-import { inputOptions } from '../start-run.ts';
+import { defineCommand } from '../core/command.ts';
+import { jsonHelp } from '../core/json-argument.ts';
+import { flag, option } from '../core/parameters.ts';
+import { processParameters, sortTargets } from '../core/process-choice.ts';
+import { hereOptions, runHere } from '../interactive/run-here.ts';
+import { inputOptions } from '../core/start-run.ts';
 
 export const run = defineCommand({
   name: 'run',

@@ -1,15 +1,15 @@
 import type { RunPage } from '../../../api/parley.ts';
 import type { Run, RunStatus } from '../../../api/run.ts';
-import { defineCommand } from '../command.ts';
-import { exit } from '../exit-status.ts';
-import { commandLine, flags, storeFlags } from '../next-commands.ts';
-import { duration, jsonOption, storeOption } from '../options.ts';
-import { flag, option, repeated, wholeNumber } from '../parameters.ts';
-import { colouredStatus, titleOf } from '../run-view.ts';
-import { storeOrNone } from '../store-target.ts';
-import { cyan, dim, lines, oneLine, print, printJson, table, tell } from '../terminal.ts';
-import { fromNow } from '../time-words.ts';
-import { withParley } from '../with-parley.ts';
+import { defineCommand } from '../core/command.ts';
+import { exit } from '../core/exit-status.ts';
+import { commandLine, flags, storeFlags } from '../core/next-commands.ts';
+import { duration, jsonOption, storeOption } from '../core/options.ts';
+import { flag, option, repeated, wholeNumber } from '../core/parameters.ts';
+import { colouredStatus, titleOf } from '../core/run-view.ts';
+import { storeOrNone } from '../core/store-target.ts';
+import { cyan, dim, lines, oneLine, print, printJson, table, tell } from '../core/terminal.ts';
+import { fromNow } from '../core/time-words.ts';
+import { withParley } from '../core/with-parley.ts';
 
 export const runs = defineCommand({
   name: 'runs',

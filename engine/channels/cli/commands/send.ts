@@ -1,9 +1,9 @@
-import { defineCommand } from '../command.ts';
-import { jsonHelp, objectArgument } from '../json-argument.ts';
-import { moveOptions, moveRun } from '../move-run.ts';
-import { callOptions, runArgument } from '../options.ts';
-import { argument, flag, option } from '../parameters.ts';
-import { running } from '../progress.ts';
+import { defineCommand } from '../core/command.ts';
+import { jsonHelp, objectArgument } from '../core/json-argument.ts';
+import { moveOptions, moveRun } from '../core/move-run.ts';
+import { callOptions, runArgument } from '../core/options.ts';
+import { argument, flag, option } from '../core/parameters.ts';
+import { running } from '../core/progress.ts';
 
 export const send = defineCommand({
   name: 'send',

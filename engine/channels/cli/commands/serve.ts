@@ -1,14 +1,14 @@
-import { defineCommand } from '../command.ts';
-import { exit, onError, usageError } from '../exit-status.ts';
-import { commandLine, flags, storeFlags } from '../next-commands.ts';
-import { byOption, loadOptions, storeOption, workOptions } from '../options.ts';
-import { option, wholeNumber } from '../parameters.ts';
-import { secretFor, secretInEnvironment } from '../secret.ts';
-import { defaultHost, defaultPort, publicOrigin, tokenHolder, urlOption } from '../site.ts';
-import { aborted, untilStopped } from '../stop-signal.ts';
-import { storeTarget, withoutPassword } from '../store-target.ts';
-import { cyan, tell, warn } from '../terminal.ts';
-import { withParley } from '../with-parley.ts';
+import { defineCommand } from '../core/command.ts';
+import { exit, onError, usageError } from '../core/exit-status.ts';
+import { commandLine, flags, storeFlags } from '../core/next-commands.ts';
+import { byOption, loadOptions, storeOption, workOptions } from '../core/options.ts';
+import { option, wholeNumber } from '../core/parameters.ts';
+import { secretFor, secretInEnvironment } from '../core/secret.ts';
+import { defaultHost, defaultPort, publicOrigin, tokenHolder, urlOption } from '../core/site.ts';
+import { aborted, untilStopped } from '../core/stop-signal.ts';
+import { storeTarget, withoutPassword } from '../core/store-target.ts';
+import { cyan, tell, warn } from '../core/terminal.ts';
+import { withParley } from '../core/with-parley.ts';
 
 export const serve = defineCommand({
   name: 'serve',

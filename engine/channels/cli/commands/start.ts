@@ -1,13 +1,13 @@
-import { defineCommand } from '../command.ts';
-import { moveOptions, showOutcome } from '../move-run.ts';
-import { watchNotes } from '../notes.ts';
-import { callOptions } from '../options.ts';
-import { chooseProcess, processParameters, sortTargets } from '../process-choice.ts';
-import { running } from '../progress.ts';
-import { checkOut } from '../record-output.ts';
-import { inputOptions, readInput, startRun } from '../start-run.ts';
-import { storeTarget } from '../store-target.ts';
-import { withParley } from '../with-parley.ts';
+import { defineCommand } from '../core/command.ts';
+import { moveOptions, showOutcome } from '../core/move-run.ts';
+import { watchNotes } from '../core/notes.ts';
+import { callOptions } from '../core/options.ts';
+import { chooseProcess, processParameters, sortTargets } from '../core/process-choice.ts';
+import { running } from '../core/progress.ts';
+import { checkOut } from '../core/record-output.ts';
+import { inputOptions, readInput, startRun } from '../core/start-run.ts';
+import { storeTarget } from '../core/store-target.ts';
+import { withParley } from '../core/with-parley.ts';
 
 export const start = defineCommand({
   name: 'start',

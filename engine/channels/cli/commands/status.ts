@@ -1,14 +1,14 @@
 import type { Run } from '../../../api/run.ts';
 import { isQuestion } from '../../../present/open-requests.ts';
-import { defineCommand } from '../command.ts';
-import { exitStatusOf } from '../exit-status.ts';
-import { commandLine, storeFlags } from '../next-commands.ts';
-import { jsonOption, runArgument, storeOption } from '../options.ts';
-import { colouredStatus, titleOf } from '../run-view.ts';
-import { existingStore } from '../store-target.ts';
-import { cyan, dim, jsonText, lines, oneLine, print, printJson, table, type Text } from '../terminal.ts';
-import { counted, fromNow, when } from '../time-words.ts';
-import { withParley } from '../with-parley.ts';
+import { defineCommand } from '../core/command.ts';
+import { exitStatusOf } from '../core/exit-status.ts';
+import { commandLine, storeFlags } from '../core/next-commands.ts';
+import { jsonOption, runArgument, storeOption } from '../core/options.ts';
+import { colouredStatus, titleOf } from '../core/run-view.ts';
+import { existingStore } from '../core/store-target.ts';
+import { cyan, dim, jsonText, lines, oneLine, print, printJson, table, type Text } from '../core/terminal.ts';
+import { counted, fromNow, when } from '../core/time-words.ts';
+import { withParley } from '../core/with-parley.ts';
 
 export const status = defineCommand({
   name: 'status',

@@ -1,16 +1,16 @@
 import { workOnce } from '../../../tools/work-once.ts';
-import { defineCommand } from '../command.ts';
-import { exit } from '../exit-status.ts';
-import { openHealthPort } from '../health-port.ts';
-import { jsonOption, loadOptions, storeOption, workOptions } from '../options.ts';
-import { flag, option, wholeNumber } from '../parameters.ts';
-import { running } from '../progress.ts';
-import { headline } from '../run-view.ts';
-import { siteOf, urlOption } from '../site.ts';
-import { untilStopped } from '../stop-signal.ts';
-import { storeTarget, withoutPassword } from '../store-target.ts';
-import { lines, print, printJson, tell } from '../terminal.ts';
-import { withParley } from '../with-parley.ts';
+import { defineCommand } from '../core/command.ts';
+import { exit } from '../core/exit-status.ts';
+import { openHealthPort } from '../core/health-port.ts';
+import { jsonOption, loadOptions, storeOption, workOptions } from '../core/options.ts';
+import { flag, option, wholeNumber } from '../core/parameters.ts';
+import { running } from '../core/progress.ts';
+import { headline } from '../core/run-view.ts';
+import { siteOf, urlOption } from '../core/site.ts';
+import { untilStopped } from '../core/stop-signal.ts';
+import { storeTarget, withoutPassword } from '../core/store-target.ts';
+import { lines, print, printJson, tell } from '../core/terminal.ts';
+import { withParley } from '../core/with-parley.ts';
 
 export const worker = defineCommand({
   name: 'worker',

@@ -1,10 +1,10 @@
 import type { OpenRequest, Run } from '../../../api/run.ts';
-import { nextDue, sleepUntil } from '../due-times.ts';
-import { hasCode } from '../exit-status.ts';
-import { running } from '../progress.ts';
-import { headingOf, particulars, titleOf } from '../run-view.ts';
-import { typedBy, type Sitting } from '../prompt-session.ts';
-import { warn } from '../terminal.ts';
+import { nextDue, sleepUntil } from '../core/due-times.ts';
+import { hasCode } from '../core/exit-status.ts';
+import { running } from '../core/progress.ts';
+import { headingOf, particulars, titleOf } from '../core/run-view.ts';
+import { typedBy, type Sitting } from '../core/prompt-session.ts';
+import { warn } from '../core/terminal.ts';
 import { offer, type Given } from './menu.ts';
 import { Closed, promptsUntil, type Prompts } from './prompts.ts';
 

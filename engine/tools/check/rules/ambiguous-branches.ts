@@ -3,7 +3,7 @@ import type { Flow } from '../../../model/model.ts';
 import { choosesFlows } from '../../../model/traits.ts';
 import { hasOnlyFeel } from '../../../runtime/actor/resolver.ts';
 import { foldName, listOf, show } from '../../../values/wording.ts';
-import { nodesOf, slotsOf, type Rule } from '../rule.ts';
+import { nodesOf, slotsOf, type Rule } from '../analysis/rule.ts';
 
 const idsOf = (flows: readonly Flow[]): string =>
   listOf(

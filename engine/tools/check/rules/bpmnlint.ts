@@ -2,8 +2,8 @@ import { createRequire } from 'node:module';
 import type { Flow, Node, Process } from '../../../model/model.ts';
 import { ParsedFile, type Element } from '../../../model/parsed-file.ts';
 import { choosesFlows } from '../../../model/traits.ts';
-import { flood } from '../paths.ts';
-import type { Rule, Severity } from '../rule.ts';
+import { flood } from '../analysis/paths.ts';
+import type { Rule, Severity } from '../analysis/rule.ts';
 
 type Part = Process | Node | Flow;
 

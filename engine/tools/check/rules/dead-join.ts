@@ -1,8 +1,8 @@
 import type { Flow, Node, Scope } from '../../../model/model.ts';
 import { listOf } from '../../../values/wording.ts';
-import { climb, dominatorTree, type Dominated } from '../dominators.ts';
-import { beginningsOf, flood } from '../paths.ts';
-import { scopesOf, type Rule } from '../rule.ts';
+import { climb, dominatorTree, type Dominated } from '../analysis/dominators.ts';
+import { beginningsOf, flood } from '../analysis/paths.ts';
+import { scopesOf, type Rule } from '../analysis/rule.ts';
 
 const isParallelJoin = ({ type, incoming }: Node): boolean => type === 'parallel' && incoming.length > 1;
 

@@ -1,6 +1,6 @@
 import { feelSyntaxProblem } from '../../../model/feel/feel.ts';
 import type { Expression, Flow, Node } from '../../../model/model.ts';
-import { nodesOf, slotsOf, type Rule } from '../rule.ts';
+import { nodesOf, slotsOf, type Rule } from '../analysis/rule.ts';
 
 /** Text that a judge or a binding of items stands in for is never evaluated, and may be prose. */
 export const feelSyntax: Rule = ({ diagram, catalog, report }) => {

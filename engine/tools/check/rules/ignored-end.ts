@@ -1,8 +1,8 @@
 import type { Node } from '../../../model/model.ts';
 import { choosesFlows } from '../../../model/traits.ts';
 import { hasOnlyFeel } from '../../../runtime/actor/resolver.ts';
-import { flood } from '../paths.ts';
-import { slotsOf, type Rule } from '../rule.ts';
+import { flood } from '../analysis/paths.ts';
+import { slotsOf, type Rule } from '../analysis/rule.ts';
 
 /** A call that can come back unsettled, in a process that goes on as if it had been answered. */
 export const ignoredEnd: Rule = ({ diagram, catalog, report }) => {

@@ -1,4 +1,4 @@
-import { nodesOf, type Rule } from '../rule.ts';
+import { nodesOf, type Rule } from '../analysis/rule.ts';
 
 /** Asking that is drawn by hand has none of the rules of the bundled process: no follow-up, no record. */
 export const ownAsking: Rule = ({ diagram, catalog: { bundles }, report }) => {

@@ -3,7 +3,7 @@ import type { Node } from '../../../model/model.ts';
 import { choosesFlows, sendsMessage, writesRecord } from '../../../model/traits.ts';
 import { hasOnlyFeel } from '../../../runtime/actor/resolver.ts';
 import { listOf } from '../../../values/wording.ts';
-import { slotsOf, type Rule } from '../rule.ts';
+import { slotsOf, type Rule } from '../analysis/rule.ts';
 
 const isForPerson = ({ tag }: Node): boolean => tag === 'userTask' || tag === 'manualTask';
 const isForProgram = ({ tag }: Node): boolean => /^(service|script|businessRule|send)Task$/.test(tag);

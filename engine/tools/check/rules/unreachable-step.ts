@@ -1,7 +1,7 @@
 import type { Node } from '../../../model/model.ts';
 import { listOf } from '../../../values/wording.ts';
-import { beginningsOf, flood } from '../paths.ts';
-import { scopesOf, type Rule } from '../rule.ts';
+import { beginningsOf, flood } from '../analysis/paths.ts';
+import { scopesOf, type Rule } from '../analysis/rule.ts';
 
 function after({ outgoing, boundaries, compensation }: Node): Node[] {
   return [...outgoing.map(({ target }) => target), ...boundaries, ...(compensation ? [compensation] : [])];

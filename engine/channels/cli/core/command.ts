@@ -1,0 +1,55 @@
+import type { ServeMcp } from '../../../api/mcp.ts';
+import type { Parley, ParleyOptions } from '../../../api/parley.ts';
+import type { WebChannel } from '../../../api/web.ts';
+import type { Bundled } from '../../../runtime/deployment/loaded-definitions.ts';
+import type { ExitStatus } from './exit-status.ts';
+import type { Parameter } from './parameters.ts';
+
+/** What the bin hands to the commands. */
+export interface Host {
+  readonly version: string;
+  readonly createParley: (options?: ParleyOptions) => Promise<Parley>;
+  readonly bundled: Bundled;
+  readonly web: () => Promise<WebChannel>;
+  readonly mcp: () => Promise<ServeMcp>;
+  readonly entries: () => Promise<SurveyEntries>;
+  /** The package's entry points by import name, for modules in folders where it is not installed. */
+  readonly modules: Readonly<Record<string, string>>;
+}
+
+/** What `parley entries` needs of the bundled process `decision-entry`. */
+type SurveyEntries = (
+  parley: Parley,
+  folder: string,
+  common: string | undefined,
+  onProgress: (done: number, total: number) => void,
+) => Promise<{
+  readonly files: readonly string[];
+  readonly findings: readonly { readonly file: string; readonly message: string }[];
+  readonly page: () => Promise<string>;
+}>;
+
+export type Parameters = Readonly<Record<string, Parameter<unknown>>>;
+
+/** What was given for each parameter of a command or an option group. */
+export type Values<P extends Parameters> = {
+  readonly [Name in keyof P]: ReturnType<ReturnType<P[Name]['addTo']>>;
+};
+
+export interface Command<P extends Parameters = Parameters> {
+  readonly name: string;
+  /** One line, for the list of commands. */
+  readonly summary: string;
+  /** What `--help` says after the summary. */
+  readonly details?: string;
+  /** Arguments and options, in the order in which `--help` shows them. */
+  readonly parameters: P;
+  readonly examples: readonly [string, ...string[]];
+  /** Throws for bad usage or input. What is heavy to load is imported in here. */
+  action(values: Values<P>, host: Host): Promise<ExitStatus>;
+}
+
+/** Gives the action the types of the parameters. */
+export function defineCommand<P extends Parameters>(command: Command<P>): Command {
+  return command;
+}

@@ -1,0 +1,27 @@
+import type { Run } from '../../../api/run.ts';
+import { pause } from '../../../values/pause.ts';
+
+/** When the clock next moves a run: a timer, a retry and, if asked for, a deadline. Infinity for never. */
+export function nextDue(run: Run, { deadlines }: { readonly deadlines: boolean }): number {
+  const times = [
+    ...run.open.map(({ due, deadline }) => due ?? (deadlines ? deadline : undefined)),
+    ...(run.pending ?? []).map(({ retryAt }) => retryAt),
+  ];
+  return times.reduce(
+    (first: number, time) => (time === undefined ? first : Math.min(first, Date.parse(time))),
+    Infinity,
+  );
+}
+
+/** Node's timers overflow at 24.8 days, and stand still while the machine sleeps. */
+const longestNap = 1000;
+/** A time that has passed and yet moves nothing here must not make a busy loop. */
+const shortestNap = 10;
+
+/** Resolves at `time`, or as soon as `signal` aborts. */
+export async function sleepUntil(time: number, signal: AbortSignal): Promise<void> {
+  do {
+    const nap = Math.max(shortestNap, Math.min(time - Date.now(), longestNap));
+    await pause(nap, signal);
+  } while (Date.now() < time && !signal.aborted);
+}

@@ -1,0 +1,59 @@
+import { inspect } from 'node:util';
+import { CommanderError } from 'commander';
+import type { Run, RunStatus } from '../../../api/run.ts';
+import { messageOf, ParleyError, type ErrorCode } from '../../../values/errors.ts';
+import { printJson, red, tell } from './terminal.ts';
+
+export const exit = { ok: 0, failed: 1, usage: 2, waiting: 3 } as const;
+export type ExitStatus = (typeof exit)[keyof typeof exit];
+
+const byRunStatus: Readonly<Record<RunStatus, ExitStatus>> = {
+  ended: exit.ok,
+  waiting: exit.waiting,
+  running: exit.waiting,
+  incident: exit.failed,
+  failed: exit.failed,
+  stuck: exit.failed,
+  cancelled: exit.failed,
+};
+
+export function exitStatusOf(run: Run): ExitStatus {
+  return byRunStatus[run.status];
+}
+
+export function usageError(message: string): ParleyError {
+  return new ParleyError('INVALID_OPTION', message);
+}
+
+/** Every other code blames the command line or what it names. */
+const notTheUsersFault: ReadonlySet<ErrorCode> = new Set<ErrorCode>([
+  'STORE_UNAVAILABLE',
+  'STORE_FULL',
+  'STORE_READ_ONLY',
+  'STORE_DAMAGED',
+  'UNEXPECTED_STATE',
+  'CLOSED',
+]);
+
+/** Says what went wrong: on standard error, and with `--json` on standard output too. */
+export function reportFailure(thrown: unknown, json: boolean): ExitStatus {
+  // Commander has printed its help, version or complaint by now.
+  if (thrown instanceof CommanderError) return thrown.exitCode === 0 ? exit.ok : exit.usage;
+  if (!(thrown instanceof ParleyError)) {
+    tell(red('error: '), inspect(thrown));
+    if (json) printJson({ error: { code: 'UNEXPECTED', message: messageOf(thrown) } });
+    return exit.failed;
+  }
+  tell(red('error: '), thrown.message);
+  if (json) printJson({ error: { code: thrown.code, message: thrown.message, ...thrown.details } });
+  return notTheUsersFault.has(thrown.code) ? exit.failed : exit.usage;
+}
+
+export function hasCode(thrown: unknown, ...codes: readonly ErrorCode[]): thrown is ParleyError {
+  return thrown instanceof ParleyError && codes.includes(thrown.code);
+}
+
+/** For a server, which goes on after a failure. */
+export function onError(error: unknown): void {
+  tell(red('error: '), error instanceof ParleyError ? error.message : inspect(error));
+}

@@ -1,0 +1,53 @@
+import type { Parley } from '../../../api/parley.ts';
+import type { Run } from '../../../api/run.ts';
+import type { Host, Values } from './command.ts';
+import { exitStatusOf, type ExitStatus } from './exit-status.ts';
+import type { Resumption } from './next-commands.ts';
+import { watchNotes, type Notes } from './notes.ts';
+import { jsonOption, loadOptions, outOption, storeOption } from './options.ts';
+import { receiptsOf, type TellReceipts } from './receipts.ts';
+import { checkOut, writeRecord } from './record-output.ts';
+import { headline, runView } from './run-view.ts';
+import { existingStore } from './store-target.ts';
+import { print, printJson, tell } from './terminal.ts';
+import { withParley } from './with-parley.ts';
+
+/** The options of every command that moves a stored run. */
+export const moveOptions = { ...outOption, ...loadOptions, ...storeOption, ...jsonOption };
+
+/** Makes one move on a stored run, and shows what came of it. */
+export async function moveRun(
+  host: Host,
+  values: Values<typeof moveOptions> & { readonly run: string },
+  move: (parley: Parley, notes: Notes) => Promise<Run>,
+): Promise<ExitStatus> {
+  const setup = { ...values, store: existingStore(values.store) };
+  await checkOut(values.out);
+  return withParley(host, setup, async (parley) => {
+    const { length } = await parley.journal(values.run);
+    const notes = watchNotes(parley, values.run, length);
+    const run = await move(parley, notes).finally(() => notes.finish());
+    return showOutcome(run, setup, receiptsOf(parley, values.run, length));
+  });
+}
+
+/** Once a run has ended, standard output carries its record alone, as it does for `parley run`. */
+export async function showOutcome(
+  run: Run,
+  from: Resumption & { readonly json: boolean },
+  tellReceipts?: TellReceipts,
+): Promise<ExitStatus> {
+  // They go before what is to be done next, but after a record, which would push them off the screen.
+  if (run.status !== 'ended') await tellReceipts?.();
+  if (from.json) {
+    printJson(run);
+  } else if (run.status === 'ended') {
+    tell(headline(run));
+    printJson(run.output ?? null);
+  } else {
+    print(runView(run, from));
+  }
+  await writeRecord(run, from.out);
+  await tellReceipts?.();
+  return exitStatusOf(run);
+}

@@ -1,0 +1,87 @@
+import type { OpenRequest, Run } from '../../../api/run.ts';
+import { isQuestion } from '../../../present/open-requests.ts';
+import { storeTarget, withoutPassword } from './store-target.ts';
+import type { Setup } from './with-parley.ts';
+
+/** What a later command must be told again to carry a run on as this one would. */
+export type Resumption = Omit<Setup, 'clock'> & { readonly out?: string };
+
+/** A word as a POSIX shell takes it literally. Control characters use `$'…'`, so that they can be shown. */
+export function quote(word: string): string {
+  if (/^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word)) return word;
+  if (!/[\p{Cc}\p{Bidi_Control}]/u.test(word)) return `'${word.replaceAll("'", `'\\''`)}'`;
+  const spelt = word.replace(/[\p{Cc}\p{Bidi_Control}'\\]/gu, (character) =>
+    Buffer.from(character).toString('hex').replace(/../g, '\\x$&'),
+  );
+  return `$'${spelt}'`;
+}
+
+export function flags(given: Readonly<Record<string, string | readonly string[] | undefined>>): string[] {
+  return Object.entries(given).flatMap(([name, values = []]) =>
+    [values].flat().flatMap((value) => [`--${name}`, value]),
+  );
+}
+
+export function commandLine(name: string, args: readonly string[], options: readonly string[]): string {
+  const words = args.some((word) => word.startsWith('-'))
+    ? [...options, '--', ...args]
+    : [...args, ...options];
+  return ['parley', name, ...words].map(quote).join(' ');
+}
+
+/** The flag that finds the store, unless it is the one that is found without. */
+export function storeFlags({ store }: Resumption): string[] {
+  return store === undefined || store === storeTarget() ? [] : flags({ store: withoutPassword(store) });
+}
+
+function loadFlags(from: Resumption): string[] {
+  // The store has the run's diagrams. Only handlers need them loaded, to be bound to.
+  const loading = { handlers: from.handlers, diagrams: from.diagrams, 'missing-calls': from.missingCalls };
+  return [...(from.handlers === undefined ? [] : flags(loading)), ...storeFlags(from)];
+}
+
+export function runCommand(
+  name: string,
+  run: Run,
+  from: Resumption,
+  args: readonly string[] = [],
+  options: readonly string[] = [],
+): string {
+  return commandLine(name, [run.id, ...args], [...options, ...loadFlags(from), ...flags({ out: from.out })]);
+}
+
+/** The command that resolves a request, with words in capitals to be filled in; none for a timer that is set. */
+export function commandFor(request: OpenRequest, run: Run, from: Resumption): string | undefined {
+  const { id, askedOf } = request;
+  const by = flags({
+    by: askedOf?.kind === 'agent' ? [askedOf.kind, askedOf.id ?? []].flat().join(':') : undefined,
+  });
+  const complete = (...options: string[]): string =>
+    runCommand('complete', run, from, [id], [...options, ...by]);
+  switch (request.kind) {
+    case 'task':
+      if (request.schema !== undefined) return complete('--output', 'JSON');
+      if (!isQuestion(request)) return complete();
+      return runCommand(
+        'answer',
+        run,
+        from,
+        request.form === undefined || request.options?.length ? ['REPLY'] : [],
+        [
+          ...(request.form === undefined || request.options?.length ? [] : ['--data', 'JSON']),
+          ...flags({ request: id }),
+          ...by,
+        ],
+      );
+    case 'choice':
+      return request.facts ? complete('--output', 'JSON') : complete('--choice', 'BRANCH');
+    case 'message':
+      return runCommand('send', run, from, [request.message ?? request.element]);
+    case 'signal':
+      return runCommand('send', run, from, [request.signal ?? request.element], ['--signal']);
+    case 'timer':
+      return request.due === undefined ? complete() : undefined;
+    case 'condition':
+      return complete();
+  }
+}

@@ -1,0 +1,86 @@
+import { InvalidArgumentError } from 'commander';
+import { parseDuration } from '../../../values/iso-time.ts';
+import type { Party } from '../../../values/party.ts';
+import { show } from '../../../values/wording.ts';
+import {
+  argument,
+  flag,
+  oneOf,
+  option,
+  parsed,
+  repeated,
+  wholeNumber,
+  type Parameter,
+} from './parameters.ts';
+import { defaultStore } from './store-target.ts';
+
+/** What is loaded. `withParley` takes the values. */
+export const loadOptions = {
+  diagrams: repeated('--diagrams <path>', 'a diagram, or a folder of them'),
+  handlers: option('--handlers <module>', 'a .ts or .js module that exports handlers and judges'),
+  missingCalls: oneOf('--missing-calls <mode>', 'what a call to a process that is not loaded does', [
+    'error',
+    'wait',
+  ]),
+  logLevel: oneOf('--log-level <level>', "how much of the handlers' log to show; info if left out", [
+    'debug',
+    'info',
+    'warn',
+    'error',
+    'silent',
+  ]),
+};
+
+export const storeOption = {
+  store: option(
+    '--store <target>',
+    `a SQLite file or a postgres:// URL; $PARLEY_STORE or ${defaultStore} if left out`,
+  ),
+};
+
+/** For the commands that call `parley.work`. */
+export const workOptions = {
+  concurrency: wholeNumber('--concurrency <count>', 'runs carried on at once; 10 if left out'),
+  grace: wholeNumber(
+    '--grace <seconds>',
+    'how long steps in flight get to finish when it is stopped; 20 if left out',
+    0,
+  ),
+};
+
+export const jsonOption = { json: flag('--json', 'print JSON') };
+
+export const outOption = { out: option('--out <file>', 'also write the record to this file') };
+
+export const runArgument = { run: argument('<run>', "the run's id") };
+
+export const byOption = {
+  by: parsed('--by <who>', 'whose word this is: person, agent, person:ID or agent:ID', (text): Party => {
+    const [, kind, id] = /^(person|agent)(?::(.+))?$/is.exec(text) ?? [];
+    if (kind === undefined) {
+      throw new InvalidArgumentError(
+        `Expected person, agent, person:ID or agent:ID, but found ${show(text)}.`,
+      );
+    }
+    return { kind: kind.toLowerCase() as Party['kind'], ...(id !== undefined && { id }) };
+  }),
+};
+
+/** The options of every call that moves a run from outside. */
+export const callOptions = {
+  ...byOption,
+  key: option('--key <key>', 'makes repeating this command harmless'),
+  wait: flag('--no-wait', 'return once the move is stored, and leave the next steps to a worker'),
+};
+
+const shortUnits: Readonly<Record<string, string>> = { s: 'PT#S', m: 'PT#M', h: 'PT#H', d: 'P#D', w: 'P#W' };
+
+/** An ISO 8601 duration, which may be typed as `90s`, `15m`, `12h`, `30d` or `2w`. */
+export function duration(flags: string, help: string): Parameter<string | undefined> {
+  return parsed(flags, `${help}, such as 12h, 30d or P1M`, (text) => {
+    const [, count = '', unit = ''] = /^(\d+)([smhdw])$/.exec(text) ?? [];
+    const iso = shortUnits[unit]?.replace('#', count) ?? text;
+    if (parseDuration(iso) !== undefined) return iso;
+    throw new InvalidArgumentError('Expected a duration such as 90s, 15m, 12h, 30d, 2w or P1M.');
+  });
+}

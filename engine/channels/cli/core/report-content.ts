@@ -1,0 +1,135 @@
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { ReportContent } from '../../../api/web.ts';
+import { SequelIndex } from '../../../present/sequel-index.ts';
+import { ParleyError } from '../../../values/errors.ts';
+import type { Entry } from '../../../api/entry.ts';
+import { replay } from '../../../tools/replay/replay.ts';
+import { describeResult } from '../../../tools/replay/wording.ts';
+import { readText } from '../../../values/read-file.ts';
+import type { Host } from './command.ts';
+import { withProgress } from './progress.ts';
+import { counted } from './time-words.ts';
+import { withParley } from './with-parley.ts';
+
+type Subjects = Record<'recordings' | 'diagrams' | 'names', string[]>;
+
+const isDiagram = (file: string): boolean => /\.(bpmn2?|xml)$/i.test(file);
+const isJournal = (file: string): boolean => /\.(jsonl|ndjson)$/i.test(file);
+
+/** A folder counts as diagrams if it has some, and no journal. */
+export async function sortSubjects(subjects: readonly string[], host: Host): Promise<Subjects> {
+  const sorted: Subjects = { recordings: [], diagrams: [], names: [] };
+  for (const subject of subjects) {
+    const files = await readdir(subject, { recursive: true }).catch(() => [subject]);
+    const isBundled = host.bundled.bundles.some(({ name }) => name === subject);
+    const hasOnlyDiagrams = files.some((file) => /\.bpmn2?$/i.test(file)) && !files.some(isJournal);
+    sorted[isBundled ? 'names' : isDiagram(subject) || hasOnlyDiagrams ? 'diagrams' : 'recordings'].push(
+      subject,
+    );
+  }
+  return sorted;
+}
+
+export function ofStoredRun(host: Host, store: string, id: string): Promise<ReportContent> {
+  return withParley(host, { store }, async (parley) => {
+    const [{ status, error, output }, traces, journal] = [
+      await parley.get(id),
+      await parley.trace(id),
+      await parley.journal(id),
+    ];
+    const outcome = { status, error, output };
+    const sequels = await new SequelIndex(parley, journal).since(0);
+    return {
+      shows: 'path',
+      title: traces[0]!.name,
+      subtitle: `Run ${id}`,
+      traces,
+      journal,
+      sequels,
+      outcome,
+    };
+  });
+}
+
+/** Recordings are replayed, so the page shows them on today's diagrams. */
+export async function ofRecordings(
+  host: Host,
+  files: readonly string[],
+  diagrams: readonly string[],
+): Promise<ReportContent> {
+  const { results, coverage, traces } = await withProgress('Replaying', (progress) =>
+    replay(
+      files,
+      { diagrams, onProgress: (done, total) => progress('Replaying', { done, total }) },
+      host.bundled,
+    ),
+  );
+  const unreadable = results.filter(({ outcome }) => outcome === 'unreadable');
+  if (unreadable.length > 0)
+    throw new ParleyError('INVALID_JOURNAL', unreadable.map(describeResult).join('\n'));
+  const remarks = results.filter(({ outcome }) => outcome === 'differs').map(describeResult);
+  if (results.length > 1) {
+    const of = coverage.processes.map(
+      ({ process }) => traces.find((trace) => trace.process === process)!.name,
+    );
+    const subtitle = `${results.length} recordings pass ${coverage.percent}% of the steps and flows of ${new Intl.ListFormat('en').format(of)}.`;
+    return { shows: 'coverage', title: 'Coverage', subtitle, traces, remarks };
+  }
+  const { recording, journal } = results[0]!;
+  const started = journal[0]?.type === 'started' ? journal[0].process : undefined;
+  const ordered = traces.toSorted(
+    (one, other) => Number(other.process === started) - Number(one.process === started),
+  );
+  const outcome = outcomeIn(journal);
+  const subtitle = outcome ? recording : `${recording}, which stops before the run has finished`;
+  return {
+    shows: 'path',
+    title: ordered[0]?.name ?? recording,
+    subtitle,
+    traces: ordered,
+    journal,
+    outcome,
+    remarks,
+  };
+}
+
+function outcomeIn(journal: readonly Entry[]): ReportContent['outcome'] {
+  const finished = journal.find((entry) => entry.type === 'finished');
+  if (finished === undefined) return undefined;
+  const { status, error, end } = finished;
+  const record = journal
+    .filter((entry) => entry.type === 'resolved')
+    .findLast(({ request }) => request.split(/[~:]/, 1)[0] === end);
+  return { status, error, output: record?.output };
+}
+
+/** Those that are named or supplied, places to begin first, and then all that they call. */
+export function ofDiagrams(
+  host: Host,
+  diagrams: readonly string[],
+  names: readonly string[],
+): Promise<ReportContent> {
+  return withParley(host, { diagrams, missingCalls: 'wait' }, async (parley) => {
+    const all = parley.processes().toSorted((one, other) => Number(other.entry) - Number(one.entry));
+    const shown = new Set(
+      all.filter(({ supplied, bundledAs = '' }) => supplied || names.includes(bundledAs)),
+    );
+    for (const { calls } of shown) for (const each of all) if (calls.includes(each.id)) shown.add(each);
+    const traces = await Promise.all(
+      [...shown].map(async ({ id, name, file, supplied, bundledAs }) => ({
+        process: id,
+        name,
+        xml: await readText(supplied ? file : join(host.bundled.folder, `${bundledAs}.bpmn`)),
+        elements: [],
+        flows: [],
+      })),
+    );
+    return {
+      shows: 'diagrams',
+      title: traces[0]?.name ?? 'Diagrams',
+      subtitle: counted(traces.length, 'process', 'processes'),
+      traces,
+    };
+  });
+}

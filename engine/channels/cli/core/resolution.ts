@@ -1,0 +1,24 @@
+import type { CompleteOptions } from '../../../api/parley.ts';
+import type { Values } from './command.ts';
+import { usageError } from './exit-status.ts';
+import { jsonHelp, objectArgument } from './json-argument.ts';
+import { option, repeated } from './parameters.ts';
+
+/** How a task or a choice is resolved from the command line. */
+export const resolutionOptions = {
+  output: option('--output <json>', jsonHelp("the task's output")),
+  choice: repeated('--choice <branch>', "a flow's name or id, or its target's id"),
+  error: option('--error <code>', 'end the task with this BPMN error'),
+  message: option('--message <text>', "the error's message"),
+  reason: option('--reason <text>', 'a remark that the journal keeps'),
+};
+
+export async function readResolution(values: Values<typeof resolutionOptions>): Promise<CompleteOptions> {
+  const { message, reason } = values;
+  if (message !== undefined && values.error === undefined)
+    throw usageError('expected --message only with --error.');
+  const output = await objectArgument(values.output, '--output');
+  const choice = values.choice.length > 1 ? values.choice : values.choice[0];
+  const error = values.error === undefined ? undefined : { code: values.error, message };
+  return { output, choice, error, reason };
+}

@@ -1,0 +1,57 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { ParleyOptions } from '../../../api/parley.ts';
+import type { NoticeHook } from '../../../api/web.ts';
+import { messageOf, ParleyError } from '../../../values/errors.ts';
+import { listOf } from '../../../values/wording.ts';
+import type { Host } from './command.ts';
+import { reserveStandardOutput } from './terminal.ts';
+
+const optionExports = ['handlers', 'judges', 'schemas', 'guards', 'policy', 'limits'] as const;
+
+export interface HandlersModule {
+  /** What goes to `createParley`. */
+  readonly options: Pick<ParleyOptions, (typeof optionExports)[number]>;
+  readonly onNotice?: NoticeHook;
+  /** All that it exports, for commands that take more from it. */
+  readonly exports: Readonly<Record<string, unknown>>;
+}
+
+/** Loads a user's `.ts` or `.js` module. A default export that is an object counts as its named exports. */
+async function importUserModule(file: string, host: Host): Promise<Readonly<Record<string, unknown>>> {
+  if (!existsSync(file)) {
+    throw new ParleyError('UNREADABLE_FILE', `${file}: expected a module, but found no such file.`, { file });
+  }
+  reserveStandardOutput();
+  const { createJiti } = await import('jiti');
+  const jiti = createJiti(import.meta.url, { alias: host.modules, interopDefault: false });
+  try {
+    const exports = await jiti.import<Record<string, unknown>>(resolve(file));
+    return { ...(typeof exports.default === 'object' && exports.default), ...exports };
+  } catch (cause) {
+    const message = `${file}: cannot be loaded: ${messageOf(cause).trim()}`;
+    throw new ParleyError('UNREADABLE_FILE', message, { file }, { cause });
+  }
+}
+
+export async function loadHandlers(file: string | undefined, host: Host): Promise<HandlersModule> {
+  if (file === undefined) return { options: {}, exports: {} };
+  const exports = await importUserModule(file, host);
+  const refuse = (message: string): never => {
+    throw new ParleyError('INVALID_BINDING', `${file}: ${message}`, { file });
+  };
+  const { onNotice } = exports;
+  const present = optionExports.filter((name) => exports[name] !== undefined);
+  if (present.length === 0 && (onNotice ?? exports.invariants) === undefined) {
+    const found = listOf(Object.keys(exports), 'and');
+    refuse(`expected it to export "handlers" or "judges", but found ${found}.`);
+  }
+  if (onNotice !== undefined && typeof onNotice !== 'function') {
+    refuse(`expected "onNotice" to be a function, but found a value of type ${typeof onNotice}.`);
+  }
+  return {
+    options: Object.fromEntries(present.map((name) => [name, exports[name]])),
+    onNotice: onNotice as NoticeHook | undefined,
+    exports,
+  };
+}

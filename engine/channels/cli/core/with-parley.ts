@@ -1,0 +1,44 @@
+import type { Parley, ParleyOptions } from '../../../api/parley.ts';
+import { createEngine } from '../../../runtime/create-engine.ts';
+import { ParleyError } from '../../../values/errors.ts';
+import { pureBundles, pureOnly } from '../../../runtime/deployment/pure-only.ts';
+import { standardErrorLogger } from '../../../runtime/deployment/settings.ts';
+import type { Host, Values } from './command.ts';
+import { hasCode } from './exit-status.ts';
+import type { loadOptions } from './options.ts';
+import { loadHandlers, type HandlersModule } from './user-module.ts';
+
+/** The values of `loadOptions`, and where runs are: `store` is a target by now, and none means memory. */
+export type Setup = Partial<Values<typeof loadOptions>> &
+  Pick<ParleyOptions, 'store' | 'clock'> & { readonly pure?: boolean };
+
+/** Opens a Parley as the command line describes it, and closes it however `use` ends. */
+export async function withParley<T>(
+  host: Host,
+  setup: Setup,
+  use: (parley: Parley, module: HandlersModule) => Promise<T>,
+): Promise<T> {
+  const { options, module } = await loadSetup(host, setup);
+  const opening = setup.pure ? createEngine(options, pureBundles(host.bundled)) : host.createParley(options);
+  const parley = await opening.catch((cause: unknown) => {
+    if (!hasCode(cause, 'INVALID_BINDING') || setup.diagrams?.length) throw cause;
+    const message = `${cause.message}\nTo bind handlers to a process of your own, load it with --diagrams.`;
+    throw new ParleyError(cause.code, message, cause.details, { cause });
+  });
+  try {
+    return await use(parley, module);
+  } finally {
+    await parley.close();
+  }
+}
+
+/** The options for `createParley` that the command line describes. */
+export async function loadSetup(
+  host: Host,
+  { diagrams, handlers, missingCalls, logLevel, store, clock, pure }: Setup,
+): Promise<{ options: ParleyOptions; module: HandlersModule }> {
+  const module = await loadHandlers(handlers, host);
+  const logger = logLevel && standardErrorLogger(logLevel);
+  const options = { ...module.options, diagrams, missingCalls, store, clock, logger };
+  return { options: pure ? pureOnly(options) : options, module };
+}

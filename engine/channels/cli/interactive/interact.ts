@@ -1,0 +1,85 @@
+import type { OpenRequest, Run } from '../../../api/run.ts';
+import { ParleyError } from '../../../values/errors.ts';
+import { isDoable, isQuestion } from '../../../present/open-requests.ts';
+import { checkReply } from '../../../values/reply.ts';
+import { nextDue, sleepUntil } from '../core/due-times.ts';
+import { running, withProgress } from '../core/progress.ts';
+import type { TellReceipts } from '../core/receipts.ts';
+import type { ScriptedReply } from '../core/replies-file.ts';
+import { particulars } from '../core/run-view.ts';
+import type { Sitting } from '../core/prompt-session.ts';
+import { cyan, dim, indented, tell, warn } from '../core/terminal.ts';
+import { counted } from '../core/time-words.ts';
+
+export interface Attendance extends Sitting {
+  readonly replies: readonly ScriptedReply[];
+  readonly tellReceipts: TellReceipts;
+  readonly atTerminal: boolean;
+  /** False under a virtual clock, where sleeping brings nothing nearer. */
+  readonly realTime: boolean;
+}
+
+/** A timer or a retry is sat out if it is due this soon. */
+const soonMs = 5000;
+/** All such waits together, so that a cycle cannot hold the command for ever. */
+const patienceMs = 60_000;
+
+/** Stays with a run that has come to rest for as long as there is a reply, a person or a near timer to move it. */
+export async function attend(attendance: Attendance, rested: Run): Promise<void> {
+  const { parley, replies, atTerminal, realTime, stop, tellReceipts } = attendance;
+  let run: Run | undefined = rested;
+  let used = 0;
+  let slept = 0;
+  while (run && !stop.aborted) {
+    const { id }: Run = run;
+    const question: OpenRequest | undefined = run.open.find(isQuestion);
+    const doable: OpenRequest[] = run.open.filter(isDoable);
+    const due = realTime ? nextDue(run, { deadlines: false }) : Infinity;
+    const wait = Math.max(due - Date.now(), 0);
+    if (question && used < replies.length) {
+      await tellReceipts();
+      run = await giveReply(attendance, run, question, replies[used++]!);
+    } else if (atTerminal && doable.length > 0) {
+      await tellReceipts();
+      const { pickAndResolve } = await import('../picker/picker.ts');
+      run = await pickAndResolve(attendance, run, doable);
+    } else if (wait <= soonMs && slept + wait <= (doable.length > 0 ? soonMs : patienceMs)) {
+      const began = Date.now();
+      await withProgress('Waiting', () => sleepUntil(due, stop));
+      slept += Date.now() - began;
+      if (!stop.aborted) run = await running(parley.next(id));
+    } else {
+      break;
+    }
+  }
+  if (used < replies.length) {
+    warn(
+      `${replies[used]!.file}: ${counted(replies.length - used, 'reply was', 'replies were')} left over, with no question open.`,
+    );
+  }
+}
+
+async function giveReply(
+  { parley, call, seen }: Sitting,
+  run: Run,
+  question: OpenRequest,
+  { reply, by, file, number }: ScriptedReply,
+): Promise<Run> {
+  if (!seen.has(question.id)) tell(particulars(question).join('\n'), '\n');
+  seen.add(question.id);
+  const words =
+    Object.keys(reply).length === 1 && typeof reply.text === 'string' ? reply.text : JSON.stringify(reply);
+  tell(cyan('> '), reply.silent ? dim('[silence]') : indented(words, '  ').trimStart(), '\n');
+  try {
+    // A question with a schema of its own takes any object that conforms to it.
+    if (question.schema === undefined) checkReply(reply);
+    return await running(parley.answer(run.id, reply, { by: by ?? call.by, request: question.id }));
+  } catch (cause) {
+    if (!(cause instanceof ParleyError)) throw cause;
+    const message = `${file}: reply ${number}: ${cause.message}`;
+    if (cause.code !== 'WRONG_ANSWERER' && cause.code !== 'TOO_LATE')
+      throw new ParleyError(cause.code, message, { run: run.id }, { cause });
+    warn(message);
+    return parley.get(run.id);
+  }
+}

@@ -1,0 +1,178 @@
+import { resolve } from 'node:path';
+import type { Parley } from '../../../api/parley.ts';
+import type { Run } from '../../../api/run.ts';
+import { copyRuns } from '../../../tools/copy-runs.ts';
+import { parseMoves, type MoveStep } from '../../../tools/moves/moves-file.ts';
+import { playMoves } from '../../../tools/moves/play-moves.ts';
+import { virtualClock } from '../../../tools/moves/virtual-clock.ts';
+import { isFinal } from '../../../store/contract/store.ts';
+import type { JsonObject } from '../../../values/json.ts';
+import { checkWritable, writeAtomically } from '../../../values/write-file.ts';
+import { attend } from './interact.ts';
+import type { Host, Values } from '../core/command.ts';
+import { exitStatusOf, usageError, type ExitStatus } from '../core/exit-status.ts';
+import { checkStandardInputReadOnce, jsonArgument, jsonHelp, sourceName } from '../core/json-argument.ts';
+import type { Resumption } from '../core/next-commands.ts';
+import { watchNotes } from '../core/notes.ts';
+import { byOption, loadOptions, outOption } from '../core/options.ts';
+import { option } from '../core/parameters.ts';
+import { chooseProcess, type Targets } from '../core/process-choice.ts';
+import { running } from '../core/progress.ts';
+import { receiptsOf, type TellReceipts } from '../core/receipts.ts';
+import { checkOut, writeRecord } from '../core/record-output.ts';
+import { redactedJournal, redactOption } from '../core/redaction.ts';
+import { checkReplies, readReplies } from '../core/replies-file.ts';
+import { headline, runView } from '../core/run-view.ts';
+import { readInput, startRun } from '../core/start-run.ts';
+import { aborted, untilStopped } from '../core/stop-signal.ts';
+import { defaultStore, storeTarget } from '../core/store-target.ts';
+import { isInteractive, printJson, tell } from '../core/terminal.ts';
+import { withParley } from '../core/with-parley.ts';
+
+/** What `ask` and `run` both take. */
+export const hereOptions = {
+  replies: option('--replies <json>', jsonHelp('replies to the questions, in order')),
+  ...byOption,
+  ...outOption,
+  journal: option('--journal <file>', 'write the journal to this file, as JSON Lines'),
+  ...redactOption,
+  ...loadOptions,
+  store: option(
+    '--store <target>',
+    `run in this store; if left out, only a run that waits is kept, in $PARLEY_STORE or ${defaultStore}`,
+  ),
+};
+
+export interface Job extends Values<typeof hereOptions> {
+  readonly targets: Targets;
+  readonly process?: string;
+  readonly input?: string;
+  /** Fields of the input that the command itself sets. */
+  readonly fixed?: JsonObject;
+  readonly startAt?: string;
+  readonly moves?: string;
+  readonly pure?: boolean;
+}
+
+/** Runs a process in this program, as far as it can go. Standard output carries the record alone. */
+export async function runHere(job: Job, host: Host): Promise<ExitStatus> {
+  await checkFiles(job);
+  const movesFile = job.moves && sourceName(job.moves, '--moves');
+  const moves =
+    job.moves === undefined ? undefined : parseMoves(await jsonArgument(job.moves, '--moves'), movesFile!);
+  const opening: MoveStep = moves?.[0]?.start === undefined ? {} : moves[0];
+  checkAgreement(job, opening, movesFile);
+  const given =
+    (await readInput(job.input)) ??
+    (opening.input && { value: opening.input, source: `${movesFile}: step 1`, folder: '.' });
+  const input = given && { ...given, value: { ...given.value, ...job.fixed } };
+  const replies = job.replies === undefined ? undefined : await readReplies(job.replies);
+  const clock = moves && virtualClock();
+  const setup = { ...job, diagrams: [...job.targets.paths, ...job.diagrams], clock };
+
+  return withParley(host, setup, (parley) =>
+    untilStopped(async (stop) => {
+      const process = chooseProcess(parley, job.targets, job.process ?? opening.start);
+      checkReplies(replies ?? [], job.handlers !== undefined && process.bundledAs !== 'discussion');
+      const start = { startAt: job.startAt ?? opening.startAt, by: opening.by ?? job.by, wait: false };
+      const { id } = await startRun(parley, process, input, start);
+      const notes = watchNotes(parley, id);
+      const tellReceipts = receiptsOf(parley, id);
+      const seen = new Set<string>();
+      const drive = async (): Promise<void> => {
+        let run = await running(parley.next(id));
+        if (moves && clock)
+          run = await running(playMoves(parley, moves, { clock, run: id, file: movesFile }));
+        const atTerminal = isInteractive() && !replies && !moves;
+        await attend(
+          {
+            parley,
+            notes,
+            tellReceipts,
+            seen,
+            stop,
+            call: { by: job.by },
+            replies: replies ?? [],
+            atTerminal,
+            realTime: !clock,
+          },
+          run,
+        );
+      };
+      let run: Run;
+      try {
+        await Promise.race([drive(), aborted(stop), strayError()]);
+      } finally {
+        // However the driving ended, what was answered so far is not to be lost.
+        await notes.finish();
+        run = await parley.get(id);
+        await conclude(parley, run, setup, seen, tellReceipts);
+      }
+      return exitStatusOf(run);
+    }),
+  );
+}
+
+/** Rejects with the first error that nothing catches, such as one in a timer that a handler left behind. */
+function strayError(): Promise<never> {
+  return new Promise((_, reject) => process.once('uncaughtException', reject));
+}
+
+async function checkFiles({ targets, input, replies, moves, out, journal, redact }: Job): Promise<void> {
+  checkStandardInputReadOnce(...targets.paths, input, replies, moves);
+  if (journal === '-')
+    throw usageError('expected a file for --journal: standard output carries the record alone.');
+  if (redact.length > 0 && journal === undefined) throw usageError('expected --redact only with --journal.');
+  await checkOut(out);
+  if (journal === undefined) return;
+  if (out !== undefined && resolve(out) === resolve(journal))
+    throw usageError(`${out}: expected --out and --journal to be different files.`);
+  await checkWritable(journal);
+}
+
+function checkAgreement(job: Job, opening: MoveStep, file: string | undefined): void {
+  const clashes = {
+    '--process': job.process !== undefined && job.process !== (opening.start ?? job.process),
+    '--start-at': job.startAt !== undefined && job.startAt !== (opening.startAt ?? job.startAt),
+    '--input': job.input !== undefined && opening.input !== undefined,
+  };
+  const [flag] = Object.entries(clashes).find(([, clash]) => clash) ?? [];
+  if (flag !== undefined)
+    throw usageError(`${file}: step 1 and ${flag} both say how to start. Leave one of them out.`);
+}
+
+/** Each of these is tried, whichever fails: any one of them may be all that is left of the answers. */
+async function conclude(
+  parley: Parley,
+  run: Run,
+  setup: Resumption & Pick<Job, 'journal' | 'redact'>,
+  seen: ReadonlySet<string>,
+  tellReceipts: TellReceipts,
+): Promise<void> {
+  const show = async (): Promise<void> => {
+    if (run.status === 'ended') {
+      printJson(run.output ?? null);
+      return tellReceipts();
+    }
+    const store = storeTarget(setup.store);
+    if (!isFinal(run.status) && setup.store === undefined) {
+      await copyRuns({ from: parley, to: store, runs: [run.id] }).catch((thrown: unknown) => {
+        tell(headline(run), ' It could not be kept.');
+        throw thrown;
+      });
+    }
+    await tellReceipts();
+    tell(runView(run, { ...setup, store }, seen));
+  };
+  const { journal, out } = setup;
+  const results = await Promise.allSettled([
+    show(),
+    writeRecord(run, out),
+    journal === undefined
+      ? undefined
+      : parley
+          .journal(run.id)
+          .then((entries) => writeAtomically(journal, redactedJournal(entries, setup.redact))),
+  ]);
+  for (const result of results) if (result.status === 'rejected') throw result.reason;
+}

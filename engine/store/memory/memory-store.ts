@@ -1,0 +1,175 @@
+import type { Entry } from '../../api/entry.ts';
+import { pollWork } from '../contract/poll.ts';
+import {
+  isFinal,
+  type Commit,
+  type Position,
+  type RunQuery,
+  type RunRow,
+  type Snapshot,
+  type Store,
+  type StoredRun,
+  type Tally,
+  type Work,
+} from '../contract/store.ts';
+
+interface Kept {
+  row: RunRow;
+  readonly entries: Entry[];
+  snapshot: Snapshot | undefined;
+  announced: number;
+}
+
+/** Keeps every unfinished run, every run with a key, and the latest `mostFinished` of the rest. */
+export class MemoryStore implements Store {
+  readonly #runs = new Map<string, Kept>();
+  readonly #keys = new Map<string, string>();
+  readonly #sources = new Map<string, string>();
+  /** A ring of the finished runs that may be forgotten. */
+  readonly #finished: string[] = [];
+  #finishedCount = 0;
+  readonly #mostFinished: number;
+
+  constructor(mostFinished: number) {
+    this.#mostFinished = mostFinished;
+  }
+
+  async commit({ row, entries, snapshot }: Commit): Promise<boolean> {
+    const kept = this.#runs.get(row.id);
+    if (entries[0]!.seq !== (kept?.entries.length ?? 0) + 1) return false;
+    const wasFinal = kept !== undefined && isFinal(kept.row.status);
+    if (kept) {
+      for (const entry of entries) kept.entries.push(entry);
+      kept.row = row;
+      kept.snapshot = snapshot ?? kept.snapshot;
+    } else {
+      if (row.key !== undefined && this.#keys.has(keyOf(row))) return false;
+      if (row.key !== undefined) this.#keys.set(keyOf(row), row.id);
+      this.#runs.set(row.id, { row, entries: [...entries], snapshot, announced: 0 });
+    }
+    if (isFinal(row.status) && !wasFinal && row.key === undefined && this.#mostFinished < Infinity) {
+      const slot = this.#finishedCount++ % this.#mostFinished;
+      if (slot < this.#finished.length) this.#runs.delete(this.#finished[slot]!);
+      this.#finished[slot] = row.id;
+    }
+    return true;
+  }
+
+  async load(run: string): Promise<StoredRun | undefined> {
+    const kept = this.#runs.get(run);
+    if (kept === undefined) return undefined;
+    const { snapshot, entries } = kept;
+    return { ...(snapshot && { snapshot }), entries: entries.slice(snapshot?.seq) };
+  }
+
+  async entries(run: string, after: number): Promise<readonly Entry[] | undefined> {
+    return this.#runs.get(run)?.entries.slice(after);
+  }
+
+  async findByKey(process: string, key: string): Promise<string | undefined> {
+    return this.#keys.get(keyOf({ process, key }));
+  }
+
+  async list({
+    statuses,
+    process,
+    lane,
+    updatedUntil = Infinity,
+    order,
+    after,
+    limit,
+  }: RunQuery): Promise<readonly Position[]> {
+    const direction = order === 'inbox' ? 1 : -1;
+    const compare = (one: Position, other: Position): number =>
+      direction * (one.rank - other.rank || (one.id < other.id ? -1 : one.id > other.id ? 1 : 0));
+    return this.#rows()
+      .filter((row) => (statuses?.includes(row.status) ?? true) && row.updatedAt <= updatedUntil)
+      .filter(
+        (row) => (process ?? row.process) === row.process && (lane === undefined || row.lanes.includes(lane)),
+      )
+      .flatMap(({ id, inboxRank, updatedAt }) => {
+        const rank = order === 'inbox' ? inboxRank : updatedAt;
+        return rank === undefined || (after && compare({ id, rank }, after) <= 0) ? [] : [{ id, rank }];
+      })
+      .sort(compare)
+      .slice(0, limit);
+  }
+
+  async due(now: number): Promise<readonly string[]> {
+    const due = this.#rows().filter(({ wakeAt }) => wakeAt !== undefined && wakeAt <= now);
+    return due.sort((one, other) => one.wakeAt! - other.wakeAt!).map(({ id }) => id);
+  }
+
+  async census(): Promise<readonly Tally[]> {
+    const tallies = new Map<string, Tally>();
+    for (const { process, status, open } of this.#rows()) {
+      if (isFinal(status)) continue;
+      const key = `${status} ${process}`;
+      const { runs = 0, openRequests = 0, openSince = null } = tallies.get(key) ?? {};
+      tallies.set(key, {
+        process,
+        status,
+        runs: runs + 1,
+        openRequests: openRequests + (open?.count ?? 0),
+        openSince: open ? Math.min(open.since, openSince ?? Infinity) : openSince,
+      });
+    }
+    return [...tallies.values()];
+  }
+
+  async prune(until: number, dryRun: boolean): Promise<number> {
+    const old = this.#rows().filter(({ status, updatedAt }) => isFinal(status) && updatedAt <= until);
+    for (const row of dryRun ? [] : old) {
+      this.#runs.delete(row.id);
+      this.#keys.delete(keyOf(row));
+    }
+    return old.length;
+  }
+
+  async keepSources(texts: ReadonlyMap<string, string>): Promise<void> {
+    for (const [hash, text] of texts) this.#sources.set(hash, text);
+  }
+
+  async source(hash: string): Promise<string | undefined> {
+    return this.#sources.get(hash);
+  }
+
+  async enlist(): Promise<string> {
+    return 'memory';
+  }
+
+  async isAlive(worker: string): Promise<boolean> {
+    return worker === 'memory';
+  }
+
+  work(work: Work): Promise<void> {
+    return pollWork(this, work);
+  }
+
+  async unannounced(after: string, limit: number): Promise<readonly { run: string; announced: number }[]> {
+    return [...this.#runs.values()]
+      .filter(({ row, announced }) => row.noticeSeq > announced && row.id > after)
+      .map(({ row, announced }) => ({ run: row.id, announced }))
+      .sort((one, other) => (one.run < other.run ? -1 : 1))
+      .slice(0, limit);
+  }
+
+  async announced(run: string): Promise<number> {
+    return this.#runs.get(run)?.announced ?? 0;
+  }
+
+  async markAnnounced(run: string, seq: number): Promise<void> {
+    const kept = this.#runs.get(run);
+    if (kept) kept.announced = Math.max(kept.announced, seq);
+  }
+
+  async close(): Promise<void> {}
+
+  #rows(): RunRow[] {
+    return [...this.#runs.values()].map(({ row }) => row);
+  }
+}
+
+function keyOf({ process, key }: Pick<RunRow, 'process' | 'key'>): string {
+  return JSON.stringify([process, key]);
+}

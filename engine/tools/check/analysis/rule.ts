@@ -1,0 +1,46 @@
+import type { Slots } from '../../../runtime/deployment/binding-table.ts';
+import type { Catalog } from '../../../runtime/deployment/loaded-definitions.ts';
+import type { Remark } from '../../../model/faults.ts';
+import type { Diagram, Node, Process, Scope } from '../../../model/model.ts';
+
+/** An error cannot load or cannot work, a warning is to be mended, and a note may well be meant. */
+export type Severity = 'error' | 'warning' | 'note';
+
+export interface Finding extends Remark {
+  readonly rule: string;
+  readonly severity: Severity;
+}
+
+export type Report = (
+  place: Pick<Node, 'id' | 'line'>,
+  severity: Severity,
+  message: string,
+  /** For a rule that has several under it. */
+  part?: string,
+) => void;
+
+export interface Subject {
+  readonly diagram: Diagram;
+  readonly catalog: Catalog;
+  readonly report: Report;
+}
+
+/** A rule, its file, its test and its row in docs/check.md share one name. */
+export type Rule = (subject: Subject) => void | Promise<void>;
+
+export function nodesOf({ processes }: Diagram): Node[] {
+  return processes.flatMap(({ nodes }) => [...nodes.values()]);
+}
+
+/** The body of each process and sub-process, with what owns it. */
+export function scopesOf(diagram: Diagram): [Scope, Process | Node][] {
+  return [
+    ...diagram.processes.map((process): [Scope, Process] => [process.scope, process]),
+    ...nodesOf(diagram).flatMap((node): [Scope, Node][] => (node.body ? [[node.body, node]] : [])),
+  ];
+}
+
+/** What the user, or else Parley itself, has bound to a node. */
+export function slotsOf({ settings, bundledBindings }: Catalog, { process, id }: Node): Slots {
+  return { ...bundledBindings.get(process.id)?.get(id), ...settings.bindings.get(process.id)?.get(id) };
+}
