@@ -3,61 +3,65 @@ import type { Node } from '../model/model.ts';
 import { dueOf } from '../model/schedule.ts';
 import type { JsonObject } from '../values/json.ts';
 import { show } from '../values/wording.ts';
-import type { Board } from './execution-context.ts';
+import type { ExecutionContext } from './execution-context.ts';
 import { startSubProcess } from './scopes.ts';
-import type { Region, Request, Token } from './state.ts';
+import type { ScopeInstance, Request, Token } from './state.ts';
 import { arm, awaitChange } from './triggers.ts';
 
 /** The event that a request (already closed) waited for has happened. */
-export function fireEvent(board: Board, request: Request, payload: JsonObject | undefined): void {
-  const { node, region, token } = request;
+export function fireEvent(
+  execution: ExecutionContext,
+  request: Request,
+  payload: JsonObject | undefined,
+): void {
+  const { node, flowScope, token } = request;
   const isBeside = token === undefined || node.type === 'boundary';
-  if (isBeside && !node.interrupting) rearm(board, request, payload);
-  else board.write(region.frame, payload);
+  if (isBeside && !node.interrupting) rearm(execution, request, payload);
+  else execution.write(flowScope.variables, payload);
   if (isBeside) {
-    if (token) fireBoundary(board, token, node);
-    else startEventSubProcess(board, region, node);
-  } else if (token.node.type === 'race') {
+    if (token) fireBoundary(execution, token, node);
+    else startEventSubProcess(execution, flowScope, node);
+  } else if (token.node.type === 'eventBasedGateway') {
     const flow = token.node.outgoing.find(({ target }) => target === node)!;
-    const [arrival] = board.plan.stepper(node.process).move(token.node, [flow]).arrivals;
-    board.observer?.(node.process, flow);
-    replace(board, token, board.addToken(arrival!.target, region, arrival));
+    const [arrival] = execution.plan.stepper(node.process).move(token.node, [flow]).arrivals;
+    execution.observer?.(node.process, flow);
+    replace(execution, token, execution.addToken(arrival!.target, flowScope, arrival));
   } else {
-    board.chores.push({ step: 'depart', token });
+    execution.agenda.push({ step: 'depart', token });
   }
 }
 
 /** Writes the payload, and waits for the event to happen again. */
-function rearm(board: Board, request: Request, payload: JsonObject | undefined): void {
-  const { purpose, node, token, region, schedule } = request;
-  const holder = token ?? region;
+function rearm(execution: ExecutionContext, request: Request, payload: JsonObject | undefined): void {
+  const { purpose, node, token, flowScope, schedule } = request;
+  const holder = token ?? flowScope;
   const isFeel = node.event?.type === 'conditional' && node.event.condition?.isFeel;
-  if (purpose === 'condition' && (isFeel || board.plan.isBound(node, 'judge'))) {
-    return awaitChange(board, request, payload, true);
+  if (purpose === 'condition' && (isFeel || execution.plan.isBound(node, 'judge'))) {
+    return awaitChange(execution, request, payload, true);
   }
-  board.write(region.frame, payload);
+  execution.write(flowScope.variables, payload);
   if (schedule === undefined) {
-    arm(board, node, holder);
+    arm(execution, node, holder);
   } else {
     const next = { ...schedule, count: schedule.count + 1 };
-    if (dueOf(next) !== undefined) board.open('timer', node, holder, undefined, next);
+    if (dueOf(next) !== undefined) execution.open('timer', node, holder, undefined, next);
   }
 }
 
-function fireBoundary(board: Board, host: Token, boundary: Node): void {
-  replace(board, boundary.interrupting ? host : undefined, board.addToken(boundary, host.region));
+function fireBoundary(execution: ExecutionContext, host: Token, boundary: Node): void {
+  replace(execution, boundary.interrupting ? host : undefined, execution.addToken(boundary, host.flowScope));
 }
 
-function replace(board: Board, old: Token | undefined, token: Token): void {
-  if (old) board.removeToken(old);
-  board.observer?.(token.node.process, token.node);
-  board.chores.push({ step: 'depart', token });
+function replace(execution: ExecutionContext, old: Token | undefined, token: Token): void {
+  if (old) execution.removeToken(old);
+  execution.observer?.(token.node.process, token.node);
+  execution.agenda.push({ step: 'depart', token });
 }
 
-function startEventSubProcess(board: Board, region: Region, start: Node): void {
-  if (start.interrupting) board.clearRegion(region);
-  board.observer?.(start.process, start.parent!);
-  startSubProcess(board, board.addToken(start.parent!, region));
+function startEventSubProcess(execution: ExecutionContext, flowScope: ScopeInstance, start: Node): void {
+  if (start.interrupting) execution.clearScope(flowScope);
+  execution.observer?.(start.process, start.parent!);
+  startSubProcess(execution, execution.addToken(start.parent!, flowScope));
 }
 
 export interface Thrown {
@@ -70,36 +74,36 @@ export interface Thrown {
  * Looks outwards for the nearest event that catches: on the activity, among the scope's event
  * sub-processes, and so on through sub-processes and callers. An error that nothing catches fails the run.
  */
-export function raise(board: Board, from: Token, thrown: Thrown): void {
+export function raise(execution: ExecutionContext, from: Token, thrown: Thrown): void {
   const { type, code, message } = thrown;
-  const note = (region: Region, catcher: Node): void => {
+  const note = (flowScope: ScopeInstance, catcher: Node): void => {
     const caught = { ...(code !== undefined && { code }), ...(message !== undefined && { message }) };
-    board.write(region.frame, { [catcher.id]: caught });
+    execution.write(flowScope.variables, { [catcher.id]: caught });
   };
-  for (let token: Token | undefined = from; token; token = token.parent ?? token.region.owner) {
+  for (let token: Token | undefined = from; token; token = token.parent ?? token.flowScope.owner) {
     if (token.parent) continue;
-    const { node, region } = token;
+    const { node, flowScope } = token;
     const boundary = catcherAmong(node.boundaries, thrown);
     if (boundary) {
-      note(region, boundary);
-      return fireBoundary(board, token, boundary);
+      note(flowScope, boundary);
+      return fireBoundary(execution, token, boundary);
     }
-    const others = region.isInterrupted
+    const others = flowScope.isInterrupted
       ? []
-      : region.scope.eventSubProcesses.filter((other) => other !== node);
+      : flowScope.scope.eventSubProcesses.filter((other) => other !== node);
     const start = catcherAmong(
       others.map(({ body }) => body!.starts[0]!),
       thrown,
     );
     if (start) {
-      note(region, start);
-      return startEventSubProcess(board, region, start);
+      note(flowScope, start);
+      return startEventSubProcess(execution, flowScope, start);
     }
   }
   if (type === 'escalation') return;
   const { node } = from;
   const what = `the error ${code === undefined ? '' : `${show(code)} `}was thrown, and no event catches it`;
-  board.finish('failed', {
+  execution.finish('failed', {
     code: code ?? 'ERROR',
     message: `${placeOf(node)}: ${what}${message && message !== code ? `: ${message}` : '.'}`,
     process: node.process.id,

@@ -1,37 +1,47 @@
-import type { Board } from './execution-context.ts';
-import type { Token, Undo } from './state.ts';
+import type { ExecutionContext } from './execution-context.ts';
+import type { Token, CompensationSubscription } from './state.ts';
 
 /** Notes an activity that has completed. A sub-process with no handler of its own is undone by its parts. */
-export function noteUndoable({ node, region }: Token, parts: readonly Undo[] = []): void {
+export function subscribeToCompensation(
+  { node, flowScope }: Token,
+  parts: readonly CompensationSubscription[] = [],
+): void {
   const handler = node.compensation;
-  const remedies = handler ? [{ handler, region }] : parts.flatMap((part) => part.remedies);
-  if (remedies.length > 0) region.undoable.push({ activity: node, remedies });
+  const handlers = handler ? [{ handler, flowScope }] : parts.flatMap((part) => part.handlers);
+  if (handlers.length > 0) flowScope.compensations.push({ activity: node, handlers });
 }
 
-export function compensate(board: Board, token: Token, activity: string | undefined, waits: boolean): void {
-  const { node, region } = token;
-  const regions = node.parent?.isEventSubProcess ? [region.owner!.region, region] : [region];
-  const isMeant = (undo: Undo): boolean => activity === undefined || undo.activity.id === activity;
-  const undoer = waits ? token : board.addToken(node, region);
-  undoer.undoing = regions.flatMap(({ undoable }) =>
-    undoable.filter(isMeant).flatMap(({ remedies }) => remedies),
+export function compensate(
+  execution: ExecutionContext,
+  token: Token,
+  activity: string | undefined,
+  waits: boolean,
+): void {
+  const { node, flowScope } = token;
+  const scopes = node.parent?.isEventSubProcess ? [flowScope.owner!.flowScope, flowScope] : [flowScope];
+  const isMeant = (subscription: CompensationSubscription): boolean =>
+    activity === undefined || subscription.activity.id === activity;
+  const compensator = waits ? token : execution.addToken(node, flowScope);
+  compensator.compensating = scopes.flatMap(({ compensations }) =>
+    compensations.filter(isMeant).flatMap(({ handlers }) => handlers),
   );
-  for (const each of regions) each.undoable = each.undoable.filter((undo) => !isMeant(undo));
+  for (const each of scopes)
+    each.compensations = each.compensations.filter((subscription) => !isMeant(subscription));
   if (!waits) {
-    undoer.isDetached = true;
-    board.chores.push({ step: 'depart', token });
+    compensator.isDetached = true;
+    execution.agenda.push({ step: 'depart', token });
   }
-  undoNext(board, undoer);
+  compensateNext(execution, compensator);
 }
 
 /** One at a time, in the reverse of the order in which the activities completed. */
-export function undoNext(board: Board, token: Token): void {
-  const remedy = token.undoing!.pop();
-  if (remedy)
-    board.chores.push({
+export function compensateNext(execution: ExecutionContext, token: Token): void {
+  const compensation = token.compensating!.pop();
+  if (compensation)
+    execution.agenda.push({
       step: 'enter',
-      token: board.addToken(remedy.handler, remedy.region, undefined, token),
+      token: execution.addToken(compensation.handler, compensation.flowScope, undefined, token),
     });
-  else if (token.isDetached) board.removeToken(token);
-  else board.chores.push({ step: 'depart', token });
+  else if (token.isDetached) execution.removeToken(token);
+  else execution.agenda.push({ step: 'depart', token });
 }

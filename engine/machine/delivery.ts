@@ -4,27 +4,31 @@ import { entriesOf, usualStart } from '../model/traits.ts';
 import type { JsonObject } from '../values/json.ts';
 import { foldName } from '../values/wording.ts';
 import { performed } from './activities.ts';
-import type { Board } from './execution-context.ts';
+import type { ExecutionContext } from './execution-context.ts';
 import { fireEvent } from './catching.ts';
 import { startInstance } from './scopes.ts';
-import type { Letter, Request } from './state.ts';
+import type { BufferedMessage, Request } from './state.ts';
 
 /** A message has come for a request (already closed), or its event has happened. */
-export function receive(board: Board, request: Request, payload: JsonObject | undefined): void {
+export function receive(
+  execution: ExecutionContext,
+  request: Request,
+  payload: JsonObject | undefined,
+): void {
   const { token, node } = request;
-  if (node.type === 'task' && token!.node === node) performed(board, token!, payload);
-  else fireEvent(board, request, payload);
+  if (node.type === 'task' && token!.node === node) performed(execution, token!, payload);
+  else fireEvent(execution, request, payload);
 }
 
 /** Sends the next signal that is ready to everything in the run that waits for it. */
-export function broadcastSignal(board: Board): boolean {
-  const token = board.signalling.shift();
+export function broadcastSignal(execution: ExecutionContext): boolean {
+  const token = execution.signalling.shift();
   if (token === undefined) return false;
   if (token.isGone) return true;
   const signal = signalOf(token.node);
-  const hearers = [...board.state.listening].filter(({ node }) => signalOf(node) === signal);
-  for (const request of hearers) if (request.isOpen) catchFrom(board, token.node, request, undefined);
-  board.chores.push({ step: 'depart', token });
+  const hearers = [...execution.state.listening].filter(({ node }) => signalOf(node) === signal);
+  for (const request of hearers) if (request.isOpen) catchFrom(execution, token.node, request, undefined);
+  execution.agenda.push({ step: 'depart', token });
   return true;
 }
 
@@ -34,32 +38,32 @@ function signalOf({ event, name }: Node): string | undefined {
 }
 
 /** Delivers the oldest message that has somewhere to go. The others wait until they do. */
-export function deliverLetter(board: Board): boolean {
-  const { mail, listening } = board.state;
-  for (; board.lettersTried < mail.length; board.lettersTried++) {
-    const index = board.lettersTried;
-    const letter = mail[index]!;
-    const request = oldestFor(letter, listening);
-    const start = letter.to.find((node) => node.process.scope.starts.includes(node));
-    if (request) catchFrom(board, letter.from, request, letter.payload);
-    else if (start) startPool(board, letter, start);
-    else if (isDormant(board, letter)) {
-      startPool(board, letter, undefined);
+export function deliverMessage(execution: ExecutionContext): boolean {
+  const { bufferedMessages, listening } = execution.state;
+  for (; execution.messagesTried < bufferedMessages.length; execution.messagesTried++) {
+    const index = execution.messagesTried;
+    const message = bufferedMessages[index]!;
+    const request = oldestFor(message, listening);
+    const start = message.to.find((node) => node.process.scope.starts.includes(node));
+    if (request) catchFrom(execution, message.from, request, message.payload);
+    else if (start) startPool(execution, message, start);
+    else if (isDormant(execution, message)) {
+      startPool(execution, message, undefined);
       return true;
     } else continue;
-    mail.splice(index, 1);
+    bufferedMessages.splice(index, 1);
     return true;
   }
   return false;
 }
 
-function oldestFor({ to }: Letter, listening: ReadonlySet<Request>): Request | undefined {
+function oldestFor({ to }: BufferedMessage, listening: ReadonlySet<Request>): Request | undefined {
   for (const request of listening) if (request.attempts === 0 && to.includes(request.node)) return request;
   return undefined;
 }
 
 /** Whether the message is the first for a pool that nothing else would start. */
-function isDormant({ state, plan }: Board, { to }: Letter): boolean {
+function isDormant({ state, plan }: ExecutionContext, { to }: BufferedMessage): boolean {
   const { process } = to[0]!;
   const { scope } = process;
   const canStart =
@@ -67,16 +71,25 @@ function isDormant({ state, plan }: Board, { to }: Letter): boolean {
   return canStart === true && !state.pools.has(process) && !plan.isCalled(process);
 }
 
-function startPool(board: Board, { to, data }: Letter, start: Node | undefined): void {
+function startPool(
+  execution: ExecutionContext,
+  { to, data }: BufferedMessage,
+  start: Node | undefined,
+): void {
   const { process } = to[0]!;
-  startInstance(board, process, data, {
-    path: pathOfPool(process.id, (board.state.pools.get(process) ?? 0) + 1),
+  startInstance(execution, process, data, {
+    path: pathOfPool(process.id, (execution.state.pools.get(process) ?? 0) + 1),
     start,
   });
 }
 
-function catchFrom(board: Board, from: Node, request: Request, payload: JsonObject | undefined): void {
-  board.close(request);
-  board.consequences.push({ type: 'caught', request: request.id, from: from.id });
-  receive(board, request, payload);
+function catchFrom(
+  execution: ExecutionContext,
+  from: Node,
+  request: Request,
+  payload: JsonObject | undefined,
+): void {
+  execution.close(request);
+  execution.consequences.push({ type: 'caught', request: request.id, from: from.id });
+  receive(execution, request, payload);
 }

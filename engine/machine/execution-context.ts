@@ -7,7 +7,7 @@ import { catchesMessage } from '../model/traits.ts';
 import type { Stepper } from './stepper/stepper.ts';
 import { isoTime } from '../values/iso-time.ts';
 import { merged, type JsonObject } from '../values/json.ts';
-import type { Frame, Iteration, Region, Request, State, Token } from './state.ts';
+import type { VariableScope, Iteration, ScopeInstance, Request, State, Token } from './state.ts';
 
 /** What the machine has to know of the diagrams and bindings that a run is on. */
 export interface Plan {
@@ -25,12 +25,12 @@ export interface Plan {
 export type Observer = (process: Process, passed: Node | Flow) => void;
 
 /** Work that a move has left to do. Going through a list keeps the stack flat however long the diagram. */
-export type Chore =
+export type AgendaItem =
   | { readonly step: 'enter' | 'activate' | 'perform' | 'depart'; readonly token: Token }
-  | { readonly step: 'close'; readonly region: Region };
+  | { readonly step: 'close'; readonly flowScope: ScopeInstance };
 
 /** The pieces of one run, and the few ways in which they can be put down and picked up. */
-export class Board {
+export class ExecutionContext {
   readonly plan: Plan;
   readonly state: State;
   observer: Observer | undefined;
@@ -39,22 +39,22 @@ export class Board {
   at = 0;
   /** The time from which timers count. */
   since = 0;
-  chores: Chore[] = [];
+  agenda: AgendaItem[] = [];
   /** Tokens at signal throws. They wait until the other branches have come to rest, and so can hear. */
   signalling: Token[] = [];
   consequences: Consequence[] = [];
   /** So many of the oldest messages are known to have nowhere to go, until something new listens. */
-  lettersTried = 0;
+  messagesTried = 0;
 
   constructor(plan: Plan, state: State) {
     this.plan = plan;
     this.state = state;
   }
 
-  addToken(node: Node, region: Region, via?: Flow, parent?: Token, iteration?: Iteration): Token {
+  addToken(node: Node, flowScope: ScopeInstance, via?: Flow, parent?: Token, iteration?: Iteration): Token {
     const token: Token = {
       node,
-      region,
+      flowScope,
       via,
       parent,
       iteration,
@@ -62,11 +62,11 @@ export class Board {
       children: undefined,
       body: undefined,
       loop: undefined,
-      undoing: undefined,
+      compensating: undefined,
       isDetached: false,
       isGone: false,
     };
-    (parent ? (parent.children ??= new Set()) : region.tokens).add(token);
+    (parent ? (parent.children ??= new Set()) : flowScope.tokens).add(token);
     return token;
   }
 
@@ -75,31 +75,37 @@ export class Board {
     token.isGone = true;
     this.withdraw(token.requests);
     if (token.children) for (const child of token.children) this.removeToken(child);
-    if (token.body) this.removeRegion(token.body);
-    const { parent, region } = token;
+    if (token.body) this.removeScope(token.body);
+    const { parent, flowScope } = token;
     if (parent) parent.children!.delete(token);
-    else if (region.tokens.delete(token) && region.tokens.size === 0)
-      this.chores.push({ step: 'close', region });
+    else if (flowScope.tokens.delete(token) && flowScope.tokens.size === 0)
+      this.agenda.push({ step: 'close', flowScope });
   }
 
-  clearRegion(region: Region, spared?: Token): void {
-    region.isInterrupted = true;
-    this.withdraw(region.requests);
-    for (const token of region.tokens) if (token !== spared) this.removeToken(token);
-    if (region.joins) for (const join of region.joins.values()) this.state.undecided.delete(join);
-    region.joins = undefined;
+  clearScope(flowScope: ScopeInstance, spared?: Token): void {
+    flowScope.isInterrupted = true;
+    this.withdraw(flowScope.requests);
+    for (const token of flowScope.tokens) if (token !== spared) this.removeToken(token);
+    if (flowScope.joins) for (const join of flowScope.joins.values()) this.state.undecided.delete(join);
+    flowScope.joins = undefined;
   }
 
-  removeRegion(region: Region): void {
-    if (region.isGone) return;
-    region.isGone = true;
-    this.clearRegion(region);
+  removeScope(flowScope: ScopeInstance): void {
+    if (flowScope.isGone) return;
+    flowScope.isGone = true;
+    this.clearScope(flowScope);
   }
 
-  open(purpose: Purpose, node: Node, holder: Token | Region, data?: JsonObject, schedule?: Schedule): void {
+  open(
+    purpose: Purpose,
+    node: Node,
+    holder: Token | ScopeInstance,
+    data?: JsonObject,
+    schedule?: Schedule,
+  ): void {
     const token = 'node' in holder ? holder : undefined;
-    const region = token?.region ?? (holder as Region);
-    const { path, counts } = region.instance;
+    const flowScope = token?.flowScope ?? (holder as ScopeInstance);
+    const { path, counts } = flowScope.instance;
     const name = counterName(node.id, isMainPurpose(purpose, node) ? undefined : purpose);
     const occurrence = (counts.get(name) ?? 0) + 1;
     counts.set(name, occurrence);
@@ -111,9 +117,9 @@ export class Board {
           : requestId(path, name, occurrence),
       purpose,
       node,
-      region,
+      flowScope,
       token,
-      data: data ?? region.frame.data,
+      data: data ?? flowScope.variables.data,
       openedAt: this.at,
       since: this.since,
       schedule,
@@ -133,7 +139,7 @@ export class Board {
     if (due !== undefined) timed.add(request);
     if (isListener(request)) {
       listening.add(request);
-      this.lettersTried = 0;
+      this.messagesTried = 0;
     }
     if (isWatcher(request)) watching.add(request);
     const opened = { type: 'opened', request: request.id, kind: purpose } as const;
@@ -141,7 +147,7 @@ export class Board {
   }
 
   close(request: Request): void {
-    const held = (request.token ?? request.region).requests;
+    const held = (request.token ?? request.flowScope).requests;
     if (held.at(-1) === request) held.pop();
     else held.splice(held.indexOf(request), 1);
     this.#forget(request);
@@ -164,14 +170,14 @@ export class Board {
     if (watching.size > 0) watching.delete(request);
   }
 
-  write(frame: Frame, output: JsonObject | undefined): void {
+  write(variables: VariableScope, output: JsonObject | undefined): void {
     if (output === undefined) return;
-    frame.data = merged(frame.data, output);
-    if (frame.written) frame.written = merged(frame.written, output);
+    variables.data = merged(variables.data, output);
+    if (variables.written) variables.written = merged(variables.written, output);
   }
 
   finish(status: FinalStatus, error?: RunError): void {
-    for (const region of this.state.roots) this.removeRegion(region);
+    for (const flowScope of this.state.roots) this.removeScope(flowScope);
     this.state.roots.clear();
     this.state.outcome = { status, error };
     const end = status === 'ended' ? this.state.main!.end : undefined;

@@ -1,44 +1,44 @@
 import type { Flow, Node } from '../model/model.ts';
-import type { Board } from './execution-context.ts';
+import type { ExecutionContext } from './execution-context.ts';
 import type { Join, Token } from './state.ts';
 
-export function arriveAtJoin(board: Board, token: Token): void {
-  const { node, region, via } = token;
-  const joins = (region.joins ??= new Map<Node, Join>());
+export function arriveAtJoin(execution: ExecutionContext, token: Token): void {
+  const { node, flowScope, via } = token;
+  const joins = (flowScope.joins ??= new Map<Node, Join>());
   let join = joins.get(node);
-  if (join === undefined) joins.set(node, (join = { node, region, held: new Map() }));
+  if (join === undefined) joins.set(node, (join = { node, flowScope, held: new Map() }));
   const queue = join.held.get(via);
   if (queue) queue.push(token);
   else join.held.set(via, [token]);
-  if (join.held.size === node.incoming.length) fire(board, join);
-  else if (node.type === 'inclusive') board.state.undecided.add(join);
+  if (join.held.size === node.incoming.length) fire(execution, join);
+  else if (node.type === 'inclusive') execution.state.undecided.add(join);
 }
 
 /** Fires one inclusive join that has nothing left to wait for. Call it when all tokens are at rest. */
-export function fireInclusiveJoin(board: Board): boolean {
-  for (const join of board.state.undecided) {
+export function fireInclusiveJoin(execution: ExecutionContext): boolean {
+  for (const join of execution.state.undecided) {
     if (awaitsToken(join)) continue;
-    fire(board, join);
+    fire(execution, join);
     return true;
   }
   return false;
 }
 
 /** One token from each flow that has any becomes one token; the surplus stays. */
-function fire(board: Board, join: Join): void {
-  board.chores.push({ step: 'activate', token: board.addToken(join.node, join.region) });
+function fire(execution: ExecutionContext, join: Join): void {
+  execution.agenda.push({ step: 'activate', token: execution.addToken(join.node, join.flowScope) });
   for (const [flow, queue] of join.held) {
-    board.removeToken(queue.shift()!);
+    execution.removeToken(queue.shift()!);
     if (queue.length === 0) join.held.delete(flow);
   }
   if (join.held.size > 0) return;
-  join.region.joins!.delete(join.node);
-  board.state.undecided.delete(join);
+  join.flowScope.joins!.delete(join.node);
+  execution.state.undecided.delete(join);
 }
 
 /** BPMN 2.0.2, 13.4.3: it waits while some token can reach an empty incoming flow but no filled one. */
-function awaitsToken({ node, region, held }: Join): boolean {
-  for (const token of region.tokens) {
+function awaitsToken({ node, flowScope, held }: Join): boolean {
+  for (const token of flowScope.tokens) {
     const open = inflowsAhead(node, token);
     if (open.length > 0 && !open.some((flow) => held.has(flow))) return true;
   }

@@ -1,12 +1,12 @@
 import { merged, noData, type JsonObject } from '../values/json.ts';
-import type { Iteration, Region, Request } from './state.ts';
+import type { Iteration, ScopeInstance, Request } from './state.ts';
 
 /** The data, with the names that loops add for expressions, decisions and callees. */
 export function visibleTo(request: Request, data: JsonObject = request.data): JsonObject {
-  const { purpose, token, region } = request;
-  if (purpose === 'enough' || !(region.iteration || token?.iteration || purpose === 'repeat')) return data;
+  const { purpose, token, flowScope } = request;
+  if (purpose === 'enough' || !(flowScope.iteration || token?.iteration || purpose === 'repeat')) return data;
   return merged(data, {
-    ...namesAround(region, data),
+    ...namesAround(flowScope, data),
     ...(token?.iteration && namesOf(token.iteration)),
     ...(purpose === 'repeat' && { loopCounter: token!.loop!.finished }),
   });
@@ -17,10 +17,13 @@ export function namesOf({ index, item, itemName }: Iteration): JsonObject {
 }
 
 /** Those of every multi-instance sub-process around a region, but for any that its steps have written anew. */
-export function namesAround({ iteration, owner, frame }: Region, data: JsonObject): JsonObject {
+export function namesAround({ iteration, owner, variables }: ScopeInstance, data: JsonObject): JsonObject {
   if (iteration === undefined) return noData;
-  const names = { ...namesAround(owner!.region, data), ...(owner!.iteration && namesOf(owner!.iteration)) };
+  const names = {
+    ...namesAround(owner!.flowScope, data),
+    ...(owner!.iteration && namesOf(owner!.iteration)),
+  };
   const isRewritten = (name: string): boolean =>
-    Object.hasOwn(frame.written!, name) && Object.hasOwn(data, name);
+    Object.hasOwn(variables.written!, name) && Object.hasOwn(data, name);
   return Object.fromEntries(Object.entries(names).filter(([name]) => !isRewritten(name)));
 }

@@ -1,50 +1,50 @@
 import type { Loop } from '../model/model.ts';
 import { isObject, merged, type Json, type JsonObject } from '../values/json.ts';
-import type { Board } from './execution-context.ts';
+import type { ExecutionContext } from './execution-context.ts';
 import { namesAround, namesOf } from './loop-names.ts';
 import type { Iteration, LoopState, Token } from './state.ts';
 
-export function startLoop(board: Board, token: Token, loop: Loop): void {
+export function startLoop(execution: ExecutionContext, token: Token, loop: Loop): void {
   token.loop = { started: 0, finished: 0, items: 0, results: [], asking: 0 };
-  if (loop.type === 'multi') board.open('items', token.node, token);
-  else if (loop.testBefore) board.open('repeat', token.node, token);
-  else startTurn(board, token);
+  if (loop.type === 'multi') execution.open('items', token.node, token);
+  else if (loop.testBefore) execution.open('repeat', token.node, token);
+  else startTurn(execution, token);
 }
 
-export function repeatOrFinish(board: Board, token: Token, again: boolean): void {
-  if (again) startTurn(board, token);
-  else finish(board, token);
+export function repeatOrFinish(execution: ExecutionContext, token: Token, again: boolean): void {
+  if (again) startTurn(execution, token);
+  else finish(execution, token);
 }
 
-export function startInstances(board: Board, token: Token, items: LoopState['items']): void {
+export function startInstances(execution: ExecutionContext, token: Token, items: LoopState['items']): void {
   token.loop!.items = items;
   for (let index = 0; index < countOf(token); index++) token.loop!.results.push(null);
-  carryOn(board, token);
+  carryOn(execution, token);
 }
 
 /** `output` is what the activity would have written; `result` is what a multi-instance one collects. */
 export function finishTurn(
-  board: Board,
+  execution: ExecutionContext,
   turn: Token,
   output: JsonObject | undefined,
   result: Json | undefined,
 ): void {
   const token = turn.parent!;
-  const { node, region } = token;
+  const { node, flowScope } = token;
   const [loop, state] = [node.loop!, token.loop!];
-  board.removeToken(turn);
+  execution.removeToken(turn);
   state.finished++;
   if (loop.type === 'standard') {
-    board.write(region.frame, output);
-    if (state.finished >= (loop.maximum ?? Infinity)) finish(board, token);
-    else board.open('repeat', node, token);
+    execution.write(flowScope.variables, output);
+    if (state.finished >= (loop.maximum ?? Infinity)) finish(execution, token);
+    else execution.open('repeat', node, token);
     return;
   }
   state.results[turn.iteration!.index] = result ?? null;
-  if (loop.completion === undefined) return carryOn(board, token);
+  if (loop.completion === undefined) return carryOn(execution, token);
   state.asking++;
   const seen = {
-    ...namesAround(region, region.frame.data),
+    ...namesAround(flowScope, flowScope.variables.data),
     ...(isObject(result) && result),
     ...namesOf(turn.iteration!),
     numberOfInstances: countOf(token),
@@ -60,41 +60,41 @@ export function finishTurn(
       [node.id]: [...state.results],
     }),
   };
-  board.open('enough', node, token, merged(region.frame.data, seen));
+  execution.open('enough', node, token, merged(flowScope.variables.data, seen));
 }
 
-export function stopIfEnough(board: Board, token: Token, enough: boolean): void {
+export function stopIfEnough(execution: ExecutionContext, token: Token, enough: boolean): void {
   token.loop!.asking--;
-  if (enough) finish(board, token);
-  else carryOn(board, token);
+  if (enough) finish(execution, token);
+  else carryOn(execution, token);
 }
 
 function countOf({ loop }: Token): number {
   return typeof loop!.items === 'number' ? loop!.items : loop!.items.length;
 }
 
-function carryOn(board: Board, token: Token): void {
+function carryOn(execution: ExecutionContext, token: Token): void {
   const [loop, state] = [token.node.loop as Loop & { type: 'multi' }, token.loop!];
-  if (state.finished === countOf(token) && state.asking === 0) return finish(board, token);
+  if (state.finished === countOf(token) && state.asking === 0) return finish(execution, token);
   const until = loop.sequential ? Math.min(state.finished + 1, countOf(token)) : countOf(token);
   while (state.started < until) {
     const index = state.started;
     const item = typeof state.items === 'number' ? undefined : state.items[index];
-    startTurn(board, token, { index, item, itemName: loop.itemName });
+    startTurn(execution, token, { index, item, itemName: loop.itemName });
   }
 }
 
-function startTurn(board: Board, token: Token, iteration?: Iteration): void {
+function startTurn(execution: ExecutionContext, token: Token, iteration?: Iteration): void {
   token.loop!.started++;
-  board.chores.push({
+  execution.agenda.push({
     step: 'perform',
-    token: board.addToken(token.node, token.region, undefined, token, iteration),
+    token: execution.addToken(token.node, token.flowScope, undefined, token, iteration),
   });
 }
 
-function finish(board: Board, token: Token): void {
-  const { node, region, loop, children } = token;
-  for (const child of children ?? []) board.removeToken(child);
-  if (node.loop!.type === 'multi') board.write(region.frame, { [node.id]: loop!.results });
-  board.chores.push({ step: 'depart', token });
+function finish(execution: ExecutionContext, token: Token): void {
+  const { node, flowScope, loop, children } = token;
+  for (const child of children ?? []) execution.removeToken(child);
+  if (node.loop!.type === 'multi') execution.write(flowScope.variables, { [node.id]: loop!.results });
+  execution.agenda.push({ step: 'depart', token });
 }

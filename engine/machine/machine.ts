@@ -3,9 +3,9 @@ import { ParleyError } from '../values/errors.ts';
 import type { Consequence, Move, Resolved, Started } from '../api/entry.ts';
 import { placeOf } from '../model/faults.ts';
 import { listOf, show } from '../values/wording.ts';
-import { closeRegion, perform } from './activities.ts';
-import { Board, type Chore, type Observer, type Plan } from './execution-context.ts';
-import { broadcastSignal, deliverLetter } from './delivery.ts';
+import { closeScope, perform } from './activities.ts';
+import { ExecutionContext, type AgendaItem, type Observer, type Plan } from './execution-context.ts';
+import { broadcastSignal, deliverMessage } from './delivery.ts';
 import { activate, depart, enter } from './flow.ts';
 import { fireInclusiveJoin } from './joins.ts';
 import { startInstance } from './scopes.ts';
@@ -23,21 +23,21 @@ export class Machine {
   readonly state: State;
   /** Nodes reached and timers fired since this machine was made. */
   steps = 0;
-  readonly #board: Board;
+  readonly #execution: ExecutionContext;
 
   constructor(plan: Plan, state: State, observer?: Observer) {
     this.state = state;
-    this.#board = new Board(plan, state);
-    this.#board.observer = observer;
+    this.#execution = new ExecutionContext(plan, state);
+    this.#execution.observer = observer;
   }
 
   /** Changes the state in place. */
   apply(move: Move, at: number): readonly Consequence[] {
-    const board = this.#board;
-    board.at = board.since = at;
-    board.consequences = [];
-    board.lettersTried = this.state.mail.length;
-    if (move.type === 'refused' || move.type === 'notified') return board.consequences;
+    const execution = this.#execution;
+    execution.at = execution.since = at;
+    execution.consequences = [];
+    execution.messagesTried = this.state.bufferedMessages.length;
+    if (move.type === 'refused' || move.type === 'notified') return execution.consequences;
     this.state.updatedAt = at;
     switch (move.type) {
       case 'started':
@@ -47,13 +47,13 @@ export class Machine {
         this.#resolve(move);
         break;
       case 'stopped':
-        board.finish(move.status, move.status === 'stuck' ? this.#whyStuck() : undefined);
+        execution.finish(move.status, move.status === 'stuck' ? this.#whyStuck() : undefined);
         break;
       default:
         this.#annotate(this.#request(move.request), move);
     }
     this.#settle();
-    return board.consequences;
+    return execution.consequences;
   }
 
   #request(id: string): Request {
@@ -64,9 +64,9 @@ export class Machine {
   }
 
   #start({ process: id, startAt, input }: Started): void {
-    const process = this.#board.plan.process(id);
+    const process = this.#execution.plan.process(id);
     const start = startAt === undefined ? undefined : process.nodes.get(startAt);
-    this.state.main = startInstance(this.#board, process, input, { path: '', start });
+    this.state.main = startInstance(this.#execution, process, input, { path: '', start });
   }
 
   #resolve(move: Resolved): void {
@@ -74,13 +74,13 @@ export class Machine {
     if (move.key !== undefined) this.state.keys.add(move.key);
     // What follows a timer follows from when it was due, even if nothing ran then.
     if (move.resolver === 'clock') {
-      this.#board.since = Math.max(request.due ?? 0, request.since);
+      this.#execution.since = Math.max(request.due ?? 0, request.since);
       this.steps++;
     }
     if (move.resolver === 'engine' && request.attempts === 0 && request.purpose !== 'condition') {
-      this.#board.since = request.since;
+      this.#execution.since = request.since;
     }
-    resolve(this.#board, request, move);
+    resolve(this.#execution, request, move);
   }
 
   #annotate(
@@ -114,48 +114,48 @@ export class Machine {
   }
 
   #settle(): void {
-    const board = this.#board;
+    const execution = this.#execution;
     const { state } = this;
     const until = this.steps + mostNodesPerMove;
     do {
-      for (const chore of board.chores) this.#do(chore, until);
-      board.chores = [];
+      for (const item of execution.agenda) this.#do(item, until);
+      execution.agenda = [];
     } while (
       state.outcome === undefined &&
-      ((state.undecided.size > 0 && fireInclusiveJoin(board)) ||
-        broadcastSignal(board) ||
-        (state.mail.length > 0 && deliverLetter(board)))
+      ((state.undecided.size > 0 && fireInclusiveJoin(execution)) ||
+        broadcastSignal(execution) ||
+        (state.bufferedMessages.length > 0 && deliverMessage(execution)))
     );
     if (state.outcome !== undefined || state.requests.size > 0) return;
-    if (state.roots.size === 0) board.finish('ended');
-    else board.finish('stuck', this.#whyStuck());
+    if (state.roots.size === 0) execution.finish('ended');
+    else execution.finish('stuck', this.#whyStuck());
   }
 
-  #do(chore: Chore, until: number): void {
-    const board = this.#board;
-    if (chore.step === 'close') return closeRegion(board, chore.region);
-    const { token } = chore;
+  #do(item: AgendaItem, until: number): void {
+    const execution = this.#execution;
+    if (item.step === 'close') return closeScope(execution, item.flowScope);
+    const { token } = item;
     if (token.isGone) return;
-    switch (chore.step) {
+    switch (item.step) {
       case 'enter':
-        return ++this.steps > until ? board.open('resume', token.node, token) : enter(board, token);
+        return ++this.steps > until ? execution.open('resume', token.node, token) : enter(execution, token);
       case 'activate':
-        return activate(board, token);
+        return activate(execution, token);
       case 'perform':
         this.steps++;
-        return perform(board, token);
+        return perform(execution, token);
       case 'depart':
-        return depart(board, token);
+        return depart(execution, token);
     }
   }
 
   #whyStuck(): RunError {
-    const tokens = [...this.state.roots].flatMap((region) => [...region.tokens]);
+    const tokens = [...this.state.roots].flatMap((flowScope) => [...flowScope.tokens]);
     const innermost = ({ body, children }: Token): Token[] => [...(body?.tokens ?? []), ...(children ?? [])];
     let token = tokens[0]!;
     while (innermost(token).length > 0) token = innermost(token)[0]!;
-    const { node, region } = token;
-    const held = region.joins?.get(node)?.held;
+    const { node, flowScope } = token;
+    const held = flowScope.joins?.get(node)?.held;
     const empty = held && node.incoming.filter((flow) => !held.has(flow)).map(({ source }) => source.id);
     const waitsFor = empty ? `a token from ${listOf(empty, 'and')}` : 'something';
     const message = `${placeOf(node)}: it waits for ${waitsFor}, which nothing left in the run can bring.`;

@@ -4,7 +4,7 @@ import { flowsInQuestion } from '../model/branches.ts';
 import { isoTime } from '../values/iso-time.ts';
 import { isObject, merged, noData, type Json, type JsonObject } from '../values/json.ts';
 import { callReturned, performed, post, recordThenThrow, throwEvent } from './activities.ts';
-import type { Board } from './execution-context.ts';
+import type { ExecutionContext } from './execution-context.ts';
 import { raise } from './catching.ts';
 import { receive } from './delivery.ts';
 import { begin, enter, leave } from './flow.ts';
@@ -15,32 +15,32 @@ import type { Request, Token } from './state.ts';
 import { armTimer, awaitChange, watch } from './triggers.ts';
 
 /** Carries on from a request. The resolution has been checked by whoever made it. */
-export function resolve(board: Board, request: Request, move: Resolved): void {
-  board.close(request);
-  const { node, region } = request;
+export function resolve(execution: ExecutionContext, request: Request, move: Resolved): void {
+  execution.close(request);
+  const { node, flowScope } = request;
   const token = request.token as Token;
   const output = move.output as JsonObject | undefined;
   const isYes = move.choice?.[0] === 'yes';
-  if (move.error) return raise(board, token, { type: 'error', ...move.error });
-  if (move.choice && request.purpose !== 'condition') board.write(region.frame, output);
+  if (move.error) return raise(execution, token, { type: 'error', ...move.error });
+  if (move.choice && request.purpose !== 'condition') execution.write(flowScope.variables, output);
 
   switch (request.purpose) {
     case 'task':
-      return finishTask(board, request, outputOf(request, move, board.since));
+      return finishTask(execution, request, outputOf(request, move, execution.since));
     case 'choice': {
       const inQuestion = flowsInQuestion(node);
       return leave(
-        board,
+        execution,
         token,
         node.outgoing.filter((flow) => move.choice!.includes(flow.id) || !inQuestion.includes(flow)),
       );
     }
     case 'record':
-      region.instance.end = node.id;
-      region.instance.record = move.output;
-      return throwEvent(board, token);
+      flowScope.instance.end = node.id;
+      flowScope.instance.record = move.output;
+      return throwEvent(execution, token);
     case 'call':
-      startInstance(board, board.plan.callee(node)!, output ?? visibleTo(request), {
+      startInstance(execution, execution.plan.callee(node)!, output ?? visibleTo(request), {
         path: pathOfCall(request.id),
         caller: token,
       });
@@ -48,24 +48,24 @@ export function resolve(board: Board, request: Request, move: Resolved): void {
     case 'timer':
     case 'message':
     case 'signal':
-      return receive(board, request, output);
+      return receive(execution, request, output);
     case 'condition':
-      if (move.choice && (!isYes || request.wasTrue)) return awaitChange(board, request, output, isYes);
-      return receive(board, request, output);
+      if (move.choice && (!isYes || request.wasTrue)) return awaitChange(execution, request, output, isYes);
+      return receive(execution, request, output);
     case 'rearm':
-      return watch(board, 'condition', request, request.wasTrue);
+      return watch(execution, 'condition', request, request.wasTrue);
     case 'schedule':
-      return armTimer(board, node, request.token ?? region, output!.time as string);
+      return armTimer(execution, node, request.token ?? flowScope, output!.time as string);
     case 'items':
-      return startInstances(board, token, output!.items as number | readonly Json[]);
+      return startInstances(execution, token, output!.items as number | readonly Json[]);
     case 'repeat':
-      return repeatOrFinish(board, token, isYes);
+      return repeatOrFinish(execution, token, isYes);
     case 'enough':
-      return stopIfEnough(board, token, isYes);
+      return stopIfEnough(execution, token, isYes);
     case 'check':
-      return begin(board, token);
+      return begin(execution, token);
     case 'resume':
-      return enter(board, token);
+      return enter(execution, token);
   }
 }
 
@@ -80,19 +80,19 @@ function outputOf(
   };
 }
 
-function finishTask(board: Board, request: Request, output: JsonObject | undefined): void {
-  const { node, region } = request;
+function finishTask(execution: ExecutionContext, request: Request, output: JsonObject | undefined): void {
+  const { node, flowScope } = request;
   const token = request.token!;
   if (node.type === 'throw' || node.type === 'end') {
-    post(board, token, output);
-    board.write(region.frame, output);
-    recordThenThrow(board, token);
+    post(execution, token, output);
+    execution.write(flowScope.variables, output);
+    recordThenThrow(execution, token);
   } else if (node.type === 'task') {
-    receive(board, request, output);
-  } else if (board.plan.standsIn(node)) {
-    callReturned(board, token, asCallResult(output));
+    receive(execution, request, output);
+  } else if (execution.plan.standsIn(node)) {
+    callReturned(execution, token, asCallResult(output));
   } else {
-    performed(board, token, output);
+    performed(execution, token, output);
   }
 }
 

@@ -2,15 +2,15 @@ import type { Caller } from '../api/run.ts';
 import type { Node, Process, Scope } from '../model/model.ts';
 import { entriesOf } from '../model/traits.ts';
 import { noData, type JsonObject } from '../values/json.ts';
-import type { Board } from './execution-context.ts';
-import type { Frame, Instance, Region, Token } from './state.ts';
+import type { ExecutionContext } from './execution-context.ts';
+import type { VariableScope, Instance, ScopeInstance, Token } from './state.ts';
 import { arm } from './triggers.ts';
 
 const noCallers: readonly Caller[] = Object.freeze([]);
 
 /** Starts a process: for the token of a call activity, or as a root of the run. */
 export function startInstance(
-  board: Board,
+  execution: ExecutionContext,
   process: Process,
   input: JsonObject,
   { path, caller, start }: { readonly path: string; readonly caller?: Token; readonly start?: Node },
@@ -19,23 +19,23 @@ export function startInstance(
     process,
     path,
     caller,
-    callers: caller ? Object.freeze([...caller.region.instance.callers, callerAt(caller)]) : noCallers,
+    callers: caller ? Object.freeze([...caller.flowScope.instance.callers, callerAt(caller)]) : noCallers,
     counts: new Map(),
-    frame: { data: input, written: undefined },
+    variables: { data: input, written: undefined },
     end: undefined,
     record: undefined,
   };
-  const region = addRegion(process.scope, instance, caller, instance.frame);
+  const flowScope = addScope(process.scope, instance, caller, instance.variables);
   if (!caller) {
-    board.state.roots.add(region);
-    board.state.pools.set(process, (board.state.pools.get(process) ?? 0) + 1);
+    execution.state.roots.add(flowScope);
+    execution.state.pools.set(process, (execution.state.pools.get(process) ?? 0) + 1);
   }
-  populate(board, region, start);
+  populate(execution, flowScope, start);
   return instance;
 }
 
-function callerAt({ node, region }: Token): Caller {
-  const lane = (node.hasCallersRole ? region.instance.callers.at(-1)?.lane : undefined) ?? node.lane;
+function callerAt({ node, flowScope }: Token): Caller {
+  const lane = (node.hasCallersRole ? flowScope.instance.callers.at(-1)?.lane : undefined) ?? node.lane;
   const { id, name } = node.process;
   return Object.freeze({
     process: id,
@@ -46,35 +46,41 @@ function callerAt({ node, region }: Token): Caller {
   });
 }
 
-export function startSubProcess(board: Board, owner: Token): void {
-  const { frame, instance } = owner.region;
-  const ownFrame = owner.node.loop?.type === 'multi' ? { data: frame.data, written: noData } : frame;
-  populate(board, addRegion(owner.node.body!, instance, owner, ownFrame), undefined);
+export function startSubProcess(execution: ExecutionContext, owner: Token): void {
+  const { variables, instance } = owner.flowScope;
+  const ownVariables =
+    owner.node.loop?.type === 'multi' ? { data: variables.data, written: noData } : variables;
+  populate(execution, addScope(owner.node.body!, instance, owner, ownVariables), undefined);
 }
 
-function addRegion(scope: Scope, instance: Instance, owner: Token | undefined, frame: Frame): Region {
+function addScope(
+  scope: Scope,
+  instance: Instance,
+  owner: Token | undefined,
+  variables: VariableScope,
+): ScopeInstance {
   const isInside = owner !== undefined && owner !== instance.caller;
-  const region: Region = {
+  const flowScope: ScopeInstance = {
     scope,
     instance,
     owner,
-    frame,
-    iteration: isInside ? (owner.iteration ?? owner.region.iteration) : undefined,
+    variables,
+    iteration: isInside ? (owner.iteration ?? owner.flowScope.iteration) : undefined,
     tokens: new Set(),
     requests: [],
     joins: undefined,
-    undoable: [],
+    compensations: [],
     isInterrupted: false,
     isGone: false,
   };
-  if (owner) owner.body = region;
-  return region;
+  if (owner) owner.body = flowScope;
+  return flowScope;
 }
 
-function populate(board: Board, region: Region, start: Node | undefined): void {
-  for (const { body } of region.scope.eventSubProcesses) arm(board, body!.starts[0]!, region);
-  for (const node of entriesOf(region.scope, start)) {
-    board.chores.push({ step: 'enter', token: board.addToken(node, region) });
+function populate(execution: ExecutionContext, flowScope: ScopeInstance, start: Node | undefined): void {
+  for (const { body } of flowScope.scope.eventSubProcesses) arm(execution, body!.starts[0]!, flowScope);
+  for (const node of entriesOf(flowScope.scope, start)) {
+    execution.agenda.push({ step: 'enter', token: execution.addToken(node, flowScope) });
   }
-  if (region.tokens.size === 0) board.chores.push({ step: 'close', region });
+  if (flowScope.tokens.size === 0) execution.agenda.push({ step: 'close', flowScope });
 }

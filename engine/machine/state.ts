@@ -13,7 +13,7 @@ export interface State {
   /** The process that was started; set by the first move. */
   main: Instance | undefined;
   /** The bodies of instances that nothing called: the main one, and pools that a message started. */
-  readonly roots: Set<Region>;
+  readonly roots: Set<ScopeInstance>;
   /** How often each pool has been started. */
   readonly pools: Map<Process, number>;
   /** Oldest first. */
@@ -24,7 +24,7 @@ export interface State {
   readonly watching: Set<Request>;
   /** Inclusive joins that hold tokens. */
   readonly undecided: Set<Join>;
-  mail: Letter[];
+  bufferedMessages: BufferedMessage[];
   /** The keys that moves came with. */
   readonly keys: Set<string>;
   /** After a migration that renamed elements: the ids that people may still hold, and what they are now. */
@@ -40,49 +40,49 @@ export interface Instance {
   readonly callers: readonly Caller[];
   /** Requests opened so far, by element and purpose. */
   readonly counts: Map<string, number>;
-  readonly frame: Frame;
+  readonly variables: VariableScope;
   end: string | undefined;
   /** The record, unless that is simply the data. */
   record: Json | undefined;
 }
 
 /** Where outputs go. Each instance of a multi-instance sub-process has its own, and `written` is its result. */
-export interface Frame {
+export interface VariableScope {
   data: JsonObject;
   written: JsonObject | undefined;
 }
 
 /** A scope that is running. */
-export interface Region {
+export interface ScopeInstance {
   readonly scope: Scope;
   readonly instance: Instance;
   /** The token at the call activity or sub-process. */
   readonly owner: Token | undefined;
-  readonly frame: Frame;
+  readonly variables: VariableScope;
   readonly iteration: Iteration | undefined;
   readonly tokens: Set<Token>;
   /** The triggers of its event sub-processes. */
   readonly requests: Request[];
   joins: Map<Node, Join> | undefined;
   /** Completed activities that can be compensated, in order. */
-  undoable: Undo[];
+  compensations: CompensationSubscription[];
   isInterrupted: boolean;
   isGone: boolean;
 }
 
 export interface Token {
   readonly node: Node;
-  readonly region: Region;
+  readonly flowScope: ScopeInstance;
   readonly via: Flow | undefined;
   /** Set for one turn of a loop or one compensation, while the parent waits. Such a token follows no flow. */
   readonly parent: Token | undefined;
   readonly iteration: Iteration | undefined;
   readonly requests: Request[];
   children: Set<Token> | undefined;
-  body: Region | undefined;
+  body: ScopeInstance | undefined;
   loop: LoopState | undefined;
   /** At a compensation throw: the activities still to run, last first. */
-  undoing: Remedy[] | undefined;
+  compensating: CompensationHandler[] | undefined;
   /** It ends where it is: it compensates for a throw that did not wait. */
   isDetached: boolean;
   isGone: boolean;
@@ -106,24 +106,24 @@ export interface LoopState {
 
 export interface Join {
   readonly node: Node;
-  readonly region: Region;
+  readonly flowScope: ScopeInstance;
   /** Only flows that hold a token are listed. */
   readonly held: Map<Flow | undefined, Token[]>;
 }
 
-export interface Undo {
+export interface CompensationSubscription {
   readonly activity: Node;
-  readonly remedies: readonly Remedy[];
+  readonly handlers: readonly CompensationHandler[];
 }
 
 /** It runs in the region of the activity that it undoes, though that may be over, for its data and its item. */
-export interface Remedy {
+export interface CompensationHandler {
   readonly handler: Node;
-  readonly region: Region;
+  readonly flowScope: ScopeInstance;
 }
 
 /** A message on its way to whichever of `to` waits for it first. */
-export interface Letter {
+export interface BufferedMessage {
   readonly from: Node;
   readonly to: readonly Node[];
   readonly payload: JsonObject | undefined;
@@ -138,7 +138,7 @@ export interface Request {
   readonly purpose: Purpose;
   /** The element that it is about: for a trigger, the event, not the node where the token is. */
   readonly node: Node;
-  readonly region: Region;
+  readonly flowScope: ScopeInstance;
   /** None for the trigger of an event sub-process. */
   readonly token: Token | undefined;
   readonly data: JsonObject;
@@ -175,18 +175,18 @@ export function emptyState(id: string, key: string | undefined, at: number): Sta
     listening: new Set(),
     watching: new Set(),
     undecided: new Set(),
-    mail: [],
+    bufferedMessages: [],
     keys: new Set(),
     outcome: undefined,
   };
 }
 
-export function recordOf({ record, frame }: Instance): Json {
-  return record === undefined ? frame.data : record;
+export function recordOf({ record, variables }: Instance): Json {
+  return record === undefined ? variables.data : record;
 }
 
-export function iterationOf({ token, region }: Request): Iteration | undefined {
-  return token?.iteration ?? region.iteration;
+export function iterationOf({ token, flowScope }: Request): Iteration | undefined {
+  return token?.iteration ?? flowScope.iteration;
 }
 
 /** What a request is called now, whatever it was called before a migration. */

@@ -55,7 +55,7 @@ export type NodeType =
   | 'inclusive'
   | 'parallel'
   /** An event-based gateway. */
-  | 'race';
+  | 'eventBasedGateway';
 
 export interface Node {
   readonly id: string;

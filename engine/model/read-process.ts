@@ -24,7 +24,7 @@ const nodeTypes: Readonly<Record<string, NodeType>> = {
   exclusiveGateway: 'exclusive',
   inclusiveGateway: 'inclusive',
   parallelGateway: 'parallel',
-  eventBasedGateway: 'race',
+  eventBasedGateway: 'eventBasedGateway',
 };
 
 const alternatives: Readonly<Record<string, string>> = {

@@ -15,7 +15,7 @@ export function checkStructure(element: Element, node: Node, parsed: ParsedFile)
       `expected the default to be one of its own flows, but found ${show(parsed.idOf(element.default))}.`,
     );
   }
-  if ((type === 'parallel' || type === 'race') && outgoing.some(({ condition }) => condition)) {
+  if ((type === 'parallel' || type === 'eventBasedGateway') && outgoing.some(({ condition }) => condition)) {
     fault(`expected no conditions on the flows of a ${node.tag}. Use an exclusive or inclusive gateway.`);
   }
   if ((node.isEventSubProcess || node.isForCompensation) && incoming.length + outgoing.length > 0) {
@@ -47,7 +47,7 @@ export function checkStructure(element: Element, node: Node, parsed: ParsedFile)
       fault(`expected activityRef to name an activity beside this event, but found ${show(event.activity)}.`);
     }
   }
-  for (const { target } of type === 'race' ? outgoing : []) {
+  for (const { target } of type === 'eventBasedGateway' ? outgoing : []) {
     const waits =
       target.type === 'catch' ? target.event && target.event.type !== 'link' : target.tag === 'receiveTask';
     if (

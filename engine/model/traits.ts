@@ -13,7 +13,7 @@ export function sendsMessage(node: Node): boolean {
 
 /** Whether something has to say which of its flows a token takes. */
 export function choosesFlows({ type, outgoing }: Node): boolean {
-  if (type === 'parallel' || type === 'race') return false;
+  if (type === 'parallel' || type === 'eventBasedGateway') return false;
   return (isDecidingGateway(type) && outgoing.length > 1) || outgoing.some(({ condition }) => condition);
 }
 

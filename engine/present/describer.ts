@@ -15,12 +15,12 @@ export async function describerOf(
   journal: readonly Entry[],
 ): Promise<(entry: Entry) => string> {
   const header = headerOf(journal);
-  const program = await runnerOf(parley).shelf.programs.forRun(header);
+  const deployment = await runnerOf(parley).repository.deployments.forRun(header);
   const requests = new RequestHistory(journal);
   return (entry) => {
     requests.add(entry);
-    const { process, node: step } = locate(program, 'request' in entry ? entry.request : '');
-    const callee = step?.callee === undefined ? undefined : program.callee(step);
+    const { process, node: step } = locate(deployment, 'request' in entry ? entry.request : '');
+    const callee = step?.callee === undefined ? undefined : deployment.callee(step);
     const nameOf = (id: string): string => nameIn(process, id);
     return describeEntry(entry, { nameOf, callee: callee && show(callee.name || callee.id), requests });
   };

@@ -128,8 +128,8 @@ export class SequelIndex {
   async #tell(trail: Trail): Promise<Sequel> {
     const { request, question, how, seq, end } = trail;
     if (end === 'followUp') return { request, seq, kind: end, text: sentences[end] };
-    const program = await runnerOf(this.#parley).shelf.programs.forRun(this.#header!);
-    const { node } = locate(program, request);
+    const deployment = await runnerOf(this.#parley).repository.deployments.forRun(this.#header!);
+    const { node } = locate(deployment, request);
     const bundle = node && bundlesOf(this.#parley).get(node.process.id);
     const found = bundle?.receipt ? (end ?? this.#standing(trail)) : 'recorded';
     if (found === 'recorded') {

@@ -9,12 +9,12 @@ import { start } from './operations/start.ts';
 import { acceptAfter, subscribe } from './operations/subscribe.ts';
 import { trace } from './operations/trace.ts';
 import { tick, work } from './operations/work.ts';
-import { loadCatalog, type Bundled, type Catalog } from './deployment/loaded-definitions.ts';
+import { loadDefinitions, type Bundled, type LoadedDefinitions } from './deployment/loaded-definitions.ts';
 import { describeProcesses } from './deployment/process-info.ts';
-import { Programs } from './deployment/deployments.ts';
+import { Deployments } from './deployment/deployments.ts';
 import { settingsOf } from './deployment/settings.ts';
 import { describeRemarks, throwIfAny } from '../model/faults.ts';
-import { RunShelf } from './actor/run-repository.ts';
+import { RunRepository } from './actor/run-repository.ts';
 import { Runner } from './actor/runner.ts';
 import type { Command } from './actor/run-actor.ts';
 import { openStore } from '../store/open-store.ts';
@@ -22,7 +22,7 @@ import { loadTelemetry } from './telemetry/load-telemetry.ts';
 import { deepFreeze } from '../values/json.ts';
 import { checkKeys } from '../values/keys.ts';
 
-const insides = new WeakMap<Parley, { readonly runner: Runner; readonly catalog: Catalog }>();
+const insides = new WeakMap<Parley, { readonly runner: Runner; readonly loaded: LoadedDefinitions }>();
 
 /** The inside of a Parley, for the engine's own tools. */
 export function runnerOf(parley: Parley): Runner {
@@ -31,47 +31,47 @@ export function runnerOf(parley: Parley): Runner {
 
 /** By process id. */
 export function bundlesOf(parley: Parley): ReadonlyMap<string, Bundle> {
-  return insides.get(parley)!.catalog.bundles;
+  return insides.get(parley)!.loaded.bundles;
 }
 
 export async function createEngine(options: ParleyOptions, bundled: Bundled): Promise<Parley> {
   const settings = settingsOf(options);
-  const catalog = await loadCatalog(settings, bundled);
-  throwIfAny(catalog.faults);
-  const remarks = catalog.library.diagrams.flatMap((diagram) => diagram.remarks);
+  const loaded = await loadDefinitions(settings, bundled);
+  throwIfAny(loaded.faults);
+  const remarks = loaded.definitions.diagrams.flatMap((diagram) => diagram.remarks);
   for (const line of describeRemarks(remarks)) settings.logger().warn(line);
   const store = await openStore(settings.store, settings.limits);
   const telemetry = await loadTelemetry();
-  const shelf = new RunShelf(store, new Programs(catalog, store), settings, telemetry);
-  const runner = new Runner(shelf);
+  const repository = new RunRepository(store, new Deployments(loaded, store), settings, telemetry);
+  const runner = new Runner(repository);
   const working = new Set<Promise<void>>();
   let closing: Promise<void> | undefined;
 
   const move = async (id: string, command: Command | undefined, wait?: boolean): Promise<Run> =>
     (await runner.ask(id, command, wait !== false)).run;
-  const open = (): RunShelf => {
+  const open = (): RunRepository => {
     runner.checkOpen();
-    return shelf;
+    return repository;
   };
 
   const parley: Parley = {
     start: (process, given = {}) => start(runner, process, given),
     complete: async (id, request, given = {}) =>
-      move(id, completing(shelf, String(request), given), given.wait),
+      move(id, completing(repository, String(request), given), given.wait),
     answer: async (id, reply, { request, ...given } = {}) =>
-      move(id, completing(shelf, request, { ...given, output: asReply(reply) }), given.wait),
-    send: async (id, given) => move(id, sending(shelf, given), given.wait),
+      move(id, completing(repository, request, { ...given, output: asReply(reply) }), given.wait),
+    send: async (id, given) => move(id, sending(repository, given), given.wait),
     cancel: async (id, given = {}) => move(id, cancelling(given)),
     retry: async (id, given = {}) => move(id, retrying(given), given.wait),
     fork: async (from, given) => (await import('./operations/fork.ts')).fork(runner, from, given),
-    migrate: async (given = {}) => (await import('./operations/migrate.ts')).migrate(open(), catalog, given),
+    migrate: async (given = {}) => (await import('./operations/migrate.ts')).migrate(open(), loaded, given),
     next: (id) => move(id, undefined),
     get: async (id) => getRun(open(), id),
     runs: async (filter = {}) => listRuns(open(), filter),
     journal: async (id, { after = 0 } = {}) => (await open().journal(id, acceptAfter(after))).map(deepFreeze),
     trace: async (id) => trace(open(), id),
     subscribe: (id, listener, { after = 0 } = {}) => subscribe(runner, id, listener, acceptAfter(after)),
-    processes: () => describeProcesses(catalog),
+    processes: () => describeProcesses(loaded),
     tick: () => tick(runner),
     async prune(given) {
       checkKeys(given, ['olderThan', 'dryRun'], 'prune');
@@ -89,6 +89,6 @@ export async function createEngine(options: ParleyOptions, bundled: Bundled): Pr
         .then(() => store.close())),
   };
   telemetry?.traceCalls(parley);
-  insides.set(parley, { runner, catalog });
+  insides.set(parley, { runner, loaded });
   return parley;
 }

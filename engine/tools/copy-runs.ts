@@ -3,7 +3,7 @@ import type { Parley } from '../api/parley.ts';
 import { runnerOf } from '../runtime/create-engine.ts';
 import { ParleyError } from '../values/errors.ts';
 import { headerOf } from '../runtime/actor/live-run.ts';
-import type { RunShelf } from '../runtime/actor/run-repository.ts';
+import type { RunRepository } from '../runtime/actor/run-repository.ts';
 import { openStore } from '../store/open-store.ts';
 import type { Store } from '../store/contract/store.ts';
 import { show } from '../values/wording.ts';
@@ -28,15 +28,15 @@ const copiesAtOnce = 8;
  * as far as the other store lacks it, so a copy that was interrupted or has fallen behind can be repeated.
  */
 export async function copyRuns(options: CopyOptions): Promise<{ copied: number; skipped: number }> {
-  const { shelf } = runnerOf(options.from);
-  const target = await openStore(options.to, shelf.settings.limits);
-  const ids = runIds(shelf, options.runs);
+  const { repository } = runnerOf(options.from);
+  const target = await openStore(options.to, repository.settings.limits);
+  const ids = runIds(repository, options.runs);
   const sources = new Set<string>();
   const counts = { copied: 0, skipped: 0 };
   async function takeTurns(): Promise<void> {
     for await (const id of ids) {
       try {
-        const outcome = await copyRun(shelf, target, id, sources);
+        const outcome = await copyRun(repository, target, id, sources);
         counts[outcome]++;
       } catch (error) {
         if (!options.onRefused || !isAboutOneRun(error)) throw error;
@@ -52,13 +52,13 @@ export async function copyRuns(options: CopyOptions): Promise<{ copied: number; 
 }
 
 async function copyRun(
-  shelf: RunShelf,
+  repository: RunRepository,
   target: Store,
   id: string,
   sources: Set<string>,
 ): Promise<'copied' | 'skipped'> {
-  const announced = await shelf.store.announced(id);
-  const entries = await shelf.journal(id);
+  const announced = await repository.store.announced(id);
+  const entries = await repository.journal(id);
   const there = (await target.entries(id, 0)) ?? [];
   const fork = entries.find((entry, at) => at < there.length && !isDeepStrictEqual(entry, there[at]));
   if (fork) {
@@ -67,16 +67,17 @@ async function copyRun(
   }
   const isBehind = there.length < entries.length;
   if (isBehind) {
-    const run = await shelf.replay(entries);
+    const run = await repository.replay(entries);
     for (const { hash } of headerOf(entries).sources) {
-      if (!sources.has(hash)) await target.keepSources(new Map([[hash, (await shelf.store.source(hash))!]]));
+      if (!sources.has(hash))
+        await target.keepSources(new Map([[hash, (await repository.store.source(hash))!]]));
       sources.add(hash);
     }
     run.unsaved = entries.slice(there.length);
     if (!(await target.commit(run.takeCommit()))) {
       const { process, key } = run.row;
       const holder = key === undefined ? undefined : await target.findByKey(process, key);
-      if (holder === undefined || holder === id) return copyRun(shelf, target, id, sources);
+      if (holder === undefined || holder === id) return copyRun(repository, target, id, sources);
       const message = `run ${id}: expected its key ${show(key)} to be free in the other store, but run ${holder} has it.`;
       throw new ParleyError('KEY_REUSED', message, { run: id, process });
     }

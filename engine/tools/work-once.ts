@@ -13,6 +13,6 @@ export async function workOnce(
   try {
     return await tick(runner, concurrency);
   } finally {
-    if (onNotice) await announce(runner.shelf, onNotice, runner.closed);
+    if (onNotice) await announce(runner.repository, onNotice, runner.closed);
   }
 }

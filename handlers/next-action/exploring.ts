@@ -1,14 +1,14 @@
 import type { JsonObject } from '../../engine/index.ts';
 import { bindingIn } from './ledger-line.ts';
 import { statuses, type Line } from './ledger.ts';
-import { standingOf, tasksOf, type NextActionData, type Standing } from './standing.ts';
+import { taskStatusOf, tasksOf, type NextActionData, type TaskStatus } from './task-status.ts';
 
 const task = { task_id: 'build', ledger: 'ledger.jsonl' };
 
 export const examples = [task, { ...task, expect: { dispatch_id: 'd-1' }, summary_inputs: ['lint'] }];
 
 /** What a ledger could say: nothing, another dispatch, or each status, with the summary's inputs complete or not. */
-function standings(given: JsonObject): Standing[] {
+function standings(given: JsonObject): TaskStatus[] {
   const data = given as NextActionData;
   const [id, ...inputs] = tasksOf(data);
   const lineOf = (status: Line['status'], fields: JsonObject, fallback: string | null = null): Line => ({
@@ -26,7 +26,7 @@ function standings(given: JsonObject): Standing[] {
   return lines.flatMap((line) =>
     (['COMPLETED', 'RUNNING'] as const).map((status) => {
       const others = inputs.map((each) => (each === id ? line : lineOf(status, { task_id: each })));
-      return standingOf(data, { lines: [line, ...others] });
+      return taskStatusOf(data, { lines: [line, ...others] });
     }),
   );
 }

@@ -3,7 +3,7 @@ import { nextActionInput } from '../../schemas/next-action-input.ts';
 import { nextActionVerdict } from '../../schemas/next-action-verdict.ts';
 import { examples, standIns } from './exploring.ts';
 import { isStore } from './ledger.ts';
-import { A_AwaitLine, A_ReadLedger } from './standing.ts';
+import { A_AwaitLine, A_ReadLedger } from './task-status.ts';
 import {
   A_Propose,
   End_Blocked,

@@ -1,7 +1,7 @@
 import { listOf, show, type Context, type Json } from '../../engine/index.ts';
 import { completedEvent, verdictFormat, type NextActionVerdict } from '../../schemas/next-action-verdict.ts';
 import { isStore } from './ledger.ts';
-import type { NextActionData } from './standing.ts';
+import type { NextActionData } from './task-status.ts';
 
 type Step<Result> = (context: Context<NextActionData>) => Result;
 

@@ -204,14 +204,14 @@ export function storeContract(kind: StoreKind) {
 
   test('counts unfinished runs and their open requests, by process and status', async () => {
     const store = await fresh();
-    expect(await store.census()).toEqual([]);
+    expect(await store.countRuns()).toEqual([]);
     const process = awkward.join();
     await store.commit(commitOf({ id: 'a', open: { count: 9, since: 1 } }));
     await store.commit(commitOf({ id: 'a', open: { count: 2, since: 1.9e12 + 1 } }, 2));
     await store.commit(commitOf({ id: 'b', lanes: ['x'], open: { count: 1, since: 1.9e12 + 2 } }));
     await store.commit(commitOf({ id: 'c', process, status: 'incident' }));
     await store.commit(commitOf({ id: 'd', status: 'ended' }));
-    expect((await store.census()).toSorted((one, other) => one.runs - other.runs)).toEqual([
+    expect((await store.countRuns()).toSorted((one, other) => one.runs - other.runs)).toEqual([
       { process, status: 'incident', runs: 1, openRequests: 0, openSince: null },
       { process: 'Process', status: 'waiting', runs: 2, openRequests: 3, openSince: 1.9e12 + 1 },
     ]);
@@ -272,8 +272,8 @@ export function storeContract(kind: StoreKind) {
   describe('workers', () => {
     test('is alive under the name that it enlisted with', async () => {
       const store = await fresh();
-      const worker = await store.enlist();
-      expect(await store.enlist()).toBe(worker);
+      const worker = await store.registerWorker();
+      expect(await store.registerWorker()).toBe(worker);
       expect(await store.isAlive(worker)).toBe(true);
       for (const other of ['1-00000000', '../x', '', '\0']) expect(await store.isAlive(other)).toBe(false);
     });
@@ -358,8 +358,8 @@ export function storeContract(kind: StoreKind) {
     test('sees another worker alive until it closes', async () => {
       const open = await opener();
       const [first, second] = [await open(), await open()];
-      const worker = await first.enlist();
-      expect(await second.enlist()).not.toBe(worker);
+      const worker = await first.registerWorker();
+      expect(await second.registerWorker()).not.toBe(worker);
       expect(await second.isAlive(worker)).toBe(true);
       expect(await second.isAlive(worker)).toBe(true);
       await first.close();

@@ -50,7 +50,7 @@ describe('opening', () => {
     const file = join(scratch(), 'a b', "é'", 'file:runs?mode=ro#%41.db');
     const [first, second] = [await open(file), await open(file)];
     expect(await first.commit(commitOf({ id: 'a' }))).toBe(true);
-    expect(await second.isAlive(await first.enlist())).toBe(true);
+    expect(await second.isAlive(await first.registerWorker())).toBe(true);
     await Promise.all([first.close(), second.close()]);
     expect(readdirSync(dirname(file))).toEqual(['file:runs?mode=ro#%41.db']);
   });
@@ -102,7 +102,7 @@ describe('closing', () => {
   test.runIf(process.platform === 'linux')('lets go of every file at once', async () => {
     const file = await filled();
     const store = await open(file);
-    await store.enlist();
+    await store.registerWorker();
     await store.commit(commitOf({ id: 'a' }));
     await store.load('a');
     const held = () =>
@@ -240,14 +240,14 @@ describe('sharing', () => {
     mkdirSync(join(folder, 'real'));
     symlinkSync(join(folder, 'real'), join(folder, 'linked'));
     symlinkSync(join(folder, 'real', 'runs.db'), join(folder, 'link.db'));
-    const worker = await (await open(join(folder, 'link.db'))).enlist();
+    const worker = await (await open(join(folder, 'link.db'))).registerWorker();
     expect(await (await open(join(folder, 'linked', 'runs.db'))).isAlive(worker)).toBe(true);
   });
 
   test("clears away dead workers' files, and no others", async () => {
     const folder = scratch({ 'runs.db-worker-1-0000000a': '', 'runs.db-worker-notes': 'mine' });
-    const first = await (await open(join(folder, 'runs.db'))).enlist();
-    const second = await (await open(join(folder, 'runs.db'))).enlist();
+    const first = await (await open(join(folder, 'runs.db'))).registerWorker();
+    const second = await (await open(join(folder, 'runs.db'))).registerWorker();
     const left = readdirSync(folder).flatMap((name) => name.split('-worker-').slice(1));
     expect(left.sort()).toEqual([first, second, 'notes'].sort());
   });

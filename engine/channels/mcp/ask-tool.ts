@@ -69,7 +69,7 @@ export function askTool(parley: Parley): Tool<Asking> {
       let id = instance ?? (await begin(call, await inputFor(call, question), { key, relay }));
       if (instance !== undefined && relay) id = await takeOver(call, instance);
       if (reply) await give(call, id, reply);
-      return { attend: id };
+      return { interact: id };
     },
   };
 }

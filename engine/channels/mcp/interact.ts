@@ -4,7 +4,7 @@ import { pause } from '../../values/pause.ts';
 import { hasWork, isForPerson } from './steps.ts';
 import type { Call } from './tool.ts';
 
-export interface Attendance {
+export interface Interaction {
   /** Aborts when the call has waited long enough, or is cancelled. */
   readonly timeUp: AbortSignal;
   /** Whether to wait for something to do, even with no picker open. */
@@ -20,10 +20,10 @@ export interface Attendance {
 const glanceMilliseconds = 500;
 
 /** Stays with a run until the agent has something to do or to hear, or time is up. */
-export async function attend(
+export async function interact(
   { parley, options }: Call,
   id: string,
-  { timeUp, wait, offer, offered, remarks }: Attendance,
+  { timeUp, wait, offer, offered, remarks }: Interaction,
 ): Promise<{ readonly run: Run; readonly question?: OpenRequest }> {
   const glance = (): Promise<void> => pause(glanceMilliseconds, timeUp);
   await parley.get(id);

@@ -13,7 +13,7 @@ import {
 import { ParleyError } from '../../values/errors.ts';
 import { parseJson } from '../../values/read-file.ts';
 import { schemaProblems } from '../../values/schema.ts';
-import { attend } from './interact.ts';
+import { interact } from './interact.ts';
 import type { OpenPickers } from './open-pickers.ts';
 import { pickerFor, recordPicked } from './picker.ts';
 import { describeRun } from './run-report.ts';
@@ -64,10 +64,10 @@ export async function callTool(
     } else {
       const outcome = await tool.act(given, call);
       if ('result' in outcome) return resultOf(outcome.result);
-      id = outcome.attend;
+      id = outcome.interact;
     }
     const offered = new Set(round?.offered);
-    const { run, question } = await attend(call, id, {
+    const { run, question } = await interact(call, id, {
       timeUp: AbortSignal.any([patience.signal, mcpReq.signal]),
       wait: given.wait === true,
       offer: hasForms && offered.size < mostRounds ? (pickers?.offer.bind(pickers) ?? 'handOver') : undefined,

@@ -21,7 +21,7 @@ export interface Arguments {
 }
 
 /** `attend` names a run to stay with until it rests, and to report on. */
-export type Outcome = { readonly attend: string } | { readonly result: object };
+export type Outcome = { readonly interact: string } | { readonly result: object };
 
 export interface Tool<Given extends Arguments = Arguments> {
   readonly name: string;

@@ -68,11 +68,13 @@ const start: Tool<{
     }
     await checkNoForgedRecord(parley, input, by);
     try {
-      return { attend: (await parley.start(process, { input, startAt, key: subject, by, wait: false })).id };
+      return {
+        interact: (await parley.start(process, { input, startAt, key: subject, by, wait: false })).id,
+      };
     } catch (error) {
       // The pair alone finds the instance, whatever it was started with.
       const isResumed = error instanceof ParleyError && error.code === 'KEY_REUSED' && !input && !startAt;
-      if (isResumed) return { attend: error.details.run! };
+      if (isResumed) return { interact: error.details.run! };
       throw error;
     }
   },
@@ -84,7 +86,7 @@ const next: Tool<{ instance: string }> = {
     'Say where an instance stands and what can be done now. An open question is offered to the person.',
   properties: { instance, wait },
   required: ['instance'],
-  act: (given) => Promise.resolve({ attend: given.instance }),
+  act: (given) => Promise.resolve({ interact: given.instance }),
 };
 
 const node = text('The `node` of an open step, or its `request` if that node is open more than once.');
@@ -154,7 +156,7 @@ const complete: Tool<{
     await checkNoForgedRecord(parley, facts, by, id);
     const answer = { choice: outcome, output: facts, error, reason: note };
     await parley.complete(id, request?.id ?? target, { ...answer, by, wait: false });
-    return { attend: id };
+    return { interact: id };
   },
 };
 
@@ -173,7 +175,7 @@ const retry: Tool<{ instance: string }> = {
   properties: { instance },
   required: ['instance'],
   act: async (given, { parley, by }) => ({
-    attend: (await parley.retry(given.instance, { by, wait: false })).id,
+    interact: (await parley.retry(given.instance, { by, wait: false })).id,
   }),
 };
 

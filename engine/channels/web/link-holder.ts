@@ -8,7 +8,7 @@ import { isoTime } from '../../values/iso-time.ts';
 import { mayBe } from '../../values/party.ts';
 import type { Grant } from './credentials.ts';
 import { reasonIn, Rejection } from './failures.ts';
-import { journalUnlessOpen, standingOf } from './request-status.ts';
+import { journalUnlessOpen, statusOf } from './request-status.ts';
 import type { LinkView } from './views.ts';
 
 /** The link's question, or its follow-up once there is one, and nothing else of the run. */
@@ -22,7 +22,7 @@ export async function viewLink(parley: Parley, grant: Grant): Promise<LinkView> 
   const closed = reach.findLast((id) => id !== request?.id && journal.some((entry) => closes(entry, id)));
   const head = { by, expires: isoTime(expires!) };
   if (request && closed === undefined) return { ...head, request };
-  const { followUp, sequel, ...standing } = await standingOf(parley, run, journal, closed ?? only!.request);
+  const { followUp, sequel, ...standing } = await statusOf(parley, run, journal, closed ?? only!.request);
   if (request) return { ...head, request, sequel };
   // What somebody else answered is not the holder's to know.
   const isOthers = standing.closed?.by !== undefined && !mayBe(standing.closed.by, by);

@@ -2,7 +2,7 @@ import type { Card, OpenRequest, Run } from '../../api/run.ts';
 import { runStatuses } from '../../runtime/operations/list.ts';
 import type { Closing } from '../../journal/request-history.ts';
 import type { JsonObject } from '../../values/json.ts';
-import type { Inbox, InboxItem, LinkView, Standing, Story } from './views.ts';
+import type { Inbox, InboxItem, LinkView, RequestStatus, Story } from './views.ts';
 
 export const object: JsonObject = { type: 'object' };
 export const described = (schema: JsonObject, description?: string): JsonObject =>
@@ -56,7 +56,7 @@ const standing = {
     'how',
     'at',
   ),
-  sequel: shape<NonNullable<Standing['sequel']>>(
+  sequel: shape<NonNullable<RequestStatus['sequel']>>(
     {
       kind: {
         enum: [
@@ -190,7 +190,7 @@ export const resultSchemas = {
     'lines',
     'exchange',
   ),
-  Standing: shape<Standing>({ ...standing, followUp: reference('Request') }),
+  Standing: shape<RequestStatus>({ ...standing, followUp: reference('Request') }),
   LinkView: shape<LinkView>(
     { ...standing, by: reference('Party'), expires: time, hasFurtherQuestion: flag },
     'by',

@@ -6,7 +6,7 @@ import type { Entry } from '../../api/entry.ts';
 import { RequestHistory } from '../../journal/request-history.ts';
 import { stepIn } from '../../journal/request-id.ts';
 import { show } from '../../values/wording.ts';
-import type { Standing } from './views.ts';
+import type { RequestStatus } from './views.ts';
 
 /** A page asks once a second, and while its request is open the run says all. */
 export async function journalUnlessOpen(parley: Parley, run: Run, id: string): Promise<readonly Entry[]> {
@@ -14,12 +14,12 @@ export async function journalUnlessOpen(parley: Parley, run: Run, id: string): P
 }
 
 /** One request, or how it was closed. The journal is to be read after the run. */
-export async function standingOf(
+export async function statusOf(
   parley: Parley,
   run: Run,
   journal: readonly Entry[],
   id: string,
-): Promise<Standing> {
+): Promise<RequestStatus> {
   const request = run.open.find((each) => each.id === id);
   if (request) return { request };
   const history = new RequestHistory(journal);

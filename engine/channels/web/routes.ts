@@ -7,7 +7,7 @@ import { inboxOf } from './inbox.ts';
 import { answerByLink, viewLink } from './link-holder.ts';
 import { described, list, object, text } from './openapi-schemas.ts';
 import { route, type Route } from './route.ts';
-import { journalUnlessOpen, standingOf } from './request-status.ts';
+import { journalUnlessOpen, statusOf } from './request-status.ts';
 import { storyOf } from './story.ts';
 
 const wait = {
@@ -131,7 +131,7 @@ export const routes: readonly Route[] = [
     result: 'Standing',
     async handle({ parley, run: id, sent }) {
       const run = await parley.get(id);
-      return standingOf(parley, run, await journalUnlessOpen(parley, run, sent.id), sent.id);
+      return statusOf(parley, run, await journalUnlessOpen(parley, run, sent.id), sent.id);
     },
   }),
   route<Reply & CallOptions & { request: string }>({

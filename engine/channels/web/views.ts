@@ -42,7 +42,7 @@ export interface Inbox {
 }
 
 /** One request: `request` while it is open, `closed` afterwards. */
-export interface Standing {
+export interface RequestStatus {
   readonly request?: OpenRequest;
   readonly closed?: Closing;
   /** What came of a question's reply, or of its silence. */
@@ -53,7 +53,7 @@ export interface Standing {
   readonly followUp?: OpenRequest;
 }
 
-export interface LinkView extends Omit<Standing, 'followUp'> {
+export interface LinkView extends Omit<RequestStatus, 'followUp'> {
   readonly by: Party;
   readonly expires: string;
   /** The same step has since put a question that this link does not open. */

@@ -1,6 +1,6 @@
 import { ParleyError, type ErrorCode } from '../../values/errors.ts';
 import type { Resolution } from '../../api/entry.ts';
-import type { Program } from '../deployment/deployment.ts';
+import type { Deployment } from '../deployment/deployment.ts';
 import type { Request } from '../../machine/state.ts';
 import { branchIds, chosenFlows } from '../../model/branches.ts';
 import type { Process } from '../../model/model.ts';
@@ -28,26 +28,30 @@ export function asObject(value: Json | undefined, code: ErrorCode, what: string)
   throw new ParleyError(code, `expected ${what} to be an object, but found ${show(value)}.`);
 }
 
-export function acceptInput(program: Program, process: Process, value: Json | undefined): JsonObject {
+export function acceptInput(deployment: Deployment, process: Process, value: Json | undefined): JsonObject {
   const what = `the input of ${process.id}`;
   const input = asObject(value, 'INVALID_INPUT', what) ?? noData;
-  const rules = program.inputRules(process);
+  const rules = deployment.inputRules(process);
   conform(rules.input, input, 'INVALID_INPUT', what);
   refuseIfAny(rules.checkInput!(input), 'INVALID_INPUT', `${what} cannot be used`);
   return input;
 }
 
-export function acceptCall(program: Program, { node, region }: Request, input: Json | undefined): JsonObject {
-  const { callDepth } = program.settings.limits;
-  if (region.instance.callers.length >= callDepth) {
+export function acceptCall(
+  deployment: Deployment,
+  { node, flowScope }: Request,
+  input: Json | undefined,
+): JsonObject {
+  const { callDepth } = deployment.settings.limits;
+  if (flowScope.instance.callers.length >= callDepth) {
     const message = `calls are nested deeper than the limit of ${callDepth}. Does ${node.callee} call itself without end?`;
     throw new ParleyError('LIMIT_EXCEEDED', message);
   }
-  return acceptInput(program, program.callee(node)!, input);
+  return acceptInput(deployment, deployment.callee(node)!, input);
 }
 
 export function acceptOutput(
-  program: Program,
+  deployment: Deployment,
   { node, question, token }: Request,
   value: Json | undefined,
 ): Resolution {
@@ -55,17 +59,17 @@ export function acceptOutput(
   const output = token?.iteration ? value : asObject(value, 'INVALID_OUTPUT', 'the output');
   if (question?.replyAs !== undefined) checkReply(output);
   conform(question?.schema, output ?? noData, 'INVALID_OUTPUT', 'the output');
-  conform(program.schemaOf(node, 'outputs'), output ?? noData, 'INVALID_OUTPUT', 'the output');
+  conform(deployment.schemaOf(node, 'outputs'), output ?? noData, 'INVALID_OUTPUT', 'the output');
   return output === undefined ? {} : { output };
 }
 
 /** Without a `record` of its own, an end writes the data. */
 export function acceptRecord(
-  program: Program,
+  deployment: Deployment,
   { node, data }: Request,
   record: Json | undefined,
 ): Resolution {
-  const schema = program.schemaOf(node, 'records');
+  const schema = deployment.schemaOf(node, 'records');
   if (record === undefined) checkDataSize(data);
   if (schema === undefined && record === undefined) return {};
   const output = record === undefined ? data : record;
@@ -73,7 +77,7 @@ export function acceptRecord(
   return { output };
 }
 
-export function acceptItems(program: Program, items: Json | undefined): Resolution {
+export function acceptItems(deployment: Deployment, items: Json | undefined): Resolution {
   const count = isList(items) ? items.length : items;
   if (typeof count !== 'number' || !Number.isInteger(count) || count < 0) {
     throw new ParleyError(
@@ -81,7 +85,7 @@ export function acceptItems(program: Program, items: Json | undefined): Resoluti
       `expected the items to be a list or a count, but found ${show(items)}.`,
     );
   }
-  const { instances } = program.settings.limits;
+  const { instances } = deployment.settings.limits;
   if (count > instances) {
     throw new ParleyError('LIMIT_EXCEEDED', `expected at most ${instances} instances, but found ${count}.`);
   }

@@ -6,67 +6,67 @@ import type { Request } from '../../machine/state.ts';
 import type { StepSpan } from '../telemetry/telemetry.ts';
 import { Attempt } from './attempt.ts';
 import type { LiveRun } from './live-run.ts';
-import type { RunShelf } from './run-repository.ts';
+import type { RunRepository } from './run-repository.ts';
 
 type Claim = Readonly<Pick<Request, 'id' | 'attempts' | 'worker'>>;
 
-interface Flight extends Claim {
+interface Job extends Claim {
   readonly attempt: Attempt;
   readonly span: StepSpan | undefined;
   timer: NodeJS.Timeout | undefined;
   /** Its outcome is on the way to the store. */
-  hasLanded: boolean;
+  hasOutcome: boolean;
 }
 
-type Shelf = Pick<RunShelf, 'journal' | 'telemetry'>;
+type Repository = Pick<RunRepository, 'journal' | 'telemetry'>;
 type Post = (command: (run: LiveRun) => void | Promise<void>) => void;
 
 /** The handlers and judges that are at work for one run in this program. */
-export class Flights {
-  readonly #flights = new Map<string, Flight>();
-  readonly #shelf: Shelf;
+export class ActiveJobs {
+  readonly #jobs = new Map<string, Job>();
+  readonly #repository: Repository;
   readonly #post: Post;
 
-  constructor(shelf: Shelf, post: Post) {
-    this.#shelf = shelf;
+  constructor(repository: Repository, post: Post) {
+    this.#repository = repository;
     this.#post = post;
   }
 
   get size(): number {
-    return this.#flights.size;
+    return this.#jobs.size;
   }
 
   has({ id, attempts }: Request): boolean {
-    return this.#flights.get(id)?.attempts === attempts;
+    return this.#jobs.get(id)?.attempts === attempts;
   }
 
   /** The attempt's `now` is the time of its claim, which a replay can give it again. */
-  launch({ program, state }: LiveRun, request: Request, binding: Binding): void {
-    const { clock } = program.settings;
+  launch({ deployment, state }: LiveRun, request: Request, binding: Binding): void {
+    const { clock } = deployment.settings;
     const { id, attempts, worker } = request;
-    const isFlying = (): boolean => this.#flights.get(id) === flight && !flight.hasLanded;
+    const isActive = (): boolean => this.#jobs.get(id) === job && !job.hasOutcome;
     // Whatever an attempt sends after it was withdrawn, timed out or taken over is dropped.
     const send = (move: Move, isLast: boolean): void => {
-      if (!isFlying()) return;
-      if (isLast) clearTimeout(flight.timer);
+      if (!isActive()) return;
+      if (isLast) clearTimeout(job.timer);
       if (isLast) span?.end(move);
-      flight.hasLanded = isLast;
+      job.hasOutcome = isLast;
       let note: Entry | undefined;
       const append = (run: LiveRun): void => {
-        const current = claimedBy(flight, run);
+        const current = claimedBy(job, run);
         if (current) run.appendOutcome(move, clock.now());
         if (current && !isLast) note = run.unsaved.at(-1);
         if (current && move.type === 'faulted') run.fresh.push(current);
       };
       // An outcome ends the claim, and so is stored once. A note may be in a commit that only seemed to fail.
       const appendAgain = async (run: LiveRun, sent: Entry): Promise<void> => {
-        const [stored] = await this.#shelf.journal(state.id, sent.seq - 1);
+        const [stored] = await this.#repository.journal(state.id, sent.seq - 1);
         if (!isDeepStrictEqual(stored, sent)) append(run);
       };
       this.#post((run) => (note ? appendAgain(run, note) : append(run)));
     };
     const attempt = new Attempt(
-      program,
+      deployment,
       state.id,
       request,
       binding,
@@ -74,13 +74,13 @@ export class Flights {
       state.updatedAt,
       (note) => send(note, false),
     );
-    const span = this.#shelf.telemetry?.beginStep(state.id, request);
-    const flight: Flight = { id, attempts, worker, attempt, span, timer: undefined, hasLanded: false };
-    this.#flights.set(id, flight);
+    const span = this.#repository.telemetry?.beginStep(state.id, request);
+    const job: Job = { id, attempts, worker, attempt, span, timer: undefined, hasOutcome: false };
+    this.#jobs.set(id, job);
 
     const { timeout } = binding;
     if (timeout !== undefined) {
-      flight.timer = setTimeout(() => {
+      job.timer = setTimeout(() => {
         const error = new ParleyError(
           'HANDLER_TIMED_OUT',
           `expected a result within ${timeout} ms, but none came.`,
@@ -99,28 +99,28 @@ export class Flights {
    * Given all the `entries` since it was last called, it looks only at the requests that they name.
    */
   abortLost(run: LiveRun, entries?: readonly Entry[]): void {
-    const flights =
-      entries && entries.length < this.#flights.size
-        ? entries.map((entry) => ('request' in entry ? this.#flights.get(entry.request) : undefined))
-        : this.#flights.values();
-    for (const flight of flights) {
-      if (flight && !claimedBy(flight, run)) this.#end(flight, 'TOO_LATE', 'the request was withdrawn.');
+    const jobs =
+      entries && entries.length < this.#jobs.size
+        ? entries.map((entry) => ('request' in entry ? this.#jobs.get(entry.request) : undefined))
+        : this.#jobs.values();
+    for (const job of jobs) {
+      if (job && !claimedBy(job, run)) this.#end(job, 'TOO_LATE', 'the request was withdrawn.');
     }
   }
 
   /** Aborts all that are at work, and gives the command that frees their requests for another program. */
   abandon(): (run: LiveRun) => void {
-    const flights = [...this.#flights.values()];
-    for (const flight of flights) this.#end(flight, 'CLOSED', 'Parley is stopping.');
-    return releasing(flights);
+    const jobs = [...this.#jobs.values()];
+    for (const job of jobs) this.#end(job, 'CLOSED', 'Parley is stopping.');
+    return releasing(jobs);
   }
 
-  #end(flight: Flight, code: ErrorCode, reason: string): void {
-    if (!this.#flights.delete(flight.id)) return;
-    clearTimeout(flight.timer);
-    if (flight.hasLanded) return;
-    flight.span?.end(undefined);
-    flight.attempt.abort(new ParleyError(code, reason));
+  #end(job: Job, code: ErrorCode, reason: string): void {
+    if (!this.#jobs.delete(job.id)) return;
+    clearTimeout(job.timer);
+    if (job.hasOutcome) return;
+    job.span?.end(undefined);
+    job.attempt.abort(new ParleyError(code, reason));
   }
 }
 
@@ -133,7 +133,7 @@ export function releasing(claims: readonly Claim[]): (run: LiveRun) => void {
   return (run) => {
     for (const claim of claims) {
       if (claimedBy(claim, run))
-        run.append({ type: 'released', request: claim.id }, run.program.settings.clock.now());
+        run.append({ type: 'released', request: claim.id }, run.deployment.settings.clock.now());
     }
   };
 }

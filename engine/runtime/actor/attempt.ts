@@ -4,7 +4,7 @@ import type { BundledContext, Rules } from '../../api/bundle.ts';
 import type { Caller, OpenRequest } from '../../api/run.ts';
 import { isBpmnError, messageOf, ParleyError } from '../../values/errors.ts';
 import type { Move, Resolution } from '../../api/entry.ts';
-import type { Binding, Program } from '../deployment/deployment.ts';
+import type { Binding, Deployment } from '../deployment/deployment.ts';
 import { iterationOf, type Request } from '../../machine/state.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { deepFreeze, isObject, toJson, type Json, type JsonObject } from '../../values/json.ts';
@@ -21,7 +21,7 @@ export class Attempt implements BundledContext {
   readonly runId: string;
   readonly attempt: number;
   readonly now: number;
-  readonly #program: Program;
+  readonly #deployment: Deployment;
   readonly #request: Request;
   readonly #binding: Binding;
   readonly #tell: (note: Move) => void;
@@ -30,7 +30,7 @@ export class Attempt implements BundledContext {
   #log: Logger | undefined;
 
   constructor(
-    program: Program,
+    deployment: Deployment,
     runId: string,
     request: Request,
     binding: Binding,
@@ -42,20 +42,20 @@ export class Attempt implements BundledContext {
     this.runId = runId;
     this.attempt = attempt;
     this.now = now;
-    this.#program = program;
+    this.#deployment = deployment;
     this.#request = request;
     this.#binding = binding;
     this.#tell = tell;
   }
 
   get request(): OpenRequest {
-    return (this.#view ??= viewRequest(this.#program, this.#request));
+    return (this.#view ??= viewRequest(this.#deployment, this.#request));
   }
   get callers(): readonly Caller[] {
-    return this.#request.region.instance.callers;
+    return this.#request.flowScope.instance.callers;
   }
   get rules(): Rules {
-    return this.#program.rules;
+    return this.#deployment.rules;
   }
   get idempotencyKey(): string {
     return `${this.runId}/${this.#request.firstId ?? this.#request.id}`;
@@ -71,7 +71,7 @@ export class Attempt implements BundledContext {
   }
   get log(): Logger {
     const { id, process } = this.#request.node;
-    return (this.#log ??= this.#program.settings
+    return (this.#log ??= this.#deployment.settings
       .logger()
       .child({ run: this.runId, process: process.id, element: id }));
   }
@@ -137,7 +137,7 @@ export class Attempt implements BundledContext {
     const fault = faultOf(request, this.attempt, thrown, `the ${resolver} threw`);
     if (request.failures + 1 >= attempts) return fault;
     const delay = Math.min(backoff * 2 ** Math.min(request.failures, 32), Math.max(backoff, longestBackoff));
-    return { ...fault, retryAt: isoTime(this.#program.settings.clock.now() + delay) };
+    return { ...fault, retryAt: isoTime(this.#deployment.settings.clock.now() + delay) };
   }
 
   /** Lets the guards outside `depth` review a result, innermost first, and checks what they leave. */
@@ -157,7 +157,7 @@ export class Attempt implements BundledContext {
         return {
           type: 'asked',
           request: id,
-          ...acceptQuestion(question, this.#binding.pure ? this.now : this.#program.settings.clock.now()),
+          ...acceptQuestion(question, this.#binding.pure ? this.now : this.#deployment.settings.clock.now()),
         };
       return { type: 'resolved', request: id, resolver: 'handler', ...this.#output(result) };
     } catch (thrown) {
@@ -166,7 +166,7 @@ export class Attempt implements BundledContext {
   }
 
   #output(result: unknown): Resolution {
-    const [program, request] = [this.#program, this.#request];
+    const [deployment, request] = [this.#deployment, this.#request];
     if (questionIn(result))
       throw new ParleyError(
         'INVALID_OUTPUT',
@@ -175,13 +175,13 @@ export class Attempt implements BundledContext {
     const value = result === undefined ? undefined : toJson(result, "the handler's result", 'INVALID_OUTPUT');
     switch (request.purpose) {
       case 'record':
-        return acceptRecord(program, request, value);
+        return acceptRecord(deployment, request, value);
       case 'call':
-        return { output: acceptCall(program, request, value) };
+        return { output: acceptCall(deployment, request, value) };
       case 'items':
-        return acceptItems(program, value);
+        return acceptItems(deployment, value);
       default:
-        return acceptOutput(program, request, value);
+        return acceptOutput(deployment, request, value);
     }
   }
 

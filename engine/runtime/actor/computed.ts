@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { ParleyError } from '../../values/errors.ts';
 import type { Resolution } from '../../api/entry.ts';
-import type { Program } from '../deployment/deployment.ts';
+import type { Deployment } from '../deployment/deployment.ts';
 import { checksAt } from '../../machine/flow.ts';
 import { visibleTo } from '../../machine/loop-names.ts';
 import type { Request } from '../../machine/state.ts';
@@ -15,59 +15,66 @@ import { acceptCall, acceptChoice, acceptItems, acceptOutput, acceptRecord } fro
 import { expressionOf, factsOf } from './resolver.ts';
 
 /** Resolves a request whose duty is the engine's, or throws the reason why it cannot. */
-export function compute(program: Program, request: Request, now: number): Resolution {
+export function compute(deployment: Deployment, request: Request, now: number): Resolution {
   switch (request.purpose) {
     case 'record':
-      return acceptRecord(program, request, undefined);
+      return acceptRecord(deployment, request, undefined);
     case 'call':
-      return enterCall(program, request);
+      return enterCall(deployment, request);
     case 'task':
-      return runDecision(program, request, now);
+      return runDecision(deployment, request, now);
     case 'choice':
-      return factsOf(program, request)
-        ? decideBranch(program, request, undefined, now)
-        : testFlows(program, request, now);
+      return factsOf(deployment, request)
+        ? decideBranch(deployment, request, undefined, now)
+        : testFlows(deployment, request, now);
     case 'items':
-      return acceptItems(program, valueOf(program, request, now));
+      return acceptItems(deployment, valueOf(deployment, request, now));
     case 'repeat':
     case 'enough': {
       const unset = request.purpose === 'repeat' ? 'error' : 'false';
       return {
         choice: [
-          program.feel.feelHolds(expressionOf(request)!.text, visibleTo(request), now, unset) ? 'yes' : 'no',
+          deployment.feel.feelHolds(expressionOf(request)!.text, visibleTo(request), now, unset)
+            ? 'yes'
+            : 'no',
         ],
       };
     }
     case 'schedule':
-      return computeTime(program, request, now);
+      return computeTime(deployment, request, now);
     case 'check':
-      return enforcePreconditions(program, request);
+      return enforcePreconditions(deployment, request);
     default:
       return {};
   }
 }
 
 /** Whether the data, as it is now, is what a conditional event waits for. */
-export function hasTurned(program: Program, request: Request, now: number): boolean {
-  const { data } = request.region.frame;
-  if (program.isBound(request.node, 'judge')) return data !== request.data;
-  const holds = program.feel.feelHolds(expressionOf(request)!.text, visibleTo(request, data), now, 'false');
+export function hasTurned(deployment: Deployment, request: Request, now: number): boolean {
+  const { data } = request.flowScope.variables;
+  if (deployment.isBound(request.node, 'judge')) return data !== request.data;
+  const holds = deployment.feel.feelHolds(
+    expressionOf(request)!.text,
+    visibleTo(request, data),
+    now,
+    'false',
+  );
   return holds === (request.purpose === 'condition');
 }
 
-function valueOf(program: Program, request: Request, now: number): Json {
+function valueOf(deployment: Deployment, request: Request, now: number): Json {
   const { text } = expressionOf(request)!;
   return toJson(
-    program.feel.evaluateFeel(text, visibleTo(request), now),
+    deployment.feel.evaluateFeel(text, visibleTo(request), now),
     `the value of ${show(text)}`,
     'EXPRESSION_FAILED',
   );
 }
 
 /** The caller's data, cut down to the properties of the callee's input schema if it has one. */
-function enterCall(program: Program, request: Request): Resolution {
+function enterCall(deployment: Deployment, request: Request): Resolution {
   const data = visibleTo(request);
-  const { input: schema } = program.inputRules(program.callee(request.node)!);
+  const { input: schema } = deployment.inputRules(deployment.callee(request.node)!);
   const fields = isObject(schema) && isObject(schema.properties) ? schema.properties : undefined;
   const required = isObject(schema) && isList(schema.required) ? schema.required : [];
   // An output cannot remove a key, so null is how a caller takes back an optional one.
@@ -75,18 +82,20 @@ function enterCall(program: Program, request: Request): Resolution {
     Object.hasOwn(fields!, key) && (value !== null || required.includes(key));
   const cut = fields ? Object.fromEntries(Object.entries(data).filter(isPassed)) : data;
   checkDataSize(cut);
-  const input = acceptCall(program, request, cut);
+  const input = acceptCall(deployment, request, cut);
   return input === data ? {} : { output: input };
 }
 
-function testFlows(program: Program, request: Request, now: number): Resolution {
+function testFlows(deployment: Deployment, request: Request, now: number): Resolution {
   const { node } = request;
   const data = visibleTo(request);
   const flows = flowsInQuestion(node);
   const isExclusive = node.type === 'exclusive';
   const taken: string[] = [];
   for (const { id, condition, isDefault } of flows) {
-    if (condition ? program.feel.feelHolds(condition.text, data, now, 'error') : !isDefault && !isExclusive)
+    if (
+      condition ? deployment.feel.feelHolds(condition.text, data, now, 'error') : !isDefault && !isExclusive
+    )
       taken.push(id);
     if (isExclusive && taken.length > 0) break;
   }
@@ -102,9 +111,9 @@ function testFlows(program: Program, request: Request, now: number): Resolution 
   return { choice: taken };
 }
 
-function runDecision(program: Program, request: Request, now: number): Resolution {
+function runDecision(deployment: Deployment, request: Request, now: number): Resolution {
   const { node, token } = request;
-  const { result, outputs, rules } = program.decision(node)!.evaluate(visibleTo(request), now);
+  const { result, outputs, rules } = deployment.decision(node)!.evaluate(visibleTo(request), now);
   const name = node.decision!.resultVariable;
   const output = token?.iteration
     ? result
@@ -112,20 +121,20 @@ function runDecision(program: Program, request: Request, now: number): Resolutio
       ? { ...outputs, [node.id]: result }
       : { [name]: result };
   return {
-    ...acceptOutput(program, request, toJson(output, "the decision's result", 'DECISION_FAILED')),
+    ...acceptOutput(deployment, request, toJson(output, "the decision's result", 'DECISION_FAILED')),
     reason: reasonFor(rules),
   };
 }
 
 /** The result of a gateway's decision names its flow, or flows. */
 export function decideBranch(
-  program: Program,
+  deployment: Deployment,
   request: Request,
   facts: JsonObject | undefined,
   now: number,
 ): Resolution {
   const { node } = request;
-  const { result, rules } = program.decision(node)!.evaluate(merged(visibleTo(request), facts ?? {}), now);
+  const { result, rules } = deployment.decision(node)!.evaluate(merged(visibleTo(request), facts ?? {}), now);
   const nameOf = (value: Json | undefined): unknown => {
     if (isObject(value)) return nameOf(Object.values(value)[0]);
     return typeof value === 'boolean' || typeof value === 'number' ? String(value) : value;
@@ -146,8 +155,8 @@ function reasonFor(rules: readonly string[]): string {
   return rules.length === 0 ? 'No rule matched.' : `Matched ${rules.join(', ')}.`;
 }
 
-function computeTime(program: Program, request: Request, now: number): Resolution {
-  const time = valueOf(program, request, now);
+function computeTime(deployment: Deployment, request: Request, now: number): Resolution {
+  const time = valueOf(deployment, request, now);
   const { event } = request.node;
   const form = event?.type === 'timer' ? event.form : 'date';
   if (typeof time === 'string' && scheduleOf(form, time, now)) return { output: { time } };
@@ -155,7 +164,7 @@ function computeTime(program: Program, request: Request, now: number): Resolutio
   throw new ParleyError('EXPRESSION_FAILED', message);
 }
 
-function enforcePreconditions({ settings }: Program, { token }: Request): Resolution {
+function enforcePreconditions({ settings }: Deployment, { token }: Request): Resolution {
   for (const { id, file } of checksAt(token!)) {
     if (existsSync(resolve(settings.workspace, file!))) continue;
     const message = `the precondition ${show(id)} does not hold: expected ${show(file)} to exist in ${settings.workspace}. Create it, then retry.`;

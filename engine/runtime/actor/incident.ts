@@ -4,8 +4,8 @@ import type { Request } from '../../machine/state.ts';
 import { placeOf } from '../../model/faults.ts';
 
 /** The element's place, and after the sentence the chain of calls that led there. */
-export function aboutRequest({ node, region }: Request, sentence: string): string {
-  const callers = region.instance.callers.slice(-5).toReversed();
+export function aboutRequest({ node, flowScope }: Request, sentence: string): string {
+  const callers = flowScope.instance.callers.slice(-5).toReversed();
   return [
     `${placeOf(node)}: ${sentence}`,
     ...callers.map(({ process, element }) => `called from ${process} ${element}`),

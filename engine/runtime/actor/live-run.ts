@@ -3,7 +3,7 @@ import { ParleyError } from '../../values/errors.ts';
 import { isConsequence, type Consequence, type Entry, type Migrated, type Move } from '../../api/entry.ts';
 import { firstFormat, journalFormat } from '../../journal/formats.ts';
 import { historyOf, migratedHeader } from '../../journal/migrations.ts';
-import type { Program } from '../deployment/deployment.ts';
+import type { Deployment } from '../deployment/deployment.ts';
 import type { Observer } from '../../machine/execution-context.ts';
 import { Machine } from '../../machine/machine.ts';
 import { freezeState, thawState } from '../../machine/snapshot.ts';
@@ -26,7 +26,7 @@ const charactersPerStep = 1_000;
 
 /** A run in memory: its state, and the entries that the store does not have yet. */
 export class LiveRun {
-  readonly program: Program;
+  readonly deployment: Deployment;
   readonly machine: Machine;
   /** Of the last entry, saved or not. */
   seq = 0;
@@ -39,15 +39,15 @@ export class LiveRun {
   /** In a wide run: the requests that had no attempt in flight at the last row, and all touched since. */
   #unclaimed: Set<Request> | undefined;
 
-  constructor(program: Program, state: State, observer?: Observer) {
-    this.program = program;
-    this.machine = new Machine(program, state, observer);
+  constructor(deployment: Deployment, state: State, observer?: Observer) {
+    this.deployment = deployment;
+    this.machine = new Machine(deployment, state, observer);
   }
 
   /** From a whole journal. */
-  static replay(program: Program, entries: readonly Entry[], observer?: Observer): LiveRun {
+  static replay(deployment: Deployment, entries: readonly Entry[], observer?: Observer): LiveRun {
     const header = headerOf(entries);
-    const run = new LiveRun(program, emptyState(header.run, header.key, Date.parse(header.at)), observer);
+    const run = new LiveRun(deployment, emptyState(header.run, header.key, Date.parse(header.at)), observer);
     const migration = entries.findLast((entry) => entry.type === 'migrated');
     if (migration) run.#resume(entries.slice(0, migration.seq), migration);
     run.catchUp(migration ? entries.slice(migration.seq) : entries);
@@ -67,15 +67,17 @@ export class LiveRun {
   }
 
   /** A snapshot's first line says what the run is on, so that its journal need not be read. */
-  static pinnedIn({ state }: Snapshot): Program['pinned'] & { readonly noticeSeq: number } {
-    const head = JSON.parse(state.slice(0, state.indexOf('\n'))) as Program['pinned'] & { noticeSeq: number };
+  static pinnedIn({ state }: Snapshot): Deployment['pinned'] & { readonly noticeSeq: number } {
+    const head = JSON.parse(state.slice(0, state.indexOf('\n'))) as Deployment['pinned'] & {
+      noticeSeq: number;
+    };
     return { ...head, format: head.format ?? firstFormat };
   }
 
-  static thaw(program: Program, snapshot: Snapshot): LiveRun | undefined {
-    const state = thawState(snapshot.state.slice(snapshot.state.indexOf('\n') + 1), program.modelIndex);
+  static thaw(deployment: Deployment, snapshot: Snapshot): LiveRun | undefined {
+    const state = thawState(snapshot.state.slice(snapshot.state.indexOf('\n') + 1), deployment.modelIndex);
     if (state === undefined) return undefined;
-    const run = new LiveRun(program, state);
+    const run = new LiveRun(deployment, state);
     run.seq = snapshot.seq;
     run.#noticeSeq = LiveRun.pinnedIn(snapshot).noticeSeq;
     run.#snapshotTaken(snapshot);
@@ -95,11 +97,11 @@ export class LiveRun {
       for (const request of unclaimed)
         if (!request.isOpen || request.worker !== undefined) unclaimed.delete(request);
     this.#unclaimed = unclaimed;
-    return (this.#row = rowOf(this.program, this.state, this.#noticeSeq, unclaimed));
+    return (this.#row = rowOf(this.deployment, this.state, this.#noticeSeq, unclaimed));
   }
 
   view(): Run {
-    return viewRun(this.program, this.state, this.row.status);
+    return viewRun(this.deployment, this.state, this.row.status);
   }
 
   append(move: Move, now: number): void {
@@ -184,8 +186,11 @@ export class LiveRun {
       this.seq > leastEntriesPerSnapshot &&
       commit.entries.at(-1)!.type === 'finished';
     if (this.seq < this.#nextSnapshotSeq && !isLast) return commit;
-    const head = JSON.stringify({ ...this.program.pinned, noticeSeq: this.#noticeSeq });
-    const snapshot = { seq: this.seq, state: `${head}\n${freezeState(this.state, this.program.modelIndex)}` };
+    const head = JSON.stringify({ ...this.deployment.pinned, noticeSeq: this.#noticeSeq });
+    const snapshot = {
+      seq: this.seq,
+      state: `${head}\n${freezeState(this.state, this.deployment.modelIndex)}`,
+    };
     this.#snapshotTaken(snapshot);
     return { ...commit, snapshot };
   }

@@ -1,6 +1,6 @@
 import type { Branch, OpenRequest, RequestKind } from '../../api/run.ts';
 import { shownPrecondition } from '../deployment/process-info.ts';
-import type { Program } from '../deployment/deployment.ts';
+import type { Deployment } from '../deployment/deployment.ts';
 import { iterationOf, type Request } from '../../machine/state.ts';
 import { branchesOf, yesOrNo } from '../../model/branches.ts';
 import type { Node } from '../../model/model.ts';
@@ -42,9 +42,9 @@ export const itemsSchema: JsonSchema = {
 function actingAs(request: Request): Node {
   let { node } = request;
   for (
-    let { caller } = request.region.instance;
+    let { caller } = request.flowScope.instance;
     node.hasCallersRole && caller;
-    { caller } = caller.region.instance
+    { caller } = caller.flowScope.instance
   ) {
     node = caller.node;
   }
@@ -57,7 +57,7 @@ const titles: Partial<Record<Request['purpose'], string>> = {
   items: 'which items?',
 };
 
-export function viewRequest(program: Program, request: Request): OpenRequest {
+export function viewRequest(deployment: Deployment, request: Request): OpenRequest {
   const { id, node, purpose, question, due } = request;
   const kind = kindOf(request);
   const view: { -readonly [Key in keyof OpenRequest]: OpenRequest[Key] } = {
@@ -71,9 +71,9 @@ export function viewRequest(program: Program, request: Request): OpenRequest {
   const set = <Key extends keyof OpenRequest>(key: Key, value: OpenRequest[Key] | undefined): void => {
     if (value !== undefined) view[key] = value;
   };
-  const global = program.globalTask(node);
+  const global = deployment.globalTask(node);
   const skills = global ? [...node.skills, ...global.skills] : node.skills;
-  const { callers } = request.region.instance;
+  const { callers } = request.flowScope.instance;
   const iteration = iterationOf(request);
   set('lane', node.lane);
   set('role', node.role ?? actingAs(request).role);
@@ -87,7 +87,7 @@ export function viewRequest(program: Program, request: Request): OpenRequest {
   if (kind === 'choice' || kind === 'condition') {
     view.branches = branchesFor(request);
     if (purpose === 'choice' && node.type !== 'exclusive') view.multiple = true;
-    set('facts', factsOf(program, request));
+    set('facts', factsOf(deployment, request));
     if (purpose !== 'choice') set('condition', expressionOf(request)?.text);
   } else if (kind === 'message' || kind === 'signal') {
     view[kind] = namesOfEvent(node)[0]!;
@@ -96,7 +96,7 @@ export function viewRequest(program: Program, request: Request): OpenRequest {
   } else if (purpose === 'items') {
     view.schema = itemsSchema;
   } else if (purpose === 'task') {
-    set('schema', question?.schema ?? program.schemaOf(node, 'outputs'));
+    set('schema', question?.schema ?? deployment.schemaOf(node, 'outputs'));
   }
   if (question) {
     deepFreeze(question);

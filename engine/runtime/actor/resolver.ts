@@ -1,4 +1,4 @@
-import type { Binding, Program } from '../deployment/deployment.ts';
+import type { Binding, Deployment } from '../deployment/deployment.ts';
 import { visibleTo } from '../../machine/loop-names.ts';
 import type { Request } from '../../machine/state.ts';
 import { flowsInQuestion } from '../../model/branches.ts';
@@ -6,27 +6,27 @@ import type { Expression, Node } from '../../model/model.ts';
 import { own } from '../../values/json.ts';
 
 /** Who resolves a request. `watch` is the engine too, once the data is right. */
-export type Duty = Binding | 'engine' | 'watch' | 'clock' | 'outside';
+export type Resolver = Binding | 'engine' | 'watch' | 'clock' | 'outside';
 
-export function dutyOf(program: Program, request: Request): Duty {
+export function resolverOf(deployment: Deployment, request: Request): Resolver {
   const { node } = request;
   if (request.question) return 'outside';
   switch (request.purpose) {
     case 'task':
-      return program.binding(node, 'handler') ?? (program.decision(node) ? 'engine' : 'outside');
+      return deployment.binding(node, 'handler') ?? (deployment.decision(node) ? 'engine' : 'outside');
     case 'record':
-      return program.binding(node, 'handler') ?? 'engine';
+      return deployment.binding(node, 'handler') ?? 'engine';
     case 'call':
-      return program.binding(node, 'input') ?? 'engine';
+      return deployment.binding(node, 'input') ?? 'engine';
     case 'choice':
-      return program.binding(node, 'judge') ?? (isComputed(program, request) ? 'engine' : 'outside');
+      return deployment.binding(node, 'judge') ?? (isComputed(deployment, request) ? 'engine' : 'outside');
     case 'items':
-      return program.binding(node, 'items') ?? (expressionOf(request)?.isFeel ? 'engine' : 'outside');
+      return deployment.binding(node, 'items') ?? (expressionOf(request)?.isFeel ? 'engine' : 'outside');
     case 'repeat':
     case 'enough':
-      return program.binding(node, 'judge') ?? (expressionOf(request)?.isFeel ? 'engine' : 'outside');
+      return deployment.binding(node, 'judge') ?? (expressionOf(request)?.isFeel ? 'engine' : 'outside');
     case 'condition':
-      return program.binding(node, 'judge') ?? (expressionOf(request)?.isFeel ? 'watch' : 'outside');
+      return deployment.binding(node, 'judge') ?? (expressionOf(request)?.isFeel ? 'watch' : 'outside');
     case 'rearm':
       return 'watch';
     case 'timer':
@@ -42,8 +42,8 @@ export function dutyOf(program: Program, request: Request): Duty {
 }
 
 /** Whether a handler, a judge or the engine is to act on it. */
-export function isWork(duty: Duty): duty is Binding | 'engine' {
-  return duty === 'engine' || typeof duty === 'object';
+export function isWork(resolver: Resolver): resolver is Binding | 'engine' {
+  return resolver === 'engine' || typeof resolver === 'object';
 }
 
 /** The diagram's own text for what a request asks. */
@@ -54,12 +54,12 @@ export function expressionOf({ purpose, node: { loop, event } }: Request): Expre
 }
 
 /** What a gateway's decision table reads, if it has one. */
-export function factsOf(program: Program, { node, purpose }: Request): readonly string[] | undefined {
-  return purpose === 'choice' && node.type !== 'task' ? program.decision(node)?.facts : undefined;
+export function factsOf(deployment: Deployment, { node, purpose }: Request): readonly string[] | undefined {
+  return purpose === 'choice' && node.type !== 'task' ? deployment.decision(node)?.facts : undefined;
 }
 
-function isComputed(program: Program, request: Request): boolean {
-  const facts = factsOf(program, request);
+function isComputed(deployment: Deployment, request: Request): boolean {
+  const facts = factsOf(deployment, request);
   if (facts === undefined) return hasOnlyFeel(request.node);
   const data = visibleTo(request);
   return facts.every((name) => own(data, name) !== undefined);

@@ -4,10 +4,10 @@ import { ParleyError, type ErrorCode } from '../../values/errors.ts';
 import type { Move } from '../../api/entry.ts';
 import type { Binding } from '../deployment/deployment.ts';
 import type { Request } from '../../machine/state.ts';
-import { Advance } from './scheduler.ts';
-import { claimOn, Flights, releasing } from './active-jobs.ts';
+import { Scheduler } from './scheduler.ts';
+import { claimOn, ActiveJobs, releasing } from './active-jobs.ts';
 import type { LiveRun } from './live-run.ts';
-import type { RunShelf } from './run-repository.ts';
+import type { RunRepository } from './run-repository.ts';
 
 /** Appends moves to a run, or throws. It is run again, on a fresh copy, if somebody else commits first. */
 export interface Command {
@@ -17,7 +17,7 @@ export interface Command {
 }
 
 /** The run as it was stored at some moment. */
-export interface Standing {
+export interface CommandResult {
   readonly run: Run;
   readonly hasMoved: boolean;
   /** Whether a step is due that this program cannot take. */
@@ -25,11 +25,11 @@ export interface Standing {
 }
 
 interface Waiter {
-  readonly resolve: (standing: Standing) => void;
+  readonly resolve: (result: CommandResult) => void;
   readonly reject: (error: unknown) => void;
 }
 
-interface Letter {
+interface QueuedCommand {
   readonly command?: Command;
   /** None for what a handler sends, which is kept until the store takes it. */
   readonly waiter?: Waiter & { readonly untilRest: boolean };
@@ -41,21 +41,21 @@ const passingFailures: readonly ErrorCode[] = ['STORE_UNAVAILABLE', 'STORE_FULL'
 
 const stepsPerYield = 1_000;
 
-const handedBack = AbortSignal.abort();
+const jobsReleased = AbortSignal.abort();
 
 /** The mailbox of one run, for as long as this program has something to do for it. Moves never interleave. */
-export class Session {
+export class RunActor {
   /** Set when a worker alone wants the run carried on: once it aborts, no further step is begun. */
   stop: AbortSignal | undefined;
   readonly #id: string;
-  readonly #shelf: RunShelf;
+  readonly #repository: RunRepository;
   readonly #onIdle: () => void;
-  readonly #flights: Flights;
-  #mailbox: Letter[] = [];
+  readonly #jobs: ActiveJobs;
+  #mailbox: QueuedCommand[] = [];
   /** What the store refused, to be tried again. */
-  #undelivered: Letter[] = [];
+  #undelivered: QueuedCommand[] = [];
   #resting: Waiter[] = [];
-  #advance: Advance | undefined;
+  #scheduler: Scheduler | undefined;
   #stepsSinceRest = 0;
   #stepsAtYield = 0;
   #isDraining = false;
@@ -63,16 +63,16 @@ export class Session {
   /** The store may say that a step is ours, and then nobody else will take it while this program lives. */
   #mayOweWork = false;
 
-  constructor(id: string, shelf: RunShelf, onIdle: () => void, unsaved?: LiveRun) {
+  constructor(id: string, repository: RunRepository, onIdle: () => void, unsaved?: LiveRun) {
     this.#id = id;
-    this.#shelf = shelf;
+    this.#repository = repository;
     this.#onIdle = onIdle;
-    this.#advance = unsaved && new Advance(unsaved);
-    this.#flights = new Flights(shelf, (command) => this.#post({ command, looks: false }));
+    this.#scheduler = unsaved && new Scheduler(unsaved);
+    this.#jobs = new ActiveJobs(repository, (command) => this.#post({ command, looks: false }));
   }
 
   /** Resolves once the command is stored, or with `untilRest`, once nothing more can be done here. */
-  ask(command: Command | undefined, untilRest: boolean): Promise<Standing> {
+  ask(command: Command | undefined, untilRest: boolean): Promise<CommandResult> {
     return new Promise((resolve, reject) =>
       this.#post({ command, looks: true, waiter: { resolve, reject, untilRest } }),
     );
@@ -80,35 +80,35 @@ export class Session {
 
   /** While handlers work, timers fall due and other programs move the run. */
   pulse(now: number, looks: boolean): void {
-    const timed = [...(this.#advance?.run.state.timed ?? [])];
+    const timed = [...(this.#scheduler?.run.state.timed ?? [])];
     if (!this.#isDraining && (looks || timed.some(({ retryAt, due }) => (retryAt ?? due!) <= now)))
       this.#post({ looks: true });
   }
 
   /** Aborts the steps in flight, and leaves them for another program. */
-  async handBack(): Promise<void> {
-    this.stop = handedBack;
-    const release = this.#flights.abandon();
+  async releaseJobs(): Promise<void> {
+    this.stop = jobsReleased;
+    const release = this.#jobs.abandon();
     await this.ask(release, true).catch(() => undefined);
     this.#undelivered = [];
     this.#onIdle();
   }
 
-  #post(letter: Letter): void {
-    this.#mailbox.push(letter);
+  #post(queued: QueuedCommand): void {
+    this.#mailbox.push(queued);
     if (!this.#isDraining) void this.#drain();
   }
 
   async #drain(): Promise<void> {
     this.#isDraining = true;
     while (this.#mailbox.length > 0) {
-      const letters =
+      const queue =
         this.#undelivered.length > 0 ? [...this.#undelivered.splice(0), ...this.#mailbox] : this.#mailbox;
       this.#mailbox = [];
       try {
-        while (!(await this.#turn(letters))) this.#advance = undefined;
+        while (!(await this.#turn(queue))) this.#scheduler = undefined;
       } catch (error) {
-        this.#fail(letters, error);
+        this.#fail(queue, error);
       }
       if (this.#stepsSinceRest - this.#stepsAtYield > stepsPerYield) {
         this.#stepsAtYield = this.#stepsSinceRest;
@@ -116,89 +116,89 @@ export class Session {
       }
     }
     this.#isDraining = false;
-    if (this.#flights.size > 0 || this.#undelivered.length > 0) return;
+    if (this.#jobs.size > 0 || this.#undelivered.length > 0) return;
     this.#onIdle();
-    if (this.#advance === undefined) return;
-    for (const { resolve } of this.#resting.splice(0)) resolve(this.#standing(this.#advance.run));
-    this.#shelf.putBack(this.#advance.run);
+    if (this.#scheduler === undefined) return;
+    for (const { resolve } of this.#resting.splice(0)) resolve(this.#result(this.#scheduler.run));
+    this.#repository.putBack(this.#scheduler.run);
   }
 
   /** Applies the letters and commits. False if somebody else committed first. */
-  async #turn(letters: readonly Letter[]): Promise<boolean> {
-    const held = this.#advance;
-    const advance = held ?? new Advance(await this.#shelf.take(this.#id));
-    const { run } = advance;
-    this.#advance = advance;
-    const isBehind = held !== undefined && run.unsaved.length === 0 && letters.some(({ looks }) => looks);
+  async #turn(queue: readonly QueuedCommand[]): Promise<boolean> {
+    const held = this.#scheduler;
+    const scheduler = held ?? new Scheduler(await this.#repository.take(this.#id));
+    const { run } = scheduler;
+    this.#scheduler = scheduler;
+    const isBehind = held !== undefined && run.unsaved.length === 0 && queue.some(({ looks }) => looks);
     if (isBehind) {
-      if (!(await this.#shelf.refresh(run))) return false;
-      advance.reconsider();
+      if (!(await this.#repository.refresh(run))) return false;
+      scheduler.reconsider();
     }
-    advance.restedAt = run.machine.steps - this.#stepsSinceRest;
+    scheduler.restedAt = run.machine.steps - this.#stepsSinceRest;
 
-    const before = this.#shelf.telemetry && new Map(run.state.requests);
-    for (const { command } of letters) command?.aim?.(run);
-    let isAtRest = advance.toRest();
-    let refusals: Map<Letter, unknown> | undefined;
-    for (const letter of letters) {
-      if (letter.command === undefined) continue;
-      if (letter.waiter) {
+    const before = this.#repository.telemetry && new Map(run.state.requests);
+    for (const { command } of queue) command?.aim?.(run);
+    let isAtRest = scheduler.toRest();
+    let refusals: Map<QueuedCommand, unknown> | undefined;
+    for (const queued of queue) {
+      if (queued.command === undefined) continue;
+      if (queued.waiter) {
         // Overdue timers come first, however many there are.
-        while (!isAtRest) isAtRest = advance.toRest();
-        advance.restedAt = run.machine.steps;
+        while (!isAtRest) isAtRest = scheduler.toRest();
+        scheduler.restedAt = run.machine.steps;
       }
       try {
-        const pending = letter.command(run);
+        const pending = queued.command(run);
         if (pending) await pending;
       } catch (error) {
         if (!(error instanceof ParleyError) || error.code.startsWith('STORE_')) throw error;
-        (refusals ??= new Map()).set(letter, error);
+        (refusals ??= new Map()).set(queued, error);
       }
-      isAtRest = advance.toRest();
+      isAtRest = scheduler.toRest();
     }
-    const claims = advance.claimable.size > 0 && !this.stop?.aborted ? await this.#claim(advance) : [];
+    const claims = scheduler.claimable.size > 0 && !this.stop?.aborted ? await this.#claim(scheduler) : [];
 
     const { unsaved } = run;
     if (unsaved.length > 0) {
       this.#mayOweWork ||= claims.length > 0;
-      if (!(await this.#shelf.save(run))) return false;
+      if (!(await this.#repository.save(run))) return false;
       this.#hasMoved = true;
-      this.#shelf.telemetry?.recordCommit(run.row.process, unsaved, before!);
+      this.#repository.telemetry?.recordCommit(run.row.process, unsaved, before!);
     }
     this.#mayOweWork = this.#hasMoved && run.row.wakeAt === 0;
-    this.#stepsSinceRest = run.machine.steps - advance.restedAt;
-    for (const letter of letters) {
-      const { waiter } = letter;
-      if (refusals?.has(letter)) waiter?.reject(refusals.get(letter));
+    this.#stepsSinceRest = run.machine.steps - scheduler.restedAt;
+    for (const queued of queue) {
+      const { waiter } = queued;
+      if (refusals?.has(queued)) waiter?.reject(refusals.get(queued));
       else if (waiter?.untilRest) this.#resting.push(waiter);
-      else waiter?.resolve(this.#standing(run));
+      else waiter?.resolve(this.#result(run));
     }
-    this.#flights.abortLost(run, held && !isBehind ? unsaved : undefined);
+    this.#jobs.abortLost(run, held && !isBehind ? unsaved : undefined);
     // Steps that were claimed while the others were handed back would have nobody to abort them.
-    if (this.stop === handedBack && claims.length > 0)
+    if (this.stop === jobsReleased && claims.length > 0)
       this.#mailbox.push({ command: releasing(claims.map(([request]) => claimOn(request))), looks: false });
-    else for (const [request, binding] of claims) this.#flights.launch(run, request, binding);
+    else for (const [request, binding] of claims) this.#jobs.launch(run, request, binding);
     if (!isAtRest) this.#mailbox.push({ looks: false });
     return true;
   }
 
   /** A step is ours once the store has the entry that says so. One that a living program has is left to it. */
-  async #claim(advance: Advance): Promise<[Request, Binding][]> {
-    const { run, claimable } = advance;
-    const { store } = this.#shelf;
+  async #claim(scheduler: Scheduler): Promise<[Request, Binding][]> {
+    const { run, claimable } = scheduler;
+    const { store } = this.#repository;
     const claims: [Request, Binding][] = [];
     const living = new Map<string, boolean>();
-    const now = run.program.settings.clock.now();
+    const now = run.deployment.settings.clock.now();
     let worker: string | undefined;
     for (const [request, binding] of claimable) {
       const holder = request.worker;
-      if (holder !== undefined && (!request.isOpen || this.#flights.has(request))) continue;
-      if (holder !== undefined && holder !== this.#shelf.worker) {
+      if (holder !== undefined && (!request.isOpen || this.#jobs.has(request))) continue;
+      if (holder !== undefined && holder !== this.#repository.worker) {
         if (!living.has(holder)) living.set(holder, await store.isAlive(holder));
         if (living.get(holder)) continue;
       }
-      if (!advance.isReady(request, now)) continue;
-      worker ??= await this.#shelf.enlist();
+      if (!scheduler.isReady(request, now)) continue;
+      worker ??= await this.#repository.registerWorker();
       const claim: Move = { type: 'attempted', request: request.id, attempt: request.attempts + 1, worker };
       run.append(claim, now);
       claims.push([request, binding]);
@@ -207,23 +207,23 @@ export class Session {
     return claims;
   }
 
-  #fail(letters: readonly Letter[], error: unknown): void {
-    this.#advance = undefined;
-    for (const { waiter } of letters) waiter?.reject(error);
+  #fail(queue: readonly QueuedCommand[], error: unknown): void {
+    this.#scheduler = undefined;
+    for (const { waiter } of queue) waiter?.reject(error);
     for (const { reject } of this.#resting.splice(0)) reject(error);
     // A finished step must not run again just because the store was away when it finished.
     if (error instanceof ParleyError && passingFailures.includes(error.code)) {
-      this.#undelivered = letters.filter(({ command, waiter }) => command && !waiter);
+      this.#undelivered = queue.filter(({ command, waiter }) => command && !waiter);
       if (this.#mayOweWork && this.#undelivered.length === 0) this.#undelivered.push({ looks: true });
     } else {
-      this.#flights.abandon();
+      this.#jobs.abandon();
     }
-    if (!letters.some(({ waiter }) => waiter)) this.#shelf.report(error, this.#id);
+    if (!queue.some(({ waiter }) => waiter)) this.#repository.report(error, this.#id);
   }
 
-  #standing(run: LiveRun): Standing {
+  #result(run: LiveRun): CommandResult {
     const { wakeAt } = run.row;
-    const isLeft = wakeAt !== undefined && wakeAt <= run.program.settings.clock.now();
+    const isLeft = wakeAt !== undefined && wakeAt <= run.deployment.settings.clock.now();
     return { run: run.view(), hasMoved: this.#hasMoved, isLeft };
   }
 }

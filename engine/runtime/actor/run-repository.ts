@@ -1,6 +1,6 @@
 import { ParleyError } from '../../values/errors.ts';
 import type { Entry } from '../../api/entry.ts';
-import type { Programs } from '../deployment/deployments.ts';
+import type { Deployments } from '../deployment/deployments.ts';
 import type { Settings } from '../deployment/settings.ts';
 import type { Snapshot, Store } from '../../store/contract/store.ts';
 import type { Telemetry } from '../telemetry/telemetry.ts';
@@ -11,9 +11,9 @@ import { headerOf, LiveRun } from './live-run.ts';
 const mostKept = 128;
 
 /** Takes runs out of the store and puts them back. Whoever has taken a run is the only one to hold that copy. */
-export class RunShelf {
+export class RunRepository {
   readonly store: Store;
-  readonly programs: Programs;
+  readonly deployments: Deployments;
   readonly settings: Settings;
   readonly telemetry: Telemetry | undefined;
   /** This program's name in the store, once it has claimed a step. */
@@ -22,9 +22,9 @@ export class RunShelf {
   readonly listeners = new Map<string, Set<() => void>>();
   readonly #kept = new Map<string, LiveRun>();
 
-  constructor(store: Store, programs: Programs, settings: Settings, telemetry?: Telemetry) {
+  constructor(store: Store, deployments: Deployments, settings: Settings, telemetry?: Telemetry) {
     this.store = store;
-    this.programs = programs;
+    this.deployments = deployments;
     this.settings = settings;
     this.telemetry = telemetry;
   }
@@ -56,13 +56,13 @@ export class RunShelf {
   }
 
   async replay(entries: readonly Entry[]): Promise<LiveRun> {
-    return LiveRun.replay(await this.programs.forRun(headerOf(entries)), entries);
+    return LiveRun.replay(await this.deployments.forRun(headerOf(entries)), entries);
   }
 
   /** A snapshot is only a cache: if it cannot be used, the journal is the truth. */
   async #thaw(snapshot: Snapshot, tail: readonly Entry[]): Promise<LiveRun | undefined> {
     try {
-      const run = LiveRun.thaw(await this.programs.forRun(LiveRun.pinnedIn(snapshot)), snapshot);
+      const run = LiveRun.thaw(await this.deployments.forRun(LiveRun.pinnedIn(snapshot)), snapshot);
       run?.catchUp(tail);
       return run;
     } catch {
@@ -82,8 +82,8 @@ export class RunShelf {
     return entries;
   }
 
-  async enlist(): Promise<string> {
-    return (this.worker = await this.store.enlist());
+  async registerWorker(): Promise<string> {
+    return (this.worker = await this.store.registerWorker());
   }
 
   /** For a failure that no caller is there to hear of. */

@@ -1,12 +1,12 @@
 import type { OpenRequest, PendingStep, Run, RunError, RunStatus } from '../../api/run.ts';
 import { shownPrecondition } from '../deployment/process-info.ts';
-import type { Program } from '../deployment/deployment.ts';
+import type { Deployment } from '../deployment/deployment.ts';
 import { recordOf, type Request, type State } from '../../machine/state.ts';
 import type { RunRow } from '../../store/contract/store.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { deepFreeze } from '../../values/json.ts';
 import { foldName } from '../../values/wording.ts';
-import { dutyOf, isWork } from './resolver.ts';
+import { resolverOf, isWork } from './resolver.ts';
 import { kindOf, viewRequest } from './request-view.ts';
 
 /** Puts every request with a deadline before every one without. */
@@ -16,7 +16,7 @@ const noLanes: readonly string[] = [];
 
 /** `unclaimed`, if given, are all the open requests that have no attempt in flight. */
 export function rowOf(
-  program: Program,
+  deployment: Deployment,
   state: State,
   noticeSeq: number,
   unclaimed?: ReadonlySet<Request>,
@@ -29,28 +29,28 @@ export function rowOf(
   let inboxRank = Infinity;
   let lanes: Set<string> | undefined;
   for (const request of unclaimed ?? state.requests.values()) {
-    const duty = dutyOf(program, request);
+    const resolver = resolverOf(deployment, request);
     if (request.incident) {
       status = 'incident';
-    } else if (isWork(duty) && request.retryAt === undefined) {
+    } else if (isWork(resolver) && request.retryAt === undefined) {
       wakeAt = 0;
       isRunnable ||= request.worker === undefined;
       if (status === 'waiting') status = 'running';
     } else {
       wakeAt = Math.min(wakeAt, request.retryAt ?? request.due ?? Infinity);
     }
-    if (!request.incident && !isWork(duty) && request.purpose !== 'rearm') {
+    if (!request.incident && !isWork(resolver) && request.purpose !== 'rearm') {
       count++;
       since = Math.min(since, request.openedAt);
     }
-    if (duty === 'outside' && (kindOf(request) === 'task' || kindOf(request) === 'choice')) {
+    if (resolver === 'outside' && (kindOf(request) === 'task' || kindOf(request) === 'choice')) {
       inboxRank = Math.min(inboxRank, request.due ?? noDeadline + request.openedAt);
       if (request.node.lane !== undefined) (lanes ??= new Set()).add(request.node.lane);
     }
   }
   return {
     id: state.id,
-    process: program.pinned.process,
+    process: deployment.pinned.process,
     key: state.key,
     status,
     updatedAt: state.updatedAt,
@@ -63,14 +63,14 @@ export function rowOf(
   };
 }
 
-export function viewRun(program: Program, state: State, status: RunStatus): Run {
+export function viewRun(deployment: Deployment, state: State, status: RunStatus): Run {
   const open: OpenRequest[] = [];
   const pending: PendingStep[] = [];
   let error: RunError | undefined = state.outcome?.error;
   for (const request of state.requests.values()) {
     error ??= request.incident;
-    if (request.incident || isWork(dutyOf(program, request))) pending.push(viewPending(request));
-    else if (request.purpose !== 'rearm') open.push(viewRequest(program, request));
+    if (request.incident || isWork(resolverOf(deployment, request))) pending.push(viewPending(request));
+    else if (request.purpose !== 'rearm') open.push(viewRequest(deployment, request));
   }
   const main = state.main!;
   const run: { -readonly [Key in keyof Run]: Run[Key] } = {

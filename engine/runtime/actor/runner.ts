@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { ParleyError } from '../../values/errors.ts';
 import type { LiveRun } from './live-run.ts';
-import type { RunShelf } from './run-repository.ts';
-import { Session, type Command, type Standing } from './run-actor.ts';
+import type { RunRepository } from './run-repository.ts';
+import { RunActor, type Command, type CommandResult } from './run-actor.ts';
 
 const pulseMilliseconds = 50;
 /** Every so many pulses, each run with a step in flight is looked up in the store. */
@@ -10,13 +10,13 @@ const pulsesPerLook = 20;
 
 /** Routes each call to its run's mailbox. */
 export class Runner {
-  readonly shelf: RunShelf;
-  readonly #sessions = new Map<string, Session>();
+  readonly repository: RunRepository;
+  readonly #actors = new Map<string, RunActor>();
   readonly #closing = new AbortController();
   #pulse: NodeJS.Timeout | undefined;
 
-  constructor(shelf: RunShelf) {
-    this.shelf = shelf;
+  constructor(repository: RunRepository) {
+    this.repository = repository;
     setMaxListeners(0, this.closed);
   }
 
@@ -29,59 +29,57 @@ export class Runner {
   }
 
   /** Stores a new run and carries it on. */
-  begin(run: LiveRun, untilRest: boolean): Promise<Standing> {
+  begin(run: LiveRun, untilRest: boolean): Promise<CommandResult> {
     return this.#open(run.state.id, run).ask(undefined, untilRest);
   }
 
-  ask(id: string, command: Command | undefined, untilRest: boolean): Promise<Standing> {
-    const session = this.#sessions.get(id) ?? this.#open(id);
+  ask(id: string, command: Command | undefined, untilRest: boolean): Promise<CommandResult> {
+    const actor = this.#actors.get(id) ?? this.#open(id);
     this.checkOpen();
-    session.stop = undefined;
-    return session.ask(command, untilRest);
+    actor.stop = undefined;
+    return actor.ask(command, untilRest);
   }
 
   /** For a worker: once `stop` aborts, no further step is begun, unless somebody else here wants the run. */
-  wake(id: string, stop: AbortSignal): Promise<Standing> {
-    const busy = this.#sessions.get(id);
+  wake(id: string, stop: AbortSignal): Promise<CommandResult> {
+    const busy = this.#actors.get(id);
     if (busy) return busy.ask(undefined, false);
-    const session = this.#open(id);
-    session.stop = stop;
-    return session.ask(undefined, true);
+    const actor = this.#open(id);
+    actor.stop = stop;
+    return actor.ask(undefined, true);
   }
 
   /** Hands back the steps in flight: those begun under `stop`, or all. */
-  async handBack(stop?: AbortSignal): Promise<void> {
-    const sessions = [...this.#sessions.values()].filter(
-      (session) => stop === undefined || session.stop === stop,
-    );
-    await Promise.all(sessions.map((session) => session.handBack()));
+  async releaseJobs(stop?: AbortSignal): Promise<void> {
+    const actors = [...this.#actors.values()].filter((actor) => stop === undefined || actor.stop === stop);
+    await Promise.all(actors.map((actor) => actor.releaseJobs()));
   }
 
   async close(): Promise<void> {
     this.#closing.abort();
-    await this.handBack();
+    await this.releaseJobs();
     clearInterval(this.#pulse);
   }
 
-  #open(id: string, unsaved?: LiveRun): Session {
+  #open(id: string, unsaved?: LiveRun): RunActor {
     this.checkOpen();
-    const session: Session = new Session(id, this.shelf, () => this.#forget(id, session), unsaved);
-    this.#sessions.set(id, session);
+    const actor: RunActor = new RunActor(id, this.repository, () => this.#forget(id, actor), unsaved);
+    this.#actors.set(id, actor);
     (this.#pulse ??= this.#startPulse()).ref();
-    return session;
+    return actor;
   }
 
-  #forget(id: string, session: Session): void {
-    if (this.#sessions.get(id) === session) this.#sessions.delete(id);
-    if (this.#sessions.size === 0) this.#pulse?.unref();
+  #forget(id: string, actor: RunActor): void {
+    if (this.#actors.get(id) === actor) this.#actors.delete(id);
+    if (this.#actors.size === 0) this.#pulse?.unref();
   }
 
   #startPulse(): NodeJS.Timeout {
     let count = 0;
     return setInterval(() => {
       const looks = ++count % pulsesPerLook === 0;
-      for (const session of this.#sessions.values()) session.pulse(this.shelf.settings.clock.now(), looks);
-      if (this.#sessions.size > 0) return;
+      for (const actor of this.#actors.values()) actor.pulse(this.repository.settings.clock.now(), looks);
+      if (this.#actors.size > 0) return;
       clearInterval(this.#pulse);
       this.#pulse = undefined;
     }, pulseMilliseconds);

@@ -5,7 +5,7 @@ import type { Request } from '../../machine/state.ts';
 import type { JsonObject } from '../../values/json.ts';
 import { Attempt } from './attempt.ts';
 import { compute, hasTurned } from './computed.ts';
-import { dutyOf } from './resolver.ts';
+import { resolverOf } from './resolver.ts';
 import { faultOf } from './incident.ts';
 import type { LiveRun } from './live-run.ts';
 
@@ -31,7 +31,7 @@ class Line<T> {
 }
 
 /** Does for a run all that needs no waiting: conditions, calls, pure functions and timers that are due. */
-export class Advance {
+export class Scheduler {
   readonly run: LiveRun;
   /** Steps for handlers and judges that may touch the world, and so must be claimed in the store first. */
   readonly claimable = new Map<Request, Binding>();
@@ -50,7 +50,7 @@ export class Advance {
   constructor(
     run: LiveRun,
     holds?: (request: Request) => boolean,
-    now = (): number => run.program.settings.clock.now(),
+    now = (): number => run.deployment.settings.clock.now(),
   ) {
     this.run = run;
     this.#now = now;
@@ -82,16 +82,16 @@ export class Advance {
   }
 
   #sort(): void {
-    const { fresh, program } = this.run;
+    const { fresh, deployment } = this.run;
     if (fresh.length === 0) return;
     this.run.fresh = [];
     for (const request of fresh) {
-      const duty = dutyOf(program, request);
-      if (duty === 'clock') this.#noteIfOverdue(request);
-      if (duty === 'engine') this.#computed.push(request);
-      else if (typeof duty === 'string' || duty.call === undefined) continue;
-      else if (duty.pure) this.#pure.push([request, duty]);
-      else this.claimable.set(request, duty);
+      const resolver = resolverOf(deployment, request);
+      if (resolver === 'clock') this.#noteIfOverdue(request);
+      if (resolver === 'engine') this.#computed.push(request);
+      else if (typeof resolver === 'string' || resolver.call === undefined) continue;
+      else if (resolver.pure) this.#pure.push([request, resolver]);
+      else this.claimable.set(request, resolver);
     }
   }
 
@@ -115,7 +115,7 @@ export class Advance {
   }
 
   #haltsAtLimit(request: Request, now: number): boolean {
-    const { steps } = this.run.program.settings.limits;
+    const { steps } = this.run.deployment.settings.limits;
     if (this.run.machine.steps - this.restedAt <= steps) return false;
     const message = `the run has taken ${steps} steps without waiting for anybody (a large result counts as several), which looks like an endless loop. Mend the loop, or raise limits.steps; a retry allows as many again.`;
     this.run.append(faultOf(request, request.attempts, new ParleyError('LIMIT_EXCEEDED', message), ''), now);
@@ -136,17 +136,17 @@ export class Advance {
   }
 
   #watch(now: number): boolean {
-    const { state, program } = this.run;
+    const { state, deployment } = this.run;
     for (const request of state.watching) {
       const watched = (this.#watched ??= new Map());
-      const { data } = request.region.frame;
+      const { data } = request.flowScope.variables;
       if (
         watched.get(request) === data ||
-        dutyOf(program, request) !== 'watch' ||
+        resolverOf(deployment, request) !== 'watch' ||
         !this.isReady(request, now)
       )
         continue;
-      if (this.#resolveBy(request, now, () => (hasTurned(program, request, now) ? {} : undefined))) {
+      if (this.#resolveBy(request, now, () => (hasTurned(deployment, request, now) ? {} : undefined))) {
         watched.delete(request);
         return true;
       }
@@ -159,14 +159,14 @@ export class Advance {
   #onlyWatches(): boolean {
     return [...this.run.state.watching].every(
       (request) =>
-        !request.incident && dutyOf(this.run.program, request) === 'watch' && !this.#holds?.(request),
+        !request.incident && resolverOf(this.run.deployment, request) === 'watch' && !this.#holds?.(request),
     );
   }
 
   #compute(now: number): boolean {
     const request = this.#computed.shift();
     if (request && this.isReady(request, now))
-      this.#resolveBy(request, now, () => compute(this.run.program, request, now));
+      this.#resolveBy(request, now, () => compute(this.run.deployment, request, now));
     return request !== undefined;
   }
 
@@ -179,7 +179,7 @@ export class Advance {
       let isOver = false;
       const tell = (note: Move): void => (isOver ? undefined : run.append(note, now));
       const attempt = new Attempt(
-        run.program,
+        run.deployment,
         run.state.id,
         request,
         binding,
@@ -227,7 +227,9 @@ export class Advance {
   /** A retry that is due stays among the timed until it is claimed, here or by a program with its binding. */
   #isQueued(request: Request): boolean {
     if (request.retryAt === undefined) return false;
-    return this.claimable.has(request) || (dutyOf(this.run.program, request) as Binding).call === undefined;
+    return (
+      this.claimable.has(request) || (resolverOf(this.run.deployment, request) as Binding).call === undefined
+    );
   }
 }
 

@@ -8,7 +8,7 @@ import { didYouMean, show } from '../../values/wording.ts';
 import type { Source } from './sources.ts';
 
 /** Diagrams and decisions that refer to each other: today's files, or those that a run began on. */
-export class Library {
+export class Definitions {
   readonly diagrams: Diagram[] = [];
   readonly processes = new Map<string, Process>();
   readonly globalTasks = new Map<string, GlobalTask & { readonly file: string }>();

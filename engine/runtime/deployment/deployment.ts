@@ -10,8 +10,8 @@ import type { Stepper } from '../../machine/stepper/stepper.ts';
 import { own, type JsonSchema } from '../../values/json.ts';
 import { fitsSlot } from './binding-rules.ts';
 import type { BoundFunction } from './binding-table.ts';
-import type { Catalog } from './loaded-definitions.ts';
-import type { Library } from './definitions.ts';
+import type { LoadedDefinitions } from './loaded-definitions.ts';
+import type { Definitions } from './definitions.ts';
 import type { Settings } from './settings.ts';
 
 /** A function ready to be called, with the guards around it (outermost first) and its whole policy. */
@@ -37,14 +37,14 @@ export interface Pinned {
 type Feel = typeof import('../../model/feel/feel.ts');
 
 /** One process and all that it can reach, with the bindings that this Parley can offer it. */
-export class Program implements Plan {
+export class Deployment implements Plan {
   readonly pinned: Pinned;
   readonly rules: Rules;
-  readonly library: Library;
+  readonly definitions: Definitions;
   readonly settings: Settings;
   /** The process that is started comes first. */
   readonly processes: readonly Process[];
-  readonly #catalog: Catalog;
+  readonly #loaded: LoadedDefinitions;
   readonly #schemas: ReadonlyMap<string, ProcessSchemas>;
   readonly #bindings = new Map<Node, Partial<Record<FunctionSlot, Binding>>>();
   readonly #decisions = new Map<Node, Decision>();
@@ -55,33 +55,34 @@ export class Program implements Plan {
 
   /** `schemas` are the user's, as they were when the run began. */
   static async load(
-    catalog: Catalog,
-    library: Library,
+    loaded: LoadedDefinitions,
+    definitions: Definitions,
     pinned: Pinned,
     schemas: ReadonlyMap<string, ProcessSchemas>,
-  ): Promise<Program> {
-    const program = new Program(catalog, library, pinned, schemas);
-    for (const process of program.processes) {
-      program.#steppers.set(process, await library.stepper(process, catalog.settings.rememberMoves));
-      if ([...process.nodes.values()].some(hasFeel)) program.#feel = await import('../../model/feel/feel.ts');
+  ): Promise<Deployment> {
+    const deployment = new Deployment(loaded, definitions, pinned, schemas);
+    for (const process of deployment.processes) {
+      deployment.#steppers.set(process, await definitions.stepper(process, loaded.settings.rememberMoves));
+      if ([...process.nodes.values()].some(hasFeel))
+        deployment.#feel = await import('../../model/feel/feel.ts');
     }
-    return program;
+    return deployment;
   }
 
   private constructor(
-    catalog: Catalog,
-    library: Library,
+    loaded: LoadedDefinitions,
+    definitions: Definitions,
     pinned: Pinned,
     schemas: ReadonlyMap<string, ProcessSchemas>,
   ) {
-    this.#catalog = catalog;
+    this.#loaded = loaded;
     this.#schemas = schemas;
-    this.settings = catalog.settings;
-    this.library = library;
+    this.settings = loaded.settings;
+    this.definitions = definitions;
     this.pinned = pinned;
     this.rules = rulesOf(pinned.format);
     this.processes = reachable(
-      library,
+      definitions,
       pinned.process,
       ({ process, id }) => own(pinned.bound, process.id)?.handler?.includes(id) === true,
     );
@@ -92,7 +93,7 @@ export class Program implements Plan {
       for (const node of process.nodes.values()) {
         this.#bind(node, (slot) => bound.get(slot)?.has(node.id) === true);
         if (node.type === 'call') this.#called.add(this.callee(node));
-        const found = node.decision && library.findDecision(node);
+        const found = node.decision && definitions.findDecision(node);
         if (found && 'decision' in found) this.#decisions.set(node, found.decision);
       }
     }
@@ -100,7 +101,7 @@ export class Program implements Plan {
 
   /** The header alone says whose binding counts: nothing falls back from the user's to a bundled one. */
   #bind(node: Node, wasBound: (slot: Slot) => boolean): void {
-    const { settings, bundledBindings } = this.#catalog;
+    const { settings, bundledBindings } = this.#loaded;
     const [users, bundled] = [settings.bindings, bundledBindings].map((table) =>
       table.get(node.process.id)?.get(node.id),
     );
@@ -139,12 +140,12 @@ export class Program implements Plan {
   }
 
   process(id: string): Process {
-    return this.library.processes.get(id)!;
+    return this.definitions.processes.get(id)!;
   }
 
   /** The bundle whose handlers serve this process, whoever drew its diagram. */
   bundleOf({ id }: Process): Bundle | undefined {
-    return this.#catalog.bundles.get(id);
+    return this.#loaded.bundles.get(id);
   }
 
   stepper(process: Process): Stepper {
@@ -160,11 +161,11 @@ export class Program implements Plan {
   }
 
   callee(call: Node): Process | undefined {
-    return this.isBound(call, 'handler') ? undefined : this.library.processes.get(call.callee!);
+    return this.isBound(call, 'handler') ? undefined : this.definitions.processes.get(call.callee!);
   }
 
   globalTask({ callee }: Node): GlobalTask | undefined {
-    return callee === undefined ? undefined : this.library.globalTasks.get(callee);
+    return callee === undefined ? undefined : this.definitions.globalTasks.get(callee);
   }
 
   standsIn(call: Node): boolean {
@@ -196,17 +197,21 @@ export class Program implements Plan {
   }
 
   #schemasOf(process: string): [ProcessSchemas | undefined, ProcessSchemas | undefined] {
-    return [this.#schemas.get(process), own(this.#catalog.bundles.get(process)?.schemas, process)];
+    return [this.#schemas.get(process), own(this.#loaded.bundles.get(process)?.schemas, process)];
   }
 }
 
 /** A process, the processes that it calls, and the pools that it sends messages to. */
-export function reachable(library: Library, id: string, isStoodIn: (call: Node) => boolean): Process[] {
-  const found = new Set([library.processes.get(id)!]);
+export function reachable(
+  definitions: Definitions,
+  id: string,
+  isStoodIn: (call: Node) => boolean,
+): Process[] {
+  const found = new Set([definitions.processes.get(id)!]);
   for (const process of found) {
     for (const node of process.nodes.values()) {
       const callee =
-        node.callee === undefined || isStoodIn(node) ? undefined : library.processes.get(node.callee);
+        node.callee === undefined || isStoodIn(node) ? undefined : definitions.processes.get(node.callee);
       if (callee) found.add(callee);
       for (const recipient of node.recipients) found.add(recipient.process);
     }

@@ -5,36 +5,36 @@ import { journalFormat } from '../../journal/formats.ts';
 import type { Process } from '../../model/model.ts';
 import type { Store } from '../../store/contract/store.ts';
 import { didYouMean, listOf, show } from '../../values/wording.ts';
-import type { Catalog } from './loaded-definitions.ts';
-import { Library } from './definitions.ts';
-import { Program, reachable, type Pinned } from './deployment.ts';
+import type { LoadedDefinitions } from './loaded-definitions.ts';
+import { Definitions } from './definitions.ts';
+import { Deployment, reachable, type Pinned } from './deployment.ts';
 import { sourceOf, type Source } from './sources.ts';
 
-const mostPrograms = 200;
+const mostDeployments = 200;
 
 /** Finds the program for a new run, from today's files, or for a stored one, from those it began on. */
-export class Programs {
-  readonly #catalog: Catalog;
+export class Deployments {
+  readonly #loaded: LoadedDefinitions;
   readonly #store: Pick<Store, 'source' | 'keepSources'>;
-  readonly #todays = new Map<string, Promise<Program>>();
-  readonly #byPin = new Map<string, Promise<Program>>();
-  readonly #edited = new Map<string, ReturnType<Programs['forEdited']>>();
+  readonly #todays = new Map<string, Promise<Deployment>>();
+  readonly #byPin = new Map<string, Promise<Deployment>>();
+  readonly #edited = new Map<string, ReturnType<Deployments['forEdited']>>();
 
-  constructor(catalog: Catalog, store: Pick<Store, 'source' | 'keepSources'>) {
-    this.#catalog = catalog;
+  constructor(loaded: LoadedDefinitions, store: Pick<Store, 'source' | 'keepSources'>) {
+    this.#loaded = loaded;
     this.#store = store;
   }
 
   /** Its sources are in the store by the time it is given. */
-  forNewRun(process: string): Promise<Program> {
+  forNewRun(process: string): Promise<Deployment> {
     return remembered(this.#todays, process, async () => {
-      const { pinned, sources } = pin(this.#catalog, { process, format: journalFormat });
+      const { pinned, sources } = pin(this.#loaded, { process, format: journalFormat });
       await this.#store.keepSources(new Map(sources.map(({ hash, text }) => [hash, text])));
       return this.forRun(pinned);
     });
   }
 
-  forRun({ format, process, sources, bound }: Pinned): Promise<Program> {
+  forRun({ format, process, sources, bound }: Pinned): Promise<Deployment> {
     const pinned = { format, process, sources, bound };
     return remembered(this.#byPin, JSON.stringify(pinned), () => this.#load(pinned));
   }
@@ -47,24 +47,24 @@ export class Programs {
     run: Pick<Pinned, 'process' | 'format'>,
     boundOf: (process: Process, today: Bound[string]) => Bound[string],
     schemas?: Source,
-  ): Promise<{ readonly program: Program; readonly sources: readonly Source[] }> {
-    const { pinned, sources } = pin(this.#catalog, run, boundOf, schemas);
+  ): Promise<{ readonly deployment: Deployment; readonly sources: readonly Source[] }> {
+    const { pinned, sources } = pin(this.#loaded, run, boundOf, schemas);
     return remembered(this.#edited, JSON.stringify(pinned), async () => {
-      const program = await Program.load(
-        this.#catalog,
-        this.#catalog.library,
+      const deployment = await Deployment.load(
+        this.#loaded,
+        this.#loaded.definitions,
         pinned,
         schemasIn(sources.find(({ kind }) => kind === 'schemas')?.text),
       );
-      return { program, sources };
+      return { deployment, sources };
     });
   }
 
-  async #load(pinned: Pinned): Promise<Program> {
-    const catalog = this.#catalog;
-    const today = catalog.library.processes.has(pinned.process) ? pin(catalog, pinned) : undefined;
+  async #load(pinned: Pinned): Promise<Deployment> {
+    const loaded = this.#loaded;
+    const today = loaded.definitions.processes.has(pinned.process) ? pin(loaded, pinned) : undefined;
     const isCurrent = JSON.stringify(today?.pinned) === JSON.stringify(pinned);
-    const library = isCurrent ? catalog.library : new Library();
+    const definitions = isCurrent ? loaded.definitions : new Definitions();
     let schemas = new Map<string, ProcessSchemas>();
     for (const [index, ref] of pinned.sources.entries()) {
       const text = isCurrent ? today!.sources[index]!.text : await this.#store.source(ref.hash);
@@ -76,9 +76,9 @@ export class Programs {
         );
       }
       if (ref.kind === 'schemas') schemas = schemasIn(text);
-      else if (!isCurrent) await library.add({ ...ref, text });
+      else if (!isCurrent) await definitions.add({ ...ref, text });
     }
-    return Program.load(catalog, library, pinned, schemas);
+    return Deployment.load(loaded, definitions, pinned, schemas);
   }
 }
 
@@ -89,7 +89,7 @@ function schemasIn(text = '[]'): Map<string, ProcessSchemas> {
 function remembered<T>(cache: Map<string, Promise<T>>, key: string, make: () => Promise<T>): Promise<T> {
   let value = cache.get(key);
   if (value === undefined) {
-    if (cache.size >= mostPrograms) cache.delete(cache.keys().next().value!);
+    if (cache.size >= mostDeployments) cache.delete(cache.keys().next().value!);
     cache.set(key, (value = make()));
     value.catch(() => cache.delete(key));
   }
@@ -97,13 +97,13 @@ function remembered<T>(cache: Map<string, Promise<T>>, key: string, make: () => 
 }
 
 function pin(
-  { library, settings, supplied }: Catalog,
+  { definitions, settings, supplied }: LoadedDefinitions,
   { process: id, format }: Pick<Pinned, 'process' | 'format'>,
   boundOf = (_: Process, today: Bound[string]): Bound[string] => today,
   earlierSchemas?: Source,
 ): { pinned: Pinned; sources: Source[] } {
-  if (!library.processes.has(id)) {
-    const known = [...library.processes.keys()];
+  if (!definitions.processes.has(id)) {
+    const known = [...definitions.processes.keys()];
     const hint =
       didYouMean(String(id), known) || (supplied.size === 0 ? ' No diagram of yours is loaded.' : '');
     throw new ParleyError(
@@ -119,18 +119,18 @@ function pin(
     return slots.get(process)!;
   };
   const processes = reachable(
-    library,
+    definitions,
     id,
     (call) => slotsOf(call.process).handler?.includes(call.id) === true,
   );
   const files = new Set(processes.map(({ file }) => file));
   for (const node of processes.flatMap(({ nodes }) => [...nodes.values()])) {
-    const decision = node.decision && library.findDecision(node);
+    const decision = node.decision && definitions.findDecision(node);
     if (decision && 'decision' in decision) files.add(decision.file);
-    const task = node.callee === undefined ? undefined : library.globalTasks.get(node.callee);
+    const task = node.callee === undefined ? undefined : definitions.globalTasks.get(node.callee);
     if (task) files.add(task.file);
   }
-  const sources = [...files].map((file) => library.sources.get(file)!);
+  const sources = [...files].map((file) => definitions.sources.get(file)!);
   const schemas = processes.flatMap((process) =>
     settings.schemas.has(process.id) ? [[process.id, settings.schemas.get(process.id)]] : [],
   );

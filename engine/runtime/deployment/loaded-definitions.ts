@@ -10,7 +10,7 @@ import { readText } from '../../values/read-file.ts';
 import { didYouMean, show } from '../../values/wording.ts';
 import { bindingFaults } from './binding-rules.ts';
 import { bindingTable, type BindingTable } from './binding-table.ts';
-import { decisionFileOf, Library } from './definitions.ts';
+import { decisionFileOf, Definitions } from './definitions.ts';
 import type { Settings } from './settings.ts';
 import {
   findFiles,
@@ -30,9 +30,9 @@ export interface Bundled {
 }
 
 /** Today's diagrams and bindings. It can be used only if it has no faults. */
-export interface Catalog {
+export interface LoadedDefinitions {
   readonly settings: Settings;
-  readonly library: Library;
+  readonly definitions: Definitions;
   /** The ids of the processes in the user's own files. */
   readonly supplied: ReadonlySet<string>;
   readonly bundles: ReadonlyMap<string, Bundle>;
@@ -40,41 +40,48 @@ export interface Catalog {
   readonly faults: readonly Fault[];
 }
 
-export async function loadCatalog(
+export async function loadDefinitions(
   settings: Settings,
   { folder, bundles }: Bundled,
   onUnreadable: OnUnreadable = stopLoading,
-): Promise<Catalog> {
+): Promise<LoadedDefinitions> {
   const files = await findFiles(settings.diagrams, onUnreadable);
-  const library = new Library();
+  const definitions = new Definitions();
   for (const file of files.diagrams) {
     await readText(file)
-      .then((text) => library.add(sourceOf('diagram', file, text)))
+      .then((text) => definitions.add(sourceOf('diagram', file, text)))
       .catch(onUnreadable);
   }
-  const supplied = new Set(library.processes.keys());
+  const supplied = new Set(definitions.processes.keys());
   for (const { name, process } of bundles) {
-    if (!supplied.has(process)) library.addDiagram(...(await bundledDiagram(folder, name)));
+    if (!supplied.has(process)) definitions.addDiagram(...(await bundledDiagram(folder, name)));
   }
 
   const faults = [
-    ...library.faults,
-    ...bindingFaults(library.processes, settings.bindings, settings.schemas),
+    ...definitions.faults,
+    ...bindingFaults(definitions.processes, settings.bindings, settings.schemas),
   ];
-  for (const process of library.processes.values()) {
+  for (const process of definitions.processes.values()) {
     for (const node of process.nodes.values()) {
       const { handler, judge } = settings.bindings.get(process.id)?.get(node.id) ?? {};
       const fault =
         node.callee !== undefined && !handler
-          ? callFault(node, library, settings, faults.length < mostHints)
+          ? callFault(node, definitions, settings, faults.length < mostHints)
           : node.decision &&
             !(node.type === 'task' ? handler : judge) &&
-            (await decisionFault(node, library, files).catch(onUnreadable));
+            (await decisionFault(node, definitions, files).catch(onUnreadable));
       if (fault) faults.push(fault);
     }
   }
   const byProcess = new Map(bundles.map((bundle) => [bundle.process, bundle]));
-  return { settings, library, supplied, bundles: byProcess, bundledBindings: bindingTable(bundles), faults };
+  return {
+    settings,
+    definitions,
+    supplied,
+    bundles: byProcess,
+    bundledBindings: bindingTable(bundles),
+    faults,
+  };
 }
 
 const bundledDiagrams = new Map<string, [Source, Diagram]>();
@@ -92,7 +99,7 @@ export async function bundledDiagram(folder: string, name: string): Promise<[Sou
 
 function callFault(
   node: Node,
-  { processes, globalTasks }: Library,
+  { processes, globalTasks }: Definitions,
   { missingCalls }: Settings,
   hints: boolean,
 ): Fault | undefined {
@@ -110,14 +117,18 @@ function callFault(
   return faultAt(node, 'MISSING_CALLEE', `${problem}.${hint} ${advice}`);
 }
 
-async function decisionFault(node: Node, library: Library, files: FoundFiles): Promise<Fault | undefined> {
+async function decisionFault(
+  node: Node,
+  definitions: Definitions,
+  files: FoundFiles,
+): Promise<Fault | undefined> {
   const named = decisionFileOf(node);
   const beside = async (folder: string): Promise<string[]> =>
     (await readdir(folder)).filter(isDecisionFile).map((name) => join(folder, name));
   for (const file of named === undefined
     ? [...files.decisions, ...(await beside(dirname(node.process.file)))]
     : [named]) {
-    if (library.sources.has(file)) continue;
+    if (definitions.sources.has(file)) continue;
     const real = await realpath(file).catch(() => undefined);
     if (real === undefined || !files.folders.some((folder) => isInside(folder, real))) {
       return faultAt(
@@ -126,8 +137,8 @@ async function decisionFault(node: Node, library: Library, files: FoundFiles): P
         `expected ${show(file)} to be a file inside the folders of the diagrams, but there is none there.`,
       );
     }
-    await library.add(sourceOf('decision', file, await readText(real)));
+    await definitions.add(sourceOf('decision', file, await readText(real)));
   }
-  const found = library.findDecision(node);
+  const found = definitions.findDecision(node);
   return 'decision' in found ? undefined : found;
 }

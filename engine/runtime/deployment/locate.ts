@@ -1,7 +1,7 @@
 import { locateIn, type Location } from '../../journal/request-id.ts';
 import type { Node, Process } from '../../model/model.ts';
 import { own } from '../../values/json.ts';
-import type { Program } from './deployment.ts';
+import type { Deployment } from './deployment.ts';
 
 /** Old ids of elements and flows, and their new ones. */
 export type Renames = Readonly<Record<string, string>>;
@@ -12,13 +12,17 @@ export function renamedIn({ nodes, flows }: Process, id: string, renames: Rename
 }
 
 /** Finds a request in these diagrams. */
-export function locate(program: Program, request: string, renames: Renames = {}): Location<Process, Node> {
+export function locate(
+  deployment: Deployment,
+  request: string,
+  renames: Renames = {},
+): Location<Process, Node> {
   return locateIn<Process, Node>(
     {
-      main: program.processes[0],
-      process: (id) => program.library.processes.get(id),
+      main: deployment.processes[0],
+      process: (id) => deployment.definitions.processes.get(id),
       node: ({ nodes }, id) => nodes.get(id),
-      callee: (call) => program.callee(call),
+      callee: (call) => deployment.callee(call),
       renamed: (process, id) => renamedIn(process, id, renames),
     },
     request,

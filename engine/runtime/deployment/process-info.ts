@@ -2,10 +2,15 @@ import type { ProcessInfo } from '../../api/parley.ts';
 import type { Precondition } from '../../api/run.ts';
 import type { Check, Process } from '../../model/model.ts';
 import { own } from '../../values/json.ts';
-import type { Catalog } from './loaded-definitions.ts';
+import type { LoadedDefinitions } from './loaded-definitions.ts';
 
-export function describeProcesses({ library, settings, supplied, bundles }: Catalog): ProcessInfo[] {
-  const processes = [...library.processes.values()];
+export function describeProcesses({
+  definitions,
+  settings,
+  supplied,
+  bundles,
+}: LoadedDefinitions): ProcessInfo[] {
+  const processes = [...definitions.processes.values()];
   const callsOf = ({ nodes }: Process): string[] => [
     ...new Set([...nodes.values()].flatMap(({ callee }) => callee || [])),
   ];

@@ -1,5 +1,5 @@
 import type { ProcessTrace } from '../../api/parley.ts';
-import type { Library } from '../deployment/definitions.ts';
+import type { Definitions } from '../deployment/definitions.ts';
 import type { Observer } from '../../machine/execution-context.ts';
 import type { Flow, Node, Process } from '../../model/model.ts';
 
@@ -16,7 +16,7 @@ export interface Coverage {
 }
 
 /** Where tokens have been, over any number of runs on one library. */
-export class Footprints {
+export class CoverageTracker {
   readonly #passed = new Set<Node | Flow>();
   readonly observer: Observer = (_, part) => void this.#passed.add(part);
 
@@ -27,13 +27,13 @@ export class Footprints {
     return this.#passed.has(host?.compensation ?? part);
   }
 
-  traces(library: Library, processes: Iterable<Process>): ProcessTrace[] {
+  traces(definitions: Definitions, processes: Iterable<Process>): ProcessTrace[] {
     const ids = (parts: Iterable<Node | Flow>): string[] =>
       [...parts].filter((part) => this.has(part)).map(({ id }) => id);
     return [...processes].map(({ id: process, name, file, nodes, flows }) => ({
       process,
       name,
-      xml: library.sources.get(file)!.text,
+      xml: definitions.sources.get(file)!.text,
       elements: ids(nodes.values()),
       flows: ids(flows.values()),
     }));

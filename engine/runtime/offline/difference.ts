@@ -2,7 +2,7 @@ import { describeEntry } from '../../journal/entry-sentence.ts';
 import { RequestHistory } from '../../journal/request-history.ts';
 import { isConsequence, type Entry } from '../../api/entry.ts';
 import { elementIn } from '../../journal/request-id.ts';
-import type { Program } from '../deployment/deployment.ts';
+import type { Deployment } from '../deployment/deployment.ts';
 import { placeOf } from '../../model/faults.ts';
 import { isList, isObject, own, type Json, type JsonObject } from '../../values/json.ts';
 import { locate } from '../deployment/locate.ts';
@@ -19,8 +19,8 @@ export interface Difference {
 }
 
 /** Like `aboutRequest`, for a request that may not be open, or not in the diagram at all. */
-export function aboutAddress(program: Program, request: string, sentence: string): string {
-  const { node, calls } = locate(program, request);
+export function aboutAddress(deployment: Deployment, request: string, sentence: string): string {
+  const { node, calls } = locate(deployment, request);
   return [
     `${node ? placeOf(node) : elementIn(request)}: ${sentence}`,
     ...calls
@@ -31,13 +31,13 @@ export function aboutAddress(program: Program, request: string, sentence: string
 }
 
 /** An entry on one line. */
-export function sentenceOf(program: Program, entry: Entry, journal: readonly Entry[]): string {
-  const around = { nameOf: flowNames(program), requests: new RequestHistory(journal) };
+export function sentenceOf(deployment: Deployment, entry: Entry, journal: readonly Entry[]): string {
+  const around = { nameOf: flowNames(deployment), requests: new RequestHistory(journal) };
   return describeEntry(entry, around).replace(/:?\n[^]*/, '.');
 }
 
 /** Gives a flow's id its label. */
-function flowNames({ processes }: Program): (id: string) => string {
+function flowNames({ processes }: Deployment): (id: string) => string {
   return (id) => {
     const name = processes.find(({ flows }) => flows.has(id))?.flows.get(id)!.name;
     return name ? `"${name}" (${id})` : id;
@@ -88,7 +88,7 @@ function requestOf(entry: Entry | undefined): string | undefined {
 
 /** `remarks` are asked for only if there is a difference, and follow it. */
 export function firstDifference(
-  program: Program,
+  deployment: Deployment,
   recording: readonly Entry[],
   replayed: readonly Entry[],
   remarks: () => readonly string[],
@@ -98,11 +98,11 @@ export function firstDifference(
     const [one, other] = [expected[at], found[at]];
     if (one && other && isSameJson(essenceOf(one), essenceOf(other))) continue;
     const sentence = (entry: Entry | undefined): string =>
-      entry ? sentenceOf(program, entry, [...recording, ...replayed]) : 'nothing more.';
+      entry ? sentenceOf(deployment, entry, [...recording, ...replayed]) : 'nothing more.';
     const isSameStep = one && other && one.type === other.type && requestOf(one) === requestOf(other);
     const isNew =
       requestOf(other) !== undefined && !expected.some((entry) => requestOf(entry) === requestOf(other));
-    return differenceAt(program, {
+    return differenceAt(deployment, {
       request: isNew ? requestOf(other) : (requestOf(one) ?? requestOf(other)),
       heading: one
         ? `the run leaves the recording at entry ${one.seq}.`
@@ -122,7 +122,7 @@ function contentOf(entry: Entry): JsonObject {
 }
 
 export function differenceAt(
-  program: Program,
+  deployment: Deployment,
   parts: Omit<Difference, 'message'> & {
     readonly heading: string;
     readonly diff?: string;
@@ -137,7 +137,9 @@ export function differenceAt(
     ...remarks,
   ];
   const place =
-    request === undefined ? `${program.pinned.process}: ${heading}` : aboutAddress(program, request, heading);
+    request === undefined
+      ? `${deployment.pinned.process}: ${heading}`
+      : aboutAddress(deployment, request, heading);
   return {
     ...(request !== undefined && { request }),
     expected,

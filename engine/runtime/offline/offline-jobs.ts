@@ -1,11 +1,11 @@
 import type { Binding } from '../deployment/deployment.ts';
 import type { Request } from '../../machine/state.ts';
-import type { Advance } from '../actor/scheduler.ts';
-import { Flights } from '../actor/active-jobs.ts';
+import type { Scheduler } from '../actor/scheduler.ts';
+import { ActiveJobs } from '../actor/active-jobs.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 
 interface Held {
-  readonly flights: Flights;
+  readonly jobs: ActiveJobs;
   readonly sent: ((run: LiveRun) => void | Promise<void>)[];
   wake: (() => void) | undefined;
 }
@@ -13,7 +13,7 @@ interface Held {
 const noStore = { journal: async (): Promise<never[]> => [], telemetry: undefined };
 
 /** Handlers and judges that really run, side by side, while what they send waits until it is asked for. */
-export class StepsInFlight {
+export class OfflineJobs {
   readonly #run: LiveRun;
   readonly #held = new Map<Request, Held>();
 
@@ -29,15 +29,15 @@ export class StepsInFlight {
     const run = this.#run;
     run.append(
       { type: 'attempted', request: request.id, attempt: request.attempts + 1, worker: 'replay' },
-      run.program.settings.clock.now(),
+      run.deployment.settings.clock.now(),
     );
-    const flights = new Flights(noStore, (command) => {
+    const jobs = new ActiveJobs(noStore, (command) => {
       held.sent.push(command);
       held.wake?.();
     });
-    const held: Held = { flights, sent: [], wake: undefined };
+    const held: Held = { jobs, sent: [], wake: undefined };
     this.#held.set(request, held);
-    flights.launch(run, request, binding);
+    jobs.launch(run, request, binding);
   }
 
   /** Appends the next thing that a step sends: a note, or its outcome. */
@@ -48,24 +48,24 @@ export class StepsInFlight {
     if (!request.isOpen || request.worker === undefined) this.#held.delete(request);
   }
 
-  async land(request: Request): Promise<void> {
+  async runToOutcome(request: Request): Promise<void> {
     while (this.has(request)) await this.takeNext(request);
   }
 
   /** Runs the steps that wait to be claimed, one after another. False if there were none. */
-  async runClaimable(advance: Advance, now: number): Promise<boolean> {
+  async runClaimable(scheduler: Scheduler, now: number): Promise<boolean> {
     let hasRun = false;
-    for (const [request, binding] of advance.claimable) {
-      advance.claimable.delete(request);
-      if (!advance.isReady(request, now)) continue;
+    for (const [request, binding] of scheduler.claimable) {
+      scheduler.claimable.delete(request);
+      if (!scheduler.isReady(request, now)) continue;
       this.launch(request, binding);
-      await this.land(request);
+      await this.runToOutcome(request);
       hasRun = true;
     }
     return hasRun;
   }
 
   abort(): void {
-    for (const { flights } of this.#held.values()) flights.abandon();
+    for (const { jobs } of this.#held.values()) jobs.abandon();
   }
 }

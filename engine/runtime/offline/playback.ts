@@ -2,25 +2,25 @@ import { messageOf } from '../../values/errors.ts';
 import { isConsequence, type Entry, type Move, type Resolved, type Timed } from '../../api/entry.ts';
 import type { PlainEntry } from '../../journal/migrations.ts';
 import type { Request } from '../../machine/state.ts';
-import { Advance } from '../actor/scheduler.ts';
-import { dutyOf } from '../actor/resolver.ts';
+import { Scheduler } from '../actor/scheduler.ts';
+import { resolverOf } from '../actor/resolver.ts';
 import type { LiveRun } from '../actor/live-run.ts';
-import { Script } from './recording-index.ts';
-import { StepsInFlight } from './offline-jobs.ts';
+import { RecordingIndex } from './recording-index.ts';
+import { OfflineJobs } from './offline-jobs.ts';
 
 /** A recorded move on a request. */
-export type Cue = Entry & Move & { readonly request: string };
+export type RecordedMove = Entry & Move & { readonly request: string };
 
 /** How a recording is played: what is taken from it, and what is done again. */
-export interface Direction {
+export interface ReplayPolicy {
   /** Whether today's handlers and judges run, and files are looked for. */
   readonly isLive: boolean;
   /** Whether a timer may fire that did not in the recording. */
   readonly firesTimers: boolean;
   /** Whether the recording stands in for the engine at this request, or in this move. */
-  trusts(request: Request, cue?: Cue): boolean;
+  trusts(request: Request, recordedMove?: RecordedMove): boolean;
   /** What a recorded answer from outside comes to today. It throws if that would be refused. */
-  answer(request: Request, cue: Resolved): Resolved;
+  answer(request: Request, recordedMove: Resolved): Resolved;
   /** Told of the virtual time whenever it moves. */
   onTime?(now: number): void;
 }
@@ -32,12 +32,12 @@ export interface Direction {
 export class Playback {
   readonly run: LiveRun;
   /** Why today's request would not take a recorded move. */
-  readonly objections = new Map<Cue, string>();
-  readonly #script: Script;
-  readonly #direction: Direction;
-  readonly #advance: Advance;
-  readonly #flights: StepsInFlight;
-  readonly #waiting = new Map<string, Cue[]>();
+  readonly objections = new Map<RecordedMove, string>();
+  readonly #index: RecordingIndex;
+  readonly #policy: ReplayPolicy;
+  readonly #scheduler: Scheduler;
+  readonly #jobs: OfflineJobs;
+  readonly #waiting = new Map<string, RecordedMove[]>();
   readonly #checks = new Set<Request>();
   #seq = 1;
   #now: number;
@@ -48,21 +48,21 @@ export class Playback {
   #isOver = false;
 
   /** `run` has its header already. */
-  constructor(run: LiveRun, recording: readonly PlainEntry[], direction: Direction) {
+  constructor(run: LiveRun, recording: readonly PlainEntry[], policy: ReplayPolicy) {
     this.run = run;
-    this.#script = new Script(recording);
-    this.#direction = direction;
+    this.#index = new RecordingIndex(recording);
+    this.#policy = policy;
     this.#now = run.state.startedAt;
-    this.#advance = new Advance(
+    this.#scheduler = new Scheduler(
       run,
       (request) => this.#holds(request),
       () => this.#now,
     );
-    this.#flights = new StepsInFlight(run);
+    this.#jobs = new OfflineJobs(run);
   }
 
   /** The recorded moves that nothing has taken. */
-  get leftover(): Cue[] {
+  get leftover(): RecordedMove[] {
     return [...this.objections.keys(), ...[...this.#waiting.values()].flat()].sort(
       (one, other) => one.seq - other.seq,
     );
@@ -82,7 +82,7 @@ export class Playback {
     const isSameSignal =
       request?.purpose === 'signal' &&
       last?.type === 'resolved' &&
-      this.#script.parts.get(last.request)?.purpose === 'signal';
+      this.#index.parts.get(last.request)?.purpose === 'signal';
     if (!isSameSignal) await this.settle();
     this.#seq = entry.seq;
     this.#moveTime(Date.parse(entry.at) + this.#delay);
@@ -101,9 +101,9 @@ export class Playback {
   async finish(): Promise<void> {
     await this.settle();
     this.#isOver = true;
-    this.#advance.reconsider();
+    this.#scheduler.reconsider();
     await this.settle();
-    this.#flights.abort();
+    this.#jobs.abort();
   }
 
   /** Does all that needs nothing more from the recording. */
@@ -115,77 +115,83 @@ export class Playback {
           ? [...this.run.state.requests.keys()].find((each) => this.#waiting.has(each))
           : undefined;
       if (id === undefined) return;
-      const cues = this.#waiting.get(id)!;
-      if (cues.length === 1) this.#waiting.delete(id);
-      await this.#give(cues.shift()!);
+      const recordedMoves = this.#waiting.get(id)!;
+      if (recordedMoves.length === 1) this.#waiting.delete(id);
+      await this.#give(recordedMoves.shift()!);
     }
   }
 
   async #work(): Promise<void> {
-    const advance = this.#advance;
+    const scheduler = this.#scheduler;
     for (let isBusy = true; isBusy;) {
-      isBusy = !advance.toRest() || this.#checks.size > 0;
+      isBusy = !scheduler.toRest() || this.#checks.size > 0;
       for (const request of this.#checks) {
         if (request.isOpen)
           this.run.append({ type: 'resolved', request: request.id, resolver: 'engine' }, this.#now);
         this.#checks.delete(request);
       }
-      if (advance.claimable.size > 0 && (await this.#flights.runClaimable(advance, this.#now))) isBusy = true;
+      if (scheduler.claimable.size > 0 && (await this.#jobs.runClaimable(scheduler, this.#now)))
+        isBusy = true;
     }
   }
 
   #holds(request: Request): boolean {
-    const { isLive, firesTimers } = this.#direction;
-    const duty = dutyOf(this.run.program, request);
-    const part = this.#script.parts.get(request.id);
+    const { isLive, firesTimers } = this.#policy;
+    const resolver = resolverOf(this.run.deployment, request);
+    const part = this.#index.parts.get(request.id);
     const isAhead = (part !== undefined && part.closedAt > this.#seq) || this.#waiting.has(request.id);
-    if (duty === 'clock' || duty === 'outside') return !firesTimers || (part?.due === request.due && isAhead);
-    if (typeof duty === 'object' && (!isLive || request.worker !== undefined)) return true;
+    if (resolver === 'clock' || resolver === 'outside')
+      return !firesTimers || (part?.due === request.due && isAhead);
+    if (typeof resolver === 'object' && (!isLive || request.worker !== undefined)) return true;
     if (request.purpose === 'check' && !isLive) {
       if (!isAhead) this.#checks.add(request);
       return true;
     }
-    if (part && typeof duty !== 'object' && this.#direction.trusts(request)) return true;
+    if (part && typeof resolver !== 'object' && this.#policy.trusts(request)) return true;
     const isItsTurn = request === this.#turn && request.failures === this.#failuresAtTurn;
-    return duty !== 'watch' && isAhead && !isItsTurn && !this.#isOver;
+    return resolver !== 'watch' && isAhead && !isItsTurn && !this.#isOver;
   }
 
-  async #give(cue: Cue): Promise<void> {
-    const request = this.run.state.requests.get(cue.request)!;
-    const duty = dutyOf(this.run.program, request);
-    const { isLive } = this.#direction;
-    this.#advance.restedAt = this.run.machine.steps;
-    const isAnswer = cue.type === 'resolved' && (cue.resolver === 'outside' || cue.resolver === 'clock');
+  async #give(recordedMove: RecordedMove): Promise<void> {
+    const request = this.run.state.requests.get(recordedMove.request)!;
+    const resolver = resolverOf(this.run.deployment, request);
+    const { isLive } = this.#policy;
+    this.#scheduler.restedAt = this.run.machine.steps;
+    const isAnswer =
+      recordedMove.type === 'resolved' &&
+      (recordedMove.resolver === 'outside' || recordedMove.resolver === 'clock');
     const isEngines =
-      cue.type === 'resolved'
-        ? cue.resolver === 'engine'
-        : cue.type === 'faulted' && typeof duty !== 'object';
+      recordedMove.type === 'resolved'
+        ? recordedMove.resolver === 'engine'
+        : recordedMove.type === 'faulted' && typeof resolver !== 'object';
     const isTrusted =
-      this.#direction.trusts(request, cue) ||
+      this.#policy.trusts(request, recordedMove) ||
       (request.purpose === 'check' && !isLive) ||
-      (cue.type === 'faulted' && cue.error.code === 'LIMIT_EXCEEDED');
+      (recordedMove.type === 'faulted' && recordedMove.error.code === 'LIMIT_EXCEEDED');
 
-    if (cue.type === 'retried') {
-      if (request.incident) this.#append(cue);
+    if (recordedMove.type === 'retried') {
+      if (request.incident) this.#append(recordedMove);
     } else if (isAnswer) {
-      if (duty !== 'outside' && duty !== 'clock' && !request.incident && !isTrusted)
+      if (resolver !== 'outside' && resolver !== 'clock' && !request.incident && !isTrusted)
         await this.#takeTurn(request);
-      this.#answer(request, cue, isTrusted);
+      this.#answer(request, recordedMove, isTrusted);
     } else if (isEngines ? isTrusted : !isLive) {
-      this.#take(request, cue);
-    } else if (isEngines || typeof duty !== 'object') {
-      if (duty === 'outside')
-        this.objections.set(cue, 'nothing is bound to it, and the diagram does not settle it.');
+      this.#take(request, recordedMove);
+    } else if (isEngines || typeof resolver !== 'object') {
+      if (resolver === 'outside')
+        this.objections.set(recordedMove, 'nothing is bound to it, and the diagram does not settle it.');
       else await this.#takeTurn(request);
-    } else if (cue.type === 'attempted') {
-      if (duty.pure || request.incident || this.#flights.has(request)) return;
+    } else if (recordedMove.type === 'attempted') {
+      if (resolver.pure || request.incident || this.#jobs.has(request)) return;
       // An attempt that the recording saw no end of is not made: it may only be waiting to be aborted.
-      if (this.#script.outcomes.has(cue)) this.#flights.launch(request, duty);
-      else this.#append(cue);
-    } else if (this.#flights.has(request)) {
-      await (cue.type === 'notified' ? this.#flights.takeNext(request) : this.#flights.land(request));
-    } else if (cue.type === 'notified' || cue.type === 'released') {
-      if (request.worker !== undefined) this.#append(cue);
+      if (this.#index.outcomes.has(recordedMove)) this.#jobs.launch(request, resolver);
+      else this.#append(recordedMove);
+    } else if (this.#jobs.has(request)) {
+      await (recordedMove.type === 'notified'
+        ? this.#jobs.takeNext(request)
+        : this.#jobs.runToOutcome(request));
+    } else if (recordedMove.type === 'notified' || recordedMove.type === 'released') {
+      if (request.worker !== undefined) this.#append(recordedMove);
     } else {
       await this.#takeTurn(request);
     }
@@ -198,37 +204,43 @@ export class Playback {
     this.#turn = undefined;
   }
 
-  #answer(request: Request, cue: Cue & Resolved, isTrusted: boolean): void {
-    const duty = dutyOf(this.run.program, request);
+  #answer(request: Request, recordedMove: RecordedMove & Resolved, isTrusted: boolean): void {
+    const resolver = resolverOf(this.run.deployment, request);
     const isOpenToIt =
-      cue.resolver === 'clock'
+      recordedMove.resolver === 'clock'
         ? request.due !== undefined
-        : duty === 'outside' || request.incident || isTrusted;
+        : resolver === 'outside' || request.incident || isTrusted;
     if (!request.isOpen || !isOpenToIt) {
       this.objections.set(
-        cue,
-        cue.resolver === 'clock' ? 'it has no time any more.' : 'it is no longer open to anybody outside.',
+        recordedMove,
+        recordedMove.resolver === 'clock'
+          ? 'it has no time any more.'
+          : 'it is no longer open to anybody outside.',
       );
-    } else if (cue.resolver === 'outside') {
+    } else if (recordedMove.resolver === 'outside') {
       try {
-        this.#take(request, cue, this.#direction.answer(request, cue));
+        this.#take(request, recordedMove, this.#policy.answer(request, recordedMove));
       } catch (thrown) {
-        this.objections.set(cue, messageOf(thrown));
+        this.objections.set(recordedMove, messageOf(thrown));
       }
-    } else if (request.due! > this.#now && !this.#direction.firesTimers) {
-      this.objections.set(cue, 'its time would not have come yet.');
+    } else if (request.due! > this.#now && !this.#policy.firesTimers) {
+      this.objections.set(recordedMove, 'its time would not have come yet.');
     } else {
       this.#delay += Math.max(0, request.due! - this.#now);
       this.#moveTime(Math.max(request.due!, this.#now));
       const onDeadline = request.question?.onDeadline;
-      this.#take(request, cue, onDeadline && this.#direction.isLive ? { ...cue, output: onDeadline } : cue);
+      this.#take(
+        request,
+        recordedMove,
+        onDeadline && this.#policy.isLive ? { ...recordedMove, output: onDeadline } : recordedMove,
+      );
     }
   }
 
-  #take(request: Request, cue: Cue, move: Move = cue): void {
-    const objection = move.type === 'resolved' ? this.#script.objection(request, move) : undefined;
+  #take(request: Request, recordedMove: RecordedMove, move: Move = recordedMove): void {
+    const objection = move.type === 'resolved' ? this.#index.objection(request, move) : undefined;
     if (objection === undefined) this.#append(move);
-    else this.objections.set(cue, objection);
+    else this.objections.set(recordedMove, objection);
   }
 
   #append(entry: Move): void {
@@ -238,7 +250,7 @@ export class Playback {
 
   #moveTime(time: number): void {
     this.#now = time;
-    this.#direction.onTime?.(time);
+    this.#policy.onTime?.(time);
   }
 
   #isTimerDue(): boolean {
@@ -249,8 +261,6 @@ export class Playback {
   /** Only conditions are left, and they are ones that cannot be evaluated again. */
   #isStuckUnseen(): boolean {
     const { requests, watching } = this.run.state;
-    return (
-      requests.size === watching.size && [...watching].some((request) => this.#direction.trusts(request))
-    );
+    return requests.size === watching.size && [...watching].some((request) => this.#policy.trusts(request));
   }
 }

@@ -18,7 +18,7 @@ export interface Part {
 }
 
 /** A recording, indexed by request. */
-export class Script {
+export class RecordingIndex {
   readonly parts = new Map<string, Part>();
   /** The outcome of each attempt that has one, by its claim. */
   readonly outcomes = new Map<Entry, Entry>();

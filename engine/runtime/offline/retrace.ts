@@ -3,14 +3,14 @@ import { isDeepStrictEqual } from 'node:util';
 import { ParleyError } from '../../values/errors.ts';
 import type { Started } from '../../api/entry.ts';
 import type { PlainEntry } from '../../journal/migrations.ts';
-import type { Program } from '../deployment/deployment.ts';
+import type { Deployment } from '../deployment/deployment.ts';
 import { emptyState } from '../../machine/state.ts';
-import { dutyOf } from '../actor/resolver.ts';
+import { resolverOf } from '../actor/resolver.ts';
 import { LiveRun } from '../actor/live-run.ts';
 import { listOf, show } from '../../values/wording.ts';
 import { locate } from '../deployment/locate.ts';
 import { aboutAddress, sentenceOf } from './difference.ts';
-import { Playback, type Cue, type Direction } from './playback.ts';
+import { Playback, type RecordedMove, type ReplayPolicy } from './playback.ts';
 
 /** A run with only its header, on `program`. */
 export function begun<Run extends LiveRun>(
@@ -20,13 +20,13 @@ export function begun<Run extends LiveRun>(
   const { seq: _, at, ...header } = entry;
   const run = make(emptyState(header.run, header.key, Date.parse(at)));
   const { startAt, process } = header;
-  if (startAt !== undefined && run.program.process(process).nodes.get(startAt)?.type !== 'start') {
+  if (startAt !== undefined && run.deployment.process(process).nodes.get(startAt)?.type !== 'start') {
     throw new ParleyError(
       'INVALID_START',
       `the run began at ${show(startAt)}, which is no start event of ${process} now.`,
     );
   }
-  const { format, sources, bound } = run.program.pinned;
+  const { format, sources, bound } = run.deployment.pinned;
   run.append({ ...header, format, sources, bound }, Date.parse(at));
   return run;
 }
@@ -35,27 +35,27 @@ export function begun<Run extends LiveRun>(
  * Leads a new run through a history, without running a step or changing what was decided. The diagram may have
  * gained or lost steps that the engine does by itself. Throws `DOES_NOT_REPLAY` where they part.
  */
-export async function retrace(program: Program, history: readonly PlainEntry[]): Promise<LiveRun> {
-  const run = begun((state) => new LiveRun(program, state), history[0] as PlainEntry & Started);
-  const direction: Direction = {
+export async function retrace(deployment: Deployment, history: readonly PlainEntry[]): Promise<LiveRun> {
+  const run = begun((state) => new LiveRun(deployment, state), history[0] as PlainEntry & Started);
+  const policy: ReplayPolicy = {
     isLive: false,
     firesTimers: false,
-    trusts: (request, cue) =>
-      cue !== undefined &&
-      (cue.type !== 'resolved' ||
-        cue.resolver !== 'engine' ||
-        !['engine', 'watch'].includes(dutyOf(program, request) as string)),
-    answer: (_, cue) => cue,
+    trusts: (request, recordedMove) =>
+      recordedMove !== undefined &&
+      (recordedMove.type !== 'resolved' ||
+        recordedMove.resolver !== 'engine' ||
+        !['engine', 'watch'].includes(resolverOf(deployment, request) as string)),
+    answer: (_, recordedMove) => recordedMove,
   };
-  const playback = new Playback(run, history, direction);
-  const computed = new Map<string, Cue & { type: 'resolved' }>();
+  const playback = new Playback(run, history, policy);
+  const computed = new Map<string, RecordedMove & { type: 'resolved' }>();
   for (const entry of history) {
     await playback.play(entry);
     if (entry.type === 'resolved' && entry.resolver === 'engine') computed.set(entry.request, entry);
   }
   await playback.settle();
 
-  const partings: [Cue, string][] = [];
+  const partings: [RecordedMove, string][] = [];
   for (const found of run.unsaved) {
     const recorded =
       found.type === 'resolved' || found.type === 'faulted' ? computed.get(found.request) : undefined;
@@ -65,18 +65,20 @@ export async function retrace(program: Program, history: readonly PlainEntry[]):
     const isSame =
       found.type === 'resolved' &&
       isDeepStrictEqual([found.choice, found.output], [recorded.choice, recorded.output]);
-    if (!isSame) partings.push([recorded, `today: ${sentenceOf(program, found, run.unsaved)}`]);
+    if (!isSame) partings.push([recorded, `today: ${sentenceOf(deployment, found, run.unsaved)}`]);
   }
   // A step that the engine did by itself may be gone from the diagram, with the incidents that it had.
-  const lost = playback.leftover.find((cue) => playback.objections.has(cue) || !computed.has(cue.request));
+  const lost = playback.leftover.find(
+    (recordedMove) => playback.objections.has(recordedMove) || !computed.has(recordedMove.request),
+  );
   if (lost) partings.push([lost, playback.objections.get(lost) ?? whereItRests(run)]);
   const [first] = partings.sort(([one], [other]) => one.seq - other.seq);
   if (first === undefined) return run;
-  const [cue, why] = first;
+  const [recordedMove, why] = first;
   throw parting(
-    program,
-    cue.request,
-    `the journal has: ${sentenceOf(program, cue, run.unsaved)}\n  but ${why}`,
+    deployment,
+    recordedMove.request,
+    `the journal has: ${sentenceOf(deployment, recordedMove, run.unsaved)}\n  but ${why}`,
   );
 }
 
@@ -86,7 +88,7 @@ export function whereItRests({ state }: LiveRun): string {
   return `today's diagram waits at ${listOf([...state.requests.keys()], 'and')} instead.`;
 }
 
-export function parting(program: Program, request: string, sentence: string): ParleyError {
-  const hint = locate(program, request).node ? '' : ' If the element has a new id, name that with rename.';
-  return new ParleyError('DOES_NOT_REPLAY', aboutAddress(program, request, sentence + hint), { request });
+export function parting(deployment: Deployment, request: string, sentence: string): ParleyError {
+  const hint = locate(deployment, request).node ? '' : ' If the element has a new id, name that with rename.';
+  return new ParleyError('DOES_NOT_REPLAY', aboutAddress(deployment, request, sentence + hint), { request });
 }

@@ -6,7 +6,7 @@ import { locate } from '../deployment/locate.ts';
 import { currentId } from '../../machine/state.ts';
 import { branchesOf, findBranch, yesOrNo } from '../../model/branches.ts';
 import type { LiveRun } from '../actor/live-run.ts';
-import type { RunShelf } from '../actor/run-repository.ts';
+import type { RunRepository } from '../actor/run-repository.ts';
 import { isObject, noData, type JsonObject } from '../../values/json.ts';
 import { didYouMean, show } from '../../values/wording.ts';
 import type { Signature } from './call-options.ts';
@@ -14,14 +14,14 @@ import { isSame, refusal, whatIsOpen, wholeJournal, whyClosed } from './refusal.
 
 /** Refuses an answer to a request that is not open, unless it is the winning answer again. */
 export async function explainClosed(
-  shelf: RunShelf,
+  repository: RunRepository,
   run: LiveRun,
   target: string | undefined,
   sent: JsonObject,
   signature: Signature,
 ): Promise<void> {
   const { state } = run;
-  const journal = await wholeJournal(shelf, run);
+  const journal = await wholeJournal(repository, run);
   const lastAsked = currentId(state, journal.findLast((entry) => entry.type === 'asked')?.request);
   const isMeant = (id: string): boolean =>
     target === undefined ? id === lastAsked : id === target || elementIn(id) === target;
@@ -55,13 +55,13 @@ export async function explainClosed(
 }
 
 function isSameAnswer(
-  { program, state }: LiveRun,
+  { deployment, state }: LiveRun,
   won: Entry,
   { output, choice, error }: JsonObject,
 ): boolean {
   if (won.type !== 'resolved' || won.resolver !== 'outside') return false;
   if (won.facts) return isSame(won.facts, output ?? noData);
-  const { node } = locate(program, currentId(state, won.request));
+  const { node } = locate(deployment, currentId(state, won.request));
   const names = choice === undefined ? [] : [choice].flat();
   const isYesOrNo = ['repeat', 'enough'].includes(sidePurposeIn(won.request)!);
   const branches = node === undefined ? [] : isYesOrNo ? yesOrNo(node) : branchesOf(node);

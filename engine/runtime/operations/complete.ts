@@ -1,14 +1,14 @@
 import type { CompleteOptions } from '../../api/parley.ts';
 import { ParleyError } from '../../values/errors.ts';
 import type { Resolution } from '../../api/entry.ts';
-import type { Program } from '../deployment/deployment.ts';
+import type { Deployment } from '../deployment/deployment.ts';
 import { currentId, type Request } from '../../machine/state.ts';
 import { acceptCall, acceptChoice, acceptItems, acceptOutput, asObject } from '../actor/acceptance.ts';
 import { decideBranch } from '../actor/computed.ts';
-import { dutyOf, factsOf } from '../actor/resolver.ts';
+import { resolverOf, factsOf } from '../actor/resolver.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import { kindOf } from '../actor/request-view.ts';
-import type { RunShelf } from '../actor/run-repository.ts';
+import type { RunRepository } from '../actor/run-repository.ts';
 import type { Command } from '../actor/run-actor.ts';
 import { isObject, noData, toJson, type JsonObject } from '../../values/json.ts';
 import { describeParty, mayBe, type Party } from '../../values/party.ts';
@@ -21,10 +21,14 @@ import { acceptOrRefuse } from './refusal.ts';
 const optionNames = ['output', 'choice', 'error', 'reason', 'by', 'key', 'wait'];
 
 /** Resolves a request from outside. Without `target`, it is the run's one open question. */
-export function completing(shelf: RunShelf, target: string | undefined, options: CompleteOptions): Command {
+export function completing(
+  repository: RunRepository,
+  target: string | undefined,
+  options: CompleteOptions,
+): Command {
   const signature = signatureOf(options, optionNames, 'complete');
   const { output, choice, error, reason } = options;
-  const { replySize } = shelf.settings.limits;
+  const { replySize } = repository.settings.limits;
   const sent = toJson(
     { output, choice, error, reason },
     'the answer',
@@ -44,10 +48,10 @@ export function completing(shelf: RunShelf, target: string | undefined, options:
     const isRepeat = signature.key !== undefined && run.state.keys.has(signature.key);
     const meant = currentId(run.state, isRepeat ? target : (question ?? target));
     const request = isRepeat ? undefined : findOpen(run, meant);
-    if (request === undefined) return explainClosed(shelf, run, meant, sent, signature);
-    const now = shelf.settings.clock.now();
+    if (request === undefined) return explainClosed(repository, run, meant, sent, signature);
+    const now = repository.settings.clock.now();
     const resolution = acceptOrRefuse(run, request, sent, signature, () =>
-      acceptAnswer(run.program, request, sent, signature.by, now),
+      acceptAnswer(run.deployment, request, sent, signature.by, now),
     );
     const remark = typeof sent.reason === 'string' && { reason: sent.reason };
     return run.append(
@@ -75,25 +79,25 @@ function findOpen(run: LiveRun, target: string | undefined): Request | undefined
 }
 
 export function acceptAnswer(
-  program: Program,
+  deployment: Deployment,
   request: Request,
   sent: JsonObject,
   by: Party | undefined,
   now: number,
 ): Resolution {
   const { purpose, question, incident } = request;
-  const duty = dutyOf(program, request);
+  const resolver = resolverOf(deployment, request);
   const kind = kindOf(request);
   // A condition that cannot be evaluated never will be, so somebody may decide in its place.
   const isStandIn =
-    duty === 'engine' && incident && (kind === 'choice' || purpose === 'items' || purpose === 'task');
+    resolver === 'engine' && incident && (kind === 'choice' || purpose === 'items' || purpose === 'task');
   // Nor will data that does not fit a callee ever change, so somebody may give the input.
-  const lacksInput = duty === 'engine' && purpose === 'call' && incident?.code === 'INVALID_INPUT';
-  if (duty !== 'outside' && !isStandIn && !lacksInput) {
+  const lacksInput = resolver === 'engine' && purpose === 'call' && incident?.code === 'INVALID_INPUT';
+  if (resolver !== 'outside' && !isStandIn && !lacksInput) {
     const owner =
-      typeof duty === 'object'
-        ? `its ${duty.slot === 'judge' ? 'judge' : 'handler'}`
-        : duty === 'clock'
+      typeof resolver === 'object'
+        ? `its ${resolver.slot === 'judge' ? 'judge' : 'handler'}`
+        : resolver === 'clock'
           ? 'the clock'
           : 'the diagram';
     throw new ParleyError('NOT_OPEN', `this step is resolved by ${owner}, and is not open to anybody else.`);
@@ -112,12 +116,12 @@ export function acceptAnswer(
     );
   }
   if (purpose === 'task' || (purpose === 'message' && request.node.type === 'task'))
-    return acceptOutput(program, request, output);
-  if (purpose === 'call') return { output: acceptCall(program, request, output) };
+    return acceptOutput(deployment, request, output);
+  if (purpose === 'call') return { output: acceptCall(deployment, request, output) };
   const fields = asObject(output, 'INVALID_OUTPUT', 'the output');
-  if (purpose === 'items') return acceptItems(program, fields?.items);
-  const facts = factsOf(program, request);
-  if (facts && choice === undefined) return decideBranch(program, request, fields ?? noData, now);
+  if (purpose === 'items') return acceptItems(deployment, fields?.items);
+  const facts = factsOf(deployment, request);
+  if (facts && choice === undefined) return decideBranch(deployment, request, fields ?? noData, now);
   if (facts && !incident) {
     throw new ParleyError(
       'INVALID_CHOICE',

@@ -9,18 +9,18 @@ import { elementIn } from '../../journal/request-id.ts';
 import { historyOf, numbered, type PlainEntry } from '../../journal/migrations.ts';
 import { formatJournal, parseJournal } from '../../journal/journal-file.ts';
 import { closes } from '../../journal/request-history.ts';
-import type { Program } from '../deployment/deployment.ts';
+import type { Deployment } from '../deployment/deployment.ts';
 import type { Request } from '../../machine/state.ts';
 import { Attempt } from '../actor/attempt.ts';
-import { dutyOf } from '../actor/resolver.ts';
+import { resolverOf } from '../actor/resolver.ts';
 import { headerOf, type LiveRun } from '../actor/live-run.ts';
 import { kindOf } from '../actor/request-view.ts';
-import type { RunShelf } from '../actor/run-repository.ts';
+import type { RunRepository } from '../actor/run-repository.ts';
 import type { Runner } from '../actor/runner.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { didYouMean, listOf, show } from '../../values/wording.ts';
 import { parting, retrace, whereItRests } from '../offline/retrace.ts';
-import { todaysProgram } from './todays-deployment.ts';
+import { todaysDeployment } from './todays-deployment.ts';
 
 const optionNames = ['at', 'reply', 'output', 'choice', 'error', 'reason', 'by', 'wait'];
 
@@ -30,7 +30,7 @@ export async function fork(
   from: string | readonly Entry[],
   options: ForkOptions,
 ): Promise<Run> {
-  const { shelf } = runner;
+  const { repository } = runner;
   runner.checkOpen();
   signatureOf(options, optionNames, 'fork');
   const { at, reply, wait, ...given } = options;
@@ -38,7 +38,7 @@ export async function fork(
     throw new ParleyError('INVALID_OPTION', 'fork: expected a reply or an output, but found both.');
   const journal = Array.isArray(from)
     ? parseJournal(formatJournal(from), 'the journal')
-    : await shelf.journal(from as string);
+    : await repository.journal(from as string);
   const history = historyOf(journal);
   const { run: origin, redacted } = headerOf(history);
   if (redacted)
@@ -46,12 +46,12 @@ export async function fork(
       'INVALID_JOURNAL',
       `run ${origin}: this copy of its journal is redacted, and a real run must not go on from placeholders.`,
     );
-  const program =
+  const deployment =
     typeof from === 'string'
-      ? await shelf.programs.forRun(headerOf(history))
-      : await keptProgram(shelf, journal);
+      ? await repository.deployments.forRun(headerOf(history))
+      : await keptDeployment(repository, journal);
 
-  const now = shelf.settings.clock.now();
+  const now = repository.settings.clock.now();
   const id = requestAt(history, at);
   const closing = history.findIndex((entry) => closes(entry, id));
   const end =
@@ -67,26 +67,27 @@ export async function fork(
     const { key: _, ...rest } = entry;
     return [rest.type === 'started' ? { ...rest, run: newRunId(now), forkedFrom } : rest];
   });
-  const run = await retrace(program, numbered(past));
+  const run = await retrace(deployment, numbered(past));
   const request = run.state.requests.get(id);
-  if (request === undefined) throw parting(program, id, `expected it to be open, but ${whereItRests(run)}`);
+  if (request === undefined)
+    throw parting(deployment, id, `expected it to be open, but ${whereItRests(run)}`);
 
   const inherited = run.seq;
   const answer = { ...given, ...(reply !== undefined && { output: asReply(reply) }) };
   const isAnswered = answer.output !== undefined || answer.choice !== undefined || answer.error !== undefined;
   askAgain(run, now, isAnswered ? request : undefined);
-  if (isAnswered) await resolve(shelf, run, request, answer, now);
+  if (isAnswered) await resolve(repository, run, request, answer, now);
   else if (request.incident) run.append({ type: 'retried', request: id }, now);
-  await shelf.save(run);
+  await repository.save(run);
   // What the first run told people is no news.
-  await shelf.store.markAnnounced(run.state.id, inherited);
+  await repository.store.markAnnounced(run.state.id, inherited);
   return (await runner.ask(run.state.id, undefined, wait !== false)).run;
 }
 
-async function keptProgram(shelf: RunShelf, journal: readonly Entry[]): Promise<Program> {
-  const { program, sources } = await todaysProgram(shelf, journal, headerOf(journal).format);
-  await shelf.store.keepSources(new Map(sources.map(({ hash, text }) => [hash, text])));
-  return program;
+async function keptDeployment(repository: RunRepository, journal: readonly Entry[]): Promise<Deployment> {
+  const { deployment, sources } = await todaysDeployment(repository, journal, headerOf(journal).format);
+  await repository.store.keepSources(new Map(sources.map(({ hash, text }) => [hash, text])));
+  return deployment;
 }
 
 function requestAt(history: readonly PlainEntry[], at: unknown): string {
@@ -124,17 +125,17 @@ function askAgain(run: LiveRun, now: number, except: Request | undefined): void 
 
 /** In a fork, the caller may also speak for a handler, a judge or a condition. Their guards still hold. */
 async function resolve(
-  shelf: RunShelf,
+  repository: RunRepository,
   run: LiveRun,
   request: Request,
   answer: Omit<ForkOptions, 'at'>,
   now: number,
 ): Promise<void> {
-  const duty = dutyOf(run.program, request);
+  const resolver = resolverOf(run.deployment, request);
   const isChoice = kindOf(request) === 'choice';
   const isOverruled =
-    typeof duty === 'object' || (duty === 'engine' && (isChoice || request.purpose === 'task'));
-  if (!isOverruled) return completing(shelf, request.id, answer)(run);
+    typeof resolver === 'object' || (resolver === 'engine' && (isChoice || request.purpose === 'task'));
+  if (!isOverruled) return completing(repository, request.id, answer)(run);
   const { output, choice, error, reason, by } = answer;
   if (isChoice !== (choice !== undefined) && !error) {
     throw new ParleyError(
@@ -150,12 +151,18 @@ async function resolve(
     slot: isChoice ? 'judge' : 'handler',
     guards: [],
     isBundled: false,
-    ...(typeof duty === 'object' && duty),
+    ...(typeof resolver === 'object' && resolver),
     call,
     pure: true,
   } as const;
-  const move = new Attempt(run.program, run.state.id, request, binding, request.attempts + 1, now, (note) =>
-    run.append(note, now),
+  const move = new Attempt(
+    run.deployment,
+    run.state.id,
+    request,
+    binding,
+    request.attempts + 1,
+    now,
+    (note) => run.append(note, now),
   ).run() as Move;
   if (move.type === 'faulted')
     throw new ParleyError(move.error.code as ErrorCode, move.error.message, { request: request.id });

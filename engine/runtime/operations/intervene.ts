@@ -11,7 +11,7 @@ export function cancelling(options: Pick<CallOptions, 'by'> & { readonly reason?
     if (outcome === undefined) {
       run.append(
         { type: 'stopped', status: 'cancelled', ...signature, ...remark },
-        run.program.settings.clock.now(),
+        run.deployment.settings.clock.now(),
       );
     } else if (outcome.status !== 'cancelled') {
       throw new ParleyError(
@@ -34,7 +34,7 @@ export function retrying(options: Omit<CallOptions, 'key'>): Command {
       });
     }
     for (const request of held) {
-      run.append({ type: 'retried', request: request.id, ...signature }, run.program.settings.clock.now());
+      run.append({ type: 'retried', request: request.id, ...signature }, run.deployment.settings.clock.now());
       run.fresh.push(request);
     }
   };

@@ -1,23 +1,23 @@
 import type { Notice, WorkOptions } from '../../api/parley.ts';
 import { currentId } from '../../machine/state.ts';
-import type { RunShelf } from '../actor/run-repository.ts';
+import type { RunRepository } from '../actor/run-repository.ts';
 import { skipIfPruned } from './list.ts';
 
 const runsPerPage = 100;
 
 /** Delivers each notice that nobody has been told of. The mark moves only after the hook returns. */
 export async function announce(
-  shelf: RunShelf,
+  repository: RunRepository,
   onNotice: NonNullable<WorkOptions['onNotice']>,
   signal: AbortSignal,
 ): Promise<void> {
   for (let after = ''; !signal.aborted;) {
-    const page = await shelf.store.unannounced(after, runsPerPage);
+    const page = await repository.store.unannounced(after, runsPerPage);
     for (const { run, announced } of page) {
-      if (signal.aborted || (await shelf.store.isAnnouncer?.()) === false) return;
-      await announceRun(shelf, run, announced, onNotice)
+      if (signal.aborted || (await repository.store.isAnnouncer?.()) === false) return;
+      await announceRun(repository, run, announced, onNotice)
         .catch(skipIfPruned)
-        .catch((error: unknown) => shelf.report(error, run));
+        .catch((error: unknown) => repository.report(error, run));
     }
     if (page.length < runsPerPage) return;
     after = page.at(-1)!.run;
@@ -25,14 +25,14 @@ export async function announce(
 }
 
 async function announceRun(
-  shelf: RunShelf,
+  repository: RunRepository,
   id: string,
   announced: number,
   onNotice: NonNullable<WorkOptions['onNotice']>,
 ): Promise<void> {
-  const entries = await shelf.journal(id, announced);
-  const run = await shelf.take(id);
-  shelf.putBack(run);
+  const entries = await repository.journal(id, announced);
+  const run = await repository.take(id);
+  repository.putBack(run);
   const { process, open } = run.view();
   for (const entry of entries) {
     if (entry.type !== 'asked' && entry.type !== 'notified') continue;
@@ -44,6 +44,6 @@ async function announceRun(
         ? { ...head, type: 'note', text: entry.text }
         : request && { ...head, type: 'question', request };
     if (notice) await onNotice(notice);
-    await shelf.store.markAnnounced(id, entry.seq);
+    await repository.store.markAnnounced(id, entry.seq);
   }
 }

@@ -3,17 +3,17 @@ import { ParleyError } from '../../values/errors.ts';
 import type { Entry, Resolution } from '../../api/entry.ts';
 import { RequestHistory } from '../../journal/request-history.ts';
 import type { Request } from '../../machine/state.ts';
-import { dutyOf } from '../actor/resolver.ts';
+import { resolverOf } from '../actor/resolver.ts';
 import { aboutRequest } from '../actor/incident.ts';
 import type { LiveRun } from '../actor/live-run.ts';
-import type { RunShelf } from '../actor/run-repository.ts';
+import type { RunRepository } from '../actor/run-repository.ts';
 import type { JsonObject } from '../../values/json.ts';
 import { describeParty } from '../../values/party.ts';
 import { listOf } from '../../values/wording.ts';
 import type { Signature } from './call-options.ts';
 
-export async function wholeJournal(shelf: RunShelf, run: LiveRun): Promise<readonly Entry[]> {
-  const stored = await shelf.journal(run.state.id);
+export async function wholeJournal(repository: RunRepository, run: LiveRun): Promise<readonly Entry[]> {
+  const stored = await repository.journal(run.state.id);
   return [...stored.slice(0, run.seq - run.unsaved.length), ...run.unsaved];
 }
 
@@ -28,7 +28,7 @@ export function refusal(
   const { code, message } = error;
   run.append(
     { type: 'refused', request, code, message, ...(by && { by }), sent },
-    run.program.settings.clock.now(),
+    run.deployment.settings.clock.now(),
   );
   return new ParleyError(code, message, { run: run.state.id, request, ...error.details });
 }
@@ -53,9 +53,11 @@ export function acceptOrRefuse(
 }
 
 /** A sentence that says what can be done instead. */
-export function whatIsOpen({ state, program }: LiveRun): string {
+export function whatIsOpen({ state, deployment }: LiveRun): string {
   if (state.outcome) return `The run has finished: it is ${state.outcome.status}.`;
-  const open = [...state.requests.values()].filter((request) => dutyOf(program, request) === 'outside');
+  const open = [...state.requests.values()].filter(
+    (request) => resolverOf(deployment, request) === 'outside',
+  );
   return open.length === 0
     ? 'Nothing is open to answer.'
     : `Open now: ${listOf(

@@ -1,21 +1,21 @@
 import { ParleyError } from '../../values/errors.ts';
 import type { Entry } from '../../api/entry.ts';
 import { historyOf, type PlainEntry } from '../../journal/migrations.ts';
-import type { Catalog } from '../deployment/loaded-definitions.ts';
-import type { Program } from '../deployment/deployment.ts';
+import type { LoadedDefinitions } from '../deployment/loaded-definitions.ts';
+import type { Deployment } from '../deployment/deployment.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import { isObject } from '../../values/json.ts';
 import { didYouMean, show } from '../../values/wording.ts';
 import { locate, renamedIn, type Renames } from '../deployment/locate.ts';
 import { parting, whereItRests } from '../offline/retrace.ts';
 
-export function checkRenames(renames: unknown, { library }: Catalog): void {
+export function checkRenames(renames: unknown, { definitions }: LoadedDefinitions): void {
   const refuse = (message: string): never => {
     throw new ParleyError('INVALID_OPTION', `rename: ${message}`);
   };
   if (!isObject(renames))
     return refuse(`expected an object with old ids as keys, but found ${show(renames)}.`);
-  const idsByProcess = [...library.processes.values()].map(
+  const idsByProcess = [...definitions.processes.values()].map(
     ({ nodes, flows }) => new Set([...nodes.keys(), ...flows.keys()]),
   );
   for (const [old, id] of Object.entries(renames)) {
@@ -35,12 +35,12 @@ export function checkRenames(renames: unknown, { library }: Catalog): void {
   }
 }
 
-export function renamed(entry: PlainEntry, program: Program, renames: Renames): PlainEntry {
+export function renamed(entry: PlainEntry, deployment: Deployment, renames: Renames): PlainEntry {
   if (entry.type === 'started' && entry.startAt !== undefined) {
-    return { ...entry, startAt: renamedIn(program.processes[0]!, entry.startAt, renames) };
+    return { ...entry, startAt: renamedIn(deployment.processes[0]!, entry.startAt, renames) };
   }
   if (!('request' in entry)) return entry;
-  const { id: request, node } = locate(program, entry.request, renames);
+  const { id: request, node } = locate(deployment, entry.request, renames);
   if (node && entry.type === 'faulted')
     return { ...entry, request, error: { ...entry.error, element: node.id } };
   if (!node || entry.type !== 'resolved' || !entry.choice) return { ...entry, request };
@@ -61,14 +61,14 @@ export function formerIdsOf(
   journal: readonly Entry[],
   renames: Renames,
 ): Record<string, string> {
-  const { program } = after;
+  const { deployment } = after;
   const ids = new Map<string, string>();
   for (const { id, node, token, incident } of before.state.requests.values()) {
-    const now = locate(program, id, renames).id;
+    const now = locate(deployment, id, renames).id;
     if (after.state.requests.has(now)) ids.set(id, now);
     // An event beside the token may be drawn out, and so may a step that nobody could get past.
     else if (token?.node === node && !incident)
-      throw parting(program, now, `the run waits at ${show(id)}, but ${whereItRests(after)}`);
+      throw parting(deployment, now, `the run waits at ${show(id)}, but ${whereItRests(after)}`);
   }
   const earlier = [...(before.state.formerIds ?? [])].map(
     ([former, id]) => [former, ids.get(id) ?? id] as const,
@@ -83,11 +83,11 @@ export function formerIdsOf(
     after.unsaved.flatMap((entry) => (entry.type === 'opened' ? [entry.request] : [])),
   );
   const reused = [...used, ...earlier.map(([former]) => former)].find(
-    (id) => !retraced.has(id) && locate(program, id).node,
+    (id) => !retraced.has(id) && locate(deployment, id).node,
   );
   if (reused !== undefined) {
     throw parting(
-      program,
+      deployment,
       reused,
       `the run has used the id ${show(reused)} for a step that was renamed since. Give the new step another id.`,
     );

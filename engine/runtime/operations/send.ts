@@ -3,10 +3,10 @@ import { ParleyError } from '../../values/errors.ts';
 import { locate } from '../deployment/locate.ts';
 import type { Node } from '../../model/model.ts';
 import { asObject } from '../actor/acceptance.ts';
-import { dutyOf } from '../actor/resolver.ts';
+import { resolverOf } from '../actor/resolver.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import { namesOfEvent } from '../actor/request-view.ts';
-import type { RunShelf } from '../actor/run-repository.ts';
+import type { RunRepository } from '../actor/run-repository.ts';
 import type { Command } from '../actor/run-actor.ts';
 import { toJson, type JsonObject } from '../../values/json.ts';
 import { didYouMean, foldName, listOf, show } from '../../values/wording.ts';
@@ -17,7 +17,7 @@ import { acceptOrRefuse, isSame, refusal, wholeJournal } from './refusal.ts';
 const optionNames = ['message', 'signal', 'payload', 'by', 'key', 'wait'];
 
 /** A message goes to the request that has waited longest for it; a signal goes to all. */
-export function sending(shelf: RunShelf, options: SendOptions): Command {
+export function sending(repository: RunRepository, options: SendOptions): Command {
   const signature = signatureOf(options, optionNames, 'send');
   const { message, signal } = options;
   const [type, name] =
@@ -25,7 +25,7 @@ export function sending(shelf: RunShelf, options: SendOptions): Command {
   if (typeof name !== 'string' || (message !== undefined && signal !== undefined)) {
     throw new ParleyError('INVALID_OPTION', 'send: expected the name of either a message or a signal.');
   }
-  const { limits, clock } = shelf.settings;
+  const { limits, clock } = repository.settings;
   const sent = toJson(
     { [type]: name, payload: options.payload },
     `the ${type}`,
@@ -37,20 +37,20 @@ export function sending(shelf: RunShelf, options: SendOptions): Command {
     node?.event?.type === type && namesOfEvent(node).some((each) => foldName(each) === foldName(name));
 
   async function checkRepeat(run: LiveRun): Promise<void> {
-    const first = (await wholeJournal(shelf, run))
+    const first = (await wholeJournal(repository, run))
       .filter((entry) => entry.type === 'resolved')
       .find(({ key }) => key === signature.key)!;
-    const wasThis = hears(locate(run.program, first.request).node);
+    const wasThis = hears(locate(run.deployment, first.request).node);
     if (wasThis && isSame(first.output, payload)) return;
     const problem = `run ${run.state.id}: the key ${show(signature.key)} was used for something else, at ${first.request}.`;
     throw refusal(run, first.request, new ParleyError('KEY_REUSED', problem), sent, signature);
   }
 
   return (run) => {
-    const { state, program } = run;
+    const { state, deployment } = run;
     if (signature.key !== undefined && state.keys.has(signature.key)) return checkRepeat(run);
     const waiting = [...state.listening].filter(
-      (request) => request.node.event?.type === type && dutyOf(program, request) === 'outside',
+      (request) => request.node.event?.type === type && resolverOf(deployment, request) === 'outside',
     );
     const hearers = waiting.filter(({ node }) => hears(node));
     if (hearers.length === 0) {
@@ -65,7 +65,7 @@ export function sending(shelf: RunShelf, options: SendOptions): Command {
     }
     for (const request of type === 'message' ? hearers.slice(0, 1) : hearers) {
       const resolution = acceptOrRefuse(run, request, sent, signature, () =>
-        acceptAnswer(program, request, { output: payload }, signature.by, clock.now()),
+        acceptAnswer(deployment, request, { output: payload }, signature.by, clock.now()),
       );
       if (request.isOpen)
         run.append(

@@ -17,17 +17,17 @@ import { signatureOf } from './call-options.ts';
 const optionNames = ['input', 'startAt', 'key', 'by', 'wait'];
 
 export async function start(runner: Runner, id: string, options: StartOptions): Promise<Run> {
-  const { programs, store, settings } = runner.shelf;
+  const { deployments, store, settings } = runner.repository;
   runner.checkOpen();
   const signature = signatureOf(options, optionNames, 'start');
   const given = options.input === undefined ? undefined : toJson(options.input, 'the input', 'INVALID_INPUT');
-  const program = await programs.forNewRun(id);
-  const process = program.process(id);
+  const deployment = await deployments.forNewRun(id);
+  const process = deployment.process(id);
   const startAt = startEventOf(process, options.startAt);
-  const input = acceptInput(program, process, given);
+  const input = acceptInput(deployment, process, given);
   const now = settings.clock.now();
   const run = newRunId(now);
-  const { format, sources, bound } = program.pinned;
+  const { format, sources, bound } = deployment.pinned;
   const header: Started = {
     type: 'started',
     format,
@@ -44,7 +44,7 @@ export async function start(runner: Runner, id: string, options: StartOptions): 
   const untilRest = options.wait !== false;
   let existing = key === undefined ? undefined : await store.findByKey(id, key);
   if (existing === undefined) {
-    const live = new LiveRun(program, emptyState(run, key, now));
+    const live = new LiveRun(deployment, emptyState(run, key, now));
     live.append(header, now);
     try {
       return (await runner.begin(live, untilRest)).run;
@@ -55,7 +55,7 @@ export async function start(runner: Runner, id: string, options: StartOptions): 
       if (existing === undefined) throw error;
     }
   }
-  const first = headerOf(await runner.shelf.journal(existing));
+  const first = headerOf(await runner.repository.journal(existing));
   if (first.startAt !== startAt || !isDeepStrictEqual(first.input, input)) {
     const message = `the key ${show(key)} started run ${existing} of ${id} with other input. Use the same input, or another key.`;
     throw new ParleyError('KEY_REUSED', message, { run: existing, process: id });

@@ -1,9 +1,9 @@
 import { ParleyError } from '../../values/errors.ts';
 import type { Entry } from '../../api/entry.ts';
-import type { Program } from '../deployment/deployment.ts';
+import type { Deployment } from '../deployment/deployment.ts';
 import type { Source } from '../deployment/sources.ts';
 import { headerOf } from '../actor/live-run.ts';
-import type { RunShelf } from '../actor/run-repository.ts';
+import type { RunRepository } from '../actor/run-repository.ts';
 import { carriedOver } from '../deployment/carried-over.ts';
 import type { Renames } from '../deployment/locate.ts';
 
@@ -11,23 +11,23 @@ import type { Renames } from '../deployment/locate.ts';
  * Today's program for a journal. Where this Parley binds nothing in a process, the run keeps its bindings and
  * schemas, so that no step falls open to outsiders because a module was left out.
  */
-export async function todaysProgram(
-  { programs, store }: RunShelf,
+export async function todaysDeployment(
+  { deployments, store }: RunRepository,
   journal: readonly Entry[],
   format: number,
   renames: Renames = {},
-): Promise<{ program: Program; sources: readonly Source[] }> {
+): Promise<{ deployment: Deployment; sources: readonly Source[] }> {
   const { process, bound, sources } = headerOf(journal);
   const ref = sources.find(({ kind }) => kind === 'schemas');
   const text = ref && (await store.source(ref.hash));
   const schemas = ref && text !== undefined ? { ...ref, text } : undefined;
-  const edited = await programs.forEdited(
+  const edited = await deployments.forEdited(
     { process, format },
     (each, today) => (Object.keys(today).length > 0 ? today : carriedOver(bound, each, renames)),
     schemas,
   );
   const isStale =
-    edited.program.settings.schemas.size === 0 &&
+    edited.deployment.settings.schemas.size === 0 &&
     Object.keys(renames).some((id) => text?.includes(`"${id}":`));
   if (isStale)
     throw new ParleyError(

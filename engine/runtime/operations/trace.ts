@@ -1,12 +1,12 @@
 import type { ProcessTrace } from '../../api/parley.ts';
-import { Footprints } from '../offline/coverage.ts';
+import { CoverageTracker } from '../offline/coverage.ts';
 import { headerOf, LiveRun } from '../actor/live-run.ts';
-import type { RunShelf } from '../actor/run-repository.ts';
+import type { RunRepository } from '../actor/run-repository.ts';
 
-export async function trace(shelf: RunShelf, id: string): Promise<ProcessTrace[]> {
-  const entries = await shelf.journal(id);
-  const program = await shelf.programs.forRun(headerOf(entries));
-  const footprints = new Footprints();
-  LiveRun.replay(program, entries, footprints.observer);
-  return footprints.traces(program.library, program.processes);
+export async function trace(repository: RunRepository, id: string): Promise<ProcessTrace[]> {
+  const entries = await repository.journal(id);
+  const deployment = await repository.deployments.forRun(headerOf(entries));
+  const coverageTracker = new CoverageTracker();
+  LiveRun.replay(deployment, entries, coverageTracker.observer);
+  return coverageTracker.traces(deployment.definitions, deployment.processes);
 }

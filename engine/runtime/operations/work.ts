@@ -16,15 +16,15 @@ const noticeMilliseconds = 1_000;
 /** One run that cannot be carried on does not hold up the others; its error is thrown at the end. */
 export async function tick(runner: Runner, concurrency: number = defaultConcurrency): Promise<Run[]> {
   runner.checkOpen();
-  const { store, settings } = runner.shelf;
+  const { store, settings } = runner.repository;
   const due = (await store.due(settings.clock.now())).values();
   const moved: Run[] = [];
   const errors: unknown[] = [];
   async function takeTurns(): Promise<void> {
     for (const id of due) {
       try {
-        const standing = await runner.ask(id, undefined, true).catch(skipIfPruned);
-        if (standing?.hasMoved) moved.push(standing.run);
+        const result = await runner.ask(id, undefined, true).catch(skipIfPruned);
+        if (result?.hasMoved) moved.push(result.run);
       } catch (error) {
         errors.push(error);
       }
@@ -46,9 +46,9 @@ export async function work(runner: Runner, options: WorkOptions): Promise<void> 
       `concurrency: expected a whole number from 1, but found ${show(concurrency)}.`,
     );
   }
-  const { shelf } = runner;
+  const { repository } = runner;
   const signal = AbortSignal.any([runner.closed, ...(options.signal ? [options.signal] : [])]);
-  const onError = (error: unknown): void => shelf.report(error);
+  const onError = (error: unknown): void => repository.report(error);
 
   async function wake(id: string): Promise<Woken> {
     // A store that answers at once would otherwise keep signals and requests waiting through a whole backlog.
@@ -56,26 +56,26 @@ export async function work(runner: Runner, options: WorkOptions): Promise<void> 
     try {
       return signal.aborted || (await runner.wake(id, signal).catch(skipIfPruned))?.isLeft ? 'left' : 'done';
     } catch (error) {
-      shelf.report(error, id);
+      repository.report(error, id);
       return 'left';
     }
   }
   async function keepAnnouncing(): Promise<void> {
     while (onNotice && !signal.aborted) {
-      await announce(shelf, onNotice, signal).catch(onError);
+      await announce(repository, onNotice, signal).catch(onError);
       await pause(noticeMilliseconds, signal);
     }
   }
 
   let graceTimer: NodeJS.Timeout | undefined;
   const startGrace = (): void => {
-    graceTimer = setTimeout(() => void runner.handBack(signal), grace);
+    graceTimer = setTimeout(() => void runner.releaseJobs(signal), grace);
   };
   signal.addEventListener('abort', startGrace);
-  const stopGauges = shelf.telemetry?.gauge(shelf.store, shelf.settings.clock, onError);
+  const stopGauges = repository.telemetry?.gauge(repository.store, repository.settings.clock, onError);
   try {
-    const now = (): number => shelf.settings.clock.now();
-    await Promise.all([shelf.store.work({ concurrency, signal, now, wake, onError }), keepAnnouncing()]);
+    const now = (): number => repository.settings.clock.now();
+    await Promise.all([repository.store.work({ concurrency, signal, now, wake, onError }), keepAnnouncing()]);
   } finally {
     signal.removeEventListener('abort', startGrace);
     clearTimeout(graceTimer);

@@ -23,7 +23,7 @@ export function observeStore(
     const began = performance.now();
     restUntil = Infinity;
     try {
-      const tallies = await store.census();
+      const tallies = await store.countRuns();
       for (const [key, old] of groups) groups.set(key, { ...old, runs: 0, openRequests: 0, openSince: null });
       for (const tally of tallies) groups.set(`${tally.status} ${tally.process}`, tally);
     } catch (error) {

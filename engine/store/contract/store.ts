@@ -103,7 +103,7 @@ export interface Store {
   /** Runs whose `wakeAt` is at or before `now`, earliest first. */
   due(now: number): Promise<readonly string[]>;
   /** In no order. It reads every unfinished run's row. */
-  census(): Promise<readonly Tally[]>;
+  countRuns(): Promise<readonly Tally[]>;
   /** Deletes finished runs last updated at or before `until`, and counts them. */
   prune(until: number, dryRun: boolean): Promise<number>;
 
@@ -112,7 +112,7 @@ export interface Store {
   source(hash: string): Promise<string | undefined>;
 
   /** This program's name as a runner of handlers. `isAlive` holds for it until it closes or dies. */
-  enlist(): Promise<string>;
+  registerWorker(): Promise<string>;
   isAlive(worker: string): Promise<boolean>;
   /** Wakes runs as they fall due. Resolves after `signal` aborts, once every `wake` has returned. */
   work(work: Work): Promise<void>;

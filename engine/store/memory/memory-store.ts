@@ -100,7 +100,7 @@ export class MemoryStore implements Store {
     return due.sort((one, other) => one.wakeAt! - other.wakeAt!).map(({ id }) => id);
   }
 
-  async census(): Promise<readonly Tally[]> {
+  async countRuns(): Promise<readonly Tally[]> {
     const tallies = new Map<string, Tally>();
     for (const { process, status, open } of this.#rows()) {
       if (isFinal(status)) continue;
@@ -134,7 +134,7 @@ export class MemoryStore implements Store {
     return this.#sources.get(hash);
   }
 
-  async enlist(): Promise<string> {
+  async registerWorker(): Promise<string> {
     return 'memory';
   }
 

@@ -20,7 +20,7 @@ export class Leases {
     this.#database = database;
   }
 
-  async enlist(): Promise<string> {
+  async registerWorker(): Promise<string> {
     const { lease, schema } = this.#database.address;
     if (this.#timer === undefined) {
       const renew = (): void => void this.#renew().catch(() => undefined);

@@ -60,7 +60,7 @@ export class Listings {
     );
   }
 
-  census(): Promise<Tally[]> {
+  countRuns(): Promise<Tally[]> {
     const schema = this.#schema;
     return this.#database.once(`
       SELECT concat('"', process, '"')::json AS process, status, sum(runs)::float8 AS runs,

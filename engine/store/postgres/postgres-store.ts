@@ -36,7 +36,7 @@ export async function openPostgresStore(url: string): Promise<Store> {
     entries: (run, after) => journals.entries(run, after),
     findByKey: (process, key) => journals.findByKey(process, key),
     list: (query) => listings.list(query),
-    census: () => listings.census(),
+    countRuns: () => listings.countRuns(),
     prune: (until, dryRun) => listings.prune(until, dryRun),
     async due(now) {
       const sql = `SELECT id FROM ${schema}.runs WHERE wake_at <= $1 ORDER BY wake_at`;
@@ -57,7 +57,7 @@ export async function openPostgresStore(url: string): Promise<Store> {
       return found && (JSON.parse(found.body) as string);
     },
 
-    enlist: () => leases.enlist(),
+    registerWorker: () => leases.registerWorker(),
     isAlive: (worker) => leases.isAlive(worker),
     work: (work) => workJobs(database, work),
 

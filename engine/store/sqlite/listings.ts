@@ -75,7 +75,7 @@ export function dueRuns(connection: Connection, now: number): string[] {
   return rowsOf(connection, due, [now]).map(({ id }) => id);
 }
 
-export function census(connection: Connection): Tally[] {
+export function countRuns(connection: Connection): Tally[] {
   return rowsOf<Tally>(connection, tallies, []);
 }
 

@@ -8,7 +8,7 @@ import { Connection } from './connection.ts';
 import { seal, unseal } from './encoding.ts';
 import { damagedRow } from './failure.ts';
 import { appendCommit, loadRun, prepareJournals, readEntries, startKey } from './journals.ts';
-import { census, dueRuns, listRuns, unannouncedRuns } from './listings.ts';
+import { countRuns, dueRuns, listRuns, unannouncedRuns } from './listings.ts';
 import { ensureSchema } from './schema.ts';
 import { matchingBuckets, bucketFilter, Buckets } from './buckets.ts';
 import { WorkerLocks } from './worker-locks.ts';
@@ -72,8 +72,8 @@ class SqliteStore implements Store {
     return this.#db.patiently(() => dueRuns(this.#db, now));
   }
 
-  census(): Promise<readonly Tally[]> {
-    return this.#db.patiently(() => census(this.#db));
+  countRuns(): Promise<readonly Tally[]> {
+    return this.#db.patiently(() => countRuns(this.#db));
   }
 
   async prune(until: number, dryRun: boolean): Promise<number> {
@@ -110,7 +110,7 @@ class SqliteStore implements Store {
     });
   }
 
-  enlist(): Promise<string> {
+  registerWorker(): Promise<string> {
     return this.#db.patiently(() => this.#workers.own ?? this.#db.transaction(() => this.#workers.acquire()));
   }
 

@@ -1,6 +1,6 @@
 import type { ParleyOptions } from '../../api/parley.ts';
 import { ParleyError } from '../../values/errors.ts';
-import { loadCatalog, type Bundled } from '../../runtime/deployment/loaded-definitions.ts';
+import { loadDefinitions, type Bundled } from '../../runtime/deployment/loaded-definitions.ts';
 import { settingsOf, type Settings } from '../../runtime/deployment/settings.ts';
 import type { Fault } from '../../model/faults.ts';
 import { didYouMean, show } from '../../values/wording.ts';
@@ -44,10 +44,10 @@ export async function checkDiagrams(
     keep(error);
     settings = settingsOf({ diagrams: options.diagrams, missingCalls: options.missingCalls });
   }
-  const catalog = await loadCatalog(settings, bundled, keep);
+  const loaded = await loadDefinitions(settings, bundled, keep);
   const isWanted = ({ id }: { readonly id: string }): boolean =>
-    catalog.supplied.has(id) || bundledNames.includes(catalog.bundles.get(id)?.name ?? '');
-  const diagrams = catalog.library.diagrams.filter(
+    loaded.supplied.has(id) || bundledNames.includes(loaded.bundles.get(id)?.name ?? '');
+  const diagrams = loaded.definitions.diagrams.filter(
     ({ processes }) => processes.length === 0 || processes.some(isWanted),
   );
 
@@ -57,14 +57,14 @@ export async function checkDiagrams(
     for (const [name, rule] of Object.entries(rules).filter(([each]) => !ignore.includes(each))) {
       const report: Report = ({ id: element, line }, severity, message, part) =>
         void findings.push({ rule: part ? `${name}/${part}` : name, severity, file, line, element, message });
-      await rule({ diagram, catalog, report });
+      await rule({ diagram, loaded, report });
     }
   }
   return {
     files: diagrams.map(({ file }) => file),
     findings: [
       ...thrown.values(),
-      ...catalog.faults.map(asFinding),
+      ...loaded.faults.map(asFinding),
       ...findings.filter(({ rule }) => !ignore.includes(rule)),
     ].sort((one, other) =>
       one.file === other.file ? one.line - other.line : one.file < other.file ? -1 : 1,

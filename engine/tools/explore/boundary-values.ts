@@ -1,5 +1,5 @@
 import { parseFeel, type Syntax } from '../../model/feel/syntax.ts';
-import type { Program } from '../../runtime/deployment/deployment.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import type { Request } from '../../machine/state.ts';
 import type { Expression, Node, Process } from '../../model/model.ts';
 import { expressionOf } from '../../runtime/actor/resolver.ts';
@@ -16,16 +16,16 @@ const loopNames = new Set(['item', 'index', 'loopCounter', 'partial']);
 const day = 86_400_000;
 
 /** What the conditions and decision tables of a program read, and values on each side of what they test for. */
-export class Clues {
-  readonly #program: Program;
+export class BoundaryValues {
+  readonly #deployment: Deployment;
   readonly #values = new Map<string, { readonly path: Path; readonly values: Map<string, Json> }>();
   readonly #read = new Map<object, Path[]>();
 
-  constructor(program: Program) {
-    this.#program = program;
-    for (const node of program.processes.flatMap(({ nodes }) => [...nodes.values()])) {
+  constructor(deployment: Deployment) {
+    this.#deployment = deployment;
+    for (const node of deployment.processes.flatMap(({ nodes }) => [...nodes.values()])) {
       const { outgoing, loop, event } = node;
-      const decision = program.decision(node);
+      const decision = deployment.decision(node);
       if (decision)
         this.#read.set(
           decision,
@@ -54,7 +54,7 @@ export class Clues {
     const { node, purpose } = request;
     const decision =
       (purpose === 'task') === (node.type === 'task') && (purpose === 'task' || purpose === 'choice')
-        ? this.#program.decision(node)
+        ? this.#deployment.decision(node)
         : undefined;
     if (['task', 'call', 'record', 'check', 'resume'].includes(purpose) && !decision) return [];
     const sources = decision
@@ -67,14 +67,14 @@ export class Clues {
 
   /** What a call returned is the callee's data, so that is where a value has to be put, unless code writes its record. */
   origin(path: Path): Path {
-    const program = this.#program;
+    const deployment = this.#deployment;
     const returnsData = ({ nodes }: Process): boolean => {
       const ends = [...nodes.values()].filter(({ type, parent }) => type === 'end' && !parent);
-      return ends.length === 0 || ends.some((end) => !program.isBound(end, 'handler'));
+      return ends.length === 0 || ends.some((end) => !deployment.isBound(end, 'handler'));
     };
-    const isData = program.processes.some(({ nodes }) => {
+    const isData = deployment.processes.some(({ nodes }) => {
       const node = nodes.get(path[0]);
-      const callee = node?.type === 'call' ? program.callee(node) : undefined;
+      const callee = node?.type === 'call' ? deployment.callee(node) : undefined;
       return callee !== undefined && returnsData(callee);
     });
     return isData && path[1] === 'output' && path.length > 2

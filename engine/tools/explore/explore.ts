@@ -2,22 +2,26 @@ import type { ParleyOptions, ProcessInfo } from '../../api/parley.ts';
 import type { Invariants } from '../../api/testing.ts';
 import { startEventOf } from '../../runtime/operations/start.ts';
 import { ParleyError } from '../../values/errors.ts';
-import { loadCatalog, type Bundled, type Catalog } from '../../runtime/deployment/loaded-definitions.ts';
+import {
+  loadDefinitions,
+  type Bundled,
+  type LoadedDefinitions,
+} from '../../runtime/deployment/loaded-definitions.ts';
 import { describeProcesses } from '../../runtime/deployment/process-info.ts';
-import type { FunctionSlot, Program } from '../../runtime/deployment/deployment.ts';
-import { Programs } from '../../runtime/deployment/deployments.ts';
+import type { FunctionSlot, Deployment } from '../../runtime/deployment/deployment.ts';
+import { Deployments } from '../../runtime/deployment/deployments.ts';
 import { pureBundles, pureOnly } from '../../runtime/deployment/pure-only.ts';
 import { settingsOf } from '../../runtime/deployment/settings.ts';
 import { throwIfAny } from '../../model/faults.ts';
 import type { Node } from '../../model/model.ts';
 import { usualStart } from '../../model/traits.ts';
 import { acceptInput } from '../../runtime/actor/acceptance.ts';
-import { RunShelf } from '../../runtime/actor/run-repository.ts';
+import { RunRepository } from '../../runtime/actor/run-repository.ts';
 import { MemoryStore } from '../../store/memory/memory-store.ts';
 import { own, toJson } from '../../values/json.ts';
 import { show } from '../../values/wording.ts';
 import type { Exploration } from './exploration.ts';
-import { Guesser } from './input-generator.ts';
+import { InputGenerator } from './input-generator.ts';
 import { InvariantCheck } from './invariant-check.ts';
 import { notesOn } from './notes.ts';
 import { Search } from './search.ts';
@@ -61,50 +65,50 @@ export async function explore(
       throw new ParleyError('INVALID_OPTION', `${name}: expected a number from 1, but found ${show(bound)}.`);
   }
   const clock = { time: Date.now() };
-  const whole = await loadCatalog(settingsOf({ ...loading, clock: { now: () => clock.time } }), bundled);
+  const whole = await loadDefinitions(settingsOf({ ...loading, clock: { now: () => clock.time } }), bundled);
   throwIfAny(whole.faults);
   const pure = live ? loading : pureOnly(loading);
-  const catalog = live
+  const loaded = live
     ? whole
-    : await loadCatalog(settingsOf({ ...pure, clock: whole.settings.clock }), pureBundles(bundled));
-  throwIfAny(catalog.faults);
+    : await loadDefinitions(settingsOf({ ...pure, clock: whole.settings.clock }), pureBundles(bundled));
+  throwIfAny(loaded.faults);
   const store = new MemoryStore(1);
-  const shelf = new RunShelf(store, new Programs(catalog, store), catalog.settings);
+  const repository = new RunRepository(store, new Deployments(loaded, store), loaded.settings);
   const { process: id, input = given } =
-    typeof chosen === 'function' ? chosen(describeProcesses(catalog)) : { process: chosen };
-  const program = await shelf.programs.forNewRun(id);
+    typeof chosen === 'function' ? chosen(describeProcesses(loaded)) : { process: chosen };
+  const deployment = await repository.deployments.forNewRun(id);
 
-  const leftOut = leftOutOf(program, whole);
+  const leftOut = leftOutOf(deployment, whole);
   const leavesOut = leftOut.size > 0;
-  const guesser = new Guesser(program, catalog);
-  const walker = new Walker(shelf, program, guesser, clock);
-  const check = new InvariantCheck(program, catalog.bundles.get(id)?.invariants, invariants);
+  const generator = new InputGenerator(deployment, loaded);
+  const walker = new Walker(repository, deployment, generator, clock);
+  const check = new InvariantCheck(deployment, loaded.bundles.get(id)?.invariants, invariants);
   walker.keepsPast = !check.isEmpty;
-  const starts = startsOf(program, guesser, { input, startAt });
+  const starts = startsOf(deployment, generator, { input, startAt });
   let search: Search;
-  do search = new Search(program, walker, guesser, check, { maxLoops, maxStates, leftOut });
+  do search = new Search(deployment, walker, generator, check, { maxLoops, maxStates, leftOut });
   while (!(await search.run(starts, onProgress)));
-  if (search.states === 0 && guesser.gaps.size + search.failures.size === 0) {
+  if (search.states === 0 && generator.gaps.size + search.failures.size === 0) {
     throw new ParleyError(
       'INVALID_INPUT',
       `no input could be made up that ${id} accepts. Give one, or give its schema "examples".`,
     );
   }
 
-  const { footprints } = walker;
+  const { coverageTracker } = walker;
   const isLeft = (node: Node): boolean =>
-    node.outgoing.length > 0 && node.outgoing.every((flow) => footprints.has(flow));
+    node.outgoing.length > 0 && node.outgoing.every((flow) => coverageTracker.has(flow));
   const failures = [...search.failures]
     .filter(([node]) => !isLeft(node))
     .map(([, message]) => `${message.split('\n')[0]} It needs real data: give that in the input.`);
-  const gaps = [...search.cuts, ...guesser.gaps, ...failures];
+  const gaps = [...search.cuts, ...generator.gaps, ...failures];
   // With given input or real code, a step may be out of reach for that alone.
   const isGeneral =
     gaps.length === 0 &&
     input === undefined &&
     startAt === undefined &&
-    Object.keys(program.pinned.bound).length === 0;
-  const unreached = isGeneral && search.findings.size === 0 ? unreachedIn(program, catalog, walker) : [];
+    Object.keys(deployment.pinned.bound).length === 0;
+  const unreached = isGeneral && search.findings.size === 0 ? unreachedIn(deployment, loaded, walker) : [];
   return {
     process: id,
     states: search.states,
@@ -113,14 +117,14 @@ export async function explore(
     findings: [...search.findings.values(), ...unreached],
     gaps,
     leavesOut,
-    notes: notesOn(program, guesser, walker, leavesOut),
-    coverage: footprints.coverage(program.processes),
+    notes: notesOn(deployment, generator, walker, leavesOut),
+    coverage: coverageTracker.coverage(deployment.processes),
   };
 }
 
 /** The elements whose functions are not run. */
-function leftOutOf(program: Program, { settings, bundledBindings }: Catalog): Set<string> {
-  const nodes = program.processes.flatMap((process) => [...process.nodes.values()]);
+function leftOutOf(deployment: Deployment, { settings, bundledBindings }: LoadedDefinitions): Set<string> {
+  const nodes = deployment.processes.flatMap((process) => [...process.nodes.values()]);
   const slots = (node: Node): string[] =>
     [settings.bindings, bundledBindings].flatMap((table) =>
       Object.keys(table.get(node.process.id)?.get(node.id) ?? {}),
@@ -131,16 +135,20 @@ function leftOutOf(program: Program, { settings, bundledBindings }: Catalog): Se
     );
   const isReplaced = (node: Node): boolean =>
     isImpure(node) &&
-    !Object.values(own(program.pinned.bound, node.process.id) ?? {})
+    !Object.values(own(deployment.pinned.bound, node.process.id) ?? {})
       .flat()
       .includes(node.id);
   const isUnbound = (node: Node): boolean =>
-    slots(node).some((slot) => slot !== 'guard' && !program.isBound(node, slot as FunctionSlot));
+    slots(node).some((slot) => slot !== 'guard' && !deployment.isBound(node, slot as FunctionSlot));
   return new Set(nodes.filter((node) => isUnbound(node) || isReplaced(node)).map(({ id }) => id));
 }
 
-function startsOf(program: Program, guesser: Guesser, { input, startAt }: ExploreOptions): Step[] {
-  const process = program.processes[0]!;
+function startsOf(
+  deployment: Deployment,
+  generator: InputGenerator,
+  { input, startAt }: ExploreOptions,
+): Step[] {
+  const process = deployment.processes[0]!;
   const { scope } = process;
   const events =
     startAt !== undefined || scope.starts.length === 0
@@ -148,8 +156,8 @@ function startsOf(program: Program, guesser: Guesser, { input, startAt }: Explor
       : scope.starts.map((start) => (start === usualStart(scope) ? undefined : start.id));
   const inputs =
     input === undefined
-      ? guesser.inputsFor(process)
-      : [acceptInput(program, process, toJson(input, 'the input', 'INVALID_INPUT'))];
+      ? generator.inputsFor(process)
+      : [acceptInput(deployment, process, toJson(input, 'the input', 'INVALID_INPUT'))];
   return events.flatMap((event) =>
     inputs.map((each) => ({
       move: {

@@ -1,15 +1,15 @@
 import { ParleyError } from '../../values/errors.ts';
-import type { Catalog } from '../../runtime/deployment/loaded-definitions.ts';
-import type { Program } from '../../runtime/deployment/deployment.ts';
+import type { LoadedDefinitions } from '../../runtime/deployment/loaded-definitions.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { visibleTo } from '../../machine/loop-names.ts';
 import type { Request, State } from '../../machine/state.ts';
 import { placeOf } from '../../model/faults.ts';
 import type { Node, Process } from '../../model/model.ts';
 import { compute, decideBranch, hasTurned } from '../../runtime/actor/computed.ts';
-import { dutyOf } from '../../runtime/actor/resolver.ts';
+import { resolverOf } from '../../runtime/actor/resolver.ts';
 import { isObject, merged, own, toJson, type JsonObject } from '../../values/json.ts';
 import { listOf } from '../../values/wording.ts';
-import { Clues, valueAt } from './boundary-values.ts';
+import { BoundaryValues, valueAt } from './boundary-values.ts';
 import { examplesOf } from './schema-examples.ts';
 import { dataOf, type Step } from './step.ts';
 
@@ -27,8 +27,8 @@ export interface Need {
 const fewGuesses = 16;
 
 /** Makes up the data that no real step supplies, and keeps account of it. */
-export class Guesser {
-  readonly clues: Clues;
+export class InputGenerator {
+  readonly boundaryValues: BoundaryValues;
   /** The names for which values were made up. */
   readonly names = new Set<string>();
   /** The processes that were given made-up input. */
@@ -36,13 +36,13 @@ export class Guesser {
   /** The bundled steps that were given example results. */
   readonly stoodIn = new Set<string>();
   readonly gaps = new Set<string>();
-  readonly #program: Program;
-  readonly #bundles: Catalog['bundles'];
+  readonly #deployment: Deployment;
+  readonly #bundles: LoadedDefinitions['bundles'];
   readonly #isInLoop = new Map<Node, boolean>();
 
-  constructor(program: Program, { bundles }: Catalog) {
-    this.clues = new Clues(program);
-    this.#program = program;
+  constructor(deployment: Deployment, { bundles }: LoadedDefinitions) {
+    this.boundaryValues = new BoundaryValues(deployment);
+    this.#deployment = deployment;
     this.#bundles = bundles;
   }
 
@@ -51,7 +51,7 @@ export class Guesser {
   }
 
   inputsFor(process: Process): readonly JsonObject[] {
-    const { input } = this.#program.inputRules(process);
+    const { input } = this.#deployment.inputRules(process);
     if (input === undefined) return [{}];
     this.fed.add(process.id);
     return this.#bundles.get(process.id)?.examples ?? examplesOf(input).filter(isObject);
@@ -65,16 +65,19 @@ export class Guesser {
   }
 
   needAt(request: Request, steps: readonly Step[], now: number): Need | undefined {
-    const duty = dutyOf(this.#program, request);
-    const { purpose, region } = request;
-    if ((duty !== 'engine' && duty !== 'watch') || !steps.some(({ carriesTo }) => carriesTo !== undefined))
+    const resolver = resolverOf(this.#deployment, request);
+    const { purpose, flowScope } = request;
+    if (
+      (resolver !== 'engine' && resolver !== 'watch') ||
+      !steps.some(({ carriesTo }) => carriesTo !== undefined)
+    )
       return undefined;
     if (purpose === 'call' || purpose === 'record') return this.#schemaNeed(request, now);
-    const data = visibleTo(request, duty === 'watch' ? region.frame.data : request.data);
+    const data = visibleTo(request, resolver === 'watch' ? flowScope.variables.data : request.data);
     const names = new Set<string>();
     let [from, isMissing] = [0, false];
-    for (const path of this.clues.readBy(request)) {
-      const [name] = this.clues.origin(path);
+    for (const path of this.boundaryValues.readBy(request)) {
+      const [name] = this.boundaryValues.origin(path);
       const value = valueAt(data, path);
       const source = steps.findLastIndex((step) => own(dataOf(step), name) !== undefined);
       const step = steps[source];
@@ -82,12 +85,12 @@ export class Guesser {
       // In a loop, any later step may have changed it.
       const isStale =
         step !== undefined &&
-        duty === 'engine' &&
+        resolver === 'engine' &&
         this.#loops(request) &&
-        steps.slice(source + 1).some(({ carriesTo }) => carriesTo?.startsWith(region.instance.path));
+        steps.slice(source + 1).some(({ carriesTo }) => carriesTo?.startsWith(flowScope.instance.path));
       const isTheirs =
         step !== undefined &&
-        JSON.stringify(valueAt(dataOf(step), this.clues.origin(path))) === JSON.stringify(value);
+        JSON.stringify(valueAt(dataOf(step), this.boundaryValues.origin(path))) === JSON.stringify(value);
       if (
         value === undefined &&
         !(isGuessed && isTheirs) &&
@@ -101,9 +104,9 @@ export class Guesser {
     }
     if (names.size === 0) return undefined;
     const outcome = (guess: JsonObject): unknown =>
-      duty === 'watch'
+      resolver === 'watch'
         ? guess
-        : compute(this.#program, { ...request, data: merged(request.data, guess) }, now);
+        : compute(this.#deployment, { ...request, data: merged(request.data, guess) }, now);
     return { request, from, isMissing, guesses: this.#combinations(request, names, outcome) };
   }
 
@@ -111,9 +114,9 @@ export class Guesser {
   facts(request: Request): readonly JsonObject[] {
     const data = visibleTo(request);
     const names = new Set(
-      this.#program.decision(request.node)!.facts.filter((name) => own(data, name) === undefined),
+      this.#deployment.decision(request.node)!.facts.filter((name) => own(data, name) === undefined),
     );
-    const outcome = (facts: JsonObject): unknown => decideBranch(this.#program, request, facts, 0).choice;
+    const outcome = (facts: JsonObject): unknown => decideBranch(this.#deployment, request, facts, 0).choice;
     const guesses = this.#combinations(request, names, outcome).filter(
       (facts) => attempt(() => outcome(facts)) !== undefined,
     );
@@ -125,22 +128,25 @@ export class Guesser {
   /** Data that would turn a conditional event that is waiting. */
   turning({ watching }: State, now: number): JsonObject[] {
     return [...watching]
-      .filter((request) => dutyOf(this.#program, request) === 'watch')
+      .filter((request) => resolverOf(this.#deployment, request) === 'watch')
       .flatMap((request) => {
-        const { region } = request;
-        const names = new Set(this.clues.readBy(request).map(([name]) => name));
+        const { flowScope } = request;
+        const names = new Set(this.boundaryValues.readBy(request).map(([name]) => name));
         const turns = (guess: JsonObject): boolean | undefined =>
           attempt(() =>
             hasTurned(
-              this.#program,
+              this.#deployment,
               {
                 ...request,
-                region: { ...region, frame: { ...region.frame, data: merged(region.frame.data, guess) } },
+                flowScope: {
+                  ...flowScope,
+                  variables: { ...flowScope.variables, data: merged(flowScope.variables.data, guess) },
+                },
               },
               now,
             ),
           );
-        return this.clues.combinations(names).all.filter(turns).slice(0, 1);
+        return this.boundaryValues.combinations(names).all.filter(turns).slice(0, 1);
       });
   }
 
@@ -149,7 +155,7 @@ export class Guesser {
     names: ReadonlySet<string>,
     outcome: (guess: JsonObject) => unknown,
   ): JsonObject[] {
-    const { all, isCut } = this.clues.combinations(names);
+    const { all, isCut } = this.boundaryValues.combinations(names);
     for (const name of names) this.names.add(name);
     if (isCut)
       this.cannot(request, `only ${all.length} combinations of ${listOf([...names], 'and')} were tried.`);
@@ -162,15 +168,15 @@ export class Guesser {
 
   /** The fields that a callee's input or a record lacks. */
   #schemaNeed(request: Request, now: number): Need | undefined {
-    const program = this.#program;
+    const deployment = this.#deployment;
     const { node, purpose, data } = request;
     const fits = (guess: JsonObject): boolean =>
-      attempt(() => compute(program, { ...request, data: merged(data, guess) }, now)) !== undefined;
+      attempt(() => compute(deployment, { ...request, data: merged(data, guess) }, now)) !== undefined;
     if (fits({})) return undefined;
     const examples =
       purpose === 'call'
-        ? this.inputsFor(program.callee(node)!)
-        : examplesOf(program.schemaOf(node, 'records')!).filter(isObject).slice(0, 1);
+        ? this.inputsFor(deployment.callee(node)!)
+        : examplesOf(deployment.schemaOf(node, 'records')!).filter(isObject).slice(0, 1);
     const guesses = examples
       .map((example) =>
         Object.fromEntries(Object.entries(example).filter(([name]) => own(data, name) === undefined)),
@@ -185,7 +191,7 @@ export class Guesser {
 
   #loops({ node, purpose, token }: Request): boolean {
     if (purpose === 'repeat' || purpose === 'enough') return true;
-    for (let outer = token?.region.owner; outer; outer = outer.region.owner)
+    for (let outer = token?.flowScope.owner; outer; outer = outer.flowScope.owner)
       if (outer.node.loop || this.#isOnCycle(outer.node)) return true;
     return this.#isOnCycle(node);
   }

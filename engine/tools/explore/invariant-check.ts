@@ -1,6 +1,6 @@
 import type { Invariants, PathState } from '../../api/testing.ts';
 import { messageOf, ParleyError } from '../../values/errors.ts';
-import type { Program } from '../../runtime/deployment/deployment.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { recordOf } from '../../machine/state.ts';
 import { deepFreeze, isObject } from '../../values/json.ts';
 import { didYouMean, show } from '../../values/wording.ts';
@@ -14,7 +14,7 @@ export class InvariantCheck {
   readonly #invariants: [string, Invariants[string]][];
   readonly #ids: ReadonlySet<string>;
 
-  constructor({ processes }: Program, ...all: readonly (Invariants | undefined)[]) {
+  constructor({ processes }: Deployment, ...all: readonly (Invariants | undefined)[]) {
     this.#invariants = all.flatMap((each = {}) => {
       if (isObject(each as unknown) && Object.values(each).every((check) => typeof check === 'function'))
         return Object.entries(each);
@@ -81,7 +81,7 @@ export class InvariantCheck {
         return passed.has(id);
       },
       get data() {
-        return read('readsData', main!.frame.data);
+        return read('readsData', main!.variables.data);
       },
       get output() {
         return read('readsData', isEnded ? recordOf(main!) : undefined);

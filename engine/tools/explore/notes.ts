@@ -1,29 +1,29 @@
-import type { Program } from '../../runtime/deployment/deployment.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import type { Node } from '../../model/model.ts';
 import { listOf } from '../../values/wording.ts';
-import type { Guesser } from './input-generator.ts';
+import type { InputGenerator } from './input-generator.ts';
 import type { Walker } from './walker.ts';
 
 /** Which steps really ran, and what was made up or assumed. */
 export function notesOn(
-  program: Program,
-  guesser: Guesser,
+  deployment: Deployment,
+  generator: InputGenerator,
   { checks }: Walker,
   leavesOut: boolean,
 ): string[] {
   const isComputed = (node: Node): boolean =>
-    program.decision(node) !== undefined ||
+    deployment.decision(node) !== undefined ||
     (node.type !== 'task' && node.outgoing.some(({ condition }) => condition));
   const having = (isBound: boolean): string[] =>
-    program.processes
+    deployment.processes
       .filter(({ nodes }) =>
         [...nodes.values()].some(
           (node) =>
-            !guesser.stoodIn.has(node.id) &&
+            !generator.stoodIn.has(node.id) &&
             (isBound || !isComputed(node)) &&
             ['task', 'exclusive', 'inclusive'].includes(node.type) &&
             node.outgoing.length > Number(node.type !== 'task') &&
-            (program.isBound(node, 'handler') || program.isBound(node, 'judge')) === isBound,
+            (deployment.isBound(node, 'handler') || deployment.isBound(node, 'judge')) === isBound,
         ),
       )
       .map(({ id }) => id);
@@ -33,9 +33,9 @@ export function notesOn(
   const notes: [readonly string[], string][] = [
     [having(true), 'The real handlers and judges ran in'],
     [having(false), 'Steps with no code were given every outcome that is drawn, in'],
-    [[...guesser.fed], 'Example input was made up for'],
-    [[...guesser.stoodIn], 'Example results stood in for'],
-    [[...guesser.names], 'Values were made up for'],
+    [[...generator.fed], 'Example input was made up for'],
+    [[...generator.stoodIn], 'Example results stood in for'],
+    [[...generator.names], 'Values were made up for'],
     [[...new Set(files)], 'These files were taken to exist, and a moves file needs them:'],
   ];
   return [

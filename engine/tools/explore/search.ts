@@ -1,17 +1,17 @@
 import { createHash } from 'node:crypto';
 import type { RunError } from '../../api/run.ts';
 import { elementIn } from '../../journal/request-id.ts';
-import type { Program } from '../../runtime/deployment/deployment.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { freezeState } from '../../machine/snapshot.ts';
 import type { Request } from '../../machine/state.ts';
 import { placeOf } from '../../model/faults.ts';
 import type { Node } from '../../model/model.ts';
 import type { MoveStep } from '../moves/moves-file.ts';
-import { dutyOf } from '../../runtime/actor/resolver.ts';
+import { resolverOf } from '../../runtime/actor/resolver.ts';
 import { show } from '../../values/wording.ts';
 import { otherText } from './boundary-values.ts';
 import type { Exploration, PathFinding } from './exploration.ts';
-import type { Guesser } from './input-generator.ts';
+import type { InputGenerator } from './input-generator.ts';
 import type { InvariantCheck } from './invariant-check.ts';
 import { stateKeys } from './state-key.ts';
 import { dataOf, type Step } from './step.ts';
@@ -44,26 +44,26 @@ export class Search {
   /** Expressions that failed on made-up data, or for the lack of any. */
   readonly failures = new Map<Node, string>();
   readonly #visited = new Map<string, Visited>();
-  readonly #program: Program;
+  readonly #deployment: Deployment;
   readonly #walker: Walker;
-  readonly #guesser: Guesser;
+  readonly #generator: InputGenerator;
   readonly #invariants: InvariantCheck;
   readonly #bounds: Bounds;
   readonly #keyOf: ReturnType<typeof stateKeys>;
 
   constructor(
-    program: Program,
+    deployment: Deployment,
     walker: Walker,
-    guesser: Guesser,
+    generator: InputGenerator,
     invariants: InvariantCheck,
     bounds: Bounds,
   ) {
-    this.#program = program;
+    this.#deployment = deployment;
     this.#walker = walker;
-    this.#guesser = guesser;
+    this.#generator = generator;
     this.#invariants = invariants;
     this.#bounds = bounds;
-    this.#keyOf = stateKeys(program, guesser.clues, invariants.readsData);
+    this.#keyOf = stateKeys(deployment, generator.boundaryValues, invariants.readsData);
   }
 
   get states(): number {
@@ -144,13 +144,13 @@ export class Search {
         this.ends.set(JSON.stringify(ending), { ...ending, moves: moves() });
     } else {
       const { run: _, ...position } = arrival;
-      const gaps = this.#guesser.gaps.size;
-      const next = stepsFrom(this.#program, state, now, this.#guesser);
+      const gaps = this.#generator.gaps.size;
+      const next = stepsFrom(this.#deployment, state, now, this.#generator);
       visited.next = {
-        saved: { ...position, state: freezeState(state, this.#program.modelIndex) },
+        saved: { ...position, state: freezeState(state, this.#deployment.modelIndex) },
         steps: next,
       };
-      visited.hasExit = this.#guesser.gaps.size > gaps || next.length === 0;
+      visited.hasExit = this.#generator.gaps.size > gaps || next.length === 0;
     }
     return visited;
   }
@@ -165,8 +165,8 @@ export class Search {
     // It was stopped because only conditional events were left.
     if (run.unsaved.some(({ type }) => type === 'stopped')) return guessed.length > 0;
     const skipped = steps.find(({ move }) => this.#bounds.leftOut.has(elementIn(move.request ?? '')));
-    if (held && skipped && typeof dutyOf(this.#program, held) === 'object') {
-      this.#guesser.cannot(
+    if (held && skipped && typeof resolverOf(this.#deployment, held) === 'object') {
+      this.#generator.cannot(
         held,
         `it cannot work without the real result of ${elementIn(skipped.move.request!)}, which runs only live. Explore live, or give that step an output schema with "examples".`,
       );
@@ -188,8 +188,8 @@ export class Search {
     const { maxLoops } = this.#bounds;
     const { name, move } = steps.at(-1)!;
     const deep = requests.find(
-      ({ region }) =>
-        region.instance.callers.filter(({ element }, _, all) => element === all.at(-1)!.element).length >
+      ({ flowScope }) =>
+        flowScope.instance.callers.filter(({ element }, _, all) => element === all.at(-1)!.element).length >
         maxLoops,
     );
     if (deep)

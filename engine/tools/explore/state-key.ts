@@ -1,34 +1,34 @@
-import type { Program } from '../../runtime/deployment/deployment.ts';
-import type { Region, Request, State, Token } from '../../machine/state.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
+import type { ScopeInstance, Request, State, Token } from '../../machine/state.ts';
 import type { Process } from '../../model/model.ts';
 import { dueOf } from '../../model/schedule.ts';
 import { isJoin } from '../../model/traits.ts';
 import { isObject, type Json, type JsonObject } from '../../values/json.ts';
-import { valueAt, type Clues } from './boundary-values.ts';
+import { valueAt, type BoundaryValues } from './boundary-values.ts';
 
 /**
  * Gives states the same key if the same can happen in them from here on. Request ids and past times are left
  * out, and so is data that nothing reads, unless `withAllData`.
  */
 export function stateKeys(
-  program: Program,
-  clues: Clues,
+  deployment: Deployment,
+  boundaryValues: BoundaryValues,
   withAllData: boolean,
 ): (state: State, now: number) => string {
-  const { processes, pinned } = program;
+  const { processes, pinned } = deployment;
   const runsCode = new Set(
     processes.filter(({ nodes }) =>
       [...nodes.values()].some((node) =>
-        (['handler', 'judge', 'input', 'items'] as const).some((slot) => program.isBound(node, slot)),
+        (['handler', 'judge', 'input', 'items'] as const).some((slot) => deployment.isBound(node, slot)),
       ),
     ),
   );
   const schemas = processes.flatMap((process) => [
-    program.inputRules(process).input,
-    ...[...process.nodes.values()].map((node) => program.schemaOf(node, 'records')),
+    deployment.inputRules(process).input,
+    ...[...process.nodes.values()].map((node) => deployment.schemaOf(node, 'records')),
   ]);
   const paths = [
-    ...clues.paths.flatMap((path) => [path, clues.origin(path)]),
+    ...boundaryValues.paths.flatMap((path) => [path, boundaryValues.origin(path)]),
     ...schemas
       .flatMap((schema) =>
         isObject(schema)
@@ -41,7 +41,7 @@ export function stateKeys(
   const seen = (process: Process, data: Json | undefined): unknown =>
     seesAll || runsCode.has(process) ? sorted(data) : paths.map((path) => valueAt(data, path));
 
-  return ({ roots, mail, outcome, main, pools }, now) => {
+  return ({ roots, bufferedMessages, outcome, main, pools }, now) => {
     const requestKey = ({
       purpose,
       node,
@@ -53,7 +53,7 @@ export function stateKeys(
       incident,
       wasTrue,
       data,
-      region,
+      flowScope,
     }: Request): unknown => [
       purpose,
       node.id,
@@ -64,9 +64,18 @@ export function stateKeys(
       failures,
       incident?.code,
       wasTrue,
-      data !== region.frame.data && purpose === 'choice' && seen(node.process, data),
+      data !== flowScope.variables.data && purpose === 'choice' && seen(node.process, data),
     ];
-    const tokenKey = ({ node, via, iteration, loop, undoing, requests, children, body }: Token): string => {
+    const tokenKey = ({
+      node,
+      via,
+      iteration,
+      loop,
+      compensating,
+      requests,
+      children,
+      body,
+    }: Token): string => {
       const counts =
         loop &&
         (node.loop!.type === 'multi' ||
@@ -78,7 +87,7 @@ export function stateKeys(
           isJoin(node) && via?.id,
           iteration,
           counts && loop,
-          undoing?.map(({ handler }) => handler.id),
+          compensating?.map(({ handler }) => handler.id),
           requests.map(requestKey),
         ]) +
         tokensKey(children) +
@@ -89,28 +98,28 @@ export function stateKeys(
       `(${[...tokens].map(tokenKey).sort().join()})`;
     const regionKey = ({
       instance,
-      frame,
+      variables,
       owner,
       tokens,
       requests,
-      undoable,
+      compensations,
       isInterrupted,
-    }: Region): string =>
+    }: ScopeInstance): string =>
       JSON.stringify([
         instance.process.id,
         instance.end,
-        frame !== owner?.region.frame && seen(instance.process, frame.data),
+        variables !== owner?.flowScope.variables && seen(instance.process, variables.data),
         requests.map(requestKey),
-        undoable.map(({ activity }) => activity.id),
+        compensations.map(({ activity }) => activity.id),
         isInterrupted,
       ]) + tokensKey(tokens);
-    const letters = mail.map(({ from, payload }) => [from.id, payload]);
+    const letters = bufferedMessages.map(({ from, payload }) => [from.id, payload]);
     const ending = outcome && [
       outcome.status,
       outcome.error?.code,
       outcome.error?.element,
       main!.end,
-      withAllData && [main!.record, sorted(main!.frame.data)],
+      withAllData && [main!.record, sorted(main!.variables.data)],
     ];
     return (
       JSON.stringify([ending, letters, [...pools.keys()].map(({ id }) => id).sort()]) +

@@ -1,13 +1,13 @@
 import { withoutOccurrences } from '../../journal/request-id.ts';
-import type { Program } from '../../runtime/deployment/deployment.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import type { Request, State, Token } from '../../machine/state.ts';
 import type { MoveStep } from '../moves/moves-file.ts';
-import { dutyOf, factsOf } from '../../runtime/actor/resolver.ts';
+import { resolverOf, factsOf } from '../../runtime/actor/resolver.ts';
 import { branchesFor, kindOf, namesOfEvent } from '../../runtime/actor/request-view.ts';
 import { isObject } from '../../values/json.ts';
 import type { Reply } from '../../values/reply.ts';
 import { otherText } from './boundary-values.ts';
-import type { Guesser } from './input-generator.ts';
+import type { InputGenerator } from './input-generator.ts';
 import { examplesOf } from './schema-examples.ts';
 import { bringing, type Step } from './step.ts';
 
@@ -16,11 +16,16 @@ const mostOptions = 10;
 const mostCombined = 8;
 
 /** All that the world could do next to a run at rest. Some of it may be refused. */
-export function stepsFrom(program: Program, state: State, now: number, guesser: Guesser): Step[] {
+export function stepsFrom(
+  deployment: Deployment,
+  state: State,
+  now: number,
+  generator: InputGenerator,
+): Step[] {
   const steps = [...state.requests.values()]
-    .filter((request) => dutyOf(program, request) === 'outside')
-    .flatMap((request) => stepsAt(program, request, guesser));
-  const turning = guesser.turning(state, now);
+    .filter((request) => resolverOf(deployment, request) === 'outside')
+    .flatMap((request) => stepsAt(deployment, request, generator));
+  const turning = generator.turning(state, now);
   const all = [
     ...steps,
     ...steps.flatMap((step) =>
@@ -34,12 +39,12 @@ export function stepsFrom(program: Program, state: State, now: number, guesser: 
   const advanceMs = Math.max(0, dueOf(next) - now);
   all.push({ move: { advanceMs }, name: nameOf(next) });
   // Work that takes nearly until one timer is due starts the next timer late, and so changes which comes first.
-  if (advanceMs > 1 && steps.length > 0 && hasOtherTimer(program, next))
+  if (advanceMs > 1 && steps.length > 0 && hasOtherTimer(deployment, next))
     all.push({ move: { advanceMs: advanceMs - 1 } });
   return all;
 }
 
-function hasOtherTimer({ processes }: Program, { node }: Request): boolean {
+function hasOtherTimer({ processes }: Deployment, { node }: Request): boolean {
   return processes.some(({ nodes }) =>
     [...nodes.values()].some((other) => other !== node && other.event?.type === 'timer'),
   );
@@ -49,28 +54,28 @@ function nameOf({ id, token }: Request): string | undefined {
   return token?.iteration ? undefined : withoutOccurrences(id);
 }
 
-function stepsAt(program: Program, request: Request, guesser: Guesser): Step[] {
-  const { id, node, purpose, question, token, region } = request;
+function stepsAt(deployment: Deployment, request: Request, generator: InputGenerator): Step[] {
+  const { id, node, purpose, question, token, flowScope } = request;
   const plain = (move: MoveStep): Step => ({ move: { request: id, ...move }, name: nameOf(request) });
   const carrier = (move: MoveStep): Step => ({
     ...plain(move),
-    carriesTo: region.instance.path,
+    carriesTo: flowScope.instance.path,
     loose: Object.keys(move.output ?? {}),
   });
-  if (factsOf(program, request)) return guesser.facts(request).map((output) => plain({ output }));
-  if (kindOf(request) === 'choice') return choicesAt(request, guesser).map((choice) => carrier({ choice }));
+  if (factsOf(deployment, request)) return generator.facts(request).map((output) => plain({ output }));
+  if (kindOf(request) === 'choice') return choicesAt(request, generator).map((choice) => carrier({ choice }));
   if (purpose === 'items') return [0, 1, 2].map((items) => plain({ output: { items } }));
   if (purpose === 'signal') return [{ ...carrier({}), move: { signal: namesOfEvent(node)[0]! } }];
   if (purpose !== 'task') return [carrier({})];
 
   const errors = errorCodes(token).map((code) => plain({ error: { code } }));
-  const standIns = guesser.standInsFor(request);
+  const standIns = generator.standInsFor(request);
   if (standIns) return [...standIns.map((output) => plain({ output })), ...errors];
-  const schema = question?.schema ?? program.schemaOf(node, 'outputs');
+  const schema = question?.schema ?? deployment.schemaOf(node, 'outputs');
   if (schema !== undefined && question?.replyAs === undefined) {
     const outputs = examplesOf(schema).filter(isObject);
     if (outputs.length === 0)
-      guesser.cannot(
+      generator.cannot(
         request,
         'no output could be made up that conforms to its schema. Give the schema "examples".',
       );
@@ -79,7 +84,7 @@ function stepsAt(program: Program, request: Request, guesser: Guesser): Step[] {
   if (question === undefined) return [carrier({}), ...errors];
   const { options = [], form } = question;
   if (options.length > mostOptions)
-    guesser.cannot(request, `only the first ${mostOptions} of its options were tried.`);
+    generator.cannot(request, `only the first ${mostOptions} of its options were tried.`);
   const replies: Reply[] = [
     ...options.slice(0, mostOptions).map((option) => ({ text: option.id })),
     { text: otherText },
@@ -92,20 +97,20 @@ function stepsAt(program: Program, request: Request, guesser: Guesser): Step[] {
   return [...replies.map((output) => plain({ output })), ...errors];
 }
 
-function choicesAt(request: Request, guesser: Guesser): (string | string[])[] {
+function choicesAt(request: Request, generator: InputGenerator): (string | string[])[] {
   const ids = branchesFor(request).map(({ id }) => id);
   if (request.purpose !== 'choice' || request.node.type === 'exclusive') return ids;
   if (ids.length <= mostCombined)
     return ids.reduce<string[][]>((sets, id) => [...sets, ...sets.map((set) => [...set, id])], [[]]);
-  guesser.cannot(request, 'its flows were tried one by one and all together, not in every combination.');
+  generator.cannot(request, 'its flows were tried one by one and all together, not in every combination.');
   return [...ids, ids.filter((id) => !request.node.process.flows.get(id)!.isDefault)];
 }
 
 /** One code for each event that could catch an error here. */
 function errorCodes(from: Token | undefined): string[] {
   const codes = new Set<string>();
-  for (let token = from; token; token = token.parent ?? token.region.owner) {
-    const starts = token.region.scope.eventSubProcesses.map(({ body }) => body!.starts[0]!);
+  for (let token = from; token; token = token.parent ?? token.flowScope.owner) {
+    const starts = token.flowScope.scope.eventSubProcesses.map(({ body }) => body!.starts[0]!);
     for (const { event } of [...token.node.boundaries, ...starts])
       if (event?.type === 'error') codes.add(event.code ?? 'ANY_ERROR');
   }

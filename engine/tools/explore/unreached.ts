@@ -1,20 +1,20 @@
-import type { Catalog } from '../../runtime/deployment/loaded-definitions.ts';
-import type { Program } from '../../runtime/deployment/deployment.ts';
+import type { LoadedDefinitions } from '../../runtime/deployment/loaded-definitions.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { placeOf } from '../../model/faults.ts';
 import type { PathFinding } from './exploration.ts';
 import type { Walker } from './walker.ts';
 
 /** The first step of each stretch that no path reaches. A bundled process need not be used in full. */
 export function unreachedIn(
-  { processes }: Program,
-  { supplied, bundles }: Catalog,
-  { footprints }: Walker,
+  { processes }: Deployment,
+  { supplied, bundles }: LoadedDefinitions,
+  { coverageTracker }: Walker,
 ): PathFinding[] {
   return processes
     .filter(({ id }, at) => supplied.has(id) && (at === 0 || !bundles.has(id)))
     .flatMap(({ nodes }, at) => {
       const missed = [...nodes.values()].filter(
-        (node) => !footprints.has(node) && (at === 0 || node.type !== 'start' || node.parent),
+        (node) => !coverageTracker.has(node) && (at === 0 || node.type !== 'start' || node.parent),
       );
       const firsts = missed.filter(
         ({ incoming, parent }) =>

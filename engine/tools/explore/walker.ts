@@ -2,19 +2,19 @@ import { completing } from '../../runtime/operations/complete.ts';
 import { sending } from '../../runtime/operations/send.ts';
 import { ParleyError } from '../../values/errors.ts';
 import type { Entry } from '../../api/entry.ts';
-import type { Program } from '../../runtime/deployment/deployment.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import type { Observer } from '../../machine/execution-context.ts';
 import { thawState } from '../../machine/snapshot.ts';
 import { emptyState, type Request } from '../../machine/state.ts';
 import type { MoveStep } from '../moves/moves-file.ts';
-import { Footprints } from '../../runtime/offline/coverage.ts';
-import { StepsInFlight } from '../../runtime/offline/offline-jobs.ts';
+import { CoverageTracker } from '../../runtime/offline/coverage.ts';
+import { OfflineJobs } from '../../runtime/offline/offline-jobs.ts';
 import { acceptInput } from '../../runtime/actor/acceptance.ts';
-import { Advance } from '../../runtime/actor/scheduler.ts';
+import { Scheduler } from '../../runtime/actor/scheduler.ts';
 import { LiveRun } from '../../runtime/actor/live-run.ts';
-import type { RunShelf } from '../../runtime/actor/run-repository.ts';
+import type { RunRepository } from '../../runtime/actor/run-repository.ts';
 import { toJson } from '../../values/json.ts';
-import type { Guesser, Need } from './input-generator.ts';
+import type { InputGenerator, Need } from './input-generator.ts';
 import { bringing, type Step } from './step.ts';
 
 /** Where some steps lead. */
@@ -40,21 +40,26 @@ export interface Saved extends Position {
 
 /** Makes moves as `parley run --moves` would, on copies of a run that no store ever sees. */
 export class Walker {
-  readonly footprints = new Footprints();
+  readonly coverageTracker = new CoverageTracker();
   /** The files that preconditions ask for, which are taken to be there. */
   readonly checks = new Set<Request['node']>();
   /** Whether each position keeps its journal, and the ids that it has passed. */
   keepsPast = false;
-  readonly #shelf: RunShelf;
-  readonly #program: Program;
-  readonly #guesser: Guesser;
+  readonly #repository: RunRepository;
+  readonly #deployment: Deployment;
+  readonly #generator: InputGenerator;
   readonly #clock: { time: number };
   readonly #began: number;
 
-  constructor(shelf: RunShelf, program: Program, guesser: Guesser, clock: { time: number }) {
-    this.#shelf = shelf;
-    this.#program = program;
-    this.#guesser = guesser;
+  constructor(
+    repository: RunRepository,
+    deployment: Deployment,
+    generator: InputGenerator,
+    clock: { time: number },
+  ) {
+    this.#repository = repository;
+    this.#deployment = deployment;
+    this.#generator = generator;
     this.#clock = clock;
     this.#began = clock.time;
   }
@@ -99,7 +104,7 @@ export class Walker {
       return found;
     }
     if (isMissing && request.purpose !== 'condition') {
-      this.#guesser.cannot(
+      this.#generator.cannot(
         request,
         'it needs data that no step before it could be made to bring. Give that in the input.',
       );
@@ -122,17 +127,17 @@ export class Walker {
     steps: readonly Step[],
     waived: readonly string[],
   ): Promise<Arrival | Need | undefined> {
-    const program = this.#program;
+    const deployment = this.#deployment;
     const passed = new Set(from?.passed);
     const observer: Observer = (process, part) => {
-      this.footprints.observer(process, part);
+      this.coverageTracker.observer(process, part);
       if (this.keepsPast) passed.add(part.id);
     };
     this.#clock.time = from?.now ?? this.#began;
     const state = from
-      ? thawState(from.state, program.modelIndex)!
+      ? thawState(from.state, deployment.modelIndex)!
       : emptyState('explored', undefined, this.#began);
-    const run = new LiveRun(program, state, observer);
+    const run = new LiveRun(deployment, state, observer);
     run.seq = from?.seq ?? 0;
     for (let at = from?.steps.length ?? 0; at < steps.length; at++) {
       try {
@@ -150,18 +155,18 @@ export class Walker {
 
   async #make(run: LiveRun, move: MoveStep): Promise<void> {
     const { start, startAt, input, advanceMs, signal, payload, request, output, choice, error } = move;
-    const program = this.#program;
+    const deployment = this.#deployment;
     if (start !== undefined) {
       const accepted = acceptInput(
-        program,
-        program.process(start),
+        deployment,
+        deployment.process(start),
         toJson(input ?? {}, 'the input', 'INVALID_INPUT'),
       );
       run.append(
         {
           type: 'started',
           run: run.state.id,
-          ...program.pinned,
+          ...deployment.pinned,
           startAt,
           input: accepted,
         },
@@ -174,8 +179,8 @@ export class Walker {
     } else {
       await (
         signal === undefined
-          ? completing(this.#shelf, request, { output, choice, error })
-          : sending(this.#shelf, { signal, payload })
+          ? completing(this.#repository, request, { output, choice, error })
+          : sending(this.#repository, { signal, payload })
       )(run);
     }
   }
@@ -185,28 +190,28 @@ export class Walker {
     const now = this.#clock.time;
     let need: Need | undefined;
     const checks: Request[] = [];
-    const advance = new Advance(run, (request) => {
+    const scheduler = new Scheduler(run, (request) => {
       if (request.purpose === 'check') return checks.push(request) > 0;
-      if (!waived.includes(request.id)) need ??= this.#guesser.needAt(request, steps, now);
+      if (!waived.includes(request.id)) need ??= this.#generator.needAt(request, steps, now);
       return need !== undefined;
     });
-    const flights = new StepsInFlight(run);
+    const jobs = new OfflineJobs(run);
     for (let isBusy = true; isBusy && need === undefined;) {
-      isBusy = !advance.toRest() || checks.length > 0;
+      isBusy = !scheduler.toRest() || checks.length > 0;
       for (const { id, node, isOpen } of checks.splice(0)) {
         this.checks.add(node);
         if (isOpen) run.append({ type: 'resolved', request: id, resolver: 'engine' }, now);
       }
-      isBusy = (await flights.runClaimable(advance, now)) || isBusy;
+      isBusy = (await jobs.runClaimable(scheduler, now)) || isBusy;
     }
     return need;
   }
 }
 
 /** Whether a call on the way to a request has refused its input: a guess for that request is then no finding. */
-function isTurnedAway({ state }: LiveRun, { region }: Request): boolean {
+function isTurnedAway({ state }: LiveRun, { flowScope }: Request): boolean {
   return [...state.requests.values()].some(
     ({ purpose, incident, node }) =>
-      purpose === 'call' && incident && region.instance.callers.some(({ element }) => element === node.id),
+      purpose === 'call' && incident && flowScope.instance.callers.some(({ element }) => element === node.id),
   );
 }

@@ -1,4 +1,4 @@
-import type { Program } from '../../runtime/deployment/deployment.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { visibleTo } from '../../machine/loop-names.ts';
 import type { Request } from '../../machine/state.ts';
 import { expressionOf } from '../../runtime/actor/resolver.ts';
@@ -6,17 +6,17 @@ import type { Json } from '../../values/json.ts';
 import { hasPlaceholder, placeholders } from './redact.ts';
 
 /** Whether the engine's own work at a request depends on a redacted value. */
-export function readsPlaceholder(program: Program, request: Request): boolean {
-  const { node, purpose, region } = request;
+export function readsPlaceholder(deployment: Deployment, request: Request): boolean {
+  const { node, purpose, flowScope } = request;
   const data = visibleTo(
     request,
-    purpose === 'condition' || purpose === 'rearm' ? region.frame.data : request.data,
+    purpose === 'condition' || purpose === 'rearm' ? flowScope.variables.data : request.data,
   );
   const hidden = Object.keys(data).filter((key) => hasPlaceholder(data[key]));
   if (hidden.length === 0 || purpose === 'check' || purpose === 'resume') return false;
-  const isDecision = program.decision(node) && (purpose === 'task' || purpose === 'choice');
+  const isDecision = deployment.decision(node) && (purpose === 'task' || purpose === 'choice');
   const texts = isDecision
-    ? [...program.library.sources.values()].filter(({ kind }) => kind === 'decision')
+    ? [...deployment.definitions.sources.values()].filter(({ kind }) => kind === 'decision')
     : purpose === 'choice'
       ? node.outgoing.map(({ condition }) => condition)
       : [expressionOf(request)];

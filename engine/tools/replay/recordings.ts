@@ -58,8 +58,8 @@ export async function readRecordings(
     } else if (isJournal(source)) {
       add(source);
     } else if (isObject(source) && runnerOf(source as unknown as Parley)) {
-      const { shelf } = runnerOf(source as unknown as Parley);
-      for await (const id of runIds(shelf)) add(await shelf.journal(id));
+      const { repository } = runnerOf(source as unknown as Parley);
+      for await (const id of runIds(repository)) add(await repository.journal(id));
     } else {
       throw new ParleyError(
         'INVALID_OPTION',

@@ -1,31 +1,31 @@
 import type { Entry } from '../../api/entry.ts';
 import { elementIn } from '../../journal/request-id.ts';
 import { describeEntry } from '../../journal/entry-sentence.ts';
-import { dutyOf } from '../../runtime/actor/resolver.ts';
+import { resolverOf } from '../../runtime/actor/resolver.ts';
 import { listOf, show } from '../../values/wording.ts';
-import type { Playback, Cue } from '../../runtime/offline/playback.ts';
+import type { Playback, RecordedMove } from '../../runtime/offline/playback.ts';
 
 /** What follows a difference: the moves that were refused or left over, and the answers that are missing. */
 export function remarksOn(
   { run, objections }: Playback,
   recording: readonly Entry[],
-  lost: readonly Cue[],
+  lost: readonly RecordedMove[],
   isLive: boolean,
 ): string[] {
-  const { program, state } = run;
+  const { deployment, state } = run;
   const remarks = [...objections]
     .filter(([{ type }]) => type === 'resolved' || type === 'asked')
     .slice(0, 1)
-    .map(([cue, why]) => {
+    .map(([recordedMove, why]) => {
       const hint =
         isLive && why.startsWith('nothing is bound') ? ' A live replay needs the handlers module.' : '';
-      return `${cue.request} cannot take what was recorded: ${why}${hint}`;
+      return `${recordedMove.request} cannot take what was recorded: ${why}${hint}`;
     });
-  for (const cue of lost.slice(0, 3)) remarks.push(`left over: ${describeEntry(cue)}`);
+  for (const recordedMove of lost.slice(0, 3)) remarks.push(`left over: ${describeEntry(recordedMove)}`);
   if (lost.length > 3) remarks.push(`left over: ${lost.length - 3} more answers.`);
   const opened = new Set(recording.flatMap((entry) => (entry.type === 'opened' ? [entry.request] : [])));
   const missing = [...state.requests.values()].filter(
-    (request) => !opened.has(request.id) && dutyOf(program, request) !== 'clock',
+    (request) => !opened.has(request.id) && resolverOf(deployment, request) !== 'clock',
   );
   if (missing.length > 0)
     remarks.push(
@@ -44,7 +44,7 @@ export function remarksOn(
       purpose === 'task' &&
       calls.has(node.id) &&
       node.callee !== undefined &&
-      !program.library.processes.has(node.callee)
+      !deployment.definitions.processes.has(node.callee)
     ) {
       remarks.push(`${node.id} calls ${show(node.callee)}, which is not among the diagrams.`);
     }

@@ -2,7 +2,7 @@ import { acceptAnswer } from '../../runtime/operations/complete.ts';
 import { messageOf } from '../../values/errors.ts';
 import type { Entry, Move, Started } from '../../api/entry.ts';
 import type { PlainEntry } from '../../journal/migrations.ts';
-import type { Program } from '../../runtime/deployment/deployment.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import type { State } from '../../machine/state.ts';
 import { acceptInput } from '../../runtime/actor/acceptance.ts';
 import { decideBranch } from '../../runtime/actor/computed.ts';
@@ -11,7 +11,7 @@ import type { Json } from '../../values/json.ts';
 import { amending } from './amending.ts';
 import { differenceAt, firstDifference, type Difference } from '../../runtime/offline/difference.ts';
 import { readsPlaceholder } from './placeholders.ts';
-import { Playback, type Cue } from '../../runtime/offline/playback.ts';
+import { Playback, type RecordedMove } from '../../runtime/offline/playback.ts';
 import { hasPlaceholder, redact } from './redact.ts';
 import { remarksOn } from './remarks.ts';
 import type { Stage } from './stage.ts';
@@ -36,7 +36,7 @@ class AmendedRun extends LiveRun {
 }
 
 export async function replayJournal(
-  program: Program,
+  deployment: Deployment,
   recording: readonly PlainEntry[],
   stage: Stage,
 ): Promise<Replayed> {
@@ -44,11 +44,11 @@ export async function replayJournal(
   const header = recording[0] as PlainEntry & Started;
   const { redacted } = header;
   setTime(Date.parse(header.at));
-  const run = begun((state: State) => new AmendedRun(program, state, observer), header);
+  const run = begun((state: State) => new AmendedRun(deployment, state, observer), header);
   const unchecked = new Set<string>();
-  const hasSchemas = ({ sources }: Program['pinned']): boolean =>
+  const hasSchemas = ({ sources }: Deployment['pinned']): boolean =>
     sources.some(({ kind }) => kind === 'schemas');
-  const lacksSchemas = hasSchemas(header) && !hasSchemas(program.pinned);
+  const lacksSchemas = hasSchemas(header) && !hasSchemas(deployment.pinned);
   if (lacksSchemas) unchecked.add('the schemas of calls and records, which come with the handlers module');
   results.clear();
   if (isLive) run.amend = amending(run, recording, unchecked, stage);
@@ -57,39 +57,41 @@ export async function replayJournal(
     isLive,
     firesTimers: true,
     onTime: setTime,
-    trusts(request, cue) {
-      if (cue?.type === 'resolved' && cue.resolver !== 'engine') return false;
+    trusts(request, recordedMove) {
+      if (recordedMove?.type === 'resolved' && recordedMove.resolver !== 'engine') return false;
       if (request.purpose === 'call' || request.purpose === 'record')
         return lacksSchemas || (redacted !== undefined && hasPlaceholder(request.data));
-      const isHidden = redacted !== undefined && readsPlaceholder(program, request);
+      const isHidden = redacted !== undefined && readsPlaceholder(deployment, request);
       if (isHidden) unchecked.add(`${request.node.id}, which reads redacted data`);
       return isHidden;
     },
-    answer(request, cue) {
-      const { output, choice, error, facts, by } = cue;
-      const now = program.settings.clock.now();
+    answer(request, recordedMove) {
+      const { output, choice, error, facts, by } = recordedMove;
+      const now = deployment.settings.clock.now();
       if (redacted && hasPlaceholder([output ?? null, facts ?? null, by ?? null])) {
         if (facts) unchecked.add(`${request.node.id}, which reads redacted data`);
-        return cue;
+        return recordedMove;
       }
-      if (facts && program.decision(request.node))
-        return { ...cue, ...decideBranch(program, request, facts, now) };
-      if (isLive) acceptAnswer(program, request, { output, choice, error }, by, now);
-      return cue;
+      if (facts && deployment.decision(request.node))
+        return { ...recordedMove, ...decideBranch(deployment, request, facts, now) };
+      if (isLive) acceptAnswer(deployment, request, { output, choice, error }, by, now);
+      return recordedMove;
     },
   });
   for (const entry of recording) await playback.play(entry);
   await playback.finish();
 
   const journal = redacted && isLive ? () => redact(run.unsaved, redacted).entries : () => run.unsaved;
-  const lost = (): Cue[] =>
-    playback.leftover.filter((cue) => cue.type === 'resolved' && cue.resolver === 'outside');
+  const lost = (): RecordedMove[] =>
+    playback.leftover.filter(
+      (recordedMove) => recordedMove.type === 'resolved' && recordedMove.resolver === 'outside',
+    );
   const remarks = (): string[] => remarksOn(playback, recording, lost(), isLive);
-  let difference = isLive && !redacted ? refusedInput(program, header) : undefined;
+  let difference = isLive && !redacted ? refusedInput(deployment, header) : undefined;
   const isRefused = difference !== undefined;
-  difference ??= firstDifference(program, recording, run.unsaved, remarks);
+  difference ??= firstDifference(deployment, recording, run.unsaved, remarks);
   if (difference && redacted && isLive)
-    difference = firstDifference(program, recording, journal(), remarks) ?? difference;
+    difference = firstDifference(deployment, recording, journal(), remarks) ?? difference;
   return {
     difference,
     unchecked: [...unchecked],
@@ -106,12 +108,12 @@ export async function replayJournal(
   };
 }
 
-function refusedInput(program: Program, { input }: Started): Difference | undefined {
+function refusedInput(deployment: Deployment, { input }: Started): Difference | undefined {
   try {
-    acceptInput(program, program.processes[0]!, input);
+    acceptInput(deployment, deployment.processes[0]!, input);
     return undefined;
   } catch (thrown) {
-    return differenceAt(program, {
+    return differenceAt(deployment, {
       heading: 'the input is refused.',
       expected: 'the run starts.',
       found: messageOf(thrown),

@@ -2,10 +2,10 @@ import type { Recovery } from '../../api/bundle.ts';
 import { acceptAnswer } from '../../runtime/operations/complete.ts';
 import { messageOf } from '../../values/errors.ts';
 import type { Entry, Move } from '../../api/entry.ts';
-import type { Program } from '../../runtime/deployment/deployment.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { recordOf, type Request } from '../../machine/state.ts';
 import { acceptInput } from '../../runtime/actor/acceptance.ts';
-import { Advance } from '../../runtime/actor/scheduler.ts';
+import { Scheduler } from '../../runtime/actor/scheduler.ts';
 import { Attempt } from '../../runtime/actor/attempt.ts';
 import { LiveRun } from '../../runtime/actor/live-run.ts';
 import { isoTime } from '../../values/iso-time.ts';
@@ -14,18 +14,18 @@ import { differenceAt, isSameJson, type Difference } from '../../runtime/offline
 import type { Replayed } from './replay-journal.ts';
 import { begun } from '../../runtime/offline/retrace.ts';
 import type { Stage } from './stage.ts';
-import { StepsInFlight } from '../../runtime/offline/offline-jobs.ts';
+import { OfflineJobs } from '../../runtime/offline/offline-jobs.ts';
 import { diffOf } from '../../runtime/offline/text-diff.ts';
 
 /** Runs a bundled process on what was recovered from one of its records, and compares the records. */
 export async function replayRecord(
-  program: Program,
+  deployment: Deployment,
   record: Json,
   recovery: Recovery,
   { isLive, hasTodaysWording, observer, setTime }: Stage,
 ): Promise<Replayed> {
-  const process = program.processes[0]!;
-  const input = acceptInput(program, process, toJson(recovery.input, 'the input', 'INVALID_INPUT'));
+  const process = deployment.processes[0]!;
+  const input = acceptInput(deployment, process, toJson(recovery.input, 'the input', 'INVALID_INPUT'));
   const replies = [...recovery.replies];
   let now = Date.parse(replies[0]?.at ?? '') || 0;
   setTime(now);
@@ -35,26 +35,26 @@ export async function replayRecord(
     type: 'started',
     run: 'record',
     input,
-    ...program.pinned,
+    ...deployment.pinned,
   } as const;
-  const run = begun((state) => new LiveRun(program, state, observer), header);
+  const run = begun((state) => new LiveRun(deployment, state, observer), header);
   const { state } = run;
   const rulingAt = ({ node }: Request): Recovery['rulings'][string] | undefined =>
     isLive ? undefined : own(recovery.rulings, node.id);
-  const advance = new Advance(
+  const scheduler = new Scheduler(
     run,
     (request) => request.question !== undefined || rulingAt(request) !== undefined,
   );
-  const flights = new StepsInFlight(run);
+  const jobs = new OfflineJobs(run);
   let difference: Difference | undefined;
 
   while (state.outcome === undefined && difference === undefined) {
-    if (!advance.toRest()) continue;
+    if (!scheduler.toRest()) continue;
     const [request] = state.requests.values();
     if (request === undefined) break;
-    const [call, binding] = [rulingAt(request), advance.claimable.get(request)];
+    const [call, binding] = [rulingAt(request), scheduler.claimable.get(request)];
     const differs = (expected: string, found: string): Difference =>
-      differenceAt(program, {
+      differenceAt(deployment, {
         request: request.id,
         heading: 'the run does not come to the record.',
         expected,
@@ -64,16 +64,16 @@ export async function replayRecord(
     if (request.incident) {
       difference = differs('the step is done.', request.incident.message);
     } else if (call) {
-      const ruling = { ...program.binding(request.node, 'judge')!, call };
+      const ruling = { ...deployment.binding(request.node, 'judge')!, call };
       run.append(
-        new Attempt(program, state.id, request, ruling, 1, now, (note) =>
+        new Attempt(deployment, state.id, request, ruling, 1, now, (note) =>
           run.append(note, now),
         ).run() as Move,
         now,
       );
     } else if (binding && !request.question) {
-      flights.launch(request, binding);
-      await flights.land(request);
+      jobs.launch(request, binding);
+      await jobs.runToOutcome(request);
     } else if (!request.question || replies.length === 0) {
       difference = differs(
         'no more questions: the exchange ends here.',
@@ -83,7 +83,7 @@ export async function replayRecord(
       const { reply, by, at } = replies.shift()!;
       setTime((now = Date.parse(at ?? '') || now));
       try {
-        const resolution = acceptAnswer(program, request, { output: reply }, by, now);
+        const resolution = acceptAnswer(deployment, request, { output: reply }, by, now);
         run.append(
           { type: 'resolved', request: request.id, resolver: 'outside', ...resolution, ...(by && { by }) },
           now,
@@ -99,7 +99,7 @@ export async function replayRecord(
     each === undefined ? null : recovery.comparable(each, isLive, hasTodaysWording),
   ) as [Json, Json];
   if (difference === undefined && (replies.length > 0 || !isSameJson(before, after))) {
-    difference = differenceAt(program, {
+    difference = differenceAt(deployment, {
       heading: 'the run does not come to the record.',
       expected: 'the record in the file.',
       found: found === undefined ? `the run is ${run.row.status}.` : `another record, at ${state.main!.end}.`,

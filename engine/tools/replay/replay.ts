@@ -6,9 +6,13 @@ import { journalFormats, rulesOf } from '../../journal/formats.ts';
 import { diagramsOf, historyOf } from '../../journal/migrations.ts';
 import { formatJournal } from '../../journal/journal-file.ts';
 import { carriedOver } from '../../runtime/deployment/carried-over.ts';
-import { loadCatalog, type Bundled, type Catalog } from '../../runtime/deployment/loaded-definitions.ts';
-import type { Program } from '../../runtime/deployment/deployment.ts';
-import { Programs } from '../../runtime/deployment/deployments.ts';
+import {
+  loadDefinitions,
+  type Bundled,
+  type LoadedDefinitions,
+} from '../../runtime/deployment/loaded-definitions.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
+import { Deployments } from '../../runtime/deployment/deployments.ts';
 import { settingsOf } from '../../runtime/deployment/settings.ts';
 import { throwIfAny } from '../../model/faults.ts';
 import type { Process } from '../../model/model.ts';
@@ -17,7 +21,7 @@ import { MemoryStore } from '../../store/memory/memory-store.ts';
 import type { Json, JsonObject } from '../../values/json.ts';
 import { listOf, show } from '../../values/wording.ts';
 import { writeAtomically } from '../../values/write-file.ts';
-import { Footprints, type Coverage } from '../../runtime/offline/coverage.ts';
+import { CoverageTracker, type Coverage } from '../../runtime/offline/coverage.ts';
 import type { Difference } from '../../runtime/offline/difference.ts';
 import { readRecordings, type Recording, type Recordings } from './recordings.ts';
 import { replayJournal, type Replayed } from './replay-journal.ts';
@@ -84,32 +88,32 @@ export async function replay(
   let time = 0;
   const returned = new Map<string, unknown>();
   const setup = keepingResults({ ...loading, clock: { now: () => time } }, returned);
-  const catalog = await catalogFor(recordings, setup, bundled, live);
-  const programs = new Programs(catalog, new MemoryStore(1));
-  const footprints = new Footprints();
+  const loaded = await definitionsFor(recordings, setup, bundled, live);
+  const deployments = new Deployments(loaded, new MemoryStore(1));
+  const coverageTracker = new CoverageTracker();
   const stageFor = (format: number, isLive: boolean): Stage => ({
     isLive,
     hasTodaysWording: rulesOf(format).hasTodaysWording,
-    observer: footprints.observer,
+    observer: coverageTracker.observer,
     results: returned,
     setTime: (now) => (time = now),
   });
-  const used = new Set<Program>();
-  const known = new Map<string, Program>();
+  const used = new Set<Deployment>();
+  const known = new Map<string, Deployment>();
 
-  async function programFor(
-    { process, format, bound }: Omit<Program['pinned'], 'sources'>,
+  async function deploymentFor(
+    { process, format, bound }: Omit<Deployment['pinned'], 'sources'>,
     isLive: boolean,
-  ): Promise<Program> {
+  ): Promise<Deployment> {
     const key = JSON.stringify([process, format, isLive || bound]);
     if (!known.has(key))
       known.set(
         key,
         (
-          await programs.forEdited({ process, format }, (each, today) =>
+          await deployments.forEdited({ process, format }, (each, today) =>
             isLive ? today : carriedOver(bound, each),
           )
-        ).program,
+        ).deployment,
       );
     used.add(known.get(key)!);
     return known.get(key)!;
@@ -120,7 +124,7 @@ export async function replay(
     if ('journal' in content) {
       const header = headerOf(content.journal);
       const { process, sources } = header;
-      if (!catalog.library.processes.has(process)) {
+      if (!loaded.definitions.processes.has(process)) {
         const files = sources.flatMap(({ kind, file }) => (kind === 'diagram' ? [file] : []));
         throw new ParleyError(
           'UNKNOWN_PROCESS',
@@ -128,7 +132,7 @@ export async function replay(
         );
       }
       const replayed = await replayJournal(
-        await programFor(header, live),
+        await deploymentFor(header, live),
         historyOf(content.journal),
         stageFor((content.journal[0] as Started).format, live),
       );
@@ -157,8 +161,8 @@ export async function replay(
   ): Promise<Replayed> {
     let todays: Replayed | undefined;
     for (const format of journalFormats) {
-      const program = await programFor({ process, format, bound: {} }, isLive);
-      const replayed = await replayRecord(program, record, recovery, stageFor(format, isLive));
+      const deployment = await deploymentFor({ process, format, bound: {} }, isLive);
+      const replayed = await replayRecord(deployment, record, recovery, stageFor(format, isLive));
       if (replayed.difference === undefined) return replayed;
       todays ??= replayed;
     }
@@ -170,33 +174,33 @@ export async function replay(
     results.push(await resultOf(recording, play, update));
     onProgress?.(results.length, recordings.length);
   }
-  const { library, supplied } = catalog;
+  const { definitions, supplied } = loaded;
   const counted = new Set<Process>([
     ...[...used].map(({ processes }) => processes[0]!),
-    ...[...supplied].map((id) => library.processes.get(id)!),
+    ...[...supplied].map((id) => definitions.processes.get(id)!),
   ]);
   return {
     ok: results.every(({ outcome }) => outcome === 'same' || outcome === 'updated'),
     results,
-    coverage: footprints.coverage(counted),
-    traces: footprints.traces(
-      library,
+    coverage: coverageTracker.coverage(counted),
+    traces: coverageTracker.traces(
+      definitions,
       new Set([...counted, ...[...used].flatMap(({ processes }) => processes)]),
     ),
   };
 }
 
-async function catalogFor(
+async function definitionsFor(
   recordings: readonly Recording[],
   options: ParleyOptions,
   bundled: Bundled,
   isLive: boolean,
-): Promise<Catalog> {
+): Promise<LoadedDefinitions> {
   const journals = recordings.flatMap(({ content }) => ('journal' in content ? [content.journal] : []));
   const headers = journals.map(headerOf);
   const diagrams = options.diagrams?.length ? options.diagrams : diagramsOf(journals);
   // A call that a handler stood in for needs no callee. Where one that was entered is missing, the replay says so.
-  const catalog = await loadCatalog(settingsOf({ ...options, diagrams, missingCalls: 'wait' }), bundled);
+  const loaded = await loadDefinitions(settingsOf({ ...options, diagrams, missingCalls: 'wait' }), bundled);
   const bound = new Set(
     isLive
       ? []
@@ -204,11 +208,11 @@ async function catalogFor(
           Object.values(header.bound).flatMap((slots) => Object.values(slots ?? {}).flat()),
         ),
   );
-  const decidedInCode = [...catalog.library.processes.values()].flatMap(({ nodes }) =>
+  const decidedInCode = [...loaded.definitions.processes.values()].flatMap(({ nodes }) =>
     [...nodes.values()].filter(({ id, decision }) => decision && bound.has(id)),
   );
-  throwIfAny(catalog.faults.filter(({ element }) => !decidedInCode.some(({ id }) => id === element)));
-  return catalog;
+  throwIfAny(loaded.faults.filter(({ element }) => !decidedInCode.some(({ id }) => id === element)));
+  return loaded;
 }
 
 async function resultOf(

@@ -1,5 +1,5 @@
 import { questionIn, type Bindings, type Context } from '../../api/bindings.ts';
-import type { Program } from '../../runtime/deployment/deployment.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import type { Node } from '../../model/model.ts';
 import { isObject, type JsonObject } from '../../values/json.ts';
 import { isSameJson } from '../../runtime/offline/difference.ts';
@@ -12,12 +12,12 @@ const worded = ['prompt', 'card', 'text', 'reason'];
  * been added since. `returned` is what the user's own function gave at this step: that is never let off.
  */
 export function isOnlyReworded(
-  program: Program,
+  deployment: Deployment,
   { process }: Node,
   [recorded, today]: readonly [JsonObject, JsonObject],
   returned: unknown,
 ): boolean {
-  const mayDiffer = program.bundleOf(process)?.mayDiffer;
+  const mayDiffer = deployment.bundleOf(process)?.mayDiffer;
   if (mayDiffer === undefined) return false;
   const own = isObject(returned) ? (questionIn(returned) ?? returned) : {};
   const apartFrom = (value: JsonObject, keys: readonly string[]): JsonObject =>

@@ -1,5 +1,5 @@
 import { fitsSlot } from '../../runtime/deployment/binding-rules.ts';
-import { loadCatalog, type Bundled } from '../../runtime/deployment/loaded-definitions.ts';
+import { loadDefinitions, type Bundled } from '../../runtime/deployment/loaded-definitions.ts';
 import { settingsOf } from '../../runtime/deployment/settings.ts';
 import { branchesOf, findBranch, yesOrNo } from '../../model/branches.ts';
 import { throwIfAny } from '../../model/faults.ts';
@@ -8,10 +8,10 @@ import { choosesFlows, isDecidingGateway, writesRecord } from '../../model/trait
 
 /** A TypeScript module, of types alone, for these diagrams and the bundled ones. */
 export async function writeTypes(diagrams: readonly string[], bundled: Bundled): Promise<string> {
-  const { library } = await loadCatalog(settingsOf({ diagrams }), bundled);
+  const { definitions } = await loadDefinitions(settingsOf({ diagrams }), bundled);
   // A missing callee or decision is no fault here: a handler that is yet to be written may stand in for it.
-  throwIfAny(library.faults);
-  const processes = [...library.processes.values()].sort((one, other) => (one.id < other.id ? -1 : 1));
+  throwIfAny(definitions.faults);
+  const processes = [...definitions.processes.values()].sort((one, other) => (one.id < other.id ? -1 : 1));
   const ends = ({ nodes }: Process): string =>
     union([...nodes.values()].filter(writesRecord).map(({ id }) => id));
   return `// Written by \`parley types\`. Do not edit it: run that again when a diagram changes.

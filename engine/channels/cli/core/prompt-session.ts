@@ -4,7 +4,7 @@ import type { Party } from '../../../values/party.ts';
 import type { Notes } from './notes.ts';
 
 /** What the picker works with. */
-export interface Sitting {
+export interface PromptSession {
   readonly parley: Parley;
   readonly notes: Notes;
   /** Goes with whatever is picked. */

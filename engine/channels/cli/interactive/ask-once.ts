@@ -1,10 +1,10 @@
 import type { OpenRequest, Run } from '../../../api/run.ts';
 import { ParleyError } from '../../../values/errors.ts';
-import type { Sitting } from '../core/prompt-session.ts';
+import type { PromptSession } from '../core/prompt-session.ts';
 
 /** Opens the picker for one of these requests of a stored run, and gives the run afterwards. */
 export async function askOnce(
-  sitting: Omit<Sitting, 'stop' | 'seen'>,
+  session: Omit<PromptSession, 'stop' | 'seen'>,
   run: Run,
   requests: readonly OpenRequest[],
 ): Promise<Run> {
@@ -17,9 +17,9 @@ export async function askOnce(
   }
   const { pickAndResolve } = await import('../picker/picker.ts');
   const moved = await pickAndResolve(
-    { ...sitting, stop: new AbortController().signal, seen: new Set() },
+    { ...session, stop: new AbortController().signal, seen: new Set() },
     run,
     requests,
   );
-  return moved ?? sitting.parley.get(run.id);
+  return moved ?? session.parley.get(run.id);
 }

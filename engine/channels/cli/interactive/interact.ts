@@ -7,11 +7,11 @@ import { running, withProgress } from '../core/progress.ts';
 import type { TellReceipts } from '../core/receipts.ts';
 import type { ScriptedReply } from '../core/replies-file.ts';
 import { particulars } from '../core/run-view.ts';
-import type { Sitting } from '../core/prompt-session.ts';
+import type { PromptSession } from '../core/prompt-session.ts';
 import { cyan, dim, indented, tell, warn } from '../core/terminal.ts';
 import { counted } from '../core/time-words.ts';
 
-export interface Attendance extends Sitting {
+export interface Interaction extends PromptSession {
   readonly replies: readonly ScriptedReply[];
   readonly tellReceipts: TellReceipts;
   readonly atTerminal: boolean;
@@ -25,8 +25,8 @@ const soonMs = 5000;
 const patienceMs = 60_000;
 
 /** Stays with a run that has come to rest for as long as there is a reply, a person or a near timer to move it. */
-export async function attend(attendance: Attendance, rested: Run): Promise<void> {
-  const { parley, replies, atTerminal, realTime, stop, tellReceipts } = attendance;
+export async function interact(interaction: Interaction, rested: Run): Promise<void> {
+  const { parley, replies, atTerminal, realTime, stop, tellReceipts } = interaction;
   let run: Run | undefined = rested;
   let used = 0;
   let slept = 0;
@@ -38,11 +38,11 @@ export async function attend(attendance: Attendance, rested: Run): Promise<void>
     const wait = Math.max(due - Date.now(), 0);
     if (question && used < replies.length) {
       await tellReceipts();
-      run = await giveReply(attendance, run, question, replies[used++]!);
+      run = await giveReply(interaction, run, question, replies[used++]!);
     } else if (atTerminal && doable.length > 0) {
       await tellReceipts();
       const { pickAndResolve } = await import('../picker/picker.ts');
-      run = await pickAndResolve(attendance, run, doable);
+      run = await pickAndResolve(interaction, run, doable);
     } else if (wait <= soonMs && slept + wait <= (doable.length > 0 ? soonMs : patienceMs)) {
       const began = Date.now();
       await withProgress('Waiting', () => sleepUntil(due, stop));
@@ -60,7 +60,7 @@ export async function attend(attendance: Attendance, rested: Run): Promise<void>
 }
 
 async function giveReply(
-  { parley, call, seen }: Sitting,
+  { parley, call, seen }: PromptSession,
   run: Run,
   question: OpenRequest,
   { reply, by, file, number }: ScriptedReply,

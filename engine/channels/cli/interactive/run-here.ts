@@ -8,7 +8,7 @@ import { virtualClock } from '../../../tools/moves/virtual-clock.ts';
 import { isFinal } from '../../../store/contract/store.ts';
 import type { JsonObject } from '../../../values/json.ts';
 import { checkWritable, writeAtomically } from '../../../values/write-file.ts';
-import { attend } from './interact.ts';
+import { interact } from './interact.ts';
 import type { Host, Values } from '../core/command.ts';
 import { exitStatusOf, usageError, type ExitStatus } from '../core/exit-status.ts';
 import { checkStandardInputReadOnce, jsonArgument, jsonHelp, sourceName } from '../core/json-argument.ts';
@@ -84,7 +84,7 @@ export async function runHere(job: Job, host: Host): Promise<ExitStatus> {
         if (moves && clock)
           run = await running(playMoves(parley, moves, { clock, run: id, file: movesFile }));
         const atTerminal = isInteractive() && !replies && !moves;
-        await attend(
+        await interact(
           {
             parley,
             notes,

@@ -3,7 +3,7 @@ import { nextDue, sleepUntil } from '../core/due-times.ts';
 import { hasCode } from '../core/exit-status.ts';
 import { running } from '../core/progress.ts';
 import { headingOf, particulars, titleOf } from '../core/run-view.ts';
-import { typedBy, type Sitting } from '../core/prompt-session.ts';
+import { typedBy, type PromptSession } from '../core/prompt-session.ts';
 import { warn } from '../core/terminal.ts';
 import { offer, type Given } from './menu.ts';
 import { Closed, promptsUntil, type Prompts } from './prompts.ts';
@@ -13,11 +13,11 @@ import { Closed, promptsUntil, type Prompts } from './prompts.ts';
  * the request was closed by something else. Gives `undefined` if they leave it.
  */
 export async function pickAndResolve(
-  sitting: Sitting,
+  session: PromptSession,
   run: Run,
   requests: readonly OpenRequest[],
 ): Promise<Run | undefined> {
-  const { parley, notes, call, stop, seen } = sitting;
+  const { parley, notes, call, stop, seen } = session;
   const prompts = promptsUntil(stop);
   try {
     const request = await notes.holdDuring(() => whichFirst(prompts, requests));
@@ -29,7 +29,7 @@ export async function pickAndResolve(
       );
     }
     for (;;) {
-      const given = await notes.holdDuring(() => whileOpen(sitting, run, request));
+      const given = await notes.holdDuring(() => whileOpen(session, run, request));
       if (given === undefined) {
         const late = request.deadline !== undefined && Date.parse(request.deadline) <= Date.now();
         prompts.end(late ? 'The deadline has passed.' : 'This is no longer open.');
@@ -84,7 +84,7 @@ const lookAgainMs = 1000;
 
 /** Offers the request while the run's timers go on firing. Gives `undefined` once it is no longer open. */
 async function whileOpen(
-  { parley, stop }: Sitting,
+  { parley, stop }: PromptSession,
   run: Run,
   request: OpenRequest,
 ): Promise<Given | undefined> {

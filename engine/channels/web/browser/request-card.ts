@@ -2,7 +2,7 @@ import type { OpenRequest } from '../../../api/run.ts';
 import type { Closing } from '../../../journal/request-history.ts';
 import { isObject } from '../../../values/json.ts';
 import type { Party } from '../../../values/party.ts';
-import type { Standing } from '../views.ts';
+import type { RequestStatus } from '../views.ts';
 import { answerForm, takesReply, type Answer } from './answer-form.ts';
 import { hasCode } from './client.ts';
 import { button, fill, h, type Child } from './dom.ts';
@@ -33,7 +33,7 @@ export class RequestCard {
   #state: 'open' | 'sending' | 'mine' | 'closed' = 'open';
   /** The verdict's first part, which stays when more is known of what followed. */
   #lead: Child;
-  #sequel: Standing['sequel'];
+  #sequel: RequestStatus['sequel'];
   isTouched = false;
 
   constructor(options: CardOptions) {
@@ -74,7 +74,7 @@ export class RequestCard {
   }
 
   /** Whatever was typed stays on the page. An answer in flight learns its own fate first. */
-  close(closing: Closing, sequel: Standing['sequel']): void {
+  close(closing: Closing, sequel: RequestStatus['sequel']): void {
     if (this.#state === 'sending') return;
     if (this.#state === 'open') {
       this.#state = 'closed';

@@ -1,6 +1,6 @@
 import type { OpenRequest } from '../../../api/run.ts';
 import type { Party } from '../../../values/party.ts';
-import type { Standing } from '../views.ts';
+import type { RequestStatus } from '../views.ts';
 import type { Answer } from './answer-form.ts';
 import { hasCode, runPath, type Client } from './client.ts';
 import { arrange, h } from './dom.ts';
@@ -75,8 +75,8 @@ export class RequestList {
   async #follow(row: Row): Promise<void> {
     const { run, request, processName } = row;
     const standing = await this.#client
-      .get<Standing>(`${runPath(run)}/request?id=${encodeURIComponent(request.id)}`)
-      .catch((thrown: unknown): Standing => {
+      .get<RequestStatus>(`${runPath(run)}/request?id=${encodeURIComponent(request.id)}`)
+      .catch((thrown: unknown): RequestStatus => {
         if (!hasCode(thrown, 'UNKNOWN_RUN')) throw thrown;
         return { closed: { how: 'withdrawn', at: new Date().toISOString() } };
       });

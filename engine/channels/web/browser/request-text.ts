@@ -1,7 +1,7 @@
 import type { Card, OpenRequest } from '../../../api/run.ts';
 import type { Closing } from '../../../journal/request-history.ts';
 import { mayBe, type Party } from '../../../values/party.ts';
-import type { Standing } from '../views.ts';
+import type { RequestStatus } from '../views.ts';
 import { facts, h, type Child } from './dom.ts';
 import { valueView } from './value-view.ts';
 import { capitalized, fromNow, nameOf, onDate } from './words.ts';
@@ -98,12 +98,12 @@ export function closingInWords({ how, at, by }: Closing): Child {
 }
 
 /** What came of a reply, to follow a sentence that has already said that it was recorded. */
-export function sequelInWords(sequel: Standing['sequel']): Child {
+export function sequelInWords(sequel: RequestStatus['sequel']): Child {
   return sequel && sequel.kind !== 'recorded' && [' ', h('strong', { dir: 'auto' }, sequel.text)];
 }
 
 /** Whether there may be more to tell of a request that has closed. */
-export function mayChange({ busy, sequel }: Standing): boolean {
+export function mayChange({ busy, sequel }: RequestStatus): boolean {
   return busy === true || sequel?.kind === 'pending' || sequel?.kind === 'incident';
 }
 

@@ -1,6 +1,6 @@
 import type { Run } from '../../../api/run.ts';
 import type { Party } from '../../../values/party.ts';
-import type { Standing, Story } from '../views.ts';
+import type { RequestStatus, Story } from '../views.ts';
 import { hasCode, keepLive, runPath, type Client } from './client.ts';
 import { button, facts, fill, h, notice, pageHead, type Child } from './dom.ts';
 import { typedField } from './fields.ts';
@@ -79,7 +79,7 @@ export function runPage(main: HTMLElement, client: Client, me: Party, id: string
 /** For an address that was made for one request. Nothing, while that is open. */
 async function whyNotOpen(client: Client, path: string, request: string): Promise<Child> {
   try {
-    const { closed, sequel } = await client.get<Standing>(
+    const { closed, sequel } = await client.get<RequestStatus>(
       `${path}/request?id=${encodeURIComponent(request)}`,
     );
     return (

@@ -1,5 +1,5 @@
 import type { Slots } from '../../../runtime/deployment/binding-table.ts';
-import type { Catalog } from '../../../runtime/deployment/loaded-definitions.ts';
+import type { LoadedDefinitions } from '../../../runtime/deployment/loaded-definitions.ts';
 import type { Remark } from '../../../model/faults.ts';
 import type { Diagram, Node, Process, Scope } from '../../../model/model.ts';
 
@@ -21,7 +21,7 @@ export type Report = (
 
 export interface Subject {
   readonly diagram: Diagram;
-  readonly catalog: Catalog;
+  readonly loaded: LoadedDefinitions;
   readonly report: Report;
 }
 
@@ -41,6 +41,6 @@ export function scopesOf(diagram: Diagram): [Scope, Process | Node][] {
 }
 
 /** What the user, or else Parley itself, has bound to a node. */
-export function slotsOf({ settings, bundledBindings }: Catalog, { process, id }: Node): Slots {
+export function slotsOf({ settings, bundledBindings }: LoadedDefinitions, { process, id }: Node): Slots {
   return { ...bundledBindings.get(process.id)?.get(id), ...settings.bindings.get(process.id)?.get(id) };
 }

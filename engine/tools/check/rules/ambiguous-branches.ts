@@ -21,11 +21,11 @@ function alike(flows: readonly Flow[], keyOf: (flow: Flow) => string): Flow[][] 
   return [...groups.values()].filter((group) => group.length > 1);
 }
 
-export const ambiguousBranches: Rule = ({ diagram, catalog, report }) => {
+export const ambiguousBranches: Rule = ({ diagram, loaded, report }) => {
   for (const node of nodesOf(diagram).filter(choosesFlows)) {
     const flows = flowsInQuestion(node);
     const warn = (message: string): void => report(node, 'warning', message);
-    const isJudged = slotsOf(catalog, node).judge !== undefined;
+    const isJudged = slotsOf(loaded, node).judge !== undefined;
 
     for (const group of alike(flows, ({ name }) => foldName(name))) {
       warn(`the flows ${idsOf(group)} are each named ${show(group[0]!.name)}. Give each a name of its own.`);

@@ -53,7 +53,7 @@ function successors(vertex: Vertex): readonly Vertex[] {
 
 function multipliesTokens(vertex: Vertex): boolean {
   if ('starts' in vertex) return vertex.starts.length === 0;
-  if ('target' in vertex || vertex.type === 'exclusive' || vertex.type === 'race') return false;
+  if ('target' in vertex || vertex.type === 'exclusive' || vertex.type === 'eventBasedGateway') return false;
   return vertex.outgoing.length > 1 || vertex.boundaries.some(({ interrupting }) => !interrupting);
 }
 

@@ -3,14 +3,14 @@ import type { Expression, Flow, Node } from '../../../model/model.ts';
 import { nodesOf, slotsOf, type Rule } from '../analysis/rule.ts';
 
 /** Text that a judge or a binding of items stands in for is never evaluated, and may be prose. */
-export const feelSyntax: Rule = ({ diagram, catalog, report }) => {
+export const feelSyntax: Rule = ({ diagram, loaded, report }) => {
   const parse = (place: Node | Flow, expression: Expression | undefined): void => {
     const problem = expression?.isFeel ? feelSyntaxProblem(expression.text) : undefined;
     if (problem !== undefined) report(place, 'error', problem);
   };
   for (const node of nodesOf(diagram)) {
     const { loop, event } = node;
-    const { judge, items } = slotsOf(catalog, node);
+    const { judge, items } = slotsOf(loaded, node);
     if (event?.type === 'timer') parse(node, event.time);
     if (loop?.type === 'multi' && !items) parse(node, loop.items);
     if (judge) continue;

@@ -5,11 +5,11 @@ import { flood } from '../analysis/paths.ts';
 import { slotsOf, type Rule } from '../analysis/rule.ts';
 
 /** A call that can come back unsettled, in a process that goes on as if it had been answered. */
-export const ignoredEnd: Rule = ({ diagram, catalog, report }) => {
+export const ignoredEnd: Rule = ({ diagram, loaded, report }) => {
   const endOf = (node: Node): string | undefined =>
-    node.callee === undefined || slotsOf(catalog, node).handler
+    node.callee === undefined || slotsOf(loaded, node).handler
       ? undefined
-      : catalog.bundles.get(node.callee)?.usage?.unsettledEnd;
+      : loaded.bundles.get(node.callee)?.usage?.unsettledEnd;
 
   for (const process of diagram.processes) {
     const nodes = [...process.nodes.values()];
@@ -20,7 +20,7 @@ export const ignoredEnd: Rule = ({ diagram, catalog, report }) => {
     // Whoever judges sees all the data; conditions see only what they name.
     const canTell = (node: Node): boolean =>
       !hasOnlyFeel(node) ||
-      slotsOf(catalog, node).judge !== undefined ||
+      slotsOf(loaded, node).judge !== undefined ||
       node.outgoing.some(({ condition }) =>
         wordsOf(condition?.text ?? '').some((word) => callWords.has(word)),
       );
@@ -30,7 +30,7 @@ export const ignoredEnd: Rule = ({ diagram, catalog, report }) => {
     const throwing = nodes.filter(({ boundaries }) =>
       boundaries.some(({ event }) => event?.type === 'error'),
     );
-    const informed = flood(choices, before).filter((node) => slotsOf(catalog, node).handler);
+    const informed = flood(choices, before).filter((node) => slotsOf(loaded, node).handler);
     const later = new Set(flood([...telling, ...[...throwing, ...informed].flatMap(before)], before));
 
     for (const call of calls.filter((each) => !atOnce.has(each))) {

@@ -1,4 +1,4 @@
-import type { Catalog } from '../../../runtime/deployment/loaded-definitions.ts';
+import type { LoadedDefinitions } from '../../../runtime/deployment/loaded-definitions.ts';
 import type { Node } from '../../../model/model.ts';
 import { choosesFlows, sendsMessage, writesRecord } from '../../../model/traits.ts';
 import { hasOnlyFeel } from '../../../runtime/actor/resolver.ts';
@@ -9,8 +9,8 @@ const isForPerson = ({ tag }: Node): boolean => tag === 'userTask' || tag === 'm
 const isForProgram = ({ tag }: Node): boolean => /^(service|script|businessRule|send)Task$/.test(tag);
 
 /** Waiting is how agents and people get their steps, so it is a fault only where a binding was forgotten. */
-export const unboundStep: Rule = ({ diagram, catalog, report }) => {
-  const { bindings } = catalog.settings;
+export const unboundStep: Rule = ({ diagram, loaded, report }) => {
+  const { bindings } = loaded.settings;
   for (const process of diagram.processes) {
     const nodes = [...process.nodes.values()];
     const peoplesLanes = new Set(nodes.filter(isForPerson).flatMap(({ lane }) => lane ?? []));
@@ -20,7 +20,7 @@ export const unboundStep: Rule = ({ diagram, catalog, report }) => {
       (node.type !== 'task' && node.incoming.some(({ source }) => isForPerson(source)));
     const meant: string[] = [];
     for (const node of nodes) {
-      const lacking = lackingBinding(node, catalog);
+      const lacking = lackingBinding(node, loaded);
       if (lacking === undefined) continue;
       const isForgotten = isForProgram(node)
         ? bindings.size > 0
@@ -34,14 +34,14 @@ export const unboundStep: Rule = ({ diagram, catalog, report }) => {
   }
 };
 
-function lackingBinding(node: Node, catalog: Catalog): string | undefined {
+function lackingBinding(node: Node, loaded: LoadedDefinitions): string | undefined {
   const { type, loop, event, decision } = node;
-  const { handler, judge, items } = slotsOf(catalog, node);
-  const { processes, globalTasks } = catalog.library;
+  const { handler, judge, items } = slotsOf(loaded, node);
+  const { processes, globalTasks } = loaded.definitions;
   const isWork =
     type === 'call'
       ? !processes.has(node.callee!) &&
-        (globalTasks.has(node.callee!) || catalog.settings.missingCalls === 'wait')
+        (globalTasks.has(node.callee!) || loaded.settings.missingCalls === 'wait')
       : type === 'task'
         ? node.tag !== 'receiveTask' && !decision
         : sendsMessage(node) && node.recipients.length === 0 && !writesRecord(node);

@@ -5,7 +5,7 @@ import { bindingFields, type NextActionVerdict } from '../../schemas/next-action
 import { openLedger, type Ledger, type Line, type Reading } from './ledger.ts';
 
 /** What the gateways decide on. */
-export interface Standing {
+export interface TaskStatus {
   readonly line: Line | null;
   /** The fields of `expect` in which the line differs. */
   readonly mismatches: readonly (typeof bindingFields)[number][];
@@ -14,29 +14,29 @@ export interface Standing {
 }
 
 export type NextActionData = NextActionInput &
-  Partial<Standing> &
+  Partial<TaskStatus> &
   Partial<Pick<NextActionVerdict, 'summary_candidate' | 'fallback_pending_non_blocking' | 'next_action'>>;
 
 // Polling, because change notifications miss network folders, and a file that is replaced or yet to be made.
 const pollMilliseconds = 100;
 
-export function A_ReadLedger({ data, signal }: Context<NextActionData>): Promise<Standing> {
+export function A_ReadLedger({ data, signal }: Context<NextActionData>): Promise<TaskStatus> {
   return withLedger(data, async (ledger) => {
     const reading = await ledger.read(undefined, signal);
     // A mistyped path is not to pass for a ledger in which the task has no line.
     if (!reading && !data.watch) throw unreadable(data.ledger, { code: 'ENOENT' });
-    return standingOf(data, reading);
+    return taskStatusOf(data, reading);
   });
 }
 
-export function A_AwaitLine({ data, signal, notify }: Context<NextActionData>): Promise<Standing> {
+export function A_AwaitLine({ data, signal, notify }: Context<NextActionData>): Promise<TaskStatus> {
   const { task_id: task, line } = data;
   const state = line ? `is ${line.status}` : data.reading ? 'has no line yet' : 'has no ledger yet';
   notify(`Watching ${data.ledger}: task ${JSON.stringify(task)} ${state}.`);
   return withLedger(data, async (ledger) => {
     for (let reading = data.reading ?? undefined; ; signal.throwIfAborted()) {
       reading = await ledger.read(reading, signal);
-      const standing = standingOf(data, reading);
+      const standing = taskStatusOf(data, reading);
       const isSame = standing.line?.status === line?.status && standing.mismatches.length === 0;
       if (!isSame) return standing;
       await pause(pollMilliseconds, signal);
@@ -57,7 +57,7 @@ export function tasksOf({ task_id: task, summary_inputs: inputs = [] }: NextActi
   return [task, ...new Set(inputs)];
 }
 
-export function standingOf(data: NextActionData, reading: Reading | undefined): Standing {
+export function taskStatusOf(data: NextActionData, reading: Reading | undefined): TaskStatus {
   const last = reading?.tail?.line;
   const [, ...inputs] = tasksOf(data);
   const [line = null, ...inputLines] = tasksOf(data).map((task, at) =>
