@@ -1,10 +1,10 @@
 import type { Logger } from 'pino';
-import type { Entry } from './entry.ts';
-import type { Limits } from '../values/limits.ts';
 import type { JsonSchema } from '../values/json.ts';
+import type { Limits } from '../values/limits.ts';
 import type { Party } from '../values/party.ts';
 import type { Reply } from '../values/reply.ts';
 import type { Bindings, Choice, Policy } from './bindings.ts';
+import type { Entry } from './entry.ts';
 import type { OpenRequest, Precondition, Run, RunStatus } from './run.ts';
 
 export interface Clock {

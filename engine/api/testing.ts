@@ -1,5 +1,5 @@
-import type { Entry } from './entry.ts';
 import type { Json, JsonObject } from '../values/json.ts';
+import type { Entry } from './entry.ts';
 import type { RunStatus } from './run.ts';
 
 /** A run at rest, somewhere on a path. What an invariant does not read, exploring may treat as equal. */

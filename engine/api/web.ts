@@ -1,5 +1,5 @@
-import type { Entry } from './entry.ts';
 import type { Party } from '../values/party.ts';
+import type { Entry } from './entry.ts';
 import type { Notice, Parley, ProcessTrace } from './parley.ts';
 import type { OpenRequest, Run, Sequel } from './run.ts';
 

@@ -1,6 +1,6 @@
+import type { Entry, Purpose, Resolved } from '../api/entry.ts';
 import { isObject, type Json, type JsonObject } from '../values/json.ts';
 import { describeParty } from '../values/party.ts';
-import type { Entry, Purpose, Resolved } from '../api/entry.ts';
 import { RequestHistory } from './request-history.ts';
 
 const openings: Readonly<Record<Purpose, string>> = {

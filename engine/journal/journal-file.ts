@@ -1,8 +1,8 @@
-import { ParleyError, type ErrorCode } from '../values/errors.ts';
-import { readText } from '../values/read-file.ts';
-import { isObject, own, toJson, type Json } from '../values/json.ts';
-import { didYouMean, show } from '../values/wording.ts';
 import type { Entry } from '../api/entry.ts';
+import { ParleyError, type ErrorCode } from '../values/errors.ts';
+import { isObject, own, toJson, type Json } from '../values/json.ts';
+import { readText } from '../values/read-file.ts';
+import { didYouMean, show } from '../values/wording.ts';
 import { journalFormat } from './formats.ts';
 
 type Kind = 'string' | 'number' | 'object' | 'list';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
+import type { Consequence, Entry, Migrated, Move, Started, Timed } from '../api/entry.ts';
 import { ParleyError } from '../values/errors.ts';
 import { isObject } from '../values/json.ts';
 import { show } from '../values/wording.ts';
-import type { Entry, Migrated, Move, Consequence, Started, Timed } from '../api/entry.ts';
 
 /** An entry of a journal that has no migration in it. */
 export type PlainEntry = Entry & (Move | Consequence);

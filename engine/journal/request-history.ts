@@ -1,8 +1,8 @@
+import type { Entry, Purpose, Resolved } from '../api/entry.ts';
 import type { Question } from '../api/run.ts';
 import { shapeOf } from '../values/form-schema.ts';
 import { isObject } from '../values/json.ts';
 import type { Party } from '../values/party.ts';
-import type { Entry, Purpose, Resolved } from '../api/entry.ts';
 
 /** What became of a request. */
 export interface Closing {

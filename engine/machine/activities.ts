@@ -1,9 +1,9 @@
 import type { Process } from '../model/model.ts';
 import { catchesMessage, writesRecord } from '../model/traits.ts';
 import { isObject, merged, type Json, type JsonObject } from '../values/json.ts';
-import type { ExecutionContext } from './execution-context.ts';
 import { raise } from './catching.ts';
 import { compensate, subscribeToCompensation } from './compensation.ts';
+import type { ExecutionContext } from './execution-context.ts';
 import { finishTurn } from './loops.ts';
 import { startSubProcess } from './scopes.ts';
 import type { Instance, ScopeInstance, Token } from './state.ts';

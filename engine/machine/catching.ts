@@ -5,7 +5,7 @@ import type { JsonObject } from '../values/json.ts';
 import { show } from '../values/wording.ts';
 import type { ExecutionContext } from './execution-context.ts';
 import { startSubProcess } from './scopes.ts';
-import type { ScopeInstance, Request, Token } from './state.ts';
+import type { Request, ScopeInstance, Token } from './state.ts';
 import { arm, awaitChange } from './triggers.ts';
 
 /** The event that a request (already closed) waited for has happened. */

@@ -1,5 +1,5 @@
 import type { ExecutionContext } from './execution-context.ts';
-import type { Token, CompensationSubscription } from './state.ts';
+import type { CompensationSubscription, Token } from './state.ts';
 
 /** Notes an activity that has completed. A sub-process with no handler of its own is undone by its parts. */
 export function subscribeToCompensation(

@@ -4,8 +4,8 @@ import { entriesOf, usualStart } from '../model/traits.ts';
 import type { JsonObject } from '../values/json.ts';
 import { foldName } from '../values/wording.ts';
 import { performed } from './activities.ts';
-import type { ExecutionContext } from './execution-context.ts';
 import { fireEvent } from './catching.ts';
+import type { ExecutionContext } from './execution-context.ts';
 import { startInstance } from './scopes.ts';
 import type { BufferedMessage, Request } from './state.ts';
 

@@ -1,13 +1,13 @@
-import { counterName, requestId } from '../journal/request-id.ts';
-import type { FinalStatus, RunError } from '../api/run.ts';
 import type { Consequence, Purpose } from '../api/entry.ts';
+import type { FinalStatus, RunError } from '../api/run.ts';
+import { counterName, requestId } from '../journal/request-id.ts';
 import type { Flow, Node, Process } from '../model/model.ts';
 import { dueOf, type Schedule } from '../model/schedule.ts';
 import { catchesMessage } from '../model/traits.ts';
-import type { Stepper } from './stepper/stepper.ts';
 import { isoTime } from '../values/iso-time.ts';
 import { merged, type JsonObject } from '../values/json.ts';
-import type { VariableScope, Iteration, ScopeInstance, Request, State, Token } from './state.ts';
+import type { Iteration, Request, ScopeInstance, State, Token, VariableScope } from './state.ts';
+import type { Stepper } from './stepper/stepper.ts';
 
 /** What the machine has to know of the diagrams and bindings that a run is on. */
 export interface Plan {

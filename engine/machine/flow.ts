@@ -1,8 +1,8 @@
 import type { Flow, Node } from '../model/model.ts';
 import { choosesFlows, isJoin, sendsMessage, writesRecord } from '../model/traits.ts';
 import { perform, post, recordThenThrow } from './activities.ts';
+import { compensateNext, subscribeToCompensation } from './compensation.ts';
 import type { ExecutionContext } from './execution-context.ts';
-import { subscribeToCompensation, compensateNext } from './compensation.ts';
 import { arriveAtJoin } from './joins.ts';
 import { startLoop } from './loops.ts';
 import type { Token } from './state.ts';

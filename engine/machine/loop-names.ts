@@ -1,5 +1,5 @@
 import { merged, noData, type JsonObject } from '../values/json.ts';
-import type { Iteration, ScopeInstance, Request } from './state.ts';
+import type { Iteration, Request, ScopeInstance } from './state.ts';
 
 /** The data, with the names that loops add for expressions, decisions and callees. */
 export function visibleTo(request: Request, data: JsonObject = request.data): JsonObject {

@@ -1,15 +1,15 @@
-import type { RunError } from '../api/run.ts';
-import { ParleyError } from '../values/errors.ts';
 import type { Consequence, Move, Resolved, Started } from '../api/entry.ts';
+import type { RunError } from '../api/run.ts';
 import { placeOf } from '../model/faults.ts';
+import { ParleyError } from '../values/errors.ts';
 import { listOf, show } from '../values/wording.ts';
 import { closeScope, perform } from './activities.ts';
-import { ExecutionContext, type AgendaItem, type Observer, type Plan } from './execution-context.ts';
 import { broadcastSignal, deliverMessage } from './delivery.ts';
+import { ExecutionContext, type AgendaItem, type Observer, type Plan } from './execution-context.ts';
 import { activate, depart, enter } from './flow.ts';
 import { fireInclusiveJoin } from './joins.ts';
-import { startInstance } from './scopes.ts';
 import { resolve } from './resolution.ts';
+import { startInstance } from './scopes.ts';
 import type { Request, State, Token } from './state.ts';
 
 /** After this many nodes in one move, tokens stop at `resume` requests, so that every move ends. */

@@ -1,12 +1,12 @@
-import { pathOfCall } from '../journal/request-id.ts';
 import type { Resolved } from '../api/entry.ts';
+import { pathOfCall } from '../journal/request-id.ts';
 import { flowsInQuestion } from '../model/branches.ts';
 import { isoTime } from '../values/iso-time.ts';
 import { isObject, merged, noData, type Json, type JsonObject } from '../values/json.ts';
 import { callReturned, performed, post, recordThenThrow, throwEvent } from './activities.ts';
-import type { ExecutionContext } from './execution-context.ts';
 import { raise } from './catching.ts';
 import { receive } from './delivery.ts';
+import type { ExecutionContext } from './execution-context.ts';
 import { begin, enter, leave } from './flow.ts';
 import { visibleTo } from './loop-names.ts';
 import { repeatOrFinish, startInstances, stopIfEnough } from './loops.ts';

@@ -3,7 +3,7 @@ import type { Node, Process, Scope } from '../model/model.ts';
 import { entriesOf } from '../model/traits.ts';
 import { noData, type JsonObject } from '../values/json.ts';
 import type { ExecutionContext } from './execution-context.ts';
-import type { VariableScope, Instance, ScopeInstance, Token } from './state.ts';
+import type { Instance, ScopeInstance, Token, VariableScope } from './state.ts';
 import { arm } from './triggers.ts';
 
 const noCallers: readonly Caller[] = Object.freeze([]);

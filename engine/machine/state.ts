@@ -1,5 +1,5 @@
-import type { Caller, FinalStatus, Question, RunError } from '../api/run.ts';
 import type { Purpose } from '../api/entry.ts';
+import type { Caller, FinalStatus, Question, RunError } from '../api/run.ts';
 import type { Flow, Node, Process, Scope } from '../model/model.ts';
 import type { Schedule } from '../model/schedule.ts';
 import type { Json, JsonObject } from '../values/json.ts';

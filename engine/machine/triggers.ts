@@ -2,7 +2,7 @@ import type { Node } from '../model/model.ts';
 import { scheduleOf } from '../model/schedule.ts';
 import type { JsonObject } from '../values/json.ts';
 import type { ExecutionContext } from './execution-context.ts';
-import type { ScopeInstance, Request, Token } from './state.ts';
+import type { Request, ScopeInstance, Token } from './state.ts';
 
 /** Opens the request for which an event waits. Errors and escalations need none: they are looked for. */
 export function arm(execution: ExecutionContext, node: Node, holder: Token | ScopeInstance): void {

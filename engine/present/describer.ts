@@ -1,12 +1,12 @@
-import type { Parley } from '../api/parley.ts';
-import { runnerOf } from '../runtime/create-engine.ts';
-import { describeEntry } from '../journal/entry-sentence.ts';
 import type { Entry } from '../api/entry.ts';
-import { elementIn } from '../journal/request-id.ts';
+import type { Parley } from '../api/parley.ts';
+import { describeEntry } from '../journal/entry-sentence.ts';
 import { RequestHistory } from '../journal/request-history.ts';
-import { locate } from '../runtime/deployment/locate.ts';
+import { elementIn } from '../journal/request-id.ts';
 import type { Process } from '../model/model.ts';
 import { headerOf } from '../runtime/actor/live-run.ts';
+import { runnerOf } from '../runtime/create-engine.ts';
+import { locate } from '../runtime/deployment/locate.ts';
 import { show } from '../values/wording.ts';
 
 /** `describeEntry` for the entries of this journal and those that follow, with the names that its diagrams give to steps and flows. */

@@ -1,10 +1,10 @@
+import type { Entry, Started } from '../api/entry.ts';
 import type { Parley } from '../api/parley.ts';
 import type { Question, Sequel } from '../api/run.ts';
-import { bundlesOf, runnerOf } from '../runtime/create-engine.ts';
-import type { Entry, Started } from '../api/entry.ts';
-import { pathIn, elementIn } from '../journal/request-id.ts';
 import { migratedHeader } from '../journal/migrations.ts';
 import { RequestHistory, type Closing } from '../journal/request-history.ts';
+import { elementIn, pathIn } from '../journal/request-id.ts';
+import { bundlesOf, runnerOf } from '../runtime/create-engine.ts';
 import { locate } from '../runtime/deployment/locate.ts';
 import { isObject, type Json } from '../values/json.ts';
 

@@ -1,6 +1,17 @@
 import type { Bundle } from '../api/bundle.ts';
 import type { Parley, ParleyOptions } from '../api/parley.ts';
 import type { Run } from '../api/run.ts';
+import { describeRemarks, throwIfAny } from '../model/faults.ts';
+import { openStore } from '../store/open-store.ts';
+import { deepFreeze } from '../values/json.ts';
+import { checkKeys } from '../values/keys.ts';
+import type { Command } from './actor/run-actor.ts';
+import { RunRepository } from './actor/run-repository.ts';
+import { Runner } from './actor/runner.ts';
+import { Deployments } from './deployment/deployments.ts';
+import { loadDefinitions, type Bundled, type LoadedDefinitions } from './deployment/loaded-definitions.ts';
+import { describeProcesses } from './deployment/process-info.ts';
+import { settingsOf } from './deployment/settings.ts';
 import { asReply, completing } from './operations/complete.ts';
 import { cancelling, retrying } from './operations/intervene.ts';
 import { getRun, listRuns, timeAgo } from './operations/list.ts';
@@ -9,18 +20,7 @@ import { start } from './operations/start.ts';
 import { acceptAfter, subscribe } from './operations/subscribe.ts';
 import { trace } from './operations/trace.ts';
 import { tick, work } from './operations/work.ts';
-import { loadDefinitions, type Bundled, type LoadedDefinitions } from './deployment/loaded-definitions.ts';
-import { describeProcesses } from './deployment/process-info.ts';
-import { Deployments } from './deployment/deployments.ts';
-import { settingsOf } from './deployment/settings.ts';
-import { describeRemarks, throwIfAny } from '../model/faults.ts';
-import { RunRepository } from './actor/run-repository.ts';
-import { Runner } from './actor/runner.ts';
-import type { Command } from './actor/run-actor.ts';
-import { openStore } from '../store/open-store.ts';
 import { loadTelemetry } from './telemetry/load-telemetry.ts';
-import { deepFreeze } from '../values/json.ts';
-import { checkKeys } from '../values/keys.ts';
 
 const insides = new WeakMap<Parley, { readonly runner: Runner; readonly loaded: LoadedDefinitions }>();
 

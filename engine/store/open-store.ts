@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { ParleyError } from '../values/errors.ts';
 import type { Limits } from '../values/limits.ts';
-import { MemoryStore } from './memory/memory-store.ts';
 import type { Store } from './contract/store.ts';
+import { MemoryStore } from './memory/memory-store.ts';
 
 // A mistyped URL must not be taken for a file, whose name, password and all, a message would show.
 const postgresUrl = /^\s*postgres(ql)?:/i;

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Parley } from '../api/parley.ts';
-import { runnerOf } from '../runtime/create-engine.ts';
-import { ParleyError } from '../values/errors.ts';
 import { headerOf } from '../runtime/actor/live-run.ts';
 import type { RunRepository } from '../runtime/actor/run-repository.ts';
-import { openStore } from '../store/open-store.ts';
-import type { Store } from '../store/contract/store.ts';
-import { show } from '../values/wording.ts';
+import { runnerOf } from '../runtime/create-engine.ts';
 import { runIds } from '../runtime/operations/list.ts';
+import type { Store } from '../store/contract/store.ts';
+import { openStore } from '../store/open-store.ts';
+import { ParleyError } from '../values/errors.ts';
+import { show } from '../values/wording.ts';
 
 export interface CopyOptions {
   readonly from: Parley;

@@ -1,6 +1,6 @@
 import { ParleyError } from './errors.ts';
-import { maxDataCharacters, maxDataDepth } from './limits.ts';
 import type { Json, JsonObject } from './json.ts';
+import { maxDataCharacters, maxDataDepth } from './limits.ts';
 
 interface Extent {
   readonly characters: number;

@@ -1,8 +1,8 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { decodeBuffer } from 'encoding-sniffer';
 import { messageOf, ParleyError } from './errors.ts';
-import { maxFileBytes, maxJsonValues } from './limits.ts';
 import { toJson, tooManyValues, type Json } from './json.ts';
+import { maxFileBytes, maxJsonValues } from './limits.ts';
 import { countBreaks } from './wording.ts';
 
 /** The text of a file, or of standard input for `-`. */

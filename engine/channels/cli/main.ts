@@ -1,6 +1,6 @@
 import { Command as Program } from 'commander';
-import type { Command, Host } from './core/command.ts';
 import { loadCommands } from './commands.ts';
+import type { Command, Host } from './core/command.ts';
 import { exit, reportFailure, type ExitStatus } from './core/exit-status.ts';
 import { flush, print, tell } from './core/terminal.ts';
 

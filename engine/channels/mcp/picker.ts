@@ -1,9 +1,9 @@
 import type { ElicitRequestFormParams } from '@modelcontextprotocol/server';
 import type { OpenRequest } from '../../api/run.ts';
-import { ParleyError } from '../../values/errors.ts';
 import { isQuestion } from '../../present/open-requests.ts';
-import { isList, isObject, own, type Json, type JsonObject } from '../../values/json.ts';
 import { inOwnWords, takesOwnWords } from '../../present/own-words.ts';
+import { ParleyError } from '../../values/errors.ts';
+import { isList, isObject, own, type Json, type JsonObject } from '../../values/json.ts';
 import { flatForm, type FlatForm } from './flat-fields.ts';
 import type { Call } from './tool.ts';
 

@@ -1,7 +1,7 @@
 import type { Run } from '../../api/run.ts';
+import { isQuestion, openAt } from '../../present/open-requests.ts';
 import { checkNoForgedRecord } from '../../tools/own-word.ts';
 import { ParleyError } from '../../values/errors.ts';
-import { isQuestion, openAt } from '../../present/open-requests.ts';
 import type { JsonObject } from '../../values/json.ts';
 import { didYouMean, listOf, show } from '../../values/wording.ts';
 import { discussionOf } from './ask-tool.ts';

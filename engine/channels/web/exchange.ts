@@ -1,5 +1,5 @@
-import type { Sequel } from '../../api/run.ts';
 import type { Entry } from '../../api/entry.ts';
+import type { Sequel } from '../../api/run.ts';
 import { RequestHistory } from '../../journal/request-history.ts';
 import { isObject, type Json } from '../../values/json.ts';
 import { describeParty } from '../../values/party.ts';

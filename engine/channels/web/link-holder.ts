@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { CompleteOptions, Parley } from '../../api/parley.ts';
-import { ParleyError } from '../../values/errors.ts';
 import type { Entry } from '../../api/entry.ts';
+import type { CompleteOptions, Parley } from '../../api/parley.ts';
 import { closes, isClosing } from '../../journal/request-history.ts';
 import { stepIn } from '../../journal/request-id.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { mayBe } from '../../values/party.ts';
 import type { Grant } from './credentials.ts';

@@ -1,6 +1,6 @@
 import type { Card, OpenRequest, Run } from '../../api/run.ts';
-import { runStatuses } from '../../runtime/operations/list.ts';
 import type { Closing } from '../../journal/request-history.ts';
+import { runStatuses } from '../../runtime/operations/list.ts';
 import type { JsonObject } from '../../values/json.ts';
 import type { Inbox, InboxItem, LinkView, RequestStatus, Story } from './views.ts';
 

@@ -1,10 +1,10 @@
+import type { Entry } from '../../api/entry.ts';
 import type { Parley } from '../../api/parley.ts';
 import type { Run } from '../../api/run.ts';
-import { SequelIndex } from '../../present/sequel-index.ts';
-import { ParleyError } from '../../values/errors.ts';
-import type { Entry } from '../../api/entry.ts';
 import { RequestHistory } from '../../journal/request-history.ts';
 import { stepIn } from '../../journal/request-id.ts';
+import { SequelIndex } from '../../present/sequel-index.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { show } from '../../values/wording.ts';
 import type { RequestStatus } from './views.ts';
 

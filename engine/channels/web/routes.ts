@@ -1,13 +1,13 @@
 import type { CallOptions, CompleteOptions, RunFilter, SendOptions, StartOptions } from '../../api/parley.ts';
+import { SequelIndex } from '../../present/sequel-index.ts';
 import { runStatuses } from '../../runtime/operations/list.ts';
 import { recordsOf } from '../../tools/own-word.ts';
-import { SequelIndex } from '../../present/sequel-index.ts';
 import type { Reply } from '../../values/reply.ts';
 import { inboxOf } from './inbox.ts';
 import { answerByLink, viewLink } from './link-holder.ts';
 import { described, list, object, text } from './openapi-schemas.ts';
-import { route, type Route } from './route.ts';
 import { journalUnlessOpen, statusOf } from './request-status.ts';
+import { route, type Route } from './route.ts';
 import { storyOf } from './story.ts';
 
 const wait = {

@@ -1,6 +1,6 @@
+import type { Entry } from '../../api/entry.ts';
 import type { ProcessTrace } from '../../api/parley.ts';
 import type { Sequel } from '../../api/run.ts';
-import type { Entry } from '../../api/entry.ts';
 import { describeEntry } from '../../journal/entry-sentence.ts';
 import { isClosing, RequestHistory } from '../../journal/request-history.ts';
 import { isObject, type Json } from '../../values/json.ts';

@@ -1,10 +1,10 @@
 // What the server and the report hand to the browser.
 
+import type { Entry } from '../../api/entry.ts';
 import type { OpenRequest, Sequel } from '../../api/run.ts';
 import type { ReportContent } from '../../api/web.ts';
-import type { ErrorCode } from '../../values/errors.ts';
-import type { Entry } from '../../api/entry.ts';
 import type { Closing } from '../../journal/request-history.ts';
+import type { ErrorCode } from '../../values/errors.ts';
 import type { Json } from '../../values/json.ts';
 import type { Party } from '../../values/party.ts';
 

@@ -1,12 +1,12 @@
-import { maxFeelDepth } from '../../values/limits.ts';
 import { own, type Json, type JsonObject } from '../../values/json.ts';
+import { maxFeelDepth } from '../../values/limits.ts';
 import { didYouMean, show } from '../../values/wording.ts';
-import { DmnFile, tidy, type Element } from './file.ts';
-import { asDeclared, placing, type Outcome } from './hits.ts';
-import { readLogic, type Logic } from './logic.ts';
 import { Evaluation, withinLimits } from '../feel/limits.ts';
 import { within, type Scope } from '../feel/scope.ts';
 import { jsonOf, type Value } from '../feel/values.ts';
+import { DmnFile, tidy, type Element } from './file.ts';
+import { asDeclared, placing, type Outcome } from './hits.ts';
+import { readLogic, type Logic } from './logic.ts';
 
 export interface Decision {
   readonly id: string;

@@ -1,11 +1,11 @@
 import { DmnModdle } from 'dmn-moddle';
 import { messageOf, ParleyError, type ErrorCode } from '../../values/errors.ts';
-import { describeRemark } from '../faults.ts';
-import { unparsable } from '../parsed-file.ts';
-import { scanXml, type ScannedXml } from '../xml-scan.ts';
 import { didYouMean, show } from '../../values/wording.ts';
+import { describeRemark } from '../faults.ts';
 import { Fault } from '../feel/limits.ts';
 import { parseFeel, type Feel } from '../feel/syntax.ts';
+import { unparsable } from '../parsed-file.ts';
+import { scanXml, type ScannedXml } from '../xml-scan.ts';
 
 type Text =
   | 'id'

@@ -1,7 +1,5 @@
 import { date, duration, time } from 'feelin';
 import { listOf, show } from '../../values/wording.ts';
-import type { DmnFile, Element } from './file.ts';
-import { isSingleHit, type Input, type Rule, type Table } from './table.ts';
 import { callBuiltIn } from '../feel/functions.ts';
 import { orNull, passes, valueOf } from '../feel/interpreter.ts';
 import { Fault } from '../feel/limits.ts';
@@ -9,6 +7,8 @@ import { settle } from '../feel/operators.ts';
 import { within, type Scope } from '../feel/scope.ts';
 import type { Feel, Syntax } from '../feel/syntax.ts';
 import { describe, fullOffset, same, type Context, type Value } from '../feel/values.ts';
+import type { DmnFile, Element } from './file.ts';
+import { isSingleHit, type Input, type Rule, type Table } from './table.ts';
 
 export interface Outcome {
   readonly result: Value;

@@ -1,11 +1,11 @@
 import { show } from '../../values/wording.ts';
-import { unsupportedLogic, type DmnFile, type Element } from './file.ts';
-import { decide, placing, type Outcome } from './hits.ts';
-import { isSingleHit, readTable } from './table.ts';
 import { valueOf } from '../feel/interpreter.ts';
 import { namesNeeded } from '../feel/names.ts';
 import type { Scope } from '../feel/scope.ts';
 import type { Feel, Syntax } from '../feel/syntax.ts';
+import { unsupportedLogic, type DmnFile, type Element } from './file.ts';
+import { decide, placing, type Outcome } from './hits.ts';
+import { isSingleHit, readTable } from './table.ts';
 
 /** A decision's own table or expression. */
 export interface Logic {

@@ -1,6 +1,6 @@
 import { didYouMean, listOf, show } from '../../values/wording.ts';
-import { tidy, type DmnFile, type Element } from './file.ts';
 import { contains, type Feel } from '../feel/syntax.ts';
+import { tidy, type DmnFile, type Element } from './file.ts';
 
 const hitPolicies = ['UNIQUE', 'FIRST', 'PRIORITY', 'ANY', 'COLLECT', 'RULE ORDER', 'OUTPUT ORDER'] as const;
 const aggregations = ['SUM', 'MIN', 'MAX', 'COUNT'] as const;

@@ -1,6 +1,6 @@
 import { FeelFunction, type FeelRange } from 'feelin';
-import { maxFeelDepth } from '../../values/limits.ts';
 import { own } from '../../values/json.ts';
+import { maxFeelDepth } from '../../values/limits.ts';
 import { show } from '../../values/wording.ts';
 import { calculate } from './arithmetic.ts';
 import { callBuiltIn } from './functions.ts';

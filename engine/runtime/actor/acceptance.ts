@@ -1,14 +1,14 @@
-import { ParleyError, type ErrorCode } from '../../values/errors.ts';
 import type { Resolution } from '../../api/entry.ts';
-import type { Deployment } from '../deployment/deployment.ts';
 import type { Request } from '../../machine/state.ts';
 import { branchIds, chosenFlows } from '../../model/branches.ts';
 import type { Process } from '../../model/model.ts';
 import { checkDataSize } from '../../values/data-size.ts';
+import { ParleyError, type ErrorCode } from '../../values/errors.ts';
 import { isList, isObject, noData, type Json, type JsonObject, type JsonSchema } from '../../values/json.ts';
 import { checkReply } from '../../values/reply.ts';
 import { schemaProblems } from '../../values/schema.ts';
 import { show } from '../../values/wording.ts';
+import type { Deployment } from '../deployment/deployment.ts';
 import { branchesFor } from './request-view.ts';
 
 // What may resolve a request, whoever offers it. Messages here say what is wrong; callers say where.

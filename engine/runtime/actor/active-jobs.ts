@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { ParleyError, type ErrorCode } from '../../values/errors.ts';
 import type { Entry, Move } from '../../api/entry.ts';
-import type { Binding } from '../deployment/deployment.ts';
 import type { Request } from '../../machine/state.ts';
+import { ParleyError, type ErrorCode } from '../../values/errors.ts';
+import type { Binding } from '../deployment/deployment.ts';
 import type { StepSpan } from '../telemetry/telemetry.ts';
 import { Attempt } from './attempt.ts';
 import type { LiveRun } from './live-run.ts';

@@ -1,13 +1,13 @@
 import type { Logger } from 'pino';
 import { questionIn, type Context, type Ruling } from '../../api/bindings.ts';
 import type { BundledContext, Rules } from '../../api/bundle.ts';
-import type { Caller, OpenRequest } from '../../api/run.ts';
-import { isBpmnError, messageOf, ParleyError } from '../../values/errors.ts';
 import type { Move, Resolution } from '../../api/entry.ts';
-import type { Binding, Deployment } from '../deployment/deployment.ts';
+import type { Caller, OpenRequest } from '../../api/run.ts';
 import { iterationOf, type Request } from '../../machine/state.ts';
+import { isBpmnError, messageOf, ParleyError } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { deepFreeze, isObject, toJson, type Json, type JsonObject } from '../../values/json.ts';
+import type { Binding, Deployment } from '../deployment/deployment.ts';
 import { acceptCall, acceptChoice, acceptItems, acceptOutput, acceptRecord, asObject } from './acceptance.ts';
 import { faultOf } from './incident.ts';
 import { acceptQuestion } from './question.ts';

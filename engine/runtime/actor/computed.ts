@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { ParleyError } from '../../values/errors.ts';
 import type { Resolution } from '../../api/entry.ts';
-import type { Deployment } from '../deployment/deployment.ts';
 import { checksAt } from '../../machine/flow.ts';
 import { visibleTo } from '../../machine/loop-names.ts';
 import type { Request } from '../../machine/state.ts';
 import { flowsInQuestion } from '../../model/branches.ts';
 import { exampleOf, scheduleOf } from '../../model/schedule.ts';
 import { checkDataSize } from '../../values/data-size.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { isList, isObject, merged, toJson, type Json, type JsonObject } from '../../values/json.ts';
 import { listOf, show } from '../../values/wording.ts';
+import type { Deployment } from '../deployment/deployment.ts';
 import { acceptCall, acceptChoice, acceptItems, acceptOutput, acceptRecord } from './acceptance.ts';
 import { expressionOf, factsOf } from './resolver.ts';
 

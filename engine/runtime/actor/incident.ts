@@ -1,7 +1,7 @@
-import { messageOf, ParleyError } from '../../values/errors.ts';
 import type { Move } from '../../api/entry.ts';
 import type { Request } from '../../machine/state.ts';
 import { placeOf } from '../../model/faults.ts';
+import { messageOf, ParleyError } from '../../values/errors.ts';
 
 /** The element's place, and after the sentence the chain of calls that led there. */
 export function aboutRequest({ node, flowScope }: Request, sentence: string): string {

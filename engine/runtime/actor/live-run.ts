@@ -1,17 +1,17 @@
-import type { Run } from '../../api/run.ts';
-import { ParleyError } from '../../values/errors.ts';
 import { isConsequence, type Consequence, type Entry, type Migrated, type Move } from '../../api/entry.ts';
+import type { Run } from '../../api/run.ts';
 import { firstFormat, journalFormat } from '../../journal/formats.ts';
 import { historyOf, migratedHeader } from '../../journal/migrations.ts';
-import type { Deployment } from '../deployment/deployment.ts';
 import type { Observer } from '../../machine/execution-context.ts';
 import { Machine } from '../../machine/machine.ts';
 import { freezeState, thawState } from '../../machine/snapshot.ts';
 import { emptyState, type Request, type State } from '../../machine/state.ts';
 import type { Commit, RunRow, Snapshot } from '../../store/contract/store.ts';
 import { charactersIn } from '../../values/data-size.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { show } from '../../values/wording.ts';
+import type { Deployment } from '../deployment/deployment.ts';
 import { rowOf, viewRun } from './run-view.ts';
 
 /** Replaying fewer entries than this is about as quick as reading a snapshot. */

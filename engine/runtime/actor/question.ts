@@ -1,6 +1,6 @@
 import type { Question } from '../../api/run.ts';
-import { ParleyError } from '../../values/errors.ts';
 import { dueOf, scheduleOf } from '../../model/schedule.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { isObject, toJson } from '../../values/json.ts';
 import { checkKeys } from '../../values/keys.ts';

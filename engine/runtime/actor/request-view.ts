@@ -1,11 +1,11 @@
 import type { Branch, OpenRequest, RequestKind } from '../../api/run.ts';
-import { shownPrecondition } from '../deployment/process-info.ts';
-import type { Deployment } from '../deployment/deployment.ts';
 import { iterationOf, type Request } from '../../machine/state.ts';
 import { branchesOf, yesOrNo } from '../../model/branches.ts';
 import type { Node } from '../../model/model.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { deepFreeze, type JsonSchema } from '../../values/json.ts';
+import type { Deployment } from '../deployment/deployment.ts';
+import { shownPrecondition } from '../deployment/process-info.ts';
 import { expressionOf, factsOf } from './resolver.ts';
 
 export function kindOf({ purpose }: Request): RequestKind {

@@ -1,9 +1,9 @@
-import type { Binding, Deployment } from '../deployment/deployment.ts';
 import { visibleTo } from '../../machine/loop-names.ts';
 import type { Request } from '../../machine/state.ts';
 import { flowsInQuestion } from '../../model/branches.ts';
 import type { Expression, Node } from '../../model/model.ts';
 import { own } from '../../values/json.ts';
+import type { Binding, Deployment } from '../deployment/deployment.ts';
 
 /** Who resolves a request. `watch` is the engine too, once the data is right. */
 export type Resolver = Binding | 'engine' | 'watch' | 'clock' | 'outside';

@@ -1,13 +1,13 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
-import type { Run } from '../../api/run.ts';
-import { ParleyError, type ErrorCode } from '../../values/errors.ts';
 import type { Move } from '../../api/entry.ts';
-import type { Binding } from '../deployment/deployment.ts';
+import type { Run } from '../../api/run.ts';
 import type { Request } from '../../machine/state.ts';
-import { Scheduler } from './scheduler.ts';
-import { claimOn, ActiveJobs, releasing } from './active-jobs.ts';
+import { ParleyError, type ErrorCode } from '../../values/errors.ts';
+import type { Binding } from '../deployment/deployment.ts';
+import { ActiveJobs, claimOn, releasing } from './active-jobs.ts';
 import type { LiveRun } from './live-run.ts';
 import type { RunRepository } from './run-repository.ts';
+import { Scheduler } from './scheduler.ts';
 
 /** Appends moves to a run, or throws. It is run again, on a fresh copy, if somebody else commits first. */
 export interface Command {

@@ -1,10 +1,10 @@
-import { ParleyError } from '../../values/errors.ts';
 import type { Entry } from '../../api/entry.ts';
+import type { Snapshot, Store } from '../../store/contract/store.ts';
+import { ParleyError } from '../../values/errors.ts';
+import { show } from '../../values/wording.ts';
 import type { Deployments } from '../deployment/deployments.ts';
 import type { Settings } from '../deployment/settings.ts';
-import type { Snapshot, Store } from '../../store/contract/store.ts';
 import type { Telemetry } from '../telemetry/telemetry.ts';
-import { show } from '../../values/wording.ts';
 import { headerOf, LiveRun } from './live-run.ts';
 
 /** Waiting runs kept in memory, so that a quick answer need not rebuild its run. */

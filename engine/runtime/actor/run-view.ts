@@ -1,13 +1,13 @@
 import type { OpenRequest, PendingStep, Run, RunError, RunStatus } from '../../api/run.ts';
-import { shownPrecondition } from '../deployment/process-info.ts';
-import type { Deployment } from '../deployment/deployment.ts';
 import { recordOf, type Request, type State } from '../../machine/state.ts';
 import type { RunRow } from '../../store/contract/store.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { deepFreeze } from '../../values/json.ts';
 import { foldName } from '../../values/wording.ts';
-import { resolverOf, isWork } from './resolver.ts';
+import type { Deployment } from '../deployment/deployment.ts';
+import { shownPrecondition } from '../deployment/process-info.ts';
 import { kindOf, viewRequest } from './request-view.ts';
+import { isWork, resolverOf } from './resolver.ts';
 
 /** Puts every request with a deadline before every one without. */
 const noDeadline = 2 ** 48;

@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { ParleyError } from '../../values/errors.ts';
 import type { LiveRun } from './live-run.ts';
-import type { RunRepository } from './run-repository.ts';
 import { RunActor, type Command, type CommandResult } from './run-actor.ts';
+import type { RunRepository } from './run-repository.ts';
 
 const pulseMilliseconds = 50;
 /** Every so many pulses, each run with a step in flight is looked up in the store. */

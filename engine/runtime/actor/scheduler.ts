@@ -1,13 +1,13 @@
-import { ParleyError } from '../../values/errors.ts';
 import type { Move, Resolution } from '../../api/entry.ts';
-import type { Binding } from '../deployment/deployment.ts';
 import type { Request } from '../../machine/state.ts';
+import { ParleyError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
+import type { Binding } from '../deployment/deployment.ts';
 import { Attempt } from './attempt.ts';
 import { compute, hasTurned } from './computed.ts';
-import { resolverOf } from './resolver.ts';
 import { faultOf } from './incident.ts';
 import type { LiveRun } from './live-run.ts';
+import { resolverOf } from './resolver.ts';
 
 /** After this many steps the run is saved and other work gets a turn. */
 const stepsPerSlice = 2_000;

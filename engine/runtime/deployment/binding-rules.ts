@@ -1,9 +1,9 @@
 import type { ProcessSchemas } from '../../api/bindings.ts';
-import { messageOf } from '../../values/errors.ts';
 import type { Slot } from '../../api/entry.ts';
 import type { Fault } from '../../model/faults.ts';
 import type { Node, Process } from '../../model/model.ts';
 import { choosesFlows, isDecidingGateway, sendsMessage, writesRecord } from '../../model/traits.ts';
+import { messageOf } from '../../values/errors.ts';
 import type { JsonSchema } from '../../values/json.ts';
 import { checkSchema } from '../../values/schema.ts';
 import { didYouMean, listOf, show } from '../../values/wording.ts';

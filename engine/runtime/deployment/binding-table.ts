@@ -1,6 +1,6 @@
 import type { Bindings, Context, Guard, Policy, StepOptions } from '../../api/bindings.ts';
-import { ParleyError } from '../../values/errors.ts';
 import type { Slot } from '../../api/entry.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { isObject } from '../../values/json.ts';
 import { didYouMean, listOf, show } from '../../values/wording.ts';
 

@@ -1,9 +1,9 @@
 import { dirname, join } from 'node:path';
+import { Stepper } from '../../machine/stepper/stepper.ts';
 import type { Decision } from '../../model/dmn/dmn.ts';
 import { faultAt, type Fault } from '../../model/faults.ts';
 import type { Diagram, GlobalTask, Node, Process } from '../../model/model.ts';
 import { readDiagram } from '../../model/read-diagram.ts';
-import { Stepper } from '../../machine/stepper/stepper.ts';
 import { didYouMean, show } from '../../values/wording.ts';
 import type { Source } from './sources.ts';
 

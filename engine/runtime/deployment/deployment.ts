@@ -1,17 +1,17 @@
 import type { Guard, ProcessSchemas, StepOptions } from '../../api/bindings.ts';
 import type { Bundle, Rules } from '../../api/bundle.ts';
-import type { Decision } from '../../model/dmn/dmn.ts';
 import type { Bound, Slot, SourceRef } from '../../api/entry.ts';
 import { rulesOf } from '../../journal/formats.ts';
 import type { Plan } from '../../machine/execution-context.ts';
 import { ModelIndex } from '../../machine/snapshot.ts';
-import type { GlobalTask, Node, Process } from '../../model/model.ts';
 import type { Stepper } from '../../machine/stepper/stepper.ts';
+import type { Decision } from '../../model/dmn/dmn.ts';
+import type { GlobalTask, Node, Process } from '../../model/model.ts';
 import { own, type JsonSchema } from '../../values/json.ts';
 import { fitsSlot } from './binding-rules.ts';
 import type { BoundFunction } from './binding-table.ts';
-import type { LoadedDefinitions } from './loaded-definitions.ts';
 import type { Definitions } from './definitions.ts';
+import type { LoadedDefinitions } from './loaded-definitions.ts';
 import type { Settings } from './settings.ts';
 
 /** A function ready to be called, with the guards around it (outermost first) and its whole policy. */

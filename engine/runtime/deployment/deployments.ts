@@ -1,13 +1,13 @@
 import type { ProcessSchemas } from '../../api/bindings.ts';
-import { ParleyError } from '../../values/errors.ts';
 import type { Bound, Slot } from '../../api/entry.ts';
 import { journalFormat } from '../../journal/formats.ts';
 import type { Process } from '../../model/model.ts';
 import type { Store } from '../../store/contract/store.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { didYouMean, listOf, show } from '../../values/wording.ts';
-import type { LoadedDefinitions } from './loaded-definitions.ts';
 import { Definitions } from './definitions.ts';
 import { Deployment, reachable, type Pinned } from './deployment.ts';
+import type { LoadedDefinitions } from './loaded-definitions.ts';
 import { sourceOf, type Source } from './sources.ts';
 
 const mostDeployments = 200;

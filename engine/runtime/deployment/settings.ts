@@ -4,9 +4,9 @@ import type { Logger } from 'pino';
 import type { Policy, ProcessSchemas } from '../../api/bindings.ts';
 import type { Clock, ParleyOptions } from '../../api/parley.ts';
 import { ParleyError } from '../../values/errors.ts';
-import { defaultLimits, type Limits } from '../../values/limits.ts';
 import { isObject } from '../../values/json.ts';
 import { checkKeys } from '../../values/keys.ts';
+import { defaultLimits, type Limits } from '../../values/limits.ts';
 import { show } from '../../values/wording.ts';
 import { bindingTable, checkedPolicy, type BindingTable } from './binding-table.ts';
 

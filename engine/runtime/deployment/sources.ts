@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { dirname, isAbsolute, join, normalize, relative, sep } from 'node:path';
-import { ParleyError } from '../../values/errors.ts';
 import type { SourceRef } from '../../api/entry.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { unreadable } from '../../values/read-file.ts';
 
 export type Source = SourceRef & { readonly text: string };

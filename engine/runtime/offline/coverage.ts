@@ -1,7 +1,7 @@
 import type { ProcessTrace } from '../../api/parley.ts';
-import type { Definitions } from '../deployment/definitions.ts';
 import type { Observer } from '../../machine/execution-context.ts';
 import type { Flow, Node, Process } from '../../model/model.ts';
+import type { Definitions } from '../deployment/definitions.ts';
 
 export interface ProcessCoverage {
   readonly process: string;

@@ -1,10 +1,10 @@
+import { isConsequence, type Entry } from '../../api/entry.ts';
 import { describeEntry } from '../../journal/entry-sentence.ts';
 import { RequestHistory } from '../../journal/request-history.ts';
-import { isConsequence, type Entry } from '../../api/entry.ts';
 import { elementIn } from '../../journal/request-id.ts';
-import type { Deployment } from '../deployment/deployment.ts';
 import { placeOf } from '../../model/faults.ts';
 import { isList, isObject, own, type Json, type JsonObject } from '../../values/json.ts';
+import type { Deployment } from '../deployment/deployment.ts';
 import { locate } from '../deployment/locate.ts';
 import { diffOf } from './text-diff.ts';
 

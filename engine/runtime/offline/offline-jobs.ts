@@ -1,8 +1,8 @@
-import type { Binding } from '../deployment/deployment.ts';
 import type { Request } from '../../machine/state.ts';
-import type { Scheduler } from '../actor/scheduler.ts';
 import { ActiveJobs } from '../actor/active-jobs.ts';
 import type { LiveRun } from '../actor/live-run.ts';
+import type { Scheduler } from '../actor/scheduler.ts';
+import type { Binding } from '../deployment/deployment.ts';
 
 interface Held {
   readonly jobs: ActiveJobs;

@@ -1,12 +1,12 @@
-import { messageOf } from '../../values/errors.ts';
 import { isConsequence, type Entry, type Move, type Resolved, type Timed } from '../../api/entry.ts';
 import type { PlainEntry } from '../../journal/migrations.ts';
 import type { Request } from '../../machine/state.ts';
-import { Scheduler } from '../actor/scheduler.ts';
-import { resolverOf } from '../actor/resolver.ts';
+import { messageOf } from '../../values/errors.ts';
 import type { LiveRun } from '../actor/live-run.ts';
-import { RecordingIndex } from './recording-index.ts';
+import { resolverOf } from '../actor/resolver.ts';
+import { Scheduler } from '../actor/scheduler.ts';
 import { OfflineJobs } from './offline-jobs.ts';
+import { RecordingIndex } from './recording-index.ts';
 
 /** A recorded move on a request. */
 export type RecordedMove = Entry & Move & { readonly request: string };

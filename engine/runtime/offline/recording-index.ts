@@ -1,10 +1,10 @@
 import type { Entry, Purpose, Resolved } from '../../api/entry.ts';
 import { isClosing } from '../../journal/request-history.ts';
 import type { Request } from '../../machine/state.ts';
-import { acceptChoice } from '../actor/acceptance.ts';
-import { kindOf } from '../actor/request-view.ts';
 import { messageOf } from '../../values/errors.ts';
 import { isList, isObject } from '../../values/json.ts';
+import { acceptChoice } from '../actor/acceptance.ts';
+import { kindOf } from '../actor/request-view.ts';
 
 /** What a recording says of one request. */
 export interface Part {

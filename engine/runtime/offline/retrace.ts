@@ -1,13 +1,13 @@
-import { sidePurposeIn } from '../../journal/request-id.ts';
 import { isDeepStrictEqual } from 'node:util';
-import { ParleyError } from '../../values/errors.ts';
 import type { Started } from '../../api/entry.ts';
 import type { PlainEntry } from '../../journal/migrations.ts';
-import type { Deployment } from '../deployment/deployment.ts';
+import { sidePurposeIn } from '../../journal/request-id.ts';
 import { emptyState } from '../../machine/state.ts';
-import { resolverOf } from '../actor/resolver.ts';
-import { LiveRun } from '../actor/live-run.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { listOf, show } from '../../values/wording.ts';
+import { LiveRun } from '../actor/live-run.ts';
+import { resolverOf } from '../actor/resolver.ts';
+import type { Deployment } from '../deployment/deployment.ts';
 import { locate } from '../deployment/locate.ts';
 import { aboutAddress, sentenceOf } from './difference.ts';
 import { Playback, type RecordedMove, type ReplayPolicy } from './playback.ts';

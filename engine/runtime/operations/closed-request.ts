@@ -1,14 +1,14 @@
-import { ParleyError } from '../../values/errors.ts';
 import type { Entry } from '../../api/entry.ts';
-import { sidePurposeIn, elementIn } from '../../journal/request-id.ts';
 import { isClosing } from '../../journal/request-history.ts';
-import { locate } from '../deployment/locate.ts';
+import { elementIn, sidePurposeIn } from '../../journal/request-id.ts';
 import { currentId } from '../../machine/state.ts';
 import { branchesOf, findBranch, yesOrNo } from '../../model/branches.ts';
-import type { LiveRun } from '../actor/live-run.ts';
-import type { RunRepository } from '../actor/run-repository.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { isObject, noData, type JsonObject } from '../../values/json.ts';
 import { didYouMean, show } from '../../values/wording.ts';
+import type { LiveRun } from '../actor/live-run.ts';
+import type { RunRepository } from '../actor/run-repository.ts';
+import { locate } from '../deployment/locate.ts';
 import type { Signature } from './call-options.ts';
 import { isSame, refusal, whatIsOpen, wholeJournal, whyClosed } from './refusal.ts';
 

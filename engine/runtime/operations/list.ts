@@ -1,11 +1,11 @@
 import type { RunFilter, RunPage } from '../../api/parley.ts';
 import type { Run, RunStatus } from '../../api/run.ts';
-import { ParleyError } from '../../values/errors.ts';
-import type { RunRepository } from '../actor/run-repository.ts';
 import type { Position, RunQuery } from '../../store/contract/store.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { addDuration, parseDuration } from '../../values/iso-time.ts';
 import { checkKeys } from '../../values/keys.ts';
 import { didYouMean, foldName, listOf, show } from '../../values/wording.ts';
+import type { RunRepository } from '../actor/run-repository.ts';
 
 export const runStatuses: readonly RunStatus[] = [
   'running',

@@ -1,19 +1,19 @@
-import type { MigrateOptions, Migration } from '../../api/parley.ts';
-import { runIds } from './list.ts';
-import { ParleyError } from '../../values/errors.ts';
 import type { Entry } from '../../api/entry.ts';
+import type { MigrateOptions, Migration } from '../../api/parley.ts';
 import { journalFormat } from '../../journal/formats.ts';
 import { abridged, historyOf } from '../../journal/migrations.ts';
-import type { LoadedDefinitions } from '../deployment/loaded-definitions.ts';
-import type { Deployment } from '../deployment/deployment.ts';
-import { headerOf, LiveRun } from '../actor/live-run.ts';
-import type { RunRepository } from '../actor/run-repository.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { checkKeys } from '../../values/keys.ts';
 import { show } from '../../values/wording.ts';
+import { headerOf, LiveRun } from '../actor/live-run.ts';
+import type { RunRepository } from '../actor/run-repository.ts';
+import type { Deployment } from '../deployment/deployment.ts';
+import type { LoadedDefinitions } from '../deployment/loaded-definitions.ts';
 import type { Renames } from '../deployment/locate.ts';
-import { checkRenames, formerIdsOf, renamed } from './renames.ts';
 import { retrace } from '../offline/retrace.ts';
+import { runIds } from './list.ts';
+import { checkRenames, formerIdsOf, renamed } from './renames.ts';
 import { todaysDeployment } from './todays-deployment.ts';
 
 export async function migrate(

@@ -1,9 +1,9 @@
-import type { FinalStatus } from '../../api/run.ts';
 import type { Started } from '../../api/entry.ts';
+import type { FinalStatus } from '../../api/run.ts';
+import type { Store } from '../../store/contract/store.ts';
+import { openStore, storeExists } from '../../store/open-store.ts';
 import { defaultLimits } from '../../values/limits.ts';
 import { headerOf } from '../actor/live-run.ts';
-import { openStore, storeExists } from '../../store/open-store.ts';
-import type { Store } from '../../store/contract/store.ts';
 
 /** How a run began and, once it has finished, how that was. */
 export interface RunOutline extends Pick<Started, 'run' | 'process' | 'input'> {

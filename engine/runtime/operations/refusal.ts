@@ -1,15 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
-import { ParleyError } from '../../values/errors.ts';
 import type { Entry, Resolution } from '../../api/entry.ts';
 import { RequestHistory } from '../../journal/request-history.ts';
 import type { Request } from '../../machine/state.ts';
-import { resolverOf } from '../actor/resolver.ts';
-import { aboutRequest } from '../actor/incident.ts';
-import type { LiveRun } from '../actor/live-run.ts';
-import type { RunRepository } from '../actor/run-repository.ts';
+import { ParleyError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
 import { describeParty } from '../../values/party.ts';
 import { listOf } from '../../values/wording.ts';
+import { aboutRequest } from '../actor/incident.ts';
+import type { LiveRun } from '../actor/live-run.ts';
+import { resolverOf } from '../actor/resolver.ts';
+import type { RunRepository } from '../actor/run-repository.ts';
 import type { Signature } from './call-options.ts';
 
 export async function wholeJournal(repository: RunRepository, run: LiveRun): Promise<readonly Entry[]> {

@@ -1,11 +1,11 @@
-import { ParleyError } from '../../values/errors.ts';
 import type { Entry } from '../../api/entry.ts';
 import { historyOf, type PlainEntry } from '../../journal/migrations.ts';
-import type { LoadedDefinitions } from '../deployment/loaded-definitions.ts';
-import type { Deployment } from '../deployment/deployment.ts';
-import type { LiveRun } from '../actor/live-run.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { isObject } from '../../values/json.ts';
 import { didYouMean, show } from '../../values/wording.ts';
+import type { LiveRun } from '../actor/live-run.ts';
+import type { Deployment } from '../deployment/deployment.ts';
+import type { LoadedDefinitions } from '../deployment/loaded-definitions.ts';
 import { locate, renamedIn, type Renames } from '../deployment/locate.ts';
 import { parting, whereItRests } from '../offline/retrace.ts';
 

@@ -1,17 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
+import type { Started } from '../../api/entry.ts';
 import type { StartOptions } from '../../api/parley.ts';
 import type { Run } from '../../api/run.ts';
-import { ParleyError } from '../../values/errors.ts';
-import type { Started } from '../../api/entry.ts';
 import { emptyState } from '../../machine/state.ts';
 import type { Process } from '../../model/model.ts';
 import { usualStart } from '../../model/traits.ts';
+import { ParleyError } from '../../values/errors.ts';
+import { toJson } from '../../values/json.ts';
+import { didYouMean, foldName, listOf, show } from '../../values/wording.ts';
 import { acceptInput } from '../actor/acceptance.ts';
 import { headerOf, LiveRun } from '../actor/live-run.ts';
 import type { Runner } from '../actor/runner.ts';
-import { toJson } from '../../values/json.ts';
-import { didYouMean, foldName, listOf, show } from '../../values/wording.ts';
 import { signatureOf } from './call-options.ts';
 
 const optionNames = ['input', 'startAt', 'key', 'by', 'wait'];

@@ -1,8 +1,8 @@
-import { ParleyError } from '../../values/errors.ts';
 import type { Entry } from '../../api/entry.ts';
-import type { Runner } from '../actor/runner.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { deepFreeze } from '../../values/json.ts';
 import { show } from '../../values/wording.ts';
+import type { Runner } from '../actor/runner.ts';
 import { skipIfPruned } from './list.ts';
 
 /** How often the store is asked for what other programs have written. */

@@ -1,11 +1,11 @@
-import { ParleyError } from '../../values/errors.ts';
 import type { Entry } from '../../api/entry.ts';
-import type { Deployment } from '../deployment/deployment.ts';
-import type { Source } from '../deployment/sources.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { headerOf } from '../actor/live-run.ts';
 import type { RunRepository } from '../actor/run-repository.ts';
 import { carriedOver } from '../deployment/carried-over.ts';
+import type { Deployment } from '../deployment/deployment.ts';
 import type { Renames } from '../deployment/locate.ts';
+import type { Source } from '../deployment/sources.ts';
 
 /**
  * Today's program for a journal. Where this Parley binds nothing in a process, the run keeps its bindings and

@@ -1,7 +1,7 @@
 import type { ProcessTrace } from '../../api/parley.ts';
-import { CoverageTracker } from '../offline/coverage.ts';
 import { headerOf, LiveRun } from '../actor/live-run.ts';
 import type { RunRepository } from '../actor/run-repository.ts';
+import { CoverageTracker } from '../offline/coverage.ts';
 
 export async function trace(repository: RunRepository, id: string): Promise<ProcessTrace[]> {
   const entries = await repository.journal(id);

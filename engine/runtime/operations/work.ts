@@ -1,12 +1,12 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import type { WorkOptions } from '../../api/parley.ts';
 import type { Run } from '../../api/run.ts';
-import { ParleyError } from '../../values/errors.ts';
-import type { Runner } from '../actor/runner.ts';
 import type { Woken } from '../../store/contract/store.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { checkKeys } from '../../values/keys.ts';
 import { pause } from '../../values/pause.ts';
 import { show } from '../../values/wording.ts';
+import type { Runner } from '../actor/runner.ts';
 import { skipIfPruned } from './list.ts';
 import { announce } from './notices.ts';
 

@@ -1,11 +1,11 @@
 import { context, metrics, SpanStatusCode, trace, type Attributes, type Span } from '@opentelemetry/api';
+import type { Entry, Move } from '../../api/entry.ts';
 import type { Clock, Parley } from '../../api/parley.ts';
 import type { Run } from '../../api/run.ts';
-import { ParleyError } from '../../values/errors.ts';
-import type { Entry, Move } from '../../api/entry.ts';
 import { elementIn } from '../../journal/request-id.ts';
 import type { Request } from '../../machine/state.ts';
 import type { Store } from '../../store/contract/store.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { observeStore } from './store-gauges.ts';
 
 /** One attempt of a handler or judge. */

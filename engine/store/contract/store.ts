@@ -1,5 +1,5 @@
-import type { RunStatus } from '../../api/run.ts';
 import type { Entry } from '../../api/entry.ts';
+import type { RunStatus } from '../../api/run.ts';
 
 /** What a store needs to find a run without reading its journal. Times are milliseconds. */
 export interface RunRow {

@@ -1,6 +1,6 @@
 import { createHash, randomInt } from 'node:crypto';
-import { ParleyError } from '../../values/errors.ts';
 import type { Entry } from '../../api/entry.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { escaped } from '../contract/escaped.ts';
 import type { Commit, StoredRun } from '../contract/store.ts';
 import type { Address } from './address.ts';

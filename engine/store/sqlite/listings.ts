@@ -1,8 +1,8 @@
 import { escaped } from '../contract/escaped.ts';
 import type { Position, RunQuery, Tally } from '../contract/store.ts';
+import { bucketFilter, matchingBuckets } from './buckets.ts';
 import type { Connection, Value } from './connection.ts';
 import { damagedRow } from './failure.ts';
-import { matchingBuckets, bucketFilter } from './buckets.ts';
 
 const beyond = 2 ** 62;
 

@@ -1,16 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { FinalStatus } from '../../api/run.ts';
 import type { Entry } from '../../api/entry.ts';
+import type { FinalStatus } from '../../api/run.ts';
 import { escaped } from '../contract/escaped.ts';
 import { pollWork } from '../contract/poll.ts';
 import type { Commit, Position, RunQuery, Store, StoredRun, Tally, Work } from '../contract/store.ts';
+import { bucketFilter, Buckets, matchingBuckets } from './buckets.ts';
 import { Connection } from './connection.ts';
 import { seal, unseal } from './encoding.ts';
 import { damagedRow } from './failure.ts';
 import { appendCommit, loadRun, prepareJournals, readEntries, startKey } from './journals.ts';
 import { countRuns, dueRuns, listRuns, unannouncedRuns } from './listings.ts';
 import { ensureSchema } from './schema.ts';
-import { matchingBuckets, bucketFilter, Buckets } from './buckets.ts';
 import { WorkerLocks } from './worker-locks.ts';
 
 export async function openSqliteStore(file: string): Promise<Store> {

@@ -1,8 +1,8 @@
 import type { ParleyOptions } from '../../api/parley.ts';
-import { ParleyError } from '../../values/errors.ts';
+import type { Fault } from '../../model/faults.ts';
 import { loadDefinitions, type Bundled } from '../../runtime/deployment/loaded-definitions.ts';
 import { settingsOf, type Settings } from '../../runtime/deployment/settings.ts';
-import type { Fault } from '../../model/faults.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { didYouMean, show } from '../../values/wording.ts';
 import type { Finding, Report } from './analysis/rule.ts';
 

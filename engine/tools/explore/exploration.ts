@@ -1,5 +1,5 @@
-import type { MoveStep } from '../moves/moves-file.ts';
 import type { Coverage } from '../../runtime/offline/coverage.ts';
+import type { MoveStep } from '../moves/moves-file.ts';
 
 export interface PathFinding {
   readonly kind: 'stuck' | 'endless' | 'incident' | 'record' | 'invariant' | 'unreached';

@@ -1,23 +1,23 @@
 import type { ParleyOptions, ProcessInfo } from '../../api/parley.ts';
 import type { Invariants } from '../../api/testing.ts';
-import { startEventOf } from '../../runtime/operations/start.ts';
-import { ParleyError } from '../../values/errors.ts';
+import { throwIfAny } from '../../model/faults.ts';
+import type { Node } from '../../model/model.ts';
+import { usualStart } from '../../model/traits.ts';
+import { acceptInput } from '../../runtime/actor/acceptance.ts';
+import { RunRepository } from '../../runtime/actor/run-repository.ts';
+import type { Deployment, FunctionSlot } from '../../runtime/deployment/deployment.ts';
+import { Deployments } from '../../runtime/deployment/deployments.ts';
 import {
   loadDefinitions,
   type Bundled,
   type LoadedDefinitions,
 } from '../../runtime/deployment/loaded-definitions.ts';
 import { describeProcesses } from '../../runtime/deployment/process-info.ts';
-import type { FunctionSlot, Deployment } from '../../runtime/deployment/deployment.ts';
-import { Deployments } from '../../runtime/deployment/deployments.ts';
 import { pureBundles, pureOnly } from '../../runtime/deployment/pure-only.ts';
 import { settingsOf } from '../../runtime/deployment/settings.ts';
-import { throwIfAny } from '../../model/faults.ts';
-import type { Node } from '../../model/model.ts';
-import { usualStart } from '../../model/traits.ts';
-import { acceptInput } from '../../runtime/actor/acceptance.ts';
-import { RunRepository } from '../../runtime/actor/run-repository.ts';
+import { startEventOf } from '../../runtime/operations/start.ts';
 import { MemoryStore } from '../../store/memory/memory-store.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { own, toJson } from '../../values/json.ts';
 import { show } from '../../values/wording.ts';
 import type { Exploration } from './exploration.ts';

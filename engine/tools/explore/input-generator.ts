@@ -1,12 +1,12 @@
-import { ParleyError } from '../../values/errors.ts';
-import type { LoadedDefinitions } from '../../runtime/deployment/loaded-definitions.ts';
-import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { visibleTo } from '../../machine/loop-names.ts';
 import type { Request, State } from '../../machine/state.ts';
 import { placeOf } from '../../model/faults.ts';
 import type { Node, Process } from '../../model/model.ts';
 import { compute, decideBranch, hasTurned } from '../../runtime/actor/computed.ts';
 import { resolverOf } from '../../runtime/actor/resolver.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
+import type { LoadedDefinitions } from '../../runtime/deployment/loaded-definitions.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { isObject, merged, own, toJson, type JsonObject } from '../../values/json.ts';
 import { listOf } from '../../values/wording.ts';
 import { BoundaryValues, valueAt } from './boundary-values.ts';

@@ -1,7 +1,7 @@
 import type { Invariants, PathState } from '../../api/testing.ts';
-import { messageOf, ParleyError } from '../../values/errors.ts';
-import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { recordOf } from '../../machine/state.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
+import { messageOf, ParleyError } from '../../values/errors.ts';
 import { deepFreeze, isObject } from '../../values/json.ts';
 import { didYouMean, show } from '../../values/wording.ts';
 import type { Arrival } from './walker.ts';

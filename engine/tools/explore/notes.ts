@@ -1,5 +1,5 @@
-import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import type { Node } from '../../model/model.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { listOf } from '../../values/wording.ts';
 import type { InputGenerator } from './input-generator.ts';
 import type { Walker } from './walker.ts';

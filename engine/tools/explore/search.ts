@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto';
 import type { RunError } from '../../api/run.ts';
 import { elementIn } from '../../journal/request-id.ts';
-import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { freezeState } from '../../machine/snapshot.ts';
 import type { Request } from '../../machine/state.ts';
 import { placeOf } from '../../model/faults.ts';
 import type { Node } from '../../model/model.ts';
-import type { MoveStep } from '../moves/moves-file.ts';
 import { resolverOf } from '../../runtime/actor/resolver.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { show } from '../../values/wording.ts';
+import type { MoveStep } from '../moves/moves-file.ts';
 import { otherText } from './boundary-values.ts';
 import type { Exploration, PathFinding } from './exploration.ts';
 import type { InputGenerator } from './input-generator.ts';

@@ -1,8 +1,8 @@
-import type { Deployment } from '../../runtime/deployment/deployment.ts';
-import type { ScopeInstance, Request, State, Token } from '../../machine/state.ts';
+import type { Request, ScopeInstance, State, Token } from '../../machine/state.ts';
 import type { Process } from '../../model/model.ts';
 import { dueOf } from '../../model/schedule.ts';
 import { isJoin } from '../../model/traits.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { isObject, type Json, type JsonObject } from '../../values/json.ts';
 import { valueAt, type BoundaryValues } from './boundary-values.ts';
 

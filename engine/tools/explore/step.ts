@@ -1,5 +1,5 @@
-import type { MoveStep } from '../moves/moves-file.ts';
 import type { JsonObject } from '../../values/json.ts';
+import type { MoveStep } from '../moves/moves-file.ts';
 
 /** A step of a moves file, with what exploring has to remember of it. */
 export interface Step {

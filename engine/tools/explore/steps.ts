@@ -1,11 +1,11 @@
 import { withoutOccurrences } from '../../journal/request-id.ts';
-import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import type { Request, State, Token } from '../../machine/state.ts';
-import type { MoveStep } from '../moves/moves-file.ts';
-import { resolverOf, factsOf } from '../../runtime/actor/resolver.ts';
 import { branchesFor, kindOf, namesOfEvent } from '../../runtime/actor/request-view.ts';
+import { factsOf, resolverOf } from '../../runtime/actor/resolver.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { isObject } from '../../values/json.ts';
 import type { Reply } from '../../values/reply.ts';
+import type { MoveStep } from '../moves/moves-file.ts';
 import { otherText } from './boundary-values.ts';
 import type { InputGenerator } from './input-generator.ts';
 import { examplesOf } from './schema-examples.ts';

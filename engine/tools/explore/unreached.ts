@@ -1,6 +1,6 @@
-import type { LoadedDefinitions } from '../../runtime/deployment/loaded-definitions.ts';
-import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { placeOf } from '../../model/faults.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
+import type { LoadedDefinitions } from '../../runtime/deployment/loaded-definitions.ts';
 import type { PathFinding } from './exploration.ts';
 import type { Walker } from './walker.ts';
 

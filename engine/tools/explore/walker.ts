@@ -1,19 +1,19 @@
-import { completing } from '../../runtime/operations/complete.ts';
-import { sending } from '../../runtime/operations/send.ts';
-import { ParleyError } from '../../values/errors.ts';
 import type { Entry } from '../../api/entry.ts';
-import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import type { Observer } from '../../machine/execution-context.ts';
 import { thawState } from '../../machine/snapshot.ts';
 import { emptyState, type Request } from '../../machine/state.ts';
-import type { MoveStep } from '../moves/moves-file.ts';
-import { CoverageTracker } from '../../runtime/offline/coverage.ts';
-import { OfflineJobs } from '../../runtime/offline/offline-jobs.ts';
 import { acceptInput } from '../../runtime/actor/acceptance.ts';
-import { Scheduler } from '../../runtime/actor/scheduler.ts';
 import { LiveRun } from '../../runtime/actor/live-run.ts';
 import type { RunRepository } from '../../runtime/actor/run-repository.ts';
+import { Scheduler } from '../../runtime/actor/scheduler.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
+import { CoverageTracker } from '../../runtime/offline/coverage.ts';
+import { OfflineJobs } from '../../runtime/offline/offline-jobs.ts';
+import { completing } from '../../runtime/operations/complete.ts';
+import { sending } from '../../runtime/operations/send.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { toJson } from '../../values/json.ts';
+import type { MoveStep } from '../moves/moves-file.ts';
 import type { InputGenerator, Need } from './input-generator.ts';
 import { bringing, type Step } from './step.ts';
 

@@ -1,14 +1,14 @@
 import type { Move, Resolved, Started } from '../../api/entry.ts';
-import { elementIn } from '../../journal/request-id.ts';
 import type { PlainEntry } from '../../journal/migrations.ts';
+import { elementIn } from '../../journal/request-id.ts';
 import type { LiveRun } from '../../runtime/actor/live-run.ts';
-import type { Json, JsonObject } from '../../values/json.ts';
 import { essenceOf, isSameJson } from '../../runtime/offline/difference.ts';
-import { isOnlyReworded } from './rewording.ts';
 import type { RecordedMove } from '../../runtime/offline/playback.ts';
-import type { Stage } from './stage.ts';
-import { hasPlaceholder } from './redact.ts';
+import type { Json, JsonObject } from '../../values/json.ts';
 import { fitsRedacted } from './placeholders.ts';
+import { hasPlaceholder } from './redact.ts';
+import { isOnlyReworded } from './rewording.ts';
+import type { Stage } from './stage.ts';
 
 /** A real clock moves on between a step's result and its entry, which a virtual one does not. */
 const clockSlack = 1_000;

@@ -1,7 +1,7 @@
-import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { visibleTo } from '../../machine/loop-names.ts';
 import type { Request } from '../../machine/state.ts';
 import { expressionOf } from '../../runtime/actor/resolver.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import type { Json } from '../../values/json.ts';
 import { hasPlaceholder, placeholders } from './redact.ts';
 

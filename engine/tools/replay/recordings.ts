@@ -1,11 +1,11 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Parley } from '../../api/parley.ts';
-import { runIds } from '../../runtime/operations/list.ts';
-import { runnerOf } from '../../runtime/create-engine.ts';
-import { ParleyError } from '../../values/errors.ts';
 import type { Entry } from '../../api/entry.ts';
+import type { Parley } from '../../api/parley.ts';
 import { formatJournal, parseJournal } from '../../journal/journal-file.ts';
+import { runnerOf } from '../../runtime/create-engine.ts';
+import { runIds } from '../../runtime/operations/list.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { isList, isObject, type Json } from '../../values/json.ts';
 import { parseJson, readText, unreadable } from '../../values/read-file.ts';
 import { show } from '../../values/wording.ts';

@@ -1,6 +1,6 @@
-import { ParleyError } from '../../values/errors.ts';
 import type { Entry } from '../../api/entry.ts';
 import { historyOf } from '../../journal/migrations.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { isList, isObject, type Json, type JsonObject } from '../../values/json.ts';
 import { show } from '../../values/wording.ts';
 

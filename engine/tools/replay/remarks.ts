@@ -1,9 +1,9 @@
 import type { Entry } from '../../api/entry.ts';
-import { elementIn } from '../../journal/request-id.ts';
 import { describeEntry } from '../../journal/entry-sentence.ts';
+import { elementIn } from '../../journal/request-id.ts';
 import { resolverOf } from '../../runtime/actor/resolver.ts';
-import { listOf, show } from '../../values/wording.ts';
 import type { Playback, RecordedMove } from '../../runtime/offline/playback.ts';
+import { listOf, show } from '../../values/wording.ts';
 
 /** What follows a difference: the moves that were refused or left over, and the answers that are missing. */
 export function remarksOn(

@@ -1,21 +1,21 @@
-import { acceptAnswer } from '../../runtime/operations/complete.ts';
-import { messageOf } from '../../values/errors.ts';
 import type { Entry, Move, Started } from '../../api/entry.ts';
 import type { PlainEntry } from '../../journal/migrations.ts';
-import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import type { State } from '../../machine/state.ts';
 import { acceptInput } from '../../runtime/actor/acceptance.ts';
 import { decideBranch } from '../../runtime/actor/computed.ts';
 import { LiveRun } from '../../runtime/actor/live-run.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
+import { differenceAt, firstDifference, type Difference } from '../../runtime/offline/difference.ts';
+import { Playback, type RecordedMove } from '../../runtime/offline/playback.ts';
+import { begun } from '../../runtime/offline/retrace.ts';
+import { acceptAnswer } from '../../runtime/operations/complete.ts';
+import { messageOf } from '../../values/errors.ts';
 import type { Json } from '../../values/json.ts';
 import { amending } from './amending.ts';
-import { differenceAt, firstDifference, type Difference } from '../../runtime/offline/difference.ts';
 import { readsPlaceholder } from './placeholders.ts';
-import { Playback, type RecordedMove } from '../../runtime/offline/playback.ts';
 import { hasPlaceholder, redact } from './redact.ts';
 import { remarksOn } from './remarks.ts';
 import type { Stage } from './stage.ts';
-import { begun } from '../../runtime/offline/retrace.ts';
 
 export interface Replayed {
   readonly difference: Difference | undefined;

@@ -1,21 +1,21 @@
 import type { Recovery } from '../../api/bundle.ts';
-import { acceptAnswer } from '../../runtime/operations/complete.ts';
-import { messageOf } from '../../values/errors.ts';
 import type { Entry, Move } from '../../api/entry.ts';
-import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { recordOf, type Request } from '../../machine/state.ts';
 import { acceptInput } from '../../runtime/actor/acceptance.ts';
-import { Scheduler } from '../../runtime/actor/scheduler.ts';
 import { Attempt } from '../../runtime/actor/attempt.ts';
 import { LiveRun } from '../../runtime/actor/live-run.ts';
+import { Scheduler } from '../../runtime/actor/scheduler.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
+import { differenceAt, isSameJson, type Difference } from '../../runtime/offline/difference.ts';
+import { OfflineJobs } from '../../runtime/offline/offline-jobs.ts';
+import { begun } from '../../runtime/offline/retrace.ts';
+import { diffOf } from '../../runtime/offline/text-diff.ts';
+import { acceptAnswer } from '../../runtime/operations/complete.ts';
+import { messageOf } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { own, toJson, type Json } from '../../values/json.ts';
-import { differenceAt, isSameJson, type Difference } from '../../runtime/offline/difference.ts';
 import type { Replayed } from './replay-journal.ts';
-import { begun } from '../../runtime/offline/retrace.ts';
 import type { Stage } from './stage.ts';
-import { OfflineJobs } from '../../runtime/offline/offline-jobs.ts';
-import { diffOf } from '../../runtime/offline/text-diff.ts';
 
 /** Runs a bundled process on what was recovered from one of its records, and compares the records. */
 export async function replayRecord(

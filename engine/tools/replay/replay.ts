@@ -1,28 +1,28 @@
 import type { Recovery } from '../../api/bundle.ts';
-import type { ParleyOptions, ProcessTrace } from '../../api/parley.ts';
-import { ParleyError } from '../../values/errors.ts';
 import type { Entry, Started } from '../../api/entry.ts';
+import type { ParleyOptions, ProcessTrace } from '../../api/parley.ts';
 import { journalFormats, rulesOf } from '../../journal/formats.ts';
-import { diagramsOf, historyOf } from '../../journal/migrations.ts';
 import { formatJournal } from '../../journal/journal-file.ts';
+import { diagramsOf, historyOf } from '../../journal/migrations.ts';
+import { throwIfAny } from '../../model/faults.ts';
+import type { Process } from '../../model/model.ts';
+import { headerOf } from '../../runtime/actor/live-run.ts';
 import { carriedOver } from '../../runtime/deployment/carried-over.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
+import { Deployments } from '../../runtime/deployment/deployments.ts';
 import {
   loadDefinitions,
   type Bundled,
   type LoadedDefinitions,
 } from '../../runtime/deployment/loaded-definitions.ts';
-import type { Deployment } from '../../runtime/deployment/deployment.ts';
-import { Deployments } from '../../runtime/deployment/deployments.ts';
 import { settingsOf } from '../../runtime/deployment/settings.ts';
-import { throwIfAny } from '../../model/faults.ts';
-import type { Process } from '../../model/model.ts';
-import { headerOf } from '../../runtime/actor/live-run.ts';
+import { CoverageTracker, type Coverage } from '../../runtime/offline/coverage.ts';
+import type { Difference } from '../../runtime/offline/difference.ts';
 import { MemoryStore } from '../../store/memory/memory-store.ts';
+import { ParleyError } from '../../values/errors.ts';
 import type { Json, JsonObject } from '../../values/json.ts';
 import { listOf, show } from '../../values/wording.ts';
 import { writeAtomically } from '../../values/write-file.ts';
-import { CoverageTracker, type Coverage } from '../../runtime/offline/coverage.ts';
-import type { Difference } from '../../runtime/offline/difference.ts';
 import { readRecordings, type Recording, type Recordings } from './recordings.ts';
 import { replayJournal, type Replayed } from './replay-journal.ts';
 import { replayRecord } from './replay-record.ts';

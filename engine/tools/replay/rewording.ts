@@ -1,8 +1,8 @@
 import { questionIn, type Bindings, type Context } from '../../api/bindings.ts';
-import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import type { Node } from '../../model/model.ts';
-import { isObject, type JsonObject } from '../../values/json.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { isSameJson } from '../../runtime/offline/difference.ts';
+import { isObject, type JsonObject } from '../../values/json.ts';
 
 /** The fields of an entry that hold nothing but words for people. */
 const worded = ['prompt', 'card', 'text', 'reason'];

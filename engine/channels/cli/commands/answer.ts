@@ -1,7 +1,6 @@
 import { isQuestion, openAt } from '../../../present/open-requests.ts';
 import { readText } from '../../../values/read-file.ts';
 import type { Reply } from '../../../values/reply.ts';
-import { askOnce } from '../interactive/ask-once.ts';
 import { defineCommand } from '../core/command.ts';
 import { usageError } from '../core/exit-status.ts';
 import { checkStandardInputReadOnce, jsonArgument, jsonHelp } from '../core/json-argument.ts';
@@ -11,6 +10,7 @@ import { argument, flag, option } from '../core/parameters.ts';
 import { running } from '../core/progress.ts';
 import { typedBy } from '../core/prompt-session.ts';
 import { isInteractive } from '../core/terminal.ts';
+import { askOnce } from '../interactive/ask-once.ts';
 
 export const answer = defineCommand({
   name: 'answer',

@@ -1,5 +1,5 @@
-import { checkDiagrams, findingFor } from '../../../tools/check/check-diagrams.ts';
 import type { Finding, Severity } from '../../../tools/check/analysis/rule.ts';
+import { checkDiagrams, findingFor } from '../../../tools/check/check-diagrams.ts';
 import { ParleyError } from '../../../values/errors.ts';
 import { defineCommand } from '../core/command.ts';
 import { exit } from '../core/exit-status.ts';

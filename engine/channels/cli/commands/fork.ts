@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { diagramsOf } from '../../../journal/migrations.ts';
 import { readJournal } from '../../../journal/journal-file.ts';
+import { diagramsOf } from '../../../journal/migrations.ts';
 import { parseJson } from '../../../values/read-file.ts';
 import type { Reply } from '../../../values/reply.ts';
 import { defineCommand } from '../core/command.ts';

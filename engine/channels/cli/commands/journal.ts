@@ -1,7 +1,7 @@
-import type { Parley } from '../../../api/parley.ts';
-import { describerOf } from '../../../present/describer.ts';
 import type { Entry } from '../../../api/entry.ts';
+import type { Parley } from '../../../api/parley.ts';
 import { formatJournal } from '../../../journal/journal-file.ts';
+import { describerOf } from '../../../present/describer.ts';
 import { defineCommand } from '../core/command.ts';
 import { exit, usageError } from '../core/exit-status.ts';
 import { runArgument, storeOption } from '../core/options.ts';

@@ -1,7 +1,7 @@
 import type { OpenRequest, Run } from '../../../api/run.ts';
 import type { Link } from '../../../api/web.ts';
-import { ParleyError } from '../../../values/errors.ts';
 import { isDoable, isQuestion, openAt } from '../../../present/open-requests.ts';
+import { ParleyError } from '../../../values/errors.ts';
 import { describeParty } from '../../../values/party.ts';
 import { listOf, show } from '../../../values/wording.ts';
 import { defineCommand } from '../core/command.ts';

@@ -2,8 +2,8 @@ import { defineCommand } from '../core/command.ts';
 import { jsonHelp } from '../core/json-argument.ts';
 import { flag, option } from '../core/parameters.ts';
 import { processParameters, sortTargets } from '../core/process-choice.ts';
-import { hereOptions, runHere } from '../interactive/run-here.ts';
 import { inputOptions } from '../core/start-run.ts';
+import { hereOptions, runHere } from '../interactive/run-here.ts';
 
 export const run = defineCommand({
   name: 'run',

@@ -1,5 +1,5 @@
-import type { Parley } from '../../../api/parley.ts';
 import type { Entry } from '../../../api/entry.ts';
+import type { Parley } from '../../../api/parley.ts';
 import { cyan, tell } from './terminal.ts';
 
 export interface Notes {

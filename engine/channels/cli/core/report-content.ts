@@ -1,11 +1,11 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Entry } from '../../../api/entry.ts';
 import type { ReportContent } from '../../../api/web.ts';
 import { SequelIndex } from '../../../present/sequel-index.ts';
-import { ParleyError } from '../../../values/errors.ts';
-import type { Entry } from '../../../api/entry.ts';
 import { replay } from '../../../tools/replay/replay.ts';
 import { describeResult } from '../../../tools/replay/wording.ts';
+import { ParleyError } from '../../../values/errors.ts';
 import { readText } from '../../../values/read-file.ts';
 import type { Host } from './command.ts';
 import { withProgress } from './progress.ts';

@@ -1,8 +1,8 @@
 import type { OpenRequest, PendingStep, Run, RunStatus } from '../../../api/run.ts';
 import { isQuestion } from '../../../present/open-requests.ts';
+import { takesOwnWords } from '../../../present/own-words.ts';
 import { shapeOf } from '../../../values/form-schema.ts';
 import { describeParty } from '../../../values/party.ts';
-import { takesOwnWords } from '../../../present/own-words.ts';
 import { listOf } from '../../../values/wording.ts';
 import { nextDue } from './due-times.ts';
 import { commandFor, runCommand, type Resumption } from './next-commands.ts';

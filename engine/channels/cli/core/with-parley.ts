@@ -1,8 +1,8 @@
 import type { Parley, ParleyOptions } from '../../../api/parley.ts';
 import { createEngine } from '../../../runtime/create-engine.ts';
-import { ParleyError } from '../../../values/errors.ts';
 import { pureBundles, pureOnly } from '../../../runtime/deployment/pure-only.ts';
 import { standardErrorLogger } from '../../../runtime/deployment/settings.ts';
+import { ParleyError } from '../../../values/errors.ts';
 import type { Host, Values } from './command.ts';
 import { hasCode } from './exit-status.ts';
 import type { loadOptions } from './options.ts';

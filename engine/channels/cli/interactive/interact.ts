@@ -1,13 +1,13 @@
 import type { OpenRequest, Run } from '../../../api/run.ts';
-import { ParleyError } from '../../../values/errors.ts';
 import { isDoable, isQuestion } from '../../../present/open-requests.ts';
+import { ParleyError } from '../../../values/errors.ts';
 import { checkReply } from '../../../values/reply.ts';
 import { nextDue, sleepUntil } from '../core/due-times.ts';
 import { running, withProgress } from '../core/progress.ts';
+import type { PromptSession } from '../core/prompt-session.ts';
 import type { TellReceipts } from '../core/receipts.ts';
 import type { ScriptedReply } from '../core/replies-file.ts';
 import { particulars } from '../core/run-view.ts';
-import type { PromptSession } from '../core/prompt-session.ts';
 import { cyan, dim, indented, tell, warn } from '../core/terminal.ts';
 import { counted } from '../core/time-words.ts';
 

@@ -1,14 +1,13 @@
 import { resolve } from 'node:path';
 import type { Parley } from '../../../api/parley.ts';
 import type { Run } from '../../../api/run.ts';
+import { isFinal } from '../../../store/contract/store.ts';
 import { copyRuns } from '../../../tools/copy-runs.ts';
 import { parseMoves, type MoveStep } from '../../../tools/moves/moves-file.ts';
 import { playMoves } from '../../../tools/moves/play-moves.ts';
 import { virtualClock } from '../../../tools/moves/virtual-clock.ts';
-import { isFinal } from '../../../store/contract/store.ts';
 import type { JsonObject } from '../../../values/json.ts';
 import { checkWritable, writeAtomically } from '../../../values/write-file.ts';
-import { interact } from './interact.ts';
 import type { Host, Values } from '../core/command.ts';
 import { exitStatusOf, usageError, type ExitStatus } from '../core/exit-status.ts';
 import { checkStandardInputReadOnce, jsonArgument, jsonHelp, sourceName } from '../core/json-argument.ts';
@@ -28,6 +27,7 @@ import { aborted, untilStopped } from '../core/stop-signal.ts';
 import { defaultStore, storeTarget } from '../core/store-target.ts';
 import { isInteractive, printJson, tell } from '../core/terminal.ts';
 import { withParley } from '../core/with-parley.ts';
+import { interact } from './interact.ts';
 
 /** What `ask` and `run` both take. */
 export const hereOptions = {

@@ -1,9 +1,9 @@
 import type { CompleteOptions } from '../../../api/parley.ts';
 import type { OpenRequest } from '../../../api/run.ts';
 import { isQuestion } from '../../../present/open-requests.ts';
+import { inOwnWords, takesOwnWords } from '../../../present/own-words.ts';
 import { isObject, type Json } from '../../../values/json.ts';
 import type { Reply } from '../../../values/reply.ts';
-import { inOwnWords, takesOwnWords } from '../../../present/own-words.ts';
 import { fillFacts, fillForm, notBlank } from './form.ts';
 import { Closed, type Item, type Prompts } from './prompts.ts';
 

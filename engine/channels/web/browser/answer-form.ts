@@ -1,7 +1,7 @@
 import type { OpenRequest, Option } from '../../../api/run.ts';
+import { inOwnWords, takesOwnWords } from '../../../present/own-words.ts';
 import { typedValue } from '../../../values/form-schema.ts';
 import type { Json } from '../../../values/json.ts';
-import { inOwnWords, takesOwnWords } from '../../../present/own-words.ts';
 import { h, type Child } from './dom.ts';
 import { FieldProblem, jsonField, pickField, typedField, type Field } from './fields.ts';
 import { schemaForm } from './schema-form.ts';

@@ -1,7 +1,7 @@
-import type { Slots } from '../../../runtime/deployment/binding-table.ts';
-import type { LoadedDefinitions } from '../../../runtime/deployment/loaded-definitions.ts';
 import type { Remark } from '../../../model/faults.ts';
 import type { Diagram, Node, Process, Scope } from '../../../model/model.ts';
+import type { Slots } from '../../../runtime/deployment/binding-table.ts';
+import type { LoadedDefinitions } from '../../../runtime/deployment/loaded-definitions.ts';
 
 /** An error cannot load or cannot work, a warning is to be mended, and a note may well be meant. */
 export type Severity = 'error' | 'warning' | 'note';
