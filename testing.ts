@@ -9,7 +9,7 @@ import { describeResult } from './engine/tools/replay/wording.ts';
 import { explore as exploreWith } from './engine/tools/explore/explore.ts';
 import { formatJournal } from './engine/journal/journal-file.ts';
 import { listOf } from './engine/values/wording.ts';
-import { redact } from './engine/tools/replay/redact.ts';
+import { redact as redactFields } from './engine/tools/replay/redact.ts';
 import { replay as replayWith } from './engine/tools/replay/replay.ts';
 import { summarizeExploration } from './engine/tools/explore/wording.ts';
 import { summarizeReplay } from './engine/tools/replay/wording.ts';
@@ -32,9 +32,9 @@ export type { ReplayOptions, ReplayReport, ReplayResult } from './engine/tools/r
 export async function saveRecording(
   file: string,
   journal: readonly Entry[],
-  { redact: fields = [] }: { readonly redact?: readonly string[] } = {},
+  { redact = [] }: { readonly redact?: readonly string[] } = {},
 ): Promise<void> {
-  const { entries, unmatched } = redact(journal, fields);
+  const { entries, unmatched } = redactFields(journal, redact);
   if (unmatched.length > 0) {
     throw new ParleyError(
       'INVALID_OPTION',

@@ -108,7 +108,7 @@ describe('a long run', () => {
     const { id } = await (await open()).start('Loop');
     for (let answer = 1; answer <= 60; answer++) {
       const parley = await open();
-      const { store } = runnerOf(parley).shelf;
+      const { store } = runnerOf(parley).repository;
       const reads = [vi.spyOn(store, 'load'), vi.spyOn(store, 'entries')];
       expect(await parley.complete(id, `Pause:${answer}`)).toMatchObject({ status: 'waiting' });
       const read = reads.flatMap(({ mock }) =>
@@ -162,7 +162,7 @@ test('an answer that loses a race is not taken for the question that comes next'
   const { open } = stored({ handlers: { Pair: { A: step, B: step } } });
   const [winner, loser] = [await open(), await open()];
   const { id } = await winner.start('Pair');
-  const { store } = runnerOf(loser).shelf;
+  const { store } = runnerOf(loser).repository;
   const commit = store.commit.bind(store);
   vi.spyOn(store, 'commit').mockImplementationOnce((late) =>
     winner.answer(id, 'yes').then(() => commit(late)),

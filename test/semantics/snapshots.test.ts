@@ -32,7 +32,7 @@ test('a run that is thawed after every move goes as it did live, and as its jour
     const parley = await parleyOn(xml, { clock, limits: { steps: 100 } });
     let run = await parley.start('P', { input: { n: 0 } });
     const first = await parley.journal(run.id);
-    const program = await runnerOf(parley).shelf.programs.forRun(headerOf(first));
+    const program = await runnerOf(parley).repository.deployments.forRun(headerOf(first));
     let copy = LiveRun.replay(program, first);
 
     for (let move = 0; move < 60 && run.status === 'waiting' && run.open.length < 50; move++, moves++) {
