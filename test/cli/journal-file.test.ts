@@ -39,7 +39,7 @@ test.for<[string, (lines: string[]) => string[], string]>([
   ['a gap', (lines) => lines.toSpliced(1, 1), 'j:2: expected entry 2, but found 3'],
   ['no header', (lines) => lines.slice(1), "j:1: expected the journal's header"],
   ['a second run', (lines) => [lines[0]!, ...lines], 'j:2: expected one run'],
-  ['a newer format', () => ['{"format":2}'], 'j:1: expected journal format 1, but found 2'],
+  ['a newer format', () => ['{"format":3}'], 'j:1: expected journal format 2 or older, but found 3'],
   [
     'a missing field',
     (lines) => lines.with(1, lines[1]!.replace('"request"', '"requests"')),

@@ -110,13 +110,13 @@ test('a link answers its one request and the follow-up, and expires', async () =
 });
 
 test.for([
-  ['the next question of the same step', { undetermined: ['role'] }, manager],
-  ["the follow-up to somebody else's reply", {}, { kind: 'person', id: 'on-call' }],
-] as const)('a link does not open %s', async ([, input, by]) => {
+  ['the next question of the same step', { undetermined: ['role'] }, manager, 'you advise, I decide'],
+  ["the follow-up to somebody else's reply", {}, { kind: 'person', id: 'on-call' }, 'either'],
+] as const)('a link does not open %s', async ([, input, by, reply]) => {
   const { parley, address, linkTo } = await site();
   const run = await ask(parley, input);
   const holder = caller(address, linkTo(run).token);
-  const { open } = await parley.answer(run.id, 'either', { by });
+  const { open } = await parley.answer(run.id, reply, { by });
   const { body } = await holder('/link');
   expect([body.request, body.closed.by, body.hasFurtherQuestion]).toEqual([undefined, by, true]);
   for (const request of [open[0]!.id, 'A_Answer'])
