@@ -8,8 +8,8 @@ let failed = 0;
 for (const { status: outcome, fullName, meta } of tests) {
   if (outcome === 'passed') passed++;
   // A skip is a failure, unless the test has said that it needs something which no package can supply.
-  else if (outcome === 'skipped' && meta?.mayBeForbidden) {
-    console.log(`Not run, because this machine forbids ${meta.mayBeForbidden}: ${fullName}`);
+  else if (outcome === 'skipped' && meta?.excuse) {
+    console.log(`Skipped, because ${meta.excuse}: ${fullName}`);
   } else {
     failed++;
     console.log(`${outcome}: ${fullName}`);

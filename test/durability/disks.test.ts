@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test, type TestContext } from 'vitest';
-import { need } from '../support/shared.ts';
+import { excuse, need } from '../support/shared.ts';
 import { site, type Program } from './site.ts';
 
 const works = ([command, ...args]: string[]) => spawnSync(command!, [...args, 'true']).status === 0;
@@ -38,8 +38,7 @@ test('a full disk refuses the call, and the same program carries on once there i
     'mount -t tmpfs -o size=4m store "$0" && head -c 3400000 /dev/zero > "$0/ballast" && exec "$@"';
   const under = ['unshare', '--map-root-user', '--mount', 'sh', '-c', mount, dirname(store)];
   // Many containers forbid a mount, so `.ci/run` lets this one skip, and says so. The next takes the same path.
-  Object.assign(context.task.meta, { mayBeForbidden: 'mounting a tmpfs' });
-  context.skip(!works(under), 'needs to mount a tmpfs');
+  if (!works(under)) excuse(context, 'this machine forbids mounting a tmpfs');
   const user = program({ under, quiet: true });
   await fillAndRecover(user, store, () => rmSync(`/proc/${user.pid}/root${dirname(store)}/ballast`));
 });

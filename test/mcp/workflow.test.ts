@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { command } from '../support/command.ts';
+import { command, launch } from '../support/command.ts';
 import { definitions, flow, flows, nodes, process } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
 import { connect, connectHere, nodesOf, question, revisions } from './client.ts';
@@ -150,7 +150,7 @@ test('a handler may print, be slow, throw, and put a form', async () => {
 });
 
 test('it leaves when its input closes, and refuses a folder that is not there', async () => {
-  expect(await command(['mcp'], { input: '' })).toEqual({ status: 0, stdout: '', stderr: '' });
+  expect(await launch(['mcp'], { input: '' }).ended).toEqual({ status: 0, stdout: '', stderr: '' });
   expect(await command(['mcp', '--cwd', 'nowhere'], { input: '' })).toMatchObject({ status: 2, stdout: '' });
 });
 

@@ -9,9 +9,8 @@ import { launch } from '../support/command.ts';
 import { parleyWith } from '../support/diagram.ts';
 import { password } from '../support/postgres.ts';
 import { scratch } from '../support/scratch.ts';
-import { usePostgres } from './server.ts';
+import { ownPostgres } from './server.ts';
 
-const server = usePostgres();
 const size = rounds(120);
 const kills = Math.max(3, Math.round(size / 100));
 const seed = Number(process.env.PARLEY_TEST_SEED ?? 8);
@@ -43,8 +42,9 @@ async function answer(parley: Parley, { id, open }: Run, text: string, key: stri
   }
 }
 
-test(`${size} discussions end once each, through kills, a freeze and a crash of the server`, async () => {
-  const { store, schema } = server().newStore({ lease: String(leaseSeconds) });
+test(`${size} discussions end once each, through kills, a freeze and a crash of the server`, async (context) => {
+  const server = await ownPostgres(context);
+  const { store, schema } = server.newStore({ lease: String(leaseSeconds) });
   const cwd = scratch({ 'handlers.mjs': handlers });
   const hired: ReturnType<typeof launch>[] = [];
   const hire = () =>
@@ -89,8 +89,8 @@ test(`${size} discussions end once each, through kills, a freeze and a crash of 
       await sleep(2 * leaseSeconds * 1000);
       victim.child.kill('SIGCONT');
     } else {
-      await server().stop();
-      await server().start();
+      await server.stop();
+      await server.start();
     }
     await answering;
     await Promise.all(workers.map((worker) => worker.prints('Working on')));
@@ -125,7 +125,7 @@ test(`${size} discussions end once each, through kills, a freeze and a crash of 
     if (journal[last].attempt > 1) takenOver++;
   }
   expect(takenOver).toBeGreaterThan(0);
-  expect(await server().sql(`TABLE ${schema}.job`)).toEqual([]);
+  expect(await server.sql(`TABLE ${schema}.job`)).toEqual([]);
   expect(hired.map(({ output }) => output.stderr).join()).not.toContain(password);
   console.info(`${size} discussions, ${kills} kills: ${takenOver} steps were taken over`);
 }, 900_000);

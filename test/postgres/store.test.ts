@@ -49,7 +49,7 @@ describe('opening', () => {
 
   test('a database that cannot hold every text is refused', async () => {
     await server().sql("CREATE DATABASE latin ENCODING 'LATIN1' TEMPLATE template0");
-    expect((await failureOf(server().url.replace(/postgres$/, 'latin'))).message).toContain('found LATIN1');
+    expect((await failureOf(new URL('latin', server().url).href)).message).toContain('found LATIN1');
   });
 
   test('a failure says what to do, and holds no password', async () => {

@@ -9,7 +9,7 @@ import { command, launch } from '../support/command.ts';
 import { password } from '../support/postgres.ts';
 import { scratch } from '../support/scratch.ts';
 import { awaitingWorker, gate, order, program } from './order.ts';
-import { usePostgres } from './server.ts';
+import { ownPostgres, usePostgres } from './server.ts';
 
 const server = usePostgres();
 const ended = async (parley: Parley) => (await parley.runs({ status: 'ended', limit: 1000 })).runs.length;
@@ -71,8 +71,9 @@ test('a deadline and a retry fall due by the clock that was passed in', async ()
   await eventually(() => worker.get(id)).toMatchObject({ output: { silent: true, attempt: 2 } });
 });
 
-test('a step that outlasts its lease and a restart of the server is begun once', async () => {
-  const { store } = server().newStore({ lease: '2' });
+test('a step that outlasts its lease and a restart of the server is begun once', async (context) => {
+  const own = await ownPostgres(context);
+  const { store } = own.newStore({ lease: '2' });
   const [id] = await awaitingWorker(store);
   const held = gate();
   let begun = 0;
@@ -80,9 +81,9 @@ test('a step that outlasts its lease and a restart of the server is begun once',
   const workers = [await program(store, steps), await program(store, steps)];
   for (const worker of workers) void worker.work();
   await eventually(() => begun).toBe(1);
-  await server().stop();
+  await own.stop();
   await sleep(2_500);
-  await server().start();
+  await own.start();
   await sleep(3_000);
   held.open();
   await eventually(() => workers[0]!.get(id!)).toMatchObject({ status: 'ended' });
@@ -124,8 +125,7 @@ describe('parley worker', () => {
       return { attempt };
     } } };`;
 
-  async function shipping(lease: string, ...options: string[]) {
-    const { store } = server().newStore({ lease });
+  async function shipping({ store }: { store: string }, ...options: string[]) {
     const [id] = await awaitingWorker(store);
     const cwd = scratch({ 'order.bpmn': order, 'handlers.mjs': handlers, finished: '' });
     const args = ['worker', '--diagrams', 'order.bpmn', '--handlers', 'handlers.mjs', '--store', store];
@@ -139,13 +139,13 @@ describe('parley worker', () => {
   }
 
   test('that is killed has its step taken over', async () => {
-    const { first, run } = await shipping('1');
+    const { first, run } = await shipping(server().newStore({ lease: '1' }));
     first.child.kill('SIGKILL');
     await eventually(run).toMatchObject({ output: { attempt: 2 } });
   });
 
   test('that was frozen past its lease cannot write for the step afterwards', async () => {
-    const { first, run, journal, finished } = await shipping('1');
+    const { first, run, journal, finished } = await shipping(server().newStore({ lease: '1' }));
     first.child.kill('SIGSTOP');
     await eventually(run).toMatchObject({ output: { attempt: 2 } });
     const before = await journal();
@@ -156,8 +156,15 @@ describe('parley worker', () => {
     expect(await journal()).toEqual(before);
   });
 
-  test('hands back at SIGTERM what outlasts the grace, and says how it is', async () => {
-    const { first, store, run } = await shipping('3600', '--grace', '1', '--health-port', '0');
+  test('hands back at SIGTERM what outlasts the grace, and says how it is', async (context) => {
+    const own = await ownPostgres(context);
+    const { first, store, run } = await shipping(
+      own.newStore({ lease: '3600' }),
+      '--grace',
+      '1',
+      '--health-port',
+      '0',
+    );
     const [url, port] = /http:\/\/127.0.0.1:(\d+)/.exec(first.output.stderr)!;
     const probes = () =>
       Promise.all(['healthz', 'readyz', 'other'].map(async (path) => (await fetch(`${url}/${path}`)).status));
@@ -166,8 +173,8 @@ describe('parley worker', () => {
       status: 2,
       stderr: expect.stringContaining('EADDRINUSE'),
     });
-    await server().stop();
-    expect(await probes().finally(server().start)).toEqual([200, 503, 404]);
+    await own.stop();
+    expect(await probes().finally(own.start)).toEqual([200, 503, 404]);
     await eventually(probes).toEqual([200, 200, 404]);
 
     first.child.kill('SIGTERM');

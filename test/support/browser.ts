@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium, type Browser, type BrowserContextOptions, type Page } from 'playwright-core';
-import { afterAll, expect, onTestFinished, type TestContext } from 'vitest';
+import { expect, onTestFinished, type TestContext } from 'vitest';
 import { need } from './shared.ts';
 
 const executablePath = (process.env.PATH ?? '')
@@ -19,7 +19,11 @@ const args = [
 ];
 
 let browser: Promise<Browser> | undefined;
-afterAll(async () => (await browser)?.close());
+
+export async function closeBrowser() {
+  await (await browser)?.close();
+  browser = undefined;
+}
 
 /**
  * A page in a fresh profile of the Chromium on PATH. The test fails if the page throws, breaks its

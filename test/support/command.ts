@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import { onTestFinished, vi, type TestContext } from 'vitest';
 import { chmodSync } from 'node:fs';
+import { runInProcess } from './in-process.ts';
 import { scratch } from './scratch.ts';
 import { need } from './shared.ts';
 
@@ -26,8 +27,10 @@ const unset = {
   CI: undefined,
 };
 
+const environmentWith = (env: Place['env']) => ({ ...process.env, ...unset, ...env });
+
 function launchProgram(program: string, args: string[], { cwd = scratch(), env, input }: Place) {
-  const child = spawn(program, args, { cwd, env: { ...process.env, ...unset, ...env } });
+  const child = spawn(program, args, { cwd, env: environmentWith(env) });
   onTestFinished(() => void child.kill('SIGKILL'));
   const output = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));
@@ -62,8 +65,15 @@ export function launch(args: string[], place: Place = {}) {
   };
 }
 
-/** Runs the built command to its end. */
-export const command = (args: string[], place: Place = {}) => launch(args, place).ended;
+/**
+ * Runs a command to its end, in this process, which is many times quicker than starting one. With
+ * `--handlers` it starts the built command: a user's module could not be unloaded, nor its timers stopped.
+ */
+export function command(args: string[], place: Place = {}) {
+  if (args.includes('--handlers')) return launch(args, place).ended;
+  const { cwd = scratch(), env, input } = place;
+  return runInProcess(args, { cwd, env: environmentWith(env), input });
+}
 
 function withParleyOnPath(place: Place): Place {
   const folder = scratch({ parley: `#!/bin/sh\nexec '${process.execPath}' '${bin}' "$@"\n` });

@@ -33,7 +33,22 @@ function account() {
   return process.getuid?.() === 0 ? { uid: id('-u'), gid: id('-g') } : undefined;
 }
 
-export type Postgres = Awaited<ReturnType<typeof startPostgres>>;
+export function databaseAt(url: string) {
+  let stores = 0;
+
+  async function sql(text: string, values?: unknown[]) {
+    const client = new pg.Client(url).on('error', () => undefined);
+    await client.connect();
+    return (await client.query(text, values).finally(() => client.end())).rows;
+  }
+
+  /** The URL of a store that nothing has used yet, and its schema. */
+  function newStore(parameters: Record<string, string> = {}) {
+    const schema = `store_${++stores}`;
+    return { store: `${url}?${new URLSearchParams({ schema, ...parameters })}`, schema };
+  }
+  return { url, port: Number(new URL(url).port), sql, newStore };
+}
 
 /** A server of its own, in a temporary folder, on a free loopback port. `remove` it when done. */
 export async function startPostgres(settings: Record<string, string> = {}) {
@@ -43,13 +58,7 @@ export async function startPostgres(settings: Record<string, string> = {}) {
   const port = await freePort();
   const url = `postgres://parley:${password}@127.0.0.1:${port}/postgres`;
   let server: ChildProcess | undefined;
-  let stores = 0;
-
-  async function sql(text: string, values?: unknown[]) {
-    const client = new pg.Client(url).on('error', () => undefined);
-    await client.connect();
-    return (await client.query(text, values).finally(() => client.end())).rows;
-  }
+  const database = databaseAt(url);
 
   async function start() {
     const all = { listen_addresses: '127.0.0.1', port, unix_socket_directories: '', ...settings };
@@ -58,7 +67,7 @@ export async function startPostgres(settings: Record<string, string> = {}) {
     server = child;
     let log = '';
     child.stderr.on('data', (chunk) => (log = (log + chunk).slice(-4000)));
-    while (!(await sql('SELECT').catch(() => undefined))) {
+    while (!(await database.sql('SELECT').catch(() => undefined))) {
       if (child.exitCode !== null) throw new Error(`PostgreSQL did not start:\n${log}`);
       await sleep(50);
     }
@@ -92,10 +101,5 @@ export async function startPostgres(settings: Record<string, string> = {}) {
     throw error;
   }
 
-  /** The URL of a store that nothing has used yet, and its schema. */
-  function newStore(parameters: Record<string, string> = {}) {
-    const schema = `store_${++stores}`;
-    return { store: `${url}?${new URLSearchParams({ schema, ...parameters })}`, schema };
-  }
-  return { url, port, pid: () => server?.pid, sql, start, stop, remove, newStore };
+  return { ...database, pid: () => server?.pid, start, stop, remove };
 }

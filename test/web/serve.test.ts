@@ -6,12 +6,12 @@ import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
+import { ownPostgres } from '../postgres/server.ts';
 import { command, onTerminal } from '../support/command.ts';
 import { parleyWith } from '../support/diagram.ts';
-import { password, postgresBin, startPostgres } from '../support/postgres.ts';
+import { password } from '../support/postgres.ts';
 import { scratch } from '../support/scratch.ts';
 import { serve } from '../support/serve.ts';
-import { need } from '../support/shared.ts';
 import { ask, caller, manager } from './site.ts';
 
 const soon = { timeout: 90_000 };
@@ -93,9 +93,7 @@ test("a worker's links work on a server with the same PARLEY_SECRET, and PARLEY_
 });
 
 test('on PostgreSQL a link is answered, and the server is not ready while the database is down', async (context) => {
-  need(context, postgresBin, 'PostgreSQL');
-  const postgres = await startPostgres();
-  onTestFinished(() => postgres.remove());
+  const postgres = await ownPostgres(context);
   const { store } = postgres.newStore();
   const env = { PARLEY_SECRET: 's'.repeat(32) };
   const { origin, output } = await serve(['--store', store], { env });

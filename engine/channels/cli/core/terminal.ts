@@ -67,11 +67,10 @@ export function lines(...each: readonly Text[]): Text {
     .map((line, at) => [at > 0 && '\n', line]);
 }
 
-const writeOut = process.stdout.write.bind(process.stdout);
-
-/** The real standard output, also after `reserveStandardOutput`. */
+/** The real standard output, also after `reserveStandardOutput` has replaced the stream's own `write`. */
 export const standardOutput: Writable = new Writable({
-  write: (chunk: Buffer, _encoding, done) => void writeOut(chunk, () => done()),
+  write: (chunk: Buffer, encoding, done) =>
+    void Writable.prototype.write.call(process.stdout, chunk, encoding, () => done()),
 });
 
 /** Sends whatever else is written to standard output, such as a handler's `console.log`, to standard error. */
