@@ -1,6 +1,8 @@
 // Rules that every kind of answer uses.
 
-import { endOfText, matches, rule, spanIn, wordThat, type Rule } from './grammar.ts';
+import { endOfText, matches, occursIn, provided, rule, spanIn, wordThat, type Rule } from './grammar.ts';
+import { mostCharacters } from './tokens.ts';
+import type { Wording } from './wording.ts';
 import * as word from './words.ts';
 
 const { courtesy, emphasis, hesitation, opener } = word;
@@ -13,20 +15,39 @@ export const endOfClause = rule`${pause} | ${endOfText}`;
 /** What can stand around an answer without changing it. */
 export const aside = rule`${pause} | ${courtesy} | ${opener} | ${hesitation}`;
 
+export const regret = rule`(${aside} | ${word.apology})*`;
+
+const trailingOff = rule`(${word.unfinished} | (${pause} | ${word.yes} | ok | okay) (so | well)) ${pause}* ${endOfText}`;
+
+/** Whether all of the reply was read, and it does not break off as "yes, and" does. Only then can it be plain. */
+export function isComplete(reply: string, words: readonly string[]): boolean {
+  return reply.length <= mostCharacters && !occursIn(trailingOff, { words });
+}
+
+/** Nothing, where the question passes the test. */
+export function asked(test: (question: Wording) => boolean): Rule {
+  return provided(({ question }) => question && test(question));
+}
+
 export const theAnswer = spanIn(({ answer }) => answer);
 export const anotherAnswer = spanIn(({ rivals }) => rivals);
 
+function wordOfQuestion(test: 'mentions' | 'counts'): Rule {
+  return ({ words, question }, starts) => {
+    const ends = new Set<number>();
+    for (const at of starts) {
+      const [first, next] = [words[at], words[at + 1]];
+      if (first && question?.[test](first)) ends.add(at + 1);
+      // "Data base", where the question has "database".
+      if (first && next && next.length > 2 && question?.[test](first + next)) ends.add(at + 2);
+    }
+    return ends;
+  };
+}
+
 /** A word of the question itself. These let a reply about any subject be accounted for. */
-export const echo: Rule = ({ words, question }, starts) => {
-  const ends = new Set<number>();
-  for (const at of starts) {
-    const [first, next] = [words[at], words[at + 1]];
-    if (first && question?.mentions(first)) ends.add(at + 1);
-    // "Data base", where the question has "database".
-    if (first && next && next.length > 2 && question?.mentions(first + next)) ends.add(at + 2);
-  }
-  return ends;
-};
+export const echo = wordOfQuestion('mentions');
+export const countedThing = wordOfQuestion('counts');
 export const proposedVerb = wordThat((each, { question }) => question?.proposes(each));
 
 export const speaker = rule`(i | we) ${emphasis}*`;
@@ -37,7 +58,7 @@ export const seems = rule`
 
 const notNoun = rule`
   ${word.functionWord} | ${word.auxiliary} | ${word.negation} | ${word.condition} | ${word.comparison} | ${word.hedge}
-  | ${word.timeUnit} | ${word.notCounted} | ${word.later}`;
+  | ${word.timeUnit} | ${word.notCounted} | ${word.later} | ${word.multiple} | ${word.afterwards}`;
 
 /** A word that the reader does not know, in a place where only the name of a thing can stand. */
 export const noun = wordThat(

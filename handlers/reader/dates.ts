@@ -1,4 +1,5 @@
-import { givesOption, readMentions, type Mention } from './mentions.ts';
+import { givesOption } from './choosing.ts';
+import { readMentions, type Mention } from './mentions.ts';
 import { likely, none, type Reading } from './reading.ts';
 import { wordsOf } from './tokens.ts';
 import { months } from './words.ts';

@@ -1,12 +1,12 @@
 import { aside } from './asides.ts';
-import { matches, rule } from './grammar.ts';
+import { matches, occursIn, rule } from './grammar.ts';
 import { clausesOf, nonAnswerIn } from './non-answers.ts';
 import { wordingOf } from './question.ts';
 import { likely, none, plain, type Reading } from './reading.ts';
 import { mostCharacters, wordsOf } from './tokens.ts';
-import { apology, assent, no, yes } from './words.ts';
+import { afterwards, apology, assent, laughter, no, yes } from './words.ts';
 
-const nothingSaid = rule`(${aside} | ${apology} | ...)*`;
+const nothingSaid = rule`(${aside} | ${apology} | ${laughter} | ...)*`;
 const onlyYesOrNo = rule`(${aside} | ${yes} | ${assent} | ${no})+`;
 const inQuotes = /^["“]([^"“”]+)["”]$/;
 
@@ -24,7 +24,11 @@ function readUnquoted(text: string, question: string): Reading<string> {
   const nonAnswer = nonAnswerIn(clauses);
   if (nonAnswer?.kind === 'none' && nonAnswer.gap === 'away') return nonAnswer;
 
-  const content = text.length > mostCharacters ? 0 : clauses.findIndex(({ hasContent }) => hasContent);
+  if (text.length > mostCharacters) return plain(text);
+  if (matches(nothingSaid, { words })) return none('blank');
+  if (matches(onlyYesOrNo, { words }) && wordingOf(question).isOpenEnded) return none('yes or no');
+
+  const content = clauses.findIndex(({ hasContent }) => hasContent);
   if (content >= 0) {
     // "I don't know, I am new here" and "I don't know, try Lisbon" look alike.
     const isDoubted = clauses.slice(0, content).some(({ isOutright }) => isOutright);
@@ -32,9 +36,10 @@ function readUnquoted(text: string, question: string): Reading<string> {
   }
   // "Ask the team lead" can be what somebody wants done.
   if (clauses.length === 1 && clauses[0]!.finding === 'referral') return likely(text);
-  if (nonAnswer) return nonAnswer;
-  if (matches(nothingSaid, { words })) return none('blank');
-  return matches(onlyYesOrNo, { words }) && wordingOf(question).isOpenEnded ? none('yes or no') : plain(text);
+  // "I'll look tonight" answers "When can you look at it?".
+  const isPutOff = nonAnswer?.kind === 'none' && nonAnswer.gap === 'later';
+  if (isPutOff && occursIn(afterwards, { words }) && wordingOf(question).has('when')) return likely(text);
+  return nonAnswer ?? plain(text);
 }
 
 /** Whether a text only says that somebody does not know, will not say or is away. "Why not?" could be a title. */

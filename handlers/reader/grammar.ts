@@ -1,6 +1,8 @@
 // The machinery behind the reader's rules. A rule is tried at a set of positions at once, and gives every
 // position at which it can end, so words with several meanings need no backtracking.
 
+import type { Wording } from './wording.ts';
+
 /** A reply as rules see it. */
 export interface Text {
   readonly words: readonly string[];
@@ -9,22 +11,6 @@ export interface Text {
   /** The stretches that name other answers. */
   readonly rivals?: readonly Span[];
   readonly question?: Wording;
-}
-
-/** What the reader takes from the wording of a question. */
-export interface Wording {
-  /** Whether the question uses this word. */
-  mentions(word: string): boolean;
-  /** Whether it uses it for what is to be done. */
-  proposes(word: string): boolean;
-  /** It is negative, or proposes to stop something. */
-  readonly isReversed: boolean;
-  /** It asks what, which, who and so on, so that yes or no is no answer. */
-  readonly isOpenEnded: boolean;
-  /** It is about booking or buying something. */
-  readonly isArranging: boolean;
-  /** It asks how many without saying of what, so that the reply may say. */
-  readonly leavesUnitOpen: boolean;
 }
 
 /** From the index of a word to the index after the last. */

@@ -1,5 +1,6 @@
 // Reads replies in everyday English, for the bundled processes. It is synchronous and pure.
-// `words.ts` has the vocabulary, `grammar.ts` the notation of the rules, and each other file one kind of answer.
+// `words.ts` has the vocabulary, `grammar.ts` the notation of the rules, `question.ts` what is taken from
+// the question, and each other file one kind of answer.
 
 export { readDate } from './dates.ts';
 export { namesNothing, readFreeText, withholdsAnswer } from './free-text.ts';

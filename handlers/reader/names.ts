@@ -1,7 +1,8 @@
 import { aside } from './asides.ts';
+import { givesOption } from './choosing.ts';
 import { readFreeText } from './free-text.ts';
 import { matches, occursIn, rule } from './grammar.ts';
-import { givesOption, readMentions } from './mentions.ts';
+import { readMentions } from './mentions.ts';
 import { hasValue, likely, none, type Reading } from './reading.ts';
 import { tokensOf, wordsOf } from './tokens.ts';
 import * as word from './words.ts';

@@ -1,14 +1,14 @@
 // Replies that answer nothing, whatever was asked. Each clause is looked at by itself.
 
 import { anyWord, aside, questionMark, speaker } from './asides.ts';
-import { endOfText, endsOf, list, matches, occursIn, rule, type Rule } from './grammar.ts';
+import { endOfText, endsOf, list, matches, occursIn, rule, wordThat, type Rule } from './grammar.ts';
 import { none, type Gap, type NoAnswer } from './reading.ts';
 import { wordsOf } from './tokens.ts';
 import * as word from './words.ts';
 
 const { auxiliary, emphasis, questionWord } = word;
 
-const filler = rule`${aside} | ${word.apology} | ${emphasis} | ${word.functionWord} | ${auxiliary} | ...`;
+const filler = rule`${aside} | ${word.apology} | ${word.laughter} | ${emphasis} | ${word.functionWord} | ${auxiliary} | ...`;
 const lead = rule`(${aside} | ${word.apology} | ${emphasis} | ok | okay | but | frankly | to be honest)*`;
 const subject = rule`${lead} (${speaker} | it | that | this)? (${auxiliary} | ${emphasis} | going to)*`;
 
@@ -23,7 +23,7 @@ const refusal = rule`
 const ignorance = rule`
   ${subject} (
     not (${emphasis} | even | yet | able to)* ${word.knowing}
-    | not (${emphasis} | too | to | so | that | 100 %)* ${word.sure}
+    | not (${emphasis} | yet | too | to | so | that | 100 %)* ${word.sure}
     | (no | not (a | the | any)) ${anyWord}? ${word.clue}
     | not yet? known | ${word.notKnowing})
   | ${lead} (nobody | no one | no-one) ${emphasis}* (knows | knew | can say | can tell | is sure | remembers)
@@ -34,11 +34,18 @@ const puzzlement = rule`
   ${subject} not ${emphasis}* ${word.understanding} ((that | it | you | this)? ${endOfText} | what | why | the question)
   | ${filler}* (repeat | rephrase | restate) (that | what | yourself | the question)`;
 
+const count = wordThat((each) => /^\d+$/.test(each) || word.units.includes(each));
+const promise = rule`let me | will ((have | need) to)?`;
+
 const delay = rule`
   ${subject} (
     ${word.delaying}
-    | (let me | (have | need) to | (i | we) will) ${word.findingOut} (${filler}* ${endOfText} | with | about | first)
-    | (give me | wait | need | just)? (a | one | a few) ${word.moment} ${word.courtesy}? ${endOfText})`;
+    | (${promise} | (have | need) to) ${word.findingOut} (${filler}* ${endOfText} | with | about | first)
+    | ${promise} (check | ask) (my | our | the)
+    | (${promise} (${word.findingOut} | do) | (let us)? ${word.answering}) (it | that)? ${word.afterwards}
+    | (give me | wait | need | just)? (a | one | a few) ${word.moment} ${word.courtesy}? ${endOfText}
+    | (give me | wait | back in | i will be | i need) ${count} ${word.moment} ${word.courtesy}? ${endOfText}
+    | give me (5 | five | 10 | ten) ${endOfText})`;
 
 const absence = rule`
   ${lead} ((i (am | will be) | currently)* ${word.absent} | (this is an)? ${word.autoReply})`;
@@ -51,7 +58,8 @@ const asking = rule`
     | ${auxiliary} ${anyWord}+ ${questionMark})`;
 const proposal = rule`${lead} (${word.proposing} | may be | is ${anyWord}+ (available | possible | ok | okay))`;
 
-const referral = rule`${lead} (you? (should | could | can | better | (will | would) (have | need) to))? ${word.referring} ${anyWord}`;
+const referral = rule`${lead} (you? (should | could | can | better | (will | would) (have | need) to))? ${word.referring} ${anyWord}
+  | ${lead} ${word.passing} ${endOfText}`;
 
 type Finding = Gap | 'refusal' | 'referral';
 

@@ -1,4 +1,5 @@
-import { givesQuantity, readMentions, type Mention } from './mentions.ts';
+import { givesQuantity } from './choosing.ts';
+import { readMentions, type Mention } from './mentions.ts';
 import { likely, type Reading } from './reading.ts';
 import { wordsOf } from './tokens.ts';
 import { tens, units } from './words.ts';
@@ -8,8 +9,8 @@ export function readNumber(text: string, question: string): Reading<number> {
   const mentions: Mention<number>[] = [];
   for (let at = 0; at < words.length;) {
     const [value, end = at + 1] = inDigits(words, at) ?? inWords(words, at) ?? [];
-    // "No one", "the one" and "which one" count nothing.
-    const isPronoun = words[at] === 'one' && beforePronoun.has(words[at - 1]!);
+    // "No one", "which one" and "one of them" count nothing.
+    const isPronoun = words[at] === 'one' && (beforePronoun.has(words[at - 1]!) || words[at + 1] === 'of');
     if (value !== undefined && !isPronoun) mentions.push({ value, span: [at, end] });
     at = end;
   }

@@ -1,7 +1,8 @@
 import { editDistance } from '../../engine/index.ts';
 import { speaker } from './asides.ts';
+import { givesOption } from './choosing.ts';
 import { list, matches, rule, spansOf, type Rule, type Span } from './grammar.ts';
-import { givesOption, outermost, readMentions, type Mention } from './mentions.ts';
+import { mostTried, outermost, readMentions, type Mention } from './mentions.ts';
 import { hasValue, likely, mapReading, none, type Reading } from './reading.ts';
 import { wordsOf } from './tokens.ts';
 import * as word from './words.ts';
@@ -90,14 +91,23 @@ function keyOf(words: readonly string[]): string {
 /** A name of more words than this is understood only if it is the whole reply. */
 const mostWordsInName = 30;
 
+/** A reply may leave out the commas of a name, but not add any: "Don't, stop" is not "Don't stop". */
+function formsOf(name: readonly string[]): (readonly string[])[] {
+  const ruled = word.rulings.get(name.join(' '));
+  return ruled ? [name, [ruled], ['i', ...name]] : [name, name.filter((part) => part !== ',')];
+}
+
+const everyday = rule`${word.functionWord} | ${word.atPresent} | ${word.reversing} | later | none`;
+
 function namesIn(words: readonly string[], names: Names): Mention<number>[] {
   const byKey = new Map<string, Set<number>>();
   let longest = 0;
   names.forEach((each, index) => {
-    // A reply may leave out the commas of a name, but not add any: "Don't, stop" is not "Don't stop".
-    for (const name of each.flatMap((whole) => [whole, whole.filter((part) => part !== ',')])) {
+    for (const name of each.flatMap(formsOf)) {
       const key = keyOf(name);
-      byKey.set(key, (byKey.get(key) ?? new Set()).add(index));
+      const values = byKey.get(key) ?? new Set();
+      // A name that more options share picks none of them, so the rest need not be listed.
+      if (values.size <= mostTried) byKey.set(key, values.add(index));
       longest = Math.min(Math.max(longest, key.split(' ').length), mostWordsInName);
     }
   });
@@ -106,7 +116,8 @@ function namesIn(words: readonly string[], names: Names): Mention<number>[] {
     for (let end = start + 1; end <= Math.min(words.length, start + longest); end++) {
       const name = words.slice(start, end);
       for (const value of byKey.get(keyOf(name)) ?? []) {
-        mentions.push({ value, span: [start, end], isWeak: matches(word.good, { words: name }) });
+        const [isWeak, isEveryday] = [word.good, everyday].map((each) => matches(each, { words: name }));
+        mentions.push({ value, span: [start, end], isWeak, isEveryday });
       }
     }
   }
@@ -153,7 +164,7 @@ function referencesIn(words: readonly string[], { recommended, byDefault }: Offe
     [byDefault, theDefault],
   ] as const;
   return references.flatMap(([value, each]) =>
-    value === undefined ? [] : spansOf(each, { words }).map((span) => ({ value, span })),
+    value === undefined ? [] : spansOf(each, { words }).map((span) => ({ value, span, isEveryday: true })),
   );
 }
 
@@ -167,14 +178,15 @@ function nearNamesIn(
   inQuestion: ReadonlySet<string>,
 ): Mention<number>[] {
   if (words.length > mostWordsSearched) return [];
+  const sounds = names.map((all) =>
+    all.flatMap((name) => [name.join(''), ...keyOf(name).split(' ')]).map(bySound),
+  );
   return words.flatMap((each, at) => {
     if (each.length < 3 || each.length > 60 || inQuestion.has(each)) return [];
     if (matches(word.functionWord, { words: [each] })) return [];
     const typed = bySound(each);
-    const isNear = (name: readonly string[]): boolean =>
-      [name.join(''), ...keyOf(name).split(' ')].map(bySound).some((part) => resembles(typed, part));
-    return names.flatMap((all, value): Mention<number>[] =>
-      all.some(isNear) ? [{ value, span: [at, at + 1] }] : [],
+    return sounds.flatMap((all, value): Mention<number>[] =>
+      all.some((part) => resembles(typed, part)) ? [{ value, span: [at, at + 1] }] : [],
     );
   });
 }

@@ -1,19 +1,20 @@
-import { aside, speaker } from './asides.ts';
+import { aside } from './asides.ts';
 import { list, matches, rule, spansOf, wordThat } from './grammar.ts';
 import { outermost } from './mentions.ts';
 import { mostCharacters, tokensOf } from './tokens.ts';
-import { readFrom, writtenTo } from './words.ts';
+import { functionWord, no, readFrom, writtenTo, yes } from './words.ts';
 
 export interface Repository {
   readonly url: string;
   readonly role: 'read-from' | 'written-to';
 }
 
-const notAddresses = list('and/or, n/a, w/o, read/write');
+const everyday = rule`${functionWord} | ${yes} | ${no} | ${list('w, o, read, write')}`;
 
-/** A URL, a path, or `owner/name`. */
+/** A URL, a path, or `owner/name`, but not "and/or", "n/a" or "1/2". */
 const isAddress = (word: string): boolean =>
-  /[/\\]|\.git$/.test(word) && !matches(notAddresses, { words: [word] });
+  /[/\\]|\.git$/.test(word) &&
+  !word.split('/').every((part) => /^\d+$/.test(part) || matches(everyday, { words: [part] }));
 
 const address = wordThat(isAddress);
 const addresses = rule`${address} (${aside}* ${address})*`;
@@ -21,7 +22,7 @@ const role = rule`${readFrom} | ${writtenTo}`;
 const roles = rule`${role} (and ${role})?`;
 
 const roleFirst = rule`
-  (${aside}* (${speaker} | you)? (should | can | will)? the? ${roles} (repository | repo)? (is | are | =)? ${aside}* ${addresses})+ ${aside}*`;
+  (${aside}* (we | you)? (should | can | will)? the? ${roles} (repository | repo)? (is | are | =)? ${aside}* ${addresses})+ ${aside}*`;
 const roleLast = rule`(${aside}* ${addresses} ${aside}* (is | are | as | to | =)? the? ${roles})+ ${aside}*`;
 
 /** The repositories that a reply lists, if it states the role of each and says nothing else. */

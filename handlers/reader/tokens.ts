@@ -1,5 +1,5 @@
 import { foldName } from '../../engine/index.ts';
-import { contractions } from './words.ts';
+import { contractions, units } from './words.ts';
 
 export interface Token {
   /** In lower case. Every mark that only parts words is `,`. */
@@ -37,6 +37,12 @@ export function tokensOf(text: string): Token[] {
 
 export function wordsOf(text: string): string[] {
   return tokensOf(text).map(({ word }) => word);
+}
+
+/** The whole number that a word spells or begins with, as "seven", "7th" and "7:30" do. */
+export function numberIn(word: string): number | undefined {
+  const number = /^\d/.test(word) ? Number.parseInt(word, 10) : units.indexOf(word);
+  return number < 0 ? undefined : number;
 }
 
 const endings = { "n't": 'not', "'d": 'would', "'ll": 'will', "'ve": 'have', "'re": 'are', "'m": 'am' };

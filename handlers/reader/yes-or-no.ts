@@ -1,18 +1,21 @@
 import {
   anyWord,
   aside,
+  asked,
   echo,
   endOfClause,
   forMe,
+  isComplete,
   modal,
-  noun,
   pause,
   proposedVerb,
   questionMark,
+  regret,
   seems,
   speaker,
 } from './asides.ts';
-import { endsOf, matches, occursIn, provided, rule, type Rule, type Text } from './grammar.ts';
+import { endsOf, matches, occursIn, rule, wordThat, type Rule, type Text } from './grammar.ts';
+import { isCorrection } from './corrections.ts';
 import { clausesOf, nonAnswerIn } from './non-answers.ts';
 import { wordingOf } from './question.ts';
 import { likely, none, plain, type Reading } from './reading.ts';
@@ -23,95 +26,116 @@ const { assent, atPresent, determiner, emphasis, good, no, yes } = word;
 
 const thing = rule`
   (all of)? (that | this | it | these | those | they) all? | all | everything | all? (the | that) (details | information)`;
-const object = rule`it | that | this | them | those | these | one | (${determiner} | that | this | those)? ${echo}+`;
-const detail = rule`(for | to | on | at | with | in) (${object} | me | us) | now | right now | right away`;
+const object = rule`it | that | this | them | those | these | (this | that) one | (${determiner} | that | this | those)? ${echo}+`;
+
+/** "To staging" repeats the question only if that has it too. It may have "staging to production". */
+const destination = wordThat((each, { question }) => question?.has(`to ${each}`));
+const detail = rule`
+  (for | on | at | with | in) (${object} | me | us) | to ${determiner}? ${destination} ${echo}* | now | right now | right away`;
 const iWant = rule`${speaker} ${modal}? (want | like | love | wish | need)`;
+const inviting = rule`let us | you (can | may | should) now? | ${iWant} you? to | go ahead and | help me`;
 
 /** "That sounds good", "works for me". */
 const approval = rule`
-  (${thing}? ${seems} | you are | ${emphasis}* | all) ${good} ${forMe}?
+  (${thing}? ${seems} | ${emphasis}*) ${good} ${forMe}? | you are ${emphasis}* (right | correct)
   | ${thing}? ${modal}? ${emphasis}* (works | work | will do | suits me) (${emphasis}* (${good} | well))? ${forMe}?
-  | (that | this) is ${emphasis}* (it | the one ${forMe}? | what ${speaker} ${modal}? (want | wanted | need | like | said | asked for))
+  | (that | this) (is | would be) ${emphasis}* (it | the one ${forMe}?
+    | what ${speaker} ${modal}? ((want | wanted | need | like) (you? to (do | ${proposedVerb}) ${forMe}?)? | said | asked for))
   | that? sounds (like a plan | about right)`;
 
-/** "Delete it", to "May I delete the branch?". */
-const bareOrder = rule`(let us | you (can | may) | ${iWant} (you? to) | go ahead and)? ${proposedVerb} ${object}`;
-const order = rule`${bareOrder} ${detail}*`;
+/** "Delete it", to "May I delete the branch?". After an "or", the verb may be the other choice. */
+const order = rule`${asked(({ has }) => !has('or'))} ${inviting}? ${proposedVerb} ${object} ${detail}*`;
 
 const consent = rule`
   ${assent} | ${approval} | ${order}
-  | (you (can | may))? ${word.goAhead} (with ${object})? ${detail}*
+  | (let us | you (can | may) now?)? ${word.goAhead} (with ${object})? ${detail}*
   | ${speaker} (can | do)? ${word.agreeing} (${thing} | all that)?
   | ${speaker} would (like | love) (that | to)`;
 
-const arranged = rule`${provided(({ question }) => question?.isArranging)} (${word.arranging} | make)`;
+/** Where something is to be booked or bought, any verb of getting accepts it. */
+const acceptance = rule`
+  ${asked(({ isArranging, isOffer, checksDetails }) => isArranging || isOffer || checksDetails)} ${inviting}?
+  (${word.getting} me? (one | ${object} | ${determiner}? ${word.arranging}) | ${word.arranging}) ${detail}*`;
 
-/** These say yes only beside a word that does. */
+/** These say yes only beside a word that does. "OK, I will" would take the work over, unless that was asked. */
 const afterYes = rule`
-  ${speaker} (do | would | will | am | are) | (it | that) (is | does | would) | you (can | may) | do
-  | ${iWant} (${object} | to)?
-  | (let us | you (can | may) | ${iWant} you? to)? (${word.getting} | ${word.agreeing} | ${proposedVerb}) me? ${object}? ${detail}*
-  | (let us | ${iWant} you? to)? (${proposedVerb} (this | that) | ${arranged} me? (${determiner} | this | that)?) ${noun} ${detail}*`;
+  ${speaker} (do | would | am | are | ${asked(({ has }) => has('will you'))} will)
+  | (it | that) (is | does | would) | you (can | may) | do | that is all ${iWant}
+  | ${iWant} (${object} | one | to)?
+  | ${inviting}? (${word.agreeing} | ${proposedVerb}) me? ${object}? ${detail}*
+  | ${acceptance}`;
 
 const plainYes = rule`${aside}* (${yes} | ${consent}) (${aside} | ${yes} | ${consent} | ${afterYes})*`;
 const literalYes = rule`${aside}* (${yes} | ${order}) (${aside} | ${yes} | ${order})*`;
 
-const doNot = rule`${speaker}? (do | would | did) not ${emphasis}*`;
+const politeNo = rule`${asked(({ isOffer }) => isOffer)} ${word.noNeed}`;
+
+/** These fit `plainYes`, but are said for other reasons. */
+const seemingYes = rule`${aside}* (${politeNo} | please confirm) ${aside}*`;
+
+const doNot = rule`${speaker}? (do | would) not ${emphasis}* | ${speaker} (am | are) not going to`;
 
 /** "Don't", "that's not right", "not now". */
 const objection = rule`
   ${word.dissent} (${atPresent})?
   | not ${atPresent}
-  | ${doNot} ((want | need | wish | like) (you? to)?)? ((do | ${word.getting} | ${proposedVerb} | ${word.goAhead})? ${object}?) ${detail}* ${atPresent}?
+  | ${doNot} ((want | need | wish | like) (you? to)?)? ((do | ${word.getting} | ${proposedVerb} | ${word.goAhead})? (${object} | one)?) ${detail}* ${atPresent}?
   | (${thing} | ${speaker} (am | are)) (is | will)? not ${emphasis}* be? (${good} | ${word.needed} | work | it) ${forMe}? ${atPresent}?
   | ${thing} (is (wrong | incorrect) | does not work) ${forMe}?`;
 
-const afterNo = rule`${speaker} (am | are) (good | fine | ok | okay | all set) ${atPresent}?`;
+const afterNo = rule`
+  ${speaker} (am | are) (good | fine | ok | okay | all set) ${atPresent}? | ${politeNo}
+  | (maybe | may be | perhaps) (later | (another | some other | next) time)`;
 
-const plainNo = rule`(${aside} | ${word.apology})* (${no} | ${objection}) (${aside} | ${word.apology} | ${no} | ${objection} | ${afterNo})*`;
+const plainNo = rule`${regret} (${no} | ${objection}) (${aside} | ${word.apology} | ${no} | ${objection} | ${afterNo})*`;
 const literalNo = rule`${aside}* ${no} (${aside} | ${no})*`;
 
-const noAndPause = rule`(wait ${pause}+)? ${plainNo} ${pause} (${aside} | ${word.apology})*`;
 const englishWord = rule`${anyWord}* ${word.english}`;
+const digits = wordThat((each) => /^\d/.test(each));
 
-/** A no, and the beginning of its reason or correction. "No I …" needs no comma; "no one" and "no idea" do. */
+/** A no, and the beginning of its reason or correction. "No I …" needs no comma; "no one" and "no change" do. */
 const noThenMore = rule`
-  ${noAndPause} (${word.reasonOpener} | ${echo} | ${englishWord} ${englishWord})
-  | (${aside} | ${word.apology})* ${no} (actually | ${word.apology} | ${word.courtesy})*
-    (i | we | it is | make | change | let us | can you | ${proposedVerb} it | please ${anyWord})`;
+  (wait ${pause}+)? ${plainNo} ${pause} ${regret} (${word.reasonOpener} | ${digits}? ${echo} | ${digits} ${word.headCount} | ${englishWord} ${englishWord})
+  | ${regret} ${no}+ (actually | ${word.apology} | ${word.courtesy})*
+    (i | we | it is | make | change (it | that | the | to) | let us | can you | ${proposedVerb} it | please ${anyWord})`;
 
+/** Anywhere after a no, these show that it may be none: "No, go ahead", "No, I don't mind". */
 const takingBack = rule`
   ${word.condition} | ${word.unbothered} | ${yes} | go ahead | go for it | proceed | feel free | kidding | joking
-  | ${pause} (${aside} | but | i mean | i meant)* (${assent} | ${approval} | ${bareOrder} | you (can | may) | ${word.goAhead})
-    now? ${word.courtesy}* ${endOfClause}`;
+  | (${pause} | ${no}) (${aside} | but | i mean | i meant)* (
+    ${assent} | ${approval} (to ${proposedVerb} ${object}?)? | ${inviting}? ${proposedVerb} ${object}? | you (can | may | should)
+    | ${word.goAhead} | ${speaker} ${word.agreeing} (of? ${thing})?
+  ) now? (and? ${word.courtesy})* ${endOfClause}`;
 
 const opensWithYes = rule`${plainYes} ${endOfClause} | (${aside} | ${word.hedge})* ${yes} | ${aside}* i (think | guess | suppose) so`;
 const opensWithNo = rule`${plainNo} ${endOfClause} | (${aside} | ${word.hedge})+ (${no} | not) ${endOfClause}`;
 const withStrings = rule`${word.condition} | until | but | except | however | though | only | first`;
-const onlyMarks = rule`${anyWord}* ${questionMark}`;
+const endsAsQuestion = rule`${anyWord}* ${questionMark}`;
 
 /**
  * A yes has to be all that is said. A no may go on with a reason or a correction, which changes nothing unless
- * it takes the no back.
+ * it takes the no back. Where details are checked, the correction alone is a no.
  */
 export function readYesOrNo(reply: string, question: string): Reading<boolean> {
   const wording = wordingOf(question);
   const text: Text = { words: wordsOf(reply), question: wording };
-  const isWhole = reply.length <= mostCharacters;
-  const [saysYes, saysNo] = wording.isReversed ? [literalYes, literalNo] : [plainYes, plainNo];
-  if (isWhole && matches(saysYes, text) && !occursIn(word.hedge, text)) return plain(true);
-  if (isWhole && matches(saysNo, text)) return plain(false);
-
-  const clauses = clausesOf(text.words);
   const opens = (each: Rule): boolean => endsOf(each, text).size > 0;
-  if (isWhole && !wording.isReversed && opens(noThenMore) && !occursIn(takingBack, text)) {
-    // "No, maybe later" is a no. "No, let me think" and "No, I don't know" are not yet one.
-    if (!clauses.some(({ isOutright, finding }) => isOutright || finding === 'puzzled')) return plain(false);
+  const clauses = clausesOf(text.words);
+  // "No, maybe later" is a no. "No, let me think" and "I don't get it" are not yet one.
+  if (isComplete(reply, text.words) && !clauses.some(({ isOutright }) => isOutright)) {
+    const isLiteral = wording.isReversed || wording.asksForTrouble;
+    const saysYes = matches(isLiteral ? literalYes : plainYes, text);
+    if (saysYes && !occursIn(word.hedge, text) && !matches(seemingYes, text)) return plain(true);
+    if (matches(isLiteral ? literalNo : plainNo, text)) return plain(false);
+    const isPuzzled = clauses.some(({ finding }) => finding === 'puzzled');
+    const mayGoOn = !wording.isReversed && !isPuzzled && (!isLiteral || opens(literalNo));
+    const goesOn = opens(noThenMore) || isCorrection(text);
+    if (mayGoOn && goesOn && !occursIn(takingBack, text)) return plain(false);
   }
   const nonAnswer = nonAnswerIn(clauses);
   if (nonAnswer) return nonAnswer;
   if (occursIn(withStrings, text)) return none('condition');
-  if (matches(onlyMarks, text)) return none('question');
+  if (matches(endsAsQuestion, text)) return none('question');
   const [isYes, isNo] = [opens(opensWithYes), opens(opensWithNo)];
   if (isYes && !occursIn(word.negation, text)) return likely(true);
   return isNo && !occursIn(takingBack, text) ? likely(false) : none('unread');

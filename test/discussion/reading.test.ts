@@ -61,6 +61,91 @@ describe('an option', () =>
     ['declined', "I'd rather not say | No comment. | Sorry, that is not my call"],
   ]));
 
+/** No reply settles, though some may be read back. */
+const settlesNothing = (rows: [string, object, string][]) =>
+  test.for(rows)('%s', async ([question, more, replies]) => {
+    const outcomes = await outcomesOf(ask(question, more), each(replies));
+    expect(outcomes.filter(([, outcome]) => !/^(unclear$|maybe )/.test(outcome))).toEqual([]);
+  });
+const yesNo = ids('yes', 'no');
+const integer = { schema: { type: 'integer' } };
+
+describe('words that only look like an answer', () => {
+  describe('an everyday word that is also an option', () =>
+    settlesNothing([
+      [
+        'When should I run it?',
+        ids('now', 'later'),
+        "fine for now | I get it now | I'll do it later | I'll pick later | thanks, later!",
+      ],
+      ['Which tests?', ids('all', 'none', 'changed'), "that's all | thanks all | all fine | it changed"],
+      ['Which design?', ids('a', 'b'), 'pick a design | give me a choice'],
+      ['Which file?', ids('old', 'new', 'both'), "both are fine | it's old | very old | I'm new"],
+      ['Stop or continue?', ids('stop', 'continue'), 'stop, go ahead'],
+    ]));
+
+  describe('an option in another role', () =>
+    settlesNothing([
+      [
+        'Which database should I drop?',
+        ids('test', 'live'),
+        'I need live | live is fine | we still use live | 2 is fine',
+      ],
+      [
+        'Where should I deploy?',
+        ids('test', 'live'),
+        "from test | I am on test | I'll deploy to live | live and",
+      ],
+      ['Which account should I pay from?', ids('current', 'savings'), 'to savings'],
+      ['Should I delete, archive or leave the files?', ids('archive', 'delete'), 'leave the archive'],
+      [
+        'Which plan?',
+        { ...ids('basic', 'pro'), recommend: { option: 'pro' } },
+        'give me your recommendation | I need your advice',
+      ],
+      ['Release it?', ids('approve', 'reject'), 'I need to approve it | I will approve it'],
+    ]));
+
+  describe('a yes or a no to something else', () =>
+    settlesNothing([
+      [
+        'May I delete the branch?',
+        yesNo,
+        `I didn't get that | I don't get it | ok I'll do it | yes, and | ok so | nice try | oh great | please confirm
+        | yes, delete that repo | ok, find it | no, you should delete it | no it's fine to delete | no, I agree | no change`,
+      ],
+      ['Did the tests fail?', yesNo, "all good | it works | that's not right"],
+      ['Do you want to change anything?', yesNo, 'looks good | lgtm'],
+      ['Would you like a receipt?', yesNo, "that's ok, thanks | it's fine"],
+      ['Should I merge it, or do you want to review it?', yesNo, 'review it | go ahead'],
+      ['Should I copy staging to production?', yesNo, 'yes, copy production to staging'],
+      ['Should I book the flight?', yesNo, 'yes, book a hotel | yes, get a refund | make it 4'],
+    ]));
+
+  describe('a number of something else', () =>
+    settlesNothing([
+      ['How many rooms?', integer, '4 people | a room for 2 | room 4 | there are 3 | one of them'],
+      ['How many people is the table for?', integer, '4 tables | table 4 | 4 with me | just me and 4'],
+      ['How many do you want?', integer, 'two dozen | 3 billion | 5 tops | 2 already'],
+      ['How many minutes should it wait?', integer, "give me 5 minutes | I'll be 5 minutes | give me 10"],
+      ['What is the budget in euros?', integer, '4 people | for 4'],
+    ]));
+});
+
+describe('an option in few words', () => {
+  table(ask('Which tests should I run?', ids('all', 'none', 'skip')), [
+    ['all', 'all of them | run all tests | all the tests, please | all is fine'],
+    ['skip', 'just skip it | go with skip'],
+  ]);
+  table(ask('Release it?', ids('approve', 'reject')), [
+    ['approve', 'Approved | I approve | approve it please'],
+    ['reject', 'rejected, thanks'],
+  ]);
+  table(ask('Which database should I drop?', ids('test', 'live')), [
+    ['test', 'drop test | the test database | go with 1'],
+  ]);
+});
+
 describe('yes or no', () => {
   table(mayI, [
     [
@@ -88,6 +173,27 @@ describe('yes or no', () => {
       ['no', 'no thanks'],
       ['unclear', "go ahead | looks good | don't do it | no, cancel it"],
     ]));
+
+  describe('to a check of details', () =>
+    table(ask('A table for 2 at 7 pm. Is that correct?', yesNo), [
+      ['yes', "that's what I want | yes, book it | please do so"],
+      [
+        'no',
+        "make it 5 | Could you change the time to 9? | Sorry, I need six seats | book the terrace instead | I don't think so",
+      ],
+      [
+        'unclear',
+        'make it two | make it 5 if you can | make it 5, no, leave it | I need one table | change it to whatever',
+      ],
+    ]));
+
+  describe('to an offer, or a question about trouble', () => {
+    table(ask('Would you like a receipt?', yesNo), [
+      ['no', "no, it's fine | not today, perhaps another time"],
+    ]);
+    table(ask('Did the tests fail?', yesNo), [['no', 'no | no, they passed']]);
+    table(ask('Shall I fix the failing test?', yesNo), [['yes', 'go ahead']]);
+  });
 
   describe('where the labels say which is which', () =>
     table(
@@ -198,12 +304,16 @@ describe('free text', () => {
       'unclear',
       `I don't know | no clue, sorry | Nobody knows | not sure what it should be called | dunno | hmm | ok | yes | ... | ??
       | what do you mean? | Which names are taken? | say that again | could be either | up to you | let me think
+      | I'll look tonight | let me ask my boss | give me 5 minutes | I forgot | lol | 👍
       | hang on | I'll get back to you | Automatic reply: I am on leave until May. For releases, write to the team.`,
     ],
     ['declined', "I won't answer that | I prefer not to say | I decline"],
     ['maybe "no idea, I am new"', 'no idea, I am new'],
+    ['maybe "pass"', 'pass'],
     ['Who knows?', '"Who knows?"'],
   ]);
+
+  table(ask('When can you review it?'), [[`maybe "I'll look tonight"`, "I'll look tonight"]]);
 
   test('may be yes or no where the question can be answered so', async () => {
     expect((await discuss(ask('Is there anything else?'), ['no'])).record.answer).toBe('no');
@@ -235,7 +345,8 @@ describe('repositories', () => {
     ],
     [
       'unclear',
-      `${a} | ${a}, ${b} | read from ${a} | read from ${a}, ${b} | do not write to ${b} | if it builds, write to ${b}`,
+      `${a} | ${a}, ${b} | read from ${a} | read from ${a}, ${b} | do not write to ${b} | if it builds, write to ${b}
+      | I can write to ${b} | write to him/her | write to 1/2`,
     ],
   ]);
 
@@ -324,6 +435,11 @@ test('a word that the reader does not know, anywhere in a pick or a yes, keeps i
     ),
     { seed: 12, numRuns: 200 },
   );
+});
+
+test('a label that thousands of options share picks none of them', async () => {
+  const options = Array.from({ length: 2_000 }, (_, index) => ({ id: `o${index}`, label: 'same' }));
+  expect((await discuss(ask('Which?', { options }), ['same '.repeat(400)])).record).toBeUndefined();
 });
 
 test('a pick at the head of a reply that is too long to read settles nothing', async () => {
