@@ -107,7 +107,7 @@ export type Move =
       readonly error: RunError;
       readonly retryAt?: string;
     }
-  /** A program that was stopping gave up its attempt, for another to make. */
+  /** A worker that was stopping gave up its attempt, for another to make. */
   | { readonly type: 'released'; readonly request: string }
   | { readonly type: 'retried'; readonly request: string; readonly by?: Party }
   | { readonly type: 'notified'; readonly request: string; readonly text: string }

@@ -5,6 +5,10 @@ import type { Reply } from '../values/reply.ts';
 export type RunStatus = 'running' | 'waiting' | 'incident' | FinalStatus;
 export type FinalStatus = 'ended' | 'failed' | 'cancelled' | 'stuck';
 
+export function isFinal(status: RunStatus): boolean {
+  return status !== 'running' && status !== 'waiting' && status !== 'incident';
+}
+
 /** A run at one moment, as plain JSON. All times are ISO 8601, in UTC. */
 export type Run = {
   readonly id: string;
@@ -36,7 +40,7 @@ export type PendingStep = {
   readonly process: string;
   readonly element: string;
   readonly name: string;
-  /** Attempts so far; 0 while it waits for a program that has its binding. */
+  /** Attempts so far; 0 while it waits for a worker that has its binding. */
   readonly attempts: number;
   readonly retryAt?: string;
 };

@@ -5,7 +5,7 @@ import { describeRemarks, throwIfAny } from '../model/faults.ts';
 import { openStore } from '../store/open-store.ts';
 import { deepFreeze } from '../values/json.ts';
 import { checkKeys } from '../values/keys.ts';
-import type { Command } from './actor/run-actor.ts';
+import type { Command } from './actor/command.ts';
 import { RunRepository } from './actor/run-repository.ts';
 import { Runner } from './actor/runner.ts';
 import { Deployments } from './deployment/deployments.ts';

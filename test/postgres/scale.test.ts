@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { defaultLimits } from '../../engine/values/limits.ts';
+import type { RunQuery } from '../../engine/store/contract/listings.ts';
 import { openStore } from '../../engine/store/open-store.ts';
-import type { RunQuery } from '../../engine/store/contract/store.ts';
+import { defaultLimits } from '../../engine/values/limits.ts';
 import { eventually } from '../durability/site.ts';
 import { commitOf } from '../store/commits.ts';
 import { usePostgres } from './server.ts';

@@ -1,5 +1,5 @@
 import type { Entry } from '../../engine/api/entry.ts';
-import type { Commit, RunRow } from '../../engine/store/contract/store.ts';
+import type { Commit, RunRow } from '../../engine/store/contract/journals.ts';
 
 /** Entries `from` to `to`, each of which says what run and place it belongs to. */
 export const notes = (run: string, from: number, to: number): Entry[] =>

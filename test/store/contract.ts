@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import type { Position, RunQuery, RunRow, Store } from '../../engine/store/contract/store.ts';
+import type { RunRow } from '../../engine/store/contract/journals.ts';
+import type { Position, RunQuery } from '../../engine/store/contract/listings.ts';
+import type { Store } from '../../engine/store/contract/store.ts';
 import { commitOf, notes } from './commits.ts';
 
 export interface StoreKind {

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import type { RunQuery } from '../../engine/store/contract/listings.ts';
+import { Buckets } from '../../engine/store/sqlite/buckets.ts';
 import { Connection } from '../../engine/store/sqlite/connection.ts';
 import { appendCommit, loadRun, prepareJournals } from '../../engine/store/sqlite/journals.ts';
 import { dueRuns, listRuns, unannouncedRuns } from '../../engine/store/sqlite/listings.ts';
 import { ensureSchema } from '../../engine/store/sqlite/schema.ts';
-import { Buckets } from '../../engine/store/sqlite/buckets.ts';
 import { openSqliteStore } from '../../engine/store/sqlite/sqlite-store.ts';
-import type { RunQuery } from '../../engine/store/contract/store.ts';
 import { scratch } from '../support/scratch.ts';
 import { commitOf } from './commits.ts';
 

@@ -1,5 +1,4 @@
-import type { OpenRequest, Run } from '../../api/run.ts';
-import { isFinal } from '../../store/contract/store.ts';
+import { isFinal, type OpenRequest, type Run } from '../../api/run.ts';
 import { pause } from '../../values/pause.ts';
 import { hasWork, isForPerson } from './steps.ts';
 import type { Call } from './tool.ts';

@@ -1,9 +1,8 @@
 import type { Entry } from '../../api/entry.ts';
 import type { Parley } from '../../api/parley.ts';
-import type { Run, Sequel } from '../../api/run.ts';
+import { isFinal, type Run, type Sequel } from '../../api/run.ts';
 import { elementIn, ownerIn } from '../../journal/request-id.ts';
 import { SequelIndex } from '../../present/sequel-index.ts';
-import { isFinal } from '../../store/contract/store.ts';
 
 export interface News {
   /** Whether an agent has completed a step of the run. */

@@ -5,10 +5,10 @@ import { ParleyError, type ErrorCode } from '../../values/errors.ts';
 import type { Binding } from '../deployment/deployment.ts';
 import type { StepSpan } from '../telemetry/telemetry.ts';
 import { Attempt } from './attempt.ts';
+import { claimedBy, releasing, type Claim } from './claims.ts';
+import type { Command } from './command.ts';
 import type { LiveRun } from './live-run.ts';
 import type { RunRepository } from './run-repository.ts';
-
-type Claim = Readonly<Pick<Request, 'id' | 'attempts' | 'worker'>>;
 
 interface Job extends Claim {
   readonly attempt: Attempt;
@@ -19,9 +19,9 @@ interface Job extends Claim {
 }
 
 type Repository = Pick<RunRepository, 'journal' | 'telemetry'>;
-type Post = (command: (run: LiveRun) => void | Promise<void>) => void;
+type Post = (command: Command) => void;
 
-/** The handlers and judges that are at work for one run in this program. */
+/** The handlers and judges that are at work for one run in this worker. What they send is posted as commands. */
 export class ActiveJobs {
   readonly #jobs = new Map<string, Job>();
   readonly #repository: Repository;
@@ -58,7 +58,8 @@ export class ActiveJobs {
         if (current && !isLast) note = run.unsaved.at(-1);
         if (current && move.type === 'faulted') run.fresh.push(current);
       };
-      // An outcome ends the claim, and so is stored once. A note may be in a commit that only seemed to fail.
+      // A commit can go through and still report a failure, and then this command is run again. An outcome ends
+      // the claim, so it cannot be stored twice. A note does not, so the store is asked whether it has it.
       const appendAgain = async (run: LiveRun, sent: Entry): Promise<void> => {
         const [stored] = await this.#repository.journal(state.id, sent.seq - 1);
         if (!isDeepStrictEqual(stored, sent)) append(run);
@@ -108,8 +109,8 @@ export class ActiveJobs {
     }
   }
 
-  /** Aborts all that are at work, and gives the command that frees their requests for another program. */
-  abandon(): (run: LiveRun) => void {
+  /** Aborts all that are at work, and gives the command that frees their requests for another worker. */
+  abandon(): Command {
     const jobs = [...this.#jobs.values()];
     for (const job of jobs) this.#end(job, 'CLOSED', 'Parley is stopping.');
     return releasing(jobs);
@@ -122,23 +123,4 @@ export class ActiveJobs {
     job.span?.end(undefined);
     job.attempt.abort(new ParleyError(code, reason));
   }
-}
-
-export function claimOn({ id, attempts, worker }: Request): Claim {
-  return { id, attempts, worker };
-}
-
-/** The command that frees whichever of these requests are still so claimed. */
-export function releasing(claims: readonly Claim[]): (run: LiveRun) => void {
-  return (run) => {
-    for (const claim of claims) {
-      if (claimedBy(claim, run))
-        run.append({ type: 'released', request: claim.id }, run.deployment.settings.clock.now());
-    }
-  };
-}
-
-function claimedBy({ id, attempts, worker }: Claim, { state }: LiveRun): Request | undefined {
-  const request = state.requests.get(id);
-  return request?.attempts === attempts && request.worker === worker ? request : undefined;
 }

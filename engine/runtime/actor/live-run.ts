@@ -6,7 +6,7 @@ import type { Observer } from '../../machine/execution-context.ts';
 import { Machine } from '../../machine/machine.ts';
 import { freezeState, thawState } from '../../machine/snapshot.ts';
 import { emptyState, type Request, type State } from '../../machine/state.ts';
-import type { Commit, RunRow, Snapshot } from '../../store/contract/store.ts';
+import type { Commit, RunRow, Snapshot } from '../../store/contract/journals.ts';
 import { charactersIn } from '../../values/data-size.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
@@ -31,12 +31,15 @@ export class LiveRun {
   /** Of the last entry, saved or not. */
   seq = 0;
   unsaved: Entry[] = [];
-  /** Requests opened, or given back, since the runner last looked. */
+  /** Requests opened, or given back, since the scheduler last looked. */
   fresh: Request[] = [];
   #noticeSeq = 0;
   #nextSnapshotSeq = leastEntriesPerSnapshot;
   #row: RunRow | undefined;
-  /** In a wide run: the requests that had no attempt in flight at the last row, and all touched since. */
+  /**
+   * Kept only while many requests are open: those that were unclaimed when the last row was made, and those that
+   * a move has touched since. The next row then need not go through the claimed ones.
+   */
   #unclaimed: Set<Request> | undefined;
 
   constructor(deployment: Deployment, state: State, observer?: Observer) {
@@ -54,7 +57,7 @@ export class LiveRun {
     return run;
   }
 
-  /** `entries` end with the migration. */
+  /** Rebuilds the state as of a migration, which is the last of `entries`. */
   #resume(entries: readonly Entry[], { formerIds }: Migrated): void {
     this.catchUp(historyOf(entries));
     this.seq = entries.length;
@@ -118,7 +121,7 @@ export class LiveRun {
     }
   }
 
-  /** Always today's, so that a replay shows a flow that has been given another's name. */
+  /** The chosen flows' names come from the diagram, even in a replay, which so notices two that were swapped. */
   #namesChosen(move: Move): string[] | undefined {
     if (move.type !== 'resolved' || move.choice === undefined || move.resolver === 'engine') return undefined;
     const request = this.state.requests.get(move.request);
@@ -177,7 +180,7 @@ export class LiveRun {
     return new ParleyError('INVALID_JOURNAL', message, { run: this.state.id });
   }
 
-  /** Hands over the unsaved entries. If the commit does not go through, this run is of no further use. */
+  /** The unsaved entries as a commit. If the commit does not go through, this run is of no further use. */
   takeCommit(): Commit {
     const commit = { row: this.row, entries: this.unsaved };
     this.unsaved = [];

@@ -1,91 +1,77 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
-import type { Move } from '../../api/entry.ts';
-import type { Run } from '../../api/run.ts';
-import type { Request } from '../../machine/state.ts';
 import { ParleyError, type ErrorCode } from '../../values/errors.ts';
-import type { Binding } from '../deployment/deployment.ts';
-import { ActiveJobs, claimOn, releasing } from './active-jobs.ts';
+import { ActiveJobs } from './active-jobs.ts';
+import { applyCommands, type Applied } from './apply-commands.ts';
+import { claimOn, releasing, type Claimant, type ClaimedStep } from './claims.ts';
+import type { Waiter, Command, CommandResult, QueuedCommand } from './command.ts';
 import type { LiveRun } from './live-run.ts';
 import type { RunRepository } from './run-repository.ts';
 import { Scheduler } from './scheduler.ts';
 
-/** Appends moves to a run, or throws. It is run again, on a fresh copy, if somebody else commits first. */
-export interface Command {
-  (run: LiveRun): void | Promise<void>;
-  /** Is shown the run as its caller could have seen it, before overdue timers fire. */
-  readonly aim?: (run: LiveRun) => void;
-}
-
-/** The run as it was stored at some moment. */
-export interface CommandResult {
-  readonly run: Run;
-  readonly hasMoved: boolean;
-  /** Whether a step is due that this program cannot take. */
-  readonly isLeft: boolean;
-}
-
-interface Waiter {
-  readonly resolve: (result: CommandResult) => void;
-  readonly reject: (error: unknown) => void;
-}
-
-interface QueuedCommand {
-  readonly command?: Command;
-  /** None for what a handler sends, which is kept until the store takes it. */
-  readonly waiter?: Waiter & { readonly untilRest: boolean };
-  /** Whether the run must first be brought up to date with the store. */
-  readonly looks: boolean;
-}
-
 const passingFailures: readonly ErrorCode[] = ['STORE_UNAVAILABLE', 'STORE_FULL', 'STORE_READ_ONLY'];
 
+/** A store in memory never really waits, so a long run has to let the event loop turn now and then. */
 const stepsPerYield = 1_000;
 
+/** The value of `stop` once the jobs have been given up for good. */
 const jobsReleased = AbortSignal.abort();
 
-/** The mailbox of one run, for as long as this program has something to do for it. Moves never interleave. */
+/**
+ * The mailbox of one run, for as long as this worker has something to do for it. Calls and the results of jobs
+ * are queued as commands, and one turn at a time applies and commits them, so moves never interleave.
+ */
 export class RunActor {
-  /** Set when a worker alone wants the run carried on: once it aborts, no further step is begun. */
+  /** Set when only `work` wants the run carried on: once it aborts, no further step is claimed. */
   stop: AbortSignal | undefined;
   readonly #id: string;
   readonly #repository: RunRepository;
+  readonly #claimant: Claimant;
   readonly #onIdle: () => void;
   readonly #jobs: ActiveJobs;
   #mailbox: QueuedCommand[] = [];
-  /** What the store refused, to be tried again. */
+  /** What jobs sent while the store was away, to be tried again. */
   #undelivered: QueuedCommand[] = [];
-  #resting: Waiter[] = [];
+  /** Callers whose commands are stored, and who wait for the run to rest. */
+  #awaitingRest: Waiter[] = [];
+  /** It holds the copy of the run in memory. None when that has to be read from the store. */
   #scheduler: Scheduler | undefined;
   #stepsSinceRest = 0;
   #stepsAtYield = 0;
   #isDraining = false;
   #hasMoved = false;
-  /** The store may say that a step is ours, and then nobody else will take it while this program lives. */
+  /** The store may hold a claim of ours. No other worker will take that step, so a failed turn is repeated. */
   #mayOweWork = false;
 
-  constructor(id: string, repository: RunRepository, onIdle: () => void, unsaved?: LiveRun) {
+  constructor(
+    id: string,
+    repository: RunRepository,
+    claimant: Claimant,
+    onIdle: () => void,
+    unsaved?: LiveRun,
+  ) {
     this.#id = id;
     this.#repository = repository;
+    this.#claimant = claimant;
     this.#onIdle = onIdle;
     this.#scheduler = unsaved && new Scheduler(unsaved);
-    this.#jobs = new ActiveJobs(repository, (command) => this.#post({ command, looks: false }));
+    this.#jobs = new ActiveJobs(repository, (command) => this.#post({ command, refreshes: false }));
   }
 
   /** Resolves once the command is stored, or with `untilRest`, once nothing more can be done here. */
   ask(command: Command | undefined, untilRest: boolean): Promise<CommandResult> {
     return new Promise((resolve, reject) =>
-      this.#post({ command, looks: true, waiter: { resolve, reject, untilRest } }),
+      this.#post({ command, refreshes: true, waiter: { resolve, reject, untilRest } }),
     );
   }
 
-  /** While handlers work, timers fall due and other programs move the run. */
-  pulse(now: number, looks: boolean): void {
+  /** While jobs are at work, takes a turn if a timer is due, or with `refreshes` to see others' commits. */
+  poll(now: number, refreshes: boolean): void {
     const timed = [...(this.#scheduler?.run.state.timed ?? [])];
-    if (!this.#isDraining && (looks || timed.some(({ retryAt, due }) => (retryAt ?? due!) <= now)))
-      this.#post({ looks: true });
+    if (!this.#isDraining && (refreshes || timed.some(({ retryAt, due }) => (retryAt ?? due!) <= now)))
+      this.#post({ refreshes: true });
   }
 
-  /** Aborts the steps in flight, and leaves them for another program. */
+  /** Aborts the jobs, and leaves their steps for another worker. */
   async releaseJobs(): Promise<void> {
     this.stop = jobsReleased;
     const release = this.#jobs.abandon();
@@ -116,105 +102,85 @@ export class RunActor {
       }
     }
     this.#isDraining = false;
-    if (this.#jobs.size > 0 || this.#undelivered.length > 0) return;
-    this.#onIdle();
-    if (this.#scheduler === undefined) return;
-    for (const { resolve } of this.#resting.splice(0)) resolve(this.#result(this.#scheduler.run));
-    this.#repository.putBack(this.#scheduler.run);
+    if (this.#jobs.size === 0 && this.#undelivered.length === 0) this.#rest();
   }
 
-  /** Applies the letters and commits. False if somebody else committed first. */
+  /**
+   * Reads the run, applies the commands, claims steps and commits. Only after that does anybody outside see an
+   * effect. False if another worker committed first: the turn is then taken again on a fresh copy.
+   */
   async #turn(queue: readonly QueuedCommand[]): Promise<boolean> {
-    const held = this.#scheduler;
-    const scheduler = held ?? new Scheduler(await this.#repository.take(this.#id));
+    const wasInMemory = this.#scheduler !== undefined;
+    const scheduler = (this.#scheduler ??= new Scheduler(await this.#repository.take(this.#id)));
     const { run } = scheduler;
-    this.#scheduler = scheduler;
-    const isBehind = held !== undefined && run.unsaved.length === 0 && queue.some(({ looks }) => looks);
-    if (isBehind) {
+    const mayBeStale = wasInMemory && run.unsaved.length === 0 && queue.some(({ refreshes }) => refreshes);
+    if (mayBeStale) {
       if (!(await this.#repository.refresh(run))) return false;
       scheduler.reconsider();
     }
+    const openBefore = this.#repository.telemetry && new Map(run.state.requests);
+
     scheduler.restedAt = run.machine.steps - this.#stepsSinceRest;
+    const applied = await applyCommands(scheduler, queue);
+    const mayClaim = scheduler.claimable.size > 0 && !this.stop?.aborted;
+    const claimed = mayClaim
+      ? await this.#claimant.claim(scheduler, (request) => this.#jobs.has(request))
+      : [];
 
-    const before = this.#repository.telemetry && new Map(run.state.requests);
-    for (const { command } of queue) command?.aim?.(run);
-    let isAtRest = scheduler.toRest();
-    let refusals: Map<QueuedCommand, unknown> | undefined;
-    for (const queued of queue) {
-      if (queued.command === undefined) continue;
-      if (queued.waiter) {
-        // Overdue timers come first, however many there are.
-        while (!isAtRest) isAtRest = scheduler.toRest();
-        scheduler.restedAt = run.machine.steps;
-      }
-      try {
-        const pending = queued.command(run);
-        if (pending) await pending;
-      } catch (error) {
-        if (!(error instanceof ParleyError) || error.code.startsWith('STORE_')) throw error;
-        (refusals ??= new Map()).set(queued, error);
-      }
-      isAtRest = scheduler.toRest();
-    }
-    const claims = scheduler.claimable.size > 0 && !this.stop?.aborted ? await this.#claim(scheduler) : [];
-
-    const { unsaved } = run;
-    if (unsaved.length > 0) {
-      this.#mayOweWork ||= claims.length > 0;
+    const entries = run.unsaved;
+    if (entries.length > 0) {
+      this.#mayOweWork ||= claimed.length > 0;
       if (!(await this.#repository.save(run))) return false;
       this.#hasMoved = true;
-      this.#repository.telemetry?.recordCommit(run.row.process, unsaved, before!);
+      this.#repository.telemetry?.recordCommit(run.row.process, entries, openBefore!);
     }
     this.#mayOweWork = this.#hasMoved && run.row.wakeAt === 0;
     this.#stepsSinceRest = run.machine.steps - scheduler.restedAt;
-    for (const queued of queue) {
-      const { waiter } = queued;
-      if (refusals?.has(queued)) waiter?.reject(refusals.get(queued));
-      else if (waiter?.untilRest) this.#resting.push(waiter);
-      else waiter?.resolve(this.#result(run));
-    }
-    this.#jobs.abortLost(run, held && !isBehind ? unsaved : undefined);
-    // Steps that were claimed while the others were handed back would have nobody to abort them.
-    if (this.stop === jobsReleased && claims.length > 0)
-      this.#mailbox.push({ command: releasing(claims.map(([request]) => claimOn(request))), looks: false });
-    else for (const [request, binding] of claims) this.#jobs.launch(run, request, binding);
-    if (!isAtRest) this.#mailbox.push({ looks: false });
+
+    this.#acknowledge(run, queue, applied);
+    this.#jobs.abortLost(run, wasInMemory && !mayBeStale ? entries : undefined);
+    this.#launch(run, claimed);
+    if (!applied.isAtRest) this.#mailbox.push({ refreshes: false });
     return true;
   }
 
-  /** A step is ours once the store has the entry that says so. One that a living program has is left to it. */
-  async #claim(scheduler: Scheduler): Promise<[Request, Binding][]> {
-    const { run, claimable } = scheduler;
-    const { store } = this.#repository;
-    const claims: [Request, Binding][] = [];
-    const living = new Map<string, boolean>();
-    const now = run.deployment.settings.clock.now();
-    let worker: string | undefined;
-    for (const [request, binding] of claimable) {
-      const holder = request.worker;
-      if (holder !== undefined && (!request.isOpen || this.#jobs.has(request))) continue;
-      if (holder !== undefined && holder !== this.#repository.worker) {
-        if (!living.has(holder)) living.set(holder, await store.isAlive(holder));
-        if (living.get(holder)) continue;
-      }
-      if (!scheduler.isReady(request, now)) continue;
-      worker ??= await this.#repository.registerWorker();
-      const claim: Move = { type: 'attempted', request: request.id, attempt: request.attempts + 1, worker };
-      run.append(claim, now);
-      claims.push([request, binding]);
+  #acknowledge(run: LiveRun, queue: readonly QueuedCommand[], { refusals }: Applied): void {
+    for (const queued of queue) {
+      const { waiter } = queued;
+      if (refusals?.has(queued)) waiter?.reject(refusals.get(queued));
+      else if (waiter?.untilRest) this.#awaitingRest.push(waiter);
+      else waiter?.resolve(this.#result(run));
     }
-    claimable.clear();
-    return claims;
+  }
+
+  #launch(run: LiveRun, claimed: readonly ClaimedStep[]): void {
+    // If the jobs were released during this turn, nobody would be left to abort these.
+    if (this.stop === jobsReleased && claimed.length > 0) {
+      this.#mailbox.push({
+        command: releasing(claimed.map(([request]) => claimOn(request))),
+        refreshes: false,
+      });
+    } else {
+      for (const [request, binding] of claimed) this.#jobs.launch(run, request, binding);
+    }
+  }
+
+  #rest(): void {
+    this.#onIdle();
+    if (this.#scheduler === undefined) return;
+    const { run } = this.#scheduler;
+    for (const { resolve } of this.#awaitingRest.splice(0)) resolve(this.#result(run));
+    this.#repository.putBack(run);
   }
 
   #fail(queue: readonly QueuedCommand[], error: unknown): void {
     this.#scheduler = undefined;
     for (const { waiter } of queue) waiter?.reject(error);
-    for (const { reject } of this.#resting.splice(0)) reject(error);
+    for (const { reject } of this.#awaitingRest.splice(0)) reject(error);
     // A finished step must not run again just because the store was away when it finished.
     if (error instanceof ParleyError && passingFailures.includes(error.code)) {
       this.#undelivered = queue.filter(({ command, waiter }) => command && !waiter);
-      if (this.#mayOweWork && this.#undelivered.length === 0) this.#undelivered.push({ looks: true });
+      if (this.#mayOweWork && this.#undelivered.length === 0) this.#undelivered.push({ refreshes: true });
     } else {
       this.#jobs.abandon();
     }

@@ -1,5 +1,6 @@
 import type { Entry } from '../../api/entry.ts';
-import type { Snapshot, Store } from '../../store/contract/store.ts';
+import type { Snapshot } from '../../store/contract/journals.ts';
+import type { Store } from '../../store/contract/store.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { show } from '../../values/wording.ts';
 import type { Deployments } from '../deployment/deployments.ts';
@@ -16,9 +17,7 @@ export class RunRepository {
   readonly deployments: Deployments;
   readonly settings: Settings;
   readonly telemetry: Telemetry | undefined;
-  /** This program's name in the store, once it has claimed a step. */
-  worker: string | undefined;
-  /** Told when this program has appended to a run. */
+  /** Told when this worker has appended to a run. */
   readonly listeners = new Map<string, Set<() => void>>();
   readonly #kept = new Map<string, LiveRun>();
 
@@ -80,10 +79,6 @@ export class RunRepository {
     const entries = typeof id === 'string' ? await this.store.entries(id, after) : undefined;
     if (entries === undefined) throw this.#unknown(id);
     return entries;
-  }
-
-  async registerWorker(): Promise<string> {
-    return (this.worker = await this.store.registerWorker());
   }
 
   /** For a failure that no caller is there to hear of. */

@@ -1,6 +1,6 @@
 import type { OpenRequest, PendingStep, Run, RunError, RunStatus } from '../../api/run.ts';
 import { recordOf, type Request, type State } from '../../machine/state.ts';
-import type { RunRow } from '../../store/contract/store.ts';
+import type { RunRow } from '../../store/contract/journals.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { deepFreeze } from '../../values/json.ts';
 import { foldName } from '../../values/wording.ts';

@@ -1,22 +1,27 @@
 import { setMaxListeners } from 'node:events';
 import { ParleyError } from '../../values/errors.ts';
+import { Claimant } from './claims.ts';
+import type { Command, CommandResult } from './command.ts';
 import type { LiveRun } from './live-run.ts';
-import { RunActor, type Command, type CommandResult } from './run-actor.ts';
+import { RunActor } from './run-actor.ts';
 import type { RunRepository } from './run-repository.ts';
 
-const pulseMilliseconds = 50;
-/** Every so many pulses, each run with a step in flight is looked up in the store. */
-const pulsesPerLook = 20;
+/** How often the runs with jobs at work are checked for timers that are due. */
+const pollMilliseconds = 50;
+/** Every so many polls, each run with a job at work is read again from the store. */
+const pollsPerRefresh = 20;
 
-/** Routes each call to its run's mailbox. */
+/** Routes each call to its run's actor, which it makes when one is needed and drops when that is idle. */
 export class Runner {
   readonly repository: RunRepository;
+  readonly #claimant: Claimant;
   readonly #actors = new Map<string, RunActor>();
   readonly #closing = new AbortController();
-  #pulse: NodeJS.Timeout | undefined;
+  #poller: NodeJS.Timeout | undefined;
 
   constructor(repository: RunRepository) {
     this.repository = repository;
+    this.#claimant = new Claimant(repository.store);
     setMaxListeners(0, this.closed);
   }
 
@@ -49,7 +54,7 @@ export class Runner {
     return actor.ask(undefined, true);
   }
 
-  /** Hands back the steps in flight: those begun under `stop`, or all. */
+  /** Gives up the jobs that were begun under `stop`, or all. */
   async releaseJobs(stop?: AbortSignal): Promise<void> {
     const actors = [...this.#actors.values()].filter((actor) => stop === undefined || actor.stop === stop);
     await Promise.all(actors.map((actor) => actor.releaseJobs()));
@@ -58,30 +63,36 @@ export class Runner {
   async close(): Promise<void> {
     this.#closing.abort();
     await this.releaseJobs();
-    clearInterval(this.#pulse);
+    clearInterval(this.#poller);
   }
 
   #open(id: string, unsaved?: LiveRun): RunActor {
     this.checkOpen();
-    const actor: RunActor = new RunActor(id, this.repository, () => this.#forget(id, actor), unsaved);
+    const actor: RunActor = new RunActor(
+      id,
+      this.repository,
+      this.#claimant,
+      () => this.#forget(id, actor),
+      unsaved,
+    );
     this.#actors.set(id, actor);
-    (this.#pulse ??= this.#startPulse()).ref();
+    (this.#poller ??= this.#startPolling()).ref();
     return actor;
   }
 
   #forget(id: string, actor: RunActor): void {
     if (this.#actors.get(id) === actor) this.#actors.delete(id);
-    if (this.#actors.size === 0) this.#pulse?.unref();
+    if (this.#actors.size === 0) this.#poller?.unref();
   }
 
-  #startPulse(): NodeJS.Timeout {
+  #startPolling(): NodeJS.Timeout {
     let count = 0;
     return setInterval(() => {
-      const looks = ++count % pulsesPerLook === 0;
-      for (const actor of this.#actors.values()) actor.pulse(this.repository.settings.clock.now(), looks);
+      const refreshes = ++count % pollsPerRefresh === 0;
+      for (const actor of this.#actors.values()) actor.poll(this.repository.settings.clock.now(), refreshes);
       if (this.#actors.size > 0) return;
-      clearInterval(this.#pulse);
-      this.#pulse = undefined;
-    }, pulseMilliseconds);
+      clearInterval(this.#poller);
+      this.#poller = undefined;
+    }, pollMilliseconds);
   }
 }

@@ -15,7 +15,7 @@ const stepsPerSlice = 2_000;
 const silence: JsonObject = Object.freeze({ silent: true });
 
 /** A queue that is read from the front without moving its items. */
-class Line<T> {
+class Queue<T> {
   #items: T[] = [];
   #next = 0;
 
@@ -30,17 +30,22 @@ class Line<T> {
   }
 }
 
-/** Does for a run all that needs no waiting: conditions, calls, pure functions and timers that are due. */
+/**
+ * Does for a run all that needs no waiting, one move at a time. The first of these that has something to do goes
+ * next: conditional events, what the engine computes (conditions, decisions, calls), pure functions, and timers
+ * that are due. Steps that may touch the world are only collected, in `claimable`.
+ */
 export class Scheduler {
   readonly run: LiveRun;
   /** Steps for handlers and judges that may touch the world, and so must be claimed in the store first. */
   readonly claimable = new Map<Request, Binding>();
   /** `machine.steps` when the run last waited for somebody. */
   restedAt: number;
-  readonly #computed = new Line<Request>();
-  readonly #pure = new Line<readonly [Request, Binding]>();
+  readonly #computed = new Queue<Request>();
+  readonly #pure = new Queue<readonly [Request, Binding]>();
   /** What was found due since `toRest` began, the earliest last, so that firing many takes one search. */
   #overdue: Request[] = [];
+  /** For each conditional event, the data on which it was last evaluated. */
   #watched: Map<Request, JsonObject> | undefined;
 
   readonly #now: () => number;
@@ -72,7 +77,7 @@ export class Scheduler {
     if (this.#overdue.length > 0) this.#overdue = [];
     while (state.outcome === undefined) {
       if (machine.steps > until) return false;
-      this.#sort();
+      this.#dispatchOpened();
       if (!(this.#watch(now) || this.#compute(now) || this.#runPure(now) || this.#fire(now))) break;
     }
     if (state.outcome === undefined && state.watching.size === state.requests.size && this.#onlyWatches()) {
@@ -81,7 +86,8 @@ export class Scheduler {
     return true;
   }
 
-  #sort(): void {
+  /** Puts each request that has opened since the last look where its resolver will find it. */
+  #dispatchOpened(): void {
     const { fresh, deployment } = this.run;
     if (fresh.length === 0) return;
     this.run.fresh = [];
@@ -224,7 +230,7 @@ export class Scheduler {
     return true;
   }
 
-  /** A retry that is due stays among the timed until it is claimed, here or by a program with its binding. */
+  /** A retry that is due stays among the timed until it is claimed, here or by a worker with its binding. */
   #isQueued(request: Request): boolean {
     if (request.retryAt === undefined) return false;
     return (

@@ -17,7 +17,7 @@ import type { Settings } from './settings.ts';
 /** A function ready to be called, with the guards around it (outermost first) and its whole policy. */
 export interface Binding extends StepOptions {
   readonly slot: FunctionSlot;
-  /** None if the run was started with this binding, and this program lacks it. */
+  /** None if the run was started with this binding, and this worker lacks it. */
   readonly call: BoundFunction['call'] | undefined;
   readonly guards: readonly Guard[];
   /** No code of the user's takes part, so the data need not be frozen for it. */

@@ -2,7 +2,7 @@ import type { ProcessSchemas } from '../../api/bindings.ts';
 import type { Bound, Slot } from '../../api/entry.ts';
 import { journalFormat } from '../../journal/formats.ts';
 import type { Process } from '../../model/model.ts';
-import type { Store } from '../../store/contract/store.ts';
+import type { SourceStore } from '../../store/contract/journals.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { didYouMean, listOf, show } from '../../values/wording.ts';
 import { Definitions } from './definitions.ts';
@@ -12,15 +12,15 @@ import { sourceOf, type Source } from './sources.ts';
 
 const mostDeployments = 200;
 
-/** Finds the program for a new run, from today's files, or for a stored one, from those it began on. */
+/** Finds the deployment for a new run, from today's files, or for a stored one, from those it began on. */
 export class Deployments {
   readonly #loaded: LoadedDefinitions;
-  readonly #store: Pick<Store, 'source' | 'keepSources'>;
+  readonly #store: SourceStore;
   readonly #todays = new Map<string, Promise<Deployment>>();
   readonly #byPin = new Map<string, Promise<Deployment>>();
   readonly #edited = new Map<string, ReturnType<Deployments['forEdited']>>();
 
-  constructor(loaded: LoadedDefinitions, store: Pick<Store, 'source' | 'keepSources'>) {
+  constructor(loaded: LoadedDefinitions, store: SourceStore) {
     this.#loaded = loaded;
     this.#store = store;
   }

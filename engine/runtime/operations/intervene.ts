@@ -1,6 +1,6 @@
 import type { CallOptions } from '../../api/parley.ts';
 import { messageOf, ParleyError } from '../../values/errors.ts';
-import type { Command } from '../actor/run-actor.ts';
+import type { Command } from '../actor/command.ts';
 import { signatureOf } from './call-options.ts';
 
 export function cancelling(options: Pick<CallOptions, 'by'> & { readonly reason?: string }): Command {

@@ -1,6 +1,6 @@
 import type { RunFilter, RunPage } from '../../api/parley.ts';
 import type { Run, RunStatus } from '../../api/run.ts';
-import type { Position, RunQuery } from '../../store/contract/store.ts';
+import type { Position, RunQuery } from '../../store/contract/listings.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { addDuration, parseDuration } from '../../values/iso-time.ts';
 import { checkKeys } from '../../values/keys.ts';

@@ -5,7 +5,7 @@ import { show } from '../../values/wording.ts';
 import type { Runner } from '../actor/runner.ts';
 import { skipIfPruned } from './list.ts';
 
-/** How often the store is asked for what other programs have written. */
+/** How often the store is asked for what other workers have written. */
 const pollMilliseconds = 250;
 
 export function acceptAfter(after: number): number {

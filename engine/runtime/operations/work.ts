@@ -1,7 +1,7 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import type { WorkOptions } from '../../api/parley.ts';
 import type { Run } from '../../api/run.ts';
-import type { Woken } from '../../store/contract/store.ts';
+import type { Woken } from '../../store/contract/queue.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { checkKeys } from '../../values/keys.ts';
 import { pause } from '../../values/pause.ts';

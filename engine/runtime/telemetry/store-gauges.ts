@@ -1,14 +1,14 @@
 import type { BatchObservableCallback, Meter } from '@opentelemetry/api';
 import type { Clock } from '../../api/parley.ts';
-import type { Store, Tally } from '../../store/contract/store.ts';
+import type { RunListings, Tally } from '../../store/contract/listings.ts';
 
-/** A census reads every unfinished run, so it is reused for this many times as long as it took. */
-const restPerCensus = 100;
+/** Counting reads every unfinished run, so a count is reused for this many times as long as it took. */
+const restPerCount = 100;
 
 /** Gauges of the whole store, whoever moved its runs. Returns a stop. */
 export function observeStore(
   meter: Meter,
-  store: Store,
+  store: RunListings,
   clock: Clock,
   onError: (error: unknown) => void,
 ): () => void {
@@ -19,7 +19,7 @@ export function observeStore(
   const groups = new Map<string, Tally>();
   let restUntil = 0;
 
-  async function takeCensus(): Promise<void> {
+  async function countRuns(): Promise<void> {
     const began = performance.now();
     restUntil = Infinity;
     try {
@@ -30,11 +30,11 @@ export function observeStore(
       groups.clear();
       onError(error);
     }
-    restUntil = began + restPerCensus * (performance.now() - began);
+    restUntil = began + restPerCount * (performance.now() - began);
   }
 
   const observe: BatchObservableCallback = async (result) => {
-    if (performance.now() >= restUntil) await takeCensus();
+    if (performance.now() >= restUntil) await countRuns();
     const now = clock.now();
     for (const tally of groups.values()) {
       const attributes = { 'parley.process': tally.process, 'parley.status': tally.status };

@@ -1,13 +1,13 @@
 import { pause } from '../../values/pause.ts';
-import type { Store, Work } from './store.ts';
+import type { Work, WorkQueue } from './queue.ts';
 
 const pollMilliseconds = 200;
 /** A run that was left to somebody else is looked at less and less often, down to this. */
 const longestLeave = 5_000;
 
-/** `Store.work` for a store that can only be asked what is due. */
+/** `WorkQueue.work` for a store that can only be asked what is due. */
 export async function pollWork(
-  store: Pick<Store, 'due'>,
+  store: Pick<WorkQueue, 'due'>,
   { concurrency, signal, now, wake, onError }: Work,
 ): Promise<void> {
   const awake = new Set<string>();

@@ -1,17 +1,10 @@
 import type { Entry } from '../../api/entry.ts';
+import { isFinal } from '../../api/run.ts';
+import type { Commit, RunRow, Snapshot, StoredRun } from '../contract/journals.ts';
+import type { Position, RunQuery, Tally } from '../contract/listings.ts';
 import { pollWork } from '../contract/poll.ts';
-import {
-  isFinal,
-  type Commit,
-  type Position,
-  type RunQuery,
-  type RunRow,
-  type Snapshot,
-  type Store,
-  type StoredRun,
-  type Tally,
-  type Work,
-} from '../contract/store.ts';
+import type { Work } from '../contract/queue.ts';
+import type { Store } from '../contract/store.ts';
 
 interface Kept {
   row: RunRow;

@@ -8,7 +8,7 @@ import { explain, isTransient } from './failure.ts';
 const patience = 5_000;
 
 /**
- * A pool of connections. Each call is one statement and so one transaction: a program that freezes
+ * A pool of connections. Each call is one statement and so one transaction: a worker that freezes
  * between two calls holds no lock.
  */
 export class Database {

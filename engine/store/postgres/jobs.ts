@@ -5,7 +5,7 @@
 // option would need a transaction held open across round trips, and with it the run's row lock.
 
 import type PgBoss from 'pg-boss';
-import type { RunRow } from '../contract/store.ts';
+import type { RunRow } from '../contract/journals.ts';
 import type { Address } from './address.ts';
 import type { Database } from './database.ts';
 

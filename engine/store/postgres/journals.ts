@@ -2,7 +2,7 @@ import { createHash, randomInt } from 'node:crypto';
 import type { Entry } from '../../api/entry.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { escaped } from '../contract/escaped.ts';
-import type { Commit, StoredRun } from '../contract/store.ts';
+import type { Commit, StoredRun } from '../contract/journals.ts';
 import type { Address } from './address.ts';
 import type { Database } from './database.ts';
 import { storeError } from './failure.ts';

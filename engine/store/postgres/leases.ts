@@ -5,7 +5,7 @@ import { Database } from './database.ts';
 
 const renewalsPerLease = 5;
 
-/** Who is alive: a program that runs handlers renews a lease, by the server's clock, until it closes. */
+/** Who is alive: a worker that runs handlers renews a lease, by the server's clock, until it closes. */
 export class Leases {
   readonly #name = escaped(`${hostname()}-${process.pid}-${randomUUID().slice(0, 8)}`);
   readonly #database: Database;

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { escaped } from '../contract/escaped.ts';
-import type { Position, RunQuery, RunRow, Tally } from '../contract/store.ts';
+import type { RunRow } from '../contract/journals.ts';
+import type { Position, RunQuery, Tally } from '../contract/listings.ts';
 import type { Database } from './database.ts';
 
 const runsPerDeletion = 1_000;
@@ -20,7 +21,7 @@ export class Listings {
     this.#schema = database.address.schema;
   }
 
-  /** A bucket's number is a hash, so programs agree on it without asking. */
+  /** A bucket's number is a hash, so workers agree on it without asking. */
   async bucketOf({ process, status, lanes }: RunRow): Promise<string> {
     const key = JSON.stringify([process, status, lanes.toSorted()]);
     let bucket = this.#buckets.get(key);

@@ -44,7 +44,7 @@ export async function openPostgresStore(url: string): Promise<Store> {
     },
 
     async keepSources(texts) {
-      // In one order, so that two programs cannot each wait for a row of the other's.
+      // In one order, so that two workers cannot each wait for a row of the other's.
       await database.query(
         `INSERT INTO ${schema}.sources SELECT * FROM unnest($1::text[], $2::text[]) ORDER BY 1
          ON CONFLICT DO NOTHING`,

@@ -4,7 +4,7 @@ import { storeError } from './failure.ts';
 import { installQueue, queue } from './jobs.ts';
 
 // Each takes a store from the format that is its index to the next; docs/operating.md describes the tables.
-// Times are milliseconds by the programs' clock, as doubles, which the driver hands over as numbers.
+// Times are milliseconds by the workers' clock, as doubles, which the driver hands over as numbers.
 const migrations: readonly ((schema: string) => string)[] = [
   (schema) => `
     CREATE TABLE ${schema}.runs (

@@ -1,6 +1,6 @@
 import type PgBoss from 'pg-boss';
 import { pause } from '../../values/pause.ts';
-import type { Work } from '../contract/store.ts';
+import type { Work } from '../contract/queue.ts';
 import type { Database } from './database.ts';
 import { bossOn, giveBack, hasten, queue, watchSeconds, type JobData } from './jobs.ts';
 

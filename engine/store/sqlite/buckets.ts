@@ -1,5 +1,6 @@
 import { escaped } from '../contract/escaped.ts';
-import type { RunQuery, RunRow } from '../contract/store.ts';
+import type { RunRow } from '../contract/journals.ts';
+import type { RunQuery } from '../contract/listings.ts';
 import type { Connection } from './connection.ts';
 
 /**

@@ -59,7 +59,7 @@ export class Connection {
     accessSync(dirname(realpathSync(path)), constants.W_OK);
   }
 
-  /** Does `action`, again for as long as another program holds the lock. Rejects with a `ParleyError`. */
+  /** Does `action`, again for as long as another worker holds the lock. Rejects with a `ParleyError`. */
   async patiently<T>(action: () => T): Promise<T> {
     for (let giveUpAt: number | undefined; ; await sleep(Math.random() * blockingWait)) {
       if (!this.#database.open) throw storeError('CLOSED', this.file, 'the store has been closed.');

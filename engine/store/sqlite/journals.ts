@@ -1,6 +1,6 @@
 import type { Entry } from '../../api/entry.ts';
 import { escaped } from '../contract/escaped.ts';
-import type { Commit, Snapshot, StoredRun } from '../contract/store.ts';
+import type { Commit, Snapshot, StoredRun } from '../contract/journals.ts';
 import type { Connection } from './connection.ts';
 import { packEntries, seal, unpackEntries, unseal } from './encoding.ts';
 import { damagedRow, isConflict } from './failure.ts';

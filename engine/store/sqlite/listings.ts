@@ -1,5 +1,5 @@
 import { escaped } from '../contract/escaped.ts';
-import type { Position, RunQuery, Tally } from '../contract/store.ts';
+import type { Position, RunQuery, Tally } from '../contract/listings.ts';
 import { bucketFilter, matchingBuckets } from './buckets.ts';
 import type { Connection, Value } from './connection.ts';
 import { damagedRow } from './failure.ts';

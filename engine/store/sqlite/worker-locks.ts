@@ -8,7 +8,7 @@ import { isBusy } from './failure.ts';
 const workerName = /^\d+-[0-9a-f]{8}$/;
 
 /**
- * Each program that runs handlers holds SQLite's exclusive lock on an empty file beside the store. The
+ * Each worker that runs handlers holds SQLite's exclusive lock on an empty file beside the store. The
  * kernel keeps it however long the event loop is blocked, and frees it the moment the process dies.
  * Only `exec` is used here: a prepared statement would keep the file open, and locked, after `close`.
  */
@@ -16,7 +16,7 @@ export class WorkerLocks {
   readonly #prefix: string;
   #held: { readonly worker: string; readonly lock: Database.Database } | undefined;
 
-  /** `store` is the store's path without symbolic links, so that all programs look in one place. */
+  /** `store` is the store's path without symbolic links, so that all workers look in one place. */
   constructor(store: string) {
     this.#prefix = `${store}-worker-`;
   }

@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import type { Parley } from '../../../api/parley.ts';
-import type { Run } from '../../../api/run.ts';
-import { isFinal } from '../../../store/contract/store.ts';
+import { isFinal, type Run } from '../../../api/run.ts';
 import { copyRuns } from '../../../tools/copy-runs.ts';
 import { parseMoves, type MoveStep } from '../../../tools/moves/moves-file.ts';
 import { playMoves } from '../../../tools/moves/play-moves.ts';

@@ -1,0 +1,35 @@
+import { ParleyError } from '../../values/errors.ts';
+import type { QueuedCommand } from './command.ts';
+import type { Scheduler } from './scheduler.ts';
+
+export interface Applied {
+  /** False if the scheduler stopped only to give other runs a turn. */
+  readonly isAtRest: boolean;
+  /** What commands threw. Their callers hear of it only after the commit, which journals the refusal. */
+  readonly refusals: ReadonlyMap<QueuedCommand, ParleyError> | undefined;
+}
+
+/** Applies commands in memory, in their order, and after each does all that needs no waiting. */
+export async function applyCommands(scheduler: Scheduler, queue: readonly QueuedCommand[]): Promise<Applied> {
+  const { run } = scheduler;
+  for (const { command } of queue) command?.aim?.(run);
+  let isAtRest = scheduler.toRest();
+  let refusals: Map<QueuedCommand, ParleyError> | undefined;
+  for (const queued of queue) {
+    if (queued.command === undefined) continue;
+    if (queued.waiter) {
+      // Overdue timers come first, however many there are. A call from outside then resets the limit on steps.
+      while (!isAtRest) isAtRest = scheduler.toRest();
+      scheduler.restedAt = run.machine.steps;
+    }
+    try {
+      const pending = queued.command(run);
+      if (pending) await pending;
+    } catch (error) {
+      if (!(error instanceof ParleyError) || error.code.startsWith('STORE_')) throw error;
+      (refusals ??= new Map()).set(queued, error);
+    }
+    isAtRest = scheduler.toRest();
+  }
+  return { isAtRest, refusals };
+}

@@ -1,0 +1,64 @@
+import type { Entry } from '../../api/entry.ts';
+import type { RunStatus } from '../../api/run.ts';
+
+/** What a store needs to find a run without reading its journal. Times are milliseconds. */
+export interface RunRow {
+  readonly id: string;
+  readonly process: string;
+  /** The start key, unique within the process. */
+  readonly key: string | undefined;
+  readonly status: RunStatus;
+  readonly updatedAt: number;
+  /** When a worker should next look: a timer, a retry, or 0 while a step is runnable or in flight. */
+  readonly wakeAt: number | undefined;
+  /** Set when `wakeAt` is 0 only for steps in flight: another worker is needed only if theirs dies. */
+  readonly isClaimed?: boolean;
+  /** Folded names of the lanes that have a task or choice open. */
+  readonly lanes: readonly string[];
+  /** The run's place in the inbox, lowest first (a safe integer); none when nothing is open to people. */
+  readonly inboxRank: number | undefined;
+  /** How many requests the run's `open` lists, and when the oldest of them opened. */
+  readonly open?: { readonly count: number; readonly since: number };
+  /** The sequence number of the latest entry that people should hear of, or 0. */
+  readonly noticeSeq: number;
+}
+
+/** A cache of the run's state after entry `seq`. Deleting it loses nothing. */
+export interface Snapshot {
+  readonly seq: number;
+  readonly state: string;
+}
+
+export interface Commit {
+  readonly row: RunRow;
+  /** At least one, with consecutive sequence numbers. From 1, the commit creates the run. */
+  readonly entries: readonly Entry[];
+  /** Replaces the one stored. */
+  readonly snapshot?: Snapshot;
+}
+
+export interface StoredRun {
+  readonly snapshot?: Snapshot;
+  /** Those after the snapshot, or all. */
+  readonly entries: readonly Entry[];
+}
+
+/** Each run's journal. This is the only truth: the other parts of a store follow from what is committed here. */
+export interface JournalStore {
+  /**
+   * Appends atomically and durably. False, with nothing written, if the run's last entry is not the one
+   * before `entries[0]`, or if a new run's id or key is taken.
+   */
+  commit(commit: Commit): Promise<boolean>;
+  load(run: string): Promise<StoredRun | undefined>;
+  /** The entries after sequence number `after`, or `undefined` if there is no such run. */
+  entries(run: string, after: number): Promise<readonly Entry[] | undefined>;
+  findByKey(process: string, key: string): Promise<string | undefined>;
+}
+
+/** The diagrams, decisions and schemas that runs began on. */
+export interface SourceStore {
+  /** Keeps texts by their hashes. Keeping one twice is harmless. */
+  keepSources(texts: ReadonlyMap<string, string>): Promise<void>;
+  source(hash: string): Promise<string | undefined>;
+}
