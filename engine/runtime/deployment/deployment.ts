@@ -99,7 +99,10 @@ export class Deployment implements Plan {
     }
   }
 
-  /** The header alone says whose binding counts: nothing falls back from the user's to a bundled one. */
+  /**
+   * The header says which steps the user had bound. If this worker lacks one of those, the step waits for a
+   * worker that has it: the bundled handler does not take its place.
+   */
   #bind(node: Node, wasBound: (slot: Slot) => boolean): void {
     const { settings, bundledBindings } = this.#loaded;
     const [users, bundled] = [settings.bindings, bundledBindings].map((table) =>

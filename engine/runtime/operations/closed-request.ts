@@ -45,7 +45,7 @@ export async function explainClosed(
       run: state.id,
     });
   }
-  // Under two keys, the same words are two answers.
+  // The same answer from the same party is a harmless repeat, unless the two calls have different keys.
   const isOwn =
     closing.type === 'resolved' &&
     isSame(closing.by, signature.by) &&

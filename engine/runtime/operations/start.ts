@@ -71,7 +71,7 @@ export function newRunId(now: number): string {
   return `${half(time / 36 ** 4)}${half(time % 36 ** 4)}-${randomUUID().slice(-12)}`;
 }
 
-/** Its id, unless it is the one at which the process begins anyway. */
+/** The id of the start event that `wanted` names. None for the usual one, which the header does not record. */
 export function startEventOf(
   { id, file, line, scope }: Process,
   wanted: string | undefined,

@@ -1,6 +1,6 @@
 /** What came of waking a run. */
 export type Woken =
-  /** Nothing is left to do before the `wakeAt` last committed. */
+  /** Nothing is left to do until the run's `wakeAt`. */
   | 'done'
   /** A step is in flight elsewhere, or needs a binding that this worker lacks: wake it again later. */
   | 'left';

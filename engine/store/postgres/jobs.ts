@@ -80,7 +80,7 @@ export async function giveBack(database: Database, run: string, seconds: number)
   const { schema } = database.address;
   // As text, or the planner walks the index of active jobs, which it takes for empty.
   const held = `name = '${queue}' AND id = md5($1)::uuid AND state::text = 'active'`;
-  // A job outlives its need when pg-boss expires it, by deleting and inserting it, during a commit.
+  // pg-boss expires a job by deleting and inserting it. A commit in between cannot drop it, and leaves a spare one.
   await database.query(
     `WITH run AS (
        SELECT wake_at FROM ${schema}.runs

@@ -50,7 +50,7 @@ export class Journals {
     try {
       if ((await database.query(sql, values, () => (isInDoubt = true))).length > 0) return true;
       if (!isInDoubt) return false;
-      // The repeat has waited for the row lock, so the attempt whose answer was lost is over by now.
+      // The retry has waited for the row lock, so the first try, whose result never arrived, has ended by now.
       const own = `SELECT FROM ${database.address.schema}.commits WHERE run = $1 AND seq = $2 AND token = $3`;
       return (await database.query(own, [run, last, token])).length > 0;
     } catch (error) {
@@ -105,7 +105,7 @@ function keyHash(process: string, key: string): Buffer {
     .digest();
 }
 
-/** `moved` takes the run's row lock, and is empty if somebody else came first. All the rest hangs on it. */
+/** The CTE `moved` takes the run's row lock, and is empty if another commit came first. The others select from it. */
 function commitSql(address: Address, isNew: boolean, hasJob: boolean, hasSnapshot: boolean): string {
   const { schema } = address;
   const columns = 'seq, bucket, updated_at, wake_at, inbox_rank, notice_seq, open_count, open_since';

@@ -32,7 +32,7 @@ export class Leases {
     return this.#name;
   }
 
-  /** Nobody can renew while the server is away, so everybody gets a whole lease once it is back. */
+  /** No worker can renew while the server is away, so none counts as dead until it has been back for a whole lease. */
   async isAlive(worker: string): Promise<boolean> {
     const { lease, schema } = this.#database.address;
     const [found] = await this.#database.query<{ holds: boolean }>(
@@ -57,7 +57,7 @@ export class Leases {
     return elected.length > 0;
   }
 
-  /** What cannot be given up, as the server is away, runs out. */
+  /** If the server is away, the leases are left to expire. */
   async close(): Promise<void> {
     const { schema } = this.#database.address;
     const giveUp = (database: Database, sql: string): Promise<unknown> =>

@@ -15,7 +15,7 @@ export function unseal(body: Buffer): unknown {
   return JSON.parse(json.toString());
 }
 
-/** The first entry's `seq`, then the entries without theirs. An `at` stands for those after it too. */
+/** A commit as a list: the first `seq`, then the entries without `seq` and `at`. A time holds until the next one. */
 type Packed = [seq: number, ...items: (string | object)[]];
 
 export function packEntries(entries: readonly Entry[]): string {
