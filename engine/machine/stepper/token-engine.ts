@@ -35,8 +35,11 @@ const SequenceFlow = elements.SequenceFlow as unknown as new (
 
 const quiet = { debug(): void {}, error(): void {}, warn(): void {} };
 
-/** The engine builds a node, at about 100 KB with its flows, when a token first comes near. */
+/** A cache size. The engine builds a node, at about 100 KB with its flows, when a token first comes near. */
 const mostNodesBuilt = 200;
+
+/** Past this many nodes in one move, tokens rest. Changing it changes the order in which requests open. */
+const mostNodesPassed = 200;
 
 /** One process loaded into bpmn-engine, which carries a token from one place of rest to the next. */
 export class TokenEngine {
@@ -90,7 +93,7 @@ export class TokenEngine {
       if (flow) {
         taken.push(flow);
         // A second token at the same node rests there, so a move ends even in a circle of gateways.
-        if (!passesThrough(flow.target) || passed.has(flow.target) || passed.size > mostNodesBuilt) {
+        if (!passesThrough(flow.target) || passed.has(flow.target) || passed.size > mostNodesPassed) {
           arrivals.push(flow);
           continue;
         }
