@@ -7,7 +7,7 @@ const layers = `
   values api
   model/feel model model/dmn
   journal
-  machine/stepper machine
+  machine/stepper machine machine/events machine/lifecycle machine/elements machine/interpreter
   store/contract store/memory store/sqlite store/postgres store
   runtime/deployment runtime/telemetry runtime/actor runtime/offline runtime/operations runtime
   present

@@ -1,13 +1,13 @@
 import type { Consequence, Purpose } from '../api/entry.ts';
 import type { FinalStatus, RunError } from '../api/run.ts';
 import { counterName, requestId } from '../journal/request-id.ts';
-import type { Flow, Node, Process } from '../model/model.ts';
+import type { Event, Flow, Loop, Node, NodeType, Process } from '../model/model.ts';
 import { dueOf, type Schedule } from '../model/schedule.ts';
-import { catchesMessage } from '../model/traits.ts';
 import { isoTime } from '../values/iso-time.ts';
-import { merged, type JsonObject } from '../values/json.ts';
-import type { Iteration, Request, ScopeInstance, State, Token, VariableScope } from './state.ts';
-import type { Stepper } from './stepper/stepper.ts';
+import { merged, type Json, type JsonObject } from '../values/json.ts';
+import { purposeTraits } from './purposes.ts';
+import type { Holder, Iteration, Request, ScopeInstance, State, Token, VariableScope } from './state.ts';
+import { Stepper } from './stepper/stepper.ts';
 
 /** What the machine has to know of the diagrams and bindings that a run is on. */
 export interface Plan {
@@ -24,31 +24,90 @@ export interface Plan {
 /** Told of each node that a token reaches and each flow that it takes. */
 export type Observer = (process: Process, passed: Node | Flow) => void;
 
-/** Work that a move has left to do. Going through a list keeps the stack flat however long the diagram. */
+/**
+ * Work that a move has left to do. Going through a list keeps the stack flat however long the diagram.
+ * Whether a step is called at once or put on this list decides the order in which requests open, and stored
+ * journals depend on that order.
+ */
 export type AgendaItem =
   | { readonly step: 'enter' | 'activate' | 'perform' | 'depart'; readonly token: Token }
   | { readonly step: 'close'; readonly flowScope: ScopeInstance };
 
-/** The pieces of one run, and the few ways in which they can be put down and picked up. */
+/** What one type of element does. */
+export interface ElementBehaviour {
+  /** A token is at the element, and is past its join and its preconditions. */
+  begin(execution: ExecutionContext, token: Token): void;
+  /** If a token can wait at it: the task is done or the event has happened. The request is closed already. */
+  complete?(execution: ExecutionContext, request: Request, output: JsonObject | undefined): void;
+  /** For an activity: starts its work once. A loop calls this for each turn. */
+  perform?(execution: ExecutionContext, token: Token): void;
+  /** For an activity that has a scope under it: no token is left in that scope. */
+  completeBody?(execution: ExecutionContext, token: Token, body: ScopeInstance): void;
+  /** For a gateway of which `isJoin` holds: a token has come by one of its flows. */
+  join?(execution: ExecutionContext, token: Token): void;
+  /** For an event that no flow leads to: it has caught its trigger. `host` is the token at its activity. */
+  fire?(execution: ExecutionContext, event: Node, flowScope: ScopeInstance, host?: Token): void;
+}
+
+/** What one type of event does, at whichever element it is drawn. */
+export interface EventBehaviour<Definition extends Event = Event> {
+  /** Opens the request that waits for it. Left out if no request does. */
+  arm?(execution: ExecutionContext, node: Node, holder: Holder, event: Definition): void;
+  /** It has fired without interrupting: writes the payload and waits anew. Left out if `arm` does for that. */
+  rearm?(execution: ExecutionContext, request: Request, payload: JsonObject | undefined): void;
+  /** A token is at an end event that is about to write the record. */
+  beforeRecord?(execution: ExecutionContext, token: Token): void;
+  /** A token is at a throw or end event. Left out if the token only has to depart. */
+  throw?(execution: ExecutionContext, token: Token, event: Definition): void;
+}
+
+/** What one type of loop does. Each turn has a token of its own, whose parent is the token at the activity. */
+export interface LoopBehaviour<Definition extends Loop = Loop> {
+  begin(execution: ExecutionContext, token: Token, loop: Definition): void;
+  /** `output` is what the activity would have written; `result` is what a multi-instance one collects. */
+  completeTurn(
+    execution: ExecutionContext,
+    turn: Token,
+    loop: Definition,
+    output: JsonObject | undefined,
+    result: Json | undefined,
+  ): void;
+}
+
+/** Behaviours call each other through these tables, so that shared code need not import any of them. */
+export interface Behaviours {
+  readonly elements: Readonly<Record<NodeType, ElementBehaviour>>;
+  readonly events: Readonly<Record<Event['type'], EventBehaviour>>;
+  readonly loops: Readonly<Record<Loop['type'], LoopBehaviour>>;
+}
+
+/** A run's tokens and open requests. Behaviours add and remove them only through these methods. */
 export class ExecutionContext {
   readonly plan: Plan;
   readonly state: State;
+  readonly behaviours: Behaviours;
   observer: Observer | undefined;
 
   // The rest lasts for one move.
+  /** The time of the move. */
   at = 0;
   /** The time from which timers count. */
   since = 0;
   agenda: AgendaItem[] = [];
-  /** Tokens at signal throws. They wait until the other branches have come to rest, and so can hear. */
+  /** Tokens at signal throws. They wait until the other branches have come to rest, so that those can catch it. */
   signalling: Token[] = [];
   consequences: Consequence[] = [];
-  /** So many of the oldest messages are known to have nowhere to go, until something new listens. */
+  /** How many of the oldest buffered messages are known to have no receiver. A new listener resets it. */
   messagesTried = 0;
 
-  constructor(plan: Plan, state: State) {
+  constructor(plan: Plan, state: State, behaviours: Behaviours) {
     this.plan = plan;
     this.state = state;
+    this.behaviours = behaviours;
+  }
+
+  behaviourOf({ type }: Node): ElementBehaviour {
+    return this.behaviours.elements[type];
   }
 
   addToken(node: Node, flowScope: ScopeInstance, via?: Flow, parent?: Token, iteration?: Iteration): Token {
@@ -82,6 +141,7 @@ export class ExecutionContext {
       this.agenda.push({ step: 'close', flowScope });
   }
 
+  /** Interrupts a scope: takes away its tokens, its joins and the triggers of its event sub-processes. */
   clearScope(flowScope: ScopeInstance, spared?: Token): void {
     flowScope.isInterrupted = true;
     this.withdraw(flowScope.requests);
@@ -96,17 +156,13 @@ export class ExecutionContext {
     this.clearScope(flowScope);
   }
 
-  open(
-    purpose: Purpose,
-    node: Node,
-    holder: Token | ScopeInstance,
-    data?: JsonObject,
-    schedule?: Schedule,
-  ): void {
+  /** Opens a request. It sees `data`, or else the data of its scope as that is now. */
+  open(purpose: Purpose, node: Node, holder: Holder, data?: JsonObject, schedule?: Schedule): void {
     const token = 'node' in holder ? holder : undefined;
     const flowScope = token?.flowScope ?? (holder as ScopeInstance);
     const { path, counts } = flowScope.instance;
-    const name = counterName(node.id, isMainPurpose(purpose, node) ? undefined : purpose);
+    const traits = purposeTraits[purpose];
+    const name = counterName(node.id, traits.isMain(node) ? undefined : purpose);
     const occurrence = (counts.get(name) ?? 0) + 1;
     counts.set(name, occurrence);
     const due = schedule && dueOf(schedule);
@@ -137,15 +193,16 @@ export class ExecutionContext {
     const { requests, timed, listening, watching } = this.state;
     requests.set(request.id, request);
     if (due !== undefined) timed.add(request);
-    if (isListener(request)) {
+    if (traits.listens?.(node)) {
       listening.add(request);
       this.messagesTried = 0;
     }
-    if (isWatcher(request)) watching.add(request);
+    if (traits.watchesData) watching.add(request);
     const opened = { type: 'opened', request: request.id, kind: purpose } as const;
     this.consequences.push(due === undefined ? opened : { ...opened, due: isoTime(due) });
   }
 
+  /** For a request that was resolved. Unlike `withdraw`, it adds no consequence to the journal. */
   close(request: Request): void {
     const held = (request.token ?? request.flowScope).requests;
     if (held.at(-1) === request) held.pop();
@@ -197,31 +254,4 @@ function firstIdOf(node: Node): string {
   let id = firstIds.get(node);
   if (id === undefined) firstIds.set(node, (id = requestId('', node.id, 1)));
   return id;
-}
-
-/** A node's other requests are counted apart, so that adding a loop or a check to it renumbers nothing. */
-function isMainPurpose(purpose: Purpose, { type }: Node): boolean {
-  switch (purpose) {
-    case 'choice':
-      return type === 'exclusive' || type === 'inclusive';
-    case 'task':
-      return type !== 'end';
-    case 'call':
-    case 'record':
-    case 'timer':
-    case 'message':
-    case 'signal':
-    case 'condition':
-      return true;
-    default:
-      return false;
-  }
-}
-
-function isListener({ purpose, node }: Request): boolean {
-  return purpose === 'message' || purpose === 'signal' || (purpose === 'task' && catchesMessage(node));
-}
-
-function isWatcher({ purpose }: Request): boolean {
-  return purpose === 'condition' || purpose === 'rearm';
 }

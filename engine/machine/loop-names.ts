@@ -1,14 +1,16 @@
 import { merged, noData, type JsonObject } from '../values/json.ts';
+import { purposeTraits } from './purposes.ts';
 import type { Iteration, Request, ScopeInstance } from './state.ts';
 
 /** The data, with the names that loops add for expressions, decisions and callees. */
 export function visibleTo(request: Request, data: JsonObject = request.data): JsonObject {
   const { purpose, token, flowScope } = request;
-  if (purpose === 'enough' || !(flowScope.iteration || token?.iteration || purpose === 'repeat')) return data;
+  const { loopNames } = purposeTraits[purpose];
+  if (loopNames === 'included' || !(flowScope.iteration || token?.iteration || loopNames)) return data;
   return merged(data, {
     ...namesAround(flowScope, data),
     ...(token?.iteration && namesOf(token.iteration)),
-    ...(purpose === 'repeat' && { loopCounter: token!.loop!.finished }),
+    ...(loopNames === 'counter' && { loopCounter: token!.loop!.finished }),
   });
 }
 
@@ -16,7 +18,7 @@ export function namesOf({ index, item, itemName }: Iteration): JsonObject {
   return { index, loopCounter: index + 1, ...(item !== undefined && { item, [itemName ?? 'item']: item }) };
 }
 
-/** Those of every multi-instance sub-process around a region, but for any that its steps have written anew. */
+/** The names from every multi-instance sub-process around a scope, except those that its steps have overwritten. */
 export function namesAround({ iteration, owner, variables }: ScopeInstance, data: JsonObject): JsonObject {
   if (iteration === undefined) return noData;
   const names = {

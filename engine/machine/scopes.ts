@@ -2,7 +2,7 @@ import type { Caller } from '../api/run.ts';
 import type { Node, Process, Scope } from '../model/model.ts';
 import { entriesOf } from '../model/traits.ts';
 import { noData, type JsonObject } from '../values/json.ts';
-import type { ExecutionContext } from './execution-context.ts';
+import { ExecutionContext } from './execution-context.ts';
 import type { Instance, ScopeInstance, Token, VariableScope } from './state.ts';
 import { arm } from './triggers.ts';
 
@@ -46,6 +46,7 @@ function callerAt({ node, flowScope }: Token): Caller {
   });
 }
 
+/** Each instance of a multi-instance sub-process writes to variables of its own; any other shares its parent's. */
 export function startSubProcess(execution: ExecutionContext, owner: Token): void {
   const { variables, instance } = owner.flowScope;
   const ownVariables =
@@ -77,10 +78,24 @@ function addScope(
   return flowScope;
 }
 
+/** Arms the scope's event sub-processes, and puts down its first tokens. */
 function populate(execution: ExecutionContext, flowScope: ScopeInstance, start: Node | undefined): void {
   for (const { body } of flowScope.scope.eventSubProcesses) arm(execution, body!.starts[0]!, flowScope);
   for (const node of entriesOf(flowScope.scope, start)) {
     execution.agenda.push({ step: 'enter', token: execution.addToken(node, flowScope) });
   }
   if (flowScope.tokens.size === 0) execution.agenda.push({ step: 'close', flowScope });
+}
+
+/** A scope with no token left is complete. */
+export function closeScope(execution: ExecutionContext, flowScope: ScopeInstance): void {
+  if (flowScope.isGone || flowScope.tokens.size > 0) return;
+  execution.removeScope(flowScope);
+  const { owner } = flowScope;
+  if (owner === undefined) {
+    execution.state.roots.delete(flowScope);
+    return;
+  }
+  owner.body = undefined;
+  execution.behaviourOf(owner.node).completeBody!(execution, owner, flowScope);
 }

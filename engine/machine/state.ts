@@ -32,6 +32,7 @@ export interface State {
   outcome: { readonly status: FinalStatus; readonly error: RunError | undefined } | undefined;
 }
 
+/** A process that is running. */
 export interface Instance {
   readonly process: Process;
   /** What the ids of its requests begin with. */
@@ -83,10 +84,13 @@ export interface Token {
   loop: LoopState | undefined;
   /** At a compensation throw: the activities still to run, last first. */
   compensating: CompensationHandler[] | undefined;
-  /** It ends where it is: it compensates for a throw that did not wait. */
+  /** It runs the compensation for a throw that did not wait, and follows no flow afterwards. */
   isDetached: boolean;
   isGone: boolean;
 }
+
+/** What an open request belongs to: a token, or a scope for the trigger of an event sub-process. */
+export type Holder = Token | ScopeInstance;
 
 export interface Iteration {
   readonly index: number;
@@ -116,7 +120,7 @@ export interface CompensationSubscription {
   readonly handlers: readonly CompensationHandler[];
 }
 
-/** It runs in the region of the activity that it undoes, though that may be over, for its data and its item. */
+/** It runs in the scope of the activity that it compensates, even if that has ended, to have its data and item. */
 export interface CompensationHandler {
   readonly handler: Node;
   readonly flowScope: ScopeInstance;
@@ -152,7 +156,7 @@ export interface Request {
   attempts: number;
   /** Attempts that threw since the last `retry`. */
   failures: number;
-  /** Who has an attempt in flight. */
+  /** The worker that is making an attempt. */
   worker: string | undefined;
   retryAt: number | undefined;
   incident: RunError | undefined;
@@ -183,6 +187,10 @@ export function emptyState(id: string, key: string | undefined, at: number): Sta
 
 export function recordOf({ record, variables }: Instance): Json {
   return record === undefined ? variables.data : record;
+}
+
+export function holderOf({ token, flowScope }: Request): Holder {
+  return token ?? flowScope;
 }
 
 export function iterationOf({ token, flowScope }: Request): Iteration | undefined {

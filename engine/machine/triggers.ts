@@ -1,68 +1,60 @@
 import type { Node } from '../model/model.ts';
-import { scheduleOf } from '../model/schedule.ts';
 import type { JsonObject } from '../values/json.ts';
-import type { ExecutionContext } from './execution-context.ts';
-import type { Request, ScopeInstance, Token } from './state.ts';
+import { ExecutionContext } from './execution-context.ts';
+import { holderOf, type Holder, type Request } from './state.ts';
 
-/** Opens the request for which an event waits. Errors and escalations need none: they are looked for. */
-export function arm(execution: ExecutionContext, node: Node, holder: Token | ScopeInstance): void {
+/** Opens the request with which a node waits for its event. False if it has no event that waits like that. */
+export function arm(execution: ExecutionContext, node: Node, holder: Holder): boolean {
   const { event } = node;
-  switch (event?.type) {
-    case 'message': {
-      const isTask =
-        node.type === 'task' && (event.id === undefined || execution.plan.isBound(node, 'handler'));
-      return execution.open(isTask ? 'task' : 'message', node, holder);
-    }
-    case 'signal':
-      return execution.open('signal', node, holder);
-    case 'conditional':
-      return execution.open('condition', node, holder);
-    case 'timer':
-      if (event.time?.isFeel) return execution.open('schedule', node, holder);
-      return armTimer(execution, node, holder, event.time?.text);
-    default:
-      return;
-  }
+  const behaviour = event && execution.behaviours.events[event.type];
+  if (!behaviour?.arm) return false;
+  behaviour.arm(execution, node, holder, event!);
+  return true;
 }
 
-export function armTimer(
-  execution: ExecutionContext,
-  node: Node,
-  holder: Token | ScopeInstance,
-  time: string | undefined,
-): void {
-  const form = node.event?.type === 'timer' ? node.event.form : 'date';
-  execution.open(
-    'timer',
-    node,
-    holder,
-    undefined,
-    time === undefined ? undefined : scheduleOf(form, time, execution.since),
-  );
-}
-
-/** Writes what came with a ruling on a condition, and waits until there is something new to rule on. */
-export function awaitChange(
+/** What a request (already closed) waited for has come: its task is done, or its event has happened. */
+export function complete(
   execution: ExecutionContext,
   request: Request,
   output: JsonObject | undefined,
-  isTrue: boolean,
 ): void {
-  const { variables } = request.flowScope;
-  // The judge's own output is not news, but whatever was written while it thought is.
-  const seen = variables.data === request.data ? undefined : request.data;
-  execution.write(variables, output);
-  watch(execution, 'rearm', request, isTrue, seen);
+  const { node, token } = request;
+  // A request at an event-based gateway names the event behind it, but is the gateway's to handle.
+  const waiting = token && node.type !== 'boundary' ? token.node : node;
+  execution.behaviourOf(waiting).complete!(execution, request, output);
 }
 
-export function watch(
+/** Completes a request with a message or signal that was thrown within the run. */
+export function catchFrom(
   execution: ExecutionContext,
-  purpose: 'condition' | 'rearm',
-  { node, token, flowScope }: Request,
-  wasTrue: boolean,
-  data?: JsonObject,
+  from: Node,
+  request: Request,
+  payload: JsonObject | undefined,
 ): void {
-  const holder = token ?? flowScope;
-  execution.open(purpose, node, holder, data);
-  holder.requests.at(-1)!.wasTrue = wasTrue;
+  execution.close(request);
+  execution.consequences.push({ type: 'caught', request: request.id, from: from.id });
+  complete(execution, request, payload);
+}
+
+/** `complete` for a boundary event or the start of an event sub-process. Unless it interrupts, it waits again. */
+export function rearmAndFire(
+  execution: ExecutionContext,
+  request: Request,
+  payload: JsonObject | undefined,
+): void {
+  const { node, flowScope, token } = request;
+  const event = execution.behaviours.events[node.event!.type];
+  if (node.interrupting) execution.write(flowScope.variables, payload);
+  else if (event.rearm) event.rearm(execution, request, payload);
+  else writeAndArm(execution, request, payload);
+  execution.behaviourOf(node).fire!(execution, node, flowScope, token);
+}
+
+export function writeAndArm(
+  execution: ExecutionContext,
+  request: Request,
+  payload: JsonObject | undefined,
+): void {
+  execution.write(request.flowScope.variables, payload);
+  arm(execution, request.node, holderOf(request));
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Resolution } from '../../api/entry.ts';
-import { checksAt } from '../../machine/flow.ts';
+import { checksAt } from '../../machine/lifecycle/flow.ts';
 import { visibleTo } from '../../machine/loop-names.ts';
 import type { Request } from '../../machine/state.ts';
 import { flowsInQuestion } from '../../model/branches.ts';

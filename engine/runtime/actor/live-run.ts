@@ -3,7 +3,7 @@ import type { Run } from '../../api/run.ts';
 import { firstFormat, journalFormat } from '../../journal/formats.ts';
 import { historyOf, migratedHeader } from '../../journal/migrations.ts';
 import type { Observer } from '../../machine/execution-context.ts';
-import { Machine } from '../../machine/machine.ts';
+import { Machine } from '../../machine/interpreter/machine.ts';
 import { freezeState, thawState } from '../../machine/snapshot.ts';
 import { emptyState, type Request, type State } from '../../machine/state.ts';
 import type { Commit, RunRow, Snapshot } from '../../store/contract/journals.ts';

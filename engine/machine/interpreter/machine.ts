@@ -1,23 +1,26 @@
-import type { Consequence, Move, Resolved, Started } from '../api/entry.ts';
-import type { RunError } from '../api/run.ts';
-import { placeOf } from '../model/faults.ts';
-import { ParleyError } from '../values/errors.ts';
-import { listOf, show } from '../values/wording.ts';
-import { closeScope, perform } from './activities.ts';
-import { broadcastSignal, deliverMessage } from './delivery.ts';
-import { ExecutionContext, type AgendaItem, type Observer, type Plan } from './execution-context.ts';
-import { activate, depart, enter } from './flow.ts';
-import { fireInclusiveJoin } from './joins.ts';
-import { resolve } from './resolution.ts';
-import { startInstance } from './scopes.ts';
-import type { Request, State, Token } from './state.ts';
+import type { Consequence, Move, Resolved, Started } from '../../api/entry.ts';
+import type { RunError } from '../../api/run.ts';
+import { placeOf } from '../../model/faults.ts';
+import { ParleyError } from '../../values/errors.ts';
+import { listOf, show } from '../../values/wording.ts';
+import { fireInclusiveJoin } from '../elements/inclusive-gateway.ts';
+import { deliverMessage } from '../events/message.ts';
+import { broadcastSignal } from '../events/signal.ts';
+import { ExecutionContext, type AgendaItem, type Observer, type Plan } from '../execution-context.ts';
+import { perform } from '../lifecycle/activity.ts';
+import { activate, depart, enter } from '../lifecycle/flow.ts';
+import { purposeTraits } from '../purposes.ts';
+import { closeScope, startInstance } from '../scopes.ts';
+import type { Request, State, Token } from '../state.ts';
+import { behaviours } from './behaviours.ts';
+import { resolve } from './resolutions.ts';
 
 /** After this many nodes in one move, tokens stop at `resume` requests, so that every move ends. */
 const mostNodesPerMove = 10_000;
 
 /**
- * The rules of BPMN, as a function from a state and a move to the next state. It reads no clock, calls no
- * handler and evaluates no text, so the same moves always lead to the same open requests.
+ * Applies moves to a run's state by the rules of BPMN. It reads no clock, calls no handler and evaluates no
+ * text, so the same moves always lead to the same open requests.
  */
 export class Machine {
   readonly state: State;
@@ -27,7 +30,7 @@ export class Machine {
 
   constructor(plan: Plan, state: State, observer?: Observer) {
     this.state = state;
-    this.#execution = new ExecutionContext(plan, state);
+    this.#execution = new ExecutionContext(plan, state, behaviours);
     this.#execution.observer = observer;
   }
 
@@ -49,7 +52,11 @@ export class Machine {
       case 'stopped':
         execution.finish(move.status, move.status === 'stuck' ? this.#whyStuck() : undefined);
         break;
-      default:
+      case 'attempted':
+      case 'asked':
+      case 'faulted':
+      case 'released':
+      case 'retried':
         this.#annotate(this.#request(move.request), move);
     }
     this.#settle();
@@ -77,12 +84,18 @@ export class Machine {
       this.#execution.since = Math.max(request.due ?? 0, request.since);
       this.steps++;
     }
-    if (move.resolver === 'engine' && request.attempts === 0 && request.purpose !== 'condition') {
+    // The engine's own work takes no time, so it does not delay the timers that follow it.
+    if (
+      move.resolver === 'engine' &&
+      request.attempts === 0 &&
+      !purposeTraits[request.purpose].restartsTime
+    ) {
       this.#execution.since = request.since;
     }
     resolve(this.#execution, request, move);
   }
 
+  /** For the moves that leave their request open. */
   #annotate(
     request: Request,
     move: Move & { type: 'attempted' | 'asked' | 'faulted' | 'released' | 'retried' },
@@ -113,6 +126,10 @@ export class Machine {
     else this.state.timed.add(request);
   }
 
+  /**
+   * Works off the agenda, which grows meanwhile, until every token is at rest. Only then can an inclusive join
+   * fire, a signal be broadcast or a message be delivered: one of them, in that order, and then all over again.
+   */
   #settle(): void {
     const execution = this.#execution;
     const { state } = this;

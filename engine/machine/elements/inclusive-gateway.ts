@@ -1,39 +1,27 @@
-import type { Flow, Node } from '../model/model.ts';
-import type { ExecutionContext } from './execution-context.ts';
-import type { Join, Token } from './state.ts';
+import type { Flow, Node } from '../../model/model.ts';
+import { ExecutionContext, type ElementBehaviour } from '../execution-context.ts';
+import { depart } from '../lifecycle/flow.ts';
+import { arriveAtJoin, fireJoin } from '../lifecycle/join.ts';
+import type { Join, Token } from '../state.ts';
 
-export function arriveAtJoin(execution: ExecutionContext, token: Token): void {
-  const { node, flowScope, via } = token;
-  const joins = (flowScope.joins ??= new Map<Node, Join>());
-  let join = joins.get(node);
-  if (join === undefined) joins.set(node, (join = { node, flowScope, held: new Map() }));
-  const queue = join.held.get(via);
-  if (queue) queue.push(token);
-  else join.held.set(via, [token]);
-  if (join.held.size === node.incoming.length) fire(execution, join);
-  else if (node.type === 'inclusive') execution.state.undecided.add(join);
-}
+/** It waits for the tokens that can still come. If there are flows to choose among, `depart` opens the `choice`. */
+export const inclusiveGateway: ElementBehaviour = {
+  join(execution, token) {
+    const waiting = arriveAtJoin(execution, token);
+    if (waiting) execution.state.undecided.add(waiting);
+  },
+
+  begin: depart,
+};
 
 /** Fires one inclusive join that has nothing left to wait for. Call it when all tokens are at rest. */
 export function fireInclusiveJoin(execution: ExecutionContext): boolean {
   for (const join of execution.state.undecided) {
     if (awaitsToken(join)) continue;
-    fire(execution, join);
+    fireJoin(execution, join);
     return true;
   }
   return false;
-}
-
-/** One token from each flow that has any becomes one token; the surplus stays. */
-function fire(execution: ExecutionContext, join: Join): void {
-  execution.agenda.push({ step: 'activate', token: execution.addToken(join.node, join.flowScope) });
-  for (const [flow, queue] of join.held) {
-    execution.removeToken(queue.shift()!);
-    if (queue.length === 0) join.held.delete(flow);
-  }
-  if (join.held.size > 0) return;
-  join.flowScope.joins!.delete(join.node);
-  execution.state.undecided.delete(join);
 }
 
 /** BPMN 2.0.2, 13.4.3: it waits while some token can reach an empty incoming flow but no filled one. */
@@ -45,6 +33,7 @@ function awaitsToken({ node, flowScope, held }: Join): boolean {
   return false;
 }
 
+/** The incoming flows of the join that this token can still reach. */
 function inflowsAhead(join: Node, { node, via, requests, isDetached }: Token): readonly Flow[] {
   if (isDetached) return [];
   if (node === join && via) return [via];
@@ -63,6 +52,7 @@ function reachableInflows(join: Node, from: Node): readonly Flow[] {
   return flows;
 }
 
+/** Breadth first, and never through the join. A set's iterator also visits what is added on the way. */
 function search(join: Node, from: Node, boundaries: readonly Node[]): Flow[] {
   const found = new Set<Flow>();
   const reached = new Set(boundaries);

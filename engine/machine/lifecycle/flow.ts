@@ -1,17 +1,18 @@
-import type { Flow, Node } from '../model/model.ts';
-import { choosesFlows, isJoin, sendsMessage, writesRecord } from '../model/traits.ts';
-import { perform, post, recordThenThrow } from './activities.ts';
-import { compensateNext, subscribeToCompensation } from './compensation.ts';
-import type { ExecutionContext } from './execution-context.ts';
-import { arriveAtJoin } from './joins.ts';
-import { startLoop } from './loops.ts';
-import type { Token } from './state.ts';
-import { arm } from './triggers.ts';
+import type { Resolved } from '../../api/entry.ts';
+import { flowsInQuestion } from '../../model/branches.ts';
+import type { Flow, Node } from '../../model/model.ts';
+import { choosesFlows, isJoin } from '../../model/traits.ts';
+import { compensateNext, subscribeToCompensation } from '../events/compensation.ts';
+import { ExecutionContext } from '../execution-context.ts';
+import type { Request, Token } from '../state.ts';
+
+// The steps of a token at any node, in order: enter, activate, begin, depart, leave.
 
 /** A token has reached its node. */
 export function enter(execution: ExecutionContext, token: Token): void {
-  execution.observer?.(token.node.process, token.node);
-  if (isJoin(token.node)) arriveAtJoin(execution, token);
+  const { node } = token;
+  execution.observer?.(node.process, node);
+  if (isJoin(node)) execution.behaviourOf(node).join!(execution, token);
   else activate(execution, token);
 }
 
@@ -26,44 +27,21 @@ export function checksAt({ node, via, parent }: Token): Node['preconditions'] {
   return all.length === 0 ? all : all.filter(({ kind }) => kind === 'checkable');
 }
 
+/** The token is past the join, if its node is one. */
 export function activate(execution: ExecutionContext, token: Token): void {
   if (checksAt(token).length > 0) execution.open('check', token.node, token);
   else begin(execution, token);
 }
 
+/** The node's preconditions hold. */
 export function begin(execution: ExecutionContext, token: Token): void {
-  const { node } = token;
-  switch (node.type) {
-    case 'task':
-    case 'call':
-    case 'subProcess':
-      if (node.loop) startLoop(execution, token, node.loop);
-      else perform(execution, token);
-      for (const boundary of node.boundaries) arm(execution, boundary, token);
-      return;
-    case 'eventBasedGateway':
-      for (const { target } of node.outgoing) arm(execution, target, token);
-      return;
-    case 'throw':
-    case 'end':
-      if (needsSender(execution, node)) return execution.open('task', node, token);
-      if (node.recipients.length > 0) post(execution, token, undefined);
-      return recordThenThrow(execution, token);
-    default:
-      if (node.type === 'catch' && node.event && node.event.type !== 'link') arm(execution, node, token);
-      else depart(execution, token);
-  }
-}
-
-/** A message to somebody outside the diagram is work like any other. An end's own handler can send it. */
-function needsSender(execution: ExecutionContext, node: Node): boolean {
-  if (!sendsMessage(node)) return false;
-  return execution.plan.isBound(node, 'handler') ? !writesRecord(node) : node.recipients.length === 0;
+  execution.behaviourOf(token.node).begin(execution, token);
 }
 
 /** The token is done at its node. */
 export function depart(execution: ExecutionContext, token: Token): void {
   const { node, parent } = token;
+  // Only a compensation handler departs with a parent: a turn of a loop ends in its `completeTurn`.
   if (parent) {
     execution.removeToken(token);
     return compensateNext(execution, parent);
@@ -74,8 +52,22 @@ export function depart(execution: ExecutionContext, token: Token): void {
   else leave(execution, token, undefined);
 }
 
+/** The flows have been chosen. Those that were not in question are taken too. */
+export function resolveChoice(
+  execution: ExecutionContext,
+  { node, token }: Request,
+  { choice }: Resolved,
+): void {
+  const inQuestion = flowsInQuestion(node);
+  leave(
+    execution,
+    token!,
+    node.outgoing.filter((flow) => choice!.includes(flow.id) || !inQuestion.includes(flow)),
+  );
+}
+
 /** Along these flows, or else all of them. */
-export function leave(execution: ExecutionContext, token: Token, flows: readonly Flow[] | undefined): void {
+function leave(execution: ExecutionContext, token: Token, flows: readonly Flow[] | undefined): void {
   const { node, flowScope } = token;
   if (node.outgoing.length > 0) {
     const { arrivals, taken } = execution.plan.stepper(node.process).move(node, flows);
@@ -87,4 +79,10 @@ export function leave(execution: ExecutionContext, token: Token, flows: readonly
     }
   }
   execution.removeToken(token);
+}
+
+/** A token that was put straight at an event which has fired goes on from there. */
+export function departFromEvent(execution: ExecutionContext, token: Token): void {
+  execution.observer?.(token.node.process, token.node);
+  execution.agenda.push({ step: 'depart', token });
 }

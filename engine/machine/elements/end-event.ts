@@ -1,0 +1,23 @@
+import type { Resolved } from '../../api/entry.ts';
+import { writesRecord } from '../../model/traits.ts';
+import { ExecutionContext, type ElementBehaviour } from '../execution-context.ts';
+import { sendingThen, throwEvent } from '../lifecycle/throwing.ts';
+import type { Request } from '../state.ts';
+
+/** It sends its message, writes the record if it ends the process itself, and then throws its event. */
+export const endEvent: ElementBehaviour = sendingThen((execution, token) => {
+  const { node } = token;
+  if (!writesRecord(node)) return throwEvent(execution, token);
+  if (node.event) execution.behaviours.events[node.event.type].beforeRecord?.(execution, token);
+  execution.open('record', node, token);
+});
+
+export function resolveRecord(
+  execution: ExecutionContext,
+  { node, flowScope, token }: Request,
+  { output }: Resolved,
+): void {
+  flowScope.instance.end = node.id;
+  flowScope.instance.record = output;
+  throwEvent(execution, token!);
+}

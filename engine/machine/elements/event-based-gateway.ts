@@ -1,0 +1,22 @@
+import type { ElementBehaviour } from '../execution-context.ts';
+import { departFromEvent } from '../lifecycle/flow.ts';
+import { arm } from '../triggers.ts';
+
+/** The token stays at the gateway, and waits for all the events behind it. The first to happen takes it. */
+export const eventBasedGateway: ElementBehaviour = {
+  begin(execution, token) {
+    for (const { target } of token.node.outgoing) arm(execution, target, token);
+  },
+
+  complete(execution, { node, flowScope, token }, payload) {
+    const gateway = token!.node;
+    execution.write(flowScope.variables, payload);
+    const flow = gateway.outgoing.find(({ target }) => target === node)!;
+    const [arrival] = execution.plan.stepper(node.process).move(gateway, [flow]).arrivals;
+    execution.observer?.(node.process, flow);
+    const next = execution.addToken(arrival!.target, flowScope, arrival);
+    // This withdraws the requests of the other events.
+    execution.removeToken(token!);
+    departFromEvent(execution, next);
+  },
+};

@@ -1,0 +1,6 @@
+import type { ElementBehaviour } from '../execution-context.ts';
+import { depart } from '../lifecycle/flow.ts';
+import { arriveAtJoin } from '../lifecycle/join.ts';
+
+/** It waits for a token on every incoming flow, and sends one along every outgoing flow. */
+export const parallelGateway: ElementBehaviour = { join: arriveAtJoin, begin: depart };

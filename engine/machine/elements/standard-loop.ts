@@ -1,0 +1,26 @@
+import type { Resolved } from '../../api/entry.ts';
+import type { Loop } from '../../model/model.ts';
+import { ExecutionContext, type LoopBehaviour } from '../execution-context.ts';
+import { beginLoop, endLoop, endTurn, startTurn } from '../lifecycle/turns.ts';
+import type { Request } from '../state.ts';
+
+/** One turn at a time, each writing its output, for as long as the `repeat` request is answered `yes`. */
+export const standardLoop: LoopBehaviour<Loop & { type: 'standard' }> = {
+  begin(execution, token, { testBefore }) {
+    beginLoop(token);
+    if (testBefore) execution.open('repeat', token.node, token);
+    else startTurn(execution, token);
+  },
+
+  completeTurn(execution, turn, { maximum = Infinity }, output) {
+    const token = endTurn(execution, turn);
+    execution.write(token.flowScope.variables, output);
+    if (token.loop!.finished >= maximum) endLoop(execution, token);
+    else execution.open('repeat', token.node, token);
+  },
+};
+
+export function resolveRepeat(execution: ExecutionContext, { token }: Request, { choice }: Resolved): void {
+  if (choice?.[0] === 'yes') startTurn(execution, token!);
+  else endLoop(execution, token!);
+}

@@ -1,0 +1,59 @@
+import type { Resolved } from '../../api/entry.ts';
+import type { JsonObject } from '../../values/json.ts';
+import { ExecutionContext, type EventBehaviour } from '../execution-context.ts';
+import { holderOf, type Request } from '../state.ts';
+import { complete, writeAndArm } from '../triggers.ts';
+
+/**
+ * It fires when its condition turns true, not for as long as that is true. So two requests take turns:
+ * `condition` asks whether it holds, and `rearm` waits until it is worth asking again, which is when FEEL has
+ * turned false, or when a judge has new data to look at.
+ */
+export const conditionalEvent: EventBehaviour = {
+  arm: (execution, node, holder) => execution.open('condition', node, holder),
+
+  rearm(execution, request, payload) {
+    const { node } = request;
+    const isFeel = node.event?.type === 'conditional' && node.event.condition?.isFeel;
+    if (isFeel || execution.plan.isBound(node, 'judge')) awaitChange(execution, request, payload, true);
+    else writeAndArm(execution, request, payload);
+  },
+};
+
+/** Without a choice, the event has simply happened. A second `yes` in a row does not fire it again. */
+export function resolveCondition(execution: ExecutionContext, request: Request, move: Resolved): void {
+  const output = move.output as JsonObject | undefined;
+  const isYes = move.choice?.[0] === 'yes';
+  if (move.choice && (!isYes || request.wasTrue)) awaitChange(execution, request, output, isYes);
+  else complete(execution, request, output);
+}
+
+export function resolveRearm(execution: ExecutionContext, request: Request): void {
+  watch(execution, 'condition', request, request.wasTrue);
+}
+
+/** Writes what came with a ruling on a condition, and waits until there is something new to rule on. */
+function awaitChange(
+  execution: ExecutionContext,
+  request: Request,
+  output: JsonObject | undefined,
+  isTrue: boolean,
+): void {
+  const { variables } = request.flowScope;
+  // The judge's own output does not count as a change, but what others wrote while it was deciding does.
+  const seen = variables.data === request.data ? undefined : request.data;
+  execution.write(variables, output);
+  watch(execution, 'rearm', request, isTrue, seen);
+}
+
+function watch(
+  execution: ExecutionContext,
+  purpose: 'condition' | 'rearm',
+  request: Request,
+  wasTrue: boolean,
+  data?: JsonObject,
+): void {
+  const holder = holderOf(request);
+  execution.open(purpose, request.node, holder, data);
+  holder.requests.at(-1)!.wasTrue = wasTrue;
+}

@@ -1,0 +1,87 @@
+import { pathOfPool } from '../../journal/request-id.ts';
+import type { Event, Node } from '../../model/model.ts';
+import { entriesOf, sendsMessage, usualStart, writesRecord } from '../../model/traits.ts';
+import { merged, type JsonObject } from '../../values/json.ts';
+import { ExecutionContext, type EventBehaviour } from '../execution-context.ts';
+import { startInstance } from '../scopes.ts';
+import type { BufferedMessage, Request, Token } from '../state.ts';
+import { catchFrom } from '../triggers.ts';
+
+/** There is no `throw`: a message flow can leave any activity or event, so each of them calls `post`. */
+export const messageEvent: EventBehaviour<Event & { type: 'message' | 'signal' }> = {
+  /** A receive task that names no message, or that has a handler, is done like any other task. */
+  arm(execution, node, holder, { id }) {
+    const isTask = node.type === 'task' && (id === undefined || execution.plan.isBound(node, 'handler'));
+    execution.open(isTask ? 'task' : 'message', node, holder);
+  },
+};
+
+/**
+ * Whether a throw or end event opens a task to send its message: if it has a handler, or if nothing in the
+ * diagram receives it. The handler of an end that writes the record is called for that instead.
+ */
+export function needsSender(execution: ExecutionContext, node: Node): boolean {
+  if (!sendsMessage(node)) return false;
+  return execution.plan.isBound(node, 'handler') ? !writesRecord(node) : node.recipients.length === 0;
+}
+
+/** Buffers the node's message, once for each pool that it is drawn to. `deliverMessage` takes it from there. */
+export function post(
+  execution: ExecutionContext,
+  { node, flowScope }: Token,
+  payload: JsonObject | undefined,
+): void {
+  const data = merged(flowScope.variables.data, payload ?? {});
+  for (const process of new Set(node.recipients.map((recipient) => recipient.process))) {
+    const to = node.recipients.filter((recipient) => recipient.process === process);
+    execution.state.bufferedMessages.push({ from: node, to, payload, data });
+  }
+}
+
+/** Delivers the oldest message that has somewhere to go. The others wait until they do. */
+export function deliverMessage(execution: ExecutionContext): boolean {
+  const { bufferedMessages, listening } = execution.state;
+  for (; execution.messagesTried < bufferedMessages.length; execution.messagesTried++) {
+    const index = execution.messagesTried;
+    const message = bufferedMessages[index]!;
+    const request = oldestFor(message, listening);
+    const start = message.to.find((node) => node.process.scope.starts.includes(node));
+    if (request) catchFrom(execution, message.from, request, message.payload);
+    else if (start) startPool(execution, message, start);
+    else if (isDormant(execution, message)) {
+      // The message stays in the buffer until the new pool comes to wait for it.
+      startPool(execution, message, undefined);
+      return true;
+    } else continue;
+    bufferedMessages.splice(index, 1);
+    return true;
+  }
+  return false;
+}
+
+/** A receive task whose handler has begun is left to that handler. */
+function oldestFor({ to }: BufferedMessage, listening: ReadonlySet<Request>): Request | undefined {
+  for (const request of listening) if (request.attempts === 0 && to.includes(request.node)) return request;
+  return undefined;
+}
+
+/** Whether the message is the first for a pool that nothing else would start. */
+function isDormant({ state, plan }: ExecutionContext, { to }: BufferedMessage): boolean {
+  const { process } = to[0]!;
+  const { scope } = process;
+  const canStart =
+    scope.starts.length === 0 ? entriesOf(scope).length > 0 : usualStart(scope) && !usualStart(scope)!.event;
+  return canStart === true && !state.pools.has(process) && !plan.isCalled(process);
+}
+
+function startPool(
+  execution: ExecutionContext,
+  { to, data }: BufferedMessage,
+  start: Node | undefined,
+): void {
+  const { process } = to[0]!;
+  startInstance(execution, process, data, {
+    path: pathOfPool(process.id, (execution.state.pools.get(process) ?? 0) + 1),
+    start,
+  });
+}

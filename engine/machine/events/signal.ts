@@ -1,0 +1,30 @@
+import type { Node } from '../../model/model.ts';
+import { foldName } from '../../values/wording.ts';
+import { ExecutionContext, type EventBehaviour } from '../execution-context.ts';
+import { catchFrom } from '../triggers.ts';
+
+export const signalEvent: EventBehaviour = {
+  arm: (execution, node, holder) => execution.open('signal', node, holder),
+
+  /** The token departs in `broadcastSignal`, once all other tokens are at rest. */
+  throw(execution, token) {
+    execution.signalling.push(token);
+  },
+};
+
+/** Sends the next signal that is ready to everything in the run that waits for it. */
+export function broadcastSignal(execution: ExecutionContext): boolean {
+  const token = execution.signalling.shift();
+  if (token === undefined) return false;
+  if (token.isGone) return true;
+  const signal = signalOf(token.node);
+  const listeners = [...execution.state.listening].filter(({ node }) => signalOf(node) === signal);
+  for (const request of listeners) if (request.isOpen) catchFrom(execution, token.node, request, undefined);
+  execution.agenda.push({ step: 'depart', token });
+  return true;
+}
+
+/** Signals are matched by name, since ids differ between files. An event with no signal goes by its own name. */
+function signalOf({ event, name }: Node): string | undefined {
+  return event?.type === 'signal' ? foldName(event.name ?? event.id ?? name) : undefined;
+}

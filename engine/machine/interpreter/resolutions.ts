@@ -1,0 +1,65 @@
+import type { Purpose, Resolved } from '../../api/entry.ts';
+import { isoTime } from '../../values/iso-time.ts';
+import { merged, type JsonObject } from '../../values/json.ts';
+import { resolveCall } from '../elements/call-activity.ts';
+import { resolveRecord } from '../elements/end-event.ts';
+import { resolveEnough, resolveItems } from '../elements/multi-instance.ts';
+import { resolveRepeat } from '../elements/standard-loop.ts';
+import { resolveCondition, resolveRearm } from '../events/conditional.ts';
+import { throwError } from '../events/error.ts';
+import { resolveSchedule } from '../events/timer.ts';
+import { ExecutionContext } from '../execution-context.ts';
+import { begin, enter, resolveChoice } from '../lifecycle/flow.ts';
+import type { Request } from '../state.ts';
+import { complete } from '../triggers.ts';
+
+type Continuation = (execution: ExecutionContext, request: Request, move: Resolved) => void;
+
+const eventHappened: Continuation = (execution, request, { output }) =>
+  complete(execution, request, output as JsonObject | undefined);
+
+/** What follows when a request of each purpose is resolved. */
+const continuations: Readonly<Record<Purpose, Continuation>> = {
+  task: (execution, request, move) => complete(execution, request, outputOf(request, move, execution.since)),
+  choice: afterOutput(resolveChoice),
+  call: resolveCall,
+  record: resolveRecord,
+  timer: eventHappened,
+  message: eventHappened,
+  signal: eventHappened,
+  condition: resolveCondition,
+  rearm: resolveRearm,
+  schedule: resolveSchedule,
+  items: resolveItems,
+  repeat: afterOutput(resolveRepeat),
+  enough: afterOutput(resolveEnough),
+  check: (execution, { token }) => begin(execution, token!),
+  resume: (execution, { token }) => enter(execution, token!),
+};
+
+/** Carries on from a request. The resolution has been checked by whoever made it. */
+export function resolve(execution: ExecutionContext, request: Request, move: Resolved): void {
+  execution.close(request);
+  if (move.error) throwError(execution, request.token!, move.error.code, move.error.message);
+  else continuations[request.purpose](execution, request, move);
+}
+
+/** A choice can come with an output, which is written first. */
+function afterOutput(next: Continuation): Continuation {
+  return (execution, request, move) => {
+    if (move.choice) execution.write(request.flowScope.variables, move.output as JsonObject | undefined);
+    next(execution, request, move);
+  };
+}
+
+/** The reply to a question with `replyAs` is written under that name, with who gave it and when. */
+function outputOf(
+  { question }: Request,
+  { output, by = question?.askedOf }: Resolved,
+  at: number,
+): JsonObject | undefined {
+  if (question?.replyAs === undefined) return output as JsonObject | undefined;
+  return {
+    [question.replyAs]: merged(output as JsonObject, by ? { by, at: isoTime(at) } : { at: isoTime(at) }),
+  };
+}
