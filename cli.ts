@@ -4,7 +4,6 @@ import { fileURLToPath } from 'node:url';
 import { bundled } from './bundled.ts';
 import type { Host } from './engine/channels/cli/core/command.ts';
 import { runCommandLine } from './engine/channels/cli/main.ts';
-import { createParley } from './index.ts';
 
 const { version } = createRequire(import.meta.url)('parley-bpmn/package.json') as { version: string };
 const beside = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
@@ -17,7 +16,7 @@ const web: Host['web'] = async () => (await import('./engine/channels/web/index.
 const mcp: Host['mcp'] = async () => (await import('./engine/channels/mcp/serve-mcp.ts')).serveMcp;
 const entries: Host['entries'] = async () =>
   (await import('./handlers/decision-entry/survey.ts')).surveyEntries;
-const host: Host = { version, createParley, bundled, modules, web, mcp, entries };
+const host: Host = { version, bundled, modules, web, mcp, entries };
 
 // A handlers module may leave a pool or a timer open, which must not hold the command up.
 process.exit(await runCommandLine(process.argv.slice(2), host));

@@ -2,8 +2,8 @@ import { bundled } from './bundled.ts';
 import { createEngine, type Parley, type ParleyOptions } from './engine/index.ts';
 
 /** Loads and checks the diagrams and bindings, and opens the store. */
-export function createParley(options: ParleyOptions = {}): Promise<Parley> {
-  return createEngine(options, bundled);
+export async function createParley(options: ParleyOptions = {}): Promise<Parley> {
+  return (await createEngine(options, bundled)).parley;
 }
 
 export { BpmnError, ParleyError, wait } from './engine/index.ts';

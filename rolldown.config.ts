@@ -103,7 +103,7 @@ const forNode = defineConfig({
         },
         {
           name: 'command-line',
-          test: /[\\/]channels[\\/]cli[\\/](\w+[\\/])?(main|run-here|with-parley)\.ts$/,
+          test: /[\\/]channels[\\/]cli[\\/](\w+[\\/])?(main|run-here|with-engine)\.ts$/,
         },
       ],
     },

@@ -11,7 +11,7 @@ const layers = `
   store/contract store/memory store/sqlite store/postgres store
   runtime/deployment runtime/telemetry runtime/actor runtime/offline runtime/operations runtime
   present
-  tools tools/moves tools/replay tools/explore tools/types tools/check/analysis tools/check/rules tools/check
+  tools/moves tools/replay tools/explore tools/types tools/check/analysis tools/check/rules tools/check
   channels/agents channels/mcp channels/web channels/web/browser
   channels/cli/core channels/cli/picker channels/cli/interactive channels/cli/commands channels/cli`
   .trim()

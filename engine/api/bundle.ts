@@ -14,6 +14,8 @@ export interface Bundle extends Bindings {
   readonly process: string;
   /** False for a process that is only ever called, and is not offered as a place to begin. */
   readonly entry: boolean;
+  /** Only on the process that puts one question, which `parley ask` and the MCP tool `ask` start. */
+  readonly asking?: Asking;
   /** What `parley check` holds other processes to. */
   readonly usage?: {
     /** The end that a caller must not take for success. */
@@ -38,6 +40,27 @@ export interface Bundle extends Bindings {
   readonly standIns?: Readonly<Record<string, (data: JsonObject) => readonly object[]>>;
   /** What exploring it checks on every path. */
   readonly invariants?: Invariants;
+}
+
+/** All that the engine and the channels know of that process's input and record. */
+export interface Asking {
+  /** The input for an agent's question. Unless that names somebody, it is put to a person. */
+  inputFor(question: JsonObject): JsonObject;
+  /** The input with the records of earlier questions, so that what they settled is not asked again. */
+  after(input: JsonObject, records: readonly Json[]): JsonObject;
+  /** The input for the same question, put to an agent that passes it on and brings the reply. */
+  through(input: JsonObject, agent: Party): JsonObject;
+  askedOf(input: JsonObject): Party;
+  /** A sentence for an agent whose input was refused. */
+  readonly inputHint: string;
+  /** The field of a record that says whose word it is. */
+  readonly answererField: string;
+  /** Whether this is a record in which that field names somebody who gave no answer. */
+  isUnanswered(value: JsonObject): boolean;
+}
+
+export function askingBundle(bundles: readonly Bundle[]): Bundle & { readonly asking: Asking } {
+  return bundles.find((bundle): bundle is Bundle & { asking: Asking } => bundle.asking !== undefined)!;
 }
 
 /** What came of a reply, in words for the one who gave it. */

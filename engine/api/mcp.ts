@@ -1,5 +1,5 @@
 import type { Readable, Writable } from 'node:stream';
-import type { Parley } from './parley.ts';
+import type { Engine } from './engine.ts';
 import type { OpenRequest, Run } from './run.ts';
 
 export interface McpOptions {
@@ -23,4 +23,4 @@ export interface McpOptions {
 }
 
 /** What the command line knows of the MCP channel. It resolves when the client leaves, or at `stop`. */
-export type ServeMcp = (parley: Parley, options: McpOptions) => Promise<void>;
+export type ServeMcp = (engine: Engine, options: McpOptions) => Promise<void>;

@@ -1,6 +1,7 @@
 import type { Party } from '../values/party.ts';
+import type { Engine } from './engine.ts';
 import type { Entry } from './entry.ts';
-import type { Notice, Parley, ProcessTrace } from './parley.ts';
+import type { Notice, ProcessTrace } from './parley.ts';
 import type { OpenRequest, Run, Sequel } from './run.ts';
 
 export interface LinkOptions {
@@ -72,7 +73,7 @@ export interface ReportContent {
 
 /** What the web channel does for the command line. Channels do not import each other: the bin joins them. */
 export interface WebChannel {
-  startServer(this: void, parley: Parley, options: ServerOptions): Promise<WebServer>;
+  startServer(this: void, engine: Engine, options: ServerOptions): Promise<WebServer>;
   questionLink(this: void, site: Site, run: string, request: OpenRequest, options?: LinkOptions): Link;
   signInLink(this: void, site: Site, by: Party, expires?: string): Link;
   /** The hook as `parley.work` takes it. */

@@ -1,3 +1,4 @@
+import type { Bundle } from '../api/bundle.ts';
 import type { Entry, Purpose, Resolved } from '../api/entry.ts';
 import { isObject, type Json, type JsonObject } from '../values/json.ts';
 import { describeParty } from '../values/party.ts';
@@ -28,6 +29,8 @@ export interface Surroundings {
   /** What people call the process that this entry's step calls. */
   readonly callee?: string;
   readonly requests?: RequestHistory;
+  /** They know their own records, which may be anywhere in an entry's data. */
+  readonly bundles?: readonly Bundle[];
   /** The caller shows a resolution's data by itself, so the sentence leaves it out. */
   readonly showsData?: boolean;
 }
@@ -43,7 +46,7 @@ export function describeEntry(entry: Entry, surroundings: Surroundings = {}): st
       const fork = entry.forkedFrom
         ? ` This is a fork of run ${entry.forkedFrom.run}, at ${entry.forkedFrom.request}.`
         : '';
-      return `${entry.process} was started${at}${by}${withValue(entry.input)}.${fork}`;
+      return `${entry.process} was started${at}${by}${withValue(entry.input, surroundings)}.${fork}`;
     }
     case 'opened':
       return `${step} ${entry.due === undefined ? openings[entry.kind] : `waits until ${entry.due}`}.`;
@@ -101,7 +104,8 @@ const resolvers = {
 
 function describeResolution(entry: Entry & Resolved, step: string, surroundings: Surroundings): string {
   const { nameOf = (id) => id, callee = 'its process', requests = new RequestHistory() } = surroundings;
-  const withData = surroundings.showsData ? () => '' : withValue;
+  const withData = (data: Json | undefined): string =>
+    surroundings.showsData ? '' : withValue(data, surroundings);
   const { how, by } = requests.closingOf(entry)!;
   if (entry.resolver === 'clock') return `The time for ${step} came${withData(entry.output)}.`;
   if (how === 'silent') return `No answer came to ${step}.${because(entry.reason)}`;
@@ -128,15 +132,15 @@ function describeResolution(entry: Entry & Resolved, step: string, surroundings:
 
 const longestValue = 200;
 
-function withValue(value: Json | undefined): string {
+function withValue(value: Json | undefined, { bundles = [] }: Surroundings): string {
   if (value === undefined || (isObject(value) && Object.keys(value).length === 0)) return '';
-  const text = JSON.stringify(value, withoutIdleAnswerer);
+  const text = JSON.stringify(value, function (this: JsonObject, key, field: unknown) {
+    // A sentence must not credit somebody with an answer that never came.
+    return bundles.some(({ asking }) => key === asking?.answererField && asking.isUnanswered(this))
+      ? undefined
+      : field;
+  });
   return `, with ${text.length > longestValue ? `${text.slice(0, longestValue)}…` : text}`;
-}
-
-/** A record has to name an `answeredBy` even where no answer came. In a sentence, that would credit them with one. */
-function withoutIdleAnswerer(this: JsonObject, key: string, value: unknown): unknown {
-  return key === 'answeredBy' && 'outcome' in this && this.determinedBy !== 'asked' ? undefined : value;
 }
 
 function because(reason: string | undefined): string {

@@ -1,11 +1,9 @@
+import type { Engine } from '../api/engine.ts';
 import type { Entry, Started } from '../api/entry.ts';
-import type { Parley } from '../api/parley.ts';
 import type { Question, Sequel } from '../api/run.ts';
 import { migratedHeader } from '../journal/migrations.ts';
 import { RequestHistory, type Closing } from '../journal/request-history.ts';
 import { elementIn, pathIn } from '../journal/request-id.ts';
-import { bundlesOf, runnerOf } from '../runtime/create-engine.ts';
-import { locate } from '../runtime/deployment/locate.ts';
 import { isObject, type Json } from '../values/json.ts';
 
 const sentences = {
@@ -33,7 +31,7 @@ interface Trail {
 
 /** Finds the sequels in one run's journal, which may be added to as it grows. */
 export class SequelIndex {
-  readonly #parley: Parley;
+  readonly #engine: Engine;
   readonly #requests = new RequestHistory();
   readonly #trails = new Map<string, Trail>();
   /** By instance: the trails that have no end yet. */
@@ -43,8 +41,8 @@ export class SequelIndex {
   #header: Started | undefined;
   #hasEnded = false;
 
-  constructor(parley: Parley, journal: readonly Entry[] = []) {
-    this.#parley = parley;
+  constructor(engine: Engine, journal: readonly Entry[] = []) {
+    this.#engine = engine;
     for (const entry of journal) this.add(entry);
   }
 
@@ -128,9 +126,8 @@ export class SequelIndex {
   async #tell(trail: Trail): Promise<Sequel> {
     const { request, question, how, seq, end } = trail;
     if (end === 'followUp') return { request, seq, kind: end, text: sentences[end] };
-    const deployment = await runnerOf(this.#parley).repository.deployments.forRun(this.#header!);
-    const { node } = locate(deployment, request);
-    const bundle = node && bundlesOf(this.#parley).get(node.process.id);
+    const { process, node } = (await this.#engine.locatorFor(this.#header!))(request);
+    const bundle = node && this.#engine.bundles.find((each) => each.process === process!.id);
     const found = bundle?.receipt ? (end ?? this.#standing(trail)) : 'recorded';
     if (found === 'recorded') {
       const what = how === 'answered' ? 'The reply' : how === 'declined' ? 'The decline' : undefined;

@@ -1,4 +1,4 @@
-import type { Bundle } from '../api/bundle.ts';
+import type { Engine } from '../api/engine.ts';
 import type { Parley, ParleyOptions } from '../api/parley.ts';
 import type { Run } from '../api/run.ts';
 import { describeRemarks, throwIfAny } from '../model/faults.ts';
@@ -9,7 +9,8 @@ import type { Command } from './actor/command.ts';
 import { RunRepository } from './actor/run-repository.ts';
 import { Runner } from './actor/runner.ts';
 import { Deployments } from './deployment/deployments.ts';
-import { loadDefinitions, type Bundled, type LoadedDefinitions } from './deployment/loaded-definitions.ts';
+import { loadDefinitions, type Bundled } from './deployment/loaded-definitions.ts';
+import { locate } from './deployment/locate.ts';
 import { describeProcesses } from './deployment/process-info.ts';
 import { settingsOf } from './deployment/settings.ts';
 import { asReply, completing } from './operations/complete.ts';
@@ -19,22 +20,15 @@ import { sending } from './operations/send.ts';
 import { start } from './operations/start.ts';
 import { acceptAfter, subscribe } from './operations/subscribe.ts';
 import { trace } from './operations/trace.ts';
+import { workOnce } from './operations/work-once.ts';
 import { tick, work } from './operations/work.ts';
 import { loadTelemetry } from './telemetry/load-telemetry.ts';
 
-const insides = new WeakMap<Parley, { readonly runner: Runner; readonly loaded: LoadedDefinitions }>();
-
-/** The inside of a Parley, for the engine's own tools. */
-export function runnerOf(parley: Parley): Runner {
-  return insides.get(parley)!.runner;
-}
-
-/** By process id. */
-export function bundlesOf(parley: Parley): ReadonlyMap<string, Bundle> {
-  return insides.get(parley)!.loaded.bundles;
-}
-
-export async function createEngine(options: ParleyOptions, bundled: Bundled): Promise<Parley> {
+/** `repository` is for tests that look inside. Channels are handed only the `Engine`. */
+export async function createEngine(
+  options: ParleyOptions,
+  bundled: Bundled,
+): Promise<Engine & { readonly repository: RunRepository }> {
   const settings = settingsOf(options);
   const loaded = await loadDefinitions(settings, bundled);
   throwIfAny(loaded.faults);
@@ -89,6 +83,18 @@ export async function createEngine(options: ParleyOptions, bundled: Bundled): Pr
         .then(() => store.close())),
   };
   telemetry?.traceCalls(parley);
-  insides.set(parley, { runner, loaded });
-  return parley;
+  return {
+    parley,
+    repository,
+    bundles: bundled.bundles,
+    async locatorFor(header) {
+      const deployment = await repository.deployments.forRun(header);
+      return (request) => {
+        const { process, node } = locate(deployment, request);
+        return { process, node, callee: node?.callee === undefined ? undefined : deployment.callee(node) };
+      };
+    },
+    workOnce: (given) => workOnce(runner, given),
+    copyRuns: async (given) => (await import('./operations/copy.ts')).copyRuns(repository, given),
+  };
 }

@@ -2,6 +2,7 @@ import type { Bundle, Context, Guard, Handler, Judge } from '../../engine/index.
 import { discussionInput, type DiscussionInput } from '../../schemas/discussion-input.ts';
 import { discussionRecord } from '../../schemas/discussion-record.ts';
 import { A_Answer, answerGuard } from './answer.ts';
+import { asking } from './asking.ts';
 import { checkInput } from './check-input.ts';
 import { dataOf, type DiscussionData } from './data.ts';
 import {
@@ -91,6 +92,7 @@ export const discussion: Bundle = {
   name: 'discussion',
   process,
   entry: false,
+  asking,
   usage,
   receipt,
   recover,

@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import { wait, type Context, type ParleyOptions, type RunFilter } from 'parley-bpmn';
 import { pino } from 'pino';
 import { describe, expect, test, vi } from 'vitest';
-import { runnerOf } from '../../engine/runtime/create-engine.ts';
 import { sql, sqlValue } from '../store/sql.ts';
 import { manualClock } from '../support/clock.ts';
-import { definitions, flow, flows, nodes, parleyWith, process } from '../support/diagram.ts';
+import { definitions, flow, flows, nodes, process } from '../support/diagram.ts';
+import { engineWith } from '../support/engine.ts';
 import { scratch } from '../support/scratch.ts';
 
 const hour = 3_600_000;
@@ -31,9 +31,10 @@ function stored(options: ParleyOptions = {}) {
   const folder = scratch({ 'pair.bpmn': diagrams, 'loop.bpmn': loop });
   const store = join(folder, 'runs.db');
   const clock = manualClock();
-  const open = (more: ParleyOptions = {}) =>
-    parleyWith({ diagrams: [folder], store, clock, ...options, ...more });
-  return { store, clock, open };
+  const openEngine = (more: ParleyOptions = {}) =>
+    engineWith({ diagrams: [folder], store, clock, ...options, ...more });
+  const open = async (more?: ParleyOptions) => (await openEngine(more)).parley;
+  return { store, clock, open, openEngine };
 }
 
 describe('a handler that throws', () => {
@@ -104,11 +105,11 @@ describe('a long run', () => {
     });
 
   test('of 10,000 steps is answered without reading them', async () => {
-    const { open } = long(10_000);
+    const { open, openEngine } = long(10_000);
     const { id } = await (await open()).start('Loop');
     for (let answer = 1; answer <= 60; answer++) {
-      const parley = await open();
-      const { store } = runnerOf(parley).repository;
+      const { parley, repository } = await openEngine();
+      const { store } = repository;
       const reads = [vi.spyOn(store, 'load'), vi.spyOn(store, 'entries')];
       expect(await parley.complete(id, `Pause:${answer}`)).toMatchObject({ status: 'waiting' });
       const read = reads.flatMap(({ mock }) =>
@@ -159,10 +160,10 @@ test('an answer that misses its deadline is not taken for the question that come
 
 test('an answer that loses a race is not taken for the question that comes next', async () => {
   const step = { pure: true, handler: () => wait({ prompt: 'Done?' }) };
-  const { open } = stored({ handlers: { Pair: { A: step, B: step } } });
-  const [winner, loser] = [await open(), await open()];
+  const { open, openEngine } = stored({ handlers: { Pair: { A: step, B: step } } });
+  const [winner, { parley: loser, repository }] = [await open(), await openEngine()];
   const { id } = await winner.start('Pair');
-  const { store } = runnerOf(loser).repository;
+  const { store } = repository;
   const commit = store.commit.bind(store);
   vi.spyOn(store, 'commit').mockImplementationOnce((late) =>
     winner.answer(id, 'yes').then(() => commit(late)),

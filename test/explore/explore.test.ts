@@ -306,7 +306,7 @@ describe('what is tried', () => {
       });
       expect(exploration.notes.join()).not.toContain('Steps with no code');
       const clock = virtualClock();
-      const parley = await createEngine({ clock }, pureBundles(bundled));
+      const { parley } = await createEngine({ clock }, pureBundles(bundled));
       for (const { moves, end } of exploration.ends)
         expect((await playMoves(parley, moves, { clock })).end).toBe(end);
       await parley.close();

@@ -6,6 +6,7 @@ import { expect, onTestFinished } from 'vitest';
 import { serveMcp } from '../../engine/channels/mcp/serve-mcp.ts';
 import { bin } from '../support/command.ts';
 import { parleyWith } from '../support/diagram.ts';
+import { engineWith } from '../support/engine.ts';
 
 export const revisions = ['2026-07-28', '2025-11-25'] as const;
 
@@ -34,10 +35,10 @@ export async function connectHere({
   picker,
   ...setup
 }: Setup & { diagrams?: string[]; patience?: number; picker?: 'trusted' | 'off' } = {}) {
-  const parley = await parleyWith({ diagrams });
+  const engine = await engineWith({ diagrams });
   const [input, output, stop] = [new PassThrough(), new PassThrough(), new AbortController()];
   const errors: unknown[] = [];
-  const serving = serveMcp(parley, {
+  const serving = serveMcp(engine, {
     version: '0.0.0',
     input,
     output,
@@ -53,7 +54,7 @@ export async function connectHere({
     expect(errors).toEqual([]);
   });
   // Lines of JSON are the same in both directions, so the server's transport does for a client too.
-  return { parley, ...(await clientOn(new StdioServerTransport(output, input), setup, [])) };
+  return { parley: engine.parley, ...(await clientOn(new StdioServerTransport(output, input), setup, [])) };
 }
 
 async function clientOn(transport: Transport, { revision = revisions[0], pick }: Setup, faults: string[]) {

@@ -2,8 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { matchers } from 'parley-bpmn/testing';
 import { expect, test, vi } from 'vitest';
-import { copyRuns } from '../../engine/tools/copy-runs.ts';
 import { definitions, flow, flows, nodes, parleyWith, process } from '../support/diagram.ts';
+import { engineWith } from '../support/engine.ts';
 import { scratch } from '../support/scratch.ts';
 import { deploying } from './deploy.ts';
 
@@ -68,7 +68,7 @@ test('a run whose journal does not replay is left, with the place where they par
 });
 
 test('after renaming, the old id still answers, once; and trace, copy, fork and notices follow', async () => {
-  const { run, edited } = await waiting();
+  const { run, edited, store: from } = await waiting();
   const today = await edited(renaming);
   expect((await today.migrate())[0]!.reason).toContain('name that with rename');
   expect(await today.migrate({ rename })).toMatchObject([{ outcome: 'migrated' }]);
@@ -81,7 +81,7 @@ test('after renaming, the old id still answers, once; and trace, copy, fork and 
   await vi.waitFor(() => expect(heard).toEqual(['note', 'question']));
 
   const store = join(scratch(), 'copy.db');
-  await copyRuns({ from: today, to: store });
+  await (await engineWith({ store: from })).copyRuns({ to: store });
   const copy = await parleyWith({ store, clock: { now: () => Date.parse(run.updatedAt) } });
   const answer = (text: string) => copy.answer(run.id, text, { request: run.open[0]!.id });
   expect((await answer('yes')).status).toBe('ended');

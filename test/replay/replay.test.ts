@@ -264,3 +264,11 @@ describe('redacted', () => {
     await expect(site.save(['onwer'])).rejects.toThrow('has no field "onwer"');
   });
 });
+
+test('a Parley gives all of its runs, over several pages, and any other object is refused', async () => {
+  const { parley } = await deploying();
+  for (let count = 1; count < 60; count++) await parley.start('Deploy', { input: { owner: 'ops' } });
+  const { results } = await replay(parley);
+  expect(new Set(results.map(({ recording }) => recording)).size).toBe(60);
+  await expect(replay({} as never)).rejects.toMatchObject({ code: 'INVALID_OPTION' });
+});

@@ -1,10 +1,10 @@
 import { ParleyError, type Parley, type Run } from 'parley-bpmn';
 import { expect, test } from 'vitest';
-import { runnerOf } from '../../engine/runtime/create-engine.ts';
 import { freezeState, thawState } from '../../engine/machine/snapshot.ts';
 import { headerOf, LiveRun } from '../../engine/runtime/actor/live-run.ts';
 import { manualClock } from '../support/clock.ts';
-import { parleyOn } from '../support/diagram.ts';
+import { engineWith } from '../support/engine.ts';
+import { scratch } from '../support/scratch.ts';
 import { randomDiagram } from './random-diagram.ts';
 import { dice } from './random-net.ts';
 
@@ -29,10 +29,11 @@ test('a run that is thawed after every move goes as it did live, and as its jour
     const roll = dice(seed);
     const xml = randomDiagram(roll);
     const clock = manualClock();
-    const parley = await parleyOn(xml, { clock, limits: { steps: 100 } });
+    const diagrams = [scratch({ 'test.bpmn': xml })];
+    const { parley, repository } = await engineWith({ diagrams, clock, limits: { steps: 100 } });
     let run = await parley.start('P', { input: { n: 0 } });
     const first = await parley.journal(run.id);
-    const program = await runnerOf(parley).repository.deployments.forRun(headerOf(first));
+    const program = await repository.deployments.forRun(headerOf(first));
     let copy = LiveRun.replay(program, first);
 
     for (let move = 0; move < 60 && run.status === 'waiting' && run.open.length < 50; move++, moves++) {
@@ -52,7 +53,7 @@ test('a run that is thawed after every move goes as it did live, and as its jour
     }
     const replayed = LiveRun.replay(program, await parley.journal(run.id));
     expect(replayed.view(), `seed ${seed}`).toEqual(run);
-    expect(replayed.state.main!.frame.data, `seed ${seed}`).toEqual(copy.state.main!.frame.data);
+    expect(replayed.state.main!.variables.data, `seed ${seed}`).toEqual(copy.state.main!.variables.data);
     if (run.status === 'incident') expect(run.error!.code, `seed ${seed}`).toBe('LIMIT_EXCEEDED');
     statuses.add(run.status);
     await parley.close();

@@ -75,7 +75,7 @@ export function command(args: string[], place: Place = {}) {
   return runInProcess(args, { cwd, env: environmentWith(env), input });
 }
 
-function withParleyOnPath(place: Place): Place {
+function withEngineOnPath(place: Place): Place {
   const folder = scratch({ parley: `#!/bin/sh\nexec '${process.execPath}' '${bin}' "$@"\n` });
   chmodSync(`${folder}/parley`, 0o755);
   return { ...place, env: { PATH: `${folder}${delimiter}${process.env.PATH}`, ...place.env } };
@@ -83,7 +83,7 @@ function withParleyOnPath(place: Place): Place {
 
 /** Runs a line as a user would paste it into bash. */
 export const shell = (line: string, place: Place = {}) =>
-  launchProgram('bash', ['-c', line], withParleyOnPath(place)).ended;
+  launchProgram('bash', ['-c', line], withEngineOnPath(place)).ended;
 
 export const keys = { enter: '\r', down: '\x1b[B', up: '\x1b[A', space: ' ', ctrlC: '\x03', ctrlD: '\x04' };
 
@@ -92,7 +92,7 @@ export function onTerminal(context: TestContext, line: string, place: Place = {}
   need(context, spawnSync('script', ['--version']).stdout?.includes('util-linux'), "util-linux's script");
   const env = { TERM: 'xterm-256color', SHELL: '/bin/sh', ...place.env };
   const args = ['-qec', `stty cols 120 rows 50; ${line}`, '/dev/null'];
-  const { child, output, ended } = launchProgram('script', args, withParleyOnPath({ ...place, env }));
+  const { child, output, ended } = launchProgram('script', args, withEngineOnPath({ ...place, env }));
   const screen = () => stripVTControlCharacters(output.stdout);
   let read = 0;
   return {

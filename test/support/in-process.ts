@@ -1,5 +1,4 @@
 import { PassThrough, Writable } from 'node:stream';
-import { createParley } from 'parley-bpmn';
 import { onTestFinished, vi } from 'vitest';
 import { bundled } from '../../bundled.ts';
 import { runCommandLine } from '../../engine/channels/cli/main.ts';
@@ -7,7 +6,6 @@ import manifest from '../../package.json' with { type: 'json' };
 
 const host = {
   version: manifest.version,
-  createParley,
   bundled,
   modules: {},
   web: async () => (await import('../../engine/channels/web/index.ts')).web,

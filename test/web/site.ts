@@ -1,7 +1,8 @@
 import type { Parley, ParleyOptions, Party } from 'parley-bpmn';
 import { onTestFinished } from 'vitest';
 import { web } from '../../engine/channels/web/index.ts';
-import { definitions, flows, nodes, parleyWith, process } from '../support/diagram.ts';
+import { definitions, flows, nodes, process } from '../support/diagram.ts';
+import { engineWith } from '../support/engine.ts';
 import { scratch } from '../support/scratch.ts';
 
 export const discussion = 'Process_HumanAgentDiscussion';
@@ -45,9 +46,9 @@ export async function site({
   origin,
   ...options
 }: ParleyOptions & { xml?: string; origin?: string } = {}) {
-  const parley = await parleyWith({ ...(xml && { diagrams: [scratch({ 'test.bpmn': xml })] }), ...options });
+  const engine = await engineWith({ ...(xml && { diagrams: [scratch({ 'test.bpmn': xml })] }), ...options });
   const errors: unknown[] = [];
-  const server = await web.startServer(parley, {
+  const server = await web.startServer(engine, {
     host: '127.0.0.1',
     port: 0,
     origin,
@@ -60,7 +61,7 @@ export async function site({
   onTestFinished(() => server.close(0));
   const { url, token } = web.signInLink(server.site, manager);
   return {
-    parley,
+    parley: engine.parley,
     server,
     errors,
     token,

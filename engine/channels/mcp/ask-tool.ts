@@ -1,15 +1,12 @@
-import type { Parley, ProcessInfo } from '../../api/parley.ts';
-import { checkNoForgedRecord, recordsOf } from '../../tools/own-word.ts';
+import { askingBundle } from '../../api/bundle.ts';
+import type { Engine } from '../../api/engine.ts';
+import { checkNoForgedRecord, withRecordsOf } from '../../present/whose-word.ts';
 import { ParleyError } from '../../values/errors.ts';
-import { isList, type JsonObject } from '../../values/json.ts';
+import type { JsonObject } from '../../values/json.ts';
 import { listOf } from '../../values/wording.ts';
 import { text, wait, type Arguments, type Call, type Tool } from './tool.ts';
 
-export function discussionOf(parley: Parley): ProcessInfo {
-  return parley.processes().find(({ bundledAs }) => bundledAs === 'discussion')!;
-}
-
-interface Asking extends Arguments {
+interface AskArguments extends Arguments {
   readonly key?: string;
   readonly relay?: boolean;
   readonly reply?: JsonObject & { readonly request?: string };
@@ -49,13 +46,14 @@ const ownProperties = {
   actor: text('Who you are, for the record.'),
 };
 
-export function askTool(parley: Parley): Tool<Asking> {
+export function askTool({ parley, bundles }: Engine): Tool<AskArguments> {
+  const { input } = parley.processes().find(({ id }) => id === askingBundle(bundles).process)!;
   return {
     name: 'ask',
     description:
       'Put ONE question to the person, and get the record of what was settled. Give `question`, with `why`, `options` and what each costs, and what you `recommend`. If the result is still waiting, show the person its prompt and `answerWith`, and call again with `instance`. Never guess the answer: an unsettled question is a proper end.',
     properties: {
-      ...((discussionOf(parley).input as JsonObject).properties as JsonObject),
+      ...((input as JsonObject).properties as JsonObject),
       ...ownProperties,
     },
     async act({ instance, key, relay, reply, wait: _wait, actor: _actor, ...question }, call) {
@@ -75,47 +73,46 @@ export function askTool(parley: Parley): Tool<Asking> {
 }
 
 async function inputFor(
-  { parley, by }: Call,
-  { decided = [], ...question }: Pick<Asking, 'decided'>,
+  { engine, by }: Call,
+  { decided = [], ...question }: Pick<AskArguments, 'decided'>,
 ): Promise<JsonObject> {
-  await checkNoForgedRecord(parley, question, by);
-  const records = await recordsOf(parley, decided);
-  return { askedOf: { kind: 'person' }, ...question, ...(records.length > 0 && { decided: records }) };
+  await checkNoForgedRecord(engine, question, by);
+  const input = askingBundle(engine.bundles).asking.inputFor(question);
+  return decided.length > 0 ? withRecordsOf(engine, decided, input) : input;
 }
 
-async function begin({ parley, by }: Call, question: JsonObject, { key, relay }: Asking): Promise<string> {
-  const fact =
-    "This question is put through an agent. The reply is recorded as that agent's word, not as yours.";
-  const known = isList(question.known) ? question.known : [];
-  const input = relay ? { ...question, askedOf: by, known: [{ fact }, ...known] } : question;
-  return (await parley.start(discussionOf(parley).id, { input, key, by, wait: false })).id;
+async function begin(
+  { engine, parley, by }: Call,
+  question: JsonObject,
+  { key, relay }: AskArguments,
+): Promise<string> {
+  const { process, asking } = askingBundle(engine.bundles);
+  const input = relay ? asking.through(question, by) : question;
+  return (await parley.start(process, { input, key, by, wait: false })).id;
 }
 
 /** Withdraws an agent's own question to a person, and puts it again through the agent. */
 async function takeOver(call: Call, id: string): Promise<string> {
-  const { parley, by } = call;
+  const { engine, parley, by } = call;
+  const { process, asking } = askingBundle(engine.bundles);
   const [header] = await parley.journal(id);
-  if (
-    header?.type !== 'started' ||
-    header.process !== discussionOf(parley).id ||
-    header.by?.kind !== 'agent'
-  ) {
+  if (header?.type !== 'started' || header.process !== process || header.by?.kind !== 'agent') {
     const message =
       'only a question that an agent put with "ask" can be relayed. This one stays with whom it asks.';
     throw new ParleyError('WRONG_ANSWERER', message);
   }
-  if ((header.input.askedOf as JsonObject).kind === 'agent') return id;
+  if (asking.askedOf(header.input).kind === 'agent') return id;
   await parley.cancel(id, { by, reason: 'It is put again through the agent.' });
   return begin(call, header.input, { key: `relay of ${id}`, relay: true });
 }
 
 async function give(
-  { parley, by }: Call,
+  { engine, parley, by }: Call,
   id: string,
-  { request, declined, other, ...words }: NonNullable<Asking['reply']>,
+  { request, declined, other, ...words }: NonNullable<AskArguments['reply']>,
 ): Promise<void> {
   const run = await parley.get(id);
-  if (run.process !== discussionOf(parley).id) {
+  if (run.process !== askingBundle(engine.bundles).process) {
     throw new ParleyError('INVALID_INPUT', `${id} is an instance of ${run.process}. Use workflow_complete.`);
   }
   try {

@@ -1,5 +1,5 @@
+import type { Engine } from '../../api/engine.ts';
 import type { Entry } from '../../api/entry.ts';
-import type { Parley } from '../../api/parley.ts';
 import { isFinal, type Run, type Sequel } from '../../api/run.ts';
 import { elementIn, ownerIn } from '../../journal/request-id.ts';
 import { SequelIndex } from '../../present/sequel-index.ts';
@@ -26,18 +26,23 @@ interface Digest {
 /** What one client is to hear of each run. */
 export class NewsReader {
   readonly #digests = new Map<string, Digest>();
+  readonly #engine: Engine;
+
+  constructor(engine: Engine) {
+    this.#engine = engine;
+  }
 
   /** All since the agent's last step, and what happened beside that step since this client last looked. */
-  async read(parley: Parley, { id, status }: Run): Promise<News> {
+  async read({ id, status }: Run): Promise<News> {
     const digest = this.#digests.get(id) ?? {
       read: 0,
       moved: 0,
       openRecords: new Set(),
-      sequels: new SequelIndex(parley),
+      sequels: new SequelIndex(this.#engine),
       items: [],
     };
     const looked = digest.read || Infinity;
-    for (const entry of await parley.journal(id, { after: digest.read })) add(digest, entry);
+    for (const entry of await this.#engine.parley.journal(id, { after: digest.read })) add(digest, entry);
     digest.items = digest.items.filter(({ seq }) => seq > Math.min(digest.moved, looked));
     if (isFinal(status)) this.#digests.delete(id);
     else this.#digests.set(id, digest);

@@ -1,5 +1,5 @@
+import { askingBundle } from '../../api/bundle.ts';
 import type { OpenRequest, Run } from '../../api/run.ts';
-import { discussionOf } from './ask-tool.ts';
 import { hasWork, isForPerson } from './steps.ts';
 import type { Call } from './tool.ts';
 
@@ -8,7 +8,7 @@ const mostOpen = 25;
 /** What an agent needs for its next move, and no more: every word costs it context. */
 export async function describeRun(call: Call, run: Run): Promise<object> {
   const { id, process, key, status, end, output, open, pending, preconditions, error } = run;
-  const { hasMoved, returned, notes, sequels } = await call.news.read(call.parley, run);
+  const { hasMoved, returned, notes, sequels } = await call.news.read(run);
   const some = <T>(list: readonly T[]): readonly T[] | undefined =>
     list.length > 0 ? list.slice(-mostOpen) : undefined;
   return {
@@ -44,12 +44,11 @@ function describeRequest({ options }: Call, run: Run, request: OpenRequest): obj
   };
 }
 
-function hintFor({ parley }: Call, run: Run): string | undefined {
+function hintFor({ engine }: Call, run: Run): string | undefined {
   const { status, error } = run;
   if (status === 'incident' && error?.code === 'INVALID_INPUT') {
-    const fields = error.message.includes(discussionOf(parley).id)
-      ? ' For the discussion those are the fields of the tool "ask": { "question": "…", "options": [{ "id": "…" }], "askedOf": { "kind": "person" } }, or for the harness question { "open": ["harness", "repositories"], "candidates": ["…"], "askedOf": { "kind": "person" } }.'
-      : '';
+    const { process: asks, asking } = askingBundle(engine.bundles);
+    const fields = error.message.includes(asks) ? ` ${asking.inputHint}` : '';
     const step = run.pending?.find(
       ({ process, element }) => process === error.process && element === error.element,
     );

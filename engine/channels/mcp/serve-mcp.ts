@@ -1,7 +1,7 @@
 import { fromJsonSchema, McpServer, type jsonSchemaValidator } from '@modelcontextprotocol/server';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import type { Engine } from '../../api/engine.ts';
 import type { McpOptions, ServeMcp } from '../../api/mcp.ts';
-import type { Parley } from '../../api/parley.ts';
 import type { JsonSchema } from '../../values/json.ts';
 import { schemaProblems } from '../../values/schema.ts';
 import { askTool } from './ask-tool.ts';
@@ -26,12 +26,13 @@ const validator: jsonSchemaValidator = {
     },
 };
 
-function serverFor(parley: Parley, options: McpOptions, isLegacy: boolean): McpServer {
+function serverFor(engine: Engine, options: McpOptions, isLegacy: boolean): McpServer {
+  const { parley } = engine;
   const mcp = new McpServer({ name: 'parley', version: options.version }, { instructions });
   const { server } = mcp;
   const pickers = isLegacy ? new OpenPickers(server, parley, options) : undefined;
-  const connection: Connection = { parley, options, news: new NewsReader(), server, pickers };
-  const tools: readonly Tool[] = [...workflowTools, askTool(parley)];
+  const connection: Connection = { engine, parley, options, news: new NewsReader(engine), server, pickers };
+  const tools: readonly Tool[] = [...workflowTools, askTool(engine)];
   for (const tool of tools) {
     const { name, description, properties, required = [], isReadOnly = false } = tool;
     const schema = { type: 'object', properties, required, additionalProperties: false };
@@ -58,10 +59,10 @@ class WatchedTransport extends StdioServerTransport {
   }
 }
 
-export const serveMcp: ServeMcp = async (parley, options) => {
+export const serveMcp: ServeMcp = async (engine, options) => {
   const { input, output, stop, onError } = options;
   const transport = new WatchedTransport(input, output);
-  const handle = serveStdio(({ era }) => serverFor(parley, options, era === 'legacy'), {
+  const handle = serveStdio(({ era }) => serverFor(engine, options, era === 'legacy'), {
     transport,
     onerror: onError,
   });

@@ -29,7 +29,7 @@ export interface Connection extends Omit<Call, 'by'> {
 const mostRounds = 6;
 
 export async function callTool(
-  { parley, options, news, server, pickers }: Connection,
+  { engine, parley, options, news, server, pickers }: Connection,
   tool: Tool,
   given: Arguments,
   { mcpReq }: ServerContext,
@@ -46,7 +46,13 @@ export async function callTool(
     options.picker !== 'off' &&
     elicitation !== undefined &&
     (elicitation.form !== undefined || elicitation.url === undefined);
-  const call: Call = { parley, options, news, by: { kind: 'agent', id: given.actor ?? client?.name } };
+  const call: Call = {
+    engine,
+    parley,
+    options,
+    news,
+    by: { kind: 'agent', id: given.actor ?? client?.name },
+  };
   const patience = new AbortController();
   const timer = setTimeout(() => patience.abort(), options.patience);
   const remarks: string[] = [];

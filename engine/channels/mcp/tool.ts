@@ -1,3 +1,4 @@
+import type { Engine } from '../../api/engine.ts';
 import type { McpOptions } from '../../api/mcp.ts';
 import type { Parley } from '../../api/parley.ts';
 import type { JsonObject } from '../../values/json.ts';
@@ -6,6 +7,7 @@ import type { NewsReader } from './news.ts';
 
 /** One call of a tool. */
 export interface Call {
+  readonly engine: Engine;
   readonly parley: Parley;
   readonly options: McpOptions;
   /** Whatever comes in a tool's arguments is this agent's word. */
@@ -20,7 +22,7 @@ export interface Arguments {
   readonly wait?: boolean;
 }
 
-/** `attend` names a run to stay with until it rests, and to report on. */
+/** `interact` names a run to stay with until it rests, and to report on. */
 export type Outcome = { readonly interact: string } | { readonly result: object };
 
 export interface Tool<Given extends Arguments = Arguments> {

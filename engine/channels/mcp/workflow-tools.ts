@@ -1,10 +1,10 @@
+import { askingBundle } from '../../api/bundle.ts';
 import type { Run } from '../../api/run.ts';
 import { isQuestion, openAt } from '../../present/open-requests.ts';
-import { checkNoForgedRecord } from '../../tools/own-word.ts';
+import { checkNoForgedRecord } from '../../present/whose-word.ts';
 import { ParleyError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
 import { didYouMean, listOf, show } from '../../values/wording.ts';
-import { discussionOf } from './ask-tool.ts';
 import { describeRun } from './run-report.ts';
 import { roleProblem } from './steps.ts';
 import { actor, instance, text, wait, type Tool } from './tool.ts';
@@ -62,11 +62,11 @@ const start: Tool<{
     actor: text('Who you are, for the journal.'),
   },
   required: ['process', 'subject'],
-  async act({ process, subject, input, startAt }, { parley, by }) {
-    if (process === discussionOf(parley).id) {
+  async act({ process, subject, input, startAt }, { engine, parley, by }) {
+    if (process === askingBundle(engine.bundles).process) {
       throw new ParleyError('INVALID_START', 'the discussion is not a place to begin. Use the tool "ask".');
     }
-    await checkNoForgedRecord(parley, input, by);
+    await checkNoForgedRecord(engine, input, by);
     try {
       return {
         interact: (await parley.start(process, { input, startAt, key: subject, by, wait: false })).id,
@@ -146,14 +146,14 @@ const complete: Tool<{
     note: { type: 'string', description: 'A remark that the journal keeps.' },
   },
   required: ['instance', 'node'],
-  async act({ instance: id, node: target, outcome, facts, error, actor: who, note }, { parley, by }) {
+  async act({ instance: id, node: target, outcome, facts, error, actor: who, note }, { engine, parley, by }) {
     const fitting = openAt(await parley.get(id), target);
     // What is checked here must be what is completed, although the run may move meanwhile.
     const request = fitting.length === 1 ? fitting[0] : undefined;
     const problem = request && roleProblem(request, who);
     if (problem !== undefined) throw new ParleyError('WRONG_ANSWERER', problem);
     if (request === undefined || isQuestion(request)) checkNotSilence(facts);
-    await checkNoForgedRecord(parley, facts, by, id);
+    await checkNoForgedRecord(engine, facts, by, id);
     const answer = { choice: outcome, output: facts, error, reason: note };
     await parley.complete(id, request?.id ?? target, { ...answer, by, wait: false });
     return { interact: id };

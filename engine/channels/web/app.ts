@@ -2,10 +2,10 @@ import { Hono, type Context } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { etag } from 'hono/etag';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import type { Parley } from '../../api/parley.ts';
+import type { Engine } from '../../api/engine.ts';
 import type { ServerOptions } from '../../api/web.ts';
-import { answerProbe } from '../../tools/health.ts';
-import { checkNoForgedRecord } from '../../tools/own-word.ts';
+import { answerProbe } from '../../present/health.ts';
+import { checkNoForgedRecord } from '../../present/whose-word.ts';
 import { own } from '../../values/json.ts';
 import { parseJson } from '../../values/read-file.ts';
 import { schemaProblems } from '../../values/schema.ts';
@@ -34,7 +34,8 @@ const safeHeaders = {
   'Cross-Origin-Resource-Policy': 'same-origin',
 };
 
-export function createApp(parley: Parley, { door, version, assets, stop, onError }: AppOptions): Hono {
+export function createApp(engine: Engine, { door, version, assets, stop, onError }: AppOptions): Hono {
+  const { parley } = engine;
   const app = new Hono();
   app.use(async (c, next) => {
     await next();
@@ -87,8 +88,10 @@ export function createApp(parley: Parley, { door, version, assets, stop, onError
       const problems = schemaProblems(schema, sent);
       if (problems.length > 0) throw new Rejection('INVALID_INPUT', `the ${place}: ${problems.join(' ')}`);
       const run = grant.only?.run ?? c.req.param('run');
-      await checkNoForgedRecord(parley, sent, grant.by, run);
-      return c.json(await route.handle({ parley, grant, by: grant.by, run: run ?? '', sent: sent as never }));
+      await checkNoForgedRecord(engine, sent, grant.by, run);
+      return c.json(
+        await route.handle({ engine, parley, grant, by: grant.by, run: run ?? '', sent: sent as never }),
+      );
     });
   }
 

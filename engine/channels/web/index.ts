@@ -6,6 +6,6 @@ export const web: WebChannel = {
   questionLink,
   signInLink,
   withLinks,
-  startServer: async (parley, options) => (await import('./server.ts')).startServer(parley, options),
+  startServer: async (engine, options) => (await import('./server.ts')).startServer(engine, options),
   reportHtml: async (content) => (await import('./report.ts')).reportHtml(content),
 };

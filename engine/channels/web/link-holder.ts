@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Engine } from '../../api/engine.ts';
 import type { Entry } from '../../api/entry.ts';
-import type { CompleteOptions, Parley } from '../../api/parley.ts';
+import type { CompleteOptions } from '../../api/parley.ts';
 import { closes, isClosing } from '../../journal/request-history.ts';
 import { stepIn } from '../../journal/request-id.ts';
 import { ParleyError } from '../../values/errors.ts';
@@ -12,27 +13,27 @@ import { journalUnlessOpen, statusOf } from './request-status.ts';
 import type { LinkView } from './views.ts';
 
 /** The link's question, or its follow-up once there is one, and nothing else of the run. */
-export async function viewLink(parley: Parley, grant: Grant): Promise<LinkView> {
+export async function viewLink(engine: Engine, grant: Grant): Promise<LinkView> {
   const { by, expires, only } = grant;
   // The run is read first. If the follow-up comes between the two, it still says that it is busy.
-  const run = await parley.get(only!.run);
-  const journal = await journalUnlessOpen(parley, run, only!.request);
+  const run = await engine.parley.get(only!.run);
+  const journal = await journalUnlessOpen(engine.parley, run, only!.request);
   const reach = reachOf(grant, journal);
   const request = run.open.find(({ id }) => reach.includes(id));
   const closed = reach.findLast((id) => id !== request?.id && journal.some((entry) => closes(entry, id)));
   const head = { by, expires: isoTime(expires!) };
   if (request && closed === undefined) return { ...head, request };
-  const { followUp, sequel, ...standing } = await statusOf(parley, run, journal, closed ?? only!.request);
+  const { followUp, sequel, ...status } = await statusOf(engine, run, journal, closed ?? only!.request);
   if (request) return { ...head, request, sequel };
   // What somebody else answered is not the holder's to know.
-  const isOthers = standing.closed?.by !== undefined && !mayBe(standing.closed.by, by);
+  const isOthers = status.closed?.by !== undefined && !mayBe(status.closed.by, by);
   const hasFurtherQuestion = followUp !== undefined && { hasFurtherQuestion: true as const };
-  return { ...head, ...standing, ...(!isOthers && { sequel }), ...hasFurtherQuestion };
+  return { ...head, ...status, ...(!isOthers && { sequel }), ...hasFurtherQuestion };
 }
 
 /** A follow-up has to be named, so that a first reply that is sent twice cannot use it up. */
 export async function answerByLink(
-  parley: Parley,
+  engine: Engine,
   grant: Grant,
   {
     request = grant.only!.request,
@@ -40,10 +41,10 @@ export async function answerByLink(
   }: Pick<CompleteOptions, 'output' | 'choice'> & { request?: string },
 ): Promise<LinkView> {
   const { run, request: first } = grant.only!;
-  if (request !== first && !reachOf(grant, await parley.journal(run)).includes(request))
+  if (request !== first && !reachOf(grant, await engine.parley.journal(run)).includes(request))
     throw new Rejection('FORBIDDEN', 'a link opens its one question, and nothing else.');
   try {
-    await parley.complete(run, request, { ...answer, by: grant.by, wait: false });
+    await engine.parley.complete(run, request, { ...answer, by: grant.by, wait: false });
   } catch (thrown) {
     // The engine's message for these goes on to list what else is open.
     if (thrown instanceof ParleyError && (thrown.code === 'TOO_LATE' || thrown.code === 'UNKNOWN_REQUEST')) {
@@ -52,7 +53,7 @@ export async function answerByLink(
     const reason = thrown instanceof ParleyError && reasonIn(thrown);
     throw reason ? new Rejection(thrown.code, reason) : thrown;
   }
-  return viewLink(parley, grant);
+  return viewLink(engine, grant);
 }
 
 /**

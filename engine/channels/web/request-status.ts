@@ -1,3 +1,4 @@
+import type { Engine } from '../../api/engine.ts';
 import type { Entry } from '../../api/entry.ts';
 import type { Parley } from '../../api/parley.ts';
 import type { Run } from '../../api/run.ts';
@@ -15,7 +16,7 @@ export async function journalUnlessOpen(parley: Parley, run: Run, id: string): P
 
 /** One request, or how it was closed. The journal is to be read after the run. */
 export async function statusOf(
-  parley: Parley,
+  engine: Engine,
   run: Run,
   journal: readonly Entry[],
   id: string,
@@ -29,7 +30,7 @@ export async function statusOf(
     throw new ParleyError('UNKNOWN_REQUEST', message, { run: run.id });
   }
   const closed = history.closingOf(last)!;
-  const sequel = await new SequelIndex(parley, journal).of(id);
+  const sequel = await new SequelIndex(engine, journal).of(id);
   const askedSince = new Set(
     journal.slice(last.seq).flatMap((entry) => (entry.type === 'asked' ? entry.request : [])),
   );

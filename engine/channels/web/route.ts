@@ -1,3 +1,4 @@
+import type { Engine } from '../../api/engine.ts';
 import type { Parley } from '../../api/parley.ts';
 import type { JsonObject } from '../../values/json.ts';
 import type { Party } from '../../values/party.ts';
@@ -6,6 +7,7 @@ import type { ResultName } from './openapi-schemas.ts';
 
 /** `Sent` is the query of a GET or the body of a POST, once it has been checked against `fields`. */
 interface Call<Sent> {
+  readonly engine: Engine;
   readonly parley: Parley;
   readonly grant: Grant;
   readonly by: Party;

@@ -1,7 +1,8 @@
 import type { CallOptions, CompleteOptions, RunFilter, SendOptions, StartOptions } from '../../api/parley.ts';
 import { SequelIndex } from '../../present/sequel-index.ts';
+import { withRecordsOf } from '../../present/whose-word.ts';
 import { runStatuses } from '../../runtime/operations/list.ts';
-import { recordsOf } from '../../tools/own-word.ts';
+import type { JsonObject } from '../../values/json.ts';
 import type { Reply } from '../../values/reply.ts';
 import { inboxOf } from './inbox.ts';
 import { answerByLink, viewLink } from './link-holder.ts';
@@ -68,7 +69,7 @@ export const routes: readonly Route[] = [
     result: 'RunPage',
     handle: ({ parley, sent }) => parley.runs(sent),
   }),
-  route<StartOptions & { process: string; decided?: readonly string[] }>({
+  route<StartOptions & { process: string; input?: JsonObject; decided?: readonly string[] }>({
     id: 'startRun',
     method: 'post',
     path: '/api/runs',
@@ -86,8 +87,8 @@ export const routes: readonly Route[] = [
     },
     required: ['process'],
     result: 'Run',
-    async handle({ parley, by, sent: { process, decided, ...options } }) {
-      const input = decided ? { ...options.input, decided: await recordsOf(parley, decided) } : options.input;
+    async handle({ engine, parley, by, sent: { process, decided, ...options } }) {
+      const input = decided ? await withRecordsOf(engine, decided, options.input) : options.input;
       return parley.start(process, { ...options, input, by });
     },
   }),
@@ -116,9 +117,9 @@ export const routes: readonly Route[] = [
     path: '/api/runs/{run}/story',
     summary: "A run's diagrams with the path so far, its exchange, and its journal in plain words",
     result: 'Story',
-    async handle({ parley, run }) {
+    async handle({ engine, parley, run }) {
       const [traces, journal] = [await parley.trace(run), await parley.journal(run)];
-      return storyOf(traces, journal, await new SequelIndex(parley, journal).since(0));
+      return storyOf(traces, journal, await new SequelIndex(engine, journal).since(0));
     },
   }),
   route<{ id: string }>({
@@ -129,9 +130,9 @@ export const routes: readonly Route[] = [
     fields: { id: request },
     required: ['id'],
     result: 'Standing',
-    async handle({ parley, run: id, sent }) {
+    async handle({ engine, parley, run: id, sent }) {
       const run = await parley.get(id);
-      return statusOf(parley, run, await journalUnlessOpen(parley, run, sent.id), sent.id);
+      return statusOf(engine, run, await journalUnlessOpen(parley, run, sent.id), sent.id);
     },
   }),
   route<Reply & CallOptions & { request: string }>({
@@ -206,7 +207,7 @@ export const routes: readonly Route[] = [
     summary: 'The one request that a link is for, or its follow-up',
     forLink: true,
     result: 'LinkView',
-    handle: ({ parley, grant }) => viewLink(parley, grant),
+    handle: ({ engine, grant }) => viewLink(engine, grant),
   }),
   route<Pick<CompleteOptions, 'output' | 'choice'> & { request?: string }>({
     id: 'answerLinkedRequest',
@@ -220,6 +221,6 @@ export const routes: readonly Route[] = [
       choice,
     },
     result: 'LinkView',
-    handle: ({ parley, grant, sent }) => answerByLink(parley, grant, sent),
+    handle: ({ engine, grant, sent }) => answerByLink(engine, grant, sent),
   }),
 ];

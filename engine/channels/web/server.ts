@@ -2,14 +2,14 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import type { Parley } from '../../api/parley.ts';
+import type { Engine } from '../../api/engine.ts';
 import type { ServerOptions, WebServer } from '../../api/web.ts';
 import { messageOf, ParleyError } from '../../values/errors.ts';
 import { asUrlHost, type Door } from './admission.ts';
 import { createApp } from './app.ts';
 import { loadAssets } from './assets.ts';
 
-export async function startServer(parley: Parley, options: ServerOptions): Promise<WebServer> {
+export async function startServer(engine: Engine, options: ServerOptions): Promise<WebServer> {
   const { host, port, secret, now, fixed, version, stop, onError } = options;
   const assets = await loadAssets();
   const server = createServer();
@@ -27,7 +27,7 @@ export async function startServer(parley: Parley, options: ServerOptions): Promi
   const address = new URL(`http://${asUrlHost(host)}:${(server.address() as AddressInfo).port}`).origin;
   const door: Door = { host, origin: options.origin ?? address, secret, now, fixed };
   // Handlers share this process, and are to see Node's own Request and Response.
-  const listener = getRequestListener(createApp(parley, { door, version, assets, stop, onError }).fetch, {
+  const listener = getRequestListener(createApp(engine, { door, version, assets, stop, onError }).fetch, {
     overrideGlobalObjects: false,
   });
   server.on('request', (request, response) => void listener(request, response));

@@ -146,6 +146,10 @@ export class Deployment implements Plan {
     return this.definitions.processes.get(id)!;
   }
 
+  get bundles(): readonly Bundle[] {
+    return [...this.#loaded.bundles.values()];
+  }
+
   /** The bundle whose handlers serve this process, whoever drew its diagram. */
   bundleOf({ id }: Process): Bundle | undefined {
     return this.#loaded.bundles.get(id);

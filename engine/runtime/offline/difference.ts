@@ -32,7 +32,11 @@ export function aboutAddress(deployment: Deployment, request: string, sentence: 
 
 /** An entry on one line. */
 export function sentenceOf(deployment: Deployment, entry: Entry, journal: readonly Entry[]): string {
-  const around = { nameOf: flowNames(deployment), requests: new RequestHistory(journal) };
+  const around = {
+    nameOf: flowNames(deployment),
+    requests: new RequestHistory(journal),
+    bundles: deployment.bundles,
+  };
   return describeEntry(entry, around).replace(/:?\n[^]*/, '.');
 }
 

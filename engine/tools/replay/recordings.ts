@@ -3,8 +3,6 @@ import { join } from 'node:path';
 import type { Entry } from '../../api/entry.ts';
 import type { Parley } from '../../api/parley.ts';
 import { formatJournal, parseJournal } from '../../journal/journal-file.ts';
-import { runnerOf } from '../../runtime/create-engine.ts';
-import { runIds } from '../../runtime/operations/list.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isList, isObject, type Json } from '../../values/json.ts';
 import { parseJson, readText, unreadable } from '../../values/read-file.ts';
@@ -57,9 +55,13 @@ export async function readRecordings(
       }
     } else if (isJournal(source)) {
       add(source);
-    } else if (isObject(source) && runnerOf(source as unknown as Parley)) {
-      const { repository } = runnerOf(source as unknown as Parley);
-      for await (const id of runIds(repository)) add(await repository.journal(id));
+    } else if (isParley(source)) {
+      let after: string | undefined;
+      do {
+        const page = await source.runs({ after });
+        for (const { id } of page.runs) add(await source.journal(id));
+        after = page.next;
+      } while (after !== undefined);
     } else {
       throw new ParleyError(
         'INVALID_OPTION',
@@ -68,6 +70,11 @@ export async function readRecordings(
     }
   }
   return recordings;
+}
+
+function isParley(value: unknown): value is Parley {
+  const { runs, journal } = (value ?? {}) as Partial<Parley>;
+  return typeof runs === 'function' && typeof journal === 'function';
 }
 
 async function filesAt(path: string): Promise<string[]> {

@@ -21,7 +21,8 @@ export function remarksOn(
         isLive && why.startsWith('nothing is bound') ? ' A live replay needs the handlers module.' : '';
       return `${recordedMove.request} cannot take what was recorded: ${why}${hint}`;
     });
-  for (const recordedMove of lost.slice(0, 3)) remarks.push(`left over: ${describeEntry(recordedMove)}`);
+  for (const recordedMove of lost.slice(0, 3))
+    remarks.push(`left over: ${describeEntry(recordedMove, { bundles: deployment.bundles })}`);
   if (lost.length > 3) remarks.push(`left over: ${lost.length - 3} more answers.`);
   const opened = new Set(recording.flatMap((entry) => (entry.type === 'opened' ? [entry.request] : [])));
   const missing = [...state.requests.values()].filter(

@@ -1,9 +1,8 @@
+import { askingBundle } from '../../../api/bundle.ts';
 import { defineCommand } from '../core/command.ts';
 import { jsonHelp } from '../core/json-argument.ts';
 import { argument } from '../core/parameters.ts';
 import { hereOptions, runHere } from '../interactive/run-here.ts';
-
-const discussion = 'Process_HumanAgentDiscussion';
 
 export const ask = defineCommand({
   name: 'ask',
@@ -15,5 +14,8 @@ export const ask = defineCommand({
     'parley ask question.json --replies replies.json --out record.json',
     `parley ask '{"question": "Ship it today?", "askedOf": {"kind": "person"}}'`,
   ],
-  action: (values, host) => runHere({ ...values, targets: { paths: [], names: [discussion] } }, host),
+  action(values, host) {
+    const { process } = askingBundle(host.bundled.bundles);
+    return runHere({ ...values, targets: { paths: [], names: [process] } }, host);
+  },
 });

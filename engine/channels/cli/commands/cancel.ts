@@ -5,7 +5,7 @@ import { option } from '../core/parameters.ts';
 import { headline } from '../core/run-view.ts';
 import { existingStore } from '../core/store-target.ts';
 import { print, printJson } from '../core/terminal.ts';
-import { withParley } from '../core/with-parley.ts';
+import { withEngine } from '../core/with-engine.ts';
 
 export const cancel = defineCommand({
   name: 'cancel',
@@ -20,7 +20,7 @@ export const cancel = defineCommand({
   },
   examples: [`parley cancel RUN --reason 'Superseded by the next release'`],
   action: ({ run, reason, by, store, json }, host) =>
-    withParley(host, { store: existingStore(store) }, async (parley) => {
+    withEngine(host, { store: existingStore(store) }, async ({ parley }) => {
       const cancelled = await parley.cancel(run, { by, reason });
       if (json) printJson(cancelled);
       else print(headline(cancelled));

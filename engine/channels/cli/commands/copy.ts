@@ -1,4 +1,3 @@
-import { copyRuns } from '../../../tools/copy-runs.ts';
 import { defineCommand } from '../core/command.ts';
 import { exit } from '../core/exit-status.ts';
 import { jsonOption } from '../core/options.ts';
@@ -7,7 +6,7 @@ import { withProgress } from '../core/progress.ts';
 import { existingStore, withoutPassword } from '../core/store-target.ts';
 import { print, printJson, red, tell } from '../core/terminal.ts';
 import { counted } from '../core/time-words.ts';
-import { withParley } from '../core/with-parley.ts';
+import { withEngine } from '../core/with-engine.ts';
 
 export const copy = defineCommand({
   name: 'copy',
@@ -22,13 +21,12 @@ export const copy = defineCommand({
   examples: ['parley copy .parley/runs.db postgres://parley@localhost/parley'],
   async action({ from, to, json }, host) {
     const refused: { run: string; code: string; message: string }[] = [];
-    const { copied, skipped } = await withParley(
+    const { copied, skipped } = await withEngine(
       host,
       { store: existingStore(from, 'Name the store to copy from first.') },
-      (parley) =>
+      (engine) =>
         withProgress('Copying', (progress) =>
-          copyRuns({
-            from: parley,
+          engine.copyRuns({
             to,
             onProgress: (done) => progress('Copying', { done }),
             onRefused(run, { code, message }) {

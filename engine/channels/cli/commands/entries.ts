@@ -6,7 +6,7 @@ import { argument, option } from '../core/parameters.ts';
 import { withProgress } from '../core/progress.ts';
 import { bold, oneLine, print, printJson, tell } from '../core/terminal.ts';
 import { counted } from '../core/time-words.ts';
-import { withParley } from '../core/with-parley.ts';
+import { withEngine } from '../core/with-engine.ts';
 
 export const entries = defineCommand({
   name: 'entries',
@@ -25,7 +25,7 @@ export const entries = defineCommand({
   async action({ folder, page, common, json, ...setup }, host) {
     if (page !== undefined) await checkWritable(page);
     const surveyEntries = await host.entries();
-    const survey = await withParley(host, setup, (parley) =>
+    const survey = await withEngine(host, setup, ({ parley }) =>
       withProgress('Checking', (progress) =>
         surveyEntries(parley, folder, common, (done, total) => progress('Checking', { done, total })),
       ),

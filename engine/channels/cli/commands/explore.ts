@@ -16,7 +16,7 @@ import { withProgress } from '../core/progress.ts';
 import { inputFor, inputOptions, readInput } from '../core/start-run.ts';
 import { print, printJson } from '../core/terminal.ts';
 import { paintReport } from '../core/test-report.ts';
-import { loadSetup } from '../core/with-parley.ts';
+import { loadSetup } from '../core/with-engine.ts';
 
 export const explore = defineCommand({
   name: 'explore',

@@ -12,7 +12,7 @@ import { running } from '../core/progress.ts';
 import { checkOut } from '../core/record-output.ts';
 import { readResolution, resolutionOptions } from '../core/resolution.ts';
 import { existingStore, storeTarget } from '../core/store-target.ts';
-import { withParley } from '../core/with-parley.ts';
+import { withEngine } from '../core/with-engine.ts';
 
 export const fork = defineCommand({
   name: 'fork',
@@ -46,7 +46,7 @@ export const fork = defineCommand({
       store: journal ? storeTarget(values.store) : existingStore(values.store),
     };
     await checkOut(values.out);
-    return withParley(host, setup, async (parley) => {
+    return withEngine(host, setup, async ({ parley }) => {
       const run = await running(parley.fork(journal ?? from, options));
       const entries = await parley.journal(run.id);
       const inherited = entries.findLastIndex(

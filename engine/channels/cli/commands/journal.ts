@@ -11,7 +11,7 @@ import { aborted, untilStopped } from '../core/stop-signal.ts';
 import { existingStore } from '../core/store-target.ts';
 import { dim, indented, print } from '../core/terminal.ts';
 import { timeOfDay } from '../core/time-words.ts';
-import { withParley } from '../core/with-parley.ts';
+import { withEngine } from '../core/with-engine.ts';
 
 export const journal = defineCommand({
   name: 'journal',
@@ -25,11 +25,12 @@ export const journal = defineCommand({
   },
   examples: ['parley journal RUN --follow', 'parley journal RUN --json > run.jsonl'],
   action: ({ run, follow, redact, store, json }, host) =>
-    withParley(host, { store: existingStore(store) }, async (parley) => {
+    withEngine(host, { store: existingStore(store) }, async (engine) => {
+      const { parley } = engine;
       if (follow && redact.length > 0)
         throw usageError('expected --redact only without --follow: it needs the whole journal.');
       const entries = await parley.journal(run);
-      const describe = json ? undefined : await describerOf(parley, entries);
+      const describe = json ? undefined : await describerOf(engine, entries);
       const show = describe ? (entry: Entry) => showSentence(entry, describe(entry)) : showLine;
       redacted(entries, redact).forEach(show);
       if (follow && !entries.some(isLast)) await followRun(parley, run, entries.length, show);

@@ -12,7 +12,7 @@ import { siteOf, tokenHolder, urlOption } from '../core/site.ts';
 import { existingStore } from '../core/store-target.ts';
 import { print, printJson, tell } from '../core/terminal.ts';
 import { when } from '../core/time-words.ts';
-import { withParley } from '../core/with-parley.ts';
+import { withEngine } from '../core/with-engine.ts';
 
 export const link = defineCommand({
   name: 'link',
@@ -43,7 +43,7 @@ export const link = defineCommand({
     let made: Link;
     if (run === undefined) made = web.signInLink(site, tokenHolder(by), expires);
     else {
-      const found = await withParley(host, { store }, (parley) => parley.get(run));
+      const found = await withEngine(host, { store }, ({ parley }) => parley.get(run));
       const meant = requestIn(found, request);
       if (!(by ?? meant.askedOf)?.id) {
         throw usageError('a link answers as one named person. Name them with --by person:ID.');

@@ -10,7 +10,7 @@ import { siteOf, urlOption } from '../core/site.ts';
 import { untilStopped } from '../core/stop-signal.ts';
 import { isUrl, storeTarget, withoutPassword } from '../core/store-target.ts';
 import { reserveStandardOutput, standardOutput, tell } from '../core/terminal.ts';
-import { withParley } from '../core/with-parley.ts';
+import { withEngine } from '../core/with-engine.ts';
 
 /** Clients kill a server a few seconds after they close its input. */
 const graceMilliseconds = 1000;
@@ -56,7 +56,7 @@ export const mcp = defineCommand({
       page: `${site.origin}/runs/${encodeURIComponent(run.id)}?request=${encodeURIComponent(question.id)} while this runs: ${serve}`,
     });
     const serveMcp = await host.mcp();
-    return withParley(host, { ...values, store }, (parley, module) =>
+    return withEngine(host, { ...values, store }, (engine, module) =>
       untilStopped(async (stop) => {
         const onNotice = module.onNotice && (await host.web()).withLinks(module.onNotice, site);
         const gone = new AbortController();
@@ -73,8 +73,8 @@ export const mcp = defineCommand({
         };
         if (process.stdin.isTTY) tell('Waiting for an MCP client on standard input. Ctrl-C stops.');
         await Promise.all([
-          serveMcp(parley, options).finally(() => gone.abort()),
-          parley.work({ signal: gone.signal, grace: graceMilliseconds, onNotice }),
+          serveMcp(engine, options).finally(() => gone.abort()),
+          engine.parley.work({ signal: gone.signal, grace: graceMilliseconds, onNotice }),
         ]);
         return exit.ok;
       }),

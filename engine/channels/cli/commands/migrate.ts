@@ -9,7 +9,7 @@ import { withProgress } from '../core/progress.ts';
 import { existingStore } from '../core/store-target.ts';
 import { bold, indented, print, printJson } from '../core/terminal.ts';
 import { counted } from '../core/time-words.ts';
-import { withParley } from '../core/with-parley.ts';
+import { withEngine } from '../core/with-engine.ts';
 
 export const migrate = defineCommand({
   name: 'migrate',
@@ -36,16 +36,19 @@ export const migrate = defineCommand({
       string,
       string
     >;
-    const migrations = await withParley(host, { ...values, store: existingStore(values.store) }, (parley) =>
-      withProgress('Migrating', (progress) =>
-        parley.migrate({
-          runs,
-          process,
-          rename,
-          dryRun,
-          onProgress: (done) => progress('Migrating', { done }),
-        }),
-      ),
+    const migrations = await withEngine(
+      host,
+      { ...values, store: existingStore(values.store) },
+      ({ parley }) =>
+        withProgress('Migrating', (progress) =>
+          parley.migrate({
+            runs,
+            process,
+            rename,
+            dryRun,
+            onProgress: (done) => progress('Migrating', { done }),
+          }),
+        ),
     );
     const having = (wanted: Migration['outcome']): Migration[] =>
       migrations.filter(({ outcome }) => outcome === wanted);

@@ -6,7 +6,7 @@ import { withProgress } from '../core/progress.ts';
 import { storeOrNone } from '../core/store-target.ts';
 import { print, printJson } from '../core/terminal.ts';
 import { counted } from '../core/time-words.ts';
-import { withParley } from '../core/with-parley.ts';
+import { withEngine } from '../core/with-engine.ts';
 
 export const prune = defineCommand({
   name: 'prune',
@@ -22,7 +22,7 @@ export const prune = defineCommand({
   async action({ olderThan, dryRun, store, json }, host) {
     if (olderThan === undefined)
       throw usageError('expected --older-than, such as 90d, to say which runs to delete.');
-    const count = await withParley(host, { store: storeOrNone(store) }, (parley) =>
+    const count = await withEngine(host, { store: storeOrNone(store) }, ({ parley }) =>
       withProgress('Pruning', () => parley.prune({ olderThan, dryRun })),
     );
     if (json) printJson({ count, dryRun });

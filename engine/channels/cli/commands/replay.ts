@@ -10,7 +10,7 @@ import { argument, flag, option, parsed } from '../core/parameters.ts';
 import { withProgress } from '../core/progress.ts';
 import { print, printJson, red } from '../core/terminal.ts';
 import { paintReport } from '../core/test-report.ts';
-import { loadSetup } from '../core/with-parley.ts';
+import { loadSetup } from '../core/with-engine.ts';
 
 export const replay = defineCommand({
   name: 'replay',

@@ -9,7 +9,7 @@ import { colouredStatus, titleOf } from '../core/run-view.ts';
 import { storeOrNone } from '../core/store-target.ts';
 import { cyan, dim, lines, oneLine, print, printJson, table, tell } from '../core/terminal.ts';
 import { fromNow } from '../core/time-words.ts';
-import { withParley } from '../core/with-parley.ts';
+import { withEngine } from '../core/with-engine.ts';
 
 export const runs = defineCommand({
   name: 'runs',
@@ -33,7 +33,7 @@ export const runs = defineCommand({
       host.bundled.bundles.find(({ name }) => name === values.process)?.process ?? values.process;
     const statuses = values.status.flatMap((each) => each.toLowerCase().split(/\s*,\s*/)) as RunStatus[];
     const status = statuses.length > 0 ? statuses : undefined;
-    const page = await withParley(host, { store }, (parley) =>
+    const page = await withEngine(host, { store }, ({ parley }) =>
       parley.runs({ status, process, lane, olderThan, inbox, limit, after }),
     );
     if (values.json) {

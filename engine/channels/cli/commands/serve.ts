@@ -8,7 +8,7 @@ import { defaultHost, defaultPort, publicOrigin, tokenHolder, urlOption } from '
 import { aborted, untilStopped } from '../core/stop-signal.ts';
 import { storeTarget, withoutPassword } from '../core/store-target.ts';
 import { cyan, tell, warn } from '../core/terminal.ts';
-import { withParley } from '../core/with-parley.ts';
+import { withEngine } from '../core/with-engine.ts';
 
 export const serve = defineCommand({
   name: 'serve',
@@ -40,7 +40,7 @@ export const serve = defineCommand({
       );
     }
     const web = await host.web();
-    return withParley(host, { ...values, store }, (parley, { onNotice }) =>
+    return withEngine(host, { ...values, store }, (engine, { onNotice }) =>
       untilStopped(async (stop) => {
         secret();
         const options = {
@@ -53,7 +53,7 @@ export const serve = defineCommand({
           stop,
           onError,
         };
-        const server = await web.startServer(parley, {
+        const server = await web.startServer(engine, {
           ...options,
           fixed: token ? { token, by } : undefined,
         });
@@ -71,7 +71,7 @@ export const serve = defineCommand({
           );
         }
         await Promise.all([
-          parley.work({
+          engine.parley.work({
             signal: stop,
             concurrency,
             grace,

@@ -7,7 +7,7 @@ import { running } from '../core/progress.ts';
 import { checkOut } from '../core/record-output.ts';
 import { inputOptions, readInput, startRun } from '../core/start-run.ts';
 import { storeTarget } from '../core/store-target.ts';
-import { withParley } from '../core/with-parley.ts';
+import { withEngine } from '../core/with-engine.ts';
 
 export const start = defineCommand({
   name: 'start',
@@ -28,7 +28,7 @@ export const start = defineCommand({
     };
     const input = await readInput(values.input);
     await checkOut(values.out);
-    return withParley(host, setup, async (parley) => {
+    return withEngine(host, setup, async ({ parley }) => {
       const process = chooseProcess(parley, targets, values.process);
       const run = await running(startRun(parley, process, input, { startAt, by, key, wait }));
       await watchNotes(parley, run.id).finish();

@@ -8,7 +8,7 @@ import { colouredStatus, titleOf } from '../core/run-view.ts';
 import { existingStore } from '../core/store-target.ts';
 import { cyan, dim, jsonText, lines, oneLine, print, printJson, table, type Text } from '../core/terminal.ts';
 import { counted, fromNow, when } from '../core/time-words.ts';
-import { withParley } from '../core/with-parley.ts';
+import { withEngine } from '../core/with-engine.ts';
 
 export const status = defineCommand({
   name: 'status',
@@ -18,7 +18,7 @@ export const status = defineCommand({
   examples: ['parley status RUN', 'parley status RUN --json'],
   async action(values, host) {
     const store = existingStore(values.store);
-    const run = await withParley(host, { store }, (parley) => parley.get(values.run));
+    const run = await withEngine(host, { store }, ({ parley }) => parley.get(values.run));
     if (values.json) printJson(run);
     else print(statusView(run, store));
     return exitStatusOf(run);

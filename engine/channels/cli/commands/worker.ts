@@ -1,4 +1,3 @@
-import { workOnce } from '../../../tools/work-once.ts';
 import { defineCommand } from '../core/command.ts';
 import { exit } from '../core/exit-status.ts';
 import { openHealthPort } from '../core/health-port.ts';
@@ -10,7 +9,7 @@ import { siteOf, urlOption } from '../core/site.ts';
 import { untilStopped } from '../core/stop-signal.ts';
 import { storeTarget, withoutPassword } from '../core/store-target.ts';
 import { lines, print, printJson, tell } from '../core/terminal.ts';
-import { withParley } from '../core/with-parley.ts';
+import { withEngine } from '../core/with-engine.ts';
 
 export const worker = defineCommand({
   name: 'worker',
@@ -33,11 +32,12 @@ export const worker = defineCommand({
   ],
   action(values, host) {
     const store = storeTarget(values.store);
-    return withParley(host, { ...values, store }, async (parley, module) => {
+    return withEngine(host, { ...values, store }, async (engine, module) => {
+      const { parley } = engine;
       const onNotice =
         module.onNotice && (await host.web()).withLinks(module.onNotice, siteOf(store, values.url));
       if (values.once) {
-        const moved = await running(workOnce(parley, { concurrency: values.concurrency, onNotice }));
+        const moved = await running(engine.workOnce({ concurrency: values.concurrency, onNotice }));
         if (values.json) printJson({ runs: moved });
         else print(moved.length === 0 ? 'Nothing was due.' : lines(...moved.map(headline)));
         return exit.ok;

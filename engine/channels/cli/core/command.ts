@@ -1,5 +1,5 @@
 import type { ServeMcp } from '../../../api/mcp.ts';
-import type { Parley, ParleyOptions } from '../../../api/parley.ts';
+import type { Parley } from '../../../api/parley.ts';
 import type { WebChannel } from '../../../api/web.ts';
 import type { Bundled } from '../../../runtime/deployment/loaded-definitions.ts';
 import type { ExitStatus } from './exit-status.ts';
@@ -8,7 +8,6 @@ import type { Parameter } from './parameters.ts';
 /** What the bin hands to the commands. */
 export interface Host {
   readonly version: string;
-  readonly createParley: (options?: ParleyOptions) => Promise<Parley>;
   readonly bundled: Bundled;
   readonly web: () => Promise<WebChannel>;
   readonly mcp: () => Promise<ServeMcp>;

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Parley } from '../../../api/parley.ts';
-import { answerProbe } from '../../../tools/health.ts';
+import { answerProbe } from '../../../present/health.ts';
 import { messageOf } from '../../../values/errors.ts';
 import { usageError } from './exit-status.ts';
 

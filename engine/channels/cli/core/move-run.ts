@@ -10,7 +10,7 @@ import { checkOut, writeRecord } from './record-output.ts';
 import { headline, runView } from './run-view.ts';
 import { existingStore } from './store-target.ts';
 import { print, printJson, tell } from './terminal.ts';
-import { withParley } from './with-parley.ts';
+import { withEngine } from './with-engine.ts';
 
 /** The options of every command that moves a stored run. */
 export const moveOptions = { ...outOption, ...loadOptions, ...storeOption, ...jsonOption };
@@ -23,11 +23,12 @@ export async function moveRun(
 ): Promise<ExitStatus> {
   const setup = { ...values, store: existingStore(values.store) };
   await checkOut(values.out);
-  return withParley(host, setup, async (parley) => {
+  return withEngine(host, setup, async (engine) => {
+    const { parley } = engine;
     const { length } = await parley.journal(values.run);
     const notes = watchNotes(parley, values.run, length);
     const run = await move(parley, notes).finally(() => notes.finish());
-    return showOutcome(run, setup, receiptsOf(parley, values.run, length));
+    return showOutcome(run, setup, receiptsOf(engine, values.run, length));
   });
 }
 

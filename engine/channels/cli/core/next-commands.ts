@@ -1,7 +1,7 @@
 import type { OpenRequest, Run } from '../../../api/run.ts';
 import { isQuestion } from '../../../present/open-requests.ts';
 import { storeTarget, withoutPassword } from './store-target.ts';
-import type { Setup } from './with-parley.ts';
+import type { Setup } from './with-engine.ts';
 
 /** What a later command must be told again to carry a run on as this one would. */
 export type Resumption = Omit<Setup, 'clock'> & { readonly out?: string };

@@ -14,7 +14,7 @@ import {
 } from './parameters.ts';
 import { defaultStore } from './store-target.ts';
 
-/** What is loaded. `withParley` takes the values. */
+/** What is loaded. `withEngine` takes the values. */
 export const loadOptions = {
   diagrams: repeated('--diagrams <path>', 'a diagram, or a folder of them'),
   handlers: option('--handlers <module>', 'a .ts or .js module that exports handlers and judges'),

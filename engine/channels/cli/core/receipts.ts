@@ -1,4 +1,4 @@
-import type { Parley } from '../../../api/parley.ts';
+import type { Engine } from '../../../api/engine.ts';
 import type { Sequel } from '../../../api/run.ts';
 import { SequelIndex } from '../../../present/sequel-index.ts';
 import { dim, green, tell, yellow, type Text } from './terminal.ts';
@@ -7,12 +7,12 @@ import { dim, green, tell, yellow, type Text } from './terminal.ts';
 export type TellReceipts = () => Promise<void>;
 
 /** For what happens in a run after entry `after`. */
-export function receiptsOf(parley: Parley, run: string, after = 0): TellReceipts {
-  const sequels = new SequelIndex(parley);
+export function receiptsOf(engine: Engine, run: string, after = 0): TellReceipts {
+  const sequels = new SequelIndex(engine);
   let read = 0;
   return async () => {
     const told = Math.max(read, after);
-    for (const entry of await parley.journal(run, { after: read })) {
+    for (const entry of await engine.parley.journal(run, { after: read })) {
       if (entry.seq <= read) continue;
       sequels.add(entry);
       read = entry.seq;

@@ -2,6 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Entry } from '../../../api/entry.ts';
 import type { ReportContent } from '../../../api/web.ts';
+import { elementIn, pathIn } from '../../../journal/request-id.ts';
 import { SequelIndex } from '../../../present/sequel-index.ts';
 import { replay } from '../../../tools/replay/replay.ts';
 import { describeResult } from '../../../tools/replay/wording.ts';
@@ -10,7 +11,7 @@ import { readText } from '../../../values/read-file.ts';
 import type { Host } from './command.ts';
 import { withProgress } from './progress.ts';
 import { counted } from './time-words.ts';
-import { withParley } from './with-parley.ts';
+import { withEngine } from './with-engine.ts';
 
 type Subjects = Record<'recordings' | 'diagrams' | 'names', string[]>;
 
@@ -32,14 +33,15 @@ export async function sortSubjects(subjects: readonly string[], host: Host): Pro
 }
 
 export function ofStoredRun(host: Host, store: string, id: string): Promise<ReportContent> {
-  return withParley(host, { store }, async (parley) => {
+  return withEngine(host, { store }, async (engine) => {
+    const { parley } = engine;
     const [{ status, error, output }, traces, journal] = [
       await parley.get(id),
       await parley.trace(id),
       await parley.journal(id),
     ];
     const outcome = { status, error, output };
-    const sequels = await new SequelIndex(parley, journal).since(0);
+    const sequels = await new SequelIndex(engine, journal).since(0);
     return {
       shows: 'path',
       title: traces[0]!.name,
@@ -100,7 +102,7 @@ function outcomeIn(journal: readonly Entry[]): ReportContent['outcome'] {
   const { status, error, end } = finished;
   const record = journal
     .filter((entry) => entry.type === 'resolved')
-    .findLast(({ request }) => request.split(/[~:]/, 1)[0] === end);
+    .findLast(({ request }) => pathIn(request) === '' && elementIn(request) === end);
   return { status, error, output: record?.output };
 }
 
@@ -110,7 +112,7 @@ export function ofDiagrams(
   diagrams: readonly string[],
   names: readonly string[],
 ): Promise<ReportContent> {
-  return withParley(host, { diagrams, missingCalls: 'wait' }, async (parley) => {
+  return withEngine(host, { diagrams, missingCalls: 'wait' }, async ({ parley }) => {
     const all = parley.processes().toSorted((one, other) => Number(other.entry) - Number(one.entry));
     const shown = new Set(
       all.filter(({ supplied, bundledAs = '' }) => supplied || names.includes(bundledAs)),

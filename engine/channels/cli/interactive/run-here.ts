@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import type { Parley } from '../../../api/parley.ts';
+import { askingBundle } from '../../../api/bundle.ts';
+import type { Engine } from '../../../api/engine.ts';
 import { isFinal, type Run } from '../../../api/run.ts';
-import { copyRuns } from '../../../tools/copy-runs.ts';
 import { parseMoves, type MoveStep } from '../../../tools/moves/moves-file.ts';
 import { playMoves } from '../../../tools/moves/play-moves.ts';
 import { virtualClock } from '../../../tools/moves/virtual-clock.ts';
@@ -25,7 +25,7 @@ import { readInput, startRun } from '../core/start-run.ts';
 import { aborted, untilStopped } from '../core/stop-signal.ts';
 import { defaultStore, storeTarget } from '../core/store-target.ts';
 import { isInteractive, printJson, tell } from '../core/terminal.ts';
-import { withParley } from '../core/with-parley.ts';
+import { withEngine } from '../core/with-engine.ts';
 import { interact } from './interact.ts';
 
 /** What `ask` and `run` both take. */
@@ -53,7 +53,7 @@ export interface Job extends Values<typeof hereOptions> {
   readonly pure?: boolean;
 }
 
-/** Runs a process in this program, as far as it can go. Standard output carries the record alone. */
+/** Runs a process here, as far as it can go. Standard output carries the record alone. */
 export async function runHere(job: Job, host: Host): Promise<ExitStatus> {
   await checkFiles(job);
   const movesFile = job.moves && sourceName(job.moves, '--moves');
@@ -69,14 +69,17 @@ export async function runHere(job: Job, host: Host): Promise<ExitStatus> {
   const clock = moves && virtualClock();
   const setup = { ...job, diagrams: [...job.targets.paths, ...job.diagrams], clock };
 
-  return withParley(host, setup, (parley) =>
+  return withEngine(host, setup, (engine) =>
     untilStopped(async (stop) => {
+      const { parley } = engine;
       const process = chooseProcess(parley, job.targets, job.process ?? opening.start);
-      checkReplies(replies ?? [], job.handlers !== undefined && process.bundledAs !== 'discussion');
+      const takesOnlyReplies =
+        job.handlers === undefined || process.id === askingBundle(engine.bundles).process;
+      checkReplies(replies ?? [], !takesOnlyReplies);
       const start = { startAt: job.startAt ?? opening.startAt, by: opening.by ?? job.by, wait: false };
       const { id } = await startRun(parley, process, input, start);
       const notes = watchNotes(parley, id);
-      const tellReceipts = receiptsOf(parley, id);
+      const tellReceipts = receiptsOf(engine, id);
       const seen = new Set<string>();
       const drive = async (): Promise<void> => {
         let run = await running(parley.next(id));
@@ -105,7 +108,7 @@ export async function runHere(job: Job, host: Host): Promise<ExitStatus> {
         // However the driving ended, what was answered so far is not to be lost.
         await notes.finish();
         run = await parley.get(id);
-        await conclude(parley, run, setup, seen, tellReceipts);
+        await conclude(engine, run, setup, seen, tellReceipts);
       }
       return exitStatusOf(run);
     }),
@@ -142,7 +145,7 @@ function checkAgreement(job: Job, opening: MoveStep, file: string | undefined): 
 
 /** Each of these is tried, whichever fails: any one of them may be all that is left of the answers. */
 async function conclude(
-  parley: Parley,
+  engine: Engine,
   run: Run,
   setup: Resumption & Pick<Job, 'journal' | 'redact'>,
   seen: ReadonlySet<string>,
@@ -155,7 +158,7 @@ async function conclude(
     }
     const store = storeTarget(setup.store);
     if (!isFinal(run.status) && setup.store === undefined) {
-      await copyRuns({ from: parley, to: store, runs: [run.id] }).catch((thrown: unknown) => {
+      await engine.copyRuns({ to: store, runs: [run.id] }).catch((thrown: unknown) => {
         tell(headline(run), ' It could not be kept.');
         throw thrown;
       });
@@ -169,7 +172,7 @@ async function conclude(
     writeRecord(run, out),
     journal === undefined
       ? undefined
-      : parley
+      : engine.parley
           .journal(run.id)
           .then((entries) => writeAtomically(journal, redactedJournal(entries, setup.redact))),
   ]);

@@ -1,34 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Parley } from '../api/parley.ts';
-import { headerOf } from '../runtime/actor/live-run.ts';
-import type { RunRepository } from '../runtime/actor/run-repository.ts';
-import { runnerOf } from '../runtime/create-engine.ts';
-import { runIds } from '../runtime/operations/list.ts';
-import type { Store } from '../store/contract/store.ts';
-import { openStore } from '../store/open-store.ts';
-import { ParleyError } from '../values/errors.ts';
-import { show } from '../values/wording.ts';
-
-export interface CopyOptions {
-  readonly from: Parley;
-  /** A SQLite file or a `postgres://` URL. */
-  readonly to: string;
-  /** Left out, all. */
-  readonly runs?: readonly string[];
-  readonly onProgress?: (done: number) => void;
-  /** Told of each run that cannot be copied, and the rest go on. Left out, the first is thrown. */
-  readonly onRefused?: (run: string, error: ParleyError) => void;
-}
+import type { CopyCounts, CopyOptions } from '../../api/engine.ts';
+import type { Store } from '../../store/contract/store.ts';
+import { openStore } from '../../store/open-store.ts';
+import { ParleyError } from '../../values/errors.ts';
+import { show } from '../../values/wording.ts';
+import { headerOf } from '../actor/live-run.ts';
+import type { RunRepository } from '../actor/run-repository.ts';
+import { runIds } from './list.ts';
 
 /** Enough for a server to flush several runs to its disk at once. */
 const copiesAtOnce = 8;
 
-/**
- * Copies runs, whole, with the diagrams that they are on and how far they were announced. A run is copied
- * as far as the other store lacks it, so a copy that was interrupted or has fallen behind can be repeated.
- */
-export async function copyRuns(options: CopyOptions): Promise<{ copied: number; skipped: number }> {
-  const { repository } = runnerOf(options.from);
+export async function copyRuns(repository: RunRepository, options: CopyOptions): Promise<CopyCounts> {
   const target = await openStore(options.to, repository.settings.limits);
   const ids = runIds(repository, options.runs);
   const sources = new Set<string>();

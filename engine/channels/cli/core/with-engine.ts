@@ -1,4 +1,5 @@
-import type { Parley, ParleyOptions } from '../../../api/parley.ts';
+import type { Engine } from '../../../api/engine.ts';
+import type { ParleyOptions } from '../../../api/parley.ts';
 import { createEngine } from '../../../runtime/create-engine.ts';
 import { pureBundles, pureOnly } from '../../../runtime/deployment/pure-only.ts';
 import { standardErrorLogger } from '../../../runtime/deployment/settings.ts';
@@ -12,23 +13,23 @@ import { loadHandlers, type HandlersModule } from './user-module.ts';
 export type Setup = Partial<Values<typeof loadOptions>> &
   Pick<ParleyOptions, 'store' | 'clock'> & { readonly pure?: boolean };
 
-/** Opens a Parley as the command line describes it, and closes it however `use` ends. */
-export async function withParley<T>(
+/** Opens an engine as the command line describes it, and closes it however `use` ends. */
+export async function withEngine<T>(
   host: Host,
   setup: Setup,
-  use: (parley: Parley, module: HandlersModule) => Promise<T>,
+  use: (engine: Engine, module: HandlersModule) => Promise<T>,
 ): Promise<T> {
   const { options, module } = await loadSetup(host, setup);
-  const opening = setup.pure ? createEngine(options, pureBundles(host.bundled)) : host.createParley(options);
-  const parley = await opening.catch((cause: unknown) => {
+  const bundled = setup.pure ? pureBundles(host.bundled) : host.bundled;
+  const engine = await createEngine(options, bundled).catch((cause: unknown) => {
     if (!hasCode(cause, 'INVALID_BINDING') || setup.diagrams?.length) throw cause;
     const message = `${cause.message}\nTo bind handlers to a process of your own, load it with --diagrams.`;
     throw new ParleyError(cause.code, message, cause.details, { cause });
   });
   try {
-    return await use(parley, module);
+    return await use(engine, module);
   } finally {
-    await parley.close();
+    await engine.parley.close();
   }
 }
 

@@ -4,7 +4,7 @@ import type { Parley } from '../api/parley.ts';
 /** A store keeps trying for longer than a probe waits. */
 const probeMilliseconds = 900;
 
-/** An HTTP status and its reason. `/healthz` holds while the program answers; `/readyz`, while its store does and it is not stopping. */
+/** An HTTP status and its reason. `/healthz` holds while this process answers; `/readyz`, while its store does and it is not stopping. */
 export async function answerProbe(
   parley: Parley,
   path: string | undefined,

@@ -1,0 +1,48 @@
+// What the channels are handed: a Parley, and the few things of the runtime that are not public.
+
+import type { ParleyError } from '../values/errors.ts';
+import type { Bundle } from './bundle.ts';
+import type { Started } from './entry.ts';
+import type { Parley, WorkOptions } from './parley.ts';
+import type { Run } from './run.ts';
+
+export interface Engine {
+  readonly parley: Parley;
+  readonly bundles: readonly Bundle[];
+  /** Finds requests in the diagrams that a run is on, which need not be today's. */
+  locatorFor(header: Started): Promise<(request: string) => RequestPlace>;
+  /** One round of `work`: all that is due now, then the notices that are owed. Gives the runs that moved. */
+  workOnce(options: Pick<WorkOptions, 'concurrency' | 'onNotice'>): Promise<readonly Run[]>;
+  /**
+   * Copies runs, whole, with their diagrams and how far their notices were delivered. A run is copied as
+   * far as the other store lacks it, so a copy that was interrupted or has fallen behind can be repeated.
+   */
+  copyRuns(options: CopyOptions): Promise<CopyCounts>;
+}
+
+interface Named {
+  readonly id: string;
+  readonly name: string;
+}
+
+/** A request's process and element, and the process that the element calls, as far as the diagrams have them. */
+export interface RequestPlace {
+  readonly process?: Named & {
+    readonly nodes: ReadonlyMap<string, Named>;
+    readonly flows: ReadonlyMap<string, { readonly name?: string; readonly target: Named }>;
+  };
+  readonly node?: Named;
+  readonly callee?: Named;
+}
+
+export interface CopyOptions {
+  /** A SQLite file or a `postgres://` URL. */
+  readonly to: string;
+  /** Left out, all. */
+  readonly runs?: readonly string[];
+  readonly onProgress?: (done: number) => void;
+  /** Told of each run that cannot be copied, and the rest go on. Left out, the first is thrown. */
+  readonly onRefused?: (run: string, error: ParleyError) => void;
+}
+
+export type CopyCounts = Record<'copied' | 'skipped', number>;

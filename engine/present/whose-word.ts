@@ -1,0 +1,65 @@
+// A channel knows who is calling. These keep what that caller sends from passing for another person's word.
+
+import { isDeepStrictEqual } from 'node:util';
+import { askingBundle } from '../api/bundle.ts';
+import type { Engine } from '../api/engine.ts';
+import { ParleyError } from '../values/errors.ts';
+import { isObject, type Json, type JsonObject } from '../values/json.ts';
+import { describeParty, type Party } from '../values/party.ts';
+import { show } from '../values/wording.ts';
+
+/** Every object in a value, at any depth, whose `field` names a person. */
+function claimsIn(value: unknown, field: string): { record: JsonObject; person: Json | undefined }[] {
+  const parts = [value];
+  for (const part of parts) {
+    if (typeof part === 'object' && part !== null) for (const inner of Object.values(part)) parts.push(inner);
+  }
+  return parts.filter(isObject).flatMap((record) => {
+    const answerer = record[field];
+    return isObject(answerer) && answerer.kind === 'person' ? { record, person: answerer.id } : [];
+  });
+}
+
+/** A caller may hand on another person's record from the run's own journal, whole. It may not write one. */
+export async function checkNoForgedRecord(
+  { parley, bundles }: Engine,
+  sent: unknown,
+  by: Party,
+  run?: string,
+): Promise<void> {
+  const field = askingBundle(bundles).asking.answererField;
+  const claims = claimsIn(sent, field).filter(({ person }) => by.kind !== 'person' || person !== by.id);
+  if (claims.length === 0) return;
+  const journal = run === undefined ? [] : await parley.journal(run);
+  const genuine = journal.flatMap((entry) =>
+    entry.type === 'resolved' ? claimsIn(entry.output, field) : [],
+  );
+  if (claims.every((claim) => genuine.some((each) => isDeepStrictEqual(each, claim)))) return;
+  const way =
+    run === undefined
+      ? 'Name the runs of earlier discussions in "decided"'
+      : 'Send a record of this run unchanged';
+  throw new ParleyError(
+    'WRONG_ANSWERER',
+    `expected only the word of ${describeParty(by)}, but found a record whose "${field}" is another person. ${way}, or leave "${field}" out.`,
+  );
+}
+
+/** Adds the records of earlier questions to an input. They come from the store, so nobody can make one up. */
+export async function withRecordsOf(
+  { parley, bundles }: Engine,
+  runs: readonly string[],
+  input: JsonObject = {},
+): Promise<JsonObject> {
+  const bundle = askingBundle(bundles);
+  const records: Json[] = [];
+  for (const id of runs) {
+    const { process, status, output } = await parley.get(id);
+    if (process !== bundle.process || output === undefined) {
+      const message = `decided: expected ${show(id)} to be a question that has ended, but it is ${process}, ${status}.`;
+      throw new ParleyError('INVALID_INPUT', message);
+    }
+    records.push(output);
+  }
+  return bundle.asking.after(input, records);
+}
