@@ -21,7 +21,7 @@ import { repositories } from '../../schemas/discussion-parts.ts';
 import { allowsOther } from './answers.ts';
 import { dataOf, type DiscussionData } from './data.ts';
 import { decisionsOf } from './decided.ts';
-import { questionLine } from './message.ts';
+import { callersPlan, questionLine, readBackQuestion } from './message.ts';
 import { needsNoAsking, questionsAfter, subjectOf, type Subject } from './subject.ts';
 
 export function A_Answer(context: Context<DiscussionData>): Wait {
@@ -36,7 +36,7 @@ export function A_Answer(context: Context<DiscussionData>): Wait {
       question,
       ...data.intro,
       ...data.advice,
-      ifUnsettled: data.advice ? (data.ifUnsettled ?? undefined) : undefined,
+      ifUnsettled: callersPlan(data, context.callers),
       other:
         options.length > 0
           ? allowsOther(data) && (!data.open || subject.open.includes('harness'))
@@ -91,10 +91,24 @@ export const answerGuard: Guard<DiscussionData> = {
 };
 
 /** A user's own `wait` still takes a reply from the one asked, and its deadline is still silence. */
-function asReply(question: Question, { askedOf, deadline }: DiscussionData): Question {
+function asReply(question: Question, data: DiscussionData): Question {
   const { prompt, options, card, form = question.schema } = question;
-  const due = question.deadline ?? deadline ?? undefined;
-  return { prompt, options, card, askedOf, deadline: due, form, replyAs: 'reply' };
+  return {
+    prompt: readingBack(prompt, data),
+    options,
+    card: card?.question === undefined ? card : { ...card, question: readingBack(card.question, data) },
+    askedOf: data.askedOf,
+    deadline: question.deadline ?? data.deadline ?? undefined,
+    form,
+    replyAs: 'reply',
+  };
+}
+
+/** A yes will confirm what the follow-up reads back, so words that are put in its place have to ask that too. */
+function readingBack(words: string, data: DiscussionData): string {
+  if (!data.readBack || (data.prompt && words.includes(data.prompt))) return words;
+  const question = readBackQuestion(data, data.readBack);
+  return words.includes(question) ? words : `${words} ${question}`;
 }
 
 /** A reply that a user's handler fetched is held to what the engine asks of one from outside. */

@@ -3,21 +3,22 @@ import { hasWords } from './answers.ts';
 import type { DiscussionData, Fact, Precondition, Step } from './data.ts';
 import { decisionsOf } from './decided.ts';
 import { answerName, quote, repositoryFacts } from './phrases.ts';
+import { wasTyped } from './quote.ts';
 import { preconditionQuestions, undeterminedIn } from './subject.ts';
 
 export const A_DetermineContext: Step = (data) => {
   const learned: Fact[] = hasWords(data.context) ? [{ fact: data.context }] : [];
-  if (data.clarified?.context)
-    learned.push({
-      fact: data.clarified.context,
-      source: data.askedOf.id === undefined ? 'an earlier answer' : 'your answer',
-    });
+  const fact = data.clarified?.context;
+  if (fact) {
+    const answer = data.askedOf.id === undefined ? 'an earlier answer' : 'your answer';
+    learned.push({ fact, source: wasTyped(fact, data) ? answer : `inferred from ${answer}` });
+  }
   let repositories = data.open ? repositoryFacts(data.knownRepositories) : [];
   for (const { values, record } of decisionsOf(data)) {
     const source = `decided earlier by ${describeParty(record.answeredBy)}`;
     if (values.harness) learned.push({ fact: `The harness is ${answerName(data, values.harness)}`, source });
     if (values.repositories) {
-      repositories = repositoryFacts(values.repositories).map(({ fact }) => ({ fact, source }));
+      repositories = repositoryFacts(values.repositories).map((each) => ({ ...each, source }));
     }
   }
   return { learned: [...learned, ...repositories] };

@@ -26,6 +26,20 @@ const ofRecord =
   ({ output, data }: PathState): boolean =>
     output === undefined || rule(output as DiscussionRecord, data as DiscussionData);
 
+/** Where two things are asked, the harness may have come in the first reply, which the data no longer has. */
+function mayBeFromFirstReply({ open, replyCount }: DiscussionData): boolean {
+  return open?.length === 2 && replyCount === 2;
+}
+
+/** The option that the last reply picks by its id, label or number, if that reply settled something. */
+function lastPick(data: DiscussionData): string | undefined {
+  const { reply, settled } = data;
+  // After the harness, the "1" that confirms the repositories is no pick of a harness.
+  if (!settled || !reply || reply.other || reply.data !== undefined || mayBeFromFirstReply(data))
+    return undefined;
+  return pickedIn(reply.text ?? '', optionsOf(data))?.id;
+}
+
 /** The rules that must hold however the diagram is redrawn, and whoever handles or judges its steps. */
 export const invariants: Invariants = {
   'a default is applied only after silence': ofRecord(
@@ -43,12 +57,9 @@ export const invariants: Invariants = {
       !optionsOf(data).some(({ id, hardToUndo }) => id === answer && hardToUndo),
   ),
   'an exact pick is never recorded as another answer': ofRecord(({ answer, harness }, data) => {
-    const picked = data.reply?.data === undefined && pickedIn(data.reply?.text ?? '', optionsOf(data));
-    // With only the repositories open, the "1" that confirms them is no pick of a harness.
-    const isAboutOptions = data.settled && (!data.open || data.open.length === 1);
-    return (
-      !picked || !isAboutOptions || [undefined, picked.id].includes((answer ?? harness) as string | undefined)
-    );
+    const recorded = answer ?? harness;
+    const picked = lastPick(data);
+    return recorded === undefined || picked === undefined || recorded === picked;
   }),
   'an answer that the reply does not plainly give is marked as interpreted': ofRecord(
     ({ answer, interpreted }, data) =>
@@ -60,12 +71,9 @@ export const invariants: Invariants = {
     ({ answer, harness, other }, data) => {
       const given = data.settled?.answer ?? data.settled?.harness;
       if (given === undefined || isAnswer(data, answer ?? harness)) return true;
-      // A harness may have come in the first of two replies, which the data no longer has.
-      const isMeant =
-        data.reply?.other === true ||
-        Boolean(data.readBack) ||
-        (data.open?.length === 2 && data.replyCount === 2);
-      return isMeant && (data.open !== undefined || (other === true && data.other === true));
+      const isAllowed = data.open !== undefined || (other === true && data.other === true);
+      const wasReadBack = (data.readBack?.answer ?? data.readBack?.harness) === given;
+      return isAllowed && (data.reply?.other === true || wasReadBack || mayBeFromFirstReply(data));
     },
   ),
   'a decline settles nothing': ofRecord(

@@ -1,7 +1,7 @@
 import type { Caller, Option } from '../../engine/index.ts';
 import { describeShape } from './answer-shape.ts';
 import { allowsOther, defaultValues, hasWords, isDefaultHardToUndo, optionsOf } from './answers.ts';
-import type { DiscussionData, Fact, Round, Step } from './data.ts';
+import type { DiscussionData, Fact, Round, Step, Values } from './data.ts';
 import {
   answerName,
   durationInWords,
@@ -12,6 +12,7 @@ import {
   valuesInWords,
 } from './phrases.ts';
 import { isNumbered } from './picks.ts';
+import { wasTyped } from './quote.ts';
 import { questionsAfter, subjectOf, undeterminedIn, type Subject } from './subject.ts';
 
 export const A_GiveContext: Step = (data, { callers }) => {
@@ -30,7 +31,7 @@ export const A_GiveContext: Step = (data, { callers }) => {
 };
 
 function placeOf(data: DiscussionData, callers: readonly Caller[]): string {
-  if (data.clarified?.process) return `${told(data)} where this belongs: ${quote(data.clarified.process)}.`;
+  if (data.clarified?.process) return toldAbout('where this belongs', data.clarified.process, data);
   if (undeterminedIn(data).includes('process')) return 'I could not determine which process I am in.';
   const { process, task } = data.where ?? {};
   if (!process) return task ? `I am at the step ${quote(task)}.` : 'I am idle, not in any process.';
@@ -40,15 +41,16 @@ function placeOf(data: DiscussionData, callers: readonly Caller[]): string {
 }
 
 function rolesOf(data: DiscussionData): string {
-  if (data.clarified?.role) return `${told(data)} our roles: ${quote(data.clarified.role)}.`;
+  if (data.clarified?.role) return toldAbout('our roles', data.clarified.role, data);
   if (undeterminedIn(data).includes('role')) return 'I could not determine my role or yours.';
   const { role = 'Agent', askedRole = 'Requestor' } = data.where ?? {};
   return `My role is ${oneLine(role)}, and I am asking you as ${oneLine(askedRole)}.`;
 }
 
-/** Where anybody may answer, the next reader need not be the one who replied before. */
-function told({ askedOf }: DiscussionData): string {
-  return askedOf.id === undefined ? 'I was told' : 'You told me';
+function toldAbout(topic: string, answer: string, data: DiscussionData): string {
+  if (!wasTyped(answer, data)) return `From an earlier answer I have inferred ${topic}: ${quote(answer)}.`;
+  // Where anybody may answer, the next reader need not be the one who replied before.
+  return `${data.askedOf.id === undefined ? 'I was told' : 'You told me'} ${topic}: ${quote(answer)}.`;
 }
 
 function harnessDecision({ open }: Subject): string | undefined {
@@ -106,18 +108,27 @@ export const A_Recommend: Step = (data, context) => {
     );
   }
   const assumed = !subject.precondition && defaultValues(data);
-  const otherwise = data.ifUnsettled ? ` ${whenUnsettled(data, 'If you reply and nothing is settled')}` : '';
+  const otherwise = data.ifUnsettled
+    ? ` ${whenUnsettled(data, context.callers, 'If you reply and nothing is settled')}`
+    : '';
   const silence = assumed
     ? `${ifSilent(data)}, I will ${defaultAction(data)}, and record it as my assumption, not as your answer.${otherwise}`
-    : whenUnsettled(data, ifSilent(data));
+    : whenUnsettled(data, context.callers, ifSilent(data));
   return { advice: { silence, ...recommend(data, subject) } };
 };
 
 /** Completes "If …" with what the caller will do. */
-export function whenUnsettled({ ifUnsettled }: DiscussionData, condition: string): string {
-  return hasWords(ifUnsettled)
-    ? `${condition}: ${sentence(ifUnsettled)}`
-    : `${condition}, the question stays open and the work that depends on it stops.`;
+export function whenUnsettled(data: DiscussionData, callers: readonly Caller[], condition: string): string {
+  const next = callersPlan(data, callers);
+  return next === undefined
+    ? `${condition}, the question stays open and the work that depends on it stops.`
+    : `${condition}: ${next}`;
+}
+
+/** A calling process goes on after an unsettled record, so even if it has not said how, nothing is said to stop. */
+export function callersPlan({ ifUnsettled }: DiscussionData, callers: readonly Caller[]): string | undefined {
+  if (hasWords(ifUnsettled)) return sentence(ifUnsettled);
+  return callers.length > 0 ? 'The process that asked decides what happens next.' : undefined;
 }
 
 export function ifSilent({ deadline }: DiscussionData): string {
@@ -176,9 +187,11 @@ export const readBackOpening = 'Did you mean';
 
 /** The question, and after it what a follow-up reads back. */
 export function questionLine(data: DiscussionData, { question }: Subject): string {
-  return data.readBack
-    ? `${question.trim()} ${readBackOpening} ${valuesInWords(optionsOf(data), data.readBack)}?`
-    : question;
+  return data.readBack ? `${question.trim()} ${readBackQuestion(data, data.readBack)}` : question;
+}
+
+export function readBackQuestion(data: DiscussionData, readBack: Values): string {
+  return `${readBackOpening} ${valuesInWords(optionsOf(data), readBack)}?`;
 }
 
 function factLine({ fact, source }: Fact): string {

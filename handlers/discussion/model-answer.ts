@@ -1,7 +1,7 @@
 import { isList, isObject, listOf, show, type Json, type Option } from '../../engine/index.ts';
 import { conforms, isRepositoryList, schemaOf } from './answers.ts';
 import type { DiscussionJudgeData, Values } from './data.ts';
-import { passageIn } from './model-quote.ts';
+import { passageIn } from './quote.ts';
 
 /** A valid answer. With a `doubt`, which says why, it may be read back but may not settle. */
 export interface Reading {

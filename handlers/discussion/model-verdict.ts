@@ -1,7 +1,7 @@
 import { foldName, listOf, shortLine, show, type JsonObject, type Ruling } from '../../engine/index.ts';
 import type { DiscussionJudgeData } from './data.ts';
 import { readAnswer, type Problem } from './model-answer.ts';
-import { passageIn } from './model-quote.ts';
+import { passageIn } from './quote.ts';
 
 export const choices = ['settles it', 'unclear', 'declined'];
 

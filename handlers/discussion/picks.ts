@@ -46,3 +46,8 @@ export function pickedIn(text: string, options: readonly Option[]): Option | und
     (digit.test(text) && isNumbered(options) ? options[numberIn(bare(foldName(text))) - 1] : undefined)
   );
 }
+
+/** Whether the text is an answer that was read back, given once more. */
+export function repeats(text: string, answer: unknown): boolean {
+  return typeof answer === 'string' && namedIn(text, [{ id: answer }]) !== undefined;
+}

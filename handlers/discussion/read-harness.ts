@@ -1,109 +1,98 @@
-import { isObject } from '../../engine/index.ts';
+import { foldName, isObject } from '../../engine/index.ts';
 import {
   bareYesOrNo,
   confirms,
   hasValue,
   likely,
-  mapReading,
   none,
   plain,
-  readFreeText,
   readName,
-  readOption,
-  readRepositories,
-  readYesOrNo,
+  setsCondition,
+  withholdsAnswer,
   type Reading,
 } from '../reader/index.ts';
-import { hasWords, isRepositoryList, knownToReadFrom } from './answers.ts';
-import type { Repositories, Shown, Values } from './data.ts';
-import { closingConfirmation } from './literal-reply.ts';
-import { offerOf } from './offer.ts';
-import { pickedIn } from './picks.ts';
-import { understanding, type Understanding } from './understanding.ts';
+import { hasWords } from './answers.ts';
+import type { Shown, Values } from './data.ts';
+import { isExactPick } from './exact-reply.ts';
+import { readListed } from './offer.ts';
+import { namedIn, pickedIn, repeats } from './picks.ts';
+import { readConfirmation, splitOffRepositories, type Split } from './read-repositories.ts';
+import { both, understanding, type Understanding } from './understanding.ts';
 
 /** A reply to the harness question: a harness, the repositories, or the one and then the other. */
 export function readHarnessReply(data: Shown, exact: Values): Understanding {
   const { reply, stillOpen, readBack } = data;
   if (stillOpen.every((field) => field in exact)) return { values: exact };
-  const text = reply.text ?? '';
   // "Confirm" is about the known list, unless a list was read back.
-  if (
-    readBack &&
-    reply.data === undefined &&
-    confirms(text) &&
-    (readBack.repositories || !exact.repositories)
-  )
-    return { values: readBack };
+  const isAboutReadBack = reply.data === undefined && (readBack?.repositories || !exact.repositories);
+  if (readBack && isAboutReadBack && confirms(reply.text ?? '')) return { values: readBack };
 
-  const [before, listed] = stillOpen.includes('repositories') ? splitOffRepositories(data, text) : [text];
-  const first = stillOpen.includes('harness')
-    ? understanding('harness', exact.harness ? plain(exact.harness) : readHarness(data, before))
-    : understanding('repositories', readConfirmation(data, before));
-  // A list after words that were not understood may hang on them, as in "if it builds, write to …".
-  const isListAlone = !hasWords(before) || (!stillOpen.includes('harness') && bareYesOrNo(before) === false);
-  if (!listed || !(isListAlone || first.values.harness || first.suggested?.harness)) {
-    return { ...first, values: { ...first.values, ...exact } };
-  }
-  const second = understanding('repositories', listed);
-  const suggested =
-    (first.suggested ?? second.suggested) ? { ...first.suggested, ...second.suggested } : undefined;
-  return { values: { ...first.values, ...second.values, ...exact }, suggested };
+  const split = splitOffRepositories(data);
+  const read = stillOpen.includes('harness') ? readHarnessFirst(data, split) : readListOnly(data, split);
+  return { ...read, values: { ...read.values, ...exact } };
 }
 
-const separators = /[,;\n]|\.\s|\sand\s/g;
-/** The harness is given first and in few words, so the repositories begin at one of the first separators. */
-const mostSeparatorsTried = 3;
-
-function splitOffRepositories(data: Shown, text: string): [before: string, listed?: Reading<Repositories>] {
-  const cuts: [number, number][] = [[0, 0]];
-  for (const { index, 0: mark } of text.matchAll(separators)) {
-    if (cuts.push([index, index + mark.length]) > mostSeparatorsTried) break;
-  }
-  for (const [end, start] of cuts) {
-    const listed = readRepositories(text.slice(start));
-    if (listed) return [text.slice(0, end), readList(data, listed)];
-  }
-  const { knownRepositories, stillOpen } = data;
-  const canConfirm = stillOpen.includes('harness') && isRepositoryList(knownRepositories);
-  const before = canConfirm && data.reply.data === undefined ? text.replace(closingConfirmation, '') : text;
-  return before === text ? [text] : [before, plain(knownRepositories!)];
+function readHarnessFirst(data: Shown, { before, list, isJoinedByAnd }: Split): Understanding {
+  const harness = readHarness(data, before);
+  const first = understanding('harness', harness);
+  if (!list) return first;
+  if (harness.kind === 'plain' || !hasWords(before)) return both(first, understanding('repositories', list));
+  // A list may hang on words that were not understood: "if it builds, write to …", "I will look at owl and confirm".
+  if (!hasValue(harness)) return first;
+  return both(
+    first,
+    understanding('repositories', isJoinedByAnd && hasValue(list) ? likely(list.value) : list),
+  );
 }
 
-/** Naming only where to write may replace the known list or correct it, so the corrected list is read back. */
-function readList(data: Shown, listed: Repositories): Reading<Repositories> {
-  if (!isRepositoryList(listed)) return none('unread');
-  const known = knownToReadFrom(data);
-  const isWhole = known.length === 0 || listed.some(({ role }) => role === 'read-from');
-  return isWhole ? plain(listed) : likely([...known, ...listed]);
+/** The harness is settled or was never asked. The reply may still change it, as in "actually owl, confirm". */
+function readListOnly(data: Shown, { before, list, isConfirmation }: Split): Understanding {
+  const changed = changedHarness(data, before);
+  if (changed)
+    return both({ values: { harness: changed } }, understanding('repositories', list ?? none('unread')));
+  if (!list || isConfirmation) return understanding('repositories', readConfirmation(data));
+  const opening = bareYesOrNo(before);
+  if (!hasWords(before) || opening === false) return understanding('repositories', list);
+  // "Yes, write to …" agrees with the known list and gives another.
+  return understanding('repositories', opening && hasValue(list) ? likely(list.value) : none('unread'));
 }
 
-function readConfirmation(
-  { knownRepositories, question, reply }: Shown,
-  text: string,
-): Reading<Repositories> {
-  const isListed = isObject(reply.data) && reply.data.repositories !== undefined;
-  const canConfirm = isRepositoryList(knownRepositories) && !isListed;
-  const said: Reading<unknown> = canConfirm ? readYesOrNo(text, question) : readFreeText(text, question);
-  if (!hasValue(said)) return said;
-  return said.value === true && said.kind === 'plain' ? plain(knownRepositories!) : none('unread');
+/** The harnesses are no longer listed, so only a name counts, and not "2" or "the first". */
+function changedHarness(data: Shown, text: string): string | undefined {
+  if (!data.open?.includes('harness')) return undefined;
+  const harnesses = (data.candidates ?? []).map((id) => ({ id }));
+  const picked = readListed(data, text, harnesses);
+  return picked.kind === 'plain' && foldName(text).includes(foldName(picked.value))
+    ? picked.value
+    : undefined;
 }
 
+/** The harness in the form's field if there is one, and otherwise in the words. */
 function readHarness(data: Shown, text: string): Reading<string> {
-  const { options, question, reply, readBack } = data;
-  const sent = isObject(reply.data) && hasWords(reply.data.harness) ? reply.data.harness.trim() : undefined;
-  if (sent !== undefined) return hasWords(text) ? none('several') : likely(sent);
-  if (!hasWords(text)) return none('blank');
-  if (readBack?.harness && (confirms(text) || text.trim() === readBack.harness))
-    return plain(readBack.harness);
-  if (options.length === 0) return readName(text, question);
+  const { options, reply, readBack } = data;
+  const typed = hasWords(text) ? readTypedHarness(data, text.trim()) : none('blank');
+  if (!isObject(reply.data) || !hasWords(reply.data.harness)) return typed;
 
-  const exact = pickedIn(text.trim(), options);
-  if (exact) return plain(exact.id);
-  const picked = mapReading(readOption(text, offerOf(data, options)), (index) => options[index]!.id);
-  if (picked.kind === 'plain') return picked;
+  const listed = namedIn(reply.data.harness, options)?.id;
+  const sent = listed ?? reply.data.harness.trim();
+  if (!listed && withholdsAnswer(sent)) return none('unsure');
+  // With no options any words could be a name, so beside the field they are a remark.
+  if (options.length > 0 && typed.kind === 'plain' && typed.value !== sent) return none('several');
+  const isOffered = listed !== undefined || options.length === 0 || sent === readBack?.harness;
+  return isOffered && !setsCondition(text) ? plain(sent) : likely(sent);
+}
+
+function readTypedHarness(data: Shown, text: string): Reading<string> {
+  const { options, question, reply, readBack } = data;
+  if (isExactPick(data, text)) return plain(pickedIn(text, options)!.id);
+  if (readBack?.harness && (confirms(text) || repeats(text, readBack.harness)))
+    return plain(readBack.harness);
   const named = readName(text, question);
+  if (options.length === 0) return named;
+
+  const picked = readListed(data, text, options);
+  if (picked.kind === 'plain') return picked;
   if (reply.other) return named;
-  return picked.kind === 'none' && picked.gap === 'unread' && named.kind === 'plain'
-    ? likely(named.value)
-    : picked;
+  const isUnlisted = picked.kind === 'none' && picked.gap === 'unread' && named.kind === 'plain';
+  return isUnlisted ? likely(named.value) : picked;
 }

@@ -4,18 +4,18 @@ import {
   confirms,
   hasValue,
   likely,
-  mapReading,
   none,
   plain,
   readFreeText,
-  readOption,
   setsCondition,
   type Reading,
 } from '../reader/index.ts';
-import { allowsOther, conforms, hasWords, schemaOf, validValues } from './answers.ts';
-import type { Shown, Values } from './data.ts';
+import { allowsOther, conforms, hasWords, schemaOf } from './answers.ts';
+import type { Shown } from './data.ts';
+import { exactValues } from './exact-reply.ts';
 import { literalValues } from './literal-reply.ts';
-import { offerOf } from './offer.ts';
+import { readListed, takesYesAsAnswer } from './offer.ts';
+import { repeats } from './picks.ts';
 import { readHarnessReply } from './read-harness.ts';
 import { readValue } from './read-value.ts';
 import { understanding, type Understanding } from './understanding.ts';
@@ -29,21 +29,14 @@ export function readReply(data: Shown): Understanding {
   return understanding('answer', readAnswer(data));
 }
 
-/** What leaves nothing to judge: an option's id, label or number, or a form that came with no words. */
-export function exactValues(data: Shown): Values {
-  const { reply, options, open } = data;
-  if (!open && options.length === 0 && schemaOf(data) === undefined) return {};
-  if (!open && reply.data !== undefined && hasWords(reply.text) && options.length === 0) return {};
-  // Where no harness is listed, any text is one to the letter, so only a form can name one exactly.
-  const isAnyTextLiteral = open && options.length === 0 && data.stillOpen.includes('harness');
-  const literal = literalValues(isAnyTextLiteral ? { ...data, reply: { ...reply, text: '' } } : data);
-  return open ? validValues(data, literal, isAnyTextLiteral) : literal;
-}
-
 function readAnswer(data: Shown): Reading<unknown> {
-  const { reply, options } = data;
+  const { reply, options, readBack } = data;
   const typed = hasWords(reply.text) ? readWords(data, reply.text) : none('blank');
-  const isSent = conforms(schemaOf(data), reply.data) || options.some(({ id }) => id === reply.data);
+  const isOffered = (id: unknown): boolean => id !== undefined && id === reply.data;
+  const isSent =
+    conforms(schemaOf(data), reply.data) ||
+    options.some(({ id }) => isOffered(id)) ||
+    isOffered(readBack?.answer);
   if (!isSent) return typed;
   // Words beside a form are a remark, unless they give another answer or set a condition.
   if (typed.kind === 'plain') return isDeepStrictEqual(typed.value, reply.data) ? typed : none('several');
@@ -51,32 +44,36 @@ function readAnswer(data: Shown): Reading<unknown> {
 }
 
 function readWords(data: Shown, text: string): Reading<unknown> {
-  const { options, question, readBack, reply } = data;
+  const { options, question, readBack } = data;
   const schema = schemaOf(data);
-  const picked =
-    options.length === 0
-      ? undefined
-      : mapReading(readOption(text, offerOf(data, options)), (index) => options[index]!.id);
+  const picked = options.length > 0 ? readListed(data, text, options) : undefined;
   if (readBack && picked?.kind !== 'plain') {
-    // An answer outside the options is offered as one more option, whose id it is.
-    if (confirms(text) || (picked && text.trim() === readBack.answer)) return plain(readBack.answer);
-    if (!picked && schema === undefined && bareYesOrNo(text) !== undefined) return none('yes or no');
+    const isYes = confirms(text) && !takesYesAsAnswer({ options, schema });
+    if (isYes || repeats(text, readBack.answer)) return plain(readBack.answer);
   }
-  if (picked === undefined)
-    return schema === undefined ? readFreeText(text, question) : readValue(data, schema);
+  if (picked) return readAmongOptions(data, text, picked);
+  if (schema !== undefined) return readValue(data, schema);
+  // A no to what was read back is not the new answer.
+  return readBack && bareYesOrNo(text) !== undefined ? none('yes or no') : readFreeText(text, question);
+}
 
-  const given = schema === undefined ? undefined : readValue(data, schema);
-  // Any text may conform to a schema for text, so beside options it is only ever read back.
-  const own = given && hasValue(given) && given.value === text.trim() ? likely(given.value) : given;
-  if (picked.kind === 'plain')
-    return own?.kind === 'plain' && own.value !== picked.value ? none('several') : picked;
-  if (reply.other && allowsOther(data)) {
-    const other = readFreeText(text, question);
-    return hasValue(other) ? plain(other.value) : other;
+/** An option comes first, then a value for the schema, and last an answer in the person's own words. */
+function readAmongOptions(data: Shown, text: string, picked: Reading<string>): Reading<unknown> {
+  const value = readBesideOptions(data, text);
+  if (picked.kind === 'plain') {
+    return value.kind === 'plain' && value.value !== picked.value ? none('several') : picked;
   }
-  if (own?.kind === 'plain') return own;
+  const own = allowsOther(data) ? readFreeText(text, data.question) : undefined;
+  if (own && data.reply.other) return hasValue(own) ? plain(own.value) : own;
+  if (value.kind === 'plain') return value;
   if (picked.kind !== 'none' || picked.gap !== 'unread') return picked;
-  if (own && hasValue(own)) return own;
-  const other = allowsOther(data) ? readFreeText(text, question) : picked;
-  return hasValue(other) ? likely(other.value) : other;
+  if (hasValue(value)) return value;
+  return own && hasValue(own) ? likely(own.value) : (own ?? picked);
+}
+
+/** Any text may conform to a schema for text, so beside options it is only ever read back. */
+function readBesideOptions(data: Shown, text: string): Reading<unknown> {
+  const schema = schemaOf(data);
+  const reading = schema === undefined ? none('unread') : readValue(data, schema);
+  return hasValue(reading) && reading.value === text.trim() ? likely(reading.value) : reading;
 }

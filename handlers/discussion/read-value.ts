@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { foldName, shapeOf, type FieldPick, type Json, type JsonSchema } from '../../engine/index.ts';
 import {
   hasValue,
@@ -25,9 +26,13 @@ export function typedValue(data: Shown, schema: JsonSchema): Reading<Json> {
   const { type, members } = shapeOf(schema, schema);
   const [only, other] = members;
   if (type !== 'object' || only === undefined || other) return readSingle(data, schema, schema);
-  // The person was asked for a form, and has not named its one field.
   const field = readSingle(data, schema, only.part);
-  return hasValue(field) ? likely({ [only.key]: field.value }) : field;
+  if (!hasValue(field)) return field;
+  // The person was asked for a form and has not named its one field, so the value has to come a second time.
+  const value = { [only.key]: field.value };
+  return field.kind === 'plain' && isDeepStrictEqual(value, data.suggested?.answer)
+    ? plain(value)
+    : likely(value);
 }
 
 function readSingle(data: Shown, root: JsonSchema, part: unknown): Reading<Json> {

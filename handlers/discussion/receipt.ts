@@ -18,6 +18,8 @@ export function receipt(value: Json, { options = [], card }: Question): Receipt 
     return { isSettled: true, text: `Recorded as the answer: ${recorded}.${how}` };
   }
   const what = recorded ? `Only a part was settled: ${recorded}.` : 'Nothing was settled.';
-  const next = card?.ifUnsettled ?? 'The work that depends on the answer stops';
+  // A question in a user's own words has not said what follows, and its caller may well go on.
+  const usual = card?.silence ? 'The work that depends on the answer stops' : 'No answer is assumed';
+  const next = card?.ifUnsettled ?? usual;
   return { isSettled: false, text: `${what} ${sentence(next)}` };
 }

@@ -5,7 +5,7 @@ import { dataOf, type DiscussionData, type Output } from './data.ts';
 export interface Judged {
   readonly choice: string;
   readonly output: unknown;
-  is(name: string): boolean;
+  readonly is: (name: string) => boolean;
 }
 
 /** What a guard rules. With no `choice`, the judge's stands. Only this `output` reaches the data. */

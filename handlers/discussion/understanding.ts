@@ -23,3 +23,9 @@ export function understanding(field: keyof Values, reading: Reading<unknown>): U
       return { values: {}, gap: reading.gap };
   }
 }
+
+/** What two parts of a reply say between them. */
+export function both(first: Understanding, second: Understanding): Understanding {
+  const suggested = (first.suggested ?? second.suggested) && { ...first.suggested, ...second.suggested };
+  return { values: { ...first.values, ...second.values }, suggested };
+}

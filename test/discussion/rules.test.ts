@@ -173,7 +173,7 @@ function checkRules(input, allReplies, { run, record, asked, prompts, notes, ove
   const first = prompts[subjects.indexOf('caller')];
   if (first && !input.open) {
     const parts = [
-      'I am asking you as|(You told me|I was told) our roles',
+      'I am asking you as|(You told me|I was told|I have inferred) our roles',
       input.why,
       input.known && '<fact>.*<source>',
       input.options && '<cost of alpha>[^]*<cost of beta>',

@@ -1,9 +1,23 @@
 import { join } from 'node:path';
+import { wait } from 'parley-bpmn';
 import { explore, replay } from 'parley-bpmn/testing';
 import { pino } from 'pino';
 import { describe, expect, test, vi } from 'vitest';
+import { receipt } from '../../handlers/discussion/receipt.ts';
+import { definitions, flows, parleyOn, process } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
-import { both, discuss, harness, id, parleyFor, person, pick, repositories, withDefault } from './discuss.ts';
+import {
+  both,
+  discuss,
+  harness,
+  id,
+  parleyFor,
+  person,
+  pick,
+  play,
+  repositories,
+  withDefault,
+} from './discuss.ts';
 
 const ruling = (choice: string, output?: object) => ({
   judges: { GW_WhatCameBack: () => ({ choice, output }) },
@@ -32,14 +46,55 @@ describe('a judge', () => {
     expect(record).toMatchObject({ harness: 'cat-harness', repositories });
   });
 
+  test('cannot change the harness that an earlier reply picked, unless there are words for it', async () => {
+    const GW_WhatCameBack = ({ data }) => ({
+      choice: 'settles it',
+      output: data.stillOpen.length > 1 ? { harness: 'bootstrap' } : { harness: 'cat-harness', repositories },
+    });
+    const after = async (reply) =>
+      (await discuss(both, ['bootstrap', reply], { judges: { GW_WhatCameBack } })).record.harness;
+    expect([await after('confirm'), await after('fine, but the furry one')]).toEqual([
+      'bootstrap',
+      'cat-harness',
+    ]);
+  });
+
+  test.for([
+    ['a reply with no words', pick, '', { answer: 'pg' }],
+    ['a form with a remark', pick, { data: 'lite', text: 'thanks' }, { answer: 'pg' }],
+    ['the pick of a harness', both, 'bootstrap', { harness: 'bootstrap', repositories }],
+  ])('has what it adds to %s only read back', async ([, input, reply, output]) => {
+    const { prompts, record } = await discuss(input, [reply, null], settling(output));
+    expect(prompts[1]).toContain('Did you mean');
+    expect(record).toMatchObject({
+      outcome: 'unsettled',
+      stillOpen: ['answer' in output ? 'answer' : 'repositories'],
+    });
+  });
+
+  test.for([
+    ['role', 'you advise', 'I was told our roles: "you advise"'],
+    ['role', 'admin', 'From an earlier answer I have inferred our roles: "admin"'],
+    ['context', 'you advise', '- you advise (source: an earlier answer)'],
+    ['context', 'all is well', '- all is well (source: inferred from an earlier answer)'],
+  ])(
+    "has its words for the %s, %j, shown as the person's only if they are",
+    async ([name, answer, shown]) => {
+      const input = { ...pick, undetermined: [name] };
+      const { prompts } = await discuss(input, ['well, you advise me'], settling({ answer }));
+      expect(prompts[1]).toContain(shown);
+    },
+  );
+
   test('may find an exact pick unclear, but has nothing else read back against it', async () => {
     const { prompts, record } = await discuss(pick, ['pg', 'yes'], ruling('unclear', { suggest: 'lite' }));
-    expect(prompts[1]).not.toContain('Did you mean');
+    expect(prompts[1]).not.toMatch(/Did you mean|does not plainly pick/);
     expect(record.outcome).toBe('unsettled');
   });
 
   test.for([
-    ['the BIG  one', { quote: 'big one' }, { quote: 'big one' }],
+    ['the BIG  one', { quote: 'big one' }, { quote: 'BIG  one' }],
+    ['an upgrade', { quote: 'pg' }, {}],
     ['the big one', { quote: 'use Postgres' }, {}],
     ['SQLite please', {}, {}],
     ['pg please', { quote: 'pg' }, undefined],
@@ -144,6 +199,11 @@ describe('an answer outside the options', () => {
     expect([record.answer, record.other]).toEqual(['pg', undefined]);
   });
 
+  test('may be a number, which then picks nothing', async () => {
+    const { record } = await discuss(open, [{ text: '2', other: true }]);
+    expect([record.answer, record.other]).toEqual(['2', true]);
+  });
+
   test('is neither offered nor taken unless the caller allows it', async () => {
     const { asked, record } = await discuss(pick, [{ text: 'DuckDB', other: true }, 'yes']);
     expect([asked[0].card.other, record.outcome]).toEqual([false, 'unsettled']);
@@ -185,6 +245,21 @@ test('the message and its follow-up say what the caller will do', async () => {
   }
 });
 
+test('under a caller that has not said what it will do, nothing is said to stop', async () => {
+  const caller = process(
+    'Caller',
+    `<startEvent id="s"/><callActivity id="ask" calledElement="${id}"/><endEvent id="e"/>`,
+    flows('s>ask>e'),
+  );
+  const { prompts, asked } = await play(await parleyOn(definitions(caller)), pick, ['hm'], 'Caller');
+  const next = 'The process that asked decides what happens next.';
+  expect(prompts.map((prompt) => [prompt.includes(next), prompt.includes('stops')])).toEqual([
+    [true, false],
+    [true, false],
+  ]);
+  expect(asked[1].card.ifUnsettled).toBe(next);
+});
+
 test('the follow-up says whose reply it speaks of, and asks for no number', async () => {
   const parley = await parleyFor();
   const run = await parley.start(id, { input: pick });
@@ -215,6 +290,11 @@ describe('a bare record', () => {
     [open, ['DuckDB', 'yes']],
     [harness, [{ text: 'owl', other: true }]],
     [harness, ['owl', 'yes']],
+    [open, [{ text: '2', other: true }]],
+    [both, ['cat-harness', '1']],
+    [both, ['confirm', '1']],
+    [both, ['cat-harness, write to git.example/new', '1']],
+    [both, [{ text: 'owl', other: true, data: { confirmed: true } }]],
     [pick, ['postgres', 'yes']],
     [pick, ['I would rather not say']],
     [{ ...pick, options: [{ id: 'copy (fast)' }, { id: 'move' }] }, ['1']],
@@ -230,4 +310,17 @@ describe('a bare record', () => {
       2, 1, 0,
     ]);
   });
+});
+
+test.for([
+  [pick, {}, 'The work that depends on the answer stops.'],
+  [{ ...pick, ifUnsettled: 'I will escalate' }, {}, 'I will escalate.'],
+  [
+    { ...pick, ifUnsettled: 'I will escalate' },
+    { A_Answer: () => wait({ prompt: 'Well?' }) },
+    'No answer is assumed.',
+  ],
+])('the receipt says only what is known to follow: case %#', async ([input, handlers, next]) => {
+  const { record, asked } = await discuss(input, [{ declined: true }], { handlers });
+  expect(receipt(record, asked[0]).text).toBe(`Nothing was settled. ${next}`);
 });

@@ -1,4 +1,5 @@
 import { foldName } from '../../engine/index.ts';
+import type { DiscussionData } from './data.ts';
 
 /** A letter or digit of a script that puts spaces between words. In the others each character stands alone. */
 const letter = String.raw`(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}])[\p{L}\p{N}\p{M}]`;
@@ -6,7 +7,7 @@ const letter = String.raw`(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai
 const token = new RegExp(String.raw`(?:${letter})+(?:['’.-](?:${letter})+)*|\S`, 'gu');
 
 /**
- * The passage of the reply that a model quotes, as it was typed. Case and spacing may differ, but it has to
+ * The passage of the reply that a judge quotes, as it was typed. Case and spacing may differ, but it has to
  * be whole words: "now" is not in "I don't know".
  */
 export function passageIn(reply: string, quote: unknown): string | undefined {
@@ -18,6 +19,13 @@ export function passageIn(reply: string, quote: unknown): string | undefined {
   const first = lines.slice(0, at).split('\n').length - 1;
   const last = typed[first + quoted.length - 1]!;
   return reply.slice(typed[first]!.index, last.index + last[0].length);
+}
+
+/** Whether some reply has these words. What a judge has put in its own is not to be shown as the person's. */
+export function wasTyped(text: string, { exchange = [] }: DiscussionData): boolean {
+  return exchange.some(
+    ({ answered = '' }) => answered.trim() === text || passageIn(answered, text) !== undefined,
+  );
 }
 
 /** Each token between line breaks, so that a search for text finds only whole tokens. */
