@@ -16,6 +16,7 @@ import { exactValues } from './exact-reply.ts';
 import { literalValues } from './literal-reply.ts';
 import { readListed, takesYesAsAnswer } from './offer.ts';
 import { repeats } from './picks.ts';
+import { passageIn } from './quote.ts';
 import { readHarnessReply } from './read-harness.ts';
 import { readValue } from './read-value.ts';
 import { understanding, type Understanding } from './understanding.ts';
@@ -38,9 +39,16 @@ function readAnswer(data: Shown): Reading<unknown> {
     options.some(({ id }) => isOffered(id)) ||
     isOffered(readBack?.answer);
   if (!isSent) return typed;
-  // Words beside a form are a remark, unless they give another answer or set a condition.
+  // Words beside a form are a remark, unless they give another answer or put the form in doubt.
   if (typed.kind === 'plain') return isDeepStrictEqual(typed.value, reply.data) ? typed : none('several');
-  return setsCondition(reply.text ?? '') ? likely(reply.data) : plain(reply.data);
+  return castsDoubt(data, typed) ? likely(reply.data) : plain(reply.data);
+}
+
+function castsDoubt({ reply: { text = '', data }, options }: Shown, typed: Reading<unknown>): boolean {
+  const namesAnother = options.some(
+    ({ id, label }) => id !== data && [id, label].some((name) => passageIn(text, name) !== undefined),
+  );
+  return namesAnother || setsCondition(text) || (typed.kind === 'none' && typed.gap === 'unsure');
 }
 
 function readWords(data: Shown, text: string): Reading<unknown> {

@@ -12,8 +12,7 @@ describe('a read-back', () => {
   test.for([
     [among('ok', 'rollback'), 'rolback'],
     [among('confirm', 'postpone'), 'postpon'],
-    [among('yes', 'no', 'postpone'), 'postpon'],
-    [ask({ schema: { enum: ['yes', 'no', 'postpone'] } }), 'postpon'],
+    [ask({ schema: { enum: ['ok', 'postpone'] } }), 'postpon'],
     [formOf({ type: 'boolean' }), 'no'],
   ])('is not asked where a yes is an answer in itself: case %#', async ([input, reply]) => {
     const { prompts } = await discuss(input, [reply]);
@@ -32,6 +31,15 @@ describe('a read-back', () => {
   ])('is confirmed by the same answer, and by no other: case %#', async ([input, replies, answer]) => {
     const { record } = await discuss(input, replies);
     expect([record.exchange.length, record.answer]).toEqual([2, answer]);
+  });
+
+  test.for([
+    ['thanks', 'ended'],
+    ['only if the backup is done', 'waiting'],
+    ['no wait, SQLite', 'waiting'],
+    ['I am not sure', 'waiting'],
+  ])('is asked where words beside a form put it in doubt: %j', async ([text, status]) => {
+    expect((await discuss(pick, [{ data: 'pg', text }])).run.status).toBe(status);
   });
 
   test("is added to the words of a user's own wait, since a yes confirms it", async () => {

@@ -312,15 +312,17 @@ describe('a bare record', () => {
   });
 });
 
+const escalating = { ...pick, ifUnsettled: 'I will escalate' };
+
 test.for([
-  [pick, {}, 'The work that depends on the answer stops.'],
-  [{ ...pick, ifUnsettled: 'I will escalate' }, {}, 'I will escalate.'],
-  [
-    { ...pick, ifUnsettled: 'I will escalate' },
-    { A_Answer: () => wait({ prompt: 'Well?' }) },
-    'No answer is assumed.',
-  ],
-])('the receipt says only what is known to follow: case %#', async ([input, handlers, next]) => {
+  { input: pick, next: 'The work that depends on the answer stops.' },
+  { input: escalating, next: 'I will escalate.' },
+  {
+    input: escalating,
+    handlers: { A_Answer: () => wait({ prompt: 'Well?' }) },
+    next: 'No answer is assumed.',
+  },
+])('the receipt says only what is known to follow: $next', async ({ input, handlers, next }) => {
   const { record, asked } = await discuss(input, [{ declined: true }], { handlers });
   expect(receipt(record, asked[0]).text).toBe(`Nothing was settled. ${next}`);
 });
