@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { parseMoves, type MoveStep } from '../../engine/tools/moves/moves-file.ts';
 import { playMoves } from '../../engine/tools/moves/play-moves.ts';
-import { virtualClock } from '../../engine/tools/moves/virtual-clock.ts';
+import { virtualClock } from '../../engine/runtime/offline/virtual-clock.ts';
 import { parleyOn } from '../support/diagram.ts';
 import { review, timerAfter } from './samples.ts';
 

@@ -6,7 +6,7 @@ import { bundled } from '../../bundled.ts';
 import { createEngine } from '../../engine/runtime/create-engine.ts';
 import { pureBundles, pureOnly } from '../../engine/runtime/deployment/pure-only.ts';
 import { playMoves } from '../../engine/tools/moves/play-moves.ts';
-import { virtualClock } from '../../engine/tools/moves/virtual-clock.ts';
+import { virtualClock } from '../../engine/runtime/offline/virtual-clock.ts';
 import { definitions, flow, flows, nodes, parleyWith, process } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
 import { needShared, shared } from '../support/shared.ts';

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { explore, replay } from 'parley-bpmn/testing';
 import { expect, test } from 'vitest';
 import { playMoves } from '../../engine/tools/moves/play-moves.ts';
-import { virtualClock } from '../../engine/tools/moves/virtual-clock.ts';
+import { virtualClock } from '../../engine/runtime/offline/virtual-clock.ts';
 import { parleyWith } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
 

@@ -19,7 +19,7 @@ export interface Difference {
 }
 
 /** Like `aboutRequest`, for a request that may not be open, or not in the diagram at all. */
-export function aboutAddress(deployment: Deployment, request: string, sentence: string): string {
+export function aboutRequestId(deployment: Deployment, request: string, sentence: string): string {
   const { node, calls } = locate(deployment, request);
   return [
     `${node ? placeOf(node) : elementIn(request)}: ${sentence}`,
@@ -63,7 +63,7 @@ export function isSameJson(
 }
 
 /** What counts of a move or an entry: not its time, which is the recording's, nor a line of a file. */
-export function essenceOf(entry: object): JsonObject {
+export function comparablePartOf(entry: object): JsonObject {
   const { seq: _, at: __, attempt: ___, ...rest } = entry as JsonObject;
   const { type, error } = rest;
   if (type === 'resolved' || !isObject(error) || typeof error.message !== 'string') return rest;
@@ -90,17 +90,17 @@ function requestOf(entry: Entry | undefined): string | undefined {
   return entry && 'request' in entry && entry.request !== '' ? entry.request : undefined;
 }
 
-/** `remarks` are asked for only if there is a difference, and follow it. */
+/** `hints` are asked for only if there is a difference, and follow it. */
 export function firstDifference(
   deployment: Deployment,
   recording: readonly Entry[],
   replayed: readonly Entry[],
-  remarks: () => readonly string[],
+  hints: () => readonly string[],
 ): Difference | undefined {
   const [expected, found] = [steps(recording), steps(replayed)];
   for (let at = 0; at < Math.max(expected.length, found.length); at++) {
     const [one, other] = [expected[at], found[at]];
-    if (one && other && isSameJson(essenceOf(one), essenceOf(other))) continue;
+    if (one && other && isSameJson(comparablePartOf(one), comparablePartOf(other))) continue;
     const sentence = (entry: Entry | undefined): string =>
       entry ? sentenceOf(deployment, entry, [...recording, ...replayed]) : 'nothing more.';
     const isSameStep = one && other && one.type === other.type && requestOf(one) === requestOf(other);
@@ -114,14 +114,14 @@ export function firstDifference(
       expected: sentence(one),
       found: sentence(other) === sentence(one) ? 'the same step, with other content.' : sentence(other),
       diff: isSameStep ? diffOf(contentOf(one), contentOf(other)) : '',
-      remarks: remarks(),
+      hints: hints(),
     });
   }
   return undefined;
 }
 
 function contentOf(entry: Entry): JsonObject {
-  const { type: _, request: __, ...rest } = essenceOf(entry);
+  const { type: _, request: __, ...rest } = comparablePartOf(entry);
   return rest;
 }
 
@@ -130,20 +130,20 @@ export function differenceAt(
   parts: Omit<Difference, 'message'> & {
     readonly heading: string;
     readonly diff?: string;
-    readonly remarks?: readonly string[];
+    readonly hints?: readonly string[];
   },
 ): Difference {
-  const { request, heading, expected, found, diff = '', remarks = [] } = parts;
+  const { request, heading, expected, found, diff = '', hints = [] } = parts;
   const lines = [
     `expected: ${expected}`,
     `found:    ${found}`,
     ...(diff === '' ? [] : diff.split('\n').map((line) => `  ${line}`)),
-    ...remarks,
+    ...hints,
   ];
   const place =
     request === undefined
       ? `${deployment.pinned.process}: ${heading}`
-      : aboutAddress(deployment, request, heading);
+      : aboutRequestId(deployment, request, heading);
   return {
     ...(request !== undefined && { request }),
     expected,

@@ -16,7 +16,7 @@ import { resolverOf } from '../actor/resolver.ts';
 import type { RunRepository } from '../actor/run-repository.ts';
 import type { Runner } from '../actor/runner.ts';
 import type { Deployment } from '../deployment/deployment.ts';
-import { parting, retrace, whereItRests } from '../offline/retrace.ts';
+import { doesNotReplay, replayHistory, whereItWaits } from '../offline/replay-history.ts';
 import { signatureOf } from './call-options.ts';
 import { asReply, completing } from './complete.ts';
 import { newRunId } from './start.ts';
@@ -67,10 +67,10 @@ export async function fork(
     const { key: _, ...rest } = entry;
     return [rest.type === 'started' ? { ...rest, run: newRunId(now), forkedFrom } : rest];
   });
-  const run = await retrace(deployment, numbered(past));
+  const run = await replayHistory(deployment, numbered(past));
   const request = run.state.requests.get(id);
   if (request === undefined)
-    throw parting(deployment, id, `expected it to be open, but ${whereItRests(run)}`);
+    throw doesNotReplay(deployment, id, `expected it to be open, but ${whereItWaits(run)}`);
 
   const inherited = run.seq;
   const answer = { ...given, ...(reply !== undefined && { output: asReply(reply) }) };

@@ -11,7 +11,7 @@ import type { RunRepository } from '../actor/run-repository.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import type { LoadedDefinitions } from '../deployment/loaded-definitions.ts';
 import type { Renames } from '../deployment/locate.ts';
-import { retrace } from '../offline/retrace.ts';
+import { replayHistory } from '../offline/replay-history.ts';
 import { runIds } from './list.ts';
 import { checkRenames, formerIdsOf, renamed } from './renames.ts';
 import { todaysDeployment } from './todays-deployment.ts';
@@ -78,7 +78,7 @@ async function migrateRun(
   if (essence(deployment.pinned) === essence(headerOf(journal))) return 'current';
   const before = await repository.replay(journal);
   await checkAtRest(repository, before);
-  const after = await retrace(
+  const after = await replayHistory(
     deployment,
     historyOf(journal).map((entry) => renamed(entry, deployment, renames)),
   );

@@ -7,7 +7,7 @@ import type { LiveRun } from '../actor/live-run.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import type { LoadedDefinitions } from '../deployment/loaded-definitions.ts';
 import { locate, renamedIn, type Renames } from '../deployment/locate.ts';
-import { parting, whereItRests } from '../offline/retrace.ts';
+import { doesNotReplay, whereItWaits } from '../offline/replay-history.ts';
 
 export function checkRenames(renames: unknown, { definitions }: LoadedDefinitions): void {
   const refuse = (message: string): never => {
@@ -68,7 +68,7 @@ export function formerIdsOf(
     if (after.state.requests.has(now)) ids.set(id, now);
     // An event beside the token may be drawn out, and so may a step that nobody could get past.
     else if (token?.node === node && !incident)
-      throw parting(deployment, now, `the run waits at ${show(id)}, but ${whereItRests(after)}`);
+      throw doesNotReplay(deployment, now, `the run waits at ${show(id)}, but ${whereItWaits(after)}`);
   }
   const earlier = [...(before.state.formerIds ?? [])].map(
     ([former, id]) => [former, ids.get(id) ?? id] as const,
@@ -79,14 +79,14 @@ export function formerIdsOf(
   const used = journal.flatMap((entry) =>
     entry.type === 'opened' && !past.has(entry.request) ? [entry.request] : [],
   );
-  const retraced = new Set(
+  const replayed = new Set(
     after.unsaved.flatMap((entry) => (entry.type === 'opened' ? [entry.request] : [])),
   );
   const reused = [...used, ...earlier.map(([former]) => former)].find(
-    (id) => !retraced.has(id) && locate(deployment, id).node,
+    (id) => !replayed.has(id) && locate(deployment, id).node,
   );
   if (reused !== undefined) {
-    throw parting(
+    throw doesNotReplay(
       deployment,
       reused,
       `the run has used the id ${show(reused)} for a step that was renamed since. Give the new step another id.`,

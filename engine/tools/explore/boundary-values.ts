@@ -15,7 +15,7 @@ const listFunctions = /^(count|sum|min|max|mean|all|any|list contains|distinct v
 const loopNames = new Set(['item', 'index', 'loopCounter', 'partial']);
 const day = 86_400_000;
 
-/** What the conditions and decision tables of a program read, and values on each side of what they test for. */
+/** What the conditions and decision tables of a deployment read, and values on each side of what they test for. */
 export class BoundaryValues {
   readonly #deployment: Deployment;
   readonly #values = new Map<string, { readonly path: Path; readonly values: Map<string, Json> }>();

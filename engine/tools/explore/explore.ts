@@ -20,14 +20,14 @@ import { MemoryStore } from '../../store/memory/memory-store.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { own, toJson } from '../../values/json.ts';
 import { show } from '../../values/wording.ts';
+import { assumptionsOf } from './assumptions.ts';
 import type { Exploration } from './exploration.ts';
 import { InputGenerator } from './input-generator.ts';
 import { InvariantCheck } from './invariant-check.ts';
-import { notesOn } from './notes.ts';
+import { PathRunner } from './path-runner.ts';
+import type { PathStep } from './path-step.ts';
 import { Search } from './search.ts';
-import type { Step } from './step.ts';
 import { unreachedIn } from './unreached.ts';
-import { Walker } from './walker.ts';
 
 export interface ExploreOptions extends Omit<ParleyOptions, 'store' | 'clock'> {
   /** Left out, it is made up as far as the diagram needs any. */
@@ -81,12 +81,12 @@ export async function explore(
   const leftOut = leftOutOf(deployment, whole);
   const leavesOut = leftOut.size > 0;
   const generator = new InputGenerator(deployment, loaded);
-  const walker = new Walker(repository, deployment, generator, clock);
+  const pathRunner = new PathRunner(repository, deployment, generator, clock);
   const check = new InvariantCheck(deployment, loaded.bundles.get(id)?.invariants, invariants);
-  walker.keepsPast = !check.isEmpty;
+  pathRunner.keepsPast = !check.isEmpty;
   const starts = startsOf(deployment, generator, { input, startAt });
   let search: Search;
-  do search = new Search(deployment, walker, generator, check, { maxLoops, maxStates, leftOut });
+  do search = new Search(deployment, pathRunner, generator, check, { maxLoops, maxStates, leftOut });
   while (!(await search.run(starts, onProgress)));
   if (search.states === 0 && generator.gaps.size + search.failures.size === 0) {
     throw new ParleyError(
@@ -95,7 +95,7 @@ export async function explore(
     );
   }
 
-  const { coverageTracker } = walker;
+  const { coverageTracker } = pathRunner;
   const isLeft = (node: Node): boolean =>
     node.outgoing.length > 0 && node.outgoing.every((flow) => coverageTracker.has(flow));
   const failures = [...search.failures]
@@ -108,7 +108,8 @@ export async function explore(
     input === undefined &&
     startAt === undefined &&
     Object.keys(deployment.pinned.bound).length === 0;
-  const unreached = isGeneral && search.findings.size === 0 ? unreachedIn(deployment, loaded, walker) : [];
+  const unreached =
+    isGeneral && search.findings.size === 0 ? unreachedIn(deployment, loaded, pathRunner) : [];
   return {
     process: id,
     states: search.states,
@@ -117,7 +118,7 @@ export async function explore(
     findings: [...search.findings.values(), ...unreached],
     gaps,
     leavesOut,
-    notes: notesOn(deployment, generator, walker, leavesOut),
+    notes: assumptionsOf(deployment, generator, pathRunner, leavesOut),
     coverage: coverageTracker.coverage(deployment.processes),
   };
 }
@@ -147,7 +148,7 @@ function startsOf(
   deployment: Deployment,
   generator: InputGenerator,
   { input, startAt }: ExploreOptions,
-): Step[] {
+): PathStep[] {
   const process = deployment.processes[0]!;
   const { scope } = process;
   const events =

@@ -10,21 +10,21 @@ import { ParleyError } from '../../values/errors.ts';
 import { isObject, merged, own, toJson, type JsonObject } from '../../values/json.ts';
 import { listOf } from '../../values/wording.ts';
 import { BoundaryValues, valueAt } from './boundary-values.ts';
+import { dataOf, type PathStep } from './path-step.ts';
 import { examplesOf } from './schema-examples.ts';
-import { dataOf, type Step } from './step.ts';
 
 /** Data that a step of the engine's reads, and that somebody outside could have brought. */
-export interface Need {
+export interface DataNeed {
   readonly request: Request;
-  readonly guesses: readonly JsonObject[];
+  readonly candidates: readonly JsonObject[];
   /** The earliest step of the path that may bring it. */
   readonly from: number;
   /** False if the data has values that will do, should no other be possible. */
   readonly isMissing: boolean;
 }
 
-/** With more guesses than this, one is kept for each result. */
-const fewGuesses = 16;
+/** With more candidates than this, one is kept for each result. */
+const fewCandidates = 16;
 
 /** Makes up the data that no real step supplies, and keeps account of it. */
 export class InputGenerator {
@@ -64,7 +64,7 @@ export class InputGenerator {
     return standIn?.(data).map((output) => toJson(output, 'the output', 'INVALID_OUTPUT') as JsonObject);
   }
 
-  needAt(request: Request, steps: readonly Step[], now: number): Need | undefined {
+  needAt(request: Request, steps: readonly PathStep[], now: number): DataNeed | undefined {
     const resolver = resolverOf(this.#deployment, request);
     const { purpose, flowScope } = request;
     if (
@@ -81,7 +81,7 @@ export class InputGenerator {
       const value = valueAt(data, path);
       const source = steps.findLastIndex((step) => own(dataOf(step), name) !== undefined);
       const step = steps[source];
-      const isGuessed = step?.guessed?.includes(name) === true;
+      const isChosen = step?.chosen?.includes(name) === true;
       // In a loop, any later step may have changed it.
       const isStale =
         step !== undefined &&
@@ -93,21 +93,21 @@ export class InputGenerator {
         JSON.stringify(valueAt(dataOf(step), this.boundaryValues.origin(path))) === JSON.stringify(value);
       if (
         value === undefined &&
-        !(isGuessed && isTheirs) &&
+        !(isChosen && isTheirs) &&
         (own(data, path[0]) === undefined || name !== path[0])
       )
         isMissing = true;
       else if (isTheirs && isStale) from = Math.max(from, source + 1);
-      else if (isTheirs && !isGuessed && step.loose?.includes(name)) from = Math.max(from, source);
+      else if (isTheirs && !isChosen && step.loose?.includes(name)) from = Math.max(from, source);
       else continue;
       names.add(name);
     }
     if (names.size === 0) return undefined;
-    const outcome = (guess: JsonObject): unknown =>
+    const outcome = (candidate: JsonObject): unknown =>
       resolver === 'watch'
-        ? guess
-        : compute(this.#deployment, { ...request, data: merged(request.data, guess) }, now);
-    return { request, from, isMissing, guesses: this.#combinations(request, names, outcome) };
+        ? candidate
+        : compute(this.#deployment, { ...request, data: merged(request.data, candidate) }, now);
+    return { request, from, isMissing, candidates: this.#combinations(request, names, outcome) };
   }
 
   /** For a gateway whose decision table asks somebody for its facts. */
@@ -117,12 +117,12 @@ export class InputGenerator {
       this.#deployment.decision(request.node)!.facts.filter((name) => own(data, name) === undefined),
     );
     const outcome = (facts: JsonObject): unknown => decideBranch(this.#deployment, request, facts, 0).choice;
-    const guesses = this.#combinations(request, names, outcome).filter(
+    const candidates = this.#combinations(request, names, outcome).filter(
       (facts) => attempt(() => outcome(facts)) !== undefined,
     );
-    if (guesses.length === 0)
+    if (candidates.length === 0)
       this.cannot(request, `no values of ${listOf([...names], 'and')} were found that its table accepts.`);
-    return guesses;
+    return candidates;
   }
 
   /** Data that would turn a conditional event that is waiting. */
@@ -132,7 +132,7 @@ export class InputGenerator {
       .flatMap((request) => {
         const { flowScope } = request;
         const names = new Set(this.boundaryValues.readBy(request).map(([name]) => name));
-        const turns = (guess: JsonObject): boolean | undefined =>
+        const turns = (candidate: JsonObject): boolean | undefined =>
           attempt(() =>
             hasTurned(
               this.#deployment,
@@ -140,7 +140,7 @@ export class InputGenerator {
                 ...request,
                 flowScope: {
                   ...flowScope,
-                  variables: { ...flowScope.variables, data: merged(flowScope.variables.data, guess) },
+                  variables: { ...flowScope.variables, data: merged(flowScope.variables.data, candidate) },
                 },
               },
               now,
@@ -153,39 +153,39 @@ export class InputGenerator {
   #combinations(
     request: Request,
     names: ReadonlySet<string>,
-    outcome: (guess: JsonObject) => unknown,
+    outcome: (candidate: JsonObject) => unknown,
   ): JsonObject[] {
     const { all, isCut } = this.boundaryValues.combinations(names);
     for (const name of names) this.names.add(name);
     if (isCut)
       this.cannot(request, `only ${all.length} combinations of ${listOf([...names], 'and')} were tried.`);
-    if (all.length <= fewGuesses) return all;
+    if (all.length <= fewCandidates) return all;
     const byOutcome = new Map(
-      all.toReversed().map((guess) => [JSON.stringify(attempt(() => outcome(guess))), guess]),
+      all.toReversed().map((candidate) => [JSON.stringify(attempt(() => outcome(candidate))), candidate]),
     );
-    return byOutcome.size > 1 ? [...byOutcome.values()].reverse() : all.slice(0, fewGuesses);
+    return byOutcome.size > 1 ? [...byOutcome.values()].reverse() : all.slice(0, fewCandidates);
   }
 
   /** The fields that a callee's input or a record lacks. */
-  #schemaNeed(request: Request, now: number): Need | undefined {
+  #schemaNeed(request: Request, now: number): DataNeed | undefined {
     const deployment = this.#deployment;
     const { node, purpose, data } = request;
-    const fits = (guess: JsonObject): boolean =>
-      attempt(() => compute(deployment, { ...request, data: merged(data, guess) }, now)) !== undefined;
+    const fits = (candidate: JsonObject): boolean =>
+      attempt(() => compute(deployment, { ...request, data: merged(data, candidate) }, now)) !== undefined;
     if (fits({})) return undefined;
     const examples =
       purpose === 'call'
         ? this.inputsFor(deployment.callee(node)!)
         : examplesOf(deployment.schemaOf(node, 'records')!).filter(isObject).slice(0, 1);
-    const guesses = examples
+    const candidates = examples
       .map((example) =>
         Object.fromEntries(Object.entries(example).filter(([name]) => own(data, name) === undefined)),
       )
       .filter(fits);
-    if (purpose === 'record') for (const name of guesses.flatMap(Object.keys)) this.names.add(name);
+    if (purpose === 'record') for (const name of candidates.flatMap(Object.keys)) this.names.add(name);
     // What is there and wrong is a finding, and so is a record that no step outside has had a hand in.
-    return guesses.length > 0 || examples.length === 0
-      ? { request, guesses, from: purpose === 'record' ? 1 : 0, isMissing: examples.length === 0 }
+    return candidates.length > 0 || examples.length === 0
+      ? { request, candidates, from: purpose === 'record' ? 1 : 0, isMissing: examples.length === 0 }
       : undefined;
   }
 

@@ -4,7 +4,7 @@ import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { messageOf, ParleyError } from '../../values/errors.ts';
 import { deepFreeze, isObject } from '../../values/json.ts';
 import { didYouMean, show } from '../../values/wording.ts';
-import type { Arrival } from './walker.ts';
+import type { Arrival } from './path-runner.ts';
 
 /** Checks invariants, and learns what they read: states that differ in that must not be merged. */
 export class InvariantCheck {

@@ -13,10 +13,10 @@ import { otherText } from './boundary-values.ts';
 import type { Exploration, PathFinding } from './exploration.ts';
 import type { InputGenerator } from './input-generator.ts';
 import type { InvariantCheck } from './invariant-check.ts';
+import { nextSteps } from './next-steps.ts';
+import type { Arrival, FrozenPosition, PathRunner } from './path-runner.ts';
+import { dataOf, type PathStep } from './path-step.ts';
 import { stateKeys } from './state-key.ts';
-import { dataOf, type Step } from './step.ts';
-import { stepsFrom } from './steps.ts';
-import type { Arrival, Saved, Walker } from './walker.ts';
 
 export interface Bounds {
   readonly maxLoops: number;
@@ -26,13 +26,13 @@ export interface Bounds {
 }
 
 interface Visited {
-  readonly steps: readonly Step[];
+  readonly steps: readonly PathStep[];
   readonly waitsAt: Node | undefined;
   readonly before: Visited[];
   /** Whether the run can get out of it: to an end, to a finding, or to where the search stopped. */
   hasExit: boolean;
   /** Until its turn has come. */
-  next: { readonly saved: Saved; readonly steps: readonly Step[] } | undefined;
+  next: { readonly saved: FrozenPosition; readonly steps: readonly PathStep[] } | undefined;
 }
 
 /** Breadth first, so that the first path to anything is a shortest one. */
@@ -45,7 +45,7 @@ export class Search {
   readonly failures = new Map<Node, string>();
   readonly #visited = new Map<string, Visited>();
   readonly #deployment: Deployment;
-  readonly #walker: Walker;
+  readonly #pathRunner: PathRunner;
   readonly #generator: InputGenerator;
   readonly #invariants: InvariantCheck;
   readonly #bounds: Bounds;
@@ -53,13 +53,13 @@ export class Search {
 
   constructor(
     deployment: Deployment,
-    walker: Walker,
+    pathRunner: PathRunner,
     generator: InputGenerator,
     invariants: InvariantCheck,
     bounds: Bounds,
   ) {
     this.#deployment = deployment;
-    this.#walker = walker;
+    this.#pathRunner = pathRunner;
     this.#generator = generator;
     this.#invariants = invariants;
     this.#bounds = bounds;
@@ -71,7 +71,7 @@ export class Search {
   }
 
   /** False if an invariant read something by which states had been merged, so that it has to begin again. */
-  async run(starts: readonly Step[], onProgress?: (states: number) => void): Promise<boolean> {
+  async run(starts: readonly PathStep[], onProgress?: (states: number) => void): Promise<boolean> {
     const { reach } = this.#invariants;
     for (const start of starts) await this.#follow(undefined, undefined, start);
     for (const visited of this.#visited.values()) {
@@ -90,8 +90,8 @@ export class Search {
     return true;
   }
 
-  async #follow(from: Visited | undefined, saved: Saved | undefined, step: Step): Promise<void> {
-    for (const arrival of await this.#walker.arrivals(saved, step)) {
+  async #follow(from: Visited | undefined, saved: FrozenPosition | undefined, step: PathStep): Promise<void> {
+    for (const arrival of await this.#pathRunner.arrivals(saved, step)) {
       const visited = arrival && this.#visit(arrival);
       if (from && visited) visited.before.push(from);
       else if (from) from.hasExit = true;
@@ -145,7 +145,7 @@ export class Search {
     } else {
       const { run: _, ...position } = arrival;
       const gaps = this.#generator.gaps.size;
-      const next = stepsFrom(this.#deployment, state, now, this.#generator);
+      const next = nextSteps(this.#deployment, state, now, this.#generator);
       visited.next = {
         saved: { ...position, state: freezeState(state, this.#deployment.modelIndex) },
         steps: next,
@@ -161,9 +161,9 @@ export class Search {
 
   /** Whether the run went wrong only for want of real data, which says nothing about the diagram. */
   #isArtefact({ run, steps }: Arrival, held: Request | undefined): boolean {
-    const guessed = steps.flatMap((step) => (step.guessed ?? []).map((name) => dataOf(step)![name]));
+    const chosen = steps.flatMap((step) => (step.chosen ?? []).map((name) => dataOf(step)![name]));
     // It was stopped because only conditional events were left.
-    if (run.unsaved.some(({ type }) => type === 'stopped')) return guessed.length > 0;
+    if (run.unsaved.some(({ type }) => type === 'stopped')) return chosen.length > 0;
     const skipped = steps.find(({ move }) => this.#bounds.leftOut.has(elementIn(move.request ?? '')));
     if (held && skipped && typeof resolverOf(this.#deployment, held) === 'object') {
       this.#generator.cannot(
@@ -179,12 +179,12 @@ export class Search {
     )
       return false;
     // Values that fall between the conditions are a finding. Text that none of them names is not.
-    if (/but none does|no default flow/.test(message!)) return JSON.stringify(guessed).includes(otherText);
+    if (/but none does|no default flow/.test(message!)) return JSON.stringify(chosen).includes(otherText);
     this.failures.set(held!.node, message!);
     return true;
   }
 
-  #isPastBound(steps: readonly Step[], requests: readonly Request[]): boolean {
+  #isPastBound(steps: readonly PathStep[], requests: readonly Request[]): boolean {
     const { maxLoops } = this.#bounds;
     const { name, move } = steps.at(-1)!;
     const deep = requests.find(
@@ -223,6 +223,6 @@ export class Search {
 }
 
 /** The last move says what is expected after it. */
-function movesOf(steps: readonly Step[], expected: MoveStep): MoveStep[] {
+function movesOf(steps: readonly PathStep[], expected: MoveStep): MoveStep[] {
   return steps.map(({ move }, at) => (at === steps.length - 1 ? { ...move, ...expected } : move));
 }

@@ -91,12 +91,12 @@ export function stateKeys(
           requests.map(requestKey),
         ]) +
         tokensKey(children) +
-        (body ? regionKey(body) : '')
+        (body ? scopeKey(body) : '')
       );
     };
     const tokensKey = (tokens: Iterable<Token> = []): string =>
       `(${[...tokens].map(tokenKey).sort().join()})`;
-    const regionKey = ({
+    const scopeKey = ({
       instance,
       variables,
       owner,
@@ -113,7 +113,7 @@ export function stateKeys(
         compensations.map(({ activity }) => activity.id),
         isInterrupted,
       ]) + tokensKey(tokens);
-    const letters = bufferedMessages.map(({ from, payload }) => [from.id, payload]);
+    const messages = bufferedMessages.map(({ from, payload }) => [from.id, payload]);
     const ending = outcome && [
       outcome.status,
       outcome.error?.code,
@@ -122,8 +122,8 @@ export function stateKeys(
       withAllData && [main!.record, sorted(main!.variables.data)],
     ];
     return (
-      JSON.stringify([ending, letters, [...pools.keys()].map(({ id }) => id).sort()]) +
-      [...roots].map(regionKey).sort().join()
+      JSON.stringify([ending, messages, [...pools.keys()].map(({ id }) => id).sort()]) +
+      [...roots].map(scopeKey).sort().join()
     );
   };
 }

@@ -2,13 +2,13 @@ import { placeOf } from '../../model/faults.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import type { LoadedDefinitions } from '../../runtime/deployment/loaded-definitions.ts';
 import type { PathFinding } from './exploration.ts';
-import type { Walker } from './walker.ts';
+import type { PathRunner } from './path-runner.ts';
 
 /** The first step of each stretch that no path reaches. A bundled process need not be used in full. */
 export function unreachedIn(
   { processes }: Deployment,
   { supplied, bundles }: LoadedDefinitions,
-  { coverageTracker }: Walker,
+  { coverageTracker }: PathRunner,
 ): PathFinding[] {
   return processes
     .filter(({ id }, at) => supplied.has(id) && (at === 0 || !bundles.has(id)))

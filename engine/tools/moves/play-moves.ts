@@ -1,9 +1,9 @@
 import type { Parley, StartOptions } from '../../api/parley.ts';
 import type { Run } from '../../api/run.ts';
+import type { VirtualClock } from '../../runtime/offline/virtual-clock.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { listOf, show } from '../../values/wording.ts';
 import type { MoveStep } from './moves-file.ts';
-import type { VirtualClock } from './virtual-clock.ts';
 
 export interface PlayOptions {
   /** The clock that the Parley was created with. */

@@ -7,15 +7,15 @@ import { LiveRun } from '../../runtime/actor/live-run.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { differenceAt, firstDifference, type Difference } from '../../runtime/offline/difference.ts';
 import { Playback, type RecordedMove } from '../../runtime/offline/playback.ts';
-import { begun } from '../../runtime/offline/retrace.ts';
+import { begun } from '../../runtime/offline/replay-history.ts';
 import { acceptAnswer } from '../../runtime/operations/complete.ts';
 import { messageOf } from '../../values/errors.ts';
 import type { Json } from '../../values/json.ts';
-import { amending } from './amending.ts';
+import { hintsOn } from './difference-hints.ts';
 import { readsPlaceholder } from './placeholders.ts';
 import { hasPlaceholder, redact } from './redact.ts';
-import { remarksOn } from './remarks.ts';
-import type { Stage } from './stage.ts';
+import type { ReplayContext } from './replay-context.ts';
+import { tolerating } from './tolerated-differences.ts';
 
 export interface Replayed {
   readonly difference: Difference | undefined;
@@ -38,9 +38,9 @@ class AmendedRun extends LiveRun {
 export async function replayJournal(
   deployment: Deployment,
   recording: readonly PlainEntry[],
-  stage: Stage,
+  context: ReplayContext,
 ): Promise<Replayed> {
-  const { isLive, observer, results, setTime } = stage;
+  const { isLive, observer, results, setTime } = context;
   const header = recording[0] as PlainEntry & Started;
   const { redacted } = header;
   setTime(Date.parse(header.at));
@@ -51,7 +51,7 @@ export async function replayJournal(
   const lacksSchemas = hasSchemas(header) && !hasSchemas(deployment.pinned);
   if (lacksSchemas) unchecked.add('the schemas of calls and records, which come with the handlers module');
   results.clear();
-  if (isLive) run.amend = amending(run, recording, unchecked, stage);
+  if (isLive) run.amend = tolerating(run, recording, unchecked, context);
 
   const playback = new Playback(run, recording, {
     isLive,
@@ -86,12 +86,12 @@ export async function replayJournal(
     playback.leftover.filter(
       (recordedMove) => recordedMove.type === 'resolved' && recordedMove.resolver === 'outside',
     );
-  const remarks = (): string[] => remarksOn(playback, recording, lost(), isLive);
+  const hints = (): string[] => hintsOn(playback, recording, lost(), isLive);
   let difference = isLive && !redacted ? refusedInput(deployment, header) : undefined;
   const isRefused = difference !== undefined;
-  difference ??= firstDifference(deployment, recording, run.unsaved, remarks);
+  difference ??= firstDifference(deployment, recording, run.unsaved, hints);
   if (difference && redacted && isLive)
-    difference = firstDifference(deployment, recording, journal(), remarks) ?? difference;
+    difference = firstDifference(deployment, recording, journal(), hints) ?? difference;
   return {
     difference,
     unchecked: [...unchecked],

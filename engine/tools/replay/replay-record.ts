@@ -8,21 +8,21 @@ import { Scheduler } from '../../runtime/actor/scheduler.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { differenceAt, isSameJson, type Difference } from '../../runtime/offline/difference.ts';
 import { OfflineJobs } from '../../runtime/offline/offline-jobs.ts';
-import { begun } from '../../runtime/offline/retrace.ts';
+import { begun } from '../../runtime/offline/replay-history.ts';
 import { diffOf } from '../../runtime/offline/text-diff.ts';
 import { acceptAnswer } from '../../runtime/operations/complete.ts';
 import { messageOf } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { own, toJson, type Json } from '../../values/json.ts';
+import type { ReplayContext } from './replay-context.ts';
 import type { Replayed } from './replay-journal.ts';
-import type { Stage } from './stage.ts';
 
 /** Runs a bundled process on what was recovered from one of its records, and compares the records. */
 export async function replayRecord(
   deployment: Deployment,
   record: Json,
   recovery: Recovery,
-  { isLive, hasTodaysWording, observer, setTime }: Stage,
+  { isLive, hasTodaysWording, observer, setTime }: ReplayContext,
 ): Promise<Replayed> {
   const process = deployment.processes[0]!;
   const input = acceptInput(deployment, process, toJson(recovery.input, 'the input', 'INVALID_INPUT'));
@@ -59,7 +59,7 @@ export async function replayRecord(
         heading: 'the run does not come to the record.',
         expected,
         found,
-        remarks: overrulingsIn(run.unsaved),
+        hints: overrulingsIn(run.unsaved),
       });
     if (request.incident) {
       difference = differs('the step is done.', request.incident.message);
@@ -104,7 +104,7 @@ export async function replayRecord(
       expected: 'the record in the file.',
       found: found === undefined ? `the run is ${run.row.status}.` : `another record, at ${state.main!.end}.`,
       diff: found === undefined ? '' : diffOf(before, after),
-      remarks: [
+      hints: [
         ...overrulingsIn(run.unsaved),
         ...replies.map(({ reply }) => `left over: the reply ${JSON.stringify(reply)}`),
       ],

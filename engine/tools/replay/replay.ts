@@ -24,10 +24,10 @@ import type { Json, JsonObject } from '../../values/json.ts';
 import { listOf, show } from '../../values/wording.ts';
 import { writeAtomically } from '../../values/write-file.ts';
 import { readRecordings, type Recording, type Recordings } from './recordings.ts';
+import type { ReplayContext } from './replay-context.ts';
 import { replayJournal, type Replayed } from './replay-journal.ts';
 import { replayRecord } from './replay-record.ts';
 import { keepingResults } from './rewording.ts';
-import type { Stage } from './stage.ts';
 
 /** Without `diagrams`, the files that the journals name are read. */
 export interface ReplayOptions extends Omit<ParleyOptions, 'store' | 'clock'> {
@@ -91,7 +91,7 @@ export async function replay(
   const loaded = await definitionsFor(recordings, setup, bundled, live);
   const deployments = new Deployments(loaded, new MemoryStore(1));
   const coverageTracker = new CoverageTracker();
-  const stageFor = (format: number, isLive: boolean): Stage => ({
+  const contextFor = (format: number, isLive: boolean): ReplayContext => ({
     isLive,
     hasTodaysWording: rulesOf(format).hasTodaysWording,
     observer: coverageTracker.observer,
@@ -134,7 +134,7 @@ export async function replay(
       const replayed = await replayJournal(
         await deploymentFor(header, live),
         historyOf(content.journal),
-        stageFor((content.journal[0] as Started).format, live),
+        contextFor((content.journal[0] as Started).format, live),
       );
       const unused = input === undefined ? [] : ['the input that was given, as a journal has its own'];
       return { ...replayed, unchecked: [...replayed.unchecked, ...unused] };
@@ -162,7 +162,7 @@ export async function replay(
     let todays: Replayed | undefined;
     for (const format of journalFormats) {
       const deployment = await deploymentFor({ process, format, bound: {} }, isLive);
-      const replayed = await replayRecord(deployment, record, recovery, stageFor(format, isLive));
+      const replayed = await replayRecord(deployment, record, recovery, contextFor(format, isLive));
       if (replayed.difference === undefined) return replayed;
       todays ??= replayed;
     }

@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
+import { describeCoverage, describeResult, summarizeReplay } from '../../../tools/replay/describe-replay.ts';
 import { replay as replayAll } from '../../../tools/replay/replay.ts';
-import { describeCoverage, describeResult, summarizeReplay } from '../../../tools/replay/wording.ts';
 import { show } from '../../../values/wording.ts';
 import { defineCommand } from '../core/command.ts';
 import { exit } from '../core/exit-status.ts';

@@ -9,7 +9,7 @@ import { LiveRun } from '../actor/live-run.ts';
 import { resolverOf } from '../actor/resolver.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { locate } from '../deployment/locate.ts';
-import { aboutAddress, sentenceOf } from './difference.ts';
+import { aboutRequestId, sentenceOf } from './difference.ts';
 import { Playback, type RecordedMove, type ReplayPolicy } from './playback.ts';
 
 /** A run with only its header, on `program`. */
@@ -35,7 +35,10 @@ export function begun<Run extends LiveRun>(
  * Leads a new run through a history, without running a step or changing what was decided. The diagram may have
  * gained or lost steps that the engine does by itself. Throws `DOES_NOT_REPLAY` where they part.
  */
-export async function retrace(deployment: Deployment, history: readonly PlainEntry[]): Promise<LiveRun> {
+export async function replayHistory(
+  deployment: Deployment,
+  history: readonly PlainEntry[],
+): Promise<LiveRun> {
   const run = begun((state) => new LiveRun(deployment, state), history[0] as PlainEntry & Started);
   const policy: ReplayPolicy = {
     isLive: false,
@@ -55,7 +58,7 @@ export async function retrace(deployment: Deployment, history: readonly PlainEnt
   }
   await playback.settle();
 
-  const partings: [RecordedMove, string][] = [];
+  const mismatches: [RecordedMove, string][] = [];
   for (const found of run.unsaved) {
     const recorded =
       found.type === 'resolved' || found.type === 'faulted' ? computed.get(found.request) : undefined;
@@ -65,30 +68,32 @@ export async function retrace(deployment: Deployment, history: readonly PlainEnt
     const isSame =
       found.type === 'resolved' &&
       isDeepStrictEqual([found.choice, found.output], [recorded.choice, recorded.output]);
-    if (!isSame) partings.push([recorded, `today: ${sentenceOf(deployment, found, run.unsaved)}`]);
+    if (!isSame) mismatches.push([recorded, `today: ${sentenceOf(deployment, found, run.unsaved)}`]);
   }
   // A step that the engine did by itself may be gone from the diagram, with the incidents that it had.
   const lost = playback.leftover.find(
     (recordedMove) => playback.objections.has(recordedMove) || !computed.has(recordedMove.request),
   );
-  if (lost) partings.push([lost, playback.objections.get(lost) ?? whereItRests(run)]);
-  const [first] = partings.sort(([one], [other]) => one.seq - other.seq);
+  if (lost) mismatches.push([lost, playback.objections.get(lost) ?? whereItWaits(run)]);
+  const [first] = mismatches.sort(([one], [other]) => one.seq - other.seq);
   if (first === undefined) return run;
   const [recordedMove, why] = first;
-  throw parting(
+  throw doesNotReplay(
     deployment,
     recordedMove.request,
     `the journal has: ${sentenceOf(deployment, recordedMove, run.unsaved)}\n  but ${why}`,
   );
 }
 
-export function whereItRests({ state }: LiveRun): string {
+export function whereItWaits({ state }: LiveRun): string {
   if (state.outcome)
     return `on today's diagram the run has ${state.outcome.status === 'stuck' ? 'got stuck' : state.outcome.status} by then.`;
   return `today's diagram waits at ${listOf([...state.requests.keys()], 'and')} instead.`;
 }
 
-export function parting(deployment: Deployment, request: string, sentence: string): ParleyError {
+export function doesNotReplay(deployment: Deployment, request: string, sentence: string): ParleyError {
   const hint = locate(deployment, request).node ? '' : ' If the element has a new id, name that with rename.';
-  return new ParleyError('DOES_NOT_REPLAY', aboutAddress(deployment, request, sentence + hint), { request });
+  return new ParleyError('DOES_NOT_REPLAY', aboutRequestId(deployment, request, sentence + hint), {
+    request,
+  });
 }

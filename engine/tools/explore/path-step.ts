@@ -2,7 +2,7 @@ import type { JsonObject } from '../../values/json.ts';
 import type { MoveStep } from '../moves/moves-file.ts';
 
 /** A step of a moves file, with what exploring has to remember of it. */
-export interface Step {
+export interface PathStep {
   readonly move: MoveStep;
   /** The request's id without its occurrences, by which loops are counted. */
   readonly name?: string;
@@ -11,19 +11,19 @@ export interface Step {
   /** Names in its data whose values only had to fit a schema, and may still be chosen to suit a condition. */
   readonly loose?: readonly string[];
   /** Names in its data that were chosen for a condition. */
-  readonly guessed?: readonly string[];
+  readonly chosen?: readonly string[];
 }
 
-export function dataOf({ move }: Step): JsonObject | undefined {
+export function dataOf({ move }: PathStep): JsonObject | undefined {
   return move.input ?? move.payload ?? move.output;
 }
 
-export function bringing(step: Step, guess: JsonObject): Step {
-  const { move, guessed = [] } = step;
+export function withData(step: PathStep, candidate: JsonObject): PathStep {
+  const { move, chosen = [] } = step;
   const field = move.start !== undefined ? 'input' : move.signal === undefined ? 'output' : 'payload';
   return {
     ...step,
-    move: { ...move, [field]: { ...dataOf(step), ...guess } },
-    guessed: [...guessed, ...Object.keys(guess)],
+    move: { ...move, [field]: { ...dataOf(step), ...candidate } },
+    chosen: [...chosen, ...Object.keys(candidate)],
   };
 }

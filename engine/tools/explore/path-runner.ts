@@ -14,12 +14,12 @@ import { sending } from '../../runtime/operations/send.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { toJson } from '../../values/json.ts';
 import type { MoveStep } from '../moves/moves-file.ts';
-import type { InputGenerator, Need } from './input-generator.ts';
-import { bringing, type Step } from './step.ts';
+import type { InputGenerator, DataNeed } from './input-generator.ts';
+import { withData, type PathStep } from './path-step.ts';
 
 /** Where some steps lead. */
 export interface Position {
-  readonly steps: readonly Step[];
+  readonly steps: readonly PathStep[];
   readonly now: number;
   readonly passed: ReadonlySet<string>;
   /** The entries that each stretch of the path added. */
@@ -34,12 +34,12 @@ export interface Arrival extends Position {
 }
 
 /** A position from which the search goes on, with its state frozen. */
-export interface Saved extends Position {
+export interface FrozenPosition extends Position {
   readonly state: string;
 }
 
 /** Makes moves as `parley run --moves` would, on copies of a run that no store ever sees. */
-export class Walker {
+export class PathRunner {
   readonly coverageTracker = new CoverageTracker();
   /** The files that preconditions ask for, which are taken to be there. */
   readonly checks = new Set<Request['node']>();
@@ -64,38 +64,38 @@ export class Walker {
     this.#began = clock.time;
   }
 
-  /** Where a step leads: one place for each guess at data that is needed on the way. `undefined` is a dead end. */
-  async arrivals(from: Saved | undefined, step: Step): Promise<(Arrival | undefined)[]> {
+  /** Where a step leads: one place for each candidate at data that is needed on the way. `undefined` is a dead end. */
+  async arrivals(from: FrozenPosition | undefined, step: PathStep): Promise<(Arrival | undefined)[]> {
     return this.#waiving(from, [...(from?.steps ?? []), step], from?.waived ?? []);
   }
 
   async #outcomes(
-    from: Saved | undefined,
-    steps: readonly Step[],
+    from: FrozenPosition | undefined,
+    steps: readonly PathStep[],
     waived: readonly string[],
-    reached: Arrival | Need | undefined,
+    reached: Arrival | DataNeed | undefined,
   ): Promise<(Arrival | undefined)[]> {
     if (reached === undefined) return [];
     if ('run' in reached) return [reached];
-    const { request, guesses, isMissing } = reached;
-    const missing = (need: Need): string => JSON.stringify(Object.keys(need.guesses[0] ?? {}));
+    const { request, candidates, isMissing } = reached;
+    const missing = (need: DataNeed): string => JSON.stringify(Object.keys(need.candidates[0] ?? {}));
     for (let at = steps.length - 1; at >= reached.from; at--) {
       if (steps[at]!.carriesTo === undefined) continue;
       const found: (Arrival | undefined)[] = [];
       const base = at === steps.length - 1 ? from : undefined;
-      const absent: (readonly Step[])[] = [];
-      for (const guess of guesses) {
-        const patched = steps.with(at, bringing(steps[at]!, guess));
+      const absent: (readonly PathStep[])[] = [];
+      for (const candidate of candidates) {
+        const patched = steps.with(at, withData(steps[at]!, candidate));
         const next = await this.#walk(base, patched, waived);
         if (next && 'run' in next && isTurnedAway(next.run, request)) continue;
         const isBack = next && !('run' in next) && next.request.id === request.id;
-        // A call drops an optional field that is null, so that guess arrives as no value at all.
-        if (isBack && Object.values(guess).includes(null)) {
+        // A call drops an optional field that is null, so that candidate arrives as no value at all.
+        if (isBack && Object.values(candidate).includes(null)) {
           absent.push(patched);
           continue;
         }
         const isUnmet = isBack && missing(next) === missing(reached);
-        if (isUnmet || Object.keys(guess).every((name) => steps[at]!.guessed?.includes(name))) break;
+        if (isUnmet || Object.keys(candidate).every((name) => steps[at]!.chosen?.includes(name))) break;
         found.push(...(await this.#outcomes(base, patched, waived, next)));
       }
       if (found.length === 0) continue;
@@ -114,8 +114,8 @@ export class Walker {
   }
 
   async #waiving(
-    from: Saved | undefined,
-    steps: readonly Step[],
+    from: FrozenPosition | undefined,
+    steps: readonly PathStep[],
     waived: readonly string[],
   ): Promise<(Arrival | undefined)[]> {
     return this.#outcomes(from, steps, waived, await this.#walk(from, steps, waived));
@@ -123,10 +123,10 @@ export class Walker {
 
   /** Makes those of the steps that `from` has not made. It gives nothing if one of them is refused. */
   async #walk(
-    from: Saved | undefined,
-    steps: readonly Step[],
+    from: FrozenPosition | undefined,
+    steps: readonly PathStep[],
     waived: readonly string[],
-  ): Promise<Arrival | Need | undefined> {
+  ): Promise<Arrival | DataNeed | undefined> {
     const deployment = this.#deployment;
     const passed = new Set(from?.passed);
     const observer: Observer = (process, part) => {
@@ -186,9 +186,13 @@ export class Walker {
   }
 
   /** Lets the run come to rest, unless it first needs data that it does not have. */
-  async #settle(run: LiveRun, steps: readonly Step[], waived: readonly string[]): Promise<Need | undefined> {
+  async #settle(
+    run: LiveRun,
+    steps: readonly PathStep[],
+    waived: readonly string[],
+  ): Promise<DataNeed | undefined> {
     const now = this.#clock.time;
-    let need: Need | undefined;
+    let need: DataNeed | undefined;
     const checks: Request[] = [];
     const scheduler = new Scheduler(run, (request) => {
       if (request.purpose === 'check') return checks.push(request) > 0;
@@ -208,7 +212,7 @@ export class Walker {
   }
 }
 
-/** Whether a call on the way to a request has refused its input: a guess for that request is then no finding. */
+/** Whether a call on the way to a request has refused its input: a candidate for that request is then no finding. */
 function isTurnedAway({ state }: LiveRun, { flowScope }: Request): boolean {
   return [...state.requests.values()].some(
     ({ purpose, incident, node }) =>

@@ -1,7 +1,7 @@
 import type { Observer } from '../../machine/execution-context.ts';
 
 /** What one replay is given. */
-export interface Stage {
+export interface ReplayContext {
   readonly isLive: boolean;
   /** False for a run that began in an earlier format, even if it has been migrated since. */
   readonly hasTodaysWording: boolean;

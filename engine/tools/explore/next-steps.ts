@@ -8,20 +8,20 @@ import type { Reply } from '../../values/reply.ts';
 import type { MoveStep } from '../moves/moves-file.ts';
 import { otherText } from './boundary-values.ts';
 import type { InputGenerator } from './input-generator.ts';
+import { withData, type PathStep } from './path-step.ts';
 import { examplesOf } from './schema-examples.ts';
-import { bringing, type Step } from './step.ts';
 
 const mostOptions = 10;
 /** An inclusive gateway with more flows than this is not tried in every combination. */
 const mostCombined = 8;
 
 /** All that the world could do next to a run at rest. Some of it may be refused. */
-export function stepsFrom(
+export function nextSteps(
   deployment: Deployment,
   state: State,
   now: number,
   generator: InputGenerator,
-): Step[] {
+): PathStep[] {
   const steps = [...state.requests.values()]
     .filter((request) => resolverOf(deployment, request) === 'outside')
     .flatMap((request) => stepsAt(deployment, request, generator));
@@ -29,7 +29,7 @@ export function stepsFrom(
   const all = [
     ...steps,
     ...steps.flatMap((step) =>
-      step.carriesTo === undefined ? [] : turning.map((guess) => bringing(step, guess)),
+      step.carriesTo === undefined ? [] : turning.map((candidate) => withData(step, candidate)),
     ),
   ];
 
@@ -54,10 +54,10 @@ function nameOf({ id, token }: Request): string | undefined {
   return token?.iteration ? undefined : withoutOccurrences(id);
 }
 
-function stepsAt(deployment: Deployment, request: Request, generator: InputGenerator): Step[] {
+function stepsAt(deployment: Deployment, request: Request, generator: InputGenerator): PathStep[] {
   const { id, node, purpose, question, token, flowScope } = request;
-  const plain = (move: MoveStep): Step => ({ move: { request: id, ...move }, name: nameOf(request) });
-  const carrier = (move: MoveStep): Step => ({
+  const plain = (move: MoveStep): PathStep => ({ move: { request: id, ...move }, name: nameOf(request) });
+  const carrier = (move: MoveStep): PathStep => ({
     ...plain(move),
     carriesTo: flowScope.instance.path,
     loose: Object.keys(move.output ?? {}),

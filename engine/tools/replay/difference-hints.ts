@@ -6,14 +6,14 @@ import type { Playback, RecordedMove } from '../../runtime/offline/playback.ts';
 import { listOf, show } from '../../values/wording.ts';
 
 /** What follows a difference: the moves that were refused or left over, and the answers that are missing. */
-export function remarksOn(
+export function hintsOn(
   { run, objections }: Playback,
   recording: readonly Entry[],
   lost: readonly RecordedMove[],
   isLive: boolean,
 ): string[] {
   const { deployment, state } = run;
-  const remarks = [...objections]
+  const hints = [...objections]
     .filter(([{ type }]) => type === 'resolved' || type === 'asked')
     .slice(0, 1)
     .map(([recordedMove, why]) => {
@@ -22,14 +22,14 @@ export function remarksOn(
       return `${recordedMove.request} cannot take what was recorded: ${why}${hint}`;
     });
   for (const recordedMove of lost.slice(0, 3))
-    remarks.push(`left over: ${describeEntry(recordedMove, { bundles: deployment.bundles })}`);
-  if (lost.length > 3) remarks.push(`left over: ${lost.length - 3} more answers.`);
+    hints.push(`left over: ${describeEntry(recordedMove, { bundles: deployment.bundles })}`);
+  if (lost.length > 3) hints.push(`left over: ${lost.length - 3} more answers.`);
   const opened = new Set(recording.flatMap((entry) => (entry.type === 'opened' ? [entry.request] : [])));
   const missing = [...state.requests.values()].filter(
     (request) => !opened.has(request.id) && resolverOf(deployment, request) !== 'clock',
   );
   if (missing.length > 0)
-    remarks.push(
+    hints.push(
       `missing: the recording has no answer to ${listOf(
         missing.map(({ id }) => id),
         'and',
@@ -47,8 +47,8 @@ export function remarksOn(
       node.callee !== undefined &&
       !deployment.definitions.processes.has(node.callee)
     ) {
-      remarks.push(`${node.id} calls ${show(node.callee)}, which is not among the diagrams.`);
+      hints.push(`${node.id} calls ${show(node.callee)}, which is not among the diagrams.`);
     }
   }
-  return remarks;
+  return hints;
 }

@@ -2,13 +2,13 @@ import type { Move, Resolved, Started } from '../../api/entry.ts';
 import type { PlainEntry } from '../../journal/migrations.ts';
 import { elementIn } from '../../journal/request-id.ts';
 import type { LiveRun } from '../../runtime/actor/live-run.ts';
-import { essenceOf, isSameJson } from '../../runtime/offline/difference.ts';
+import { comparablePartOf, isSameJson } from '../../runtime/offline/difference.ts';
 import type { RecordedMove } from '../../runtime/offline/playback.ts';
 import type { Json, JsonObject } from '../../values/json.ts';
 import { fitsRedacted } from './placeholders.ts';
 import { hasPlaceholder } from './redact.ts';
+import type { ReplayContext } from './replay-context.ts';
 import { isOnlyReworded } from './rewording.ts';
-import type { Stage } from './stage.ts';
 
 /** A real clock moves on between a step's result and its entry, which a virtual one does not. */
 const clockSlack = 1_000;
@@ -17,11 +17,11 @@ const clockSlack = 1_000;
  * Where today's step differs from the recorded one only by the clock, by redaction or by an earlier
  * format's wording, the recorded one counts.
  */
-export function amending(
+export function tolerating(
   run: LiveRun,
   recording: readonly PlainEntry[],
   unchecked: Set<string>,
-  { results, hasTodaysWording }: Pick<Stage, 'results' | 'hasTodaysWording'>,
+  { results, hasTodaysWording }: Pick<ReplayContext, 'results' | 'hasTodaysWording'>,
 ): (move: Move) => Move {
   const { redacted } = recording[0] as Started;
   const isSteps = (move: Move | PlainEntry): move is RecordedMove =>
@@ -41,8 +41,8 @@ export function amending(
     const { seq: _, at, ...known } = recordedMove;
     const slack = clockSlack + Date.parse(at) - (claimedAt.get(recordedMove.request) ?? Date.parse(at));
     const [expected, found] = [
-      essenceOf(recordedMove),
-      { ...essenceOf(move) } as Record<string, Json | undefined>,
+      comparablePartOf(recordedMove),
+      { ...comparablePartOf(move) } as Record<string, Json | undefined>,
     ];
     for (const field of ['deadline', 'retryAt']) {
       if (Math.abs(Date.parse(expected[field] as string) - Date.parse(found[field] as string)) <= slack)
