@@ -15,15 +15,17 @@ export interface Coverage {
   readonly processes: readonly ProcessCoverage[];
 }
 
-/** Where tokens have been, over any number of runs on one library. */
+/** Where tokens have been, over any number of runs of the same loaded diagrams. */
 export class CoverageTracker {
   readonly #passed = new Set<Node | Flow>();
   readonly observer: Observer = (_, part) => void this.#passed.add(part);
 
   has(part: Node | Flow): boolean {
-    // No token goes through the event that ties an activity to its compensation.
-    const isTie = 'event' in part && part.type === 'boundary' && part.event?.type === 'compensate';
-    const host = isTie ? part.scope.nodes.find(({ boundaries }) => boundaries.includes(part)) : undefined;
+    // No token goes through a compensation boundary event, so it counts as passed once its handler has run.
+    const isCompensation = 'event' in part && part.type === 'boundary' && part.event?.type === 'compensate';
+    const host = isCompensation
+      ? part.scope.nodes.find(({ boundaries }) => boundaries.includes(part))
+      : undefined;
     return this.#passed.has(host?.compensation ?? part);
   }
 

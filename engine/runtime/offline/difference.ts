@@ -62,7 +62,7 @@ export function isSameJson(
   return true;
 }
 
-/** What counts of a move or an entry: not its time, which is the recording's, nor a line of a file. */
+/** A move or an entry without its number, time and attempt, and without the file and line in a fault's message. */
 export function comparablePartOf(entry: object): JsonObject {
   const { seq: _, at: __, attempt: ___, ...rest } = entry as JsonObject;
   const { type, error } = rest;
@@ -70,8 +70,8 @@ export function comparablePartOf(entry: object): JsonObject {
   return { ...rest, error: { ...error, message: error.message.replace(/^.*?:\d+ /, '') } };
 }
 
-/** Who held a claim is no part of what happened, and neither is the order in which one move opens requests. */
-function steps(entries: readonly Entry[]): Entry[] {
+/** Leaves out the header and the claims, and sorts the requests that one move opens or withdraws by their ids. */
+function comparableEntries(entries: readonly Entry[]): Entry[] {
   const kept = entries.filter(
     ({ type }) => type !== 'started' && type !== 'attempted' && type !== 'released',
   );
@@ -97,7 +97,7 @@ export function firstDifference(
   replayed: readonly Entry[],
   hints: () => readonly string[],
 ): Difference | undefined {
-  const [expected, found] = [steps(recording), steps(replayed)];
+  const [expected, found] = [comparableEntries(recording), comparableEntries(replayed)];
   for (let at = 0; at < Math.max(expected.length, found.length); at++) {
     const [one, other] = [expected[at], found[at]];
     if (one && other && isSameJson(comparablePartOf(one), comparablePartOf(other))) continue;

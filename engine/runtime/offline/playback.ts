@@ -1,266 +1,203 @@
-import { isConsequence, type Entry, type Move, type Resolved, type Timed } from '../../api/entry.ts';
+// Plays a recorded journal into a new run on today's diagram. The new run writes a journal of its own, which the
+// caller compares with the recording (a replay) or keeps (a fork, a migration).
+//
+// What is taken from the recording, and what is done again:
+//
+//   answers from outside, time, retries, refusals, cancelling   always taken
+//   results of handlers and judges                              taken, unless the policy is live: then they run
+//   the engine's own work (conditions, tables, calls, records)  done again, unless the policy trusts the recording
+//   consequences (opened, withdrawn, caught, finished)          never taken: they follow from the moves
+//
+// Why a request is held back. Left alone, the scheduler does all that it can at once and in its own order. The
+// recorded run had another, because its handlers took time, and the order decides what data a step sees and which
+// branch wins a race. So a request that the recording closes further on is held until playback gets to that entry.
+// That is its turn. A request that the recording does not know is new in the diagram, and is not held.
+//
+// An example: Build and Scan are parallel tasks, Scan finished first, and the gateway Big comes after their join.
+//
+//   recording               playback                      live playback
+//   2 opened Build:1        opened by the diagram; held   the same
+//   3 opened Scan:1         opened by the diagram; held   the same
+//   4 attempted Build:1     taken                         Build's handler starts; what it returns is kept back
+//   5 attempted Scan:1      taken                         Scan's handler starts; what it returns is kept back
+//   6 resolved Scan:1       taken                         Scan's result is awaited and appended
+//   7 resolved Build:1      taken                         Build's is appended now, even if it came first today
+//   8 opened Big:1          opened by the diagram; held   the same
+//   9 resolved Big:1        its turn: evaluated again     the same
+//
+// Had a task been drawn in before Big since, Big:1 would not be open at entry 9. The move then waits in a queue,
+// and is given if its request opens later. So playing goes on past a difference, and the moves still queued at the
+// end are the ones that today's diagram has no use for.
+
+import { isConsequence, type Entry, type Move, type Started } from '../../api/entry.ts';
 import type { PlainEntry } from '../../journal/migrations.ts';
 import type { Request } from '../../machine/state.ts';
-import { messageOf } from '../../values/errors.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import { resolverOf } from '../actor/resolver.ts';
-import { Scheduler } from '../actor/scheduler.ts';
-import { OfflineJobs } from './offline-jobs.ts';
-import { RecordingIndex } from './recording-index.ts';
+import type { Deployment } from '../deployment/deployment.ts';
+import { MoveGiver, unstamped, type ReplayPolicy } from './move-giver.ts';
+import { OfflineRun, passCheck, type OfflineOptions, type OfflineResolver } from './offline-run.ts';
+import { RecordingIndex, type RecordedMove } from './recording-index.ts';
 
-/** A recorded move on a request. */
-export type RecordedMove = Entry & Move & { readonly request: string };
-
-/** How a recording is played: what is taken from it, and what is done again. */
-export interface ReplayPolicy {
-  /** Whether today's handlers and judges run, and files are looked for. */
-  readonly isLive: boolean;
-  /** Whether a timer may fire that did not in the recording. */
-  readonly firesTimers: boolean;
-  /** Whether the recording stands in for the engine at this request, or in this move. */
-  trusts(request: Request, recordedMove?: RecordedMove): boolean;
-  /** What a recorded answer from outside comes to today. It throws if that would be refused. */
-  answer(request: Request, recordedMove: Resolved): Resolved;
-  /** Told of the virtual time whenever it moves. */
-  onTime?(now: number): void;
-}
-
-/**
- * Gives a run the moves of a recording, in their order, and lets the runner do whatever the recording does not
- * know of. A move whose request is not open waits until it is, so playing goes on past a difference.
- */
+/** Decides when each recorded move is given and which requests wait for theirs. `MoveGiver` does the giving. */
 export class Playback {
-  readonly run: LiveRun;
-  /** Why today's request would not take a recorded move. */
-  readonly objections = new Map<RecordedMove, string>();
+  readonly #recording: readonly PlainEntry[];
   readonly #index: RecordingIndex;
   readonly #policy: ReplayPolicy;
-  readonly #scheduler: Scheduler;
-  readonly #jobs: OfflineJobs;
-  readonly #waiting = new Map<string, RecordedMove[]>();
-  readonly #checks = new Set<Request>();
+  readonly #offline: OfflineRun;
+  readonly #giver: MoveGiver;
+  /** By request id: the moves whose request was not open when playback got to them. */
+  readonly #queued = new Map<string, RecordedMove[]>();
+  /** Of the entry that playback has got to. */
   #seq = 1;
-  #now: number;
-  /** How much longer today's timers have made the run wait than the recorded ones did. */
-  #delay = 0;
-  #turn: Request | undefined;
-  #failuresAtTurn = 0;
-  #isOver = false;
+  #isFinishing = false;
 
-  /** `run` has its header already. */
-  constructor(run: LiveRun, recording: readonly PlainEntry[], policy: ReplayPolicy) {
-    this.run = run;
+  constructor(
+    deployment: Deployment,
+    recording: readonly PlainEntry[],
+    policy: ReplayPolicy,
+    options: Omit<OfflineOptions, 'resolver'>,
+  ) {
+    this.#recording = recording;
     this.#index = new RecordingIndex(recording);
     this.#policy = policy;
-    this.#now = run.state.startedAt;
-    this.#scheduler = new Scheduler(
-      run,
-      (request) => this.#holds(request),
-      () => this.#now,
-    );
-    this.#jobs = new OfflineJobs(run);
+    const header = recording[0] as Entry & Started;
+    options.clock.set(Date.parse(header.at));
+    this.#offline = OfflineRun.start(deployment, unstamped(header), {
+      ...options,
+      resolver: (request) => this.#resolve(request),
+    });
+    this.#giver = new MoveGiver(this.#offline, this.#index, policy);
   }
 
-  /** The recorded moves that nothing has taken. */
+  get run(): LiveRun {
+    return this.#offline.run;
+  }
+
+  /** The recorded moves that today's request would not take, and why. */
+  get objections(): ReadonlyMap<RecordedMove, string> {
+    return this.#giver.objections;
+  }
+
+  /** Those, and the moves whose request never opened, in their recorded order. */
   get leftover(): RecordedMove[] {
-    return [...this.objections.keys(), ...[...this.#waiting.values()].flat()].sort(
+    return [...this.objections.keys(), ...[...this.#queued.values()].flat()].sort(
       (one, other) => one.seq - other.seq,
     );
   }
 
-  /** Plays one entry, after doing what today's diagram puts before it. */
-  async play(entry: PlainEntry): Promise<void> {
-    const { run } = this;
-    const request = 'request' in entry ? run.state.requests.get(entry.request) : undefined;
+  /** Plays the whole recording. The requests that it leaves open are still held afterwards. */
+  async play(): Promise<void> {
+    for (const entry of this.#recording) await this.#playEntry(entry);
+    await this.#settle();
+  }
+
+  /** After `play`: does the work whose turn never came, and aborts the handlers that are still running. */
+  async finish(): Promise<void> {
+    this.#isFinishing = true;
+    this.#offline.reconsider();
+    await this.#settle();
+    this.#offline.jobs.abort();
+  }
+
+  async #playEntry(entry: PlainEntry): Promise<void> {
+    const { requests } = this.run.state;
     if (isConsequence(entry) || entry.type === 'started') {
       this.#seq = entry.seq;
-      if (request && entry.type !== 'opened') run.fresh.push(request);
+      // The recording closed this request without a move of its own. If it is still open today, it has no turn
+      // to wait for.
+      const request = 'request' in entry && entry.type !== 'opened' && requests.get(entry.request);
+      if (request) this.#offline.reconsider(request);
       return;
     }
-    // One signal resolves all who wait for it, with nothing in between.
-    const last = run.unsaved.findLast((each) => !isConsequence(each));
-    const isSameSignal =
-      request?.purpose === 'signal' &&
-      last?.type === 'resolved' &&
-      this.#index.parts.get(last.request)?.purpose === 'signal';
-    if (!isSameSignal) await this.settle();
+    const isSameSignal = this.#continuesSignal(entry);
+    // What today's diagram puts before this entry is done first, at the time of the entry before.
+    if (!isSameSignal) await this.#settle();
     this.#seq = entry.seq;
-    this.#moveTime(Date.parse(entry.at) + this.#delay);
-    if (entry.type === 'refused') return this.#append(entry);
-    if (entry.type === 'stopped') {
-      if (run.state.outcome === undefined && (entry.status === 'cancelled' || this.#isStuckUnseen()))
-        this.#append(entry);
-      return;
-    }
-    if (entry.type === 'resolved' && !isSameSignal && this.#isTimerDue()) await this.settle();
-    if (!this.#waiting.has(entry.request) && run.state.requests.has(entry.request)) await this.#give(entry);
-    else this.#waiting.set(entry.request, [...(this.#waiting.get(entry.request) ?? []), entry]);
+    this.#offline.clock.set(Date.parse(entry.at) + this.#giver.delay);
+    if (entry.type === 'refused') return this.#offline.append(unstamped(entry));
+    if (entry.type === 'stopped') return this.#stop(entry);
+    // A timer that is new or shorter today may have run out by now, and then it comes before the result.
+    if (entry.type === 'resolved' && !isSameSignal && this.#isTimerDue()) await this.#settle();
+    const queue = this.#queued.get(entry.request);
+    if (queue) queue.push(entry);
+    else if (requests.has(entry.request)) await this.#giver.give(entry);
+    else this.#queued.set(entry.request, [entry]);
   }
 
-  /** Does what is left to do where the recording stops, and aborts what is still in flight. */
-  async finish(): Promise<void> {
-    await this.settle();
-    this.#isOver = true;
-    this.#scheduler.reconsider();
-    await this.settle();
-    this.#jobs.abort();
-  }
-
-  /** Does all that needs nothing more from the recording. */
-  async settle(): Promise<void> {
+  /** Does all that needs no further entry: the work that is not held, and queued moves whose request has opened. */
+  async #settle(): Promise<void> {
     for (;;) {
-      await this.#work();
-      const id =
-        this.#waiting.size > 0
-          ? [...this.run.state.requests.keys()].find((each) => this.#waiting.has(each))
-          : undefined;
+      await this.#offline.settle();
+      if (this.#queued.size === 0) return;
+      const id = [...this.run.state.requests.keys()].find((each) => this.#queued.has(each));
       if (id === undefined) return;
-      const recordedMoves = this.#waiting.get(id)!;
-      if (recordedMoves.length === 1) this.#waiting.delete(id);
-      await this.#give(recordedMoves.shift()!);
+      const queue = this.#queued.get(id)!;
+      if (queue.length === 1) this.#queued.delete(id);
+      await this.#giver.give(queue.shift()!);
     }
   }
 
-  async #work(): Promise<void> {
-    const scheduler = this.#scheduler;
-    for (let isBusy = true; isBusy;) {
-      isBusy = !scheduler.toRest() || this.#checks.size > 0;
-      for (const request of this.#checks) {
-        if (request.isOpen)
-          this.run.append({ type: 'resolved', request: request.id, resolver: 'engine' }, this.#now);
-        this.#checks.delete(request);
-      }
-      if (scheduler.claimable.size > 0 && (await this.#jobs.runClaimable(scheduler, this.#now)))
-        isBusy = true;
-    }
-  }
-
-  #holds(request: Request): boolean {
-    const { isLive, firesTimers } = this.#policy;
+  /** The offline run's resolver: one case for each kind of work. */
+  #resolve(request: Request): ReturnType<OfflineResolver> {
     const resolver = resolverOf(this.run.deployment, request);
-    const part = this.#index.parts.get(request.id);
-    const isAhead = (part !== undefined && part.closedAt > this.#seq) || this.#waiting.has(request.id);
-    if (resolver === 'clock' || resolver === 'outside')
-      return !firesTimers || (part?.due === request.due && isAhead);
-    if (typeof resolver === 'object' && (!isLive || request.worker !== undefined)) return true;
-    if (request.purpose === 'check' && !isLive) {
-      if (!isAhead) this.#checks.add(request);
-      return true;
-    }
-    if (part && typeof resolver !== 'object' && this.#policy.trusts(request)) return true;
-    const isItsTurn = request === this.#turn && request.failures === this.#failuresAtTurn;
-    return resolver !== 'watch' && isAhead && !isItsTurn && !this.#isOver;
+    if (resolver === 'clock' || resolver === 'outside') return this.#holdsTimer(request) ? 'hold' : 'proceed';
+    if (typeof resolver === 'object') return this.#holdsHandler(request) ? 'hold' : 'proceed';
+    // Only a live playback looks for files. Otherwise a check goes as recorded, and a new one passes.
+    if (request.purpose === 'check' && !this.#policy.isLive)
+      return this.#hasMoveToCome(request) ? 'hold' : passCheck;
+    return this.#holdsEngineWork(request, resolver) ? 'hold' : 'proceed';
   }
 
-  async #give(recordedMove: RecordedMove): Promise<void> {
-    const request = this.run.state.requests.get(recordedMove.request)!;
-    const resolver = resolverOf(this.run.deployment, request);
-    const { isLive } = this.#policy;
-    this.#scheduler.restedAt = this.run.machine.steps;
-    const isAnswer =
-      recordedMove.type === 'resolved' &&
-      (recordedMove.resolver === 'outside' || recordedMove.resolver === 'clock');
-    const isEngines =
-      recordedMove.type === 'resolved'
-        ? recordedMove.resolver === 'engine'
-        : recordedMove.type === 'faulted' && typeof resolver !== 'object';
-    const isTrusted =
-      this.#policy.trusts(request, recordedMove) ||
-      (request.purpose === 'check' && !isLive) ||
-      (recordedMove.type === 'faulted' && recordedMove.error.code === 'LIMIT_EXCEEDED');
-
-    if (recordedMove.type === 'retried') {
-      if (request.incident) this.#append(recordedMove);
-    } else if (isAnswer) {
-      if (resolver !== 'outside' && resolver !== 'clock' && !request.incident && !isTrusted)
-        await this.#takeTurn(request);
-      this.#answer(request, recordedMove, isTrusted);
-    } else if (isEngines ? isTrusted : !isLive) {
-      this.#take(request, recordedMove);
-    } else if (isEngines || typeof resolver !== 'object') {
-      if (resolver === 'outside')
-        this.objections.set(recordedMove, 'nothing is bound to it, and the diagram does not settle it.');
-      else await this.#takeTurn(request);
-    } else if (recordedMove.type === 'attempted') {
-      if (resolver.pure || request.incident || this.#jobs.has(request)) return;
-      // An attempt that the recording saw no end of is not made: it may only be waiting to be aborted.
-      if (this.#index.outcomes.has(recordedMove)) this.#jobs.launch(request, resolver);
-      else this.#append(recordedMove);
-    } else if (this.#jobs.has(request)) {
-      await (recordedMove.type === 'notified'
-        ? this.#jobs.takeNext(request)
-        : this.#jobs.runToOutcome(request));
-    } else if (recordedMove.type === 'notified' || recordedMove.type === 'released') {
-      if (request.worker !== undefined) this.#append(recordedMove);
-    } else {
-      await this.#takeTurn(request);
-    }
+  /** A timer or deadline that has its recorded time fires where the recording says. Any other fires when due. */
+  #holdsTimer(request: Request): boolean {
+    const isAsRecorded = this.#index.requests.get(request.id)?.dueTimes.includes(request.due!) === true;
+    return !this.#policy.firesTimers || (isAsRecorded && this.#hasMoveToCome(request));
   }
 
-  async #takeTurn(request: Request): Promise<void> {
-    [this.#turn, this.#failuresAtTurn] = [request, request.failures];
-    this.run.fresh.push(request);
-    await this.#work();
-    this.#turn = undefined;
+  /** A handler or judge runs only live, and not while an attempt of it is under way. */
+  #holdsHandler(request: Request): boolean {
+    return !this.#policy.isLive || request.worker !== undefined || this.#waitsForTurn(request);
   }
 
-  #answer(request: Request, recordedMove: RecordedMove & Resolved, isTrusted: boolean): void {
-    const resolver = resolverOf(this.run.deployment, request);
-    const isOpenToIt =
-      recordedMove.resolver === 'clock'
-        ? request.due !== undefined
-        : resolver === 'outside' || request.incident || isTrusted;
-    if (!request.isOpen || !isOpenToIt) {
-      this.objections.set(
-        recordedMove,
-        recordedMove.resolver === 'clock'
-          ? 'it has no time any more.'
-          : 'it is no longer open to anybody outside.',
-      );
-    } else if (recordedMove.resolver === 'outside') {
-      try {
-        this.#take(request, recordedMove, this.#policy.answer(request, recordedMove));
-      } catch (thrown) {
-        this.objections.set(recordedMove, messageOf(thrown));
-      }
-    } else if (request.due! > this.#now && !this.#policy.firesTimers) {
-      this.objections.set(recordedMove, 'its time would not have come yet.');
-    } else {
-      this.#delay += Math.max(0, request.due! - this.#now);
-      this.#moveTime(Math.max(request.due!, this.#now));
-      const onDeadline = request.question?.onDeadline;
-      this.#take(
-        request,
-        recordedMove,
-        onDeadline && this.#policy.isLive ? { ...recordedMove, output: onDeadline } : recordedMove,
-      );
-    }
+  /** A conditional event has no turn: it fires as soon as the data is right. */
+  #holdsEngineWork(request: Request, resolver: 'engine' | 'watch'): boolean {
+    const isTaken = this.#index.requests.has(request.id) && this.#policy.trusts(request);
+    return isTaken || (resolver === 'engine' && this.#waitsForTurn(request));
   }
 
-  #take(request: Request, recordedMove: RecordedMove, move: Move = recordedMove): void {
-    const objection = move.type === 'resolved' ? this.#index.objection(request, move) : undefined;
-    if (objection === undefined) this.#append(move);
-    else this.objections.set(recordedMove, objection);
+  #waitsForTurn(request: Request): boolean {
+    return this.#hasMoveToCome(request) && !this.#giver.hasTurn(request) && !this.#isFinishing;
   }
 
-  #append(entry: Move): void {
-    const { seq: _, at: __, ...move } = entry as Timed<Move> & { seq?: number };
-    this.run.append(move, this.#now);
+  /** Whether the recording has the request open past this entry, or a move for it is queued. */
+  #hasMoveToCome({ id }: Request): boolean {
+    return (this.#index.requests.get(id)?.closedAt ?? 0) > this.#seq || this.#queued.has(id);
   }
 
-  #moveTime(time: number): void {
-    this.#now = time;
-    this.#policy.onTime?.(time);
+  /** One signal resolves all who wait for it, one entry each. Nothing may be done between those entries. */
+  #continuesSignal(entry: Move): boolean {
+    const { state, unsaved } = this.run;
+    if (!('request' in entry) || state.requests.get(entry.request)?.purpose !== 'signal') return false;
+    const last = unsaved.findLast((each) => !isConsequence(each));
+    return last?.type === 'resolved' && this.#index.requests.get(last.request)?.purpose === 'signal';
+  }
+
+  /**
+   * A cancellation is taken. That a run is stuck the scheduler finds by itself, unless all that is open is
+   * conditional events and one of them is trusted, and so is not evaluated.
+   */
+  #stop(entry: Entry & { readonly type: 'stopped' }): void {
+    const { outcome, requests, watching } = this.run.state;
+    if (outcome !== undefined) return;
+    const isTaken =
+      entry.status === 'cancelled' ||
+      (requests.size === watching.size && [...watching].some((request) => this.#policy.trusts(request)));
+    if (isTaken) this.#offline.append(unstamped(entry));
   }
 
   #isTimerDue(): boolean {
-    for (const { due } of this.run.state.timed) if (due! <= this.#now) return true;
+    for (const { due } of this.run.state.timed) if (due! <= this.#offline.clock.now()) return true;
     return false;
-  }
-
-  /** Only conditions are left, and they are ones that cannot be evaluated again. */
-  #isStuckUnseen(): boolean {
-    const { requests, watching } = this.run.state;
-    return requests.size === watching.size && [...watching].some((request) => this.#policy.trusts(request));
   }
 }

@@ -1,4 +1,4 @@
-import type { Entry, Purpose, Resolved } from '../../api/entry.ts';
+import type { Entry, Move, Purpose, Resolved } from '../../api/entry.ts';
 import { isClosing } from '../../journal/request-history.ts';
 import type { Request } from '../../machine/state.ts';
 import { messageOf } from '../../values/errors.ts';
@@ -6,41 +6,46 @@ import { isList, isObject } from '../../values/json.ts';
 import { acceptChoice } from '../actor/acceptance.ts';
 import { kindOf } from '../actor/request-view.ts';
 
-/** What a recording says of one request. */
-export interface Part {
+/** A recorded move on a request. */
+export type RecordedMove = Entry & Move & { readonly request: string };
+
+interface RecordedRequest {
   readonly purpose: Purpose;
-  /** Its time, or its question's deadline. */
-  due: number | undefined;
-  /** The `seq` of the entry that closes it. */
+  /** When its timer was due, or its question's deadline. */
+  dueTimes: number[];
+  /** The `seq` of the entry that closes it; `Infinity` if none does. */
   closedAt: number;
-  /** The claim of its latest attempt, until that has an outcome. */
+  /** The `attempted` entry of its latest attempt, until that has an outcome. */
   claim: Entry | undefined;
 }
 
-/** A recording, indexed by request. */
+/** What playback has to know of the entries that it has not got to yet. */
 export class RecordingIndex {
-  readonly parts = new Map<string, Part>();
-  /** The outcome of each attempt that has one, by its claim. */
-  readonly outcomes = new Map<Entry, Entry>();
+  readonly requests = new Map<string, RecordedRequest>();
+  /** The `attempted` entries of the attempts that came to a result, a question or a fault. */
+  readonly finishedClaims = new Set<Entry>();
 
   constructor(entries: readonly Entry[]) {
     for (const entry of entries) {
       if (entry.type === 'opened') {
-        this.parts.set(entry.request, {
+        this.requests.set(entry.request, {
           purpose: entry.kind,
-          due: timeOf(entry.due),
+          dueTimes: entry.due === undefined ? [] : [Date.parse(entry.due)],
           closedAt: Infinity,
           claim: undefined,
         });
       }
-      const part = 'request' in entry ? this.parts.get(entry.request) : undefined;
-      if (part === undefined) continue;
-      if (entry.type === 'attempted') part.claim = entry;
-      if (entry.type === 'asked') part.due = timeOf(entry.deadline);
-      if (isClosing(entry)) part.closedAt = entry.seq;
-      if (part.claim && (entry.type === 'resolved' || entry.type === 'asked' || entry.type === 'faulted')) {
-        this.outcomes.set(part.claim, entry);
-        part.claim = undefined;
+      const request = 'request' in entry ? this.requests.get(entry.request) : undefined;
+      if (request === undefined) continue;
+      if (entry.type === 'attempted') request.claim = entry;
+      if (entry.type === 'asked' && entry.deadline) request.dueTimes = [Date.parse(entry.deadline)];
+      if (isClosing(entry)) request.closedAt = entry.seq;
+      if (
+        request.claim &&
+        (entry.type === 'resolved' || entry.type === 'asked' || entry.type === 'faulted')
+      ) {
+        this.finishedClaims.add(request.claim);
+        request.claim = undefined;
       }
     }
   }
@@ -48,7 +53,7 @@ export class RecordingIndex {
   /** Why a recorded resolution cannot be given to today's request of the same id, if it cannot. */
   objection(request: Request, { choice, output, error }: Resolved): string | undefined {
     const { purpose } = request;
-    const recorded = this.parts.get(request.id)?.purpose;
+    const recorded = this.requests.get(request.id)?.purpose;
     if (recorded !== purpose) return `it was a ${recorded}, and is now a ${purpose}.`;
     if (error) return request.token ? undefined : 'it cannot end with an error.';
     if (purpose === 'schedule' && !(isObject(output) && typeof output.time === 'string'))
@@ -69,8 +74,4 @@ export class RecordingIndex {
       return messageOf(thrown);
     }
   }
-}
-
-function timeOf(text: string | undefined): number | undefined {
-  return text === undefined ? undefined : Date.parse(text);
 }

@@ -1,63 +1,46 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Started } from '../../api/entry.ts';
 import type { PlainEntry } from '../../journal/migrations.ts';
 import { sidePurposeIn } from '../../journal/request-id.ts';
-import { emptyState } from '../../machine/state.ts';
 import { ParleyError } from '../../values/errors.ts';
-import { listOf, show } from '../../values/wording.ts';
-import { LiveRun } from '../actor/live-run.ts';
+import { listOf } from '../../values/wording.ts';
+import type { LiveRun } from '../actor/live-run.ts';
 import { resolverOf } from '../actor/resolver.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { locate } from '../deployment/locate.ts';
 import { aboutRequestId, sentenceOf } from './difference.ts';
-import { Playback, type RecordedMove, type ReplayPolicy } from './playback.ts';
-
-/** A run with only its header, on `program`. */
-export function begun<Run extends LiveRun>(
-  make: (state: LiveRun['state']) => Run,
-  entry: PlainEntry & Started,
-): Run {
-  const { seq: _, at, ...header } = entry;
-  const run = make(emptyState(header.run, header.key, Date.parse(at)));
-  const { startAt, process } = header;
-  if (startAt !== undefined && run.deployment.process(process).nodes.get(startAt)?.type !== 'start') {
-    throw new ParleyError(
-      'INVALID_START',
-      `the run began at ${show(startAt)}, which is no start event of ${process} now.`,
-    );
-  }
-  const { format, sources, bound } = run.deployment.pinned;
-  run.append({ ...header, format, sources, bound }, Date.parse(at));
-  return run;
-}
+import type { ReplayPolicy } from './move-giver.ts';
+import { Playback } from './playback.ts';
+import type { RecordedMove } from './recording-index.ts';
+import { virtualClock } from './virtual-clock.ts';
 
 /**
- * Leads a new run through a history, without running a step or changing what was decided. The diagram may have
- * gained or lost steps that the engine does by itself. Throws `DOES_NOT_REPLAY` where they part.
+ * For a fork or a migration: a new run that has been through this history, with no handler run and nothing decided
+ * otherwise. The diagram may have gained or lost steps that the engine does by itself. Throws `DOES_NOT_REPLAY`
+ * at the first move that today's diagram does not agree with.
  */
 export async function replayHistory(
   deployment: Deployment,
   history: readonly PlainEntry[],
 ): Promise<LiveRun> {
-  const run = begun((state) => new LiveRun(deployment, state), history[0] as PlainEntry & Started);
   const policy: ReplayPolicy = {
     isLive: false,
     firesTimers: false,
-    trusts: (request, recordedMove) =>
-      recordedMove !== undefined &&
-      (recordedMove.type !== 'resolved' ||
-        recordedMove.resolver !== 'engine' ||
+    // Every move is believed, except a result of the engine's at a step that is still the engine's.
+    trusts: (request, move) =>
+      move !== undefined &&
+      (move.type !== 'resolved' ||
+        move.resolver !== 'engine' ||
         !['engine', 'watch'].includes(resolverOf(deployment, request) as string)),
-    answer: (_, recordedMove) => recordedMove,
+    answer: (_, move) => move,
   };
-  const playback = new Playback(run, history, policy);
-  const computed = new Map<string, RecordedMove & { type: 'resolved' }>();
-  for (const entry of history) {
-    await playback.play(entry);
-    if (entry.type === 'resolved' && entry.resolver === 'engine') computed.set(entry.request, entry);
-  }
-  await playback.settle();
+  const playback = new Playback(deployment, history, policy, { clock: virtualClock() });
+  await playback.play();
+  const { run } = playback;
 
+  const computed = new Map<string, RecordedMove & { type: 'resolved' }>();
+  for (const entry of history)
+    if (entry.type === 'resolved' && entry.resolver === 'engine') computed.set(entry.request, entry);
+  // What the engine has worked out again has to be what it was. Only a timer's time may have changed.
   const mismatches: [RecordedMove, string][] = [];
   for (const found of run.unsaved) {
     const recorded =
@@ -71,20 +54,19 @@ export async function replayHistory(
     if (!isSame) mismatches.push([recorded, `today: ${sentenceOf(deployment, found, run.unsaved)}`]);
   }
   // A step that the engine did by itself may be gone from the diagram, with the incidents that it had.
-  const lost = playback.leftover.find(
-    (recordedMove) => playback.objections.has(recordedMove) || !computed.has(recordedMove.request),
-  );
+  const lost = playback.leftover.find((move) => playback.objections.has(move) || !computed.has(move.request));
   if (lost) mismatches.push([lost, playback.objections.get(lost) ?? whereItWaits(run)]);
   const [first] = mismatches.sort(([one], [other]) => one.seq - other.seq);
   if (first === undefined) return run;
-  const [recordedMove, why] = first;
+  const [move, why] = first;
   throw doesNotReplay(
     deployment,
-    recordedMove.request,
-    `the journal has: ${sentenceOf(deployment, recordedMove, run.unsaved)}\n  but ${why}`,
+    move.request,
+    `the journal has: ${sentenceOf(deployment, move, run.unsaved)}\n  but ${why}`,
   );
 }
 
+/** Ends a sentence that begins with "but". */
 export function whereItWaits({ state }: LiveRun): string {
   if (state.outcome)
     return `on today's diagram the run has ${state.outcome.status === 'stuck' ? 'got stuck' : state.outcome.status} by then.`;

@@ -54,6 +54,7 @@ export async function fork(
   const now = repository.settings.clock.now();
   const id = requestAt(history, at);
   const closing = history.findIndex((entry) => closes(entry, id));
+  // The fork leaves out the move that closed the request, which may be another request's, and all after it.
   const end =
     closing < 0
       ? history.length
@@ -79,7 +80,7 @@ export async function fork(
   if (isAnswered) await resolve(repository, run, request, answer, now);
   else if (request.incident) run.append({ type: 'retried', request: id }, now);
   await repository.save(run);
-  // What the first run told people is no news.
+  // The questions and notes that the fork inherits are not sent to anybody again.
   await repository.store.markAnnounced(run.state.id, inherited);
   return (await runner.ask(run.state.id, undefined, wait !== false)).run;
 }
@@ -108,7 +109,7 @@ function requestAt(history: readonly PlainEntry[], at: unknown): string {
   );
 }
 
-/** Nobody has been silent in the fork, so each open question gets its whole time again. */
+/** Asks each open question again, with its whole time: the time that passed in the first run does not count. */
 function askAgain(run: LiveRun, now: number, except: Request | undefined): void {
   const asked = new Map(
     run.unsaved.flatMap((entry) => (entry.type === 'asked' ? [[entry.request, entry] as const] : [])),

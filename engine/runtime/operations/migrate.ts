@@ -58,7 +58,7 @@ export async function migrate(
   return migrations;
 }
 
-/** Nothing, if somebody moved the run meanwhile. */
+/** `undefined` if somebody appended to the run meanwhile, so that it has to be tried again. */
 async function migrateRun(
   repository: RunRepository,
   journal: readonly Entry[],
@@ -66,7 +66,7 @@ async function migrateRun(
   dryRun: boolean,
 ): Promise<Migration['outcome'] | undefined> {
   const { deployment, sources } = await todaysDeployment(repository, journal, journalFormat, renames);
-  const essence = ({ format, sources: files, bound }: Deployment['pinned']): string =>
+  const fingerprint = ({ format, sources: files, bound }: Deployment['pinned']): string =>
     JSON.stringify([
       format,
       files.map(({ hash }) => hash).sort(),
@@ -75,7 +75,7 @@ async function migrateRun(
         Object.entries(slots).sort(([one], [other]) => one.localeCompare(other)),
       ]),
     ]);
-  if (essence(deployment.pinned) === essence(headerOf(journal))) return 'current';
+  if (fingerprint(deployment.pinned) === fingerprint(headerOf(journal))) return 'current';
   const before = await repository.replay(journal);
   await checkAtRest(repository, before);
   const after = await replayHistory(
@@ -100,7 +100,7 @@ async function migrateRun(
   return (await repository.save(run)) ? 'migrated' : undefined;
 }
 
-/** What a step in flight returns has been checked against the diagram that it began on. */
+/** A running handler's result is checked against the diagram that it began on, so it must not arrive on another. */
 async function checkAtRest({ store }: RunRepository, { state }: LiveRun): Promise<void> {
   if (state.outcome) throw new ParleyError('RUN_FINISHED', `it has finished: it is ${state.outcome.status}.`);
   for (const { id, worker } of state.requests.values()) {

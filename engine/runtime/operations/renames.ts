@@ -54,7 +54,10 @@ export function renamed(entry: PlainEntry, deployment: Deployment, renames: Rena
   };
 }
 
-/** Also makes sure that every token still waits where it did, and that no id comes to mean another request. */
+/**
+ * The ids that open requests had before this and earlier migrations, each with its id now. It throws unless every
+ * token still waits where it did, and no id comes to mean another request.
+ */
 export function formerIdsOf(
   before: LiveRun,
   after: LiveRun,
@@ -66,7 +69,7 @@ export function formerIdsOf(
   for (const { id, node, token, incident } of before.state.requests.values()) {
     const now = locate(deployment, id, renames).id;
     if (after.state.requests.has(now)) ids.set(id, now);
-    // An event beside the token may be drawn out, and so may a step that nobody could get past.
+    // The diagram may have lost a boundary event or the like, or a step that had an incident, but no other.
     else if (token?.node === node && !incident)
       throw doesNotReplay(deployment, now, `the run waits at ${show(id)}, but ${whereItWaits(after)}`);
   }

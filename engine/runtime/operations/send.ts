@@ -1,4 +1,5 @@
 import type { SendOptions } from '../../api/parley.ts';
+import type { Request } from '../../machine/state.ts';
 import type { Node } from '../../model/model.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { toJson, type JsonObject } from '../../values/json.ts';
@@ -15,6 +16,21 @@ import { acceptAnswer } from './complete.ts';
 import { acceptOrRefuse, isSame, refusal, wholeJournal } from './refusal.ts';
 
 const optionNames = ['message', 'signal', 'payload', 'by', 'key', 'wait'];
+
+type EventType = 'message' | 'signal';
+
+function hears(node: Node | undefined, type: EventType, name: string): boolean {
+  return node?.event?.type === type && namesOfEvent(node).some((each) => foldName(each) === foldName(name));
+}
+
+/** The requests that wait for this message or signal from outside, or without `name` for any, oldest first. */
+export function waitingFor({ state, deployment }: LiveRun, type: EventType, name?: string): Request[] {
+  return [...state.listening].filter(
+    (request) =>
+      (name === undefined ? request.node.event?.type === type : hears(request.node, type, name)) &&
+      resolverOf(deployment, request) === 'outside',
+  );
+}
 
 /** A message goes to the request that has waited longest for it; a signal goes to all. */
 export function sending(repository: RunRepository, options: SendOptions): Command {
@@ -33,14 +49,12 @@ export function sending(repository: RunRepository, options: SendOptions): Comman
     limits.replySize,
   ) as JsonObject;
   const payload = asObject(sent.payload, 'INVALID_OUTPUT', 'the payload');
-  const hears = (node: Node | undefined): boolean =>
-    node?.event?.type === type && namesOfEvent(node).some((each) => foldName(each) === foldName(name));
 
   async function checkRepeat(run: LiveRun): Promise<void> {
     const first = (await wholeJournal(repository, run))
       .filter((entry) => entry.type === 'resolved')
       .find(({ key }) => key === signature.key)!;
-    const wasThis = hears(locate(run.deployment, first.request).node);
+    const wasThis = hears(locate(run.deployment, first.request).node, type, name!);
     if (wasThis && isSame(first.output, payload)) return;
     const problem = `run ${run.state.id}: the key ${show(signature.key)} was used for something else, at ${first.request}.`;
     throw refusal(run, first.request, new ParleyError('KEY_REUSED', problem), sent, signature);
@@ -49,12 +63,9 @@ export function sending(repository: RunRepository, options: SendOptions): Comman
   return (run) => {
     const { state, deployment } = run;
     if (signature.key !== undefined && state.keys.has(signature.key)) return checkRepeat(run);
-    const waiting = [...state.listening].filter(
-      (request) => request.node.event?.type === type && resolverOf(deployment, request) === 'outside',
-    );
-    const hearers = waiting.filter(({ node }) => hears(node));
+    const hearers = waitingFor(run, type, name);
     if (hearers.length === 0) {
-      const names = [...new Set(waiting.map(({ node }) => namesOfEvent(node)[0]!))];
+      const names = [...new Set(waitingFor(run, type).map(({ node }) => namesOfEvent(node)[0]!))];
       const instead = state.outcome
         ? ` The run is ${state.outcome.status}.`
         : names.length > 0

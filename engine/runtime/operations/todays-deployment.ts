@@ -8,8 +8,8 @@ import type { Renames } from '../deployment/locate.ts';
 import type { Source } from '../deployment/sources.ts';
 
 /**
- * Today's program for a journal. Where this Parley binds nothing in a process, the run keeps its bindings and
- * schemas, so that no step falls open to outsiders because a module was left out.
+ * Today's deployment for a journal. Where this Parley binds nothing in a process, the run keeps its bindings and
+ * schemas, so that leaving out the handlers module does not let outsiders answer its steps.
  */
 export async function todaysDeployment(
   { deployments, store }: RunRepository,

@@ -31,7 +31,7 @@ export async function checkDiagrams(
     throw new ParleyError('INVALID_OPTION', message);
   }
   const findings: Finding[] = [];
-  // Each step that names a broken decision file finds it broken.
+  // A broken decision file is reported by each step that names it, so repeats are dropped.
   const thrown = new Map<string, Finding>();
   const keep = (error: unknown): void => {
     if (!(error instanceof ParleyError)) throw error;

@@ -4,7 +4,6 @@ import { throwIfAny } from '../../model/faults.ts';
 import type { Node } from '../../model/model.ts';
 import { usualStart } from '../../model/traits.ts';
 import { acceptInput } from '../../runtime/actor/acceptance.ts';
-import { RunRepository } from '../../runtime/actor/run-repository.ts';
 import type { Deployment, FunctionSlot } from '../../runtime/deployment/deployment.ts';
 import { Deployments } from '../../runtime/deployment/deployments.ts';
 import {
@@ -15,6 +14,7 @@ import {
 import { describeProcesses } from '../../runtime/deployment/process-info.ts';
 import { pureBundles, pureOnly } from '../../runtime/deployment/pure-only.ts';
 import { settingsOf } from '../../runtime/deployment/settings.ts';
+import { virtualClock } from '../../runtime/offline/virtual-clock.ts';
 import { startEventOf } from '../../runtime/operations/start.ts';
 import { MemoryStore } from '../../store/memory/memory-store.ts';
 import { ParleyError } from '../../values/errors.ts';
@@ -64,24 +64,20 @@ export async function explore(
     if (!(bound >= 1))
       throw new ParleyError('INVALID_OPTION', `${name}: expected a number from 1, but found ${show(bound)}.`);
   }
-  const clock = { time: Date.now() };
-  const whole = await loadDefinitions(settingsOf({ ...loading, clock: { now: () => clock.time } }), bundled);
+  const clock = virtualClock();
+  const whole = await loadDefinitions(settingsOf({ ...loading, clock }), bundled);
   throwIfAny(whole.faults);
   const pure = live ? loading : pureOnly(loading);
-  const loaded = live
-    ? whole
-    : await loadDefinitions(settingsOf({ ...pure, clock: whole.settings.clock }), pureBundles(bundled));
+  const loaded = live ? whole : await loadDefinitions(settingsOf({ ...pure, clock }), pureBundles(bundled));
   throwIfAny(loaded.faults);
-  const store = new MemoryStore(1);
-  const repository = new RunRepository(store, new Deployments(loaded, store), loaded.settings);
   const { process: id, input = given } =
     typeof chosen === 'function' ? chosen(describeProcesses(loaded)) : { process: chosen };
-  const deployment = await repository.deployments.forNewRun(id);
+  const deployment = await new Deployments(loaded, new MemoryStore(1)).forNewRun(id);
 
   const leftOut = leftOutOf(deployment, whole);
   const leavesOut = leftOut.size > 0;
   const generator = new InputGenerator(deployment, loaded);
-  const pathRunner = new PathRunner(repository, deployment, generator, clock);
+  const pathRunner = new PathRunner(deployment, generator, clock);
   const check = new InvariantCheck(deployment, loaded.bundles.get(id)?.invariants, invariants);
   pathRunner.keepsPast = !check.isEmpty;
   const starts = startsOf(deployment, generator, { input, startAt });

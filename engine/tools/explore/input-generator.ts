@@ -64,6 +64,7 @@ export class InputGenerator {
     return standIn?.(data).map((output) => toJson(output, 'the output', 'INVALID_OUTPUT') as JsonObject);
   }
 
+  /** The data to make up before the engine resolves this request, if there is any. `steps` led to it. */
   needAt(request: Request, steps: readonly PathStep[], now: number): DataNeed | undefined {
     const resolver = resolverOf(this.#deployment, request);
     const { purpose, flowScope } = request;
@@ -88,17 +89,17 @@ export class InputGenerator {
         resolver === 'engine' &&
         this.#loops(request) &&
         steps.slice(source + 1).some(({ carriesTo }) => carriesTo?.startsWith(flowScope.instance.path));
-      const isTheirs =
+      const isFromStep =
         step !== undefined &&
         JSON.stringify(valueAt(dataOf(step), this.boundaryValues.origin(path))) === JSON.stringify(value);
       if (
         value === undefined &&
-        !(isChosen && isTheirs) &&
+        !(isChosen && isFromStep) &&
         (own(data, path[0]) === undefined || name !== path[0])
       )
         isMissing = true;
-      else if (isTheirs && isStale) from = Math.max(from, source + 1);
-      else if (isTheirs && !isChosen && step.loose?.includes(name)) from = Math.max(from, source);
+      else if (isFromStep && isStale) from = Math.max(from, source + 1);
+      else if (isFromStep && !isChosen && step.loose?.includes(name)) from = Math.max(from, source);
       else continue;
       names.add(name);
     }
@@ -125,7 +126,7 @@ export class InputGenerator {
     return candidates;
   }
 
-  /** Data that would turn a conditional event that is waiting. */
+  /** For each conditional event that is waiting, data that would fire it, or arm it again. */
   turning({ watching }: State, now: number): JsonObject[] {
     return [...watching]
       .filter((request) => resolverOf(this.#deployment, request) === 'watch')
@@ -183,7 +184,7 @@ export class InputGenerator {
       )
       .filter(fits);
     if (purpose === 'record') for (const name of candidates.flatMap(Object.keys)) this.names.add(name);
-    // What is there and wrong is a finding, and so is a record that no step outside has had a hand in.
+    // A field that is there and wrong is left to be a finding. So is a record that only the input could mend.
     return candidates.length > 0 || examples.length === 0
       ? { request, candidates, from: purpose === 'record' ? 1 : 0, isMissing: examples.length === 0 }
       : undefined;

@@ -30,8 +30,8 @@ export class InvariantCheck {
     return this.#invariants.length === 0;
   }
 
-  /** It grows whenever an invariant reads something new. */
-  get reach(): number {
+  /** How many different things the invariants have read so far. */
+  get readCount(): number {
     return this.passed.size + Number(this.readsData) + Number(this.readsJournal);
   }
 

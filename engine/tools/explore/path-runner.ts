@@ -1,26 +1,31 @@
 import type { Entry } from '../../api/entry.ts';
 import type { Observer } from '../../machine/execution-context.ts';
 import { thawState } from '../../machine/snapshot.ts';
-import { emptyState, type Request } from '../../machine/state.ts';
+import type { Request } from '../../machine/state.ts';
 import { acceptInput } from '../../runtime/actor/acceptance.ts';
-import { LiveRun } from '../../runtime/actor/live-run.ts';
-import type { RunRepository } from '../../runtime/actor/run-repository.ts';
-import { Scheduler } from '../../runtime/actor/scheduler.ts';
+import type { LiveRun } from '../../runtime/actor/live-run.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { CoverageTracker } from '../../runtime/offline/coverage.ts';
-import { OfflineJobs } from '../../runtime/offline/offline-jobs.ts';
-import { completing } from '../../runtime/operations/complete.ts';
-import { sending } from '../../runtime/operations/send.ts';
+import {
+  OfflineRun,
+  passCheck,
+  type OfflineOptions,
+  type OfflineResolver,
+} from '../../runtime/offline/offline-run.ts';
+import type { VirtualClock } from '../../runtime/offline/virtual-clock.ts';
+import { acceptAnswer } from '../../runtime/operations/complete.ts';
+import { waitingFor } from '../../runtime/operations/send.ts';
 import { ParleyError } from '../../values/errors.ts';
-import { toJson } from '../../values/json.ts';
+import { toJson, type JsonObject } from '../../values/json.ts';
 import type { MoveStep } from '../moves/moves-file.ts';
 import type { InputGenerator, DataNeed } from './input-generator.ts';
 import { withData, type PathStep } from './path-step.ts';
 
-/** Where some steps lead. */
+/** Where a path of steps leads. */
 export interface Position {
   readonly steps: readonly PathStep[];
   readonly now: number;
+  /** The ids of the elements and flows that tokens have passed. */
   readonly passed: ReadonlySet<string>;
   /** The entries that each stretch of the path added. */
   readonly journal: readonly (readonly Entry[])[];
@@ -29,6 +34,7 @@ export interface Position {
   readonly waived: readonly string[];
 }
 
+/** A position that has just been reached, with its run at rest. */
 export interface Arrival extends Position {
   readonly run: LiveRun;
 }
@@ -38,37 +44,45 @@ export interface FrozenPosition extends Position {
   readonly state: string;
 }
 
-/** Makes moves as `parley run --moves` would, on copies of a run that no store ever sees. */
+/**
+ * Makes a path's moves as `parley run --moves` would, on an offline copy of the run.
+ *
+ * A step is first made with as little data as will do. If the engine then comes to a condition that reads `amount`,
+ * and no step has brought that, the run is stopped there with a `DataNeed`. The path is run again for each
+ * candidate value, with `amount` put into the latest step that can bring it. So one step may lead to many positions.
+ */
 export class PathRunner {
   readonly coverageTracker = new CoverageTracker();
   /** The files that preconditions ask for, which are taken to be there. */
   readonly checks = new Set<Request['node']>();
   /** Whether each position keeps its journal, and the ids that it has passed. */
   keepsPast = false;
-  readonly #repository: RunRepository;
   readonly #deployment: Deployment;
   readonly #generator: InputGenerator;
-  readonly #clock: { time: number };
+  readonly #clock: VirtualClock;
   readonly #began: number;
 
-  constructor(
-    repository: RunRepository,
-    deployment: Deployment,
-    generator: InputGenerator,
-    clock: { time: number },
-  ) {
-    this.#repository = repository;
+  constructor(deployment: Deployment, generator: InputGenerator, clock: VirtualClock) {
     this.#deployment = deployment;
     this.#generator = generator;
     this.#clock = clock;
-    this.#began = clock.time;
+    this.#began = clock.now();
   }
 
-  /** Where a step leads: one place for each candidate at data that is needed on the way. `undefined` is a dead end. */
+  /** Where a step leads: one position for each candidate for the data that is needed on the way. `undefined` is a dead end. */
   async arrivals(from: FrozenPosition | undefined, step: PathStep): Promise<(Arrival | undefined)[]> {
-    return this.#waiving(from, [...(from?.steps ?? []), step], from?.waived ?? []);
+    return this.#follow(from, [...(from?.steps ?? []), step], from?.waived ?? []);
   }
 
+  async #follow(
+    from: FrozenPosition | undefined,
+    steps: readonly PathStep[],
+    waived: readonly string[],
+  ): Promise<(Arrival | undefined)[]> {
+    return this.#outcomes(from, steps, waived, await this.#run(from, steps, waived));
+  }
+
+  /** The positions that come of what `#run` gave. If that is a need, each earlier step is tried as its source. */
   async #outcomes(
     from: FrozenPosition | undefined,
     steps: readonly PathStep[],
@@ -82,25 +96,27 @@ export class PathRunner {
     for (let at = steps.length - 1; at >= reached.from; at--) {
       if (steps[at]!.carriesTo === undefined) continue;
       const found: (Arrival | undefined)[] = [];
+      // `from` lies before the last step only. To change an earlier one, the path is run from its start.
       const base = at === steps.length - 1 ? from : undefined;
       const absent: (readonly PathStep[])[] = [];
       for (const candidate of candidates) {
         const patched = steps.with(at, withData(steps[at]!, candidate));
-        const next = await this.#walk(base, patched, waived);
-        if (next && 'run' in next && isTurnedAway(next.run, request)) continue;
-        const isBack = next && !('run' in next) && next.request.id === request.id;
+        const next = await this.#run(base, patched, waived);
+        if (next && 'run' in next && isRefusedByCall(next.run, request)) continue;
+        const stillNeeds = next && !('run' in next) && next.request.id === request.id;
         // A call drops an optional field that is null, so that candidate arrives as no value at all.
-        if (isBack && Object.values(candidate).includes(null)) {
+        if (stillNeeds && Object.values(candidate).includes(null)) {
           absent.push(patched);
           continue;
         }
-        const isUnmet = isBack && missing(next) === missing(reached);
+        // This step's data does not get to the request, or has been chosen for another condition already.
+        const isUnmet = stillNeeds && missing(next) === missing(reached);
         if (isUnmet || Object.keys(candidate).every((name) => steps[at]!.chosen?.includes(name))) break;
         found.push(...(await this.#outcomes(base, patched, waived, next)));
       }
       if (found.length === 0) continue;
       for (const patched of absent)
-        found.push(...(await this.#waiving(base, patched, [...waived, request.id])));
+        found.push(...(await this.#follow(base, patched, [...waived, request.id])));
       return found;
     }
     if (isMissing && request.purpose !== 'condition') {
@@ -110,110 +126,89 @@ export class PathRunner {
       );
       return [undefined];
     }
-    return this.#waiving(from, steps, [...waived, request.id]);
-  }
-
-  async #waiving(
-    from: FrozenPosition | undefined,
-    steps: readonly PathStep[],
-    waived: readonly string[],
-  ): Promise<(Arrival | undefined)[]> {
-    return this.#outcomes(from, steps, waived, await this.#walk(from, steps, waived));
+    return this.#follow(from, steps, [...waived, request.id]);
   }
 
   /** Makes those of the steps that `from` has not made. It gives nothing if one of them is refused. */
-  async #walk(
+  async #run(
     from: FrozenPosition | undefined,
     steps: readonly PathStep[],
     waived: readonly string[],
   ): Promise<Arrival | DataNeed | undefined> {
-    const deployment = this.#deployment;
+    const clock = this.#clock;
     const passed = new Set(from?.passed);
     const observer: Observer = (process, part) => {
       this.coverageTracker.observer(process, part);
       if (this.keepsPast) passed.add(part.id);
     };
-    this.#clock.time = from?.now ?? this.#began;
-    const state = from
-      ? thawState(from.state, deployment.modelIndex)!
-      : emptyState('explored', undefined, this.#began);
-    const run = new LiveRun(deployment, state, observer);
-    run.seq = from?.seq ?? 0;
-    for (let at = from?.steps.length ?? 0; at < steps.length; at++) {
+    let made = from?.steps ?? [];
+    let need: DataNeed | undefined;
+    // From the first request that lacks data, all are held.
+    const resolver: OfflineResolver = (request) => {
+      if (request.purpose === 'check') {
+        this.checks.add(request.node);
+        return passCheck;
+      }
+      if (!waived.includes(request.id)) need ??= this.#generator.needAt(request, made, clock.now());
+      return need ? 'hold' : 'proceed';
+    };
+    const options = { resolver, clock, observer };
+
+    clock.set(from?.now ?? this.#began);
+    let offline = from && this.#resume(from, options);
+    for (const step of steps.slice(made.length)) {
       try {
-        await this.#make(run, steps[at]!.move);
+        if (offline) makeMove(offline, step.move);
+        else offline = this.#start(step.move, options);
       } catch (thrown) {
         if (thrown instanceof ParleyError) return undefined;
         throw thrown;
       }
-      const need = await this.#settle(run, steps.slice(0, at + 1), waived);
+      made = [...made, step];
+      await offline.settle();
       if (need) return need;
     }
+    const { run } = offline!;
     const journal = this.keepsPast ? [...(from?.journal ?? []), run.unsaved] : [];
-    return { run, steps, waived, passed, journal, seq: run.seq, now: this.#clock.time };
+    return { run, steps, waived, passed, journal, seq: run.seq, now: clock.now() };
   }
 
-  async #make(run: LiveRun, move: MoveStep): Promise<void> {
-    const { start, startAt, input, advanceMs, signal, payload, request, output, choice, error } = move;
+  #start({ start, startAt, input = {} }: MoveStep, options: OfflineOptions): OfflineRun {
     const deployment = this.#deployment;
-    if (start !== undefined) {
-      const accepted = acceptInput(
-        deployment,
-        deployment.process(start),
-        toJson(input ?? {}, 'the input', 'INVALID_INPUT'),
-      );
-      run.append(
-        {
-          type: 'started',
-          run: run.state.id,
-          ...deployment.pinned,
-          startAt,
-          input: accepted,
-        },
-        this.#clock.time,
-      );
-    } else if (advanceMs !== undefined) {
-      this.#clock.time += advanceMs;
-    } else if (request !== undefined && !run.state.requests.has(request)) {
-      throw new ParleyError('NOT_OPEN', request);
-    } else {
-      await (
-        signal === undefined
-          ? completing(this.#repository, request, { output, choice, error })
-          : sending(this.#repository, { signal, payload })
-      )(run);
-    }
+    const accepted = acceptInput(
+      deployment,
+      deployment.process(start!),
+      toJson(input, 'the input', 'INVALID_INPUT'),
+    );
+    const header = { type: 'started', run: 'explored', process: start!, startAt, input: accepted } as const;
+    return OfflineRun.start(deployment, header, options);
   }
 
-  /** Lets the run come to rest, unless it first needs data that it does not have. */
-  async #settle(
-    run: LiveRun,
-    steps: readonly PathStep[],
-    waived: readonly string[],
-  ): Promise<DataNeed | undefined> {
-    const now = this.#clock.time;
-    let need: DataNeed | undefined;
-    const checks: Request[] = [];
-    const scheduler = new Scheduler(run, (request) => {
-      if (request.purpose === 'check') return checks.push(request) > 0;
-      if (!waived.includes(request.id)) need ??= this.#generator.needAt(request, steps, now);
-      return need !== undefined;
-    });
-    const jobs = new OfflineJobs(run);
-    for (let isBusy = true; isBusy && need === undefined;) {
-      isBusy = !scheduler.toRest() || checks.length > 0;
-      for (const { id, node, isOpen } of checks.splice(0)) {
-        this.checks.add(node);
-        if (isOpen) run.append({ type: 'resolved', request: id, resolver: 'engine' }, now);
-      }
-      isBusy = (await jobs.runClaimable(scheduler, now)) || isBusy;
-    }
-    return need;
+  #resume({ state, seq }: FrozenPosition, options: OfflineOptions): OfflineRun {
+    const offline = new OfflineRun(this.#deployment, thawState(state, this.#deployment.modelIndex)!, options);
+    offline.run.seq = seq;
+    return offline;
   }
 }
 
-/** Whether a call on the way to a request has refused its input: a candidate for that request is then no finding. */
-function isTurnedAway({ state }: LiveRun, { flowScope }: Request): boolean {
+/** It throws if the move is refused. */
+function makeMove(offline: OfflineRun, move: MoveStep): void {
+  const { advanceMs, signal, payload, request: id, output = payload, choice, error } = move;
+  if (advanceMs !== undefined) return offline.wait(advanceMs);
+  const { run, clock } = offline;
+  const { deployment, state } = run;
+  const requests =
+    signal === undefined ? [state.requests.get(id!) ?? []].flat() : waitingFor(run, 'signal', signal);
+  if (requests.length === 0) throw new ParleyError('NOT_OPEN', `nothing waits for ${id ?? signal}.`);
+  const { replySize } = deployment.settings.limits;
+  const sent = toJson({ output, choice, error }, 'the answer', 'INVALID_OUTPUT', replySize) as JsonObject;
+  for (const request of requests)
+    if (request.isOpen)
+      offline.answer(request, acceptAnswer(deployment, request, sent, undefined, clock.now()));
+}
+
+/** Whether a call on the way to a request has refused its input. That is the candidate's fault, and no finding. */
+function isRefusedByCall({ state }: LiveRun, { flowScope }: Request): boolean {
   return [...state.requests.values()].some(
     ({ purpose, incident, node }) =>
       purpose === 'call' && incident && flowScope.instance.callers.some(({ element }) => element === node.id),

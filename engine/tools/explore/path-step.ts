@@ -18,6 +18,7 @@ export function dataOf({ move }: PathStep): JsonObject | undefined {
   return move.input ?? move.payload ?? move.output;
 }
 
+/** The step with these values added to its input, payload or output. */
 export function withData(step: PathStep, candidate: JsonObject): PathStep {
   const { move, chosen = [] } = step;
   const field = move.start !== undefined ? 'input' : move.signal === undefined ? 'output' : 'payload';

@@ -28,14 +28,15 @@ export interface Bounds {
 interface Visited {
   readonly steps: readonly PathStep[];
   readonly waitsAt: Node | undefined;
+  /** The states from which one step leads here. */
   readonly before: Visited[];
   /** Whether the run can get out of it: to an end, to a finding, or to where the search stopped. */
   hasExit: boolean;
-  /** Until its turn has come. */
+  /** The steps to try from it. Dropped once they have been tried, to free the memory. */
   next: { readonly saved: FrozenPosition; readonly steps: readonly PathStep[] } | undefined;
 }
 
-/** Breadth first, so that the first path to anything is a shortest one. */
+/** Visits every state that the run can rest in. Breadth first, so that the first path to anything is a shortest one. */
 export class Search {
   readonly findings = new Map<string, PathFinding>();
   readonly ends = new Map<string, Exploration['ends'][number]>();
@@ -72,7 +73,7 @@ export class Search {
 
   /** False if an invariant read something by which states had been merged, so that it has to begin again. */
   async run(starts: readonly PathStep[], onProgress?: (states: number) => void): Promise<boolean> {
-    const { reach } = this.#invariants;
+    const { readCount } = this.#invariants;
     for (const start of starts) await this.#follow(undefined, undefined, start);
     for (const visited of this.#visited.values()) {
       const { next } = visited;
@@ -83,7 +84,7 @@ export class Search {
         continue;
       }
       for (const step of next?.steps ?? []) await this.#follow(visited, next!.saved, step);
-      if (this.#invariants.reach > reach) return false;
+      if (this.#invariants.readCount > readCount) return false;
       onProgress?.(this.states);
     }
     this.#findTraps();
@@ -110,8 +111,8 @@ export class Search {
       .digest('base64');
     if (this.#visited.has(key)) return this.#visited.get(key);
     const requests = [...state.requests.values()];
-    const held = requests.find(({ incident }) => incident);
-    if (this.#isArtefact(arrival, held) || this.#isPastBound(steps, requests)) return undefined;
+    const failed = requests.find(({ incident }) => incident);
+    if (this.#isArtefact(arrival, failed) || this.#isPastBound(steps, requests)) return undefined;
 
     const visited: Visited = {
       steps,
@@ -127,8 +128,8 @@ export class Search {
       const message = `the invariant ${show(name)} does not hold${why === undefined ? '.' : `: ${why}`}`;
       this.#report(`invariant ${name}`, () => ({ kind: 'invariant', message, moves: moves() }));
     }
-    const error = held?.incident ?? state.outcome?.error;
-    if (held || status === 'stuck') {
+    const error = failed?.incident ?? state.outcome?.error;
+    if (failed || status === 'stuck') {
       const { code, process, element, message } = error!;
       const kind = status === 'stuck' ? 'stuck' : code === 'INVALID_RECORD' ? 'record' : 'incident';
       this.#report(`${code} ${process} ${element}`, () => ({
@@ -160,27 +161,27 @@ export class Search {
   }
 
   /** Whether the run went wrong only for want of real data, which says nothing about the diagram. */
-  #isArtefact({ run, steps }: Arrival, held: Request | undefined): boolean {
+  #isArtefact({ run, steps }: Arrival, failed: Request | undefined): boolean {
     const chosen = steps.flatMap((step) => (step.chosen ?? []).map((name) => dataOf(step)![name]));
-    // It was stopped because only conditional events were left.
+    // Only conditional events were left. With made-up data, other values might have fired one.
     if (run.unsaved.some(({ type }) => type === 'stopped')) return chosen.length > 0;
     const skipped = steps.find(({ move }) => this.#bounds.leftOut.has(elementIn(move.request ?? '')));
-    if (held && skipped && typeof resolverOf(this.#deployment, held) === 'object') {
+    if (failed && skipped && typeof resolverOf(this.#deployment, failed) === 'object') {
       this.#generator.cannot(
-        held,
+        failed,
         `it cannot work without the real result of ${elementIn(skipped.move.request!)}, which runs only live. Explore live, or give that step an output schema with "examples".`,
       );
       return true;
     }
-    const { code, message } = held?.incident ?? ({} as Partial<RunError>);
+    const { code, message } = failed?.incident ?? ({} as Partial<RunError>);
     if (
       (code !== 'EXPRESSION_FAILED' && code !== 'DECISION_FAILED') ||
       !steps.some(({ carriesTo }) => carriesTo !== undefined)
     )
       return false;
-    // Values that fall between the conditions are a finding. Text that none of them names is not.
+    // A value for which no condition holds is a finding, unless it is the text that was made up to match none.
     if (/but none does|no default flow/.test(message!)) return JSON.stringify(chosen).includes(otherText);
-    this.failures.set(held!.node, message!);
+    this.failures.set(failed!.node, message!);
     return true;
   }
 

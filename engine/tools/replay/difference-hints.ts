@@ -2,7 +2,8 @@ import type { Entry } from '../../api/entry.ts';
 import { describeEntry } from '../../journal/entry-sentence.ts';
 import { elementIn } from '../../journal/request-id.ts';
 import { resolverOf } from '../../runtime/actor/resolver.ts';
-import type { Playback, RecordedMove } from '../../runtime/offline/playback.ts';
+import type { Playback } from '../../runtime/offline/playback.ts';
+import type { RecordedMove } from '../../runtime/offline/recording-index.ts';
 import { listOf, show } from '../../values/wording.ts';
 
 /** What follows a difference: the moves that were refused or left over, and the answers that are missing. */
@@ -16,13 +17,13 @@ export function hintsOn(
   const hints = [...objections]
     .filter(([{ type }]) => type === 'resolved' || type === 'asked')
     .slice(0, 1)
-    .map(([recordedMove, why]) => {
+    .map(([move, why]) => {
       const hint =
         isLive && why.startsWith('nothing is bound') ? ' A live replay needs the handlers module.' : '';
-      return `${recordedMove.request} cannot take what was recorded: ${why}${hint}`;
+      return `${move.request} cannot take what was recorded: ${why}${hint}`;
     });
-  for (const recordedMove of lost.slice(0, 3))
-    hints.push(`left over: ${describeEntry(recordedMove, { bundles: deployment.bundles })}`);
+  for (const move of lost.slice(0, 3))
+    hints.push(`left over: ${describeEntry(move, { bundles: deployment.bundles })}`);
   if (lost.length > 3) hints.push(`left over: ${lost.length - 3} more answers.`);
   const opened = new Set(recording.flatMap((entry) => (entry.type === 'opened' ? [entry.request] : [])));
   const missing = [...state.requests.values()].filter(

@@ -1,98 +1,43 @@
 import type { Recovery } from '../../api/bundle.ts';
 import type { Entry, Move } from '../../api/entry.ts';
-import { recordOf, type Request } from '../../machine/state.ts';
+import { recordOf } from '../../machine/state.ts';
 import { acceptInput } from '../../runtime/actor/acceptance.ts';
 import { Attempt } from '../../runtime/actor/attempt.ts';
-import { LiveRun } from '../../runtime/actor/live-run.ts';
-import { Scheduler } from '../../runtime/actor/scheduler.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { differenceAt, isSameJson, type Difference } from '../../runtime/offline/difference.ts';
-import { OfflineJobs } from '../../runtime/offline/offline-jobs.ts';
-import { begun } from '../../runtime/offline/replay-history.ts';
+import { OfflineRun, type OfflineResolver } from '../../runtime/offline/offline-run.ts';
 import { diffOf } from '../../runtime/offline/text-diff.ts';
 import { acceptAnswer } from '../../runtime/operations/complete.ts';
 import { messageOf } from '../../values/errors.ts';
-import { isoTime } from '../../values/iso-time.ts';
 import { own, toJson, type Json } from '../../values/json.ts';
-import type { ReplayContext } from './replay-context.ts';
-import type { Replayed } from './replay-journal.ts';
+import type { ReplayContext, Replayed } from './replay-context.ts';
 
 /** Runs a bundled process on what was recovered from one of its records, and compares the records. */
 export async function replayRecord(
   deployment: Deployment,
   record: Json,
   recovery: Recovery,
-  { isLive, hasTodaysWording, observer, setTime }: ReplayContext,
+  { isLive, hasTodaysWording, observer, clock }: ReplayContext,
 ): Promise<Replayed> {
   const process = deployment.processes[0]!;
   const input = acceptInput(deployment, process, toJson(recovery.input, 'the input', 'INVALID_INPUT'));
   const replies = [...recovery.replies];
-  let now = Date.parse(replies[0]?.at ?? '') || 0;
-  setTime(now);
-  const header = {
-    seq: 1,
-    at: isoTime(now),
-    type: 'started',
-    run: 'record',
-    input,
-    ...deployment.pinned,
-  } as const;
-  const run = begun((state) => new LiveRun(deployment, state, observer), header);
+  const resolver: OfflineResolver = (request) => {
+    // No deadline passes: silence is among the record's replies.
+    if (request.question) return 'hold';
+    const call = isLive ? undefined : own(recovery.rulings, request.node.id);
+    if (call === undefined) return 'proceed';
+    // The record's ruling takes the judge's place inside its guards, so it is held to the same rules.
+    const binding = { ...deployment.binding(request.node, 'judge')!, call };
+    const tell = (note: Move): void => offline.append(note);
+    return () => new Attempt(deployment, state.id, request, binding, 1, clock.now(), tell).run() as Move;
+  };
+  clock.set(Date.parse(replies[0]?.at ?? '') || 0);
+  const header = { type: 'started', run: 'record', input, ...deployment.pinned } as const;
+  const offline = OfflineRun.start(deployment, header, { resolver, clock, observer });
+  const { run } = offline;
   const { state } = run;
-  const rulingAt = ({ node }: Request): Recovery['rulings'][string] | undefined =>
-    isLive ? undefined : own(recovery.rulings, node.id);
-  const scheduler = new Scheduler(
-    run,
-    (request) => request.question !== undefined || rulingAt(request) !== undefined,
-  );
-  const jobs = new OfflineJobs(run);
-  let difference: Difference | undefined;
-
-  while (state.outcome === undefined && difference === undefined) {
-    if (!scheduler.toRest()) continue;
-    const [request] = state.requests.values();
-    if (request === undefined) break;
-    const [call, binding] = [rulingAt(request), scheduler.claimable.get(request)];
-    const differs = (expected: string, found: string): Difference =>
-      differenceAt(deployment, {
-        request: request.id,
-        heading: 'the run does not come to the record.',
-        expected,
-        found,
-        hints: overrulingsIn(run.unsaved),
-      });
-    if (request.incident) {
-      difference = differs('the step is done.', request.incident.message);
-    } else if (call) {
-      const ruling = { ...deployment.binding(request.node, 'judge')!, call };
-      run.append(
-        new Attempt(deployment, state.id, request, ruling, 1, now, (note) =>
-          run.append(note, now),
-        ).run() as Move,
-        now,
-      );
-    } else if (binding && !request.question) {
-      jobs.launch(request, binding);
-      await jobs.runToOutcome(request);
-    } else if (!request.question || replies.length === 0) {
-      difference = differs(
-        'no more questions: the exchange ends here.',
-        `${request.id} waits, and a reply is missing.`,
-      );
-    } else {
-      const { reply, by, at } = replies.shift()!;
-      setTime((now = Date.parse(at ?? '') || now));
-      try {
-        const resolution = acceptAnswer(deployment, request, { output: reply }, by, now);
-        run.append(
-          { type: 'resolved', request: request.id, resolver: 'outside', ...resolution, ...(by && { by }) },
-          now,
-        );
-      } catch (thrown) {
-        difference = differs('the reply is taken.', messageOf(thrown));
-      }
-    }
-  }
+  let difference = await giveReplies(offline, replies);
 
   const found = state.outcome?.status === 'ended' ? recordOf(state.main!) : undefined;
   const [before, after] = [record, found].map((each) =>
@@ -126,7 +71,45 @@ export async function replayRecord(
   };
 }
 
-/** Where a guard would not have what the record shows, its reason is why the run went another way. */
+/** Answers each question with the next reply, which it takes off the list, until the run ends or cannot go on. */
+async function giveReplies(
+  offline: OfflineRun,
+  replies: Recovery['replies'][number][],
+): Promise<Difference | undefined> {
+  const { run, clock } = offline;
+  for (;;) {
+    await offline.settle();
+    const [request] = run.state.requests.values();
+    if (run.state.outcome || request === undefined) return undefined;
+    const differs = (expected: string, found: string): Difference =>
+      differenceAt(run.deployment, {
+        request: request.id,
+        heading: 'the run does not come to the record.',
+        expected,
+        found,
+        hints: overrulingsIn(run.unsaved),
+      });
+    if (request.incident) return differs('the step is done.', request.incident.message);
+    if ((request.retryAt ?? 0) > clock.now()) {
+      offline.wait(request.retryAt! - clock.now());
+      continue;
+    }
+    if (!request.question || replies.length === 0)
+      return differs(
+        'no more questions: the exchange ends here.',
+        `${request.id} waits, and a reply is missing.`,
+      );
+    const { reply, by, at } = replies.shift()!;
+    clock.set(Date.parse(at ?? '') || clock.now());
+    try {
+      offline.answer(request, acceptAnswer(run.deployment, request, { output: reply }, by, clock.now()), by);
+    } catch (thrown) {
+      return differs('the reply is taken.', messageOf(thrown));
+    }
+  }
+}
+
+/** If a guard overruled the ruling that the record shows, its reason explains why the run went another way. */
 function overrulingsIn(journal: readonly Entry[]): string[] {
   return journal.flatMap((entry) =>
     entry.type === 'resolved' && entry.overruled ? [`overruled at ${entry.request}: ${entry.reason}`] : [],

@@ -18,14 +18,15 @@ import {
 import { settingsOf } from '../../runtime/deployment/settings.ts';
 import { CoverageTracker, type Coverage } from '../../runtime/offline/coverage.ts';
 import type { Difference } from '../../runtime/offline/difference.ts';
+import { virtualClock } from '../../runtime/offline/virtual-clock.ts';
 import { MemoryStore } from '../../store/memory/memory-store.ts';
 import { ParleyError } from '../../values/errors.ts';
 import type { Json, JsonObject } from '../../values/json.ts';
 import { listOf, show } from '../../values/wording.ts';
 import { writeAtomically } from '../../values/write-file.ts';
 import { readRecordings, type Recording, type Recordings } from './recordings.ts';
-import type { ReplayContext } from './replay-context.ts';
-import { replayJournal, type Replayed } from './replay-journal.ts';
+import type { ReplayContext, Replayed } from './replay-context.ts';
+import { replayJournal } from './replay-journal.ts';
 import { replayRecord } from './replay-record.ts';
 import { keepingResults } from './rewording.ts';
 
@@ -85,9 +86,9 @@ export async function replay(
       `${place && `${place}: `}expected journals or records, but found none.`,
     );
   }
-  let time = 0;
+  const clock = virtualClock();
   const returned = new Map<string, unknown>();
-  const setup = keepingResults({ ...loading, clock: { now: () => time } }, returned);
+  const setup = keepingResults({ ...loading, clock }, returned);
   const loaded = await definitionsFor(recordings, setup, bundled, live);
   const deployments = new Deployments(loaded, new MemoryStore(1));
   const coverageTracker = new CoverageTracker();
@@ -96,7 +97,7 @@ export async function replay(
     hasTodaysWording: rulesOf(format).hasTodaysWording,
     observer: coverageTracker.observer,
     results: returned,
-    setTime: (now) => (time = now),
+    clock,
   });
   const used = new Set<Deployment>();
   const known = new Map<string, Deployment>();

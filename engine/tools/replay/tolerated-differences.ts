@@ -3,7 +3,8 @@ import type { PlainEntry } from '../../journal/migrations.ts';
 import { elementIn } from '../../journal/request-id.ts';
 import type { LiveRun } from '../../runtime/actor/live-run.ts';
 import { comparablePartOf, isSameJson } from '../../runtime/offline/difference.ts';
-import type { RecordedMove } from '../../runtime/offline/playback.ts';
+import { unstamped } from '../../runtime/offline/move-giver.ts';
+import type { RecordedMove } from '../../runtime/offline/recording-index.ts';
 import type { Json, JsonObject } from '../../values/json.ts';
 import { fitsRedacted } from './placeholders.ts';
 import { hasPlaceholder } from './redact.ts';
@@ -14,64 +15,71 @@ import { isOnlyReworded } from './rewording.ts';
 const clockSlack = 1_000;
 
 /**
- * Where today's step differs from the recorded one only by the clock, by redaction or by an earlier
- * format's wording, the recorded one counts.
+ * Amends the moves of a live replay. Where a handler or judge differs from the recorded one only by the clock, by
+ * redaction or by an earlier format's wording, the recorded move is made instead, so that the steps after it get
+ * the recorded data. What is let pass in this way, other than the clock, is added to `unchecked`.
  */
 export function tolerating(
-  run: LiveRun,
   recording: readonly PlainEntry[],
   unchecked: Set<string>,
-  { results, hasTodaysWording }: Pick<ReplayContext, 'results' | 'hasTodaysWording'>,
-): (move: Move) => Move {
+  { results, hasTodaysWording, clock }: ReplayContext,
+): (move: Move, run: LiveRun) => Move {
   const { redacted } = recording[0] as Started;
-  const isSteps = (move: Move | PlainEntry): move is RecordedMove =>
-    move.type === 'asked' ||
-    move.type === 'faulted' ||
-    move.type === 'notified' ||
-    (move.type === 'resolved' && (move.resolver === 'handler' || move.resolver === 'judge'));
   const recorded = new Map<string, RecordedMove[]>();
   const claimedAt = new Map<string, number>();
   for (const entry of recording)
-    if (isSteps(entry)) recorded.set(entry.request, [...(recorded.get(entry.request) ?? []), entry]);
+    if (isFromStep(entry)) recorded.set(entry.request, [...(recorded.get(entry.request) ?? []), entry]);
 
-  return (move) => {
-    if (move.type === 'attempted') claimedAt.set(move.request, run.deployment.settings.clock.now());
-    const recordedMove = isSteps(move) ? recorded.get(move.request)?.shift() : undefined;
+  return (move, { deployment, state }) => {
+    if (move.type === 'attempted') claimedAt.set(move.request, clock.now());
+    const recordedMove = isFromStep(move) ? recorded.get(move.request)?.shift() : undefined;
     if (recordedMove === undefined) return move;
-    const { seq: _, at, ...known } = recordedMove;
-    const slack = clockSlack + Date.parse(at) - (claimedAt.get(recordedMove.request) ?? Date.parse(at));
-    const [expected, found] = [
-      comparablePartOf(recordedMove),
-      { ...comparablePartOf(move) } as Record<string, Json | undefined>,
-    ];
-    for (const field of ['deadline', 'retryAt']) {
-      if (Math.abs(Date.parse(expected[field] as string) - Date.parse(found[field] as string)) <= slack)
-        found[field] = expected[field];
-    }
-    // A judge's move is given the names of its flows only when it is appended.
-    found.names = expected.names;
-    if (isSameJson(expected, found as JsonObject, redacted && fitsRedacted)) return known;
-    const request = run.state.requests.get(recordedMove.request);
-    const pair = [expected, found as JsonObject] as const;
+    const id = recordedMove.request;
+    const pair = comparablePair(recordedMove, move, claimedAt.get(id));
+    if (isSameJson(...pair, redacted && fitsRedacted)) return unstamped(recordedMove);
+    const request = state.requests.get(id);
+    if (request === undefined) return move;
+    const hasRedactedData = redacted !== undefined && hasPlaceholder(request.data);
+
     // What a bundled process says of a reply depends on its words, which redaction takes away.
-    const why = !hasTodaysWording
-      ? 'which an earlier release recorded'
-      : redacted && hasPlaceholder(request?.data) && 'on redacted data';
-    if (
-      request &&
-      why &&
-      isOnlyReworded(run.deployment, request.node, pair, results.get(recordedMove.request))
-    ) {
+    const why = hasTodaysWording
+      ? hasRedactedData && 'on redacted data'
+      : 'which an earlier release recorded';
+    if (why && isOnlyReworded(deployment, request.node, pair, results.get(id)))
       unchecked.add(`the wording of ${request.node.process.id}, ${why}`);
-      return known;
-    }
-    const isMisled =
-      recordedMove.type === 'resolved' &&
-      (move.type === 'faulted' || String((move as Resolved).choice) !== String(recordedMove.choice));
-    if (!redacted || !isMisled || !hasPlaceholder(request?.data)) return move;
-    unchecked.add(
-      `${elementIn(recordedMove.request)}, which does not come to the recorded result on redacted data`,
-    );
-    return known;
+    else if (hasRedactedData && goesAnotherWay(recordedMove, move))
+      unchecked.add(`${elementIn(id)}, which does not come to the recorded result on redacted data`);
+    else return move;
+    return unstamped(recordedMove);
   };
+}
+
+/** Whether it is what came of a step's own work, as against an answer, a claim or the engine's result. */
+function isFromStep(move: Move | PlainEntry): move is RecordedMove {
+  return (
+    move.type === 'asked' ||
+    move.type === 'faulted' ||
+    move.type === 'notified' ||
+    (move.type === 'resolved' && (move.resolver === 'handler' || move.resolver === 'judge'))
+  );
+}
+
+/** A deadline or a retry counts as the same if it is off by no more than the recorded attempt took. */
+function comparablePair(recorded: RecordedMove, todays: Move, claimedAt?: number): [JsonObject, JsonObject] {
+  const slack = clockSlack + (claimedAt === undefined ? 0 : Date.parse(recorded.at) - claimedAt);
+  const expected = comparablePartOf(recorded);
+  // A judge's move is given the names of its flows only when it is appended.
+  const found: Record<string, Json | undefined> = { ...comparablePartOf(todays), names: expected.names };
+  for (const field of ['deadline', 'retryAt']) {
+    if (Math.abs(Date.parse(expected[field] as string) - Date.parse(found[field] as string)) <= slack)
+      found[field] = expected[field];
+  }
+  return [expected, found];
+}
+
+function goesAnotherWay(recorded: RecordedMove, todays: Move): boolean {
+  return (
+    recorded.type === 'resolved' &&
+    (todays.type === 'faulted' || String((todays as Resolved).choice) !== String(recorded.choice))
+  );
 }

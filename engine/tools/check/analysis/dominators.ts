@@ -1,8 +1,9 @@
-/** A place in the tree in which each vertex hangs from the last one that every path to it passes. */
+/** A vertex in the dominator tree. Its dominator is the last vertex that every path to it passes through. */
 export interface Dominated<T> {
   readonly vertex: T;
   /** In reverse postorder, so a dominator's is the smaller. */
   order: number;
+  /** Its predecessors in the graph. */
   readonly before: Dominated<T>[];
   dominator: Dominated<T> | undefined;
   /** Whether a marked vertex lies on some path from its dominator to it. */

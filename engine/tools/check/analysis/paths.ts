@@ -1,7 +1,7 @@
 import type { Node, Scope } from '../../../model/model.ts';
 import { entriesOf } from '../../../model/traits.ts';
 
-/** Where some run can put its first tokens. */
+/** Where a scope's first tokens can be put: its start events, or else the nodes that nothing leads to. */
 export function beginningsOf(scope: Scope): readonly Node[] {
   return scope.starts.length > 0 ? scope.starts : entriesOf(scope);
 }

@@ -11,7 +11,7 @@ interface Adopted {
   readonly severity: Severity;
   /** What it means for a run. */
   readonly effect: string;
-  /** Leaves out reports about habits that mean just what they show. */
+  /** False for a part at which the rule's report is only about style, and is left out. */
   readonly applies?: (part: Part) => boolean;
 }
 

@@ -27,7 +27,7 @@ export const deadJoin: Rule = ({ diagram, report }) => {
   }
 };
 
-/** Whatever is chosen on the way, given that a parallel join needs all of its flows. */
+/** The flows that some choice of branches brings a token to. A parallel join lets none on until all its flows have one. */
 function flowsThatGetTokens(scope: Scope): Set<Flow> {
   const fed = new Set<Flow>();
   const arrivals = new Map<Node, number>();
@@ -57,7 +57,7 @@ function multipliesTokens(vertex: Vertex): boolean {
   return vertex.outgoing.length > 1 || vertex.boundaries.some(({ interrupting }) => !interrupting);
 }
 
-/** Two flows exclude each other if nothing makes a second token between where their paths part and they end. */
+/** Names two of a join's flows that never both get a token: their paths part at a choice, and no split lies on either. */
 function exclusion(flows: readonly Dominated<Vertex>[]): string | undefined {
   for (let index = 1; index < flows.length; index++) {
     const pair = [flows[index]!, flows[index - 1]!] as const;

@@ -17,7 +17,7 @@ export const ignoredEnd: Rule = ({ diagram, loaded, report }) => {
     if (calls.length === 0) continue;
     const choices = nodes.filter((node) => choosesFlows(node) || node.loop?.type === 'standard');
     const callWords = new Set(calls.map(({ id }) => wordsOf(id)[0]));
-    // Whoever judges sees all the data; conditions see only what they name.
+    // A judge or somebody outside sees all the data, but a condition sees only what it names.
     const canTell = (node: Node): boolean =>
       !hasOnlyFeel(node) ||
       slotsOf(loaded, node).judge !== undefined ||
@@ -46,7 +46,7 @@ const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}_]+/gu) ?? []
 
 const isWork = ({ type }: Node): boolean => type === 'task' || type === 'call';
 
-/** A sub-process is left by its ends, and entered by its starts. */
+/** The nodes that a token comes from. Before a sub-process come its last steps, and before its first, its sources. */
 function before({ incoming, body, parent, type }: Node): Node[] {
   return [
     ...(body?.nodes.filter(({ outgoing }) => outgoing.length === 0) ?? incoming.map(({ source }) => source)),

@@ -1,6 +1,6 @@
 import { nodesOf, type Rule } from '../analysis/rule.ts';
 
-/** Asking that is drawn by hand has none of the rules of the bundled process: no follow-up, no record. */
+/** A task that asks somebody by itself has none of the rules of the bundled process: no follow-up, no record. */
 export const ownAsking: Rule = ({ diagram, loaded: { bundles }, report }) => {
   for (const node of nodesOf(diagram)) {
     if (node.type !== 'task' || bundles.has(node.process.id)) continue;

@@ -8,7 +8,7 @@ import { slotsOf, type Rule } from '../analysis/rule.ts';
 const isForPerson = ({ tag }: Node): boolean => tag === 'userTask' || tag === 'manualTask';
 const isForProgram = ({ tag }: Node): boolean => /^(service|script|businessRule|send)Task$/.test(tag);
 
-/** Waiting is how agents and people get their steps, so it is a fault only where a binding was forgotten. */
+/** A step with no binding waits for an agent or a person. That is a fault only where a binding was forgotten. */
 export const unboundStep: Rule = ({ diagram, loaded, report }) => {
   const { bindings } = loaded.settings;
   for (const process of diagram.processes) {

@@ -7,12 +7,12 @@ function after({ outgoing, boundaries, compensation }: Node): Node[] {
   return [...outgoing.map(({ target }) => target), ...boundaries, ...(compensation ? [compensation] : [])];
 }
 
-/** One finding for each stretch that is cut off, at its head: one missing flow is one fault. */
+/** Reports only the first step of each part that is cut off, so that one missing flow is one finding. */
 export const unreachableStep: Rule = ({ diagram, report }) => {
   for (const [scope] of scopesOf(diagram)) {
     const seen = new Set<Node>();
     flood([...beginningsOf(scope), ...scope.eventSubProcesses], after, seen);
-    // A compensation boundary event is no step: its activity hangs on the host.
+    // A compensation boundary event is never reached by a token. Its handler is reached from its host.
     const steps = scope.nodes.filter(({ type }) => type !== 'boundary');
     const heads = steps.filter((node) => node.incoming.length === 0 && !node.isForCompensation);
     for (const head of [...heads, ...steps]) {
