@@ -17,6 +17,7 @@ import { literalValues } from './literal-reply.ts';
 import { readListed, takesYesAsAnswer } from './offer.ts';
 import { repeats } from './picks.ts';
 import { passageIn } from './quote.ts';
+import { valuesInWords } from './phrases.ts';
 import { readHarnessReply } from './read-harness.ts';
 import { readValue } from './read-value.ts';
 import { understanding, type Understanding } from './understanding.ts';
@@ -56,7 +57,7 @@ function readWords(data: Shown, text: string): Reading<unknown> {
   const schema = schemaOf(data);
   const picked = options.length > 0 ? readListed(data, text, options) : undefined;
   if (readBack && picked?.kind !== 'plain') {
-    const isYes = confirms(text) && !takesYesAsAnswer({ options, schema });
+    const isYes = confirms(text, valuesInWords(options, readBack)) && !takesYesAsAnswer({ options, schema });
     if (isYes || repeats(text, readBack.answer)) return plain(readBack.answer);
   }
   if (picked) return readAmongOptions(data, text, picked);

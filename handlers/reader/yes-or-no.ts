@@ -149,9 +149,11 @@ export function bareYesOrNo(reply: string): boolean | undefined {
 }
 
 const yesToReadBack = rule`
-  ${aside}* (${yes} | ${word.confirmation}) (${aside} | ${yes} | ${word.confirmation} | go ahead | do that | do it)*`;
+  ${aside}* (${yes} | ${word.confirmation})
+  (${aside} | ${yes} | ${word.confirmation} | ${asked(({ isReversed }) => !isReversed)} (go ahead | do that | do it))*`;
 
-/** Whether the reply says that what was read back is right. */
-export function confirms(reply: string): boolean {
-  return reply.length <= mostCharacters && matches(yesToReadBack, { words: wordsOf(reply) });
+/** Whether the reply says that what was read back is right. "Yes, go ahead" does not say so of "Postpone". */
+export function confirms(reply: string, readBack = ''): boolean {
+  const text = { words: wordsOf(reply), question: wordingOf(readBack) };
+  return reply.length <= mostCharacters && matches(yesToReadBack, text);
 }

@@ -393,6 +393,12 @@ describe('what is read back', () => {
     expect([record.answer, record.interpreted]).toEqual([answer, undefined]);
   });
 
+  test('is settled by "yes, go ahead" only if it does not stop something', async () => {
+    const input = ask('What now?', ids('deploy', 'postpone'));
+    expect((await discuss(input, ['deplyo', 'yes, go ahead'])).record.answer).toBe('deploy');
+    expect((await discuss(input, ['postpoen', 'yes, go ahead'])).record.outcome).toBe('unsettled');
+  });
+
   test('is not settled by a no, in free text', async () => {
     const { record } = await discuss(ask('Is there a name?'), ['no idea, I am new', 'no']);
     expect(record.outcome).toBe('unsettled');

@@ -1,6 +1,7 @@
 // The peers call Parley's own handlers, judges and guards, and validate with the same schemas, so that
 // the comparison is of the engines. They keep no journal, and neither copy nor freeze outputs.
 import { schemaProblems } from '../dist/engine/index.js';
+import { journalFormat, rulesOf } from '../dist/engine/journal/formats.js';
 import { discussion } from '../dist/handlers/discussion/index.js';
 import { process } from '../discussions.js';
 import { merged, routes } from './routes.js';
@@ -8,6 +9,8 @@ import { merged, routes } from './routes.js';
 const [handlers, judges, guards, schemas] = ['handlers', 'judges', 'guards', 'schemas'].map(
   (part) => discussion[part][process],
 );
+
+const rules = rulesOf(journalFormat);
 
 function conform(problems) {
   if (problems.length > 0) throw new Error(problems.join('\n'));
@@ -30,7 +33,7 @@ export function stepFor(id) {
   }));
   const [request, callers] = [{ branches }, []];
   return (data) => {
-    const context = { data, request, callers, now: Date.now(), notify() {} };
+    const context = { data, request, callers, rules, now: Date.now(), notify() {} };
     let result = guard.instead?.(context);
     if (result === undefined) {
       result = call(guard.show ? { ...context, data: guard.show(context) } : context);
