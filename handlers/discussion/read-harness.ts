@@ -87,12 +87,11 @@ function readTypedHarness(data: Shown, text: string): Reading<string> {
   if (isExactPick(data, text)) return plain(pickedIn(text, options)!.id);
   if (readBack?.harness && (confirms(text) || repeats(text, readBack.harness)))
     return plain(readBack.harness);
-  const named = readName(text, question);
-  if (options.length === 0) return named;
+  if (options.length === 0) return readName(text, question);
 
   const picked = readListed(data, text, options);
   if (picked.kind === 'plain') return picked;
-  if (reply.other) return named;
-  const isUnlisted = picked.kind === 'none' && picked.gap === 'unread' && named.kind === 'plain';
-  return isUnlisted ? likely(named.value) : picked;
+  if (reply.other) return readName(text, question);
+  const named = picked.kind === 'none' && picked.gap === 'unread' ? readName(text, question) : picked;
+  return named.kind === 'plain' ? likely(named.value) : picked;
 }

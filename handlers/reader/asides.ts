@@ -33,16 +33,13 @@ export const theAnswer = spanIn(({ answer }) => answer);
 export const anotherAnswer = spanIn(({ rivals }) => rivals);
 
 function wordOfQuestion(test: 'mentions' | 'counts'): Rule {
-  return ({ words, question }, starts) => {
-    const ends = new Set<number>();
-    for (const at of starts) {
-      const [first, next] = [words[at], words[at + 1]];
-      if (first && question?.[test](first)) ends.add(at + 1);
-      // "Data base", where the question has "database".
-      if (first && next && next.length > 2 && question?.[test](first + next)) ends.add(at + 2);
-    }
-    return ends;
-  };
+  const whole = wordThat((each, { question }) => question?.[test](each));
+  // "Data base", where the question has "database".
+  const firstHalf = wordThat((each, { words, question }, at) => {
+    const next = words[at + 1] ?? '';
+    return each !== '' && next.length > 2 && question?.[test](each + next);
+  });
+  return rule`${whole} | ${firstHalf} ${anyWord}`;
 }
 
 /** A word of the question itself. These let a reply about any subject be accounted for. */

@@ -9,7 +9,7 @@ import {
   regret,
   speaker,
 } from './asides.ts';
-import { endsOf, occursIn, rule, wordThat, type Text } from './grammar.ts';
+import { occursIn, opensWith, rule, wordThat, type Text } from './grammar.ts';
 import { numberIn } from './tokens.ts';
 import * as word from './words.ts';
 
@@ -38,5 +38,5 @@ const wavering = rule`${word.hedge} | ${word.indifference} | ${word.no} | ${word
 
 /** Whether the question asks if some details are right, and the reply asks for others: "Actually, make it 4". */
 export function isCorrection(text: Text): boolean {
-  return endsOf(correction, text).size > 0 && !occursIn(wavering, text);
+  return opensWith(correction, text) && !occursIn(wavering, text);
 }

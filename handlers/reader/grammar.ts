@@ -1,6 +1,7 @@
 // The machinery behind the reader's rules. A rule is tried at a set of positions at once, and gives every
 // position at which it can end, so words with several meanings need no backtracking.
 
+import { including, nowhere, union, without, type Positions } from './positions.ts';
 import type { Wording } from './wording.ts';
 
 /** A reply as rules see it. */
@@ -16,48 +17,63 @@ export interface Text {
 /** From the index of a word to the index after the last. */
 export type Span = readonly [start: number, end: number];
 
-type Positions = ReadonlySet<number>;
-
 export type Rule = (text: Text, starts: Positions) => Positions;
 
-/** Where `each` ends, if it begins at the word with this index. */
-export function endsOf(each: Rule, text: Text, start = 0): Positions {
-  return each(text, new Set([start]));
+const atStart: Positions = [0];
+
+/** Whether the rule accounts for the first words. */
+export function opensWith(each: Rule, text: Text): boolean {
+  return each(text, atStart).length > 0;
 }
 
 /** Whether the rule accounts for every word. */
 export function matches(each: Rule, text: Text): boolean {
-  return endsOf(each, text).has(text.words.length);
+  return each(text, atStart).at(-1) === text.words.length;
 }
 
 /** Whether it matches somewhere. */
 export function occursIn(each: Rule, text: Text): boolean {
-  return each(text, new Set(text.words.keys())).size > 0;
+  return (
+    each(
+      text,
+      text.words.map((_, at) => at),
+    ).length > 0
+  );
 }
 
 export function spansOf(each: Rule, text: Text): Span[] {
-  return text.words.flatMap((_, start) => [...endsOf(each, text, start)].map((end): Span => [start, end]));
+  const spans: Span[] = [];
+  for (let start = 0; start < text.words.length; start++) {
+    for (const end of each(text, [start])) spans.push([start, end]);
+  }
+  return spans;
 }
 
 /** One word that passes a test. */
-export function wordThat(test: (word: string, text: Text) => boolean | undefined): Rule {
+export function wordThat(test: (word: string, text: Text, at: number) => boolean | undefined): Rule {
   return (text, starts) => {
-    const ends = new Set<number>();
-    for (const at of starts) if (at < text.words.length && test(text.words[at]!, text)) ends.add(at + 1);
-    return ends;
+    let ends: number[] | undefined;
+    for (const at of starts)
+      if (at < text.words.length && test(text.words[at]!, text, at)) (ends ??= []).push(at + 1);
+    return ends ?? nowhere;
   };
 }
 
 /** Nothing, where the test holds. */
 export function provided(test: (text: Text) => boolean | undefined): Rule {
-  return (text, starts) => (test(text) ? starts : new Set());
+  return (text, starts) => (test(text) ? starts : nowhere);
 }
 
 export function spanIn(spans: (text: Text) => readonly Span[] | undefined): Rule {
-  return (text, starts) => new Set(spans(text)?.flatMap(([start, end]) => (starts.has(start) ? end : [])));
+  return (text, starts) => {
+    let ends = nowhere;
+    for (const [start, end] of spans(text) ?? []) if (starts.includes(start)) ends = including(ends, end);
+    return ends;
+  };
 }
 
-export const endOfText: Rule = ({ words }, starts) => new Set(starts.has(words.length) ? [words.length] : []);
+export const endOfText: Rule = ({ words }, starts) =>
+  starts.at(-1) === words.length ? [words.length] : nowhere;
 
 /** Any one of these phrases, which commas part. */
 export function list(phrases: string): Rule {
@@ -68,10 +84,13 @@ export function list(phrases: string): Rule {
       byFirstWord.set(words[0], [...(byFirstWord.get(words[0]) ?? []), words]);
     }
     return ({ words }, starts) => {
-      const ends = new Set<number>();
+      let ends = nowhere;
       for (const at of starts) {
-        for (const phrase of byFirstWord.get(words[at]) ?? []) {
-          if (phrase.every((word, index) => words[at + index] === word)) ends.add(at + phrase.length);
+        const candidates = at < words.length ? byFirstWord.get(words[at]) : undefined;
+        if (candidates === undefined) continue;
+        for (const phrase of candidates) {
+          if (phrase.every((word, index) => words[at + index] === word))
+            ends = including(ends, at + phrase.length);
         }
       }
       return ends;
@@ -100,8 +119,8 @@ function takeAlternatives(parts: Part[]): Rule {
   while (parts.shift() === '|') alternatives.push(takeSequence(parts));
   if (alternatives.length === 1) return alternatives[0]!;
   return (text, starts) => {
-    const ends = new Set<number>();
-    for (const each of alternatives) for (const end of each(text, starts)) ends.add(end);
+    let ends = nowhere;
+    for (const each of alternatives) ends = union(ends, each(text, starts));
     return ends;
   };
 }
@@ -109,7 +128,12 @@ function takeAlternatives(parts: Part[]): Rule {
 function takeSequence(parts: Part[]): Rule {
   const items: Rule[] = [];
   while (parts.length > 0 && parts[0] !== '|' && parts[0] !== ')') items.push(takeItem(parts));
-  return (text, starts) => items.reduce((at, item) => (at.size > 0 ? item(text, at) : at), starts);
+  if (items.length === 1) return items[0]!;
+  return (text, starts) => {
+    let ends = starts;
+    for (let index = 0; index < items.length && ends.length > 0; index++) ends = items[index]!(text, ends);
+    return ends;
+  };
 }
 
 function takeItem(parts: Part[]): Rule {
@@ -123,13 +147,11 @@ function takeItem(parts: Part[]): Rule {
   const count = parts[0];
   if (count !== '?' && count !== '*' && count !== '+') return item;
   parts.shift();
+  if (count === '?') return (text, starts) => union(starts, item(text, starts));
   return (text, starts) => {
-    const ends = new Set(count === '+' ? [] : starts);
-    for (let from = starts; from.size > 0;) {
-      const reached = [...item(text, from)].filter((end) => !ends.has(end));
-      for (const end of reached) ends.add(end);
-      from = new Set(count === '?' ? [] : reached);
-    }
+    let ends = count === '+' ? nowhere : starts;
+    // Each round goes on only from the positions that the one before reached for the first time.
+    for (let from = starts; from.length > 0; ends = union(ends, from)) from = without(item(text, from), ends);
     return ends;
   };
 }

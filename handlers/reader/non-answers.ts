@@ -1,7 +1,7 @@
 // Replies that answer nothing, whatever was asked. Each clause is looked at by itself.
 
 import { anyWord, aside, questionMark, speaker } from './asides.ts';
-import { endOfText, endsOf, list, matches, occursIn, rule, wordThat, type Rule } from './grammar.ts';
+import { endOfText, list, matches, occursIn, opensWith, rule, wordThat, type Rule } from './grammar.ts';
 import { none, type Gap, type NoAnswer } from './reading.ts';
 import { wordsOf } from './tokens.ts';
 import * as word from './words.ts';
@@ -110,7 +110,7 @@ export function clausesOf(words: readonly string[]): Clause[] {
 
 function readClause(words: readonly string[]): Clause {
   const text = { words };
-  const opens = (each: Rule): boolean => endsOf(each, text).size > 0;
+  const opens = (each: Rule): boolean => opensWith(each, text);
   const opening = openings.find(([, each]) => opens(each));
   if (opening) return { finding: opening[0], isOutright: true, hasContent: false };
   if (matches(empty, text)) {

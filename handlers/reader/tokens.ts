@@ -27,7 +27,7 @@ const pauses = new Set(',.;:!()-–—\n。');
 export function tokensOf(text: string): Token[] {
   const tokens: Token[] = [];
   const kept = text.slice(0, mostCharacters).replace(struckOut, ' ');
-  for (const [typed] of kept.matchAll((pattern ??= new RegExp(tokenPattern, 'giu')))) {
+  for (const typed of kept.match((pattern ??= new RegExp(tokenPattern, 'giu'))) ?? []) {
     if (ignored.test(typed)) continue;
     const folded = typed === '\n' ? typed : foldName(typed);
     for (const word of pauses.has(folded) ? [','] : speltOut(folded)) tokens.push({ word, typed });
@@ -51,6 +51,7 @@ function speltOut(word: string): readonly string[] {
   const listed = contractions.get(word.replace("'", ''));
   // Without their apostrophe, "I'd" and "we'll" would be other words, so they are left to their endings.
   if (listed) return listed;
+  if (!word.includes("'")) return [word];
   const ending = Object.entries(endings).find(([short]) => word.endsWith(short));
   return ending ? [word.slice(0, -ending[0].length), ending[1]] : [word];
 }

@@ -14,7 +14,7 @@ import {
   seems,
   speaker,
 } from './asides.ts';
-import { endsOf, matches, occursIn, rule, wordThat, type Rule, type Text } from './grammar.ts';
+import { matches, occursIn, opensWith, rule, wordThat, type Rule, type Text } from './grammar.ts';
 import { isCorrection } from './corrections.ts';
 import { clausesOf, nonAnswerIn } from './non-answers.ts';
 import { wordingOf } from './question.ts';
@@ -119,7 +119,7 @@ const endsAsQuestion = rule`${anyWord}* ${questionMark}`;
 export function readYesOrNo(reply: string, question: string): Reading<boolean> {
   const wording = wordingOf(question);
   const text: Text = { words: wordsOf(reply), question: wording };
-  const opens = (each: Rule): boolean => endsOf(each, text).size > 0;
+  const opens = (each: Rule): boolean => opensWith(each, text);
   const clauses = clausesOf(text.words);
   // "No, maybe later" is a no. "No, let me think" and "I don't get it" are not yet one.
   if (isComplete(reply, text.words) && !clauses.some(({ isOutright }) => isOutright)) {
