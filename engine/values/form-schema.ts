@@ -11,6 +11,8 @@ export interface FieldShape {
   readonly picks: readonly FieldPick[] | undefined;
   /** Where it is one of several shapes. */
   readonly alternatives: readonly Json[];
+  /** Whether an alternative that is only `null` has been left out. */
+  readonly hasNullAlternative: boolean;
   /** An object's fields, with those that it requires and does not describe. */
   readonly members: readonly FieldMember[];
 }
@@ -29,7 +31,8 @@ export interface FieldMember {
 
 /** `part` lies in `root`, which its references point into. */
 export function shapeOf(root: JsonSchema, part: unknown): FieldShape {
-  const schema = folded(root, part, new Set());
+  const parts = new Set<JsonObject>();
+  const schema = folded(root, part, parts);
   const properties = isObject(schema.properties) ? schema.properties : {};
   const required = new Set(listIn(schema.required).filter((key) => typeof key === 'string'));
   const type =
@@ -42,6 +45,7 @@ export function shapeOf(root: JsonSchema, part: unknown): FieldShape {
     description: textIn(schema.description),
     picks: picksIn(schema, type),
     alternatives: alternativesIn(schema),
+    hasNullAlternative: [...parts].some(({ oneOf, anyOf }) => listIn(oneOf ?? anyOf).some(isNull)),
     members: [...new Set([...Object.keys(properties), ...required])].map((key) => ({
       key,
       part: own(properties, key),
@@ -63,13 +67,14 @@ export function typedValue(text: string): Json {
 }
 
 const listIn = (value: Json | undefined): readonly Json[] => (isList(value) ? value : []);
+const isNull = (part: Json): boolean => isObject(part) && part.type === 'null';
 const textIn = (value: Json | undefined): string | undefined =>
   typeof value === 'string' ? value : undefined;
 
 /** Beside `properties`, alternatives only add rules, which the engine checks. */
 function alternativesIn({ oneOf, anyOf, properties }: JsonObject): readonly Json[] {
   if (properties !== undefined) return [];
-  return listIn(oneOf ?? anyOf).filter((each) => !isObject(each) || each.type !== 'null');
+  return listIn(oneOf ?? anyOf).filter((each) => !isNull(each));
 }
 
 function picksIn(schema: JsonObject, type: string | undefined): readonly FieldPick[] | undefined {
@@ -88,7 +93,7 @@ function picksIn(schema: JsonObject, type: string | undefined): readonly FieldPi
 }
 
 /** Each part is folded in once, so references that loop or fan out cost no more than the schema's size. */
-function folded(root: JsonSchema, part: unknown, seen: Set<unknown>): JsonObject {
+function folded(root: JsonSchema, part: unknown, seen: Set<JsonObject>): JsonObject {
   if (!isObject(part) || seen.has(part)) return {};
   seen.add(part);
   const { $ref, allOf, ...rest } = part;

@@ -279,6 +279,26 @@ describe('what is tried', () => {
     });
   });
 
+  test('an output is made up through allOf and references, and with null where that is allowed', async () => {
+    const a = {
+      $defs: { note: { anyOf: [{ type: 'string' }, { type: 'null' }] } },
+      allOf: [
+        { required: ['size'], properties: { size: { enum: ['S', 'L'] } } },
+        { required: ['note'], properties: { note: { $ref: '#/$defs/note' } } },
+      ],
+    };
+    const outputs = new Set();
+    const invariants = { any: ({ output }) => output === undefined || outputs.add(output).size > 0 };
+    const exploration = await drawn(['<task id="a"/><endEvent id="e"/>', flows('s>a>e')], {
+      schemas: { P: { outputs: { a } } },
+      invariants,
+    });
+    expect(exploration).toMatchObject({ ...clean, reached: ['e'] });
+    expect(new Set([...outputs].map(({ size, note }: any) => `${size} ${note}`))).toEqual(
+      new Set(['S example', 'L example', 'S null']),
+    );
+  });
+
   test('every result of a decision table', async () => {
     const diagrams = [fileURLToPath(new URL('../../docs/examples/review-rules', import.meta.url))];
     expect(await explored('Process_Review', { diagrams })).toMatchObject({

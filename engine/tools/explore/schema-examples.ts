@@ -1,3 +1,4 @@
+import { shapeOf, type FieldShape } from '../../values/form-schema.ts';
 import { isList, isObject, own, type Json, type JsonObject, type JsonSchema } from '../../values/json.ts';
 import { schemaProblems } from '../../values/schema.ts';
 
@@ -17,33 +18,35 @@ const byFormat: Readonly<Record<string, string>> = {
 
 /** A few values that conform, with each flag and each listed value somewhere among them. There may be none. */
 export function examplesOf(schema: JsonSchema): Json[] {
-  const made = candidates(schema, schema as JsonObject, 0);
+  const made = candidates(schema, schema, 0);
   const distinct = new Map(made.map((value) => [JSON.stringify(value), value]));
   return [...distinct.values()]
     .filter((value) => schemaProblems(schema, value).length === 0)
     .slice(0, mostExamples);
 }
 
-function candidates(schema: unknown, root: JsonObject, depth: number): readonly Json[] {
-  if (depth > deepest) return [];
-  if (!isObject(schema)) return depth === 0 ? [{}] : ['example'];
-  const inner = (part: unknown): readonly Json[] => candidates(part, root, depth + 1);
-  if (schema.const !== undefined) return [schema.const];
-  if (isList(schema.enum)) return schema.enum;
+function candidates(root: JsonSchema, part: unknown, depth: number): readonly Json[] {
+  // A reference counts as a level, so that a schema that refers to itself gives few values.
+  const level = depth + Number(isObject(part) && part.$ref !== undefined);
+  if (level > deepest) return [];
+  const shape = shapeOf(root, part);
+  const values = valuesFor(shape, (inner) => candidates(root, inner, level + 1), depth === 0);
+  const hasOwnExamples = isObject(part) && part.examples !== undefined;
+  return shape.hasNullAlternative && !hasOwnExamples ? [...values, null] : values;
+}
+
+function valuesFor(
+  shape: FieldShape,
+  inner: (part: unknown) => readonly Json[],
+  isRoot: boolean,
+): readonly Json[] {
+  const { schema, picks = [], alternatives } = shape;
+  if (schema.const !== undefined || schema.enum) return picks.map(({ value }) => value);
   if (isList(schema.examples) && schema.examples.length > 0) return schema.examples;
-  if (typeof schema.$ref === 'string') {
-    return inner(
-      schema.$ref
-        .split('/')
-        .slice(1)
-        .reduce<unknown>((part, key) => (isObject(part) ? own(part, key) : undefined), root),
-    );
-  }
-  const alternatives = schema.oneOf ?? schema.anyOf;
-  if (isList(alternatives) && !schema.properties) return alternatives.flatMap(inner);
+  if (alternatives.length > 0) return alternatives.flatMap(inner);
   const number = (keyword: string): number | undefined =>
     typeof schema[keyword] === 'number' ? schema[keyword] : undefined;
-  return [schema.type ?? (schema.properties || schema.required || depth === 0 ? 'object' : 'string')]
+  return [schema.type ?? (shape.type === 'object' || isRoot ? 'object' : 'string')]
     .flat()
     .flatMap((type): readonly Json[] => {
       switch (type) {
@@ -63,7 +66,7 @@ function candidates(schema: unknown, root: JsonObject, depth: number): readonly 
             Array.from({ length: Math.min(number('minItems') || 1, 100) }, () => item),
           );
         case 'object':
-          return objects(schema, inner);
+          return objects(shape, inner);
         default:
           return [
             own(byFormat, schema.format as string) ??
@@ -74,13 +77,12 @@ function candidates(schema: unknown, root: JsonObject, depth: number): readonly 
 }
 
 /** The required fields, then each other value of one field at a time, and then all the fields. */
-function objects(
-  { properties, required }: JsonObject,
-  inner: (part: unknown) => readonly Json[],
-): JsonObject[] {
-  const fields = isObject(properties) ? properties : {};
-  const needed = (isList(required) ? required : []) as readonly string[];
-  const values = new Map([...needed, ...Object.keys(fields)].map((name) => [name, inner(own(fields, name))]));
+function objects({ schema, members }: FieldShape, inner: (part: unknown) => readonly Json[]): JsonObject[] {
+  const parts = new Map(members.map(({ key, part }) => [key, part]));
+  const needed = (isList(schema.required) ? schema.required : []) as readonly string[];
+  const values = new Map(
+    [...new Set([...needed, ...parts.keys()])].map((name) => [name, inner(parts.get(name))]),
+  );
   const having = (names: readonly string[]): JsonObject =>
     Object.fromEntries(names.map((name) => [name, values.get(name)![0]]));
   const varied = [...values].flatMap(([name, each]) =>

@@ -3,7 +3,8 @@ import type { Process } from '../../model/model.ts';
 import { dueOf } from '../../model/schedule.ts';
 import { isJoin } from '../../model/traits.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
-import { isObject, type Json, type JsonObject } from '../../values/json.ts';
+import { shapeOf } from '../../values/form-schema.ts';
+import type { Json, JsonObject } from '../../values/json.ts';
 import { valueAt, type BoundaryValues } from './boundary-values.ts';
 
 /**
@@ -29,13 +30,7 @@ export function stateKeys(
   ]);
   const paths = [
     ...boundaryValues.paths.flatMap((path) => [path, boundaryValues.origin(path)]),
-    ...schemas
-      .flatMap((schema) =>
-        isObject(schema)
-          ? [...Object.keys(schema.properties ?? {}), ...((schema.required ?? []) as string[])]
-          : [],
-      )
-      .map((name) => [name]),
+    ...schemas.flatMap((schema = true) => shapeOf(schema, schema).members.map(({ key }) => [key])),
   ];
   const seesAll = withAllData || Object.keys(pinned.bound).length > 0;
   const seen = (process: Process, data: Json | undefined): unknown =>
