@@ -1,6 +1,9 @@
+import { wait } from 'parley-bpmn';
 import { matchers } from 'parley-bpmn/testing';
 import { expect, test, vi } from 'vitest';
-import { parleyWith } from '../support/diagram.ts';
+import { manualClock } from '../support/clock.ts';
+import { definitions, flows, nodes, parleyWith, process } from '../support/diagram.ts';
+import { scratch } from '../support/scratch.ts';
 import { day, deploying } from './deploy.ts';
 
 expect.extend(matchers);
@@ -46,6 +49,27 @@ test('with no answer it waits, and a question that had timed out has its whole t
     },
   });
   await vi.waitFor(() => expect(heard).toEqual(['question']));
+});
+
+test.for([false, true])('a fork that asked its open questions again replays (live: %s)', async (live) => {
+  const body = [nodes('startEvent', 's'), nodes('task', 'A B'), flows('s>A', 's>B')];
+  const ask = () => wait({ prompt: 'Ready?', deadline: 'P1D' });
+  const setup = {
+    diagrams: [scratch({ 'p.bpmn': definitions(process('P', ...body)) })],
+    handlers: { P: { A: ask, B: { handler: ask, pure: true } } },
+  };
+  const clock = manualClock();
+  const parley = await parleyWith({ ...setup, clock });
+  const { id } = await parley.start('P');
+  // Both of the first deadlines have passed by the time of the fork.
+  clock.advance(3 * day);
+  const fork = await parley.fork(id, { at: 'A' });
+  await parley.complete(fork.id, 'A', { output: { text: 'yes' } });
+  clock.advance(2 * day);
+  expect((await parley.next(fork.id)).status).toBe('ended');
+  const journal = await parley.journal(fork.id);
+  expect(journal.filter(({ type }) => type === 'asked')).toHaveLength(4);
+  await expect(journal).toReplay({ ...setup, live });
 });
 
 test("a journal from elsewhere is forked on today's diagrams, and a guard holds for the new ruling", async () => {

@@ -1,6 +1,7 @@
 // What one recorded move comes to at today's request of the same id. playback.ts explains the whole.
 
 import type { Move, Resolved } from '../../api/entry.ts';
+import type { Question } from '../../api/run.ts';
 import type { Request } from '../../machine/state.ts';
 import { messageOf } from '../../values/errors.ts';
 import { resolverOf } from '../actor/resolver.ts';
@@ -59,6 +60,8 @@ export class MoveGiver {
       return this.#giveAnswer(request, move, isTrusted);
     if (move.type === 'resolved' && move.resolver === 'clock')
       return this.#giveTimeout(request, move, isTrusted);
+    if (move.type === 'asked' && this.#index.repeatedQuestions.has(move))
+      return this.#askAgain(request, move);
     // A fault does not say whose it is, so today's binding decides.
     const isEngineWork =
       move.type === 'resolved' ? move.resolver === 'engine' : move.type === 'faulted' && !isBound;
@@ -80,6 +83,17 @@ export class MoveGiver {
   /** If the step did not fail today, there is nothing to retry. */
   #giveRetry(request: Request, move: RecordedMove): void {
     if (request.incident) this.#offline.append(unstamped(move));
+  }
+
+  /** The question is today's, and its deadline the one that the fork gave it. */
+  #askAgain({ id, question }: Request, { deadline }: Question): void {
+    if (question)
+      this.#offline.append({
+        type: 'asked',
+        request: id,
+        ...question,
+        ...(question.deadline && deadline && { deadline }),
+      });
   }
 
   async #giveAnswer(request: Request, move: RecordedMove & Resolved, isTrusted: boolean): Promise<void> {

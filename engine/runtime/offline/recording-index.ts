@@ -11,8 +11,8 @@ export type RecordedMove = Entry & Move & { readonly request: string };
 
 interface RecordedRequest {
   readonly purpose: Purpose;
-  /** When its timer was due, or its question's deadline. */
-  dueTimes: number[];
+  /** When its timer was due, or its question's deadline: one for each time that it was asked. */
+  readonly dueTimes: number[];
   /** The `seq` of the entry that closes it; `Infinity` if none does. */
   closedAt: number;
   /** The `attempted` entry of its latest attempt, until that has an outcome. */
@@ -24,8 +24,11 @@ export class RecordingIndex {
   readonly requests = new Map<string, RecordedRequest>();
   /** The `attempted` entries of the attempts that came to a result, a question or a fault. */
   readonly finishedClaims = new Set<Entry>();
+  /** The `asked` entries with which a fork put an open question again. No handler wrote them. */
+  readonly repeatedQuestions = new Set<Entry>();
 
   constructor(entries: readonly Entry[]) {
+    const asked = new Set<string>();
     for (const entry of entries) {
       if (entry.type === 'opened') {
         this.requests.set(entry.request, {
@@ -38,7 +41,9 @@ export class RecordingIndex {
       const request = 'request' in entry ? this.requests.get(entry.request) : undefined;
       if (request === undefined) continue;
       if (entry.type === 'attempted') request.claim = entry;
-      if (entry.type === 'asked' && entry.deadline) request.dueTimes = [Date.parse(entry.deadline)];
+      if (entry.type === 'asked' && entry.deadline) request.dueTimes.push(Date.parse(entry.deadline));
+      if (entry.type === 'asked' && asked.has(entry.request)) this.repeatedQuestions.add(entry);
+      if (entry.type === 'asked') asked.add(entry.request);
       if (isClosing(entry)) request.closedAt = entry.seq;
       if (
         request.claim &&
