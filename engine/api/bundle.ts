@@ -32,6 +32,11 @@ export interface Bundle extends Bindings {
     /** An earlier format did not have them. */
     readonly gained: readonly string[];
   };
+  /**
+   * Where a judge's quote from a reply stands, as paths of keys: in the judge's output, before and after its guard,
+   * and in the record. A live replay lets a judge that is not pure quote other words.
+   */
+  readonly quotePaths?: readonly (readonly string[])[];
   /** What to tell whoever replied to `question`, the last that it put before it wrote `record`. */
   receipt?(record: Json, question: Question): Receipt;
   /** Inputs that between them lead down every path, for exploring it when none is given. */

@@ -100,6 +100,7 @@ export const discussion: Bundle = {
     wording: ['learned', 'first', 'intro', 'layout', 'advice', 'prompt'],
     gained: ['interpreted', 'suggested', 'say', 'readBack'],
   },
+  quotePaths: [['quote'], ['interpreted', 'quote']],
   examples,
   invariants,
   handlers: { [process]: mapValues(handlers, (handler) => ({ handler: handler as Handler, pure: true })) },

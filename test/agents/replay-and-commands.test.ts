@@ -30,14 +30,61 @@ test('a live replay shows what a model makes of recorded replies', async () => {
   expect(calls).toHaveLength(2);
 });
 
-test('a run that a model judged replays without it, and live differs even in the reason', async () => {
-  const { model, calls } = await standIn(tonight, tonight, { ...tonight, reason: 'It is quiet then.' });
+const otherWords = ['the words in which the judge of GW_WhatCameBack explains its ruling'];
+
+test('a run that a model judged replays without it, and live its reason and quote are only a note', async () => {
+  const { model, calls } = await standIn(
+    tonight,
+    tonight,
+    { ...tonight, reason: 'It is quiet then.' },
+    { ...tonight, quote: 'the shop has closed' },
+    { ...tonight, answer: 'now' },
+  );
   const { parley } = await discuss(when, vague, model);
   expect([(await replay(parley, judgedBy(model))).ok, calls.length]).toEqual([true, 1]);
-  const live = { ...judgedBy(model), live: true };
-  expect((await replay(parley, live)).ok).toBe(true);
-  expect((await replay(parley, live)).results[0]!.difference!.message).toContain('It is quiet then.');
+  const live = async () => (await replay(parley, { ...judgedBy(model), live: true })).results[0];
+  expect([await live(), await live(), await live(), await live()]).toMatchObject([
+    { outcome: 'same', unchecked: [] },
+    { outcome: 'same', unchecked: otherWords },
+    { outcome: 'same', unchecked: otherWords },
+    { outcome: 'differs', unchecked: [] },
+  ]);
 });
+
+test('in a bare record too, another quote is a note and another answer a difference', async () => {
+  const { model } = await standIn(
+    tonight,
+    { ...tonight, quote: 'the shop has closed' },
+    { ...tonight, answer: 'now' },
+    { ...tonight, answer: 'now' },
+  );
+  const folder = scratch({ 'record.json': JSON.stringify((await discuss(when, vague, model)).record) });
+  const options = { ...judgedBy(model), live: true, input: { askedOf, ...when } };
+  expect((await replay(folder, options)).results).toMatchObject([{ outcome: 'same', unchecked: otherWords }]);
+  expect((await replay(folder, options)).results).toMatchObject([{ outcome: 'differs' }]);
+});
+
+test.for([
+  [false, 'same'],
+  [true, 'differs'],
+])(
+  'another reason from a judge with pure: %s, under a guard that overrules it: %s',
+  async ([pure, outcome]) => {
+    const saying = (reason: string) => {
+      const judge = () => ({ choice: 'settles it', output: { answer: 'never', quote: reason }, reason });
+      return { judges: { [discussion]: { GW_WhatCameBack: { judge, pure } } } };
+    };
+    const parley = await parleyWith(saying('One way.'));
+    const { id } = await parley.start(discussion, { input: { askedOf, ...when } });
+    await parley.answer(id, vague);
+    expect(await parley.journal(id)).toContainEqual(
+      expect.objectContaining({ overruled: expect.anything() }),
+    );
+    expect((await replay(parley, { ...saying('Another way.'), live: true })).results).toMatchObject([
+      { outcome },
+    ]);
+  },
+);
 
 test("the manual's commands ask with a model, and measure it", async () => {
   const { baseURL, calls } = await standIn(reader);

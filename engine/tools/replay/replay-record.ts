@@ -11,6 +11,7 @@ import { acceptAnswer } from '../../runtime/operations/complete.ts';
 import { messageOf } from '../../values/errors.ts';
 import { own, toJson, type Json } from '../../values/json.ts';
 import type { ReplayContext, Replayed } from './replay-context.ts';
+import { hasImpureJudge, judgesWordsAt, withoutQuotes } from './rewording.ts';
 
 /** Runs a bundled process on what was recovered from one of its records, and compares the records. */
 export async function replayRecord(
@@ -43,7 +44,13 @@ export async function replayRecord(
   const [before, after] = [record, found].map((each) =>
     each === undefined ? null : recovery.comparable(each, isLive, hasTodaysWording),
   ) as [Json, Json];
-  if (difference === undefined && (replies.length > 0 || !isSameJson(before, after))) {
+  const judged = [...process.nodes.values()].find((node) => hasImpureJudge(deployment, node));
+  const isSame = isSameJson(before, after);
+  const isOnlyRequoted =
+    !isSame &&
+    judged &&
+    isSameJson(withoutQuotes(deployment, judged, before), withoutQuotes(deployment, judged, after));
+  if (difference === undefined && (replies.length > 0 || !(isSame || isOnlyRequoted))) {
     difference = differenceAt(deployment, {
       heading: 'the run does not come to the record.',
       expected: 'the record in the file.',
@@ -59,6 +66,7 @@ export async function replayRecord(
     difference,
     unchecked: [
       ...recovery.unchecked(isLive),
+      ...(isOnlyRequoted ? [judgesWordsAt(judged)] : []),
       ...(hasTodaysWording ? [] : ["today's rules and wording: it is the same only by an earlier release's"]),
     ],
     journal: run.unsaved,

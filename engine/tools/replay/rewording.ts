@@ -2,7 +2,7 @@ import { questionIn, type Bindings, type Context } from '../../api/bindings.ts';
 import type { Node } from '../../model/model.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { isSameJson } from '../../runtime/offline/difference.ts';
-import { isObject, type JsonObject } from '../../values/json.ts';
+import { isObject, own, type Json, type JsonObject } from '../../values/json.ts';
 
 /** The fields of an entry that hold nothing but words for people. */
 const worded = ['prompt', 'card', 'text', 'reason'];
@@ -19,9 +19,9 @@ export function isOnlyReworded(
 ): boolean {
   const mayDiffer = deployment.bundleOf(process)?.mayDiffer;
   if (mayDiffer === undefined) return false;
-  const own = isObject(returned) ? (questionIn(returned) ?? returned) : {};
+  const usersOwn = isObject(returned) ? (questionIn(returned) ?? returned) : {};
   const apartFrom = (value: JsonObject, keys: readonly string[]): JsonObject =>
-    Object.fromEntries(Object.entries(value).filter(([key]) => !keys.includes(key) || key in own));
+    Object.fromEntries(Object.entries(value).filter(([key]) => !keys.includes(key) || key in usersOwn));
   const gist = (entry: JsonObject): JsonObject => ({
     ...apartFrom(entry, worded),
     ...(isObject(entry.output) && {
@@ -29,6 +29,40 @@ export function isOnlyReworded(
     }),
   });
   return isSameJson(gist(recorded), gist(today));
+}
+
+/** A user's judge that is not pure may be a model, which seldom gives the same ruling in the same words. */
+export function hasImpureJudge(deployment: Deployment, node: Node): boolean {
+  const judge = deployment.binding(node, 'judge');
+  return judge !== undefined && !judge.pure && !judge.isBundled;
+}
+
+/** For the list of what was not checked. */
+export function judgesWordsAt({ id }: Node): string {
+  return `the words in which the judge of ${id} explains its ruling`;
+}
+
+/** A ruling without its reason and its quote. The same goes for the ruling inside it that a guard overruled. */
+export function withoutJudgesWords(deployment: Deployment, node: Node, ruling: JsonObject): JsonObject {
+  const { reason: _, output, overruled, ...rest } = ruling;
+  return {
+    ...rest,
+    output: withoutQuotes(deployment, node, output),
+    overruled: isObject(overruled) ? withoutJudgesWords(deployment, node, overruled) : undefined,
+  };
+}
+
+export function withoutQuotes(
+  deployment: Deployment,
+  { process }: Node,
+  value: Json | undefined,
+): Json | undefined {
+  return (deployment.bundleOf(process)?.quotePaths ?? []).reduce(withoutPath, value);
+}
+
+function withoutPath(value: Json | undefined, [key, ...rest]: readonly string[]): Json | undefined {
+  if (key === undefined) return undefined;
+  return isObject(value) ? { ...value, [key]: withoutPath(own(value, key), rest) } : value;
 }
 
 /** Has each of the user's functions leave what it returns in `results`, by its request. */

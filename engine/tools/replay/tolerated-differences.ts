@@ -9,15 +9,15 @@ import type { Json, JsonObject } from '../../values/json.ts';
 import { fitsRedacted } from './placeholders.ts';
 import { hasPlaceholder } from './redact.ts';
 import type { ReplayContext } from './replay-context.ts';
-import { isOnlyReworded } from './rewording.ts';
+import { hasImpureJudge, isOnlyReworded, judgesWordsAt, withoutJudgesWords } from './rewording.ts';
 
 /** A real clock moves on between a step's result and its entry, which a virtual one does not. */
 const clockSlack = 1_000;
 
 /**
- * Amends the moves of a live replay. Where a handler or judge differs from the recorded one only by the clock, by
- * redaction or by an earlier format's wording, the recorded move is made instead, so that the steps after it get
- * the recorded data. What is let pass in this way, other than the clock, is added to `unchecked`.
+ * Amends the moves of a live replay. Where a handler or judge differs from the recorded one only by the clock, by a
+ * judge's choice of words, by redaction or by an earlier format's wording, the recorded move is made instead, so
+ * that the steps after it get the recorded data. All of these but the clock are added to `unchecked`.
  */
 export function tolerating(
   recording: readonly PlainEntry[],
@@ -40,13 +40,22 @@ export function tolerating(
     const request = state.requests.get(id);
     if (request === undefined) return move;
     const hasRedactedData = redacted !== undefined && hasPlaceholder(request.data);
-
+    const { node } = request;
+    const isRuling =
+      move.type === 'resolved' && move.resolver === 'judge' && hasImpureJudge(deployment, node);
+    const gist = isRuling
+      ? (pair.map((each) => withoutJudgesWords(deployment, node, each)) as typeof pair)
+      : pair;
     // What a bundled process says of a reply depends on its words, which redaction takes away.
     const why = hasTodaysWording
       ? hasRedactedData && 'on redacted data'
       : 'which an earlier release recorded';
-    if (why && isOnlyReworded(deployment, request.node, pair, results.get(id)))
-      unchecked.add(`the wording of ${request.node.process.id}, ${why}`);
+
+    if (why && isOnlyReworded(deployment, node, pair, results.get(id)))
+      unchecked.add(`the wording of ${node.process.id}, ${why}`);
+    else if (isRuling && isSameJson(...gist, redacted && fitsRedacted)) unchecked.add(judgesWordsAt(node));
+    else if (isRuling && why && isOnlyReworded(deployment, node, gist, results.get(id)))
+      unchecked.add(`the wording of ${node.process.id}, ${why}`).add(judgesWordsAt(node));
     else if (hasRedactedData && goesAnotherWay(recordedMove, move))
       unchecked.add(`${elementIn(id)}, which does not come to the recorded result on redacted data`);
     else return move;
