@@ -110,11 +110,21 @@ const forNode = defineConfig({
   },
 });
 
+/** A page cannot load a package or a module of Node, and would stay blank. */
+const selfContained: Plugin = {
+  name: 'self-contained',
+  renderChunk(code, { fileName }) {
+    const [found] = /^import .*/m.exec(code) ?? [];
+    if (found) this.error(`${fileName}: expected a page's script to import nothing, but found: ${found}`);
+  },
+};
+
 /** Each page's script is one file. Of the engine it gets only the few plain functions that it calls. */
 const forBrowser = ['main', 'report-page'].map((name) =>
   defineConfig({
     input: `engine/channels/web/browser/${name}.ts`,
     external: isPackage,
+    plugins: [selfContained],
     treeshake: { moduleSideEffects: false },
     output: { file: `dist/browser/${name}.js`, codeSplitting: false },
   }),

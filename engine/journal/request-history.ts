@@ -1,5 +1,4 @@
 import type { Entry, Purpose, Resolved } from '../api/entry.ts';
-import type { Question } from '../api/run.ts';
 import { shapeOf } from '../values/form-schema.ts';
 import { isObject } from '../values/json.ts';
 import type { Party } from '../values/party.ts';
@@ -16,6 +15,8 @@ export interface Closing {
 /** An entry after which its request is no longer open. */
 export type ClosingEntry = Entry & { readonly type: 'resolved' | 'withdrawn' | 'caught' };
 
+type AskedEntry = Entry & { readonly type: 'asked' };
+
 export function isClosing(entry: Entry): entry is ClosingEntry {
   return entry.type === 'resolved' || entry.type === 'withdrawn' || entry.type === 'caught';
 }
@@ -27,8 +28,9 @@ export function closes(entry: Entry, request: string): boolean {
 /** What a journal says of each request: what it was for, what it asked, and what became of it. */
 export class RequestHistory {
   readonly #purposes = new Map<string, Purpose>();
-  readonly #questions = new Map<string, Question>();
+  readonly #questions = new Map<string, AskedEntry>();
   readonly #closers = new Map<string, ClosingEntry>();
+  readonly #open = new Map<string, 'waiting' | 'incident'>();
 
   constructor(journal: readonly Entry[] = []) {
     for (const entry of journal) this.add(entry);
@@ -37,20 +39,33 @@ export class RequestHistory {
   add(entry: Entry): void {
     if (entry.type === 'opened') this.#purposes.set(entry.request, entry.kind);
     if (entry.type === 'asked') this.#questions.set(entry.request, entry);
-    if (isClosing(entry)) this.#closers.set(entry.request, entry);
+    if (entry.type === 'opened' || entry.type === 'retried') this.#open.set(entry.request, 'waiting');
+    if (entry.type === 'faulted' && entry.retryAt === undefined) this.#open.set(entry.request, 'incident');
+    if (entry.type === 'finished') this.#open.clear();
+    if (isClosing(entry)) {
+      this.#closers.set(entry.request, entry);
+      this.#open.delete(entry.request);
+    }
     if (entry.type !== 'migrated') return;
     for (const [former, id] of Object.entries(entry.formerIds)) {
       const [purpose, question] = [this.purposeOf(former), this.questionOf(former)];
       if (purpose) this.#purposes.set(id, purpose);
       if (question) this.#questions.set(id, question);
+      const state = this.#open.get(former);
+      if (state && this.#open.delete(former)) this.#open.set(id, state);
     }
+  }
+
+  /** The requests that are open after the latest entry, under today's ids. */
+  get open(): ReadonlyMap<string, 'waiting' | 'incident'> {
+    return this.#open;
   }
 
   purposeOf(request: string): Purpose | undefined {
     return this.#purposes.get(request);
   }
 
-  questionOf(request: string): Question | undefined {
+  questionOf(request: string): AskedEntry | undefined {
     return this.#questions.get(request);
   }
 

@@ -1,4 +1,5 @@
 import type { OpenRequest, Run } from '../api/run.ts';
+import { mayBe, type Party } from '../values/party.ts';
 
 export function isQuestion({ prompt }: OpenRequest): boolean {
   return prompt !== undefined;
@@ -12,4 +13,18 @@ export function isDoable({ kind }: OpenRequest): boolean {
 /** The open requests that go by this name: a request's id, or its element's. Without one, all of them. */
 export function openAt({ open }: Run, name: string | undefined): OpenRequest[] {
   return open.filter(({ id, element }) => name === undefined || id === name || element === name);
+}
+
+export function isOpen({ open }: Run, request: string): boolean {
+  return open.some(({ id }) => id === request);
+}
+
+/** A question that names nobody is open to a person too. */
+export function isForPerson(request: OpenRequest): boolean {
+  return isQuestion(request) && request.askedOf?.kind !== 'agent';
+}
+
+/** The engine's own rule, so that nobody writes an answer only to have it refused. */
+export function mayAnswer({ askedOf }: OpenRequest, party: Party): boolean {
+  return !askedOf || mayBe(askedOf, party);
 }

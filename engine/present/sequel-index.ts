@@ -29,15 +29,17 @@ interface Trail {
   isCutShort?: boolean;
 }
 
-/** Finds the sequels in one run's journal, which may be added to as it grows. */
+/**
+ * Finds the sequels in one run's journal, which may be added to as it grows. Each question that closes
+ * starts a trail in its process instance. The trail ends when that instance asks again or writes its
+ * record; until then, the instance's open requests say why nothing is settled yet.
+ */
 export class SequelIndex {
+  readonly requests = new RequestHistory();
   readonly #engine: Engine;
-  readonly #requests = new RequestHistory();
   readonly #trails = new Map<string, Trail>();
   /** By instance: the trails that have no end yet. */
   readonly #unended = new Map<string, Trail[]>();
-  /** Each open request, and whether it holds an incident. */
-  readonly #open = new Map<string, boolean>();
   #header: Started | undefined;
   #hasEnded = false;
 
@@ -47,9 +49,9 @@ export class SequelIndex {
   }
 
   add(entry: Entry): void {
-    this.#requests.add(entry);
+    this.requests.add(entry);
     if (entry.type === 'started') this.#header = entry;
-    else if (entry.type === 'migrated') this.#migrate(entry);
+    else if (entry.type === 'migrated') this.#header = migratedHeader(this.#header!, [entry]);
     else if (entry.type === 'finished') this.#finish(entry);
     else if ('request' in entry) this.#follow(entry);
   }
@@ -72,12 +74,8 @@ export class SequelIndex {
   #follow(entry: Entry & { readonly request: string }): void {
     const { request, seq } = entry;
     const instance = pathIn(request);
-    const closing = this.#requests.closingOf(entry);
+    const closing = this.requests.closingOf(entry);
     const isIncident = entry.type === 'faulted' && entry.retryAt === undefined;
-    if (closing) this.#open.delete(request);
-    else if (isIncident || entry.type === 'opened' || entry.type === 'retried')
-      this.#open.set(request, isIncident);
-
     const unended = this.#unended.get(instance) ?? [];
     const isCutShort = closing?.how === 'withdrawn' || closing?.how === 'failed';
     if (isIncident || isCutShort) {
@@ -86,7 +84,7 @@ export class SequelIndex {
       if (latest) Object.assign(latest, { seq, isCutShort });
       return;
     }
-    const question = closing && this.#requests.questionOf(request);
+    const question = closing && this.requests.questionOf(request);
     if (question) {
       const trail = { request, question, how: closing.how, closedIn: seq, seq };
       this.#trails.set(request, trail);
@@ -100,7 +98,7 @@ export class SequelIndex {
       this.#unended.delete(instance);
     } else if (entry.type === 'resolved') {
       const latest = unended.at(-1);
-      const isRecord = this.#requests.purposeOf(request) === 'record';
+      const isRecord = this.requests.purposeOf(request) === 'record';
       // If the step that asked is passed again without asking, the record is about some other reply.
       if (!latest || (!isRecord && elementIn(latest.request) !== elementIn(request))) return;
       latest.end = isRecord && isObject(entry.output) ? { record: entry.output } : 'recorded';
@@ -109,17 +107,8 @@ export class SequelIndex {
     }
   }
 
-  #migrate(entry: Entry & { readonly type: 'migrated' }): void {
-    this.#header = migratedHeader(this.#header!, [entry]);
-    for (const [former, id] of Object.entries(entry.formerIds)) {
-      const holdsIncident = this.#open.get(former);
-      if (this.#open.delete(former)) this.#open.set(id, holdsIncident!);
-    }
-  }
-
   #finish({ seq, status }: Entry & { readonly type: 'finished' }): void {
     this.#hasEnded = status === 'ended';
-    this.#open.clear();
     if (!this.#hasEnded) for (const trails of this.#unended.values()) trails.at(-1)!.seq = seq;
   }
 
@@ -128,7 +117,7 @@ export class SequelIndex {
     if (end === 'followUp') return { request, seq, kind: end, text: sentences[end] };
     const { process, node } = (await this.#engine.locatorFor(this.#header!))(request);
     const bundle = node && this.#engine.bundles.find((each) => each.process === process!.id);
-    const found = bundle?.receipt ? (end ?? this.#standing(trail)) : 'recorded';
+    const found = bundle?.receipt ? (end ?? this.#progressOf(trail)) : 'recorded';
     if (found === 'recorded') {
       const what = how === 'answered' ? 'The reply' : how === 'declined' ? 'The decline' : undefined;
       const text = what ? `${what} was recorded.` : 'It was recorded that no answer came.';
@@ -139,11 +128,11 @@ export class SequelIndex {
     return { request, seq, kind: isSettled ? 'settled' : 'unsettled', text };
   }
 
-  /** Where an instance stands that has neither asked again nor written a record. */
-  #standing({ request, isCutShort }: Trail): 'pending' | 'incident' | 'stopped' | 'recorded' {
+  /** How far an instance is that has neither asked again nor written a record. */
+  #progressOf({ request, isCutShort }: Trail): 'pending' | 'incident' | 'stopped' | 'recorded' {
     const instance = pathIn(request);
-    const open = [...this.#open].filter(([id]) => id.startsWith(instance));
-    if (open.length > 0) return open.some(([, holdsIncident]) => holdsIncident) ? 'incident' : 'pending';
-    return isCutShort || (this.#open.size === 0 && !this.#hasEnded) ? 'stopped' : 'recorded';
+    const open = [...this.requests.open].filter(([id]) => id.startsWith(instance));
+    if (open.length > 0) return open.some(([, state]) => state === 'incident') ? 'incident' : 'pending';
+    return isCutShort || (this.requests.open.size === 0 && !this.#hasEnded) ? 'stopped' : 'recorded';
   }
 }

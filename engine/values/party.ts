@@ -1,6 +1,6 @@
 import { ParleyError, type ErrorCode } from './errors.ts';
 import { isObject } from './json.ts';
-import { show } from './wording.ts';
+import { show, showText } from './wording.ts';
 
 export type Party = { readonly kind: 'person' | 'agent'; readonly id?: string };
 
@@ -17,7 +17,7 @@ export function acceptParty(party: unknown, place: string, code: ErrorCode): Par
 }
 
 export function describeParty(party: Party | undefined): string {
-  if (party?.id !== undefined) return `the ${party.kind} ${show(party.id)}`;
+  if (party?.id !== undefined) return `the ${party.kind} ${showText(party.id)}`;
   return party === undefined ? 'somebody' : party.kind === 'agent' ? 'an agent' : 'a person';
 }
 

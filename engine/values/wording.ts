@@ -16,10 +16,18 @@ const longestShown = 120;
 /** A value as a message shows it: quoted, on one line, and cut short. */
 export function show(value: unknown): string {
   if (value === undefined) return 'nothing';
-  const text =
-    typeof value === 'string'
-      ? JSON.stringify(value.slice(0, longestShown + 1))
-      : inspect(value, { breakLength: Infinity, depth: 2, maxArrayLength: 5, maxStringLength: 40 });
+  if (typeof value === 'string') return showText(value);
+  return cutShort(
+    inspect(value, { breakLength: Infinity, depth: 2, maxArrayLength: 5, maxStringLength: 40 }),
+  );
+}
+
+/** `show` for a text. It needs nothing of Node, so the page can use it. */
+export function showText(text: string): string {
+  return cutShort(JSON.stringify(text.slice(0, longestShown + 1)));
+}
+
+function cutShort(text: string): string {
   return text.length > longestShown ? `${text.slice(0, longestShown)}…` : text;
 }
 

@@ -1,6 +1,8 @@
 import { isFinal, type OpenRequest, type Run } from '../../api/run.ts';
+import { isForPerson } from '../../present/open-requests.ts';
+import { watchRun } from '../../present/watch-run.ts';
 import { pause } from '../../values/pause.ts';
-import { hasWork, isForPerson } from './steps.ts';
+import { hasWork } from './steps.ts';
 import type { Call } from './tool.ts';
 
 export interface Interaction {
@@ -16,37 +18,51 @@ export interface Interaction {
   readonly remarks: string[];
 }
 
-const glanceMilliseconds = 500;
+/** How long handlers get to finish before the run is looked at. A slower one goes on in the background. */
+const restMilliseconds = 500;
 
 /** Stays with a run until the agent has something to do or to hear, or time is up. */
 export async function interact(
-  { parley, options }: Call,
+  { parley, options: { onError }, news }: Call,
   id: string,
   { timeUp, wait, offer, offered, remarks }: Interaction,
 ): Promise<{ readonly run: Run; readonly question?: OpenRequest }> {
-  const glance = (): Promise<void> => pause(glanceMilliseconds, timeUp);
+  const pickers = new Set<Promise<void>>();
+  const carryOn = (): Promise<unknown> =>
+    Promise.race([parley.next(id).catch(onError), pause(restMilliseconds, timeUp)]);
+  const questionIn = ({ open }: Run): OpenRequest | undefined =>
+    offer && open.find((request) => isForPerson(request) && !offered.has(request.id));
+  const isToBeReported = (run: Run): boolean => {
+    const isWorthWaiting = wait || pickers.size > 0 || run.status === 'running';
+    return hasWork(run) || run.status === 'incident' || isFinal(run.status) || !isWorthWaiting;
+  };
+
   await parley.get(id);
-  const pickers = new Set<Promise<unknown>>();
-  const carryOn = (): Promise<unknown> => parley.next(id).catch(options.onError);
-  // A slow handler goes on in the background, long after this call has returned.
-  await Promise.race([carryOn(), glance()]);
+  await carryOn();
   for (;;) {
     const run = await parley.get(id);
-    const question = offer && run.open.find((request) => isForPerson(request) && !offered.has(request.id));
-    if (offer && question && !timeUp.aborted) {
+    if (timeUp.aborted) return { run };
+    const question = questionIn(run);
+    if (offer && question) {
       offered.add(question.id);
       if (offer === 'handOver') return { run, question };
-      const picker: Promise<unknown> = offer(id, question).then(async (remark) => {
+      const picker: Promise<void> = offer(id, question).then((remark) => {
         if (remark !== undefined) remarks.push(remark);
-        await Promise.race([carryOn(), glance()]);
         pickers.delete(picker);
       });
       pickers.add(picker);
       continue;
     }
-    const isWorthWaiting = wait || pickers.size > 0 || run.status === 'running';
-    const hasNews = hasWork(run) || run.status === 'incident' || isFinal(run.status);
-    if (hasNews || !isWorthWaiting || timeUp.aborted) return { run };
-    await Promise.race([glance(), ...pickers]);
+    if (isToBeReported(run)) return { run };
+    const over = new AbortController();
+    const watching = watchRun(parley, id, {
+      until: (now) => questionIn(now) !== undefined || isToBeReported(now),
+      signal: AbortSignal.any([timeUp, over.signal]),
+      after: news.lastRead(id),
+      onError,
+    });
+    // A picker may close without changing the run.
+    await Promise.race([watching, ...pickers]).finally(() => over.abort());
+    if (!timeUp.aborted) await carryOn();
   }
 }

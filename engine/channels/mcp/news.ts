@@ -18,7 +18,6 @@ interface Digest {
   read: number;
   /** An agent's latest step. */
   moved: number;
-  readonly openRecords: Set<string>;
   readonly sequels: SequelIndex;
   items: { readonly seq: number; readonly returned?: object; readonly note?: string }[];
 }
@@ -32,12 +31,16 @@ export class NewsReader {
     this.#engine = engine;
   }
 
+  /** The sequence number of the latest entry that was read. */
+  lastRead(run: string): number {
+    return this.#digests.get(run)?.read ?? 0;
+  }
+
   /** All since the agent's last step, and what happened beside that step since this client last looked. */
   async read({ id, status }: Run): Promise<News> {
     const digest = this.#digests.get(id) ?? {
       read: 0,
       moved: 0,
-      openRecords: new Set(),
       sequels: new SequelIndex(this.#engine),
       items: [],
     };
@@ -63,11 +66,10 @@ function add(digest: Digest, entry: Entry): void {
   digest.read = seq;
   digest.sequels.add(entry);
   if (entry.type === 'notified') digest.items.push({ seq, note: entry.text });
-  if (entry.type === 'opened' && entry.kind === 'record') digest.openRecords.add(entry.request);
   if (entry.type !== 'resolved') return;
   const { request, resolver, by, output } = entry;
   if (resolver === 'outside' && by?.kind === 'agent') digest.moved = seq;
   const node = ownerIn(request);
-  if (!digest.openRecords.delete(request) || node === undefined) return;
+  if (digest.sequels.requests.purposeOf(request) !== 'record' || node === undefined) return;
   digest.items.push({ seq, returned: { node, end: elementIn(request), output } });
 }

@@ -1,8 +1,9 @@
 import type { Server } from '@modelcontextprotocol/server';
 import type { McpOptions } from '../../api/mcp.ts';
 import type { Parley } from '../../api/parley.ts';
-import type { OpenRequest } from '../../api/run.ts';
-import { closes } from '../../journal/request-history.ts';
+import type { OpenRequest, Run } from '../../api/run.ts';
+import { isOpen } from '../../present/open-requests.ts';
+import { watchRun } from '../../present/watch-run.ts';
 import { otherWays, pickerFor, recordPicked } from './picker.ts';
 
 const longestTimer = 2 ** 31 - 1;
@@ -37,9 +38,13 @@ export class OpenPickers {
 
   async #show(run: string, question: OpenRequest): Promise<string | undefined> {
     const closed = new AbortController();
-    const unsubscribe = this.#parley.subscribe(run, (entry) => {
-      if (closes(entry, question.id)) closed.abort('The question has closed.');
-    });
+    const picking = new AbortController();
+    const { onError } = this.#options;
+    const until = (now: Run): boolean => !isOpen(now, question.id);
+    watchRun(this.#parley, run, { until, signal: picking.signal, onError }).then(
+      () => picking.signal.aborted || closed.abort('The question has closed.'),
+      onError,
+    );
     try {
       // Not `elicitInput`, which drops an answer that breaks the form before the run can journal it.
       const picked = await this.#server
@@ -47,11 +52,11 @@ export class OpenPickers {
           { method: 'elicitation/create', params: pickerFor(question) },
           { signal: closed.signal, timeout: longestTimer },
         )
-        .finally(unsubscribe);
+        .finally(() => picking.abort());
       return await recordPicked({ parley: this.#parley, options: this.#options }, run, question.id, picked);
     } catch (error) {
       if (closed.signal.aborted || this.#server.transport === undefined) return undefined;
-      this.#options.onError(error);
+      onError(error);
       return `The picker failed, so ${question.id} stays open. ${otherWays}`;
     }
   }

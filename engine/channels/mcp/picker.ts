@@ -1,7 +1,14 @@
 import type { ElicitRequestFormParams } from '@modelcontextprotocol/server';
-import type { OpenRequest } from '../../api/run.ts';
+import { RequestHistory } from '../../journal/request-history.ts';
+import {
+  answerFrom,
+  somethingElse,
+  taskOffer,
+  type Asked,
+  type OutputOffer,
+  type ReplyOffer,
+} from '../../present/offer.ts';
 import { isQuestion } from '../../present/open-requests.ts';
-import { inOwnWords, takesOwnWords } from '../../present/own-words.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isList, isObject, own, type Json, type JsonObject } from '../../values/json.ts';
 import { flatForm, type FlatForm } from './flat-fields.ts';
@@ -13,34 +20,35 @@ export interface Picked {
   readonly content?: unknown;
 }
 
-type Asked = Pick<OpenRequest, 'schema' | 'form' | 'askedOf' | 'options' | 'card'>;
+type QuestionOffer = ReplyOffer | OutputOffer;
 
-function formOf({ schema, form }: Asked): FlatForm | undefined {
-  const shape = schema ?? form;
-  const taken = schema === undefined ? ['option', 'text', 'decline'] : [];
-  return shape === undefined ? undefined : flatForm(shape, taken);
+function formOf(offer: QuestionOffer): FlatForm | undefined {
+  if (offer.kind === 'output') return flatForm(offer.schema!, []);
+  return offer.form === undefined ? undefined : flatForm(offer.form, ['option', 'text', 'decline']);
 }
 
 /** No field has a default, which a client could accept without showing it. */
-export function pickerFor(question: OpenRequest): ElicitRequestFormParams {
-  const { prompt, options = [], schema, card } = question;
-  const form = formOf(question);
-  const takesReply = schema === undefined;
-  const oneOf = options.map(({ id, label }) => ({ const: id, title: label || id }));
-  const isAlone = options.length === 0 && form === undefined;
-  const besides = card?.other ? 'Something else, in my own words' : 'Or in your own words';
-  const requestedSchema = {
-    type: 'object',
-    properties: {
-      ...(takesReply && oneOf.length > 0 && { option: { type: 'string', title: 'Your choice', oneOf } }),
-      ...Object.fromEntries(form?.fields ?? []),
-      ...(takesReply &&
-        takesOwnWords(question) && { text: { type: 'string', title: isAlone ? 'Your answer' : besides } }),
-      ...(takesReply && { decline: { type: 'boolean', title: 'I decline to answer' } }),
-    },
-    ...(!takesReply && { required: form!.required }),
+export function pickerFor(question: Asked): ElicitRequestFormParams {
+  const offer = taskOffer(question);
+  const form = formOf(offer);
+  const fields = Object.fromEntries(form?.fields ?? []);
+  const requestedSchema =
+    offer.kind === 'reply'
+      ? { type: 'object', properties: replyFields(offer, fields) }
+      : { type: 'object', properties: fields, required: form!.required };
+  return { mode: 'form', message: question.prompt!, requestedSchema } as ElicitRequestFormParams;
+}
+
+function replyFields({ picks, ownWords, form }: ReplyOffer, formFields: JsonObject): JsonObject {
+  const oneOf = picks.map(({ id, label }) => ({ const: id, title: label }));
+  const besides = ownWords === 'other' ? somethingElse : 'Or in your own words';
+  const title = picks.length === 0 && form === undefined ? 'Your answer' : besides;
+  return {
+    ...(oneOf.length > 0 && { option: { type: 'string', title: 'Your choice', oneOf } }),
+    ...formFields,
+    ...(ownWords !== 'none' && { text: { type: 'string', title } }),
+    decline: { type: 'boolean', title: 'I decline to answer' },
   };
-  return { mode: 'form', message: prompt!, requestedSchema } as ElicitRequestFormParams;
 }
 
 function isBlank(value: Json | undefined): boolean {
@@ -49,24 +57,22 @@ function isBlank(value: Json | undefined): boolean {
 }
 
 /** What was filled in, as the question's output. None if nothing was. */
-function filledIn(question: Asked, content: JsonObject): object | undefined {
-  const form = formOf(question);
+function filledIn(offer: QuestionOffer, content: JsonObject): object | undefined {
+  const form = formOf(offer);
   const isFormTouched = [...(form?.fields.keys() ?? [])].some((name) => !isBlank(own(content, name)));
   const data = isFormTouched ? form!.read(content) : undefined;
-  if (question.schema !== undefined) return data as object | undefined;
-  // Words beside a pick may qualify it, so the judge gets both.
-  const text = [content.option, content.text]
-    .filter((part): part is string => typeof part === 'string' && !isBlank(part))
-    .join('\n');
-  if (content.decline === true) return { declined: true, ...(text !== '' && { text }) };
-  if (text === '') return data === undefined ? undefined : { data };
-  return { ...(isBlank(content.option) ? inOwnWords(question, text) : { text }), data };
+  const [pick, words] = [content.option, content.text].map((part) =>
+    typeof part === 'string' && !isBlank(part) ? part : undefined,
+  );
+  // A question's own schema may have fields of these names.
+  const entered =
+    offer.kind === 'reply' ? { pick, words, data, declines: content.decline === true } : { data };
+  return answerFrom(offer, entered)?.output;
 }
 
-function outputOf(question: Asked, { action, content }: Picked, isTrusted: boolean): object | undefined {
-  if (action === 'accept') return filledIn(question, isObject(content) ? content : {});
-  // A question with a schema of its own takes neither a decline nor silence.
-  if (!isTrusted || question.schema !== undefined) return undefined;
+function outputOf(offer: QuestionOffer, { action, content }: Picked, isTrusted: boolean): object | undefined {
+  if (action === 'accept') return filledIn(offer, isObject(content) ? content : {});
+  if (!isTrusted || offer.kind !== 'reply') return undefined;
   return action === 'decline' ? { declined: true } : { silent: true };
 }
 
@@ -84,14 +90,10 @@ export async function recordPicked(
 ): Promise<string | undefined> {
   const open = (await parley.get(run)).open.find((each) => each.id === request && isQuestion(each));
   // The journal has a question that has closed since, and a late answer is to be journalled too.
-  const question =
-    open ??
-    (await parley.journal(run))
-      .filter((entry) => entry.type === 'asked')
-      .findLast((entry) => entry.request === request);
+  const question = open ?? new RequestHistory(await parley.journal(run)).questionOf(request);
   if (question === undefined)
     throw new ParleyError('UNKNOWN_REQUEST', `run ${run} has put no such question.`);
-  const output = outputOf(question, picked, options.picker === 'trusted');
+  const output = outputOf(taskOffer(question), picked, options.picker === 'trusted');
   if (output === undefined) {
     const what = `The picker ${withoutReply[picked.action]}, perhaps without being shown.`;
     return open && `${what} That is not the person's word, so ${request} stays open. ${otherWays}`;

@@ -1,6 +1,7 @@
 import { askingBundle } from '../../api/bundle.ts';
 import type { OpenRequest, Run } from '../../api/run.ts';
-import { hasWork, isForPerson } from './steps.ts';
+import { isForPerson } from '../../present/open-requests.ts';
+import { hasWork } from './steps.ts';
 import type { Call } from './tool.ts';
 
 const mostOpen = 25;

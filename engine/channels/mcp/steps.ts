@@ -1,10 +1,6 @@
 import type { OpenRequest, Run } from '../../api/run.ts';
-import { isDoable, isQuestion } from '../../present/open-requests.ts';
+import { isDoable, isForPerson } from '../../present/open-requests.ts';
 import { foldName, listOf, show } from '../../values/wording.ts';
-
-/** A question that names nobody is open to a person too. */
-export const isForPerson = (request: OpenRequest): boolean =>
-  isQuestion(request) && request.askedOf?.kind !== 'agent';
 
 /** Whether an agent could get on with something in this run. */
 export const hasWork = ({ open }: Run): boolean =>

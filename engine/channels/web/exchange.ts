@@ -1,6 +1,6 @@
 import type { Entry } from '../../api/entry.ts';
 import type { Sequel } from '../../api/run.ts';
-import { RequestHistory } from '../../journal/request-history.ts';
+import type { RequestHistory } from '../../journal/request-history.ts';
 import { isObject, type Json } from '../../values/json.ts';
 import { describeParty } from '../../values/party.ts';
 import type { Turn } from './views.ts';
@@ -8,8 +8,11 @@ import type { Turn } from './views.ts';
 const verbs = { answered: 'Answered', declined: 'Declined', failed: 'Ended with an error' };
 
 /** The questions, replies and notes in a journal, and what was settled or not. */
-export function exchangeIn(journal: readonly Entry[], sequels: readonly Sequel[]): Turn[] {
-  const requests = new RequestHistory(journal);
+export function exchangeIn(
+  journal: readonly Entry[],
+  requests: RequestHistory,
+  sequels: readonly Sequel[],
+): Turn[] {
   const bySeq = new Map(sequels.map((sequel) => [sequel.seq, sequel]));
   return journal.flatMap((entry): Turn | Turn[] => {
     const { at } = entry;

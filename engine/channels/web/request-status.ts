@@ -2,8 +2,8 @@ import type { Engine } from '../../api/engine.ts';
 import type { Entry } from '../../api/entry.ts';
 import type { Parley } from '../../api/parley.ts';
 import type { Run } from '../../api/run.ts';
-import { RequestHistory } from '../../journal/request-history.ts';
 import { stepIn } from '../../journal/request-id.ts';
+import { isOpen } from '../../present/open-requests.ts';
 import { SequelIndex } from '../../present/sequel-index.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { show } from '../../values/wording.ts';
@@ -11,7 +11,7 @@ import type { RequestStatus } from './views.ts';
 
 /** A page asks once a second, and while its request is open the run says all. */
 export async function journalUnlessOpen(parley: Parley, run: Run, id: string): Promise<readonly Entry[]> {
-  return run.open.some((request) => request.id === id) ? [] : parley.journal(run.id);
+  return isOpen(run, id) ? [] : parley.journal(run.id);
 }
 
 /** One request, or how it was closed. The journal is to be read after the run. */
@@ -23,18 +23,18 @@ export async function statusOf(
 ): Promise<RequestStatus> {
   const request = run.open.find((each) => each.id === id);
   if (request) return { request };
-  const history = new RequestHistory(journal);
+  const sequels = new SequelIndex(engine, journal);
+  const history = sequels.requests;
   const last = history.closerOf(id);
   if (last === undefined) {
     const message = `run ${run.id}: ${show(id)} is neither open nor closed.`;
     throw new ParleyError('UNKNOWN_REQUEST', message, { run: run.id });
   }
   const closed = history.closingOf(last)!;
-  const sequel = await new SequelIndex(engine, journal).of(id);
-  const askedSince = new Set(
-    journal.slice(last.seq).flatMap((entry) => (entry.type === 'asked' ? entry.request : [])),
+  const sequel = await sequels.of(id);
+  const followUp = run.open.find(
+    (each) => stepIn(each.id) === stepIn(id) && (history.questionOf(each.id)?.seq ?? 0) > last.seq,
   );
-  const followUp = run.open.find((each) => stepIn(each.id) === stepIn(id) && askedSince.has(each.id));
   return {
     closed,
     ...(sequel && { sequel: { kind: sequel.kind, text: sequel.text } }),

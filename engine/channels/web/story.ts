@@ -2,7 +2,7 @@ import type { Entry } from '../../api/entry.ts';
 import type { ProcessTrace } from '../../api/parley.ts';
 import type { Sequel } from '../../api/run.ts';
 import { describeEntry } from '../../journal/entry-sentence.ts';
-import { isClosing, RequestHistory } from '../../journal/request-history.ts';
+import { RequestHistory } from '../../journal/request-history.ts';
 import { isObject, type Json } from '../../values/json.ts';
 import { exchangeIn } from './exchange.ts';
 import { PartIndex } from './part-index.ts';
@@ -17,16 +17,16 @@ export async function storyOf(
 ): Promise<Story> {
   const pictures = await Promise.all(traces.map(pictureOf));
   const index = new PartIndex(pictures);
+  const requests = new RequestHistory(journal);
   return {
     pictures,
-    places: placesIn(journal, index),
-    lines: linesOf(journal, index),
-    exchange: exchangeIn(journal, sequels),
+    places: placesIn(journal, requests, index),
+    lines: linesOf(journal, requests, index),
+    exchange: exchangeIn(journal, requests, sequels),
   };
 }
 
-function linesOf(journal: readonly Entry[], index: PartIndex): Line[] {
-  const requests = new RequestHistory(journal);
+function linesOf(journal: readonly Entry[], requests: RequestHistory, index: PartIndex): Line[] {
   return journal.map((entry) => {
     const { seq, at, type } = entry;
     const request = 'request' in entry ? entry.request : '';
@@ -64,21 +64,13 @@ function apartFromData(entry: Entry, index: PartIndex): [Entry, Json?] {
   }
 }
 
-function placesIn(journal: readonly Entry[], index: PartIndex): Place[] {
-  const open = new Map<string, Place['state']>();
+function placesIn(journal: readonly Entry[], requests: RequestHistory, index: PartIndex): Place[] {
   const places = new Map<string, Place>();
   const mark = (place: Place): void => void places.set(JSON.stringify(place), place);
-  for (const entry of journal) {
-    const { type } = entry;
-    if (type === 'opened' || type === 'retried') open.set(entry.request, 'waiting');
-    else if (type === 'faulted' && entry.retryAt === undefined) open.set(entry.request, 'fault');
-    else if (isClosing(entry)) open.delete(entry.request);
-    else if (type === 'finished') {
-      open.clear();
-      if (entry.error) mark({ process: entry.error.process, element: entry.error.element, state: 'fault' });
-    }
-  }
-  for (const [request, state] of open) {
+  const error = journal.find((entry) => entry.type === 'finished')?.error;
+  if (error) mark({ process: error.process, element: error.element, state: 'fault' });
+  for (const [request, status] of requests.open) {
+    const state = status === 'incident' ? 'fault' : status;
     const { calls, ...step } = index.locate(request);
     for (const { process, node } of [...calls, step])
       if (node) mark({ process: process!, element: node.id, state });

@@ -2,9 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ProcessInfo } from '../../../api/parley.ts';
 import type { Invariants } from '../../../api/testing.ts';
-import { describeFinding, summarizeExploration } from '../../../tools/explore/describe-exploration.ts';
 import type { PathFinding } from '../../../tools/explore/exploration.ts';
-import { explore as exploreAll } from '../../../tools/explore/explore.ts';
 import { writeAtomically } from '../../../values/write-file.ts';
 import { defineCommand } from '../core/command.ts';
 import { exit } from '../core/exit-status.ts';
@@ -63,6 +61,8 @@ export const explore = defineCommand({
       const process = chooseProcess({ processes: () => loaded }, targets, values.process);
       return { process: process.id, input: inputFor(process, input) };
     };
+    const { explore: exploreAll } = await import('../../../tools/explore/explore.ts');
+    const { describeFinding, summarizeExploration } = await import('../../../tools/explore/describe-exploration.ts');
     const exploration = await withProgress('Exploring', (progress) => {
       const onProgress = (done: number): void => progress('Exploring, states:', { done });
       return exploreAll(

@@ -1,6 +1,4 @@
 import { InvalidArgumentError } from 'commander';
-import { describeCoverage, describeResult, summarizeReplay } from '../../../tools/replay/describe-replay.ts';
-import { replay as replayAll } from '../../../tools/replay/replay.ts';
 import { show } from '../../../values/wording.ts';
 import { defineCommand } from '../core/command.ts';
 import { exit } from '../core/exit-status.ts';
@@ -46,6 +44,9 @@ export const replay = defineCommand({
     checkStandardInputReadOnce(...files, values.input);
     const input = await objectArgument(values.input, '--input');
     const { options } = await loadSetup(host, values);
+    const { replay: replayAll } = await import('../../../tools/replay/replay.ts');
+    const { describeCoverage, describeResult, summarizeReplay } =
+      await import('../../../tools/replay/describe-replay.ts');
     const report = await withProgress('Replaying', (progress) => {
       const onProgress = (done: number, total: number | undefined): void =>
         progress(total === undefined ? 'Reading' : 'Replaying', { done, total });

@@ -3,7 +3,6 @@ import { defineCommand } from '../core/command.ts';
 import { exit, usageError } from '../core/exit-status.ts';
 import { loadOptions, storeOption } from '../core/options.ts';
 import { argument, option } from '../core/parameters.ts';
-import { ofDiagrams, ofRecordings, ofStoredRun, sortSubjects } from '../core/report-content.ts';
 import { existingStore } from '../core/store-target.ts';
 import { tell, warn } from '../core/terminal.ts';
 
@@ -36,6 +35,7 @@ export const report = defineCommand({
       );
     }
     await checkWritable(out);
+    const { ofDiagrams, ofRecordings, ofStoredRun, sortSubjects } = await import('../core/report-content.ts');
     const { recordings, names, ...sorted } = await sortSubjects(subjects, host);
     const diagrams = [...sorted.diagrams, ...values.diagrams];
     const content =

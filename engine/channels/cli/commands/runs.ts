@@ -1,11 +1,12 @@
 import type { RunPage } from '../../../api/parley.ts';
 import type { Run, RunStatus } from '../../../api/run.ts';
+import { labelOf } from '../../../present/request-text.ts';
 import { defineCommand } from '../core/command.ts';
 import { exit } from '../core/exit-status.ts';
 import { commandLine, flags, storeFlags } from '../core/next-commands.ts';
 import { duration, jsonOption, storeOption } from '../core/options.ts';
 import { flag, option, repeated, wholeNumber } from '../core/parameters.ts';
-import { colouredStatus, titleOf } from '../core/run-view.ts';
+import { colouredStatus } from '../core/run-view.ts';
 import { storeOrNone } from '../core/store-target.ts';
 import { cyan, dim, lines, oneLine, print, printJson, table, tell } from '../core/terminal.ts';
 import { fromNow } from '../core/time-words.ts';
@@ -74,7 +75,7 @@ function showPage(page: RunPage): void {
 const longestPlace = 50;
 
 function placeOf({ open, pending = [], end, error }: Run): string {
-  const steps = [...open, ...pending].map(titleOf);
+  const steps = [...open, ...pending].map(labelOf);
   const place = oneLine(error?.element ?? end ?? steps[0] ?? '');
   const shown = place.length > longestPlace ? `${place.slice(0, longestPlace)}…` : place;
   return steps.length > 1 ? `${shown} (+${steps.length - 1})` : shown;

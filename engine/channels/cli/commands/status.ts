@@ -1,10 +1,10 @@
 import type { Run } from '../../../api/run.ts';
-import { isQuestion } from '../../../present/open-requests.ts';
+import { labelOf, requestText } from '../../../present/request-text.ts';
 import { defineCommand } from '../core/command.ts';
 import { exitStatusOf } from '../core/exit-status.ts';
 import { commandLine, storeFlags } from '../core/next-commands.ts';
 import { jsonOption, runArgument, storeOption } from '../core/options.ts';
-import { colouredStatus, titleOf } from '../core/run-view.ts';
+import { colouredStatus } from '../core/run-view.ts';
 import { existingStore } from '../core/store-target.ts';
 import { cyan, dim, jsonText, lines, oneLine, print, printJson, table, type Text } from '../core/terminal.ts';
 import { counted, fromNow, when } from '../core/time-words.ts';
@@ -38,19 +38,18 @@ function statusView(run: Run, store: string): Text {
   };
   const steps = [
     ...run.open.map((request) => {
-      const due = request.due ?? request.deadline;
-      const kind = isQuestion(request) ? 'question' : request.kind;
+      const { kind, dueAt } = requestText(request);
       return [
         `  ${kind}`,
-        titleOf(request),
+        labelOf(request),
         dim(request.id),
         request.lane && oneLine(request.lane),
-        due && `due ${fromNow(due)}`,
+        dueAt && `due ${fromNow(dueAt)}`,
       ];
     }),
     ...(run.pending ?? []).map((step) => [
       '  step',
-      titleOf(step),
+      labelOf(step),
       dim(step.id),
       counted(step.attempts, 'attempt'),
       step.retryAt && `again ${fromNow(step.retryAt)}`,

@@ -1,5 +1,5 @@
 import type { OpenRequest, Run } from '../../../api/run.ts';
-import { isQuestion } from '../../../present/open-requests.ts';
+import { offerOf } from '../../../present/offer.ts';
 import { storeTarget, withoutPassword } from './store-target.ts';
 import type { Setup } from './with-engine.ts';
 
@@ -58,27 +58,24 @@ export function commandFor(request: OpenRequest, run: Run, from: Resumption): st
   });
   const complete = (...options: string[]): string =>
     runCommand('complete', run, from, [id], [...options, ...by]);
-  switch (request.kind) {
-    case 'task':
-      if (request.schema !== undefined) return complete('--output', 'JSON');
-      if (!isQuestion(request)) return complete();
-      return runCommand(
-        'answer',
-        run,
-        from,
-        request.form === undefined || request.options?.length ? ['REPLY'] : [],
-        [
-          ...(request.form === undefined || request.options?.length ? [] : ['--data', 'JSON']),
-          ...flags({ request: id }),
-          ...by,
-        ],
-      );
-    case 'choice':
-      return request.facts ? complete('--output', 'JSON') : complete('--choice', 'BRANCH');
+  const offer = offerOf(request);
+  switch (offer.kind) {
+    case 'reply': {
+      const naming = [...flags({ request: id }), ...by];
+      return offer.form === undefined || offer.picks.length > 0
+        ? runCommand('answer', run, from, ['REPLY'], naming)
+        : runCommand('answer', run, from, [], ['--data', 'JSON', ...naming]);
+    }
+    case 'output':
+      return offer.schema === undefined ? complete() : complete('--output', 'JSON');
+    case 'facts':
+      return complete('--output', 'JSON');
+    case 'branches':
+      return complete('--choice', 'BRANCH');
     case 'message':
-      return runCommand('send', run, from, [request.message ?? request.element]);
+      return runCommand('send', run, from, [offer.name]);
     case 'signal':
-      return runCommand('send', run, from, [request.signal ?? request.element], ['--signal']);
+      return runCommand('send', run, from, [offer.name], ['--signal']);
     case 'timer':
       return request.due === undefined ? complete() : undefined;
     case 'condition':

@@ -1,10 +1,9 @@
 import type { OpenRequest, PendingStep, Run, RunStatus } from '../../../api/run.ts';
-import { isQuestion } from '../../../present/open-requests.ts';
-import { takesOwnWords } from '../../../present/own-words.ts';
+import { nextDue } from '../../../present/due-times.ts';
+import { offerOf, type Offer } from '../../../present/offer.ts';
+import { labelOf, requestText } from '../../../present/request-text.ts';
 import { shapeOf } from '../../../values/form-schema.ts';
-import { describeParty } from '../../../values/party.ts';
 import { listOf } from '../../../values/wording.ts';
-import { nextDue } from './due-times.ts';
 import { commandFor, runCommand, type Resumption } from './next-commands.ts';
 import { withoutPassword } from './store-target.ts';
 import { bold, cyan, dim, indented, lines, oneLine, red, yellow, type Text } from './terminal.ts';
@@ -31,75 +30,37 @@ export function headline({ id, process, status, end, error }: Run): Text {
   return ['Run ', bold(id), ` of ${process} `, colour(verb), at, error ? `: ${error.message}` : '.'];
 }
 
-export function titleOf({
-  name,
-  element,
-  index,
-  card,
-}: Pick<OpenRequest, 'name' | 'element' | 'index' | 'card'>): string {
-  return `${oneLine(card?.question ?? name) || element}${index === undefined ? '' : ` (item ${index + 1})`}`;
-}
-
-/** The title above `particulars`, which end in the question itself. */
-export function headingOf(request: OpenRequest): string {
-  if (request.card === undefined) return titleOf(request);
-  return `A ${request.card.isFollowUp ? 'follow-up' : 'question'} for ${describeParty(request.askedOf)}`;
-}
-
 /** What somebody needs to know to resolve a request. */
-export function particulars(request: OpenRequest): string[] {
-  const { prompt, documentation, lane, role, skills, preconditions, item, due, deadline, condition } =
-    request;
-  const said =
-    prompt === undefined
-      ? [
-          documentation,
-          lane && `Lane: ${oneLine(lane)}`,
-          role && `Role: ${role}`,
-          skills?.length && `Skills: ${skills.join(', ')}`,
-          ...(preconditions ?? []).map(({ text }) => `Precondition: ${text}`),
-          item !== undefined && `Item: ${JSON.stringify(item)}`,
-        ]
-      : [deadline === undefined ? prompt : `${prompt}\n`];
-  return [
-    ...said,
-    condition && `Condition: ${condition}`,
-    due && `Due: ${when(due)}`,
-    deadline && `Deadline: ${when(deadline)}`,
-  ].filter((line) => typeof line === 'string' && line !== '') as string[];
+export function particulars(request: OpenRequest): string {
+  const { due, deadline } = request;
+  const times = [due && `Due: ${when(due)}`, deadline && `\nDeadline: ${when(deadline)}`];
+  return [...requestText(request).lines, ...times].filter(Boolean).join('\n');
 }
 
 /** What the capitals in a request's command stand for. */
-function legend(request: OpenRequest): string | undefined {
-  const { branches, multiple, facts, options, schema, form, card } = request;
-  if (facts) return `JSON is an object with ${listOf(facts, 'and')}.`;
-  if (branches) {
-    const isOnlyWayTo = (target: string): boolean =>
-      branches.filter((each) => each.target === target).length === 1;
-    const names = listOf(
-      branches.map(({ id, name, target }) => oneLine(name) || (isOnlyWayTo(target) ? target : id)),
-    );
-    return `BRANCH is ${names}${multiple ? '; repeat --choice for several' : ''}.`;
+function legend(offer: Offer): string | undefined {
+  if (offer.kind === 'facts') return `JSON is an object with ${listOf(offer.facts, 'and')}.`;
+  if ('branches' in offer && offer.branches.length > 0) {
+    const names = listOf(offer.branches.map(({ name, alias }) => oneLine(name) || alias));
+    return `BRANCH is ${names}${offer.kind === 'branches' && offer.multiple ? '; repeat --choice for several' : ''}.`;
   }
-  if (schema === undefined && options?.length) {
-    const ownWords = card?.other ? ', or something else with --other' : ', or your own words';
-    return `REPLY is ${listOf(options.map(({ id }) => id))}${takesOwnWords(request) ? ownWords : ''}.`;
+  if (offer.kind === 'reply' && offer.picks.length > 0) {
+    const besides = { plain: ', or your own words', other: ', or something else with --other', none: '' };
+    return `REPLY is ${listOf(offer.picks.map(({ id }) => id))}${besides[offer.ownWords]}.`;
   }
-  const shape = schema ?? form;
+  const shape = offer.kind === 'reply' ? offer.form : offer.kind === 'output' ? offer.schema : undefined;
   const keys = shape === undefined ? [] : shapeOf(shape, shape).members.map(({ key }) => key);
   return keys.length > 0 ? `JSON is an object with ${listOf(keys, 'and')}.` : undefined;
 }
 
 function requestView(request: OpenRequest, run: Run, from: Resumption, brief: boolean): Text {
+  const { kind, heading } = requestText(request);
   const command = commandFor(request, run, from);
-  const hint = legend(request);
-  const body = brief ? [] : particulars(request);
+  const hint = legend(offerOf(request));
+  const body = brief ? '' : particulars(request);
   return lines(
-    [
-      bold(brief ? titleOf(request) : headingOf(request)),
-      dim(`  ${isQuestion(request) ? 'question' : request.kind} ${request.id}`),
-    ],
-    body.length > 0 && [indented(body.join('\n'), '  '), isQuestion(request) && '\n'],
+    [bold(brief ? labelOf(request) : heading), dim(`  ${kind} ${request.id}`)],
+    body !== '' && [indented(body, '  '), kind === 'question' && '\n'],
     command && ['  ', cyan(command)],
     hint && dim(`  ${hint}`),
   );
@@ -112,7 +73,7 @@ function pendingView(step: PendingStep): Text {
       : step.attempts === 0
         ? 'Waits for a worker, or for a command with the --handlers that bind it.'
         : `Left to its handler, after ${counted(step.attempts, 'attempt')} so far. Only a program with the --handlers that bind it runs it.`;
-  return lines([bold(titleOf(step)), dim(`  step ${step.id}`)], `  ${state}`);
+  return lines([bold(labelOf(step)), dim(`  step ${step.id}`)], `  ${state}`);
 }
 
 const mostShown = 20;

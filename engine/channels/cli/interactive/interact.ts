@@ -1,8 +1,8 @@
 import type { OpenRequest, Run } from '../../../api/run.ts';
+import { nextDue, sleepUntil } from '../../../present/due-times.ts';
 import { isDoable, isQuestion } from '../../../present/open-requests.ts';
 import { ParleyError } from '../../../values/errors.ts';
 import { checkReply } from '../../../values/reply.ts';
-import { nextDue, sleepUntil } from '../core/due-times.ts';
 import { running, withProgress } from '../core/progress.ts';
 import type { PromptSession } from '../core/prompt-session.ts';
 import type { TellReceipts } from '../core/receipts.ts';
@@ -19,7 +19,7 @@ export interface Interaction extends PromptSession {
   readonly realTime: boolean;
 }
 
-/** A timer or a retry is sat out if it is due this soon. */
+/** A timer or a retry is waited for if it is due this soon. */
 const soonMs = 5000;
 /** All such waits together, so that a cycle cannot hold the command for ever. */
 const patienceMs = 60_000;
@@ -65,7 +65,7 @@ async function giveReply(
   question: OpenRequest,
   { reply, by, file, number }: ScriptedReply,
 ): Promise<Run> {
-  if (!seen.has(question.id)) tell(particulars(question).join('\n'), '\n');
+  if (!seen.has(question.id)) tell(particulars(question), '\n');
   seen.add(question.id);
   const words =
     Object.keys(reply).length === 1 && typeof reply.text === 'string' ? reply.text : JSON.stringify(reply);

@@ -1,11 +1,14 @@
 import type { OpenRequest, Run } from '../../../api/run.ts';
-import { nextDue, sleepUntil } from '../core/due-times.ts';
+import { answerFrom, offerOf, type Entered } from '../../../present/offer.ts';
+import { isOpen } from '../../../present/open-requests.ts';
+import { labelOf, requestText } from '../../../present/request-text.ts';
+import { watchRun } from '../../../present/watch-run.ts';
 import { hasCode } from '../core/exit-status.ts';
 import { running } from '../core/progress.ts';
 import { typedBy, type PromptSession } from '../core/prompt-session.ts';
-import { headingOf, particulars, titleOf } from '../core/run-view.ts';
+import { particulars } from '../core/run-view.ts';
 import { warn } from '../core/terminal.ts';
-import { offer, type Given } from './menu.ts';
+import { showMenu } from './menu.ts';
 import { Closed, promptsUntil, type Prompts } from './prompts.ts';
 
 /**
@@ -21,27 +24,30 @@ export async function pickAndResolve(
   const prompts = promptsUntil(stop);
   try {
     const request = await notes.holdDuring(() => whichFirst(prompts, requests));
-    prompts.begin(headingOf(request), particulars(request).join('\n'));
+    prompts.begin(requestText(request).heading, particulars(request));
     seen.add(request.id);
     if (request.askedOf?.kind === 'agent' && call.by === undefined) {
       prompts.warn(
         "An agent is asked, and what is typed here counts as a person's word. An agent passes --by.",
       );
     }
+    const offer = offerOf(request);
     for (;;) {
-      const given = await notes.holdDuring(() => whileOpen(session, run, request));
-      if (given === undefined) {
+      const entered = await notes.holdDuring(() => whileOpen(session, run, request));
+      if (entered === undefined) {
         const late = request.deadline !== undefined && Date.parse(request.deadline) <= Date.now();
         prompts.end(late ? 'The deadline has passed.' : 'This is no longer open.');
         return await running(parley.next(run.id));
       }
       prompts.end();
       const options = { ...call, by: call.by ?? typedBy(request) };
+      const answer = answerFrom(offer, entered);
+      if (answer === undefined) continue;
       try {
         return await running(
-          'reply' in given
-            ? parley.answer(run.id, given.reply, { ...options, request: request.id })
-            : parley.complete(run.id, request.id, { ...options, ...given.completion }),
+          offer.kind === 'reply'
+            ? parley.answer(run.id, answer.output!, { ...options, request: request.id })
+            : parley.complete(run.id, request.id, { ...options, ...answer }),
         );
       } catch (thrown) {
         const mendable = hasCode(
@@ -68,7 +74,7 @@ async function whichFirst(prompts: Prompts, requests: readonly OpenRequest[]): P
   if (requests.length === 1) return requests[0]!;
   const items = requests.map((request) => ({
     value: request,
-    label: titleOf(request),
+    label: labelOf(request),
     hint: request.lane,
   }));
   const picked = await prompts.pick('Several things are open. Which first?', [
@@ -79,38 +85,24 @@ async function whichFirst(prompts: Prompts, requests: readonly OpenRequest[]): P
   return picked;
 }
 
-/** How soon an answer given elsewhere is noticed. */
-const lookAgainMs = 1000;
-
 /** Offers the request while the run's timers go on firing. Gives `undefined` once it is no longer open. */
 async function whileOpen(
   { parley, stop }: PromptSession,
   run: Run,
   request: OpenRequest,
-): Promise<Given | undefined> {
+): Promise<Entered | undefined> {
   const over = new AbortController();
   const end = (): void => over.abort();
-  const watch = async (): Promise<void> => {
-    for (let now = run; now.open.some(({ id }) => id === request.id); now = await parley.get(run.id)) {
-      const due = nextDue(now, { deadlines: true });
-      await sleepUntil(Math.min(due, Date.now() + lookAgainMs), over.signal);
-      if (over.signal.aborted) return;
-      // Not awaited: it lasts until the run rests, and the prompt is to close before that.
-      if (due <= Date.now()) parley.next(run.id).catch(end);
-    }
-  };
-  const watching = watch().finally(end);
-  stop.addEventListener('abort', end);
+  const signal = AbortSignal.any([stop, over.signal]);
+  const hasClosed = (now: Run): boolean => !isOpen(now, request.id);
   try {
-    return await Promise.all([offer(promptsUntil(over.signal), request).finally(end), watching]).then(
-      ([given]) => given,
-    );
+    const [entered] = await Promise.all([
+      showMenu(promptsUntil(signal), offerOf(request)).finally(end),
+      watchRun(parley, run.id, { until: hasClosed, signal, onError: end }).finally(end),
+    ]);
+    return entered;
   } catch (thrown) {
-    const stillOpen = async (): Promise<boolean> =>
-      (await parley.get(run.id)).open.some(({ id }) => id === request.id);
-    if (thrown instanceof Closed && !(await stillOpen())) return undefined;
+    if (thrown instanceof Closed && hasClosed(await parley.get(run.id))) return undefined;
     throw thrown;
-  } finally {
-    stop.removeEventListener('abort', end);
   }
 }

@@ -1,59 +1,62 @@
-import type { OpenRequest, Option } from '../../../api/run.ts';
-import { inOwnWords, takesOwnWords } from '../../../present/own-words.ts';
+import {
+  somethingElse,
+  type BranchOffer,
+  type Entered,
+  type Offer,
+  type OfferedPick,
+  type ReplyOffer,
+} from '../../../present/offer.ts';
 import { typedValue } from '../../../values/form-schema.ts';
-import type { Json } from '../../../values/json.ts';
+import type { JsonSchema } from '../../../values/json.ts';
 import { h, type Child } from './dom.ts';
 import { FieldProblem, jsonField, pickField, typedField, type Field } from './fields.ts';
 import { schemaForm } from './schema-form.ts';
 import { capitalized, inWords } from './words.ts';
 
-/** What `complete` takes. */
-export interface Answer {
-  readonly output?: Json;
-  readonly choice?: Json;
-}
-
 export interface AnswerForm {
   readonly fields: Child;
   readonly verb: string;
-  read(): Answer;
+  /** Throws a `FieldProblem` unless the entries come to an answer. */
+  read(): Entered;
 }
 
-/** Whether what comes back is a reply, which may also be a decline. */
-export function takesReply({ prompt, schema }: OpenRequest): boolean {
-  return prompt !== undefined && schema === undefined;
+export function answerForm(offer: Offer): AnswerForm {
+  switch (offer.kind) {
+    case 'reply':
+      return replyForm(offer);
+    case 'output':
+      return dataForm(offer.isQuestion ? 'Send answer' : 'Mark as done', 'Output', offer.schema);
+    case 'branches':
+      return choiceForm(offer);
+    case 'facts':
+      return factsForm(offer.facts);
+    case 'message':
+    case 'signal':
+      return dataForm(`Send the ${offer.kind}`, 'Payload');
+    case 'condition':
+      return { fields: [], verb: 'It holds now', read: () => ({}) };
+    case 'timer':
+      return { fields: [], verb: 'The time has come', read: () => ({}) };
+  }
 }
 
-export function answerForm(request: OpenRequest): AnswerForm {
-  const { kind, schema, facts } = request;
-  if (takesReply(request)) return replyForm(request);
-  if (facts) return factsForm(facts);
-  if (kind === 'choice') return choiceForm(request);
-  if (kind === 'condition') return { fields: [], verb: 'It holds now', read: () => ({}) };
-  if (kind === 'timer') return { fields: [], verb: 'The time has come', read: () => ({}) };
-  const isEvent = kind !== 'task';
-  const verb = isEvent ? `Send the ${kind}` : request.prompt === undefined ? 'Mark as done' : 'Send answer';
-  const label = isEvent ? 'Payload' : 'Output';
+function dataForm(verb: string, label: string, schema?: JsonSchema): AnswerForm {
   const field = schema === undefined ? jsonField({ label, need: 'optional' }) : schemaForm(schema, label);
   const fields =
     schema === undefined ? h('details', 'extra', h('summary', {}, 'Add data'), field.element) : field.element;
-  return { fields, verb, read: () => ({ output: field.read() ?? (schema === undefined ? undefined : {}) }) };
+  return { fields, verb, read: () => ({ data: field.read() ?? (schema === undefined ? undefined : {}) }) };
 }
 
-function replyForm(request: OpenRequest): AnswerForm {
-  const { options = [], form, card } = request;
-  const hasOptions = options.length > 0;
+function replyForm({ picks, ownWords, form }: ReplyOffer): AnswerForm {
+  const hasPicks = picks.length > 0;
   const words = typedField(
-    { label: 'Your answer', need: form === undefined || hasOptions ? 'required' : 'optional' },
+    { label: 'Your answer', need: form === undefined || hasPicks ? 'required' : 'optional' },
     h('textarea', { rows: 3 }),
   );
-  const picks = options.map((option) => ({
-    value: option.id,
-    label: optionLabel(option, card?.recommended),
-  }));
-  const other = { value: null, label: h('strong', 'other', 'Something else, in my own words') };
-  const offered = takesOwnWords(request) ? [...picks, other] : picks;
-  const picked = hasOptions ? pickField({ label: 'Options' }, offered, 'cards') : undefined;
+  const cards = picks.map((pick) => ({ value: pick.id, label: pickLabel(pick) }));
+  const other = { value: null, label: h('strong', 'other', somethingElse) };
+  const offered = ownWords === 'none' ? cards : [...cards, other];
+  const picked = hasPicks ? pickField({ label: 'Options' }, offered, 'cards') : undefined;
   const data = form === undefined ? undefined : schemaForm(form, 'Answer');
   if (picked) {
     words.element.hidden = true;
@@ -64,30 +67,29 @@ function replyForm(request: OpenRequest): AnswerForm {
     fields: fields.map((field) => field?.element),
     verb: 'Send answer',
     read() {
-      const typed = words.element.hidden ? undefined : (words.read() as string | undefined);
-      const spoken = typed === undefined ? { text: picked?.read() ?? undefined } : inOwnWords(request, typed);
-      const reply = { ...spoken, data: data?.read() };
-      const said = Object.entries(reply).filter(([, value]) => value !== undefined);
-      if (said.length > 0) return { output: Object.fromEntries(said) as Json };
+      const entered = {
+        words: words.element.hidden ? undefined : (words.read() as string | undefined),
+        pick: (picked?.read() ?? undefined) as string | undefined,
+        data: data?.read(),
+      };
+      if (Object.values(entered).some((value) => value !== undefined)) return entered;
       if (picked && words.element.hidden) throw new FieldProblem('Pick an option first.', picked.element);
       throw new FieldProblem('Give an answer first.', (picked ? words : (data ?? words)).element);
     },
   };
 }
 
-function optionLabel({ id, label, cost, hardToUndo }: Option, recommended: string | undefined): Child {
+function pickLabel({ label, isRecommended, isHardToUndo, details }: OfferedPick): Child {
+  const isUnexplained = isHardToUndo && !details.some(({ isWarning }) => isWarning);
   return [
-    h('strong', {}, label || id),
-    id === recommended && h('span', 'badge recommended', 'Recommended'),
-    hardToUndo === true && h('span', 'badge stale', 'Hard to undo'),
-    cost && h('span', 'detail', `Cost: ${cost}`),
-    typeof hardToUndo === 'string' &&
-      hardToUndo &&
-      h('span', 'detail caution', `Hard to undo: ${hardToUndo}`),
+    h('strong', {}, label),
+    isRecommended && h('span', 'badge recommended', 'Recommended'),
+    isUnexplained && h('span', 'badge stale', 'Hard to undo'),
+    details.map(({ text, isWarning }) => h('span', isWarning ? 'detail caution' : 'detail', text)),
   ];
 }
 
-function choiceForm({ branches = [], multiple }: OpenRequest): AnswerForm {
+function choiceForm({ branches, multiple }: BranchOffer): AnswerForm {
   const picks = branches.map(({ id, name, target }) => ({
     value: id,
     label: h('strong', {}, capitalized(name) || target),
@@ -97,9 +99,9 @@ function choiceForm({ branches = [], multiple }: OpenRequest): AnswerForm {
     fields: field.element,
     verb: 'Confirm',
     read() {
-      const choice = field.read();
-      if (choice === undefined) throw new FieldProblem('Pick a branch first.', field.element);
-      return { choice };
+      const pick = field.read() as Entered['pick'];
+      if (pick === undefined) throw new FieldProblem('Pick a branch first.', field.element);
+      return { pick };
     },
   };
 }
@@ -118,7 +120,7 @@ function factsForm(names: readonly string[]): AnswerForm {
         const value = field.read();
         return value === undefined ? [] : [[names[index]!, value] as const];
       });
-      return { output: Object.fromEntries(entries) };
+      return { data: Object.fromEntries(entries) };
     },
   };
 }

@@ -1,9 +1,9 @@
+import { nameOf, requestText } from '../../../present/request-text.ts';
 import type { LinkView } from '../views.ts';
 import { Client, hasCode, keepLive } from './client.ts';
 import { banner, fill, h, notice } from './dom.ts';
 import { RequestCard } from './request-card.ts';
-import { closingInWords, mayChange, originOf, sequelInWords, titleOf } from './request-text.ts';
-import { nameOf } from './words.ts';
+import { closingInWords, mayChange, originOf, sequelInWords } from './request-view.ts';
 
 /** One question, for the holder of its link. The credential stays in the fragment, so the page can be reloaded. */
 export function linkPage(): void {
@@ -50,7 +50,7 @@ export function linkPage(): void {
       const head = h(
         'div',
         'single-head',
-        h('h1', { dir: 'auto', tabindex: -1 }, titleOf(request)),
+        h('h1', { dir: 'auto', tabindex: -1 }, requestText(request).title),
         originOf(request, request.callers?.[0]?.processName),
       );
       fill(who, `Answering as ${nameOf(by)}`);

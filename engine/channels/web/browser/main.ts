@@ -1,3 +1,4 @@
+import { nameOf } from '../../../present/request-text.ts';
 import type { Party } from '../../../values/party.ts';
 import { Client, hasCode } from './client.ts';
 import { banner, button, fill, h, notice } from './dom.ts';
@@ -6,7 +7,6 @@ import { linkPage } from './link-page.ts';
 import { runPage } from './run-page.ts';
 import { runsPage } from './runs-page.ts';
 import { signInPage, signOut, storedToken } from './sign-in.ts';
-import { nameOf } from './words.ts';
 
 async function openPage(): Promise<void> {
   const { pathname } = location;

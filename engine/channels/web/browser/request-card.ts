@@ -1,14 +1,15 @@
 import type { OpenRequest } from '../../../api/run.ts';
 import type { Closing } from '../../../journal/request-history.ts';
-import { isObject } from '../../../values/json.ts';
+import { answerFrom, offerOf, type Answer, type Entered, type Offer } from '../../../present/offer.ts';
+import { mayAnswer } from '../../../present/open-requests.ts';
+import { nameOf } from '../../../present/request-text.ts';
 import type { Party } from '../../../values/party.ts';
 import type { RequestStatus } from '../views.ts';
-import { answerForm, takesReply, type Answer } from './answer-form.ts';
+import { answerForm } from './answer-form.ts';
 import { hasCode } from './client.ts';
 import { button, fill, h, type Child } from './dom.ts';
 import { FieldProblem, focusIn, typedField } from './fields.ts';
-import { adviceOf, briefingOf, closingInWords, mayAnswer, sequelInWords } from './request-text.ts';
-import { nameOf } from './words.ts';
+import { adviceOf, briefingOf, closingInWords, sequelInWords } from './request-view.ts';
 
 export interface CardOptions {
   readonly request: OpenRequest;
@@ -29,7 +30,8 @@ export class RequestCard {
   readonly #controls = h('fieldset', 'controls');
   readonly #problem = h('p', { class: 'problem', role: 'alert' });
   readonly #actions = h('div', 'actions');
-  #read: () => Answer;
+  readonly #offer: Offer;
+  readonly #read: () => Entered;
   #state: 'open' | 'sending' | 'mine' | 'closed' = 'open';
   /** The verdict's first part, which stays when more is known of what followed. */
   #lead: Child;
@@ -38,7 +40,8 @@ export class RequestCard {
 
   constructor(options: CardOptions) {
     const { request, me, aside } = (this.#options = options);
-    const form = answerForm(request);
+    this.#offer = offerOf(request);
+    const form = answerForm(this.#offer);
     const answering = h('div', 'stack', form.fields);
     const reason = typedField({ label: 'Why do you decline?', need: 'optional' }, h('textarea', { rows: 2 }));
     const submit = h('button', 'primary', form.verb);
@@ -51,18 +54,15 @@ export class RequestCard {
       fill(this.#problem);
       focusIn(isDeclining ? reason.element : answering);
     });
-    this.#read = () => {
-      if (!answering.hidden) return form.read();
-      const text = reason.read();
-      return { output: { declined: true, ...(text !== undefined && { text }) } };
-    };
+    this.#read = () =>
+      answering.hidden ? { declines: true, words: reason.read() as string | undefined } : form.read();
 
     this.#controls.disabled = !mayAnswer(request, me);
     const whose = `Only ${nameOf(request.askedOf)} can answer this. You are signed in as ${nameOf(me)}.`;
     fill(this.#controls, answering, reason.element);
     fill(
       this.#actions,
-      this.#controls.disabled ? h('p', 'muted', whose) : [submit, takesReply(request) && toggle],
+      this.#controls.disabled ? h('p', 'muted', whose) : [submit, this.#offer.kind === 'reply' && toggle],
       aside,
     );
     fill(this.element, briefingOf(request), this.#controls, adviceOf(request), this.#problem, this.#actions);
@@ -73,7 +73,7 @@ export class RequestCard {
     return this.#state === 'sending';
   }
 
-  /** Whatever was typed stays on the page. An answer in flight learns its own fate first. */
+  /** Whatever was typed stays on the page. While an answer is being sent, its response decides what is shown. */
   close(closing: Closing, sequel: RequestStatus['sequel']): void {
     if (this.#state === 'sending') return;
     if (this.#state === 'open') {
@@ -118,11 +118,10 @@ export class RequestCard {
     this.#state = 'sending';
     this.element.setAttribute('aria-busy', 'true');
     try {
-      const answer = this.#read();
-      await send(answer);
+      const entered = this.#read();
+      await send(answerFrom(this.#offer, entered)!);
       this.#state = 'mine';
-      const isDecline = takesReply(request) && isObject(answer.output) && answer.output.declined === true;
-      const what = request.prompt === undefined ? 'This' : isDecline ? 'Your decline' : 'Your reply';
+      const what = request.prompt === undefined ? 'This' : entered.declines ? 'Your decline' : 'Your reply';
       // A reply looks like success only once it is known to have settled the question.
       this.#shut(
         request.prompt === undefined ? 'done' : 'neutral',

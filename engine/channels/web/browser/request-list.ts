@@ -1,11 +1,12 @@
 import type { OpenRequest } from '../../../api/run.ts';
+import type { Answer } from '../../../present/offer.ts';
+import { requestText } from '../../../present/request-text.ts';
 import type { Party } from '../../../values/party.ts';
 import type { RequestStatus } from '../views.ts';
-import type { Answer } from './answer-form.ts';
 import { hasCode, runPath, type Client } from './client.ts';
 import { arrange, h } from './dom.ts';
 import { RequestCard } from './request-card.ts';
-import { mayChange, originOf, titleOf } from './request-text.ts';
+import { mayChange, originOf } from './request-view.ts';
 
 export interface Item {
   readonly run: string;
@@ -74,17 +75,17 @@ export class RequestList {
   /** Finds out why a request is no longer listed. A follow-up is put right under the question it follows. */
   async #follow(row: Row): Promise<void> {
     const { run, request, processName } = row;
-    const standing = await this.#client
+    const status = await this.#client
       .get<RequestStatus>(`${runPath(run)}/request?id=${encodeURIComponent(request.id)}`)
       .catch((thrown: unknown): RequestStatus => {
         if (!hasCode(thrown, 'UNKNOWN_RUN')) throw thrown;
         return { closed: { how: 'withdrawn', at: new Date().toISOString() } };
       });
-    const { closed, sequel, followUp } = standing;
+    const { closed, sequel, followUp } = status;
     if (closed === undefined || row.card?.isSending) return;
     row.card?.close(closed, sequel);
     row.element.classList.add('closed');
-    row.isSettled = !mayChange(standing) || followUp !== undefined;
+    row.isSettled = !mayChange(status) || followUp !== undefined;
     if (!followUp || !row.isMine) return;
     const item = { run, request: followUp, processName };
     const listedAt = this.#rows.findIndex((each) => keyOf(each) === keyOf(item));
@@ -100,7 +101,7 @@ export class RequestList {
     const summary = h(
       'summary',
       {},
-      h('h2', { dir: 'auto' }, titleOf(request)),
+      h('h2', { dir: 'auto' }, requestText(request).title),
       originOf(request, processName),
     );
     const fold = h('details', {}, summary);

@@ -6,7 +6,7 @@ import { button, facts, fill, h, notice, pageHead, type Child } from './dom.ts';
 import { typedField } from './fields.ts';
 import { query } from './pager.ts';
 import { RequestList } from './request-list.ts';
-import { closingInWords, sequelInWords } from './request-text.ts';
+import { closingInWords, sequelInWords } from './request-view.ts';
 import { StoryView } from './story-view.ts';
 import { fromNow, statusBadge } from './words.ts';
 

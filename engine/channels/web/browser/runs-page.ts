@@ -1,9 +1,9 @@
 import type { ProcessInfo, RunPage } from '../../../api/parley.ts';
 import type { Run } from '../../../api/run.ts';
+import { requestText } from '../../../present/request-text.ts';
 import { keepLive, runPath, type Client } from './client.ts';
 import { arrange, facts, fill, h, notice, pageHead } from './dom.ts';
 import { query, showPager } from './pager.ts';
-import { titleOf } from './request-text.ts';
 import { fromNow, statusBadge } from './words.ts';
 
 const staleDays = 7;
@@ -61,7 +61,10 @@ function rowOf(run: Run, name: string): HTMLElement {
   const isUnfinished = status === 'waiting' || status === 'running' || status === 'incident';
   const isStale = isUnfinished && Date.now() - Date.parse(updatedAt) >= staleDays * 86_400_000;
   const place =
-    error?.message ?? (open[0] && titleOf(open[0])) ?? pending[0]?.name ?? (end && `Ended at ${end}`);
+    error?.message ??
+    (open[0] && requestText(open[0]).title) ??
+    pending[0]?.name ??
+    (end && `Ended at ${end}`);
   const link = h(
     'a',
     { href: runPath(id) },

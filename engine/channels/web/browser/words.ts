@@ -1,5 +1,4 @@
 import type { RunStatus } from '../../../api/run.ts';
-import type { Party } from '../../../values/party.ts';
 import { distanceInWords } from '../../../values/time-words.ts';
 import { h } from './dom.ts';
 
@@ -42,11 +41,6 @@ export function dayOf(time: string): string {
 
 export function timeOfDay(time: string): HTMLElement {
   return h('time', { datetime: time, title: time }, clock.format(new Date(time)));
-}
-
-export function nameOf(party: Party | undefined): string {
-  if (party?.id === undefined) return party ? (party.kind === 'agent' ? 'an agent' : 'a person') : 'somebody';
-  return party.kind === 'agent' ? `the agent ${party.id}` : party.id;
 }
 
 /** `stillOpen` and `still_open` as `Still open`. */

@@ -1,16 +1,18 @@
-import type { Run } from '../../../api/run.ts';
-import { pause } from '../../../values/pause.ts';
+import type { Run } from '../api/run.ts';
+import { pause } from '../values/pause.ts';
 
 /** When the clock next moves a run: a timer, a retry and, if asked for, a deadline. Infinity for never. */
-export function nextDue(run: Run, { deadlines }: { readonly deadlines: boolean }): number {
+export function nextDue(
+  run: Run,
+  { deadlines, after = -Infinity }: { readonly deadlines: boolean; readonly after?: number },
+): number {
   const times = [
     ...run.open.map(({ due, deadline }) => due ?? (deadlines ? deadline : undefined)),
     ...(run.pending ?? []).map(({ retryAt }) => retryAt),
   ];
-  return times.reduce(
-    (first: number, time) => (time === undefined ? first : Math.min(first, Date.parse(time))),
-    Infinity,
-  );
+  return times
+    .map((time) => (time === undefined ? Infinity : Date.parse(time)))
+    .reduce((first, time) => (time > after ? Math.min(first, time) : first), Infinity);
 }
 
 /** Node's timers overflow at 24.8 days, and stand still while the machine sleeps. */

@@ -1,0 +1,76 @@
+import type { OpenRequest } from '../../../api/run.ts';
+import type { Closing } from '../../../journal/request-history.ts';
+import { closingText, requestText, type Block } from '../../../present/request-text.ts';
+import type { RequestStatus } from '../views.ts';
+import { facts, h, type Child } from './dom.ts';
+import { valueView } from './value-view.ts';
+import { capitalized, fromNow, onDate } from './words.ts';
+
+const soonMilliseconds = 86_400_000;
+
+/** Where a request comes from, whom it is for, and its times. */
+export function originOf(request: OpenRequest, processName: string | undefined): HTMLElement {
+  const { kind, audience, dueAt } = requestText(request);
+  const isSoon = dueAt !== undefined && Date.parse(dueAt) - Date.now() < soonMilliseconds;
+  return facts(
+    kind !== 'question' && capitalized(kind),
+    request.card?.isFollowUp && h('strong', {}, 'Follow-up'),
+    processName,
+    audience && `for ${audience}`,
+    [kind === 'question' ? 'asked ' : 'opened ', fromNow(request.openedAt)],
+    dueAt && h('span', isSoon ? 'due caution' : 'due', 'due ', fromNow(dueAt)),
+  );
+}
+
+export function briefingOf(request: OpenRequest): Child {
+  return requestText(request).briefing.map(blockView);
+}
+
+function blockView(block: Block): Child {
+  switch (block.type) {
+    case 'where':
+      return paragraph(block.text, 'where');
+    case 'paragraph':
+      return paragraph(block.text);
+    case 'code':
+      return h('p', {}, `${block.label}: `, h('code', {}, block.text));
+    case 'value':
+      return h('div', 'known', h('p', 'label', block.label), valueView(block.value));
+    case 'list': {
+      const items = block.items.map(({ text, source }) =>
+        h('li', {}, text, source && h('span', 'source', ` — ${source}`)),
+      );
+      return h('div', 'known', h('p', 'label', block.label), h('ul', {}, items));
+    }
+  }
+}
+
+/** The recommendation, and what silence will do and when. */
+export function adviceOf(request: OpenRequest): Child {
+  const { recommendation, silence, more } = requestText(request).advice;
+  const deadline = request.deadline && [silence && ' ', 'The deadline is ', onDate(request.deadline), '.'];
+  const lines = [
+    paragraph(recommendation),
+    (silence || deadline) && h('p', 'prose muted', silence, deadline),
+    paragraph(more, 'muted'),
+  ];
+  return lines.some(Boolean) && h('div', 'advice', lines);
+}
+
+function paragraph(text: string | undefined, look = ''): Child {
+  return text && h('p', { class: `prose ${look}`, dir: 'auto' }, text);
+}
+
+export function closingInWords(closing: Closing): Child {
+  return [closingText(closing), ' ', fromNow(closing.at), '.'];
+}
+
+/** What came of a reply, to follow a sentence that has already said that it was recorded. */
+export function sequelInWords(sequel: RequestStatus['sequel']): Child {
+  return sequel && sequel.kind !== 'recorded' && [' ', h('strong', { dir: 'auto' }, sequel.text)];
+}
+
+/** Whether there may be more to tell of a request that has closed. */
+export function mayChange({ busy, sequel }: RequestStatus): boolean {
+  return busy === true || sequel?.kind === 'pending' || sequel?.kind === 'incident';
+}

@@ -1,0 +1,135 @@
+// A request in words. All of it is plain text, much of it from users, which a channel has to escape. Times
+// are left to the channel, as each shows them in its own way.
+
+import type { OpenRequest, RequestKind } from '../api/run.ts';
+import type { Closing } from '../journal/request-history.ts';
+import type { Json } from '../values/json.ts';
+import { describeParty, type Party } from '../values/party.ts';
+
+/** A channel shows either `heading` and `lines`, or `title`, `briefing` and `advice`. */
+export interface RequestText {
+  readonly kind: RequestKind | 'question';
+  /** Whom it is for, if it says. */
+  readonly audience?: string;
+  /** Its deadline, or a timer's time. */
+  readonly dueAt?: string;
+
+  /** For running text. It leaves a question to the lines, whose prompt ends in it. */
+  readonly heading: string;
+  readonly lines: readonly string[];
+
+  /** For a channel that lays a request out. It is the question itself, where that is short. */
+  readonly title: string;
+  /** What is to be read before the answers on offer, and what after them. */
+  readonly briefing: readonly Block[];
+  readonly advice: { readonly recommendation?: string; readonly silence?: string; readonly more?: string };
+}
+
+export type Block =
+  | { readonly type: 'where' | 'paragraph'; readonly text: string }
+  | { readonly type: 'code'; readonly label: string; readonly text: string }
+  | { readonly type: 'value'; readonly label: string; readonly value: Json }
+  | {
+      readonly type: 'list';
+      readonly label: string;
+      readonly items: readonly { readonly text: string; readonly source?: string }[];
+    };
+
+export function requestText(request: OpenRequest): RequestText {
+  const { prompt, card, askedOf } = request;
+  const title = titleOf(request);
+  const more = card?.moreQuestions;
+  return {
+    kind: prompt === undefined ? request.kind : 'question',
+    audience: askedOf?.id === undefined && askedOf?.kind !== 'agent' ? request.lane : nameOf(askedOf),
+    dueAt: request.deadline ?? request.due,
+    heading: card
+      ? `A ${card.isFollowUp ? 'follow-up' : 'question'} for ${describeParty(askedOf)}`
+      : labelOf(request),
+    lines: prompt === undefined ? linesOf(request) : [prompt],
+    title,
+    briefing: briefingOf(request, title).filter((block) => block !== undefined),
+    advice: {
+      recommendation: card?.recommendation,
+      silence: card?.silence,
+      more: more
+        ? `${more} more ${more === 1 ? 'question follows' : 'questions follow'} this one.`
+        : undefined,
+    },
+  };
+}
+
+const unbroken = (text: string): string => text.replace(/\s+/g, ' ').trim();
+
+/** A request, or a step that a handler has, as one line of a list. */
+export function labelOf({
+  name,
+  element,
+  index,
+  card,
+}: Pick<OpenRequest, 'name' | 'element' | 'index' | 'card'>): string {
+  return `${unbroken(card?.question ?? name) || element}${index === undefined ? '' : ` (item ${index + 1})`}`;
+}
+
+const longestTitle = 160;
+
+function titleOf({ card, prompt, name, index }: OpenRequest): string {
+  const isShort = prompt && prompt.length <= longestTitle && !prompt.includes('\n');
+  return card?.question ?? (isShort ? prompt : index === undefined ? name : `${name} (${index + 1})`);
+}
+
+function linesOf(request: OpenRequest): string[] {
+  const { documentation, lane, role, skills = [], preconditions = [], item, condition } = request;
+  return [
+    documentation,
+    lane && `Lane: ${unbroken(lane)}`,
+    role && `Role: ${role}`,
+    skills.length > 0 && `Skills: ${skills.join(', ')}`,
+    ...preconditions.map(({ text }) => `Precondition: ${text}`),
+    item !== undefined && `Item: ${JSON.stringify(item)}`,
+    condition && `Condition: ${condition}`,
+  ].flatMap((line) => line || []);
+}
+
+function briefingOf(request: OpenRequest, title: string): (Block | undefined)[] {
+  const { card, prompt, documentation, condition, item, preconditions = [] } = request;
+  if (card) {
+    const known = card.known?.map(({ fact, source }) => ({ text: fact, source })) ?? [];
+    const context = card.context?.map((text) => prose('paragraph', text)) ?? [];
+    return [prose('where', card.where), ...context, list('What is known', known)];
+  }
+  return [
+    prompt === title ? undefined : prose('paragraph', prompt ?? documentation),
+    condition ? { type: 'code', label: 'The condition', text: condition } : undefined,
+    item === undefined ? undefined : { type: 'value', label: 'Item', value: item },
+    list('Before you begin', preconditions),
+  ];
+}
+
+function prose(type: 'where' | 'paragraph', text: string | undefined): Block | undefined {
+  return text ? { type, text } : undefined;
+}
+
+function list(label: string, items: (Block & { type: 'list' })['items']): Block | undefined {
+  return items.length > 0 ? { type: 'list', label, items } : undefined;
+}
+
+const closings: Readonly<Record<Closing['how'], string>> = {
+  answered: 'Answered',
+  declined: 'Declined',
+  silent: 'Closed without an answer',
+  deadline: 'Its time ran out',
+  withdrawn: 'This was withdrawn',
+  failed: 'Ended with an error',
+};
+
+/** What became of a request. The time and the full stop are for the channel to add. */
+export function closingText({ how, by }: Closing): string {
+  return by ? `${closings[how]} by ${nameOf(by)}` : closings[how];
+}
+
+/** As people are addressed. `describeParty` is the exact form, for journals and errors. */
+export function nameOf(party: Party | undefined): string {
+  if (party?.id === undefined) return describeParty(party);
+  return party.kind === 'agent' ? `the agent ${party.id}` : party.id;
+}
