@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { bundled } from './bundled.ts';
-import type { Host } from './engine/channels/cli/core/command.ts';
+import type { Host } from './engine/channels/cli/arguments/command.ts';
 import { runCommandLine } from './engine/channels/cli/main.ts';
 
 const { version } = createRequire(import.meta.url)('parley-bpmn/package.json') as { version: string };

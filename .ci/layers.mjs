@@ -13,7 +13,8 @@ const layers = `
   present
   tools/moves tools/replay tools/explore tools/types tools/check/analysis tools/check/rules tools/check
   channels/agents channels/mcp channels/web channels/web/browser
-  channels/cli/core channels/cli/picker channels/cli/interactive channels/cli/commands channels/cli`
+  channels/cli/output channels/cli/arguments channels/cli/core
+  channels/cli/picker channels/cli/interactive channels/cli/commands channels/cli`
   .trim()
   .split(/\s+/)
   .map((folder) => `engine/${folder}`);

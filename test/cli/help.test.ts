@@ -3,7 +3,7 @@ import { Command } from 'commander';
 import { expect, test } from 'vitest';
 import { loadCommands } from '../../engine/channels/cli/commands.ts';
 import { quote } from '../../engine/channels/cli/core/next-commands.ts';
-import { withoutPassword } from '../../engine/channels/cli/core/store-target.ts';
+import { withoutPassword } from '../../engine/channels/cli/arguments/store-target.ts';
 import { command, shell } from '../support/command.ts';
 
 const manual = readFileSync(new URL('../../docs/commands.md', import.meta.url), 'utf8');

@@ -1,4 +1,4 @@
-import type { Command } from './core/command.ts';
+import type { Command } from './arguments/command.ts';
 
 type Group = Readonly<Record<string, () => Promise<Command>>>;
 

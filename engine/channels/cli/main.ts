@@ -1,8 +1,8 @@
 import { Command as Program } from 'commander';
+import type { Command, Host } from './arguments/command.ts';
 import { loadCommands } from './commands.ts';
-import type { Command, Host } from './core/command.ts';
-import { exit, reportFailure, type ExitStatus } from './core/exit-status.ts';
-import { flush, print, tell } from './core/terminal.ts';
+import { exit, reportFailure, type ExitStatus } from './output/exit-status.ts';
+import { flush, print, tell } from './output/terminal.ts';
 
 const closingHelp = `
 Examples:

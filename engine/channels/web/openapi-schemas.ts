@@ -45,7 +45,7 @@ const card = shape<Card>(
   },
   'question',
 );
-const standing = {
+const requestStatus = {
   request: reference('Request'),
   closed: shape<Closing>(
     {
@@ -190,9 +190,9 @@ export const resultSchemas = {
     'lines',
     'exchange',
   ),
-  Standing: shape<RequestStatus>({ ...standing, followUp: reference('Request') }),
+  Standing: shape<RequestStatus>({ ...requestStatus, followUp: reference('Request') }),
   LinkView: shape<LinkView>(
-    { ...standing, by: reference('Party'), expires: time, hasFurtherQuestion: flag },
+    { ...requestStatus, by: reference('Party'), expires: time, hasFurtherQuestion: flag },
     'by',
     'expires',
   ),

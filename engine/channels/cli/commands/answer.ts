@@ -1,16 +1,16 @@
 import { isQuestion, openAt } from '../../../present/open-requests.ts';
 import { readText } from '../../../values/read-file.ts';
 import type { Reply } from '../../../values/reply.ts';
-import { defineCommand } from '../core/command.ts';
-import { usageError } from '../core/exit-status.ts';
-import { checkStandardInputReadOnce, jsonArgument, jsonHelp } from '../core/json-argument.ts';
+import { defineCommand } from '../arguments/command.ts';
+import { checkStandardInputReadOnce, jsonArgument, jsonHelp } from '../arguments/json-argument.ts';
+import { callOptions, runArgument } from '../arguments/options.ts';
+import { argument, flag, option } from '../arguments/parameters.ts';
 import { moveOptions, moveRun } from '../core/move-run.ts';
-import { callOptions, runArgument } from '../core/options.ts';
-import { argument, flag, option } from '../core/parameters.ts';
-import { running } from '../core/progress.ts';
 import { typedBy } from '../core/prompt-session.ts';
-import { isInteractive } from '../core/terminal.ts';
 import { askOnce } from '../interactive/ask-once.ts';
+import { usageError } from '../output/exit-status.ts';
+import { running } from '../output/progress.ts';
+import { isInteractive } from '../output/terminal.ts';
 
 export const answer = defineCommand({
   name: 'answer',

@@ -1,11 +1,11 @@
-import { defineCommand } from '../core/command.ts';
-import { exit } from '../core/exit-status.ts';
-import { byOption, jsonOption, runArgument, storeOption } from '../core/options.ts';
-import { option } from '../core/parameters.ts';
+import { defineCommand } from '../arguments/command.ts';
+import { byOption, jsonOption, runArgument, storeOption } from '../arguments/options.ts';
+import { option } from '../arguments/parameters.ts';
+import { existingStore } from '../arguments/store-target.ts';
 import { headline } from '../core/run-view.ts';
-import { existingStore } from '../core/store-target.ts';
-import { print, printJson } from '../core/terminal.ts';
 import { withEngine } from '../core/with-engine.ts';
+import { exit } from '../output/exit-status.ts';
+import { print, printJson } from '../output/terminal.ts';
 
 export const cancel = defineCommand({
   name: 'cancel',

@@ -1,13 +1,13 @@
 import type { Finding, Severity } from '../../../tools/check/analysis/rule.ts';
 import { checkDiagrams, findingFor } from '../../../tools/check/check-diagrams.ts';
 import { ParleyError } from '../../../values/errors.ts';
-import { defineCommand } from '../core/command.ts';
-import { exit } from '../core/exit-status.ts';
-import { jsonOption, loadOptions } from '../core/options.ts';
-import { argument, repeated } from '../core/parameters.ts';
-import { bold, dim, oneLine, print, printJson, red, yellow, type Text } from '../core/terminal.ts';
-import { counted } from '../core/time-words.ts';
+import { defineCommand } from '../arguments/command.ts';
+import { jsonOption, loadOptions } from '../arguments/options.ts';
+import { argument, repeated } from '../arguments/parameters.ts';
 import { loadHandlers } from '../core/user-module.ts';
+import { exit } from '../output/exit-status.ts';
+import { bold, dim, oneLine, print, printJson, red, yellow, type Text } from '../output/terminal.ts';
+import { counted } from '../output/time-words.ts';
 
 export const diagramsArgument = {
   targets: argument('<diagram...>', 'files, folders, or the name of a bundled process'),

@@ -1,14 +1,14 @@
 import { isQuestion, openAt } from '../../../present/open-requests.ts';
 import { isObject } from '../../../values/json.ts';
-import { defineCommand } from '../core/command.ts';
+import { defineCommand } from '../arguments/command.ts';
+import { callOptions, runArgument } from '../arguments/options.ts';
+import { argument } from '../arguments/parameters.ts';
+import { readResolution, resolutionOptions } from '../arguments/resolution.ts';
 import { moveOptions, moveRun } from '../core/move-run.ts';
-import { callOptions, runArgument } from '../core/options.ts';
-import { argument } from '../core/parameters.ts';
-import { running } from '../core/progress.ts';
 import { typedBy } from '../core/prompt-session.ts';
-import { readResolution, resolutionOptions } from '../core/resolution.ts';
-import { isInteractive } from '../core/terminal.ts';
 import { askOnce } from '../interactive/ask-once.ts';
+import { running } from '../output/progress.ts';
+import { isInteractive } from '../output/terminal.ts';
 
 export const complete = defineCommand({
   name: 'complete',

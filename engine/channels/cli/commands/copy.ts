@@ -1,12 +1,12 @@
-import { defineCommand } from '../core/command.ts';
-import { exit } from '../core/exit-status.ts';
-import { jsonOption } from '../core/options.ts';
-import { argument } from '../core/parameters.ts';
-import { withProgress } from '../core/progress.ts';
-import { existingStore, withoutPassword } from '../core/store-target.ts';
-import { print, printJson, red, tell } from '../core/terminal.ts';
-import { counted } from '../core/time-words.ts';
+import { defineCommand } from '../arguments/command.ts';
+import { jsonOption } from '../arguments/options.ts';
+import { argument } from '../arguments/parameters.ts';
+import { existingStore, withoutPassword } from '../arguments/store-target.ts';
 import { withEngine } from '../core/with-engine.ts';
+import { exit } from '../output/exit-status.ts';
+import { withProgress } from '../output/progress.ts';
+import { print, printJson, red, tell } from '../output/terminal.ts';
+import { counted } from '../output/time-words.ts';
 
 export const copy = defineCommand({
   name: 'copy',

@@ -1,12 +1,12 @@
 import { checkWritable, writeAtomically } from '../../../values/write-file.ts';
-import { defineCommand } from '../core/command.ts';
-import { exit } from '../core/exit-status.ts';
-import { jsonOption, loadOptions } from '../core/options.ts';
-import { argument, option } from '../core/parameters.ts';
-import { withProgress } from '../core/progress.ts';
-import { bold, oneLine, print, printJson, tell } from '../core/terminal.ts';
-import { counted } from '../core/time-words.ts';
+import { defineCommand } from '../arguments/command.ts';
+import { jsonOption, loadOptions } from '../arguments/options.ts';
+import { argument, option } from '../arguments/parameters.ts';
 import { withEngine } from '../core/with-engine.ts';
+import { exit } from '../output/exit-status.ts';
+import { withProgress } from '../output/progress.ts';
+import { bold, oneLine, print, printJson, tell } from '../output/terminal.ts';
+import { counted } from '../output/time-words.ts';
 
 export const entries = defineCommand({
   name: 'entries',

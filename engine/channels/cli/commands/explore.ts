@@ -4,17 +4,17 @@ import type { ProcessInfo } from '../../../api/parley.ts';
 import type { Invariants } from '../../../api/testing.ts';
 import type { PathFinding } from '../../../tools/explore/exploration.ts';
 import { writeAtomically } from '../../../values/write-file.ts';
-import { defineCommand } from '../core/command.ts';
-import { exit } from '../core/exit-status.ts';
+import { defineCommand } from '../arguments/command.ts';
+import { jsonOption, loadOptions } from '../arguments/options.ts';
+import { flag, option, wholeNumber } from '../arguments/parameters.ts';
+import { chooseProcess, processParameters, sortTargets } from '../arguments/process-choice.ts';
+import { inputFor, inputOptions, readInput } from '../arguments/start-run.ts';
 import { quote } from '../core/next-commands.ts';
-import { jsonOption, loadOptions } from '../core/options.ts';
-import { flag, option, wholeNumber } from '../core/parameters.ts';
-import { chooseProcess, processParameters, sortTargets } from '../core/process-choice.ts';
-import { withProgress } from '../core/progress.ts';
-import { inputFor, inputOptions, readInput } from '../core/start-run.ts';
-import { print, printJson } from '../core/terminal.ts';
-import { paintReport } from '../core/test-report.ts';
 import { loadSetup } from '../core/with-engine.ts';
+import { exit } from '../output/exit-status.ts';
+import { withProgress } from '../output/progress.ts';
+import { print, printJson } from '../output/terminal.ts';
+import { paintReport } from '../output/test-report.ts';
 
 export const explore = defineCommand({
   name: 'explore',
@@ -62,7 +62,8 @@ export const explore = defineCommand({
       return { process: process.id, input: inputFor(process, input) };
     };
     const { explore: exploreAll } = await import('../../../tools/explore/explore.ts');
-    const { describeFinding, summarizeExploration } = await import('../../../tools/explore/describe-exploration.ts');
+    const { describeFinding, summarizeExploration } =
+      await import('../../../tools/explore/describe-exploration.ts');
     const exploration = await withProgress('Exploring', (progress) => {
       const onProgress = (done: number): void => progress('Exploring, states:', { done });
       return exploreAll(

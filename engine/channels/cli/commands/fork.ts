@@ -3,16 +3,16 @@ import { readJournal } from '../../../journal/journal-file.ts';
 import { diagramsOf } from '../../../journal/migrations.ts';
 import { parseJson } from '../../../values/read-file.ts';
 import type { Reply } from '../../../values/reply.ts';
-import { defineCommand } from '../core/command.ts';
+import { defineCommand } from '../arguments/command.ts';
+import { callOptions } from '../arguments/options.ts';
+import { argument, option } from '../arguments/parameters.ts';
+import { readResolution, resolutionOptions } from '../arguments/resolution.ts';
+import { existingStore, storeTarget } from '../arguments/store-target.ts';
 import { moveOptions, showOutcome } from '../core/move-run.ts';
-import { watchNotes } from '../core/notes.ts';
-import { callOptions } from '../core/options.ts';
-import { argument, option } from '../core/parameters.ts';
-import { running } from '../core/progress.ts';
-import { checkOut } from '../core/record-output.ts';
-import { readResolution, resolutionOptions } from '../core/resolution.ts';
-import { existingStore, storeTarget } from '../core/store-target.ts';
 import { withEngine } from '../core/with-engine.ts';
+import { watchNotes } from '../output/notes.ts';
+import { running } from '../output/progress.ts';
+import { checkOut } from '../output/record-output.ts';
 
 export const fork = defineCommand({
   name: 'fork',

@@ -2,16 +2,16 @@ import type { Entry } from '../../../api/entry.ts';
 import type { Parley } from '../../../api/parley.ts';
 import { formatJournal } from '../../../journal/journal-file.ts';
 import { describerOf } from '../../../present/describer.ts';
-import { defineCommand } from '../core/command.ts';
-import { exit, usageError } from '../core/exit-status.ts';
-import { runArgument, storeOption } from '../core/options.ts';
-import { flag } from '../core/parameters.ts';
-import { redacted, redactOption } from '../core/redaction.ts';
+import { defineCommand } from '../arguments/command.ts';
+import { runArgument, storeOption } from '../arguments/options.ts';
+import { flag } from '../arguments/parameters.ts';
+import { redacted, redactOption } from '../arguments/redaction.ts';
+import { existingStore } from '../arguments/store-target.ts';
 import { aborted, untilStopped } from '../core/stop-signal.ts';
-import { existingStore } from '../core/store-target.ts';
-import { dim, indented, print } from '../core/terminal.ts';
-import { timeOfDay } from '../core/time-words.ts';
 import { withEngine } from '../core/with-engine.ts';
+import { exit, usageError } from '../output/exit-status.ts';
+import { dim, indented, print } from '../output/terminal.ts';
+import { timeOfDay } from '../output/time-words.ts';
 
 export const journal = defineCommand({
   name: 'journal',

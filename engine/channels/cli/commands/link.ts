@@ -4,15 +4,15 @@ import { isDoable, isQuestion, openAt } from '../../../present/open-requests.ts'
 import { ParleyError } from '../../../values/errors.ts';
 import { describeParty } from '../../../values/party.ts';
 import { listOf, show } from '../../../values/wording.ts';
-import { defineCommand } from '../core/command.ts';
-import { exit, usageError } from '../core/exit-status.ts';
-import { byOption, duration, jsonOption, storeOption } from '../core/options.ts';
-import { argument, option } from '../core/parameters.ts';
-import { siteOf, tokenHolder, urlOption } from '../core/site.ts';
-import { existingStore } from '../core/store-target.ts';
-import { print, printJson, tell } from '../core/terminal.ts';
-import { when } from '../core/time-words.ts';
+import { defineCommand } from '../arguments/command.ts';
+import { byOption, duration, jsonOption, storeOption } from '../arguments/options.ts';
+import { argument, option } from '../arguments/parameters.ts';
+import { siteOf, tokenHolder, urlOption } from '../arguments/site.ts';
+import { existingStore } from '../arguments/store-target.ts';
 import { withEngine } from '../core/with-engine.ts';
+import { exit, usageError } from '../output/exit-status.ts';
+import { print, printJson, tell } from '../output/terminal.ts';
+import { when } from '../output/time-words.ts';
 
 export const link = defineCommand({
   name: 'link',

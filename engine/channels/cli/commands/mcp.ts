@@ -1,16 +1,16 @@
 import { resolve } from 'node:path';
 import type { McpOptions } from '../../../api/mcp.ts';
 import { messageOf } from '../../../values/errors.ts';
-import { defineCommand } from '../core/command.ts';
-import { exit, onError, usageError } from '../core/exit-status.ts';
+import { defineCommand } from '../arguments/command.ts';
+import { loadOptions, storeOption } from '../arguments/options.ts';
+import { oneOf, option, wholeNumber } from '../arguments/parameters.ts';
+import { siteOf, urlOption } from '../arguments/site.ts';
+import { isUrl, storeTarget, withoutPassword } from '../arguments/store-target.ts';
 import { commandFor, commandLine, flags } from '../core/next-commands.ts';
-import { loadOptions, storeOption } from '../core/options.ts';
-import { oneOf, option, wholeNumber } from '../core/parameters.ts';
-import { siteOf, urlOption } from '../core/site.ts';
 import { untilStopped } from '../core/stop-signal.ts';
-import { isUrl, storeTarget, withoutPassword } from '../core/store-target.ts';
-import { reserveStandardOutput, standardOutput, tell } from '../core/terminal.ts';
 import { withEngine } from '../core/with-engine.ts';
+import { exit, onError, usageError } from '../output/exit-status.ts';
+import { reserveStandardOutput, standardOutput, tell } from '../output/terminal.ts';
 
 /** Clients kill a server a few seconds after they close its input. */
 const graceMilliseconds = 1000;

@@ -1,15 +1,15 @@
 import type { Migration } from '../../../api/parley.ts';
 import { show } from '../../../values/wording.ts';
-import { defineCommand } from '../core/command.ts';
-import { exit, usageError } from '../core/exit-status.ts';
-import { isInline, objectArgument } from '../core/json-argument.ts';
-import { jsonOption, loadOptions, storeOption } from '../core/options.ts';
-import { argument, flag, option, repeated } from '../core/parameters.ts';
-import { withProgress } from '../core/progress.ts';
-import { existingStore } from '../core/store-target.ts';
-import { bold, indented, print, printJson } from '../core/terminal.ts';
-import { counted } from '../core/time-words.ts';
+import { defineCommand } from '../arguments/command.ts';
+import { isInline, objectArgument } from '../arguments/json-argument.ts';
+import { jsonOption, loadOptions, storeOption } from '../arguments/options.ts';
+import { argument, flag, option, repeated } from '../arguments/parameters.ts';
+import { existingStore } from '../arguments/store-target.ts';
 import { withEngine } from '../core/with-engine.ts';
+import { exit, usageError } from '../output/exit-status.ts';
+import { withProgress } from '../output/progress.ts';
+import { bold, indented, print, printJson } from '../output/terminal.ts';
+import { counted } from '../output/time-words.ts';
 
 export const migrate = defineCommand({
   name: 'migrate',

@@ -1,7 +1,7 @@
-import { defineCommand } from '../core/command.ts';
+import { defineCommand } from '../arguments/command.ts';
+import { runArgument } from '../arguments/options.ts';
 import { moveOptions, moveRun } from '../core/move-run.ts';
-import { runArgument } from '../core/options.ts';
-import { running } from '../core/progress.ts';
+import { running } from '../output/progress.ts';
 
 export const next = defineCommand({
   name: 'next',

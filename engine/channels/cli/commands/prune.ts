@@ -1,12 +1,12 @@
-import { defineCommand } from '../core/command.ts';
-import { exit, usageError } from '../core/exit-status.ts';
-import { duration, jsonOption, storeOption } from '../core/options.ts';
-import { flag } from '../core/parameters.ts';
-import { withProgress } from '../core/progress.ts';
-import { storeOrNone } from '../core/store-target.ts';
-import { print, printJson } from '../core/terminal.ts';
-import { counted } from '../core/time-words.ts';
+import { defineCommand } from '../arguments/command.ts';
+import { duration, jsonOption, storeOption } from '../arguments/options.ts';
+import { flag } from '../arguments/parameters.ts';
+import { storeOrNone } from '../arguments/store-target.ts';
 import { withEngine } from '../core/with-engine.ts';
+import { exit, usageError } from '../output/exit-status.ts';
+import { withProgress } from '../output/progress.ts';
+import { print, printJson } from '../output/terminal.ts';
+import { counted } from '../output/time-words.ts';
 
 export const prune = defineCommand({
   name: 'prune',

@@ -1,14 +1,14 @@
 import { InvalidArgumentError } from 'commander';
 import { show } from '../../../values/wording.ts';
-import { defineCommand } from '../core/command.ts';
-import { exit } from '../core/exit-status.ts';
-import { checkStandardInputReadOnce, jsonHelp, objectArgument } from '../core/json-argument.ts';
-import { jsonOption, loadOptions } from '../core/options.ts';
-import { argument, flag, option, parsed } from '../core/parameters.ts';
-import { withProgress } from '../core/progress.ts';
-import { print, printJson, red } from '../core/terminal.ts';
-import { paintReport } from '../core/test-report.ts';
+import { defineCommand } from '../arguments/command.ts';
+import { checkStandardInputReadOnce, jsonHelp, objectArgument } from '../arguments/json-argument.ts';
+import { jsonOption, loadOptions } from '../arguments/options.ts';
+import { argument, flag, option, parsed } from '../arguments/parameters.ts';
 import { loadSetup } from '../core/with-engine.ts';
+import { exit } from '../output/exit-status.ts';
+import { withProgress } from '../output/progress.ts';
+import { print, printJson, red } from '../output/terminal.ts';
+import { paintReport } from '../output/test-report.ts';
 
 export const replay = defineCommand({
   name: 'replay',

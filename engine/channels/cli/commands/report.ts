@@ -1,10 +1,10 @@
 import { checkWritable, writeAtomically } from '../../../values/write-file.ts';
-import { defineCommand } from '../core/command.ts';
-import { exit, usageError } from '../core/exit-status.ts';
-import { loadOptions, storeOption } from '../core/options.ts';
-import { argument, option } from '../core/parameters.ts';
-import { existingStore } from '../core/store-target.ts';
-import { tell, warn } from '../core/terminal.ts';
+import { defineCommand } from '../arguments/command.ts';
+import { loadOptions, storeOption } from '../arguments/options.ts';
+import { argument, option } from '../arguments/parameters.ts';
+import { existingStore } from '../arguments/store-target.ts';
+import { exit, usageError } from '../output/exit-status.ts';
+import { tell, warn } from '../output/terminal.ts';
 
 export const report = defineCommand({
   name: 'report',

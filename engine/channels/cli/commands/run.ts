@@ -1,8 +1,8 @@
-import { defineCommand } from '../core/command.ts';
-import { jsonHelp } from '../core/json-argument.ts';
-import { flag, option } from '../core/parameters.ts';
-import { processParameters, sortTargets } from '../core/process-choice.ts';
-import { inputOptions } from '../core/start-run.ts';
+import { defineCommand } from '../arguments/command.ts';
+import { jsonHelp } from '../arguments/json-argument.ts';
+import { flag, option } from '../arguments/parameters.ts';
+import { processParameters, sortTargets } from '../arguments/process-choice.ts';
+import { inputOptions } from '../arguments/start-run.ts';
 import { hereOptions, runHere } from '../interactive/run-here.ts';
 
 export const run = defineCommand({

@@ -1,16 +1,16 @@
 import type { RunPage } from '../../../api/parley.ts';
 import type { Run, RunStatus } from '../../../api/run.ts';
 import { labelOf } from '../../../present/request-text.ts';
-import { defineCommand } from '../core/command.ts';
-import { exit } from '../core/exit-status.ts';
+import { defineCommand } from '../arguments/command.ts';
+import { duration, jsonOption, storeOption } from '../arguments/options.ts';
+import { flag, option, repeated, wholeNumber } from '../arguments/parameters.ts';
+import { storeOrNone } from '../arguments/store-target.ts';
 import { commandLine, flags, storeFlags } from '../core/next-commands.ts';
-import { duration, jsonOption, storeOption } from '../core/options.ts';
-import { flag, option, repeated, wholeNumber } from '../core/parameters.ts';
 import { colouredStatus } from '../core/run-view.ts';
-import { storeOrNone } from '../core/store-target.ts';
-import { cyan, dim, lines, oneLine, print, printJson, table, tell } from '../core/terminal.ts';
-import { fromNow } from '../core/time-words.ts';
 import { withEngine } from '../core/with-engine.ts';
+import { exit } from '../output/exit-status.ts';
+import { cyan, dim, lines, oneLine, print, printJson, table, tell } from '../output/terminal.ts';
+import { fromNow } from '../output/time-words.ts';
 
 export const runs = defineCommand({
   name: 'runs',

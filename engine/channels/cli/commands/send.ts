@@ -1,9 +1,9 @@
-import { defineCommand } from '../core/command.ts';
-import { jsonHelp, objectArgument } from '../core/json-argument.ts';
+import { defineCommand } from '../arguments/command.ts';
+import { jsonHelp, objectArgument } from '../arguments/json-argument.ts';
+import { callOptions, runArgument } from '../arguments/options.ts';
+import { argument, flag, option } from '../arguments/parameters.ts';
 import { moveOptions, moveRun } from '../core/move-run.ts';
-import { callOptions, runArgument } from '../core/options.ts';
-import { argument, flag, option } from '../core/parameters.ts';
-import { running } from '../core/progress.ts';
+import { running } from '../output/progress.ts';
 
 export const send = defineCommand({
   name: 'send',

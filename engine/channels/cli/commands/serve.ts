@@ -1,14 +1,14 @@
-import { defineCommand } from '../core/command.ts';
-import { exit, onError, usageError } from '../core/exit-status.ts';
+import { defineCommand } from '../arguments/command.ts';
+import { byOption, loadOptions, storeOption, workOptions } from '../arguments/options.ts';
+import { option, wholeNumber } from '../arguments/parameters.ts';
+import { secretFor, secretInEnvironment } from '../arguments/secret.ts';
+import { defaultHost, defaultPort, publicOrigin, tokenHolder, urlOption } from '../arguments/site.ts';
+import { storeTarget, withoutPassword } from '../arguments/store-target.ts';
 import { commandLine, flags, storeFlags } from '../core/next-commands.ts';
-import { byOption, loadOptions, storeOption, workOptions } from '../core/options.ts';
-import { option, wholeNumber } from '../core/parameters.ts';
-import { secretFor, secretInEnvironment } from '../core/secret.ts';
-import { defaultHost, defaultPort, publicOrigin, tokenHolder, urlOption } from '../core/site.ts';
 import { aborted, untilStopped } from '../core/stop-signal.ts';
-import { storeTarget, withoutPassword } from '../core/store-target.ts';
-import { cyan, tell, warn } from '../core/terminal.ts';
 import { withEngine } from '../core/with-engine.ts';
+import { exit, onError, usageError } from '../output/exit-status.ts';
+import { cyan, tell, warn } from '../output/terminal.ts';
 
 export const serve = defineCommand({
   name: 'serve',

@@ -1,13 +1,13 @@
-import { defineCommand } from '../core/command.ts';
+import { defineCommand } from '../arguments/command.ts';
+import { callOptions } from '../arguments/options.ts';
+import { chooseProcess, processParameters, sortTargets } from '../arguments/process-choice.ts';
+import { inputOptions, readInput, startRun } from '../arguments/start-run.ts';
+import { storeTarget } from '../arguments/store-target.ts';
 import { moveOptions, showOutcome } from '../core/move-run.ts';
-import { watchNotes } from '../core/notes.ts';
-import { callOptions } from '../core/options.ts';
-import { chooseProcess, processParameters, sortTargets } from '../core/process-choice.ts';
-import { running } from '../core/progress.ts';
-import { checkOut } from '../core/record-output.ts';
-import { inputOptions, readInput, startRun } from '../core/start-run.ts';
-import { storeTarget } from '../core/store-target.ts';
 import { withEngine } from '../core/with-engine.ts';
+import { watchNotes } from '../output/notes.ts';
+import { running } from '../output/progress.ts';
+import { checkOut } from '../output/record-output.ts';
 
 export const start = defineCommand({
   name: 'start',

@@ -1,14 +1,24 @@
 import type { Run } from '../../../api/run.ts';
 import { labelOf, requestText } from '../../../present/request-text.ts';
-import { defineCommand } from '../core/command.ts';
-import { exitStatusOf } from '../core/exit-status.ts';
+import { defineCommand } from '../arguments/command.ts';
+import { jsonOption, runArgument, storeOption } from '../arguments/options.ts';
+import { existingStore } from '../arguments/store-target.ts';
 import { commandLine, storeFlags } from '../core/next-commands.ts';
-import { jsonOption, runArgument, storeOption } from '../core/options.ts';
 import { colouredStatus } from '../core/run-view.ts';
-import { existingStore } from '../core/store-target.ts';
-import { cyan, dim, jsonText, lines, oneLine, print, printJson, table, type Text } from '../core/terminal.ts';
-import { counted, fromNow, when } from '../core/time-words.ts';
 import { withEngine } from '../core/with-engine.ts';
+import { exitStatusOf } from '../output/exit-status.ts';
+import {
+  cyan,
+  dim,
+  jsonText,
+  lines,
+  oneLine,
+  print,
+  printJson,
+  table,
+  type Text,
+} from '../output/terminal.ts';
+import { counted, fromNow, when } from '../output/time-words.ts';
 
 export const status = defineCommand({
   name: 'status',

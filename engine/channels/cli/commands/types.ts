@@ -1,9 +1,9 @@
 import { writeTypes } from '../../../tools/types/write-types.ts';
 import { writeAtomically } from '../../../values/write-file.ts';
-import { defineCommand } from '../core/command.ts';
-import { exit } from '../core/exit-status.ts';
-import { option } from '../core/parameters.ts';
-import { print } from '../core/terminal.ts';
+import { defineCommand } from '../arguments/command.ts';
+import { option } from '../arguments/parameters.ts';
+import { exit } from '../output/exit-status.ts';
+import { print } from '../output/terminal.ts';
 import { diagramsArgument } from './check.ts';
 
 export const types = defineCommand({

@@ -1,6 +1,6 @@
-import { defineCommand } from '../core/command.ts';
-import { jsonHelp } from '../core/json-argument.ts';
-import { argument } from '../core/parameters.ts';
+import { defineCommand } from '../arguments/command.ts';
+import { jsonHelp } from '../arguments/json-argument.ts';
+import { argument } from '../arguments/parameters.ts';
 import { hereOptions, runHere } from '../interactive/run-here.ts';
 
 const { replies: _replies, by: _by, ...options } = hereOptions;

@@ -1,15 +1,15 @@
-import { defineCommand } from '../core/command.ts';
-import { exit } from '../core/exit-status.ts';
+import { defineCommand } from '../arguments/command.ts';
+import { jsonOption, loadOptions, storeOption, workOptions } from '../arguments/options.ts';
+import { flag, option, wholeNumber } from '../arguments/parameters.ts';
+import { siteOf, urlOption } from '../arguments/site.ts';
+import { storeTarget, withoutPassword } from '../arguments/store-target.ts';
 import { openHealthPort } from '../core/health-port.ts';
-import { jsonOption, loadOptions, storeOption, workOptions } from '../core/options.ts';
-import { flag, option, wholeNumber } from '../core/parameters.ts';
-import { running } from '../core/progress.ts';
 import { headline } from '../core/run-view.ts';
-import { siteOf, urlOption } from '../core/site.ts';
 import { untilStopped } from '../core/stop-signal.ts';
-import { storeTarget, withoutPassword } from '../core/store-target.ts';
-import { lines, print, printJson, tell } from '../core/terminal.ts';
 import { withEngine } from '../core/with-engine.ts';
+import { exit } from '../output/exit-status.ts';
+import { running } from '../output/progress.ts';
+import { lines, print, printJson, tell } from '../output/terminal.ts';
 
 export const worker = defineCommand({
   name: 'worker',

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import type { Parley } from '../../../api/parley.ts';
 import { answerProbe } from '../../../present/health.ts';
 import { messageOf } from '../../../values/errors.ts';
-import { usageError } from './exit-status.ts';
+import { usageError } from '../output/exit-status.ts';
 
 export interface HealthPort {
   readonly url: string;

@@ -1,15 +1,15 @@
 import type { Parley } from '../../../api/parley.ts';
 import type { Run } from '../../../api/run.ts';
-import type { Host, Values } from './command.ts';
-import { exitStatusOf, type ExitStatus } from './exit-status.ts';
+import type { Host, Values } from '../arguments/command.ts';
+import { jsonOption, loadOptions, outOption, storeOption } from '../arguments/options.ts';
+import { existingStore } from '../arguments/store-target.ts';
+import { exitStatusOf, type ExitStatus } from '../output/exit-status.ts';
+import { watchNotes, type Notes } from '../output/notes.ts';
+import { receiptsOf, type TellReceipts } from '../output/receipts.ts';
+import { checkOut, writeRecord } from '../output/record-output.ts';
+import { print, printJson, tell } from '../output/terminal.ts';
 import type { Resumption } from './next-commands.ts';
-import { watchNotes, type Notes } from './notes.ts';
-import { jsonOption, loadOptions, outOption, storeOption } from './options.ts';
-import { receiptsOf, type TellReceipts } from './receipts.ts';
-import { checkOut, writeRecord } from './record-output.ts';
 import { headline, runView } from './run-view.ts';
-import { existingStore } from './store-target.ts';
-import { print, printJson, tell } from './terminal.ts';
 import { withEngine } from './with-engine.ts';
 
 /** The options of every command that moves a stored run. */

@@ -1,6 +1,6 @@
 import type { OpenRequest, Run } from '../../../api/run.ts';
 import { offerOf } from '../../../present/offer.ts';
-import { storeTarget, withoutPassword } from './store-target.ts';
+import { storeTarget, withoutPassword } from '../arguments/store-target.ts';
 import type { Setup } from './with-engine.ts';
 
 /** What a later command must be told again to carry a run on as this one would. */

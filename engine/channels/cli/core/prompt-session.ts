@@ -1,7 +1,7 @@
 import type { CompleteOptions, Parley } from '../../../api/parley.ts';
 import type { OpenRequest } from '../../../api/run.ts';
 import type { Party } from '../../../values/party.ts';
-import type { Notes } from './notes.ts';
+import type { Notes } from '../output/notes.ts';
 
 /** What the picker works with. */
 export interface PromptSession {

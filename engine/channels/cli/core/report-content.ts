@@ -8,9 +8,9 @@ import { describeResult } from '../../../tools/replay/describe-replay.ts';
 import { replay } from '../../../tools/replay/replay.ts';
 import { ParleyError } from '../../../values/errors.ts';
 import { readText } from '../../../values/read-file.ts';
-import type { Host } from './command.ts';
-import { withProgress } from './progress.ts';
-import { counted } from './time-words.ts';
+import type { Host } from '../arguments/command.ts';
+import { withProgress } from '../output/progress.ts';
+import { counted } from '../output/time-words.ts';
 import { withEngine } from './with-engine.ts';
 
 type Subjects = Record<'recordings' | 'diagrams' | 'names', string[]>;

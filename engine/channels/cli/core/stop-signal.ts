@@ -1,6 +1,6 @@
 const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** Hands `work` a signal that aborts at Ctrl-C, SIGTERM or SIGHUP. A second one ends the program at once. */
+/** Hands `work` a signal that aborts at Ctrl-C, SIGTERM or SIGHUP. A second one ends the command at once. */
 export async function untilStopped<T>(work: (stop: AbortSignal) => Promise<T>): Promise<T> {
   const controller = new AbortController();
   const release = (): void => signals.forEach((signal) => process.off(signal, stop));

@@ -4,8 +4,8 @@ import type { ParleyOptions } from '../../../api/parley.ts';
 import type { NoticeHook } from '../../../api/web.ts';
 import { messageOf, ParleyError } from '../../../values/errors.ts';
 import { listOf } from '../../../values/wording.ts';
-import type { Host } from './command.ts';
-import { reserveStandardOutput } from './terminal.ts';
+import type { Host } from '../arguments/command.ts';
+import { reserveStandardOutput } from '../output/terminal.ts';
 
 const optionExports = ['handlers', 'judges', 'schemas', 'guards', 'policy', 'limits'] as const;
 

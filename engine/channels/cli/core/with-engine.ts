@@ -4,9 +4,9 @@ import { createEngine } from '../../../runtime/create-engine.ts';
 import { pureBundles, pureOnly } from '../../../runtime/deployment/pure-only.ts';
 import { standardErrorLogger } from '../../../runtime/deployment/settings.ts';
 import { ParleyError } from '../../../values/errors.ts';
-import type { Host, Values } from './command.ts';
-import { hasCode } from './exit-status.ts';
-import type { loadOptions } from './options.ts';
+import type { Host, Values } from '../arguments/command.ts';
+import type { loadOptions } from '../arguments/options.ts';
+import { hasCode } from '../output/exit-status.ts';
 import { loadHandlers, type HandlersModule } from './user-module.ts';
 
 /** The values of `loadOptions`, and where runs are: `store` is a target by now, and none means memory. */

@@ -3,13 +3,13 @@ import { nextDue, sleepUntil } from '../../../present/due-times.ts';
 import { isDoable, isQuestion } from '../../../present/open-requests.ts';
 import { ParleyError } from '../../../values/errors.ts';
 import { checkReply } from '../../../values/reply.ts';
-import { running, withProgress } from '../core/progress.ts';
+import type { ScriptedReply } from '../arguments/replies-file.ts';
 import type { PromptSession } from '../core/prompt-session.ts';
-import type { TellReceipts } from '../core/receipts.ts';
-import type { ScriptedReply } from '../core/replies-file.ts';
 import { particulars } from '../core/run-view.ts';
-import { cyan, dim, indented, tell, warn } from '../core/terminal.ts';
-import { counted } from '../core/time-words.ts';
+import { running, withProgress } from '../output/progress.ts';
+import type { TellReceipts } from '../output/receipts.ts';
+import { cyan, dim, indented, tell, warn } from '../output/terminal.ts';
+import { counted } from '../output/time-words.ts';
 
 export interface Interaction extends PromptSession {
   readonly replies: readonly ScriptedReply[];

@@ -7,25 +7,30 @@ import { parseMoves, type MoveStep } from '../../../tools/moves/moves-file.ts';
 import { playMoves } from '../../../tools/moves/play-moves.ts';
 import type { JsonObject } from '../../../values/json.ts';
 import { checkWritable, writeAtomically } from '../../../values/write-file.ts';
-import type { Host, Values } from '../core/command.ts';
-import { exitStatusOf, usageError, type ExitStatus } from '../core/exit-status.ts';
-import { checkStandardInputReadOnce, jsonArgument, jsonHelp, sourceName } from '../core/json-argument.ts';
+import type { Host, Values } from '../arguments/command.ts';
+import {
+  checkStandardInputReadOnce,
+  jsonArgument,
+  jsonHelp,
+  sourceName,
+} from '../arguments/json-argument.ts';
+import { byOption, loadOptions, outOption } from '../arguments/options.ts';
+import { option } from '../arguments/parameters.ts';
+import { chooseProcess, type Targets } from '../arguments/process-choice.ts';
+import { redactedJournal, redactOption } from '../arguments/redaction.ts';
+import { checkReplies, readReplies } from '../arguments/replies-file.ts';
+import { readInput, startRun } from '../arguments/start-run.ts';
+import { defaultStore, storeTarget } from '../arguments/store-target.ts';
 import type { Resumption } from '../core/next-commands.ts';
-import { watchNotes } from '../core/notes.ts';
-import { byOption, loadOptions, outOption } from '../core/options.ts';
-import { option } from '../core/parameters.ts';
-import { chooseProcess, type Targets } from '../core/process-choice.ts';
-import { running } from '../core/progress.ts';
-import { receiptsOf, type TellReceipts } from '../core/receipts.ts';
-import { checkOut, writeRecord } from '../core/record-output.ts';
-import { redactedJournal, redactOption } from '../core/redaction.ts';
-import { checkReplies, readReplies } from '../core/replies-file.ts';
 import { headline, runView } from '../core/run-view.ts';
-import { readInput, startRun } from '../core/start-run.ts';
 import { aborted, untilStopped } from '../core/stop-signal.ts';
-import { defaultStore, storeTarget } from '../core/store-target.ts';
-import { isInteractive, printJson, tell } from '../core/terminal.ts';
 import { withEngine } from '../core/with-engine.ts';
+import { exitStatusOf, usageError, type ExitStatus } from '../output/exit-status.ts';
+import { watchNotes } from '../output/notes.ts';
+import { running } from '../output/progress.ts';
+import { receiptsOf, type TellReceipts } from '../output/receipts.ts';
+import { checkOut, writeRecord } from '../output/record-output.ts';
+import { isInteractive, printJson, tell } from '../output/terminal.ts';
 import { interact } from './interact.ts';
 
 /** What `ask` and `run` both take. */

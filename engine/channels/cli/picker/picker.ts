@@ -3,11 +3,11 @@ import { answerFrom, offerOf, type Entered } from '../../../present/offer.ts';
 import { isOpen } from '../../../present/open-requests.ts';
 import { labelOf, requestText } from '../../../present/request-text.ts';
 import { watchRun } from '../../../present/watch-run.ts';
-import { hasCode } from '../core/exit-status.ts';
-import { running } from '../core/progress.ts';
 import { typedBy, type PromptSession } from '../core/prompt-session.ts';
 import { particulars } from '../core/run-view.ts';
-import { warn } from '../core/terminal.ts';
+import { hasCode } from '../output/exit-status.ts';
+import { running } from '../output/progress.ts';
+import { warn } from '../output/terminal.ts';
 import { showMenu } from './menu.ts';
 import { Closed, promptsUntil, type Prompts } from './prompts.ts';
 

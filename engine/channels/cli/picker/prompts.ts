@@ -1,5 +1,5 @@
 import * as clack from '@clack/prompts';
-import { harmless, oneLine } from '../core/terminal.ts';
+import { harmless, oneLine } from '../output/terminal.ts';
 
 /** Thrown out of a prompt that was closed without an answer: by Ctrl-C, Ctrl-D, Escape or the signal. */
 export class Closed extends Error {}

@@ -2,8 +2,8 @@ import type { Entry } from '../../../api/entry.ts';
 import { formatJournal } from '../../../journal/journal-file.ts';
 import { redact } from '../../../tools/replay/redact.ts';
 import { listOf } from '../../../values/wording.ts';
+import { warn } from '../output/terminal.ts';
 import { repeated } from './parameters.ts';
-import { warn } from './terminal.ts';
 
 export const redactOption = {
   redact: repeated('--redact <field>', "take this field's value out of the journal, wherever it was copied"),

@@ -3,7 +3,7 @@ import type { Parley, ProcessInfo, StartOptions } from '../../../api/parley.ts';
 import type { Run } from '../../../api/run.ts';
 import { ParleyError } from '../../../values/errors.ts';
 import { isObject, own, type Json, type JsonObject } from '../../../values/json.ts';
-import { hasCode } from './exit-status.ts';
+import { hasCode } from '../output/exit-status.ts';
 import { isInline, jsonHelp, objectArgument, sourceName } from './json-argument.ts';
 import { option } from './parameters.ts';
 import { isUrl } from './store-target.ts';

@@ -1,6 +1,6 @@
 import type { CompleteOptions } from '../../../api/parley.ts';
+import { usageError } from '../output/exit-status.ts';
 import type { Values } from './command.ts';
-import { usageError } from './exit-status.ts';
 import { jsonHelp, objectArgument } from './json-argument.ts';
 import { option, repeated } from './parameters.ts';
 

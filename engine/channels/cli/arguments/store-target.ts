@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { usageError } from './exit-status.ts';
+import { usageError } from '../output/exit-status.ts';
 
 export const defaultStore = '.parley/runs.db';
 

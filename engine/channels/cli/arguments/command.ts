@@ -2,7 +2,7 @@ import type { ServeMcp } from '../../../api/mcp.ts';
 import type { Parley } from '../../../api/parley.ts';
 import type { WebChannel } from '../../../api/web.ts';
 import type { Bundled } from '../../../runtime/deployment/loaded-definitions.ts';
-import type { ExitStatus } from './exit-status.ts';
+import type { ExitStatus } from '../output/exit-status.ts';
 import type { Parameter } from './parameters.ts';
 
 /** What the bin hands to the commands. */

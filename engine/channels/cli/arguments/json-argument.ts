@@ -2,7 +2,7 @@ import { ParleyError } from '../../../values/errors.ts';
 import { isObject, type Json, type JsonObject } from '../../../values/json.ts';
 import { parseJson, readJson } from '../../../values/read-file.ts';
 import { show } from '../../../values/wording.ts';
-import { usageError } from './exit-status.ts';
+import { usageError } from '../output/exit-status.ts';
 
 /** The help of an option that `jsonArgument` reads. */
 export const jsonHelp = (what: string): string =>

@@ -2,9 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, linkSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { messageOf, ParleyError } from '../../../values/errors.ts';
-import { usageError } from './exit-status.ts';
+import { usageError } from '../output/exit-status.ts';
+import { warn } from '../output/terminal.ts';
 import { isUrl } from './store-target.ts';
-import { warn } from './terminal.ts';
 
 const shortest = 32;
 const privateFolder = '.parley';
@@ -58,7 +58,7 @@ function readOrMake(file: string): string {
   }
 }
 
-/** Of several programs that start together, one wins, and none reads a file that is half written. */
+/** Of several commands that start together, one wins, and none reads a file that is half written. */
 function make(file: string): void {
   const draft = `${file}.${randomBytes(6).toString('hex')}`;
   mkdirSync(dirname(file), { recursive: true });

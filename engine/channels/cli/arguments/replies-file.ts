@@ -3,8 +3,8 @@ import { isList, isObject } from '../../../values/json.ts';
 import { acceptParty, type Party } from '../../../values/party.ts';
 import { checkReply, type Reply } from '../../../values/reply.ts';
 import { didYouMean, show } from '../../../values/wording.ts';
+import { warn } from '../output/terminal.ts';
 import { jsonArgument, sourceName } from './json-argument.ts';
-import { warn } from './terminal.ts';
 
 export interface ScriptedReply {
   /** Whether an object will do depends on the question that it goes to. */

@@ -3,8 +3,8 @@ import { resolve, sep } from 'node:path';
 import type { Parley, ProcessInfo } from '../../../api/parley.ts';
 import { ParleyError } from '../../../values/errors.ts';
 import { didYouMean, listOf, show } from '../../../values/wording.ts';
+import { usageError } from '../output/exit-status.ts';
 import type { Host } from './command.ts';
-import { usageError } from './exit-status.ts';
 import { argument, option } from './parameters.ts';
 
 export const processParameters = {

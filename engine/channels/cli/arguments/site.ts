@@ -2,7 +2,7 @@ import { userInfo } from 'node:os';
 import type { Site } from '../../../api/web.ts';
 import type { Party } from '../../../values/party.ts';
 import { show } from '../../../values/wording.ts';
-import { usageError } from './exit-status.ts';
+import { usageError } from '../output/exit-status.ts';
 import { option } from './parameters.ts';
 import { secretFor } from './secret.ts';
 
@@ -33,7 +33,7 @@ export function siteOf(store: string, url: string | undefined): Site {
   return { origin, secret: secretFor(store), now: Date.now };
 }
 
-/** Whom a token stands for: `--by`, or else the person whose account runs this program. */
+/** Whom a token stands for: `--by`, or else the person whose account runs this command. */
 export function tokenHolder(by: Party | undefined): Party {
   const { kind = 'person', id = by ? undefined : accountName() } = by ?? {};
   if (id) return { kind, id };
