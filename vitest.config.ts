@@ -5,16 +5,36 @@ const source = (file: string): string => fileURLToPath(new URL(file, import.meta
 
 const all = ['test/**/*.test.ts', 'docs/examples/**/*.test.ts'];
 
-/** What needs PostgreSQL, a browser, a terminal or the registry, or starts many programs. */
+/** What `npm run test:quick` leaves out. */
 const slow = [
+  // These need PostgreSQL, a browser, a terminal or the registry.
   'test/postgres/*.test.ts',
-  'test/package/{install,report}.test.ts',
-  'test/durability/{disks,kills,programs,races}.test.ts',
+  'test/next-action/store.test.ts',
   'test/web/{inbox-page,run-page,report,serve}.test.ts',
   'test/mcp/harness.test.ts',
   'test/cli/picker.test.ts',
+  'test/package/install.test.ts',
+  // These start many programs.
+  'test/durability/*.test.ts',
+  'test/store/sqlite-faults.test.ts',
+  'test/cli/handlers.test.ts',
+  'test/mcp/{ask,workflow}.test.ts',
+  'test/agents/replay-and-commands.test.ts',
+  'test/replay/commands.test.ts',
   'test/check/types.test.ts',
-  'test/next-action/store.test.ts',
+  'test/next-action/watch.test.ts',
+  'test/package/report.test.ts',
+  'docs/examples/next-action/*.test.ts',
+  // These try hundreds of cases, or very large ones.
+  'test/semantics/{oracle,snapshots}.test.ts',
+  'test/engine/{limits,stepper}.test.ts',
+  'test/discussion/{corpus,rules}.test.ts',
+  'test/replay/every-case.test.ts',
+  'test/explore/explore.test.ts',
+  'test/check/dead-join.test.ts',
+  'test/decide/feel.test.ts',
+  'test/store/sqlite-scale.test.ts',
+  'test/next-action/ledger-file.test.ts',
 ];
 
 export default defineConfig({

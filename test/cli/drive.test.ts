@@ -2,9 +2,9 @@ import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parseJournal } from '../../engine/journal/journal-file.ts';
 import { manualClock } from '../support/clock.ts';
-import { command, launch, shell } from '../support/command.ts';
+import { command, launch, paste } from '../support/command.ts';
 import { definitions, flows, nodes, parleyWith, process } from '../support/diagram.ts';
-import { folderWith, offered, question, review, timerAfter } from './samples.ts';
+import { folderWith, offered, question, review } from './samples.ts';
 
 const discussion = 'Process_HumanAgentDiscussion';
 
@@ -17,15 +17,15 @@ test('a run is driven to its end by the commands that it offers', async () => {
     status: 3,
     stdout: expect.stringMatching(/Check the build.*Lane: Release manager/s),
   });
-  const checked = await shell(`${offered(started.stdout, 'complete')} --output - --by agent:ci`, {
+  const checked = await paste(`${offered(started.stdout, 'complete')} --output - --by agent:ci`, {
     cwd,
     input: '{"ok":true}',
   });
   expect(checked.stdout).toContain('BRANCH is "yes" or "no"');
   const choose = offered(checked.stdout, 'complete');
-  const wrong = await shell(`${choose.replace('BRANCH', 'yess')} --json`, { cwd });
+  const wrong = await paste(`${choose.replace('BRANCH', 'yess')} --json`, { cwd });
   expect([wrong.status, JSON.parse(wrong.stdout).error.code]).toEqual([2, 'INVALID_CHOICE']);
-  const ended = await shell(choose.replace('BRANCH', 'yes'), { cwd });
+  const ended = await paste(choose.replace('BRANCH', 'yes'), { cwd });
   expect([ended.status, JSON.parse(ended.stdout)]).toEqual([0, { v: 1, ok: true }]);
 
   const id = choose.split(' ')[2]!;
@@ -41,7 +41,7 @@ test('a run is driven to its end by the commands that it offers', async () => {
   });
 });
 
-test('a message whose name is shell syntax is sent by the offered command, and stays a name', async () => {
+test('a message whose name is paste syntax is sent by the offered command, and stays a name', async () => {
   const { cwd } = folderWith({
     'm.bpmn': definitions(
       `<message id="m" name="-it's $(touch made) here"/>`,
@@ -55,7 +55,7 @@ test('a message whose name is shell syntax is sent by the offered command, and s
     ),
   });
   const started = await command(['start', 'main', '--diagrams', 'm.bpmn'], { cwd });
-  const sent = await shell(offered(started.stdout, 'send').replace('send', `send --payload '{"n":1}'`), {
+  const sent = await paste(offered(started.stdout, 'send').replace('send', `send --payload '{"n":1}'`), {
     cwd,
   });
   expect([sent.status, JSON.parse(sent.stdout)]).toEqual([0, { n: 1 }]);
@@ -99,7 +99,7 @@ test('runs filters and pages; cancel and prune touch only what they should', asy
   expect(first.stdout.trimEnd().split('\n').slice(1)).toEqual([
     expect.stringMatching(`${old.id} +waiting +review .* Check the build`),
   ]);
-  const second = await shell(`${offered(first.stderr, 'runs')} --json`, { cwd });
+  const second = await paste(`${offered(first.stderr, 'runs')} --json`, { cwd });
   expect(JSON.parse(second.stdout).runs).toMatchObject([{ id: older.id }]);
 
   expect((await command(['cancel', fresh.id, '--reason', 'superseded'], { cwd })).status).toBe(0);
@@ -119,24 +119,6 @@ test('commands that read make no store', async () => {
   expect(readdirSync(cwd)).toEqual([]);
 });
 
-test('a worker fires timers, hands questions to onNotice, and stops cleanly', async () => {
-  const { cwd, store } = folderWith({
-    't.bpmn': timerAfter('PT1M'),
-    'h.mjs': `export const onNotice = (notice) => console.log('told of', notice.run);`,
-  });
-  const parley = await parleyWith({ store, diagrams: [cwd], clock: manualClock('2020-01-01T00:00:00Z') });
-  const first = await parley.start('main');
-  const once = await command(['worker', '--once', '--json'], { cwd });
-  expect(JSON.parse(once.stdout).runs).toMatchObject([{ id: first.id, status: 'ended' }]);
-
-  const worker = launch(['worker', '--handlers', 'h.mjs', '--concurrency', '2'], { cwd });
-  const second = await parley.start('main');
-  await worker.prints(`told of ${(await parley.start(discussion, { input: question })).id}`);
-  await expect.poll(async () => (await parley.get(second.id)).status, { timeout: 90_000 }).toBe('ended');
-  worker.child.kill('SIGTERM');
-  expect((await worker.ended).status).toBe(0);
-});
-
 test('a call is told as a call, and a reply that names nobody is credited to the one asked', async () => {
   const call = `<callActivity id="c" calledElement="${discussion}"/>`;
   const { cwd, store } = folderWith({
@@ -152,23 +134,4 @@ test('a call is told as a call, and a reply that names nobody is credited to the
   const { stdout } = await command(['journal', id], { cwd });
   expect(stdout).toMatch(/ c:1 called "[^"]+"[.,]/);
   expect(stdout).toContain('(c:1/A_Answer:1) was completed by the person "release-manager"');
-});
-
-test('without its CommonJS handlers or their diagrams, a command says what it lacks', async () => {
-  const { cwd } = folderWith({
-    'review.bpmn': review.replace(' name="no"', ''),
-    'h.cjs': `require('parley-bpmn');
-      module.exports = { handlers: { review: { check() { if (!process.env.MENDED) throw new Error('no'); } } } };`,
-  });
-  const failed = await command(['run', 'review.bpmn', '--handlers', 'h.cjs'], { cwd });
-  const id = offered(failed.stderr, 'retry').split(' ')[2]!;
-  const bare = await command(['retry', id], { cwd });
-  expect(bare.stdout).toMatch(/Only a program with the --handlers.*\n\nA worker carries/);
-  const next = (...more: string[]) =>
-    command(['next', id, '--handlers', 'h.cjs', ...more], { cwd, env: { MENDED: '1' } });
-  expect(await next()).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining('load it with --diagrams'),
-  });
-  expect((await next('--diagrams', '.')).stdout).toContain('BRANCH is "yes" or "held"');
 });

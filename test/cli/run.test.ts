@@ -2,10 +2,10 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseJournal } from '../../engine/journal/journal-file.ts';
-import { command, launch, shell } from '../support/command.ts';
-import { definitions, flows, nodes, parleyWith, process } from '../support/diagram.ts';
+import { command, paste } from '../support/command.ts';
+import { definitions, nodes, parleyWith, process } from '../support/diagram.ts';
 import { needShared, shared } from '../support/shared.ts';
-import { chain, folderWith, offered, oneTask, question, review, timerAfter } from './samples.ts';
+import { folderWith, offered, oneTask, question, review, timerAfter } from './samples.ts';
 
 test('the upstream diagram runs unmodified to a settled record, and leaves no store behind', async (context) => {
   needShared(context);
@@ -41,7 +41,7 @@ test('when the replies run out the run is kept, and the printed command resumes 
   const input = Buffer.from(`\ufeff${JSON.stringify(question)}\r\n`, 'utf16le');
   const asked = await command(['ask', '-', '--replies', 'r.json', '--out', "it's here.json"], { cwd, input });
   expect(asked).toMatchObject({ status: 3, stdout: '' });
-  const resumed = await shell(offered(asked.stderr, 'answer').replace('REPLY', 'postgres'), { cwd });
+  const resumed = await paste(offered(asked.stderr, 'answer').replace('REPLY', 'postgres'), { cwd });
   expect(resumed.status).toBe(0);
   expect(JSON.parse(resumed.stdout)).toMatchObject({
     answer: 'postgres',
@@ -63,58 +63,6 @@ test('silence applies the default and says so; a reply from somebody else is ref
   expect(JSON.parse(stdout)).toMatchObject({ answer: 'sqlite', determinedBy: 'assumed' });
   expect(stderr).toMatch(/warning: --replies: reply 1: /);
   expect(stderr).toMatch(/note: .*SQLite/);
-});
-
-test('a TypeScript module loads where the package is not installed, and cannot corrupt the record or hold the command', async () => {
-  const { cwd } = folderWith({
-    'my flows/main.bpmn': definitions(
-      process(
-        'outer',
-        nodes('startEvent', 's'),
-        '<callActivity id="c" calledElement="inner"/>',
-        nodes('endEvent', 'e'),
-        flows('s>c>e'),
-      ),
-    ),
-    'my flows/inner.bpmn': definitions(chain('inner', 'a b')),
-    'in/input.json': { ledger: 'a ledger.jsonl', name: 'plain' },
-    'my handlers.ts': `
-      import { wait, type Context } from 'parley-bpmn';
-      console.log('loading'); setInterval(() => {}, 1000);
-      export const schemas = { outer: { input: { properties: { ledger: { type: 'string', format: 'path' } } } } };
-      export const handlers = { inner: {
-        a({ notify }: Context) { process.stdout.write('noise'); notify('Nearly there'); },
-        b: () => wait({ prompt: 'Sure?' }),
-      } };`,
-  });
-  const args = ['run', 'my flows', '--handlers', 'my handlers.ts', '--input', 'in/input.json'];
-  const waiting = await command(args, { cwd });
-  expect(waiting).toMatchObject({
-    status: 3,
-    stdout: '',
-    stderr: expect.stringMatching(/loading.*noise.*Nearly there.*Sure\?/s),
-  });
-  const { status, stdout } = await shell(offered(waiting.stderr, 'answer').replace('REPLY', 'yes'), { cwd });
-  expect(status).toBe(0);
-  expect(JSON.parse(stdout)).toMatchObject({
-    ledger: join(cwd, 'in/a ledger.jsonl'),
-    name: 'plain',
-    c: { output: { text: 'yes' } },
-  });
-});
-
-test('where a handler may put a schema of its own, a key that looks misspelt is a warning', async () => {
-  const { cwd } = folderWith({
-    'a.bpmn': oneTask,
-    'h.js': `import { wait } from 'parley-bpmn';
-      export const handlers = { main: { a: () => wait({ prompt: 'When?', schema: { required: ['date'] } }) } };`,
-  });
-  const { stdout, stderr } = await command(
-    ['run', 'a.bpmn', '--handlers', 'h.js', '--replies', '[{"date":"today"}]'],
-    { cwd },
-  );
-  expect(stderr).toMatch(/^warning: --replies: reply 1: .*Did you mean "data"/);
-  expect(JSON.parse(stdout)).toEqual({ date: 'today' });
 });
 
 test('replies never complete a plain task', async () => {
@@ -152,51 +100,6 @@ test('a near timer is sat out, and a far one leaves the run waiting', async () =
     status: 3,
     stderr: expect.stringContaining('in 90 days'),
   });
-});
-
-test('back-offs are sat out, and the incident after them is kept for the printed retry', async () => {
-  const { cwd } = folderWith({
-    'a.bpmn': oneTask,
-    'h.mjs': `export default { policy: { attempts: 2, backoff: 50 }, handlers: { main: { a({ attempt }) {
-      if (!process.env.MENDED) throw new Error('down at attempt ' + attempt);
-      return { done: true };
-    } } } };`,
-  });
-  const env = { PARLEY_STORE: 'else where/runs.db' };
-  const held = await command(['run', 'a.bpmn', '--handlers', 'h.mjs'], { cwd, env });
-  expect(held).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('down at attempt 2') });
-  const retried = await shell(offered(held.stderr, 'retry'), { cwd, env: { ...env, MENDED: '1' } });
-  expect([retried.status, JSON.parse(retried.stdout)]).toEqual([0, { done: true }]);
-  expect(existsSync(join(cwd, '.parley'))).toBe(false);
-});
-
-test('a run that is interrupted in a step is kept, and carries on from that step', async () => {
-  const { cwd } = folderWith({
-    'a.bpmn': definitions(chain('main', 'a b')),
-    'h.mjs': `export const handlers = { main: {
-      a: () => ({ first: process.env.TURN }),
-      b: () => process.env.TURN === '2' ? { second: '2' } : new Promise(() => console.log('in flight')),
-    } };`,
-  });
-  const first = launch(['run', 'a.bpmn', '--handlers', 'h.mjs'], { cwd, env: { TURN: '1' } });
-  await first.prints('in flight');
-  first.child.kill('SIGINT');
-  const { status, stderr } = await first.ended;
-  expect(status).toBe(3);
-  const resumed = await shell(offered(stderr, 'next'), { cwd, env: { TURN: '2' } });
-  expect(JSON.parse(resumed.stdout)).toEqual({ first: '1', second: '2' });
-});
-
-test("a handler's stray error ends the command, and the run is still kept", async () => {
-  const { cwd, store } = folderWith({
-    'a.bpmn': oneTask,
-    'h.mjs': `export const handlers = { main: { a: () => new Promise(() => Promise.reject(new Error('stray'))) } };`,
-  });
-  expect(await command(['run', 'a.bpmn', '--handlers', 'h.mjs'], { cwd })).toMatchObject({
-    status: 1,
-    stderr: expect.stringContaining('Error: stray'),
-  });
-  expect((await (await parleyWith({ store })).runs()).runs).toMatchObject([{ status: 'running' }]);
 });
 
 test('terminal escapes stay text, and the record keeps them', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { command, shell } from '../support/command.ts';
+import { command, paste } from '../support/command.ts';
 import { definitions, flows, nodes, parleyWith, process } from '../support/diagram.ts';
 import { folderWith, offered, question } from './samples.ts';
 
@@ -18,11 +18,11 @@ test('a printed command is refused once its question has closed, and leaves the 
   const { cwd, store } = folderWith({ 'p.bpmn': twice, 'q.json': question });
   const { stdout } = await command(['start', 'p.bpmn', '--input', 'q.json'], { cwd });
   const printed = offered(stdout, 'answer');
-  expect(await shell(printed.replace('REPLY', 'sqlite'), { cwd })).toMatchObject({
+  expect(await paste(printed.replace('REPLY', 'sqlite'), { cwd })).toMatchObject({
     status: 3,
     stderr: 'Recorded as the answer: "SQLite".\n',
   });
-  expect(await shell(printed.replace('REPLY', 'postgres'), { cwd })).toMatchObject({
+  expect(await paste(printed.replace('REPLY', 'postgres'), { cwd })).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('a:1/A_Answer:1 was already answered'),
   });

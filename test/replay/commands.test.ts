@@ -2,7 +2,7 @@ import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { command, shell } from '../support/command.ts';
+import { command, paste, shell } from '../support/command.ts';
 import { scratch } from '../support/scratch.ts';
 
 const inProject = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
@@ -18,6 +18,7 @@ function project() {
   symlinkSync(inProject('node_modules/vitest'), join(cwd, 'node_modules/vitest'));
   const read = (file: string) => readFileSync(join(cwd, file), 'utf8');
   return {
+    cwd,
     read,
     run: (line: string) => shell(line, { cwd, env: { NO_COLOR: '1' } }),
     edit: (file: string, from: string, to: string) =>
@@ -85,7 +86,8 @@ test('each finding in a broken discussion is reproduced by parley run --moves', 
 });
 
 test('a journal is forked, and the fork is migrated', async () => {
-  const { run, edit } = project();
+  const { cwd, edit } = project();
+  const run = (line: string) => paste(line, { cwd });
   await run(`parley run refund.bpmn --handlers handlers.ts --journal run.jsonl --replies '["approve"]'`);
   expect((await run('parley fork run.jsonl A_Ask --reply refuse --handlers handlers.ts')).stderr).toContain(
     'ended at End_Refused',

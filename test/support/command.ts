@@ -2,7 +2,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { delimiter } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
-import { onTestFinished, vi, type TestContext } from 'vitest';
+import { expect, onTestFinished, vi, type TestContext } from 'vitest';
 import { chmodSync } from 'node:fs';
 import { runInProcess } from './in-process.ts';
 import { scratch } from './scratch.ts';
@@ -84,6 +84,14 @@ function withEngineOnPath(place: Place): Place {
 /** Runs a line as a user would paste it into bash. */
 export const shell = (line: string, place: Place = {}) =>
   launchProgram('bash', ['-c', line], withEngineOnPath(place)).ended;
+
+/** For a line that is one `parley` command: bash splits it into words, and `command` runs them. */
+export async function paste(line: string, { cwd = scratch(), ...place }: Place = {}) {
+  const { stdout } = await shell(`printf '%s\\0' ${line}`, { cwd, env: place.env });
+  const [program, ...args] = stdout.split('\0').slice(0, -1);
+  expect(program).toBe('parley');
+  return command(args, { cwd, ...place });
+}
 
 export const keys = { enter: '\r', down: '\x1b[B', up: '\x1b[A', space: ' ', ctrlC: '\x03', ctrlD: '\x04' };
 
