@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { wait } from 'parley-bpmn';
 import { saveRecording } from 'parley-bpmn/testing';
 import { manualClock } from '../support/clock.ts';
@@ -23,15 +24,15 @@ export const deploy = definitions(
 );
 
 export function deployHandlers({ prompt = 'Ship it?', calls = [] as string[] } = {}) {
-  const step = (name: string, milliseconds: number, output: object) => async () => {
+  const step = (name: string, isLate: boolean, output: object) => async () => {
     calls.push(name);
-    await new Promise((resolve) => setTimeout(resolve, milliseconds));
+    if (isLate) await setImmediate();
     return output;
   };
   return {
     Deploy: {
-      Build: step('Build', 30, { size: 150, last: 'Build' }),
-      Scan: step('Scan', 0, { last: 'Scan' }),
+      Build: step('Build', true, { size: 150, last: 'Build' }),
+      Scan: step('Scan', false, { last: 'Scan' }),
     },
     Approval: {
       Ask: ({ data, notify }) => {

@@ -150,7 +150,7 @@ describe('live', () => {
     const { file } = await recorded();
     const handlers = deployHandlers();
     handlers.Deploy.Build = async () => ({ size: 150, last: 'Build' });
-    handlers.Deploy.Scan = () => new Promise((resolve) => setTimeout(resolve, 20, { last: 'Scan' }));
+    handlers.Deploy.Scan = () => new Promise((resolve) => setImmediate(resolve, { last: 'Scan' }));
     await expect(file).toReplay({ live: true, handlers });
   });
 
