@@ -1,9 +1,10 @@
+import { createRequire } from 'node:module';
 import { isList, isObject, type Json } from '../../values/json.ts';
 
 const context = 2;
 const mostLines = 60;
-/** Past this many pairs of lines, the changed stretch is shown whole, without looking for what it kept. */
-const mostPairs = 1_000_000;
+/** The search for kept lines is quadratic in the lines that changed, so it gives up past this many. */
+const mostEdits = 2_000;
 
 /** The lines in which two values differ, marked `-` and `+`, with a little of what is around them. */
 export function diffOf(expected: Json, found: Json): string {
@@ -33,29 +34,31 @@ function linesOf(value: Json | undefined, path: string): string[] {
   return [`${path}: ${JSON.stringify(value)}`];
 }
 
-function markedLines(old: readonly string[], now: readonly string[]): string[] {
+function markedLines(old: string[], now: string[]): string[] {
+  // Loaded on first use, as most programs never show a difference.
+  const { diffArrays } = createRequire(import.meta.url)('diff/lib/diff/array.js') as Pick<
+    typeof import('diff'),
+    'diffArrays'
+  >;
+  const changes = diffArrays(old, now, { maxEditLength: mostEdits });
+  if (changes === undefined) return markedWhole(old, now);
+  return changes.flatMap(({ added, removed, value }) => mark(added ? '+' : removed ? '-' : ' ', value));
+}
+
+/** All from the first line that differs to the last, as removed and then added. */
+function markedWhole(old: readonly string[], now: readonly string[]): string[] {
   let [head, tail] = [0, 0];
   const shortest = Math.min(old.length, now.length);
   while (head < shortest && old[head] === now[head]) head++;
   while (head + tail < shortest && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
-  const [from, to] = [old.slice(head, old.length - tail), now.slice(head, now.length - tail)];
-  const marked = old.slice(0, head).map((line) => `  ${line}`);
+  return [
+    ...mark(' ', old.slice(0, head)),
+    ...mark('-', old.slice(head, old.length - tail)),
+    ...mark('+', now.slice(head, now.length - tail)),
+    ...mark(' ', old.slice(old.length - tail)),
+  ];
+}
 
-  // `common[i][j]` is the length of the longest sequence of lines that `from[i…]` and `to[j…]` share.
-  const common = from.length * to.length > mostPairs ? [] : from.map(() => new Uint16Array(to.length));
-  const shared = (i: number, j: number): number => common[i]?.[j] ?? 0;
-  for (let i = common.length - 1; i >= 0; i--) {
-    for (let j = to.length - 1; j >= 0; j--) {
-      common[i]![j] =
-        from[i] === to[j] ? shared(i + 1, j + 1) + 1 : Math.max(shared(i + 1, j), shared(i, j + 1));
-    }
-  }
-  for (let [i, j] = [0, 0]; i < from.length || j < to.length;) {
-    if (from[i] === to[j]) {
-      marked.push(`  ${from[i++]}`);
-      j++;
-    } else if (i < from.length && shared(i + 1, j) >= shared(i, j + 1)) marked.push(`- ${from[i++]}`);
-    else marked.push(`+ ${to[j++]}`);
-  }
-  return marked.concat(old.slice(old.length - tail).map((line) => `  ${line}`));
+function mark(sign: string, lines: readonly string[]): string[] {
+  return lines.map((line) => `${sign} ${line}`);
 }
