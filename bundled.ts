@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type { Bundled } from './engine/runtime/deployment/loaded-definitions.ts';
+import { readRuns } from './engine/runtime/operations/read-runs.ts';
 import { decisionEntry } from './handlers/decision-entry/index.ts';
 import { discussion } from './handlers/discussion/index.ts';
 import { nextAction } from './handlers/next-action/index.ts';
@@ -10,5 +11,5 @@ const packageFolder = dirname(createRequire(import.meta.url).resolve('parley-bpm
 
 export const bundled: Bundled = {
   folder: join(packageFolder, 'processes'),
-  bundles: [discussion, nextAction, decisionEntry],
+  bundles: [discussion, nextAction(readRuns), decisionEntry],
 };

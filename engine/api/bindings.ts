@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
 import type { Json, JsonObject, JsonSchema } from '../values/json.ts';
-import type { Caller, OpenRequest, Question } from './run.ts';
+import type { Caller, OpenRequest } from './run.ts';
 
 export interface Context<Data = JsonObject> {
   /** The instance's data as it was when the request opened; deeply frozen. */
@@ -98,21 +98,4 @@ export interface Bindings {
   readonly judges?: ByElement<Judge | JudgeBinding>;
   readonly guards?: ByElement<Guard>;
   readonly schemas?: Readonly<Record<string, ProcessSchemas | undefined>>;
-}
-
-// A handlers module may load its own copy of Parley, so the mark is a registered symbol.
-const waitMark: unique symbol = Symbol.for('parley.wait');
-
-export interface Wait {
-  readonly [waitMark]: Question;
-}
-
-/** Returned by a handler to put a question: the task stays open until somebody answers. */
-export function wait(question: Question): Wait {
-  return { [waitMark]: question };
-}
-
-/** The question in a handler's result, if that came from `wait`. */
-export function questionIn(result: unknown): Question | undefined {
-  return typeof result === 'object' && result !== null ? (result as Partial<Wait>)[waitMark] : undefined;
 }

@@ -2,9 +2,11 @@
 
 import type { Json, JsonObject } from '../values/json.ts';
 import type { Party } from '../values/party.ts';
+import type { Question } from '../values/question.ts';
 import type { Reply } from '../values/reply.ts';
 import type { Bindings, Context, Judge } from './bindings.ts';
-import type { Question } from './run.ts';
+import type { Started } from './entry.ts';
+import type { FinalStatus } from './run.ts';
 import type { Invariants } from './testing.ts';
 
 /** A process that ships with Parley. */
@@ -99,3 +101,17 @@ export interface Rules {
 export interface BundledContext<Data = JsonObject> extends Context<Data> {
   readonly rules: Rules;
 }
+
+/** How a run began and, once it has finished, how that was. */
+export interface RunOutline extends Pick<Started, 'run' | 'process' | 'input'> {
+  readonly finished?: { readonly status: FinalStatus; readonly end?: string };
+}
+
+export interface RunReader {
+  /** `name` is a run's id, or `PROCESS/KEY`. Asked again, it reads only the run's new entries. */
+  find(name: string): Promise<RunOutline | undefined>;
+  close(): Promise<void>;
+}
+
+/** Looks into a store. `undefined` where there is none. */
+export type ReadRuns = (target: string) => Promise<RunReader | undefined>;

@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from '../values/json.ts';
 import type { Party } from '../values/party.ts';
-import type { FinalStatus, Question, RequestKind, RunError } from './run.ts';
+import type { Question } from '../values/question.ts';
+import type { FinalStatus, RequestKind, RunError } from './run.ts';
 
 /** A file that a run depends on. The store keeps its text under the hash (SHA-256, in hex). */
 export type SourceRef = {

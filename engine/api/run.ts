@@ -1,5 +1,7 @@
-import type { Json, JsonObject, JsonSchema } from '../values/json.ts';
+import type { Branch } from '../values/branch.ts';
+import type { Json, JsonSchema } from '../values/json.ts';
 import type { Party } from '../values/party.ts';
+import type { Card, Option } from '../values/question.ts';
 import type { Reply } from '../values/reply.ts';
 
 export type RunStatus = 'running' | 'waiting' | 'incident' | FinalStatus;
@@ -91,8 +93,6 @@ export type OpenRequest = {
   readonly card?: Card;
 };
 
-export type Branch = { readonly id: string; readonly name: string; readonly target: string };
-
 export type Caller = {
   readonly process: string;
   readonly processName: string;
@@ -105,55 +105,6 @@ export type Precondition = {
   readonly id: string;
   readonly kind: 'stated' | 'checkable';
   readonly text: string;
-};
-
-export type Option = {
-  readonly id: string;
-  readonly label?: string;
-  readonly cost?: string;
-  readonly hardToUndo?: string | boolean;
-};
-
-/** The parts of a prompt, for channels that lay a question out. It says nothing that the prompt does not. */
-export type Card = {
-  readonly question: string;
-  readonly where?: string;
-  readonly context?: readonly string[];
-  readonly known?: readonly { readonly fact: string; readonly source?: string }[];
-  /** The sentence about the recommendation, and the id of the option that it names. */
-  readonly recommendation?: string;
-  readonly recommended?: string;
-  readonly silence?: string;
-  /** What the asker will do if nothing is settled, where it has said so. */
-  readonly ifUnsettled?: string;
-  /**
-   * Whether an answer outside the options can settle the question. If so, a channel offers "something else",
-   * and sends `{ text, other: true }`. If false, it offers none. Left out, it offers one as plain `{ text }`.
-   */
-  readonly other?: boolean;
-  readonly moreQuestions?: number;
-  /** It asks again, more narrowly, what this step asked last. A link to that question opens this one too. */
-  readonly isFollowUp?: true;
-};
-
-/** What a handler hands to `wait`. */
-export type Question = {
-  readonly prompt: string;
-  /** Picking one replies `{ text: option.id }`. */
-  readonly options?: readonly Option[];
-  /** What the output must conform to. Without one, channels send a `Reply`. */
-  readonly schema?: JsonSchema;
-  /** An ISO 8601 duration or time. */
-  readonly deadline?: string;
-  /** The output when the deadline passes; `{ silent: true }` if left out. */
-  readonly onDeadline?: JsonObject;
-  /** An answer from anybody else is journalled and refused. */
-  readonly askedOf?: Party;
-  /** Take only a `Reply`, and keep it whole under this key of the data, as a `ReceivedReply`. */
-  readonly replyAs?: string;
-  /** The shape that a reply's `data` should have, so that channels can offer a form. Not enforced. */
-  readonly form?: JsonSchema;
-  readonly card?: Card;
 };
 
 /** `by` is the call's, or else `askedOf`; `at` is when the reply came or the deadline passed. */

@@ -1,8 +1,9 @@
 import type { Purpose } from '../api/entry.ts';
-import type { Caller, FinalStatus, Question, RunError } from '../api/run.ts';
+import type { Caller, FinalStatus, RunError } from '../api/run.ts';
 import type { Flow, Node, Process, Scope } from '../model/model.ts';
 import type { Schedule } from '../model/schedule.ts';
 import type { Json, JsonObject } from '../values/json.ts';
+import type { Question } from '../values/question.ts';
 
 /** Everything about a run that its journal determines. Times are milliseconds. */
 export interface State {

@@ -1,6 +1,6 @@
-import type { Branch } from '../api/run.ts';
+import { branchesNamed, type Branch } from '../values/branch.ts';
 import { ParleyError } from '../values/errors.ts';
-import { didYouMean, foldName, listOf, show } from '../values/wording.ts';
+import { didYouMean, listOf, show } from '../values/wording.ts';
 import type { Flow, Node } from './model.ts';
 import { isDecidingGateway } from './traits.ts';
 
@@ -29,28 +29,10 @@ export function branchesOf(node: Node): readonly Branch[] {
   return branches;
 }
 
-/** The one branch that a choice names: by its name, else its id, else its target's id. */
-export function findBranch(branches: readonly Branch[], choice: string): Branch | undefined {
-  const found = matching(branches, choice);
-  return found.length === 1 ? found[0] : undefined;
-}
-
-function matching(branches: readonly Branch[], choice: string): readonly Branch[] {
-  if (choice === '') return [];
-  const exact: Branch[] = [];
-  for (const branch of branches) if (branch.name === choice) exact.push(branch);
-  if (exact.length > 0) return exact;
-  const byId = branches.filter(({ id }) => id === choice);
-  if (byId.length > 0) return byId;
-  const folded = foldName(choice);
-  const byName = branches.filter(({ name }) => name !== '' && foldName(name) === folded);
-  return byName.length > 0 ? byName : branches.filter(({ target }) => target === choice);
-}
-
 /** The ids of the branches that a choice names. `source` completes "but …", as in "the judge returned". */
 export function branchIds(branches: readonly Branch[], choice: unknown, source: string): string[] {
   return (Array.isArray(choice) ? (choice as unknown[]) : [choice]).map((name) => {
-    const found = typeof name === 'string' ? matching(branches, name) : [];
+    const found = typeof name === 'string' ? branchesNamed(branches, name) : [];
     if (found.length === 1) return found[0]!.id;
     const names = branches.map((branch) => branch.name || branch.target);
     const hint =

@@ -1,10 +1,11 @@
 import type { Engine } from '../api/engine.ts';
 import type { Entry, Started } from '../api/entry.ts';
-import type { Question, Sequel } from '../api/run.ts';
+import type { Sequel } from '../api/run.ts';
 import { migratedHeader } from '../journal/migrations.ts';
 import { RequestHistory, type Closing } from '../journal/request-history.ts';
 import { elementIn, pathIn } from '../journal/request-id.ts';
 import { isObject, type Json } from '../values/json.ts';
+import type { Question } from '../values/question.ts';
 
 const sentences = {
   followUp: 'That did not settle the question, so there is a follow-up.',

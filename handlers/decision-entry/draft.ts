@@ -1,4 +1,6 @@
-import { foldName, schemaProblems, type Context, type Json, type JsonObject } from '../../engine/index.ts';
+import type { Context, Json, JsonObject } from '../../engine/index.ts';
+import { schemaProblems } from '../../engine/values/schema.ts';
+import { foldName } from '../../engine/values/wording.ts';
 import type { DecisionEntryInput, HeldDraft } from '../../schemas/decision-draft.ts';
 import { decisionEntry, entryFields, type EntryField } from '../../schemas/decision-entry.ts';
 import type { Draft, EntryData, Step } from './data.ts';

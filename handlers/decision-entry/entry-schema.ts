@@ -1,14 +1,8 @@
-import {
-  isList,
-  isObject,
-  listOf,
-  own,
-  ParleyError,
-  readJson,
-  schemaProblems,
-  type Json,
-  type JsonObject,
-} from '../../engine/index.ts';
+import { ParleyError, type Json, type JsonObject } from '../../engine/index.ts';
+import { isList, isObject, own } from '../../engine/values/json.ts';
+import { readJson } from '../../engine/values/read-file.ts';
+import { schemaProblems } from '../../engine/values/schema.ts';
+import { listOf } from '../../engine/values/wording.ts';
 import { commonStandIn } from '../../schemas/common.ts';
 import { decisionEntry, type EntryField } from '../../schemas/decision-entry.ts';
 

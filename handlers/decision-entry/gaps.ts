@@ -1,4 +1,7 @@
-import { foldName, isList, listOf, schemaProblems, show, type Json } from '../../engine/index.ts';
+import type { Json } from '../../engine/index.ts';
+import { isList } from '../../engine/values/json.ts';
+import { schemaProblems } from '../../engine/values/schema.ts';
+import { foldName, listOf, show } from '../../engine/values/wording.ts';
 import { decisionEntry, entryFields, type EntryField } from '../../schemas/decision-entry.ts';
 import type { EntryData, Gap, Step, Topic } from './data.ts';
 import { daysOf } from './dates.ts';

@@ -1,4 +1,7 @@
-import { foldName, listOf, parseDuration, show, type Bundle, type JsonObject } from '../../engine/index.ts';
+import type { Bundle } from '../../engine/api/bundle.ts';
+import type { JsonObject } from '../../engine/index.ts';
+import { parseDuration } from '../../engine/values/iso-time.ts';
+import { foldName, listOf, show } from '../../engine/values/wording.ts';
 import { commonStandIn } from '../../schemas/common.ts';
 import { decisionEntryInput, heldDraft } from '../../schemas/decision-draft.ts';
 import { entryFields } from '../../schemas/decision-entry.ts';

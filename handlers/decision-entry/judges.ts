@@ -1,4 +1,6 @@
-import { foldName, isObject, type Context, type Guard, type Json, type Ruling } from '../../engine/index.ts';
+import type { Context, Guard, Json, Ruling } from '../../engine/index.ts';
+import { isObject } from '../../engine/values/json.ts';
+import { foldName } from '../../engine/values/wording.ts';
 import type { EntryField } from '../../schemas/decision-entry.ts';
 import { namesNothing, readFreeText } from '../reader/index.ts';
 import type { EntryData, EntryJudgeData } from './data.ts';

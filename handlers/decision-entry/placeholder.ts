@@ -1,4 +1,5 @@
-import { foldName, type Json } from '../../engine/index.ts';
+import type { Json } from '../../engine/index.ts';
+import { foldName } from '../../engine/values/wording.ts';
 import { namesNothing, withholdsAnswer } from '../reader/index.ts';
 
 /** A text that is nothing but one of these, whatever its punctuation, says nothing. */

@@ -1,4 +1,6 @@
-import { isList, isObject, show, type Json, type JsonObject } from '../../engine/index.ts';
+import type { Json, JsonObject } from '../../engine/index.ts';
+import { isList, isObject } from '../../engine/values/json.ts';
+import { show } from '../../engine/values/wording.ts';
 import type { EntryField } from '../../schemas/decision-entry.ts';
 import type { DiscussionInput } from '../../schemas/discussion-input.ts';
 import type { Draft, EntryData, Step, Topic } from './data.ts';

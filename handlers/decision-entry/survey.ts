@@ -1,17 +1,10 @@
 import { readdir } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import {
-  didYouMean,
-  isList,
-  isObject,
-  ParleyError,
-  readJson,
-  show,
-  unreadable,
-  type JsonObject,
-  type Parley,
-} from '../../engine/index.ts';
+import { ParleyError, type JsonObject, type Parley } from '../../engine/index.ts';
+import { isList, isObject } from '../../engine/values/json.ts';
+import { readJson, unreadable } from '../../engine/values/read-file.ts';
+import { didYouMean, show } from '../../engine/values/wording.ts';
 import type { HeldDraft } from '../../schemas/decision-draft.ts';
 import { entryFields } from '../../schemas/decision-entry.ts';
 import { readCommonSchema } from './entry-schema.ts';

@@ -1,4 +1,5 @@
-import { isList, isObject, type JsonObject, type JsonSchema } from '../../engine/index.ts';
+import type { JsonObject } from '../../engine/index.ts';
+import { isList, isObject, type JsonSchema } from '../../engine/values/json.ts';
 import { hasWords } from './answers.ts';
 import { oneLine, quote } from './phrases.ts';
 

@@ -1,22 +1,19 @@
 import {
-  acceptParty,
-  checkReply,
-  describeParty,
-  isObject,
-  isoTime,
-  mayBe,
   ParleyError,
-  questionIn,
   wait,
   type Context,
   type Guard,
-  type JsonSchema,
   type Option,
   type Party,
   type Question,
   type Reply,
   type Wait,
 } from '../../engine/index.ts';
+import { isoTime } from '../../engine/values/iso-time.ts';
+import { isObject, type JsonSchema } from '../../engine/values/json.ts';
+import { acceptParty, describeParty, mayBe } from '../../engine/values/party.ts';
+import { questionIn } from '../../engine/values/question.ts';
+import { checkReply } from '../../engine/values/reply.ts';
 import { repositories } from '../../schemas/discussion-parts.ts';
 import { allowsOther } from './answers.ts';
 import { dataOf, type DiscussionData } from './data.ts';

@@ -1,4 +1,6 @@
-import { isList, isObject, schemaProblems, type JsonSchema, type Option } from '../../engine/index.ts';
+import type { Option } from '../../engine/index.ts';
+import { isList, isObject, type JsonSchema } from '../../engine/values/json.ts';
+import { schemaProblems } from '../../engine/values/schema.ts';
 import type { DiscussionInput } from '../../schemas/discussion-input.ts';
 import { repositories } from '../../schemas/discussion-parts.ts';
 import type { DiscussionData, Repositories, Values } from './data.ts';

@@ -1,6 +1,6 @@
 // What the channels need to know of the discussion's input and record.
 
-import type { Bundle } from '../../engine/index.ts';
+import type { Bundle } from '../../engine/api/bundle.ts';
 import { isList } from '../../engine/values/json.ts';
 import type { Party } from '../../engine/values/party.ts';
 

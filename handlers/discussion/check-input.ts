@@ -1,13 +1,8 @@
-import {
-  didYouMean,
-  foldName,
-  isObject,
-  listOf,
-  parseDuration,
-  ParleyError,
-  schemaProblems,
-  show,
-} from '../../engine/index.ts';
+import { ParleyError } from '../../engine/index.ts';
+import { parseDuration } from '../../engine/values/iso-time.ts';
+import { isObject } from '../../engine/values/json.ts';
+import { schemaProblems } from '../../engine/values/schema.ts';
+import { didYouMean, foldName, listOf, show } from '../../engine/values/wording.ts';
 import type { DiscussionInput } from '../../schemas/discussion-input.ts';
 import { hasWords, isAnswer, optionsOf, schemaOf } from './answers.ts';
 

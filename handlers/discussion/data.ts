@@ -1,4 +1,6 @@
-import type { BundledContext, Card, Context, ReceivedReply } from '../../engine/index.ts';
+import type { BundledContext } from '../../engine/api/bundle.ts';
+import type { Context, ReceivedReply } from '../../engine/index.ts';
+import type { Card } from '../../engine/values/question.ts';
 import type { DiscussionInput } from '../../schemas/discussion-input.ts';
 import type { DiscussionRecord } from '../../schemas/discussion-record.ts';
 

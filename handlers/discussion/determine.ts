@@ -1,4 +1,4 @@
-import { describeParty } from '../../engine/index.ts';
+import { describeParty } from '../../engine/values/party.ts';
 import { hasWords } from './answers.ts';
 import type { DiscussionData, Fact, Precondition, Step } from './data.ts';
 import { decisionsOf } from './decided.ts';

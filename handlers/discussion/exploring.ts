@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Invariants, JsonObject, PathState } from '../../engine/index.ts';
+import type { Invariants, PathState } from '../../engine/api/testing.ts';
+import type { JsonObject } from '../../engine/index.ts';
 import type { DiscussionRecord } from '../../schemas/discussion-record.ts';
 import { isAnswer, optionsOf } from './answers.ts';
 import type { DiscussionData } from './data.ts';

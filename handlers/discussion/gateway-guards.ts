@@ -1,4 +1,6 @@
-import { isList, isObject, listOf, type Guard } from '../../engine/index.ts';
+import type { Guard } from '../../engine/index.ts';
+import { isList, isObject } from '../../engine/values/json.ts';
+import { listOf } from '../../engine/values/wording.ts';
 import { preconditions } from '../../schemas/discussion-parts.ts';
 import type { DiscussionData, Round } from './data.ts';
 import { barToDefault, settledPrecondition } from './judges.ts';

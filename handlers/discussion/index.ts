@@ -1,4 +1,5 @@
-import type { Bundle, Context, Guard, Handler, Judge } from '../../engine/index.ts';
+import type { Bundle } from '../../engine/api/bundle.ts';
+import type { Context, Guard, Handler, Judge } from '../../engine/index.ts';
 import { discussionInput, type DiscussionInput } from '../../schemas/discussion-input.ts';
 import { discussionRecord } from '../../schemas/discussion-record.ts';
 import { A_Answer, answerGuard } from './answer.ts';
@@ -16,6 +17,7 @@ import { A_FollowUp } from './follow-up.ts';
 import { defaultAllowedGuard, determinedGuard, whichQuestionGuard } from './gateway-guards.ts';
 import { GW_DefaultAllowed, GW_Determined, GW_WhatCameBack, GW_WhichQuestion } from './judges.ts';
 import { A_GiveContext, A_LayOutOptions, A_PutQuestion, A_Recommend } from './message.ts';
+import { receipt } from './receipt.ts';
 import {
   A_ApplyDefault,
   A_RecordAnswer,
@@ -24,10 +26,9 @@ import {
   End_Defaulted,
   End_Unsettled,
 } from './record.ts';
-import { locating, writing } from './step-guards.ts';
-import { receipt } from './receipt.ts';
 import { recover } from './recover.ts';
 import { whatCameBackGuard } from './reply-guard.ts';
+import { locating, writing } from './step-guards.ts';
 import { needsNoAsking } from './subject.ts';
 import { usage } from './usage.ts';
 

@@ -1,7 +1,8 @@
 // What the guard of GW_WhatCameBack makes of the values in a judge's output.
 
 import { isDeepStrictEqual } from 'node:util';
-import { isObject, show } from '../../engine/index.ts';
+import { isObject } from '../../engine/values/json.ts';
+import { show } from '../../engine/values/wording.ts';
 import { allowsOther, hasWords, isAnswer, validValues } from './answers.ts';
 import type { DiscussionData, Shown, Values } from './data.ts';
 import { exactValues, isExactPick } from './exact-reply.ts';

@@ -1,4 +1,6 @@
-import { foldName, isList, isObject, type Option } from '../../engine/index.ts';
+import type { Option } from '../../engine/index.ts';
+import { isList, isObject } from '../../engine/values/json.ts';
+import { foldName } from '../../engine/values/wording.ts';
 import { conforms, hasWords, isRepositoryList, schemaOf } from './answers.ts';
 import type { DiscussionJudgeData, Values } from './data.ts';
 import { bare, namedIn, pickedIn } from './picks.ts';

@@ -1,4 +1,5 @@
-import type { Caller, Option } from '../../engine/index.ts';
+import type { Caller } from '../../engine/api/run.ts';
+import type { Option } from '../../engine/index.ts';
 import { describeShape } from './answer-shape.ts';
 import { allowsOther, defaultValues, hasWords, isDefaultHardToUndo, optionsOf } from './answers.ts';
 import type { DiscussionData, Fact, Round, Step, Values } from './data.ts';

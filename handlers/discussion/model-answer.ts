@@ -1,4 +1,6 @@
-import { isList, isObject, listOf, show, type Json, type Option } from '../../engine/index.ts';
+import type { Json, Option } from '../../engine/index.ts';
+import { isList, isObject } from '../../engine/values/json.ts';
+import { listOf, show } from '../../engine/values/wording.ts';
 import { conforms, isRepositoryList, schemaOf } from './answers.ts';
 import type { DiscussionJudgeData, Values } from './data.ts';
 import { passageIn } from './quote.ts';

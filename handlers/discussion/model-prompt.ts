@@ -1,4 +1,5 @@
-import type { Context, ModelPrompt, Ruling } from '../../engine/index.ts';
+import type { ModelPrompt } from '../../engine/api/agents.ts';
+import type { Context, Ruling } from '../../engine/index.ts';
 import { hasWords, schemaOf } from './answers.ts';
 import type { DiscussionJudgeData } from './data.ts';
 import { GW_WhatCameBack } from './judges.ts';

@@ -1,4 +1,5 @@
-import { foldName, listOf, shortLine, show, type JsonObject, type Ruling } from '../../engine/index.ts';
+import type { JsonObject, Ruling } from '../../engine/index.ts';
+import { foldName, listOf, shortLine, show } from '../../engine/values/wording.ts';
 import type { DiscussionJudgeData } from './data.ts';
 import { readAnswer, type Problem } from './model-answer.ts';
 import { passageIn } from './quote.ts';

@@ -1,4 +1,6 @@
-import { shapeOf, type JsonSchema, type Option } from '../../engine/index.ts';
+import type { Option } from '../../engine/index.ts';
+import { shapeOf } from '../../engine/values/form-schema.ts';
+import type { JsonSchema } from '../../engine/values/json.ts';
 import { confirms, isYesOrNo, mapReading, readOption, type Offer, type Reading } from '../reader/index.ts';
 import { defaultValues } from './answers.ts';
 import type { Shown } from './data.ts';

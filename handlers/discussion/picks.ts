@@ -1,4 +1,5 @@
-import { foldName, type Option } from '../../engine/index.ts';
+import type { Option } from '../../engine/index.ts';
+import { foldName } from '../../engine/values/wording.ts';
 
 const digit = /\p{N}/u;
 const position = /^(?:option ?|#)?(\d+)[.)]?$/;

@@ -1,4 +1,4 @@
-import { foldName } from '../../engine/index.ts';
+import { foldName } from '../../engine/values/wording.ts';
 import type { DiscussionData } from './data.ts';
 
 /** A letter or digit of a script that puts spaces between words. In the others each character stands alone. */

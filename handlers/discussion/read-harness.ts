@@ -1,4 +1,5 @@
-import { foldName, isObject } from '../../engine/index.ts';
+import { isObject } from '../../engine/values/json.ts';
+import { foldName } from '../../engine/values/wording.ts';
 import {
   bareYesOrNo,
   confirms,

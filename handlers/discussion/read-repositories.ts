@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isObject } from '../../engine/index.ts';
+import { isObject } from '../../engine/values/json.ts';
 import {
   hasValue,
   likely,

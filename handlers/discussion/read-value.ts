@@ -1,5 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { foldName, shapeOf, type FieldPick, type Json, type JsonSchema } from '../../engine/index.ts';
+import type { Json } from '../../engine/index.ts';
+import { shapeOf, type FieldPick } from '../../engine/values/form-schema.ts';
+import type { JsonSchema } from '../../engine/values/json.ts';
+import { foldName } from '../../engine/values/wording.ts';
 import {
   hasValue,
   likely,

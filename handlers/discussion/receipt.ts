@@ -1,4 +1,5 @@
-import type { Json, Question, Receipt } from '../../engine/index.ts';
+import type { Receipt } from '../../engine/api/bundle.ts';
+import type { Json, Question } from '../../engine/index.ts';
 import type { DiscussionRecord } from '../../schemas/discussion-record.ts';
 import { sentence, valuesInWords } from './phrases.ts';
 

@@ -1,12 +1,7 @@
-import {
-  isList,
-  isObject,
-  schemaProblems,
-  ParleyError,
-  type Json,
-  type JsonObject,
-  type Recovery,
-} from '../../engine/index.ts';
+import type { Recovery } from '../../engine/api/bundle.ts';
+import { ParleyError, type Json, type JsonObject } from '../../engine/index.ts';
+import { isList, isObject } from '../../engine/values/json.ts';
+import { schemaProblems } from '../../engine/values/schema.ts';
 import { discussionRecord, type DiscussionRecord } from '../../schemas/discussion-record.ts';
 import type { Exchange, Shown } from './data.ts';
 import { determinerOf, inputOf, replyAt, rulingOf } from './record-reading.ts';

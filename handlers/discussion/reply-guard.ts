@@ -1,7 +1,9 @@
 // The guard of GW_WhatCameBack. Whoever judges, it keeps a guess from being recorded as somebody's word.
 
 import { isDeepStrictEqual } from 'node:util';
-import { isObject, listOf, type Guard, type Ruling } from '../../engine/index.ts';
+import type { Guard, Ruling } from '../../engine/index.ts';
+import { isObject } from '../../engine/values/json.ts';
+import { listOf } from '../../engine/values/wording.ts';
 import { hasWords } from './answers.ts';
 import { dataOf, type DiscussionData, type Exchange, type Output, type Shown, type Values } from './data.ts';
 import { suggestedIn, weigh } from './judged-values.ts';

@@ -1,4 +1,6 @@
-import { findBranch, isList, isObject, type Context, type Guard } from '../../engine/index.ts';
+import type { Context, Guard } from '../../engine/index.ts';
+import { findBranch } from '../../engine/values/branch.ts';
+import { isList, isObject } from '../../engine/values/json.ts';
 import { dataOf, type DiscussionData, type Output } from './data.ts';
 
 /** A judge's ruling that names a branch. */

@@ -1,6 +1,8 @@
 // The sentences in which a follow-up says why the reply did not settle the question.
 
-import { describeParty, schemaProblems, show } from '../../engine/index.ts';
+import { describeParty } from '../../engine/values/party.ts';
+import { schemaProblems } from '../../engine/values/schema.ts';
+import { show } from '../../engine/values/wording.ts';
 import { hasValue, type Gap } from '../reader/index.ts';
 import { hasWords, optionsOf } from './answers.ts';
 import type { DiscussionData, Shown, Values } from './data.ts';

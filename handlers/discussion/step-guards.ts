@@ -1,4 +1,6 @@
-import { isObject, questionIn, type Guard } from '../../engine/index.ts';
+import type { Guard } from '../../engine/index.ts';
+import { isObject } from '../../engine/values/json.ts';
+import { questionIn } from '../../engine/values/question.ts';
 import { dataOf, type DiscussionData, type Output, type Step } from './data.ts';
 
 /** Has `complete` add to a handler's output. Anything that is no output is left for the engine to judge. */

@@ -1,4 +1,5 @@
-import type { JsonSchema, Option } from '../../engine/index.ts';
+import type { Option } from '../../engine/index.ts';
+import type { JsonSchema } from '../../engine/values/json.ts';
 import { preconditions } from '../../schemas/discussion-parts.ts';
 import { isRepositoryList, optionsOf, schemaOf } from './answers.ts';
 import type { DiscussionData, Field, Precondition, Values } from './data.ts';

@@ -1,4 +1,5 @@
-import { foldName, type Bundle } from '../../engine/index.ts';
+import type { Bundle } from '../../engine/api/bundle.ts';
+import { foldName } from '../../engine/values/wording.ts';
 
 const puts = /^(ask|(put|pose) (the|a|one) question|(check|confirm|clarify) with)\b/;
 const answers = /^(answer|reply)(,| (to )?(the |a )?question|$)/;

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { constants, open, type FileHandle } from 'node:fs/promises';
 import { getEncoding } from 'encoding-sniffer';
-import { ParleyError, unreadable } from '../../engine/index.ts';
-import { jsonIn, readLine, taskOf } from './ledger-line.ts';
+import { ParleyError } from '../../engine/index.ts';
+import { unreadable } from '../../engine/values/read-file.ts';
 import type { Ledger, Reading } from './ledger.ts';
+import { jsonIn, readLine, taskOf } from './ledger-line.ts';
 
 const chunkBytes = 64 * 1024;
 const longestLine = 16 * 1024 * 1024;

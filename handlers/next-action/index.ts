@@ -1,9 +1,10 @@
-import type { Bundle, JsonObject } from '../../engine/index.ts';
+import type { Bundle, ReadRuns } from '../../engine/api/bundle.ts';
+import type { Context, JsonObject } from '../../engine/index.ts';
 import { nextActionInput } from '../../schemas/next-action-input.ts';
 import { nextActionVerdict } from '../../schemas/next-action-verdict.ts';
 import { examples, standIns } from './exploring.ts';
 import { isStore } from './ledger.ts';
-import { A_AwaitLine, A_ReadLedger } from './task-status.ts';
+import { A_AwaitLine, A_ReadLedger, type NextActionData } from './task-status.ts';
 import {
   A_Propose,
   End_Blocked,
@@ -33,7 +34,8 @@ function checkInput({ ledger }: JsonObject): string[] {
     : [];
 }
 
-export const nextAction: Bundle = {
+/** The package has no public way to look into another store, so that is passed in. */
+export const nextAction = (readRuns: ReadRuns): Bundle => ({
   name: 'next-action',
   process,
   entry: true,
@@ -41,8 +43,8 @@ export const nextAction: Bundle = {
   standIns,
   handlers: {
     [process]: {
-      A_ReadLedger,
-      A_AwaitLine,
+      A_ReadLedger: (context: Context<NextActionData>) => A_ReadLedger(context, readRuns),
+      A_AwaitLine: (context: Context<NextActionData>) => A_AwaitLine(context, readRuns),
       A_NoteSummary: { handler: () => ({ summary_candidate: true }), pure: true },
       A_NoteFallback: { handler: () => ({ fallback_pending_non_blocking: true }), pure: true },
       A_Propose: { handler: A_Propose, pure: true },
@@ -56,4 +58,4 @@ export const nextAction: Bundle = {
       records: Object.fromEntries(ends.map(([id]) => [id, nextActionVerdict])),
     },
   },
-};
+});

@@ -1,4 +1,6 @@
-import { didYouMean, isObject, listOf, ParleyError, show, type JsonObject } from '../../engine/index.ts';
+import { ParleyError, type JsonObject } from '../../engine/index.ts';
+import { isObject } from '../../engine/values/json.ts';
+import { didYouMean, listOf, show } from '../../engine/values/wording.ts';
 import { bindingFields } from '../../schemas/next-action-verdict.ts';
 import { statuses, statusIn, type Line } from './ledger.ts';
 import { skimLine } from './skim-line.ts';

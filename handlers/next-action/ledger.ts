@@ -1,3 +1,4 @@
+import type { ReadRuns } from '../../engine/api/bundle.ts';
 import type { JsonObject } from '../../engine/index.ts';
 
 export const statuses = ['PENDING', 'RUNNING', 'COMPLETED', 'FAILED', 'CANCELLED'] as const;
@@ -51,8 +52,12 @@ export function isStore(ledger: string): boolean {
   return /^\s*postgres(?:ql)?:|\.(?:db|sqlite3?)$/i.test(ledger);
 }
 
-export async function openLedger(ledger: string, tasks: readonly string[]): Promise<Ledger> {
+export async function openLedger(
+  ledger: string,
+  tasks: readonly string[],
+  readRuns: ReadRuns,
+): Promise<Ledger> {
   return isStore(ledger)
-    ? (await import('./store-ledger.ts')).storeLedger(ledger, tasks)
+    ? (await import('./store-ledger.ts')).storeLedger(ledger, tasks, readRuns)
     : (await import('./file-ledger.ts')).fileLedger(ledger, tasks);
 }

@@ -1,6 +1,7 @@
-import { readRuns, type FinalStatus, type RunOutline, type RunReader } from '../../engine/index.ts';
-import { bindingIn } from './ledger-line.ts';
+import type { ReadRuns, RunOutline, RunReader } from '../../engine/api/bundle.ts';
+import type { FinalStatus } from '../../engine/api/run.ts';
 import type { Ledger, Line } from './ledger.ts';
+import { bindingIn } from './ledger-line.ts';
 
 const statusOf: Readonly<Record<FinalStatus, Line['status']>> = {
   ended: 'COMPLETED',
@@ -10,7 +11,7 @@ const statusOf: Readonly<Record<FinalStatus, Line['status']>> = {
 };
 
 /** A Parley store as a ledger, in which each run is a task. */
-export function storeLedger(target: string, tasks: readonly string[]): Ledger {
+export function storeLedger(target: string, tasks: readonly string[], readRuns: ReadRuns): Ledger {
   let runs: RunReader | undefined;
   return {
     async read() {

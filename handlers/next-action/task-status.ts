@@ -1,5 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { pause, unreadable, type Context } from '../../engine/index.ts';
+import type { ReadRuns } from '../../engine/api/bundle.ts';
+import type { Context } from '../../engine/index.ts';
+import { pause } from '../../engine/values/pause.ts';
+import { unreadable } from '../../engine/values/read-file.ts';
 import type { NextActionInput } from '../../schemas/next-action-input.ts';
 import { bindingFields, type NextActionVerdict } from '../../schemas/next-action-verdict.ts';
 import { openLedger, type Ledger, type Line, type Reading } from './ledger.ts';
@@ -20,8 +23,11 @@ export type NextActionData = NextActionInput &
 // Polling, because change notifications miss network folders, and a file that is replaced or yet to be made.
 const pollMilliseconds = 100;
 
-export function A_ReadLedger({ data, signal }: Context<NextActionData>): Promise<TaskStatus> {
-  return withLedger(data, async (ledger) => {
+export function A_ReadLedger(
+  { data, signal }: Context<NextActionData>,
+  readRuns: ReadRuns,
+): Promise<TaskStatus> {
+  return withLedger(data, readRuns, async (ledger) => {
     const reading = await ledger.read(undefined, signal);
     // A mistyped path is not to pass for a ledger in which the task has no line.
     if (!reading && !data.watch) throw unreadable(data.ledger, { code: 'ENOENT' });
@@ -29,23 +35,30 @@ export function A_ReadLedger({ data, signal }: Context<NextActionData>): Promise
   });
 }
 
-export function A_AwaitLine({ data, signal, notify }: Context<NextActionData>): Promise<TaskStatus> {
+export function A_AwaitLine(
+  { data, signal, notify }: Context<NextActionData>,
+  readRuns: ReadRuns,
+): Promise<TaskStatus> {
   const { task_id: task, line } = data;
   const state = line ? `is ${line.status}` : data.reading ? 'has no line yet' : 'has no ledger yet';
   notify(`Watching ${data.ledger}: task ${JSON.stringify(task)} ${state}.`);
-  return withLedger(data, async (ledger) => {
+  return withLedger(data, readRuns, async (ledger) => {
     for (let reading = data.reading ?? undefined; ; signal.throwIfAborted()) {
       reading = await ledger.read(reading, signal);
-      const standing = taskStatusOf(data, reading);
-      const isSame = standing.line?.status === line?.status && standing.mismatches.length === 0;
-      if (!isSame) return standing;
+      const status = taskStatusOf(data, reading);
+      const isSame = status.line?.status === line?.status && status.mismatches.length === 0;
+      if (!isSame) return status;
       await pause(pollMilliseconds, signal);
     }
   });
 }
 
-async function withLedger<T>(data: NextActionData, use: (ledger: Ledger) => Promise<T>): Promise<T> {
-  const ledger = await openLedger(data.ledger, tasksOf(data));
+async function withLedger<T>(
+  data: NextActionData,
+  readRuns: ReadRuns,
+  use: (ledger: Ledger) => Promise<T>,
+): Promise<T> {
+  const ledger = await openLedger(data.ledger, tasksOf(data), readRuns);
   try {
     return await use(ledger);
   } finally {

@@ -1,4 +1,5 @@
-import { listOf, show, type Context, type Json } from '../../engine/index.ts';
+import type { Context, Json } from '../../engine/index.ts';
+import { listOf, show } from '../../engine/values/wording.ts';
 import { completedEvent, verdictFormat, type NextActionVerdict } from '../../schemas/next-action-verdict.ts';
 import { isStore } from './ledger.ts';
 import type { NextActionData } from './task-status.ts';

@@ -1,11 +1,11 @@
-import { editDistance } from '../../engine/index.ts';
+import * as word from './words.ts';
+import { editDistance } from '../../engine/values/wording.ts';
 import { speaker } from './asides.ts';
 import { givesOption } from './choosing.ts';
 import { list, matches, rule, spansOf, type Rule, type Span } from './grammar.ts';
 import { mostTried, outermost, readMentions, type Mention } from './mentions.ts';
 import { hasValue, likely, mapReading, none, type Reading } from './reading.ts';
 import { wordsOf } from './tokens.ts';
-import * as word from './words.ts';
 import { bareYesOrNo, readYesOrNo } from './yes-or-no.ts';
 
 /** The answers on offer, in the order in which they are shown. Each is given by its index. */

@@ -1,4 +1,4 @@
-import { foldName } from '../../engine/index.ts';
+import { foldName } from '../../engine/values/wording.ts';
 import { contractions, units } from './words.ts';
 
 export interface Token {

@@ -1,7 +1,7 @@
 import type { ModelPrompt } from '../../api/agents.ts';
 import type { Context } from '../../api/bindings.ts';
-import type { Branch, OpenRequest } from '../../api/run.ts';
-import { findBranch } from '../../model/branches.ts';
+import type { OpenRequest } from '../../api/run.ts';
+import { findBranch, type Branch } from '../../values/branch.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isList } from '../../values/json.ts';
 import { listOf, shortLine, show } from '../../values/wording.ts';

@@ -1,7 +1,8 @@
-import type { Card, OpenRequest, Run } from '../../api/run.ts';
+import type { OpenRequest, Run } from '../../api/run.ts';
 import type { Closing } from '../../journal/request-history.ts';
 import { runStatuses } from '../../runtime/operations/list.ts';
 import type { JsonObject } from '../../values/json.ts';
+import type { Card } from '../../values/question.ts';
 import type { Inbox, InboxItem, LinkView, RequestStatus, Story } from './views.ts';
 
 export const object: JsonObject = { type: 'object' };

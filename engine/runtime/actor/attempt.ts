@@ -1,5 +1,5 @@
 import type { Logger } from 'pino';
-import { questionIn, type Context, type Ruling } from '../../api/bindings.ts';
+import type { Context, Ruling } from '../../api/bindings.ts';
 import type { BundledContext, Rules } from '../../api/bundle.ts';
 import type { Move, Resolution } from '../../api/entry.ts';
 import type { Caller, OpenRequest } from '../../api/run.ts';
@@ -7,6 +7,7 @@ import { iterationOf, type Request } from '../../machine/state.ts';
 import { isBpmnError, messageOf, ParleyError } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { deepFreeze, isObject, toJson, type Json, type JsonObject } from '../../values/json.ts';
+import { questionIn } from '../../values/question.ts';
 import type { Binding, Deployment } from '../deployment/deployment.ts';
 import { acceptCall, acceptChoice, acceptItems, acceptOutput, acceptRecord, asObject } from './acceptance.ts';
 import { faultOf } from './incident.ts';

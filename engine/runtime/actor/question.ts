@@ -1,10 +1,10 @@
-import type { Question } from '../../api/run.ts';
 import { dueOf, scheduleOf } from '../../model/schedule.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { isObject, toJson } from '../../values/json.ts';
 import { checkKeys } from '../../values/keys.ts';
 import { acceptParty } from '../../values/party.ts';
+import type { Question } from '../../values/question.ts';
 import { compileSchema } from '../../values/schema.ts';
 import { show } from '../../values/wording.ts';
 

@@ -1,7 +1,8 @@
-import type { Branch, OpenRequest, RequestKind } from '../../api/run.ts';
+import type { OpenRequest, RequestKind } from '../../api/run.ts';
 import { iterationOf, type Request } from '../../machine/state.ts';
 import { branchesOf, yesOrNo } from '../../model/branches.ts';
 import type { Node } from '../../model/model.ts';
+import type { Branch } from '../../values/branch.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { deepFreeze, type JsonSchema } from '../../values/json.ts';
 import type { Deployment } from '../deployment/deployment.ts';

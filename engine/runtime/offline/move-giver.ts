@@ -1,9 +1,9 @@
 // What one recorded move comes to at today's request of the same id. playback.ts explains the whole.
 
 import type { Move, Resolved } from '../../api/entry.ts';
-import type { Question } from '../../api/run.ts';
 import type { Request } from '../../machine/state.ts';
 import { messageOf } from '../../values/errors.ts';
+import type { Question } from '../../values/question.ts';
 import { resolverOf } from '../actor/resolver.ts';
 import type { Binding } from '../deployment/deployment.ts';
 import type { OfflineRun } from './offline-run.ts';

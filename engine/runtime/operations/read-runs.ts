@@ -1,20 +1,8 @@
-import type { Started } from '../../api/entry.ts';
-import type { FinalStatus } from '../../api/run.ts';
+import type { RunOutline, RunReader } from '../../api/bundle.ts';
 import type { Store } from '../../store/contract/store.ts';
 import { openStore, storeExists } from '../../store/open-store.ts';
 import { defaultLimits } from '../../values/limits.ts';
 import { headerOf } from '../actor/live-run.ts';
-
-/** How a run began and, once it has finished, how that was. */
-export interface RunOutline extends Pick<Started, 'run' | 'process' | 'input'> {
-  readonly finished?: { readonly status: FinalStatus; readonly end?: string };
-}
-
-export interface RunReader {
-  /** `name` is a run's id, or `PROCESS/KEY`. Asked again, it reads only the run's new entries. */
-  find(name: string): Promise<RunOutline | undefined>;
-  close(): Promise<void>;
-}
 
 /** Looks into a store without its diagrams, and moves nothing. Where there is no store, none is made. */
 export async function readRuns(target: string): Promise<RunReader | undefined> {

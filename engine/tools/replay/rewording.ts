@@ -1,8 +1,9 @@
-import { questionIn, type Bindings, type Context } from '../../api/bindings.ts';
+import type { Bindings, Context } from '../../api/bindings.ts';
 import type { Node } from '../../model/model.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { isSameJson } from '../../runtime/offline/difference.ts';
 import { isObject, own, type Json, type JsonObject } from '../../values/json.ts';
+import { questionIn } from '../../values/question.ts';
 
 /** The fields of an entry that hold nothing but words for people. */
 const worded = ['prompt', 'card', 'text', 'reason'];

@@ -1,10 +1,11 @@
-import { branchesOf, findBranch, yesOrNo } from '../../model/branches.ts';
+import { branchesOf, yesOrNo } from '../../model/branches.ts';
 import { throwIfAny } from '../../model/faults.ts';
 import type { Node, Process } from '../../model/model.ts';
 import { choosesFlows, isDecidingGateway, writesRecord } from '../../model/traits.ts';
 import { fitsSlot } from '../../runtime/deployment/binding-rules.ts';
 import { loadDefinitions, type Bundled } from '../../runtime/deployment/loaded-definitions.ts';
 import { settingsOf } from '../../runtime/deployment/settings.ts';
+import { findBranch } from '../../values/branch.ts';
 
 /** A TypeScript module, of types alone, for these diagrams and the bundled ones. */
 export async function writeTypes(diagrams: readonly string[], bundled: Bundled): Promise<string> {

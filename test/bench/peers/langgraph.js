@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Command, interrupt } from '@langchain/langgraph';
 import { PostgresSaver } from '@langchain/langgraph-checkpoint-postgres';
 import { SqliteSaver } from '@langchain/langgraph-checkpoint-sqlite';
-import { questionIn } from '../dist/engine/index.js';
+import { questionIn } from '../dist/engine/values/question.js';
 import { input } from '../discussions.js';
 import { fromList, graphOf } from './langgraph-graph.js';
 import * as steps from './steps.js';

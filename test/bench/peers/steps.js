@@ -1,6 +1,6 @@
 // The peers call Parley's own handlers, judges and guards, and validate with the same schemas, so that
 // the comparison is of the engines. They keep no journal, and neither copy nor freeze outputs.
-import { schemaProblems } from '../dist/engine/index.js';
+import { schemaProblems } from '../dist/engine/values/schema.js';
 import { journalFormat, rulesOf } from '../dist/engine/journal/formats.js';
 import { discussion } from '../dist/handlers/discussion/index.js';
 import { process } from '../discussions.js';

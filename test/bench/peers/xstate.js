@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import Database from 'libsql';
 import { assign, createActor, createMachine } from 'xstate';
-import { questionIn } from '../dist/engine/index.js';
+import { questionIn } from '../dist/engine/values/question.js';
 import { input } from '../discussions.js';
 import { first, merged, routes } from './routes.js';
 import { accept, received, stepFor } from './steps.js';

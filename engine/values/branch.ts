@@ -1,0 +1,22 @@
+import { foldName } from './wording.ts';
+
+export type Branch = { readonly id: string; readonly name: string; readonly target: string };
+
+/** The one branch that a choice names: by its name, else its id, else its target's id. */
+export function findBranch(branches: readonly Branch[], choice: string): Branch | undefined {
+  const found = branchesNamed(branches, choice);
+  return found.length === 1 ? found[0] : undefined;
+}
+
+/** All that a choice could mean. */
+export function branchesNamed(branches: readonly Branch[], choice: string): readonly Branch[] {
+  if (choice === '') return [];
+  const exact: Branch[] = [];
+  for (const branch of branches) if (branch.name === choice) exact.push(branch);
+  if (exact.length > 0) return exact;
+  const byId = branches.filter(({ id }) => id === choice);
+  if (byId.length > 0) return byId;
+  const folded = foldName(choice);
+  const byName = branches.filter(({ name }) => name !== '' && foldName(name) === folded);
+  return byName.length > 0 ? byName : branches.filter(({ target }) => target === choice);
+}

@@ -1,0 +1,68 @@
+import type { JsonObject, JsonSchema } from './json.ts';
+import type { Party } from './party.ts';
+
+export type Option = {
+  readonly id: string;
+  readonly label?: string;
+  readonly cost?: string;
+  readonly hardToUndo?: string | boolean;
+};
+
+/** The parts of a prompt, for channels that lay a question out. It says nothing that the prompt does not. */
+export type Card = {
+  readonly question: string;
+  readonly where?: string;
+  readonly context?: readonly string[];
+  readonly known?: readonly { readonly fact: string; readonly source?: string }[];
+  /** The sentence about the recommendation, and the id of the option that it names. */
+  readonly recommendation?: string;
+  readonly recommended?: string;
+  readonly silence?: string;
+  /** What the asker will do if nothing is settled, where it has said so. */
+  readonly ifUnsettled?: string;
+  /**
+   * Whether an answer outside the options can settle the question. If so, a channel offers "something else",
+   * and sends `{ text, other: true }`. If false, it offers none. Left out, it offers one as plain `{ text }`.
+   */
+  readonly other?: boolean;
+  readonly moreQuestions?: number;
+  /** It asks again, more narrowly, what this step asked last. A link to that question opens this one too. */
+  readonly isFollowUp?: true;
+};
+
+/** What a handler hands to `wait`. */
+export type Question = {
+  readonly prompt: string;
+  /** Picking one replies `{ text: option.id }`. */
+  readonly options?: readonly Option[];
+  /** What the output must conform to. Without one, channels send a `Reply`. */
+  readonly schema?: JsonSchema;
+  /** An ISO 8601 duration or time. */
+  readonly deadline?: string;
+  /** The output when the deadline passes; `{ silent: true }` if left out. */
+  readonly onDeadline?: JsonObject;
+  /** An answer from anybody else is journalled and refused. */
+  readonly askedOf?: Party;
+  /** Take only a `Reply`, and keep it whole under this key of the data, as a `ReceivedReply`. */
+  readonly replyAs?: string;
+  /** The shape that a reply's `data` should have, so that channels can offer a form. Not enforced. */
+  readonly form?: JsonSchema;
+  readonly card?: Card;
+};
+
+// A handlers module may load its own copy of Parley, so the mark is a registered symbol.
+const waitMark: unique symbol = Symbol.for('parley.wait');
+
+export interface Wait {
+  readonly [waitMark]: Question;
+}
+
+/** Returned by a handler to put a question: the task stays open until somebody answers. */
+export function wait(question: Question): Wait {
+  return { [waitMark]: question };
+}
+
+/** The question in a handler's result, if that came from `wait`. */
+export function questionIn(result: unknown): Question | undefined {
+  return typeof result === 'object' && result !== null ? (result as Partial<Wait>)[waitMark] : undefined;
+}
