@@ -6,8 +6,10 @@ import { openStore } from '../store/open-store.ts';
 import { deepFreeze } from '../values/json.ts';
 import { checkKeys } from '../values/keys.ts';
 import type { Command } from './actor/command.ts';
+import { CommitListeners } from './actor/commit-listeners.ts';
 import { RunRepository } from './actor/run-repository.ts';
 import { Runner } from './actor/runner.ts';
+import type { Services } from './actor/services.ts';
 import { Deployments } from './deployment/deployments.ts';
 import { loadDefinitions, type Bundled } from './deployment/loaded-definitions.ts';
 import { locate } from './deployment/locate.ts';
@@ -20,15 +22,15 @@ import { sending } from './operations/send.ts';
 import { start } from './operations/start.ts';
 import { acceptAfter, subscribe } from './operations/subscribe.ts';
 import { trace } from './operations/trace.ts';
-import { workOnce } from './operations/work-once.ts';
 import { tick, work } from './operations/work.ts';
+import { workOnce } from './operations/work-once.ts';
 import { loadTelemetry } from './telemetry/load-telemetry.ts';
 
-/** `repository` is for tests that look inside. Channels are handed only the `Engine`. */
+/** `services` is for tests that look inside. Channels are handed only the `Engine`. */
 export async function createEngine(
   options: ParleyOptions,
   bundled: Bundled,
-): Promise<Engine & { readonly repository: RunRepository }> {
+): Promise<Engine & { readonly services: Services }> {
   const settings = settingsOf(options);
   const loaded = await loadDefinitions(settings, bundled);
   throwIfAny(loaded.faults);
@@ -36,25 +38,36 @@ export async function createEngine(
   for (const line of describeRemarks(remarks)) settings.logger().warn(line);
   const store = await openStore(settings.store, settings.limits);
   const telemetry = await loadTelemetry();
-  const repository = new RunRepository(store, new Deployments(loaded, store), settings, telemetry);
-  const runner = new Runner(repository);
+  const deployments = new Deployments(loaded, store);
+  const commits = new CommitListeners();
+  const services: Services = {
+    settings,
+    store,
+    deployments,
+    runs: new RunRepository(store, deployments, settings, commits),
+    commits,
+    telemetry,
+    logFailure: (error, run) =>
+      settings.logger().error({ run, err: error }, error instanceof Error ? error.message : 'failed'),
+  };
+  const runner = new Runner(services);
   const working = new Set<Promise<void>>();
   let closing: Promise<void> | undefined;
 
   const move = async (id: string, command: Command | undefined, wait?: boolean): Promise<Run> =>
     (await runner.ask(id, command, wait !== false)).run;
-  const open = (): RunRepository => {
+  const open = (): Services => {
     runner.checkOpen();
-    return repository;
+    return services;
   };
 
   const parley: Parley = {
     start: (process, given = {}) => start(runner, process, given),
     complete: async (id, request, given = {}) =>
-      move(id, completing(repository, String(request), given), given.wait),
+      move(id, completing(services, String(request), given), given.wait),
     answer: async (id, reply, { request, ...given } = {}) =>
-      move(id, completing(repository, request, { ...given, output: asReply(reply) }), given.wait),
-    send: async (id, given) => move(id, sending(repository, given), given.wait),
+      move(id, completing(services, request, { ...given, output: asReply(reply) }), given.wait),
+    send: async (id, given) => move(id, sending(services, given), given.wait),
     cancel: async (id, given = {}) => move(id, cancelling(given)),
     retry: async (id, given = {}) => move(id, retrying(given), given.wait),
     fork: async (from, given) => (await import('./operations/fork.ts')).fork(runner, from, given),
@@ -62,7 +75,8 @@ export async function createEngine(
     next: (id) => move(id, undefined),
     get: async (id) => getRun(open(), id),
     runs: async (filter = {}) => listRuns(open(), filter),
-    journal: async (id, { after = 0 } = {}) => (await open().journal(id, acceptAfter(after))).map(deepFreeze),
+    journal: async (id, { after = 0 } = {}) =>
+      (await open().runs.journal(id, acceptAfter(after))).map(deepFreeze),
     trace: async (id) => trace(open(), id),
     subscribe: (id, listener, { after = 0 } = {}) => subscribe(runner, id, listener, acceptAfter(after)),
     processes: () => describeProcesses(loaded),
@@ -85,16 +99,16 @@ export async function createEngine(
   telemetry?.traceCalls(parley);
   return {
     parley,
-    repository,
+    services,
     bundles: bundled.bundles,
     async locatorFor(header) {
-      const deployment = await repository.deployments.forRun(header);
+      const deployment = await services.deployments.forRun(header);
       return (request) => {
         const { process, node } = locate(deployment, request);
         return { process, node, callee: node?.callee === undefined ? undefined : deployment.callee(node) };
       };
     },
     workOnce: (given) => workOnce(runner, given),
-    copyRuns: async (given) => (await import('./operations/copy.ts')).copyRuns(repository, given),
+    copyRuns: async (given) => (await import('./operations/copy.ts')).copyRuns(services, given),
   };
 }

@@ -108,8 +108,8 @@ describe('a long run', () => {
     const { open, openEngine } = long(10_000);
     const { id } = await (await open()).start('Loop');
     for (let answer = 1; answer <= 60; answer++) {
-      const { parley, repository } = await openEngine();
-      const { store } = repository;
+      const { parley, services } = await openEngine();
+      const { store } = services;
       const reads = [vi.spyOn(store, 'load'), vi.spyOn(store, 'entries')];
       expect(await parley.complete(id, `Pause:${answer}`)).toMatchObject({ status: 'waiting' });
       const read = reads.flatMap(({ mock }) =>
@@ -161,9 +161,9 @@ test('an answer that misses its deadline is not taken for the question that come
 test('an answer that loses a race is not taken for the question that comes next', async () => {
   const step = { pure: true, handler: () => wait({ prompt: 'Done?' }) };
   const { open, openEngine } = stored({ handlers: { Pair: { A: step, B: step } } });
-  const [winner, { parley: loser, repository }] = [await open(), await openEngine()];
+  const [winner, { parley: loser, services }] = [await open(), await openEngine()];
   const { id } = await winner.start('Pair');
-  const { store } = repository;
+  const { store } = services;
   const commit = store.commit.bind(store);
   vi.spyOn(store, 'commit').mockImplementationOnce((late) =>
     winner.answer(id, 'yes').then(() => commit(late)),

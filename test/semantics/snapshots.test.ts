@@ -30,10 +30,10 @@ test('a run that is thawed after every move goes as it did live, and as its jour
     const xml = randomDiagram(roll);
     const clock = manualClock();
     const diagrams = [scratch({ 'test.bpmn': xml })];
-    const { parley, repository } = await engineWith({ diagrams, clock, limits: { steps: 100 } });
+    const { parley, services } = await engineWith({ diagrams, clock, limits: { steps: 100 } });
     let run = await parley.start('P', { input: { n: 0 } });
     const first = await parley.journal(run.id);
-    const program = await repository.deployments.forRun(headerOf(first));
+    const program = await services.deployments.forRun(headerOf(first));
     let copy = LiveRun.replay(program, first);
 
     for (let move = 0; move < 60 && run.status === 'waiting' && run.open.length < 50; move++, moves++) {

@@ -3,7 +3,7 @@ import { onTestFinished } from 'vitest';
 import { bundled } from '../../bundled.ts';
 import { createEngine } from '../../engine/runtime/create-engine.ts';
 
-/** What a channel is handed, with the repository besides. It is closed when the test ends. */
+/** What a channel is handed, with the services besides. It is closed when the test ends. */
 export async function engineWith(options: ParleyOptions = {}) {
   const engine = await createEngine(options, bundled);
   onTestFinished(() => engine.parley.close());

@@ -8,7 +8,7 @@ import { Attempt } from './attempt.ts';
 import { claimedBy, releasing, type Claim } from './claims.ts';
 import type { Command } from './command.ts';
 import type { LiveRun } from './live-run.ts';
-import type { RunRepository } from './run-repository.ts';
+import type { Services } from './services.ts';
 
 interface Job extends Claim {
   readonly attempt: Attempt;
@@ -18,17 +18,17 @@ interface Job extends Claim {
   hasOutcome: boolean;
 }
 
-type Repository = Pick<RunRepository, 'journal' | 'telemetry'>;
+type Needs = Pick<Services, 'telemetry'> & { readonly runs: Pick<Services['runs'], 'journal'> };
 type Post = (command: Command) => void;
 
 /** The handlers and judges that are at work for one run in this worker. What they send is posted as commands. */
 export class ActiveJobs {
   readonly #jobs = new Map<string, Job>();
-  readonly #repository: Repository;
+  readonly #services: Needs;
   readonly #post: Post;
 
-  constructor(repository: Repository, post: Post) {
-    this.#repository = repository;
+  constructor(services: Needs, post: Post) {
+    this.#services = services;
     this.#post = post;
   }
 
@@ -61,7 +61,7 @@ export class ActiveJobs {
       // A commit can go through and still report a failure, and then this command is run again. An outcome ends
       // the claim, so it cannot be stored twice. A note does not, so the store is asked whether it has it.
       const appendAgain = async (run: LiveRun, sent: Entry): Promise<void> => {
-        const [stored] = await this.#repository.journal(state.id, sent.seq - 1);
+        const [stored] = await this.#services.runs.journal(state.id, sent.seq - 1);
         if (!isDeepStrictEqual(stored, sent)) append(run);
       };
       this.#post((run) => (note ? appendAgain(run, note) : append(run)));
@@ -75,7 +75,7 @@ export class ActiveJobs {
       state.updatedAt,
       (note) => send(note, false),
     );
-    const span = this.#repository.telemetry?.beginStep(state.id, request);
+    const span = this.#services.telemetry?.beginStep(state.id, request);
     const job: Job = { id, attempts, worker, attempt, span, timer: undefined, hasOutcome: false };
     this.#jobs.set(id, job);
 

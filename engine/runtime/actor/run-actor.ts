@@ -3,10 +3,10 @@ import { ParleyError, type ErrorCode } from '../../values/errors.ts';
 import { ActiveJobs } from './active-jobs.ts';
 import { applyCommands, type Applied } from './apply-commands.ts';
 import { claimOn, releasing, type Claimant, type ClaimedStep } from './claims.ts';
-import type { Waiter, Command, CommandResult, QueuedCommand } from './command.ts';
+import type { Command, CommandResult, QueuedCommand, Waiter } from './command.ts';
 import type { LiveRun } from './live-run.ts';
-import type { RunRepository } from './run-repository.ts';
 import { Scheduler } from './scheduler.ts';
+import type { Services } from './services.ts';
 
 const passingFailures: readonly ErrorCode[] = ['STORE_UNAVAILABLE', 'STORE_FULL', 'STORE_READ_ONLY'];
 
@@ -24,7 +24,7 @@ export class RunActor {
   /** Set when only `work` wants the run carried on: once it aborts, no further step is claimed. */
   stop: AbortSignal | undefined;
   readonly #id: string;
-  readonly #repository: RunRepository;
+  readonly #services: Services;
   readonly #claimant: Claimant;
   readonly #onIdle: () => void;
   readonly #jobs: ActiveJobs;
@@ -42,19 +42,13 @@ export class RunActor {
   /** The store may hold a claim of ours. No other worker will take that step, so a failed turn is repeated. */
   #mayOweWork = false;
 
-  constructor(
-    id: string,
-    repository: RunRepository,
-    claimant: Claimant,
-    onIdle: () => void,
-    unsaved?: LiveRun,
-  ) {
+  constructor(id: string, services: Services, claimant: Claimant, onIdle: () => void, unsaved?: LiveRun) {
     this.#id = id;
-    this.#repository = repository;
+    this.#services = services;
     this.#claimant = claimant;
     this.#onIdle = onIdle;
     this.#scheduler = unsaved && new Scheduler(unsaved);
-    this.#jobs = new ActiveJobs(repository, (command) => this.#post({ command, refreshes: false }));
+    this.#jobs = new ActiveJobs(services, (command) => this.#post({ command, refreshes: false }));
   }
 
   /** Resolves once the command is stored, or with `untilRest`, once nothing more can be done here. */
@@ -111,14 +105,14 @@ export class RunActor {
    */
   async #turn(queue: readonly QueuedCommand[]): Promise<boolean> {
     const wasInMemory = this.#scheduler !== undefined;
-    const scheduler = (this.#scheduler ??= new Scheduler(await this.#repository.take(this.#id)));
+    const scheduler = (this.#scheduler ??= new Scheduler(await this.#services.runs.take(this.#id)));
     const { run } = scheduler;
     const mayBeStale = wasInMemory && run.unsaved.length === 0 && queue.some(({ refreshes }) => refreshes);
     if (mayBeStale) {
-      if (!(await this.#repository.refresh(run))) return false;
+      if (!(await this.#services.runs.refresh(run))) return false;
       scheduler.reconsider();
     }
-    const openBefore = this.#repository.telemetry && new Map(run.state.requests);
+    const openBefore = this.#services.telemetry && new Map(run.state.requests);
 
     scheduler.restedAt = run.machine.steps - this.#stepsSinceRest;
     const applied = await applyCommands(scheduler, queue);
@@ -130,9 +124,9 @@ export class RunActor {
     const entries = run.unsaved;
     if (entries.length > 0) {
       this.#mayOweWork ||= claimed.length > 0;
-      if (!(await this.#repository.save(run))) return false;
+      if (!(await this.#services.runs.save(run))) return false;
       this.#hasMoved = true;
-      this.#repository.telemetry?.recordCommit(run.row.process, entries, openBefore!);
+      this.#services.telemetry?.recordCommit(run.row.process, entries, openBefore!);
     }
     this.#mayOweWork = this.#hasMoved && run.row.wakeAt === 0;
     this.#stepsSinceRest = run.machine.steps - scheduler.restedAt;
@@ -170,7 +164,7 @@ export class RunActor {
     if (this.#scheduler === undefined) return;
     const { run } = this.#scheduler;
     for (const { resolve } of this.#awaitingRest.splice(0)) resolve(this.#result(run));
-    this.#repository.putBack(run);
+    this.#services.runs.putBack(run);
   }
 
   #fail(queue: readonly QueuedCommand[], error: unknown): void {
@@ -184,7 +178,7 @@ export class RunActor {
     } else {
       this.#jobs.abandon();
     }
-    if (!queue.some(({ waiter }) => waiter)) this.#repository.report(error, this.#id);
+    if (!queue.some(({ waiter }) => waiter)) this.#services.logFailure(error, this.#id);
   }
 
   #result(run: LiveRun): CommandResult {

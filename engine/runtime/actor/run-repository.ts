@@ -1,31 +1,31 @@
 import type { Entry } from '../../api/entry.ts';
-import type { Snapshot } from '../../store/contract/journals.ts';
-import type { Store } from '../../store/contract/store.ts';
+import type { JournalStore, Snapshot } from '../../store/contract/journals.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { show } from '../../values/wording.ts';
 import type { Deployments } from '../deployment/deployments.ts';
 import type { Settings } from '../deployment/settings.ts';
-import type { Telemetry } from '../telemetry/telemetry.ts';
+import type { CommitListeners } from './commit-listeners.ts';
 import { headerOf, LiveRun } from './live-run.ts';
 
 /** Waiting runs kept in memory, so that a quick answer need not rebuild its run. */
 const mostKept = 128;
 
-/** Takes runs out of the store and puts them back. Whoever has taken a run is the only one to hold that copy. */
+/**
+ * Rebuilds runs from their journals and snapshots, and commits what is appended to them. A copy in memory is
+ * changed in place, so `take` gives it to one holder, who hands it back with `putBack` for the next.
+ */
 export class RunRepository {
-  readonly store: Store;
-  readonly deployments: Deployments;
-  readonly settings: Settings;
-  readonly telemetry: Telemetry | undefined;
-  /** Told when this worker has appended to a run. */
-  readonly listeners = new Map<string, Set<() => void>>();
+  readonly #store: JournalStore;
+  readonly #deployments: Deployments;
+  readonly #settings: Settings;
+  readonly #commits: CommitListeners;
   readonly #kept = new Map<string, LiveRun>();
 
-  constructor(store: Store, deployments: Deployments, settings: Settings, telemetry?: Telemetry) {
-    this.store = store;
-    this.deployments = deployments;
-    this.settings = settings;
-    this.telemetry = telemetry;
+  constructor(store: JournalStore, deployments: Deployments, settings: Settings, commits: CommitListeners) {
+    this.#store = store;
+    this.#deployments = deployments;
+    this.#settings = settings;
+    this.#commits = commits;
   }
 
   async take(id: string): Promise<LiveRun> {
@@ -34,7 +34,7 @@ export class RunRepository {
       this.#kept.delete(id);
       if (await this.refresh(kept)) return kept;
     }
-    const stored = typeof id === 'string' ? await this.store.load(id) : undefined;
+    const stored = typeof id === 'string' ? await this.#store.load(id) : undefined;
     if (stored === undefined) throw this.#unknown(id);
     if (stored.snapshot === undefined) return this.replay(stored.entries);
     return (await this.#thaw(stored.snapshot, stored.entries)) ?? this.replay(await this.journal(id));
@@ -48,20 +48,20 @@ export class RunRepository {
 
   /** Brings a copy up to date. False if it cannot be, and the run has to be taken anew. */
   async refresh(run: LiveRun): Promise<boolean> {
-    const entries = await this.store.entries(run.state.id, run.seq);
+    const entries = await this.#store.entries(run.state.id, run.seq);
     if (entries === undefined || entries.some(({ type }) => type === 'migrated')) return false;
     run.catchUp(entries);
     return true;
   }
 
   async replay(entries: readonly Entry[]): Promise<LiveRun> {
-    return LiveRun.replay(await this.deployments.forRun(headerOf(entries)), entries);
+    return LiveRun.replay(await this.#deployments.forRun(headerOf(entries)), entries);
   }
 
   /** A snapshot is only a cache: if it cannot be used, the journal is the truth. */
   async #thaw(snapshot: Snapshot, tail: readonly Entry[]): Promise<LiveRun | undefined> {
     try {
-      const run = LiveRun.thaw(await this.deployments.forRun(LiveRun.pinnedIn(snapshot)), snapshot);
+      const run = LiveRun.thaw(await this.#deployments.forRun(LiveRun.pinnedIn(snapshot)), snapshot);
       run?.catchUp(tail);
       return run;
     } catch {
@@ -69,25 +69,21 @@ export class RunRepository {
     }
   }
 
+  /** False if another commit came first. The copy is then of no further use. */
   async save(run: LiveRun): Promise<boolean> {
-    if (!(await this.store.commit(run.takeCommit()))) return false;
-    if (this.listeners.size > 0) for (const listener of this.listeners.get(run.state.id) ?? []) listener();
+    if (!(await this.#store.commit(run.takeCommit()))) return false;
+    this.#commits.notify(run.state.id);
     return true;
   }
 
   async journal(id: string, after = 0): Promise<readonly Entry[]> {
-    const entries = typeof id === 'string' ? await this.store.entries(id, after) : undefined;
+    const entries = typeof id === 'string' ? await this.#store.entries(id, after) : undefined;
     if (entries === undefined) throw this.#unknown(id);
     return entries;
   }
 
-  /** For a failure that no caller is there to hear of. */
-  report(error: unknown, run?: string): void {
-    this.settings.logger().error({ run, err: error }, error instanceof Error ? error.message : 'failed');
-  }
-
   #unknown(id: string): ParleyError {
-    const { store, limits } = this.settings;
+    const { store, limits } = this.#settings;
     const hint =
       store === undefined
         ? ` The memory store keeps the last ${limits.finishedRunsInMemory} finished runs.`

@@ -4,7 +4,7 @@ import { Claimant } from './claims.ts';
 import type { Command, CommandResult } from './command.ts';
 import type { LiveRun } from './live-run.ts';
 import { RunActor } from './run-actor.ts';
-import type { RunRepository } from './run-repository.ts';
+import type { Services } from './services.ts';
 
 /** How often the runs with jobs at work are checked for timers that are due. */
 const pollMilliseconds = 50;
@@ -13,15 +13,15 @@ const pollsPerRefresh = 20;
 
 /** Routes each call to its run's actor, which it makes when one is needed and drops when that is idle. */
 export class Runner {
-  readonly repository: RunRepository;
+  readonly services: Services;
   readonly #claimant: Claimant;
   readonly #actors = new Map<string, RunActor>();
   readonly #closing = new AbortController();
   #poller: NodeJS.Timeout | undefined;
 
-  constructor(repository: RunRepository) {
-    this.repository = repository;
-    this.#claimant = new Claimant(repository.store);
+  constructor(services: Services) {
+    this.services = services;
+    this.#claimant = new Claimant(services.store);
     setMaxListeners(0, this.closed);
   }
 
@@ -70,7 +70,7 @@ export class Runner {
     this.checkOpen();
     const actor: RunActor = new RunActor(
       id,
-      this.repository,
+      this.services,
       this.#claimant,
       () => this.#forget(id, actor),
       unsaved,
@@ -89,7 +89,7 @@ export class Runner {
     let count = 0;
     return setInterval(() => {
       const refreshes = ++count % pollsPerRefresh === 0;
-      for (const actor of this.#actors.values()) actor.poll(this.repository.settings.clock.now(), refreshes);
+      for (const actor of this.#actors.values()) actor.poll(this.services.settings.clock.now(), refreshes);
       if (this.#actors.size > 0) return;
       clearInterval(this.#poller);
       this.#poller = undefined;

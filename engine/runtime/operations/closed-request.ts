@@ -8,21 +8,21 @@ import { ParleyError } from '../../values/errors.ts';
 import { isObject, noData, type JsonObject } from '../../values/json.ts';
 import { didYouMean, show } from '../../values/wording.ts';
 import type { LiveRun } from '../actor/live-run.ts';
-import type { RunRepository } from '../actor/run-repository.ts';
+import type { Services } from '../actor/services.ts';
 import { locate } from '../deployment/locate.ts';
 import type { Signature } from './call-options.ts';
 import { isSame, refusal, whatIsOpen, wholeJournal, whyClosed } from './refusal.ts';
 
 /** Refuses an answer to a request that is not open, unless it is the winning answer again. */
 export async function explainClosed(
-  repository: RunRepository,
+  services: Services,
   run: LiveRun,
   target: string | undefined,
   sent: JsonObject,
   signature: Signature,
 ): Promise<void> {
   const { state } = run;
-  const journal = await wholeJournal(repository, run);
+  const journal = await wholeJournal(services, run);
   const lastAsked = currentId(state, journal.findLast((entry) => entry.type === 'asked')?.request);
   const isMeant = (id: string): boolean =>
     target === undefined ? id === lastAsked : id === target || elementIn(id) === target;

@@ -12,7 +12,7 @@ import { decideBranch } from '../actor/computed.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import { kindOf } from '../actor/request-view.ts';
 import { factsOf, resolverOf } from '../actor/resolver.ts';
-import type { RunRepository } from '../actor/run-repository.ts';
+import type { Services } from '../actor/services.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { signatureOf } from './call-options.ts';
 import { explainClosed } from './closed-request.ts';
@@ -22,13 +22,13 @@ const optionNames = ['output', 'choice', 'error', 'reason', 'by', 'key', 'wait']
 
 /** Resolves a request from outside. Without `target`, it is the run's one open question. */
 export function completing(
-  repository: RunRepository,
+  services: Services,
   target: string | undefined,
   options: CompleteOptions,
 ): Command {
   const signature = signatureOf(options, optionNames, 'complete');
   const { output, choice, error, reason } = options;
-  const { replySize } = repository.settings.limits;
+  const { replySize } = services.settings.limits;
   const sent = toJson(
     { output, choice, error, reason },
     'the answer',
@@ -48,8 +48,8 @@ export function completing(
     const isRepeat = signature.key !== undefined && run.state.keys.has(signature.key);
     const meant = currentId(run.state, isRepeat ? target : (question ?? target));
     const request = isRepeat ? undefined : findOpen(run, meant);
-    if (request === undefined) return explainClosed(repository, run, meant, sent, signature);
-    const now = repository.settings.clock.now();
+    if (request === undefined) return explainClosed(services, run, meant, sent, signature);
+    const now = services.settings.clock.now();
     const resolution = acceptOrRefuse(run, request, sent, signature, () =>
       acceptAnswer(run.deployment, request, sent, signature.by, now),
     );

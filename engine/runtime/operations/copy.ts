@@ -5,21 +5,21 @@ import { openStore } from '../../store/open-store.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { show } from '../../values/wording.ts';
 import { headerOf } from '../actor/live-run.ts';
-import type { RunRepository } from '../actor/run-repository.ts';
+import type { Services } from '../actor/services.ts';
 import { runIds } from './list.ts';
 
 /** Enough for a server to flush several runs to its disk at once. */
 const copiesAtOnce = 8;
 
-export async function copyRuns(repository: RunRepository, options: CopyOptions): Promise<CopyCounts> {
-  const target = await openStore(options.to, repository.settings.limits);
-  const ids = runIds(repository, options.runs);
+export async function copyRuns(services: Services, options: CopyOptions): Promise<CopyCounts> {
+  const target = await openStore(options.to, services.settings.limits);
+  const ids = runIds(services, options.runs);
   const sources = new Set<string>();
   const counts = { copied: 0, skipped: 0 };
   async function takeTurns(): Promise<void> {
     for await (const id of ids) {
       try {
-        const outcome = await copyRun(repository, target, id, sources);
+        const outcome = await copyRun(services, target, id, sources);
         counts[outcome]++;
       } catch (error) {
         if (!options.onRefused || !isAboutOneRun(error)) throw error;
@@ -35,13 +35,13 @@ export async function copyRuns(repository: RunRepository, options: CopyOptions):
 }
 
 async function copyRun(
-  repository: RunRepository,
+  services: Services,
   target: Store,
   id: string,
   sources: Set<string>,
 ): Promise<'copied' | 'skipped'> {
-  const announced = await repository.store.announced(id);
-  const entries = await repository.journal(id);
+  const announced = await services.store.announced(id);
+  const entries = await services.runs.journal(id);
   const there = (await target.entries(id, 0)) ?? [];
   const fork = entries.find((entry, at) => at < there.length && !isDeepStrictEqual(entry, there[at]));
   if (fork) {
@@ -50,17 +50,17 @@ async function copyRun(
   }
   const isBehind = there.length < entries.length;
   if (isBehind) {
-    const run = await repository.replay(entries);
+    const run = await services.runs.replay(entries);
     for (const { hash } of headerOf(entries).sources) {
       if (!sources.has(hash))
-        await target.keepSources(new Map([[hash, (await repository.store.source(hash))!]]));
+        await target.keepSources(new Map([[hash, (await services.store.source(hash))!]]));
       sources.add(hash);
     }
     run.unsaved = entries.slice(there.length);
     if (!(await target.commit(run.takeCommit()))) {
       const { process, key } = run.row;
       const holder = key === undefined ? undefined : await target.findByKey(process, key);
-      if (holder === undefined || holder === id) return copyRun(repository, target, id, sources);
+      if (holder === undefined || holder === id) return copyRun(services, target, id, sources);
       const message = `run ${id}: expected its key ${show(key)} to be free in the other store, but run ${holder} has it.`;
       throw new ParleyError('KEY_REUSED', message, { run: id, process });
     }

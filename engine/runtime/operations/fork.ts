@@ -13,8 +13,8 @@ import { Attempt } from '../actor/attempt.ts';
 import { headerOf, type LiveRun } from '../actor/live-run.ts';
 import { kindOf } from '../actor/request-view.ts';
 import { resolverOf } from '../actor/resolver.ts';
-import type { RunRepository } from '../actor/run-repository.ts';
 import type { Runner } from '../actor/runner.ts';
+import type { Services } from '../actor/services.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { doesNotReplay, replayHistory, whereItWaits } from '../offline/replay-history.ts';
 import { signatureOf } from './call-options.ts';
@@ -30,7 +30,7 @@ export async function fork(
   from: string | readonly Entry[],
   options: ForkOptions,
 ): Promise<Run> {
-  const { repository } = runner;
+  const { services } = runner;
   runner.checkOpen();
   signatureOf(options, optionNames, 'fork');
   const { at, reply, wait, ...given } = options;
@@ -38,7 +38,7 @@ export async function fork(
     throw new ParleyError('INVALID_OPTION', 'fork: expected a reply or an output, but found both.');
   const journal = Array.isArray(from)
     ? parseJournal(formatJournal(from), 'the journal')
-    : await repository.journal(from as string);
+    : await services.runs.journal(from as string);
   const history = historyOf(journal);
   const { run: origin, redacted } = headerOf(history);
   if (redacted)
@@ -48,10 +48,10 @@ export async function fork(
     );
   const deployment =
     typeof from === 'string'
-      ? await repository.deployments.forRun(headerOf(history))
-      : await keptDeployment(repository, journal);
+      ? await services.deployments.forRun(headerOf(history))
+      : await keptDeployment(services, journal);
 
-  const now = repository.settings.clock.now();
+  const now = services.settings.clock.now();
   const id = requestAt(history, at);
   const closing = history.findIndex((entry) => closes(entry, id));
   // The fork leaves out the move that closed the request, which may be another request's, and all after it.
@@ -77,17 +77,17 @@ export async function fork(
   const answer = { ...given, ...(reply !== undefined && { output: asReply(reply) }) };
   const isAnswered = answer.output !== undefined || answer.choice !== undefined || answer.error !== undefined;
   askAgain(run, now, isAnswered ? request : undefined);
-  if (isAnswered) await resolve(repository, run, request, answer, now);
+  if (isAnswered) await resolve(services, run, request, answer, now);
   else if (request.incident) run.append({ type: 'retried', request: id }, now);
-  await repository.save(run);
+  await services.runs.save(run);
   // The questions and notes that the fork inherits are not sent to anybody again.
-  await repository.store.markAnnounced(run.state.id, inherited);
+  await services.store.markAnnounced(run.state.id, inherited);
   return (await runner.ask(run.state.id, undefined, wait !== false)).run;
 }
 
-async function keptDeployment(repository: RunRepository, journal: readonly Entry[]): Promise<Deployment> {
-  const { deployment, sources } = await todaysDeployment(repository, journal, headerOf(journal).format);
-  await repository.store.keepSources(new Map(sources.map(({ hash, text }) => [hash, text])));
+async function keptDeployment(services: Services, journal: readonly Entry[]): Promise<Deployment> {
+  const { deployment, sources } = await todaysDeployment(services, journal, headerOf(journal).format);
+  await services.store.keepSources(new Map(sources.map(({ hash, text }) => [hash, text])));
   return deployment;
 }
 
@@ -126,7 +126,7 @@ function askAgain(run: LiveRun, now: number, except: Request | undefined): void 
 
 /** In a fork, the caller may also speak for a handler, a judge or a condition. Their guards still hold. */
 async function resolve(
-  repository: RunRepository,
+  services: Services,
   run: LiveRun,
   request: Request,
   answer: Omit<ForkOptions, 'at'>,
@@ -136,7 +136,7 @@ async function resolve(
   const isChoice = kindOf(request) === 'choice';
   const isOverruled =
     typeof resolver === 'object' || (resolver === 'engine' && (isChoice || request.purpose === 'task'));
-  if (!isOverruled) return completing(repository, request.id, answer)(run);
+  if (!isOverruled) return completing(services, request.id, answer)(run);
   const { output, choice, error, reason, by } = answer;
   if (isChoice !== (choice !== undefined) && !error) {
     throw new ParleyError(

@@ -5,7 +5,7 @@ import { ParleyError } from '../../values/errors.ts';
 import { addDuration, parseDuration } from '../../values/iso-time.ts';
 import { checkKeys } from '../../values/keys.ts';
 import { didYouMean, foldName, listOf, show } from '../../values/wording.ts';
-import type { RunRepository } from '../actor/run-repository.ts';
+import type { Services } from '../actor/services.ts';
 
 export const runStatuses: readonly RunStatus[] = [
   'running',
@@ -19,13 +19,13 @@ export const runStatuses: readonly RunStatus[] = [
 
 const longestPage = 1_000;
 
-export async function getRun(repository: RunRepository, id: string): Promise<Run> {
-  const run = await repository.take(id);
-  repository.putBack(run);
+export async function getRun(services: Services, id: string): Promise<Run> {
+  const run = await services.runs.take(id);
+  services.runs.putBack(run);
   return run.view();
 }
 
-export async function listRuns(repository: RunRepository, filter: RunFilter): Promise<RunPage> {
+export async function listRuns(services: Services, filter: RunFilter): Promise<RunPage> {
   checkKeys(filter, ['status', 'process', 'lane', 'olderThan', 'inbox', 'limit', 'after'], 'runs');
   const { status, process, lane, olderThan, inbox, limit = 50, after } = filter;
   const statuses = status === undefined ? undefined : [...new Set([status].flat())];
@@ -38,28 +38,28 @@ export async function listRuns(repository: RunRepository, filter: RunFilter): Pr
   for (const [name, text] of Object.entries({ process, lane })) {
     if (text !== undefined && typeof text !== 'string') refuse(name, 'text', text);
   }
-  const found = await repository.store.list({
+  const found = await services.store.list({
     statuses,
     process,
     lane: lane === undefined ? undefined : foldName(lane),
-    updatedUntil: olderThan === undefined ? undefined : timeAgo(repository, olderThan),
+    updatedUntil: olderThan === undefined ? undefined : timeAgo(services, olderThan),
     order: inbox ? 'inbox' : 'latest',
     after: after === undefined ? undefined : positionIn(after),
     limit: limit + 1,
   });
   const page = found.slice(0, limit);
-  const runs = await Promise.all(page.map(({ id }) => listed(repository, id)));
+  const runs = await Promise.all(page.map(({ id }) => listed(services, id)));
   const last = found.length > limit ? page.at(-1) : undefined;
   return { runs: runs.filter((run) => run !== undefined), ...(last && { next: `${last.rank}.${last.id}` }) };
 }
 
 /** One run that cannot be read must not hide the others for ever: it is logged and left out. */
-async function listed(repository: RunRepository, id: string): Promise<Run | undefined> {
+async function listed(services: Services, id: string): Promise<Run | undefined> {
   try {
-    return await getRun(repository, id).catch(skipIfPruned);
+    return await getRun(services, id).catch(skipIfPruned);
   } catch (error) {
     if (!(error instanceof ParleyError) || error.details.run !== id) throw error;
-    repository.report(error, id);
+    services.logFailure(error, id);
     return undefined;
   }
 }
@@ -69,7 +69,7 @@ export function skipIfPruned(error: unknown): undefined {
   throw error;
 }
 
-export function timeAgo({ settings }: RunRepository, olderThan: string): number {
+export function timeAgo({ settings }: Services, olderThan: string): number {
   const duration = typeof olderThan === 'string' ? parseDuration(olderThan) : undefined;
   if (duration === undefined) refuse('olderThan', 'an ISO 8601 duration such as "P7D"', olderThan);
   return Math.floor(addDuration(settings.clock.now(), duration, -1));
@@ -90,7 +90,7 @@ function refuse(option: string, expected: string, found: unknown, hint = ''): ne
 
 /** The ids that were `chosen`, or else those of all runs that fit, latest first. */
 export async function* runIds(
-  { store }: RunRepository,
+  { store }: Services,
   chosen?: readonly string[],
   fitting: Pick<RunQuery, 'statuses' | 'process'> = {},
 ): AsyncGenerator<string> {

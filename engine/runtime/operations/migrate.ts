@@ -7,7 +7,7 @@ import { isoTime } from '../../values/iso-time.ts';
 import { checkKeys } from '../../values/keys.ts';
 import { show } from '../../values/wording.ts';
 import { headerOf, LiveRun } from '../actor/live-run.ts';
-import type { RunRepository } from '../actor/run-repository.ts';
+import type { Services } from '../actor/services.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import type { LoadedDefinitions } from '../deployment/loaded-definitions.ts';
 import type { Renames } from '../deployment/locate.ts';
@@ -17,7 +17,7 @@ import { checkRenames, formerIdsOf, renamed } from './renames.ts';
 import { todaysDeployment } from './todays-deployment.ts';
 
 export async function migrate(
-  repository: RunRepository,
+  services: Services,
   loaded: LoadedDefinitions,
   options: MigrateOptions,
 ): Promise<Migration[]> {
@@ -27,22 +27,22 @@ export async function migrate(
   if (runs !== undefined && !Array.isArray(runs))
     throw new ParleyError('INVALID_OPTION', `runs: expected a list of ids, but found ${show(runs)}.`);
   if (process !== undefined)
-    await repository.deployments.forEdited({ process, format: journalFormat }, (_, today) => today);
+    await services.deployments.forEdited({ process, format: journalFormat }, (_, today) => today);
   // A wrong id is refused before any run is moved.
-  for (const id of options.runs ?? []) await repository.journal(id, 2 ** 31 - 1);
+  for (const id of options.runs ?? []) await services.runs.journal(id, 2 ** 31 - 1);
 
   const migrations: Migration[] = [];
-  for await (const run of runIds(repository, options.runs, {
+  for await (const run of runIds(services, options.runs, {
     process,
     statuses: ['running', 'waiting', 'incident'],
   })) {
     let about = { run, process: '' };
     try {
       for (let outcome: Migration['outcome'] | undefined; outcome === undefined;) {
-        const journal = await repository.journal(run);
+        const journal = await services.runs.journal(run);
         about = { run, process: headerOf(journal).process };
         if (runs === undefined && !loaded.definitions.processes.has(about.process)) break;
-        outcome = await migrateRun(repository, journal, rename, dryRun);
+        outcome = await migrateRun(services, journal, rename, dryRun);
         if (outcome) migrations.push({ ...about, outcome });
       }
     } catch (thrown) {
@@ -60,12 +60,12 @@ export async function migrate(
 
 /** `undefined` if somebody appended to the run meanwhile, so that it has to be tried again. */
 async function migrateRun(
-  repository: RunRepository,
+  services: Services,
   journal: readonly Entry[],
   renames: Renames,
   dryRun: boolean,
 ): Promise<Migration['outcome'] | undefined> {
-  const { deployment, sources } = await todaysDeployment(repository, journal, journalFormat, renames);
+  const { deployment, sources } = await todaysDeployment(services, journal, journalFormat, renames);
   const fingerprint = ({ format, sources: files, bound }: Deployment['pinned']): string =>
     JSON.stringify([
       format,
@@ -76,15 +76,15 @@ async function migrateRun(
       ]),
     ]);
   if (fingerprint(deployment.pinned) === fingerprint(headerOf(journal))) return 'current';
-  const before = await repository.replay(journal);
-  await checkAtRest(repository, before);
+  const before = await services.runs.replay(journal);
+  await checkAtRest(services, before);
   const after = await replayHistory(
     deployment,
     historyOf(journal).map((entry) => renamed(entry, deployment, renames)),
   );
   const entry: Entry = {
     seq: journal.length + 1,
-    at: isoTime(repository.settings.clock.now()),
+    at: isoTime(services.settings.clock.now()),
     type: 'migrated',
     format: journalFormat,
     ...(headerOf(after.unsaved).startAt !== undefined && { startAt: headerOf(after.unsaved).startAt }),
@@ -94,14 +94,14 @@ async function migrateRun(
     formerIds: formerIdsOf(before, after, journal, renames),
   };
   if (dryRun) return 'migrated';
-  await repository.store.keepSources(new Map(sources.map(({ hash, text }) => [hash, text])));
+  await services.store.keepSources(new Map(sources.map(({ hash, text }) => [hash, text])));
   const run = LiveRun.replay(deployment, [...journal, entry]);
   run.unsaved = [entry];
-  return (await repository.save(run)) ? 'migrated' : undefined;
+  return (await services.runs.save(run)) ? 'migrated' : undefined;
 }
 
 /** A running handler's result is checked against the diagram that it began on, so it must not arrive on another. */
-async function checkAtRest({ store }: RunRepository, { state }: LiveRun): Promise<void> {
+async function checkAtRest({ store }: Services, { state }: LiveRun): Promise<void> {
   if (state.outcome) throw new ParleyError('RUN_FINISHED', `it has finished: it is ${state.outcome.status}.`);
   for (const { id, worker } of state.requests.values()) {
     if (worker !== undefined && (await store.isAlive(worker))) {

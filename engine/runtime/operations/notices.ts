@@ -1,23 +1,23 @@
 import type { Notice, WorkOptions } from '../../api/parley.ts';
 import { currentId } from '../../machine/state.ts';
-import type { RunRepository } from '../actor/run-repository.ts';
+import type { Services } from '../actor/services.ts';
 import { skipIfPruned } from './list.ts';
 
 const runsPerPage = 100;
 
 /** Delivers each notice that nobody has been told of. The mark moves only after the hook returns. */
 export async function announce(
-  repository: RunRepository,
+  services: Services,
   onNotice: NonNullable<WorkOptions['onNotice']>,
   signal: AbortSignal,
 ): Promise<void> {
   for (let after = ''; !signal.aborted;) {
-    const page = await repository.store.unannounced(after, runsPerPage);
+    const page = await services.store.unannounced(after, runsPerPage);
     for (const { run, announced } of page) {
-      if (signal.aborted || (await repository.store.isAnnouncer?.()) === false) return;
-      await announceRun(repository, run, announced, onNotice)
+      if (signal.aborted || (await services.store.isAnnouncer?.()) === false) return;
+      await announceRun(services, run, announced, onNotice)
         .catch(skipIfPruned)
-        .catch((error: unknown) => repository.report(error, run));
+        .catch((error: unknown) => services.logFailure(error, run));
     }
     if (page.length < runsPerPage) return;
     after = page.at(-1)!.run;
@@ -25,14 +25,14 @@ export async function announce(
 }
 
 async function announceRun(
-  repository: RunRepository,
+  services: Services,
   id: string,
   announced: number,
   onNotice: NonNullable<WorkOptions['onNotice']>,
 ): Promise<void> {
-  const entries = await repository.journal(id, announced);
-  const run = await repository.take(id);
-  repository.putBack(run);
+  const entries = await services.runs.journal(id, announced);
+  const run = await services.runs.take(id);
+  services.runs.putBack(run);
   const { process, open } = run.view();
   for (const entry of entries) {
     if (entry.type !== 'asked' && entry.type !== 'notified') continue;
@@ -44,6 +44,6 @@ async function announceRun(
         ? { ...head, type: 'note', text: entry.text }
         : request && { ...head, type: 'question', request };
     if (notice) await onNotice(notice);
-    await repository.store.markAnnounced(id, entry.seq);
+    await services.store.markAnnounced(id, entry.seq);
   }
 }

@@ -9,11 +9,11 @@ import { listOf } from '../../values/wording.ts';
 import { aboutRequest } from '../actor/incident.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import { resolverOf } from '../actor/resolver.ts';
-import type { RunRepository } from '../actor/run-repository.ts';
+import type { Services } from '../actor/services.ts';
 import type { Signature } from './call-options.ts';
 
-export async function wholeJournal(repository: RunRepository, run: LiveRun): Promise<readonly Entry[]> {
-  const stored = await repository.journal(run.state.id);
+export async function wholeJournal(services: Services, run: LiveRun): Promise<readonly Entry[]> {
+  const stored = await services.runs.journal(run.state.id);
   return [...stored.slice(0, run.seq - run.unsaved.length), ...run.unsaved];
 }
 

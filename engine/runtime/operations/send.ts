@@ -9,7 +9,7 @@ import type { Command } from '../actor/command.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import { namesOfEvent } from '../actor/request-view.ts';
 import { resolverOf } from '../actor/resolver.ts';
-import type { RunRepository } from '../actor/run-repository.ts';
+import type { Services } from '../actor/services.ts';
 import { locate } from '../deployment/locate.ts';
 import { signatureOf } from './call-options.ts';
 import { acceptAnswer } from './complete.ts';
@@ -33,7 +33,7 @@ export function waitingFor({ state, deployment }: LiveRun, type: EventType, name
 }
 
 /** A message goes to the request that has waited longest for it; a signal goes to all. */
-export function sending(repository: RunRepository, options: SendOptions): Command {
+export function sending(services: Services, options: SendOptions): Command {
   const signature = signatureOf(options, optionNames, 'send');
   const { message, signal } = options;
   const [type, name] =
@@ -41,7 +41,7 @@ export function sending(repository: RunRepository, options: SendOptions): Comman
   if (typeof name !== 'string' || (message !== undefined && signal !== undefined)) {
     throw new ParleyError('INVALID_OPTION', 'send: expected the name of either a message or a signal.');
   }
-  const { limits, clock } = repository.settings;
+  const { limits, clock } = services.settings;
   const sent = toJson(
     { [type]: name, payload: options.payload },
     `the ${type}`,
@@ -51,7 +51,7 @@ export function sending(repository: RunRepository, options: SendOptions): Comman
   const payload = asObject(sent.payload, 'INVALID_OUTPUT', 'the payload');
 
   async function checkRepeat(run: LiveRun): Promise<void> {
-    const first = (await wholeJournal(repository, run))
+    const first = (await wholeJournal(services, run))
       .filter((entry) => entry.type === 'resolved')
       .find(({ key }) => key === signature.key)!;
     const wasThis = hears(locate(run.deployment, first.request).node, type, name!);

@@ -17,7 +17,7 @@ import { signatureOf } from './call-options.ts';
 const optionNames = ['input', 'startAt', 'key', 'by', 'wait'];
 
 export async function start(runner: Runner, id: string, options: StartOptions): Promise<Run> {
-  const { deployments, store, settings } = runner.repository;
+  const { deployments, store, settings } = runner.services;
   runner.checkOpen();
   const signature = signatureOf(options, optionNames, 'start');
   const given = options.input === undefined ? undefined : toJson(options.input, 'the input', 'INVALID_INPUT');
@@ -55,7 +55,7 @@ export async function start(runner: Runner, id: string, options: StartOptions): 
       if (existing === undefined) throw error;
     }
   }
-  const first = headerOf(await runner.repository.journal(existing));
+  const first = headerOf(await runner.services.runs.journal(existing));
   if (first.startAt !== startAt || !isDeepStrictEqual(first.input, input)) {
     const message = `the key ${show(key)} started run ${existing} of ${id} with other input. Use the same input, or another key.`;
     throw new ParleyError('KEY_REUSED', message, { run: existing, process: id });

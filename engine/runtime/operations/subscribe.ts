@@ -23,7 +23,7 @@ export function subscribe(
   listener: (entry: Entry) => void,
   after: number,
 ): () => void {
-  const { repository, closed } = runner;
+  const { services, closed } = runner;
   runner.checkOpen();
   let seq = after;
   let reading = Promise.resolve();
@@ -32,14 +32,14 @@ export function subscribe(
 
   async function read(): Promise<void> {
     isQueued = false;
-    const entries = isStopped ? [] : await repository.journal(id, seq).catch(skipIfPruned);
+    const entries = isStopped ? [] : await services.runs.journal(id, seq).catch(skipIfPruned);
     for (const entry of entries ?? []) {
       if (isStopped) return;
       seq = entry.seq;
       try {
         listener(deepFreeze(entry));
       } catch (error) {
-        repository.report(error, id);
+        services.logFailure(error, id);
       }
     }
     if (entries === undefined || entries.some(({ type }) => type === 'finished')) stop();
@@ -47,19 +47,17 @@ export function subscribe(
   function look(): void {
     if (isQueued) return;
     isQueued = true;
-    reading = reading.then(read).catch((error: unknown) => repository.report(error, id));
+    reading = reading.then(read).catch((error: unknown) => services.logFailure(error, id));
   }
   function stop(): void {
     isStopped = true;
     clearInterval(timer);
     closed.removeEventListener('abort', stop);
-    lookers.delete(look);
-    if (repository.listeners.get(id)?.size === 0) repository.listeners.delete(id);
+    services.commits.remove(id, look);
   }
 
   const timer = setInterval(look, pollMilliseconds);
-  const lookers = repository.listeners.get(id) ?? new Set();
-  repository.listeners.set(id, lookers.add(look));
+  services.commits.add(id, look);
   closed.addEventListener('abort', stop);
   look();
   return stop;

@@ -1,7 +1,7 @@
 import type { Entry } from '../../api/entry.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { headerOf } from '../actor/live-run.ts';
-import type { RunRepository } from '../actor/run-repository.ts';
+import type { Services } from '../actor/services.ts';
 import { carriedOver } from '../deployment/carried-over.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import type { Renames } from '../deployment/locate.ts';
@@ -12,7 +12,7 @@ import type { Source } from '../deployment/sources.ts';
  * schemas, so that leaving out the handlers module does not let outsiders answer its steps.
  */
 export async function todaysDeployment(
-  { deployments, store }: RunRepository,
+  { deployments, store }: Services,
   journal: readonly Entry[],
   format: number,
   renames: Renames = {},

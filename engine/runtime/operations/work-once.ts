@@ -8,6 +8,6 @@ export async function workOnce(runner: Runner, { concurrency, onNotice }: WorkOp
   try {
     return await tick(runner, concurrency);
   } finally {
-    if (onNotice) await announce(runner.repository, onNotice, runner.closed);
+    if (onNotice) await announce(runner.services, onNotice, runner.closed);
   }
 }

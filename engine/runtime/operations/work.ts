@@ -16,7 +16,7 @@ const noticeMilliseconds = 1_000;
 /** One run that cannot be carried on does not hold up the others; its error is thrown at the end. */
 export async function tick(runner: Runner, concurrency: number = defaultConcurrency): Promise<Run[]> {
   runner.checkOpen();
-  const { store, settings } = runner.repository;
+  const { store, settings } = runner.services;
   const due = (await store.due(settings.clock.now())).values();
   const moved: Run[] = [];
   const errors: unknown[] = [];
@@ -46,9 +46,9 @@ export async function work(runner: Runner, options: WorkOptions): Promise<void> 
       `concurrency: expected a whole number from 1, but found ${show(concurrency)}.`,
     );
   }
-  const { repository } = runner;
+  const { services } = runner;
   const signal = AbortSignal.any([runner.closed, ...(options.signal ? [options.signal] : [])]);
-  const onError = (error: unknown): void => repository.report(error);
+  const onError = (error: unknown): void => services.logFailure(error);
 
   async function wake(id: string): Promise<Woken> {
     // A store that answers at once would otherwise keep signals and requests waiting through a whole backlog.
@@ -56,13 +56,13 @@ export async function work(runner: Runner, options: WorkOptions): Promise<void> 
     try {
       return signal.aborted || (await runner.wake(id, signal).catch(skipIfPruned))?.isLeft ? 'left' : 'done';
     } catch (error) {
-      repository.report(error, id);
+      services.logFailure(error, id);
       return 'left';
     }
   }
   async function keepAnnouncing(): Promise<void> {
     while (onNotice && !signal.aborted) {
-      await announce(repository, onNotice, signal).catch(onError);
+      await announce(services, onNotice, signal).catch(onError);
       await pause(noticeMilliseconds, signal);
     }
   }
@@ -72,10 +72,10 @@ export async function work(runner: Runner, options: WorkOptions): Promise<void> 
     graceTimer = setTimeout(() => void runner.releaseJobs(signal), grace);
   };
   signal.addEventListener('abort', startGrace);
-  const stopGauges = repository.telemetry?.gauge(repository.store, repository.settings.clock, onError);
+  const stopGauges = services.telemetry?.gauge(services.store, services.settings.clock, onError);
   try {
-    const now = (): number => repository.settings.clock.now();
-    await Promise.all([repository.store.work({ concurrency, signal, now, wake, onError }), keepAnnouncing()]);
+    const now = (): number => services.settings.clock.now();
+    await Promise.all([services.store.work({ concurrency, signal, now, wake, onError }), keepAnnouncing()]);
   } finally {
     signal.removeEventListener('abort', startGrace);
     clearTimeout(graceTimer);
