@@ -4,22 +4,32 @@ import { isObject, type Json, type JsonObject } from '../values/json.ts';
 import { describeParty } from '../values/party.ts';
 import { RequestHistory } from './request-history.ts';
 
-const openings: Readonly<Record<Purpose, string>> = {
-  task: 'is to be done',
-  choice: 'is to be decided',
-  timer: 'waits for its time',
-  message: 'waits for a message',
-  signal: 'waits for a signal',
-  condition: 'waits for its condition',
-  call: 'is to call a process',
-  record: 'is to write the record',
-  items: 'is to list its items',
-  repeat: 'is to decide whether to repeat',
-  enough: 'is to decide whether it has done enough',
-  rearm: 'waits for its condition to turn false',
-  schedule: 'is to compute its time',
-  check: 'is to check its preconditions',
-  resume: 'pauses in a long stretch',
+interface Wording {
+  readonly opened: string;
+  /** In place of "was completed by …". `who` is left out if it was the engine. */
+  readonly resolved?: (callee: string, who: string | undefined) => string;
+}
+
+const wordings: Readonly<Record<Purpose, Wording>> = {
+  task: { opened: 'is to be done' },
+  choice: { opened: 'is to be decided' },
+  timer: { opened: 'waits for its time' },
+  message: { opened: 'waits for a message' },
+  signal: { opened: 'waits for a signal' },
+  condition: { opened: 'waits for its condition' },
+  call: {
+    opened: 'is to call a process',
+    // What resolves a call is its input: the called process is only beginning.
+    resolved: (callee, who) => `called ${callee}${who === undefined ? '' : ` on input from ${who}`}`,
+  },
+  record: { opened: 'is to write the record' },
+  items: { opened: 'is to list its items' },
+  repeat: { opened: 'is to decide whether to repeat' },
+  enough: { opened: 'is to decide whether it has done enough' },
+  rearm: { opened: 'waits for its condition to turn false' },
+  schedule: { opened: 'is to compute its time' },
+  check: { opened: 'is to check its preconditions' },
+  resume: { opened: 'pauses in a long stretch' },
 };
 
 /** What is known around an entry. With none of it, a sentence has only ids. */
@@ -49,7 +59,7 @@ export function describeEntry(entry: Entry, surroundings: Surroundings = {}): st
       return `${entry.process} was started${at}${by}${withValue(entry.input, surroundings)}.${fork}`;
     }
     case 'opened':
-      return `${step} ${entry.due === undefined ? openings[entry.kind] : `waits until ${entry.due}`}.`;
+      return `${step} ${entry.due === undefined ? wordings[entry.kind]?.opened : `waits until ${entry.due}`}.`;
     case 'attempted':
       return entry.attempt === 1
         ? `${step} was begun.`
@@ -119,9 +129,9 @@ function describeResolution(entry: Entry & Resolved, step: string, surroundings:
   if (error) return `${step} was ended by ${who} with the error ${error.code}: ${error.message}`;
   if (!choice) {
     const purpose = requests.purposeOf(entry.request);
-    // What resolves a call is its input: the called process is only beginning.
-    const called = `called ${callee}${entry.resolver === 'engine' ? '' : ` on input from ${who}`}`;
-    const done = purpose === 'call' ? called : `was completed by ${who}`;
+    const resolved = purpose && wordings[purpose]?.resolved;
+    const done =
+      resolved?.(callee, entry.resolver === 'engine' ? undefined : who) ?? `was completed by ${who}`;
     return `${step} ${done}${withData(entry.output)}.${because(entry.reason)}`;
   }
   const decided = overruled

@@ -12,7 +12,7 @@ const rulesByFormat: ReadonlyMap<number, Rules> = new Map([
 /** Newest first. */
 export const journalFormats: readonly number[] = [...rulesByFormat.keys()].reverse();
 
-/** Where format 1 stored no number, in a snapshot, it is that. */
+/** Assumed where no number is stored: the snapshots of format 1 have none. */
 export const firstFormat = 1;
 
 export function rulesOf(format: number): Rules {

@@ -35,7 +35,7 @@ export function numbered(entries: readonly Timed[]): PlainEntry[] {
   return entries.map((entry, index) => Object.assign({ seq: 0 }, entry, { seq: index + 1 }));
 }
 
-/** `history` without its header, and with a number for each entry that the journal has already. */
+/** `history` as a `migrated` entry stores it: no header, and only the `seq` of an entry that the journal has already. */
 export function abridged(history: readonly Entry[], journal: readonly Entry[]): Migrated['history'] {
   const unnumbered = (entry: Entry): Timed => {
     const { seq: _, ...rest } = entry;

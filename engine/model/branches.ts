@@ -9,7 +9,7 @@ export function yesOrNo(node: Node): readonly Branch[] {
   return ['yes', 'no'].map((id) => ({ id, name: id, target: node.id }));
 }
 
-/** The flows that are in question. Out of an activity or event, one with no condition is always taken. */
+/** The flows that a choice is among. Out of an activity or event, one with no condition is always taken. */
 export function flowsInQuestion({ type, outgoing }: Node): readonly Flow[] {
   return isDecidingGateway(type)
     ? outgoing

@@ -30,7 +30,7 @@ export function describeRemark({ file, line, element, message }: Remark): string
   return `${file}${line > 0 ? `:${line}` : ''}${element === undefined ? '' : ` ${element}`}: ${message}`;
 }
 
-/** A line for each of the first, and one that counts the rest. */
+/** A line for each of the first few faults, and one that counts the rest. */
 export function describeRemarks(remarks: readonly Remark[]): string[] {
   const lines = remarks.slice(0, mostFaultsShown).map(describeRemark);
   if (remarks.length > lines.length) lines.push(`…and ${remarks.length - lines.length} more.`);
@@ -47,5 +47,5 @@ export function throwIfAny(faults: readonly Fault[]): void {
 
 const mostFaultsShown = 20;
 
-/** A search for a near name takes as long as there are names, so it is made only for the first faults. */
+/** Looking for a similar name goes through all names, so it is done only for the first few faults. */
 export const mostHints = 100;

@@ -26,7 +26,7 @@ export interface Process {
   readonly file: string;
   readonly line: number;
   readonly documentation: string | undefined;
-  /** Those that hold at the start; the others are on the node they come before. */
+  /** Those that have to hold at the start. One that comes before a step is on that step's node. */
   readonly preconditions: Check[];
   readonly scope: Scope;
   /** Every node and flow, those inside sub-processes too. */
@@ -54,7 +54,6 @@ export type NodeType =
   | 'exclusive'
   | 'inclusive'
   | 'parallel'
-  /** An event-based gateway. */
   | 'eventBasedGateway';
 
 export interface Node {
@@ -90,7 +89,7 @@ export interface Node {
   readonly body: Scope | undefined;
   readonly isEventSubProcess: boolean;
   readonly isForCompensation: boolean;
-  /** The activity that undoes this one. */
+  /** The activity that compensates this one. */
   compensation: Node | undefined;
 }
 

@@ -1,3 +1,4 @@
+import { own } from '../values/json.ts';
 import { show } from '../values/wording.ts';
 import type { Event, Expression, NodeType, TimerForm } from './model.ts';
 import { nameOf, tagOf, type Element, type ParsedFile } from './parsed-file.ts';
@@ -6,14 +7,39 @@ import { exampleOf, scheduleOf } from './schedule.ts';
 
 type Position = NodeType | 'eventStart';
 
-const waited = ['message', 'signal', 'timer', 'conditional'];
-const supported: Partial<Record<Position, readonly string[]>> = {
+const waited = ['message', 'signal', 'timer', 'conditional'] as const;
+
+/** The types of event that can be drawn at each position. */
+const supported: Partial<Record<Position, readonly Event['type'][]>> = {
   start: waited,
   eventStart: [...waited, 'error', 'escalation'],
   boundary: [...waited, 'error', 'escalation', 'compensate'],
   catch: [...waited, 'link'],
   throw: ['message', 'signal', 'escalation', 'compensate', 'link'],
   end: ['message', 'signal', 'error', 'escalation', 'compensate', 'terminate'],
+};
+
+type Reader = (definition: Element, parsed: ParsedFile, element: Element, position: Position) => Event;
+
+const readers: Readonly<Record<Event['type'], Reader>> = {
+  message: ({ messageRef }, parsed) => named('message', messageRef, parsed),
+  signal: ({ signalRef }, parsed) => named('signal', signalRef, parsed),
+  error: ({ errorRef }, parsed) => coded('error', errorRef, parsed),
+  escalation: ({ escalationRef }, parsed) => coded('escalation', escalationRef, parsed),
+  // Calling `start` takes the place of the timer that starts a process, so its time is never read.
+  timer: (definition, parsed, _, position) =>
+    position === 'start' ? { type: 'timer', form: 'date', time: undefined } : readTimer(definition, parsed),
+  conditional: ({ condition }, parsed) => ({
+    type: 'conditional',
+    condition: readExpression(condition, parsed),
+  }),
+  compensate: ({ activityRef, waitForCompletion }, parsed) => ({
+    type: 'compensate',
+    activity: parsed.idOf(activityRef),
+    waits: waitForCompletion !== false,
+  }),
+  link: (definition, _, element) => ({ type: 'link', name: nameOf(definition) ?? nameOf(element) ?? '' }),
+  terminate: () => ({ type: 'terminate' }),
 };
 
 export function readEvent(element: Element, position: Position, parsed: ParsedFile): Event | undefined {
@@ -36,40 +62,16 @@ export function readEvent(element: Element, position: Position, parsed: ParsedFi
   const type = tagOf(definition).replace('EventDefinition', '');
   if (others.length > 0) {
     parsed.unsupported(element, 'an event with several definitions', 'Draw one event for each.');
-  } else if (!supported[position]?.includes(type)) {
+  } else if (!supported[position]?.some((each) => each === type)) {
     const what = `a ${type} ${tagOf(element)}${position === 'eventStart' ? ' in an event sub-process' : ''}`;
     parsed.unsupported(element, what, `Here an event can be: ${supported[position]?.join(', ')}.`);
   }
-  switch (type) {
-    case 'message':
-      return named(type, definition.messageRef, parsed);
-    case 'signal':
-      return named(type, definition.signalRef, parsed);
-    case 'error':
-    case 'escalation': {
-      const thrown = definition.errorRef ?? definition.escalationRef;
-      const code =
-        thrown && (thrown.errorCode || thrown.escalationCode || nameOf(thrown) || parsed.idOf(thrown));
-      return { type, code, name: nameOf(thrown) };
-    }
-    case 'timer':
-      // `start` stands for the trigger of a process's own timer, so its time is never read.
-      return position === 'start' ? { type, form: 'date', time: undefined } : readTimer(definition, parsed);
-    case 'conditional':
-      return { type, condition: readExpression(definition.condition, parsed) };
-    case 'compensate':
-      return {
-        type,
-        activity: parsed.idOf(definition.activityRef),
-        waits: definition.waitForCompletion !== false,
-      };
-    case 'link':
-      return { type, name: nameOf(definition) ?? nameOf(element) ?? '' };
-    case 'terminate':
-      return { type };
-    default:
-      return undefined;
-  }
+  return own<Reader>(readers, type)?.(definition, parsed, element, position);
+}
+
+function coded(type: 'error' | 'escalation', thrown: Element | undefined, parsed: ParsedFile): Event {
+  const code = thrown && (thrown.errorCode || thrown.escalationCode || nameOf(thrown) || parsed.idOf(thrown));
+  return { type, code, name: nameOf(thrown) };
 }
 
 function named(type: 'message' | 'signal', reference: Element | undefined, parsed: ParsedFile): Event {

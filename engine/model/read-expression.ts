@@ -41,7 +41,7 @@ export function flowConditions(
     if (source === undefined || source.default === flow) return undefined;
     const written = readExpression(conditionExpression, parsed);
     if (written || ways.get(source) === 1) return written;
-    // A gateway with no text on any of its flows is asked anyway.
+    // A gateway with no condition text on any flow opens a choice anyway, so its flows need no mark.
     const isUnwritten = source.$instanceOf('bpmn:Activity')
       ? conditionExpression || (source.default && !withCondition.has(source))
       : conditionExpression && withText.has(source);

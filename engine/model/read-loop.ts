@@ -7,7 +7,7 @@ export function readLoop(activity: Element, parsed: ParsedFile): Loop | undefine
   const loop = activity.loopCharacteristics;
   if (loop === undefined) return undefined;
   if (loop.$type === 'bpmn:StandardLoopCharacteristics') {
-    // Bizagi has 0 for a maximum that was left blank, and nobody draws a step for it never to run.
+    // Bizagi writes 0 for a maximum that was left blank, so 0 means no maximum.
     if (loop.loopMaximum === 0) parsed.remark(activity, 'loopMaximum="0" is taken to mean no maximum.');
     const maximum = loop.loopMaximum === 0 ? undefined : loop.loopMaximum;
     if (maximum !== undefined && !(maximum >= 0))

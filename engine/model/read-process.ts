@@ -13,19 +13,22 @@ import {
 } from './read-extensions.ts';
 import { readLoop } from './read-loop.ts';
 
-const nodeTypes: Readonly<Record<string, NodeType>> = {
-  callActivity: 'call',
+/** The tag that is read as each type of node. Every kind of task, such as `userTask`, is a `task` too. */
+const tags: Readonly<Record<NodeType, string>> = {
+  task: 'task',
+  call: 'callActivity',
   subProcess: 'subProcess',
-  startEvent: 'start',
-  endEvent: 'end',
-  intermediateCatchEvent: 'catch',
-  intermediateThrowEvent: 'throw',
-  boundaryEvent: 'boundary',
-  exclusiveGateway: 'exclusive',
-  inclusiveGateway: 'inclusive',
-  parallelGateway: 'parallel',
+  start: 'startEvent',
+  end: 'endEvent',
+  catch: 'intermediateCatchEvent',
+  throw: 'intermediateThrowEvent',
+  boundary: 'boundaryEvent',
+  exclusive: 'exclusiveGateway',
+  inclusive: 'inclusiveGateway',
+  parallel: 'parallelGateway',
   eventBasedGateway: 'eventBasedGateway',
 };
+const nodeTypes = new Map(Object.entries(tags).map(([type, tag]) => [tag, type as NodeType]));
 
 const alternatives: Readonly<Record<string, string>> = {
   complexGateway: 'Use an inclusive gateway with a judge.',
@@ -165,7 +168,7 @@ export class ProcessReader {
       tag === 'subProcess' &&
       !element.triggeredByEvent &&
       !element.flowElements?.some((inner) => inner.$instanceOf('bpmn:FlowNode'));
-    const type = element.$instanceOf('bpmn:Task') || isUndrawn ? 'task' : nodeTypes[tag];
+    const type = element.$instanceOf('bpmn:Task') || isUndrawn ? 'task' : nodeTypes.get(tag);
     if (type === undefined) parsed.unsupported(element, tag, alternatives[tag] ?? 'Draw it as a task.');
     return type ?? 'task';
   }

@@ -24,7 +24,7 @@ export function scheduleOf(form: TimerForm, text: string, now: number): Schedule
   return from === undefined ? undefined : { from, count: 0, last: 0 };
 }
 
-/** Repetitions from before the timer was set do not fire. If all are past the last does, as a past date would. */
+/** Repetitions from before the timer was set are skipped. If all are past, the last one fires, as a past date would. */
 function skipPast(schedule: Schedule, now: number): Schedule {
   const isPast = (count: number): boolean =>
     count < (schedule.last ?? Infinity) && dueOf({ ...schedule, count })! <= Math.min(now, lastTime - 1);

@@ -11,7 +11,13 @@ export function sendsMessage(node: Node): boolean {
   return node.event?.type === 'message' && !catchesMessage(node);
 }
 
-/** Whether something has to say which of its flows a token takes. */
+/** What a sender can call the message or signal that a node waits for; the best name first. */
+export function namesOfEvent({ event, name, id }: Node): string[] {
+  const isNamed = (event?.type === 'message' || event?.type === 'signal') && event.id !== undefined;
+  return isNamed ? [event.name ?? event.id, event.id] : [name, id];
+}
+
+/** Whether a `choice` request opens before a token leaves it. */
 export function choosesFlows({ type, outgoing }: Node): boolean {
   if (type === 'parallel' || type === 'eventBasedGateway') return false;
   return (isDecidingGateway(type) && outgoing.length > 1) || outgoing.some(({ condition }) => condition);

@@ -69,7 +69,10 @@ function copy(value: unknown, depth: number, budget: Budget): Json {
       return value === 0 ? 0 : value;
     case 'object':
       return value === null ? null : copyContainer(value, depth, budget);
-    default:
+    case 'undefined':
+    case 'bigint':
+    case 'function':
+    case 'symbol':
       throw new NotJson(value === undefined ? 'undefined' : `a ${typeof value}`);
   }
 }

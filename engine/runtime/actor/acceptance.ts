@@ -1,6 +1,6 @@
 import type { Resolution } from '../../api/entry.ts';
 import type { Request } from '../../machine/state.ts';
-import { branchIds, chosenFlows } from '../../model/branches.ts';
+import { branchIds, chosenFlows, yesOrNo } from '../../model/branches.ts';
 import type { Process } from '../../model/model.ts';
 import { checkDataSize } from '../../values/data-size.ts';
 import { ParleyError, type ErrorCode } from '../../values/errors.ts';
@@ -9,7 +9,6 @@ import { checkReply } from '../../values/reply.ts';
 import { schemaProblems } from '../../values/schema.ts';
 import { show } from '../../values/wording.ts';
 import type { Deployment } from '../deployment/deployment.ts';
-import { branchesFor } from './request-view.ts';
 
 // What may resolve a request, whoever offers it. Messages here say what is wrong; callers say where.
 
@@ -95,7 +94,7 @@ export function acceptItems(deployment: Deployment, items: Json | undefined): Re
 /** `source` completes "but …", as in "the judge returned". */
 export function acceptChoice(request: Request, choice: unknown, source: string): readonly string[] {
   if (request.purpose === 'choice') return chosenFlows(request.node, choice, source);
-  const ids = branchIds(branchesFor(request), choice, source);
+  const ids = branchIds(yesOrNo(request.node), choice, source);
   if (ids.length === 1) return ids;
   throw new ParleyError('INVALID_CHOICE', `expected "yes" or "no", but ${source} ${show(choice)}.`);
 }

@@ -9,14 +9,15 @@ import { isoTime } from '../../values/iso-time.ts';
 import { deepFreeze, isObject, toJson, type Json, type JsonObject } from '../../values/json.ts';
 import { questionIn } from '../../values/question.ts';
 import type { Binding, Deployment } from '../deployment/deployment.ts';
-import { acceptCall, acceptChoice, acceptItems, acceptOutput, acceptRecord, asObject } from './acceptance.ts';
+import { acceptChoice, asObject } from './acceptance.ts';
 import { faultOf } from './incident.ts';
+import { purposes } from './purposes.ts';
 import { acceptQuestion } from './question.ts';
 import { viewRequest } from './request-view.ts';
 
 const longestBackoff = 3_600_000;
 
-/** One call of a handler or judge. It is its own context; what few functions read is made on demand. */
+/** One call of a handler or judge, and the context that it is given. Fields that are seldom read are getters. */
 export class Attempt implements BundledContext {
   data: JsonObject;
   readonly runId: string;
@@ -84,7 +85,7 @@ export class Attempt implements BundledContext {
     (this.#controller ??= new AbortController()).abort(reason);
   }
 
-  /** The move that came of it, or a promise of that. It neither throws nor rejects. */
+  /** Calls the guards and the function, and returns the move that results. It neither throws nor rejects. */
   run(): Move | Promise<Move> {
     const { guards, call, pure, isBundled } = this.#binding;
     const original = this.data;
@@ -153,7 +154,7 @@ export class Attempt implements BundledContext {
       }
       if (slot === 'judge')
         return { type: 'resolved', request: id, resolver: 'judge', ...this.#ruling(result, given) };
-      const question = this.#request.purpose === 'task' ? questionIn(result) : undefined;
+      const question = purposes[this.#request.purpose].mayAsk ? questionIn(result) : undefined;
       if (question)
         return {
           type: 'asked',
@@ -174,18 +175,10 @@ export class Attempt implements BundledContext {
         "expected a result, but found wait(…), which only a task's handler can return.",
       );
     const value = result === undefined ? undefined : toJson(result, "the handler's result", 'INVALID_OUTPUT');
-    switch (request.purpose) {
-      case 'record':
-        return acceptRecord(deployment, request, value);
-      case 'call':
-        return { output: acceptCall(deployment, request, value) };
-      case 'items':
-        return acceptItems(deployment, value);
-      default:
-        return acceptOutput(deployment, request, value);
-    }
+    return purposes[request.purpose].accept!(deployment, request, value);
   }
 
+  /** `result` is the ruling after the guards, and `given` the judge's own. */
   #ruling(result: unknown, given: unknown): Resolution {
     const ruling = this.#readRuling(result);
     if (result === given || choiceIn(result) === choiceIn(given)) return ruling;
@@ -193,7 +186,7 @@ export class Attempt implements BundledContext {
       const own = this.#readRuling(given);
       return own.choice.join() === ruling.choice.join() ? ruling : { ...ruling, overruled: own };
     } catch {
-      // The guard made sense of a ruling that would not have stood by itself.
+      // The judge's own ruling was not valid, so there is none to record as overruled.
       return ruling;
     }
   }

@@ -4,50 +4,17 @@ import type { Resolution } from '../../api/entry.ts';
 import { checksAt } from '../../machine/lifecycle/flow.ts';
 import { visibleTo } from '../../machine/loop-names.ts';
 import type { Request } from '../../machine/state.ts';
-import { flowsInQuestion } from '../../model/branches.ts';
+import { chosenFlows, flowsInQuestion } from '../../model/branches.ts';
 import { exampleOf, scheduleOf } from '../../model/schedule.ts';
 import { checkDataSize } from '../../values/data-size.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isList, isObject, merged, toJson, type Json, type JsonObject } from '../../values/json.ts';
 import { listOf, show } from '../../values/wording.ts';
 import type { Deployment } from '../deployment/deployment.ts';
-import { acceptCall, acceptChoice, acceptItems, acceptOutput, acceptRecord } from './acceptance.ts';
-import { expressionOf, factsOf } from './resolver.ts';
+import { acceptCall, acceptOutput } from './acceptance.ts';
+import { expressionOf, factsOf } from './expressions.ts';
 
-/** Resolves a request whose duty is the engine's, or throws the reason why it cannot. */
-export function compute(deployment: Deployment, request: Request, now: number): Resolution {
-  switch (request.purpose) {
-    case 'record':
-      return acceptRecord(deployment, request, undefined);
-    case 'call':
-      return enterCall(deployment, request);
-    case 'task':
-      return runDecision(deployment, request, now);
-    case 'choice':
-      return factsOf(deployment, request)
-        ? decideBranch(deployment, request, undefined, now)
-        : testFlows(deployment, request, now);
-    case 'items':
-      return acceptItems(deployment, valueOf(deployment, request, now));
-    case 'repeat':
-    case 'enough': {
-      const unset = request.purpose === 'repeat' ? 'error' : 'false';
-      return {
-        choice: [
-          deployment.feel.feelHolds(expressionOf(request)!.text, visibleTo(request), now, unset)
-            ? 'yes'
-            : 'no',
-        ],
-      };
-    }
-    case 'schedule':
-      return computeTime(deployment, request, now);
-    case 'check':
-      return enforcePreconditions(deployment, request);
-    default:
-      return {};
-  }
-}
+// How the engine resolves requests by itself. purposes.ts says which of these is for which.
 
 /** Whether the data, as it is now, is what a conditional event waits for. */
 export function hasTurned(deployment: Deployment, request: Request, now: number): boolean {
@@ -62,7 +29,18 @@ export function hasTurned(deployment: Deployment, request: Request, now: number)
   return holds === (request.purpose === 'condition');
 }
 
-function valueOf(deployment: Deployment, request: Request, now: number): Json {
+/** `unset` is what comes of a name that the data lacks. */
+export function testCondition(
+  deployment: Deployment,
+  request: Request,
+  now: number,
+  unset: 'error' | 'false',
+): Resolution {
+  const holds = deployment.feel.feelHolds(expressionOf(request)!.text, visibleTo(request), now, unset);
+  return { choice: [holds ? 'yes' : 'no'] };
+}
+
+export function valueOf(deployment: Deployment, request: Request, now: number): Json {
   const { text } = expressionOf(request)!;
   return toJson(
     deployment.feel.evaluateFeel(text, visibleTo(request), now),
@@ -72,7 +50,7 @@ function valueOf(deployment: Deployment, request: Request, now: number): Json {
 }
 
 /** The caller's data, cut down to the properties of the callee's input schema if it has one. */
-function enterCall(deployment: Deployment, request: Request): Resolution {
+export function enterCall(deployment: Deployment, request: Request): Resolution {
   const data = visibleTo(request);
   const { input: schema } = deployment.inputRules(deployment.callee(request.node)!);
   const fields = isObject(schema) && isObject(schema.properties) ? schema.properties : undefined;
@@ -84,6 +62,12 @@ function enterCall(deployment: Deployment, request: Request): Resolution {
   checkDataSize(cut);
   const input = acceptCall(deployment, request, cut);
   return input === data ? {} : { output: input };
+}
+
+export function chooseFlows(deployment: Deployment, request: Request, now: number): Resolution {
+  return factsOf(deployment, request)
+    ? decideBranch(deployment, request, undefined, now)
+    : testFlows(deployment, request, now);
 }
 
 function testFlows(deployment: Deployment, request: Request, now: number): Resolution {
@@ -111,7 +95,7 @@ function testFlows(deployment: Deployment, request: Request, now: number): Resol
   return { choice: taken };
 }
 
-function runDecision(deployment: Deployment, request: Request, now: number): Resolution {
+export function runDecision(deployment: Deployment, request: Request, now: number): Resolution {
   const { node, token } = request;
   const { result, outputs, rules } = deployment.decision(node)!.evaluate(visibleTo(request), now);
   const name = node.decision!.resultVariable;
@@ -147,7 +131,7 @@ export function decideBranch(
       `no rule of ${node.decision!.id} names a flow for this data, and there is no default flow.`,
     );
   }
-  const choice = names.length === 0 ? [fallback!.id] : acceptChoice(request, names, 'the decision gave');
+  const choice = names.length === 0 ? [fallback!.id] : chosenFlows(node, names, 'the decision gave');
   return { choice, reason: reasonFor(rules), ...(facts && { facts }) };
 }
 
@@ -155,7 +139,7 @@ function reasonFor(rules: readonly string[]): string {
   return rules.length === 0 ? 'No rule matched.' : `Matched ${rules.join(', ')}.`;
 }
 
-function computeTime(deployment: Deployment, request: Request, now: number): Resolution {
+export function computeTime(deployment: Deployment, request: Request, now: number): Resolution {
   const time = valueOf(deployment, request, now);
   const { event } = request.node;
   const form = event?.type === 'timer' ? event.form : 'date';
@@ -164,7 +148,7 @@ function computeTime(deployment: Deployment, request: Request, now: number): Res
   throw new ParleyError('EXPRESSION_FAILED', message);
 }
 
-function enforcePreconditions({ settings }: Deployment, { token }: Request): Resolution {
+export function enforcePreconditions({ settings }: Deployment, { token }: Request): Resolution {
   for (const { id, file } of checksAt(token!)) {
     if (existsSync(resolve(settings.workspace, file!))) continue;
     const message = `the precondition ${show(id)} does not hold: expected ${show(file)} to exist in ${settings.workspace}. Create it, then retry.`;

@@ -4,40 +4,18 @@ import { branchesOf, yesOrNo } from '../../model/branches.ts';
 import type { Node } from '../../model/model.ts';
 import type { Branch } from '../../values/branch.ts';
 import { isoTime } from '../../values/iso-time.ts';
-import { deepFreeze, type JsonSchema } from '../../values/json.ts';
+import { deepFreeze } from '../../values/json.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { shownPrecondition } from '../deployment/process-info.ts';
-import { expressionOf, factsOf } from './resolver.ts';
+import { purposes, type DraftView } from './purposes.ts';
 
 export function kindOf({ purpose }: Request): RequestKind {
-  switch (purpose) {
-    case 'choice':
-    case 'repeat':
-    case 'enough':
-      return 'choice';
-    case 'condition':
-    case 'rearm':
-      return 'condition';
-    case 'timer':
-    case 'message':
-    case 'signal':
-      return purpose;
-    default:
-      return 'task';
-  }
+  return purposes[purpose].kind;
 }
 
 export function branchesFor({ purpose, node }: Request): readonly Branch[] {
   return purpose === 'choice' ? branchesOf(node) : yesOrNo(node);
 }
-
-export const itemsSchema: JsonSchema = {
-  type: 'object',
-  required: ['items'],
-  properties: {
-    items: { type: ['array', 'integer'], minimum: 0, description: 'The items, or how many there are.' },
-  },
-};
 
 /** For a lane that takes its caller's role, the calling activity's node; otherwise the node itself. */
 function actingAs(request: Request): Node {
@@ -52,21 +30,15 @@ function actingAs(request: Request): Node {
   return node;
 }
 
-const titles: Partial<Record<Request['purpose'], string>> = {
-  repeat: 'again?',
-  enough: 'enough?',
-  items: 'which items?',
-};
-
 export function viewRequest(deployment: Deployment, request: Request): OpenRequest {
-  const { id, node, purpose, question, due } = request;
-  const kind = kindOf(request);
-  const view: { -readonly [Key in keyof OpenRequest]: OpenRequest[Key] } = {
+  const { id, node, purpose, question } = request;
+  const { kind, title, describe } = purposes[purpose];
+  const view: DraftView = {
     id,
     kind,
     process: node.process.id,
     element: node.id,
-    name: titles[purpose] === undefined ? node.name : `${node.name}: ${titles[purpose]}`,
+    name: title === undefined ? node.name : `${node.name}: ${title}`,
     openedAt: isoTime(request.openedAt),
   };
   const set = <Key extends keyof OpenRequest>(key: Key, value: OpenRequest[Key] | undefined): void => {
@@ -84,21 +56,7 @@ export function viewRequest(deployment: Deployment, request: Request): OpenReque
   if (callers.length > 0) view.callers = callers;
   set('item', deepFreeze(iteration?.item));
   set('index', iteration?.index);
-
-  if (kind === 'choice' || kind === 'condition') {
-    view.branches = branchesFor(request);
-    if (purpose === 'choice' && node.type !== 'exclusive') view.multiple = true;
-    set('facts', factsOf(deployment, request));
-    if (purpose !== 'choice') set('condition', expressionOf(request)?.text);
-  } else if (kind === 'message' || kind === 'signal') {
-    view[kind] = namesOfEvent(node)[0]!;
-  } else if (kind === 'timer') {
-    if (due !== undefined) view.due = isoTime(due);
-  } else if (purpose === 'items') {
-    view.schema = itemsSchema;
-  } else if (purpose === 'task') {
-    set('schema', question?.schema ?? deployment.schemaOf(node, 'outputs'));
-  }
+  describe?.(view, request, deployment);
   if (question) {
     deepFreeze(question);
     view.prompt = question.prompt;
@@ -109,10 +67,4 @@ export function viewRequest(deployment: Deployment, request: Request): OpenReque
     set('card', question.card);
   }
   return view;
-}
-
-/** What a sender can call the message or signal that a node waits for; the best name first. */
-export function namesOfEvent({ event, name, id }: Node): string[] {
-  const isNamed = (event?.type === 'message' || event?.type === 'signal') && event.id !== undefined;
-  return isNamed ? [event.name ?? event.id, event.id] : [name, id];
 }

@@ -4,10 +4,10 @@ import { ParleyError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
 import type { Binding } from '../deployment/deployment.ts';
 import { Attempt } from './attempt.ts';
-import { compute, hasTurned } from './computed.ts';
+import { hasTurned } from './computed.ts';
 import { faultOf } from './incident.ts';
 import type { LiveRun } from './live-run.ts';
-import { resolverOf } from './resolver.ts';
+import { compute, resolverOf } from './resolver.ts';
 
 /** After this many steps the run is saved and other work gets a turn. */
 const stepsPerSlice = 2_000;

@@ -1,13 +1,13 @@
 import type { SendOptions } from '../../api/parley.ts';
 import type { Request } from '../../machine/state.ts';
 import type { Node } from '../../model/model.ts';
+import { namesOfEvent } from '../../model/traits.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { toJson, type JsonObject } from '../../values/json.ts';
 import { didYouMean, foldName, listOf, show } from '../../values/wording.ts';
 import { asObject } from '../actor/acceptance.ts';
 import type { Command } from '../actor/command.ts';
 import type { LiveRun } from '../actor/live-run.ts';
-import { namesOfEvent } from '../actor/request-view.ts';
 import { resolverOf } from '../actor/resolver.ts';
 import type { Services } from '../actor/services.ts';
 import { locate } from '../deployment/locate.ts';

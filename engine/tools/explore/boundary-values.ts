@@ -1,7 +1,7 @@
 import type { Request } from '../../machine/state.ts';
 import { parseFeel, type Syntax } from '../../model/feel/syntax.ts';
 import type { Expression, Node, Process } from '../../model/model.ts';
-import { expressionOf } from '../../runtime/actor/resolver.ts';
+import { expressionOf } from '../../runtime/actor/expressions.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { isObject, own, type Json, type JsonObject } from '../../values/json.ts';
 

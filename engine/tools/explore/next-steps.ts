@@ -1,7 +1,9 @@
 import { withoutOccurrences } from '../../journal/request-id.ts';
 import type { Request, State, Token } from '../../machine/state.ts';
-import { branchesFor, kindOf, namesOfEvent } from '../../runtime/actor/request-view.ts';
-import { factsOf, resolverOf } from '../../runtime/actor/resolver.ts';
+import { namesOfEvent } from '../../model/traits.ts';
+import { factsOf } from '../../runtime/actor/expressions.ts';
+import { branchesFor, kindOf } from '../../runtime/actor/request-view.ts';
+import { resolverOf } from '../../runtime/actor/resolver.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { isObject } from '../../values/json.ts';
 import type { Reply } from '../../values/reply.ts';

@@ -1,6 +1,6 @@
 import { visibleTo } from '../../machine/loop-names.ts';
 import type { Request } from '../../machine/state.ts';
-import { expressionOf } from '../../runtime/actor/resolver.ts';
+import { expressionOf } from '../../runtime/actor/expressions.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import type { Json } from '../../values/json.ts';
 import { hasPlaceholder, placeholders } from './redact.ts';

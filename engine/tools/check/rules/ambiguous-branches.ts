@@ -1,7 +1,7 @@
 import { flowsInQuestion } from '../../../model/branches.ts';
 import type { Flow } from '../../../model/model.ts';
 import { choosesFlows } from '../../../model/traits.ts';
-import { hasOnlyFeel } from '../../../runtime/actor/resolver.ts';
+import { hasOnlyFeel } from '../../../runtime/actor/expressions.ts';
 import { foldName, listOf, show } from '../../../values/wording.ts';
 import { nodesOf, slotsOf, type Rule } from '../analysis/rule.ts';
 

@@ -1,6 +1,6 @@
 import type { Node } from '../../../model/model.ts';
 import { choosesFlows } from '../../../model/traits.ts';
-import { hasOnlyFeel } from '../../../runtime/actor/resolver.ts';
+import { hasOnlyFeel } from '../../../runtime/actor/expressions.ts';
 import { flood } from '../analysis/paths.ts';
 import { slotsOf, type Rule } from '../analysis/rule.ts';
 

@@ -1,6 +1,6 @@
 import type { Node } from '../../../model/model.ts';
 import { choosesFlows, sendsMessage, writesRecord } from '../../../model/traits.ts';
-import { hasOnlyFeel } from '../../../runtime/actor/resolver.ts';
+import { hasOnlyFeel } from '../../../runtime/actor/expressions.ts';
 import type { LoadedDefinitions } from '../../../runtime/deployment/loaded-definitions.ts';
 import { listOf } from '../../../values/wording.ts';
 import { slotsOf, type Rule } from '../analysis/rule.ts';

@@ -1,0 +1,159 @@
+import type { Purpose, Resolution } from '../../api/entry.ts';
+import type { OpenRequest, RequestKind } from '../../api/run.ts';
+import type { Request } from '../../machine/state.ts';
+import { branchesOf, yesOrNo } from '../../model/branches.ts';
+import { namesOfEvent } from '../../model/traits.ts';
+import { isoTime } from '../../values/iso-time.ts';
+import type { Json, JsonSchema } from '../../values/json.ts';
+import type { Deployment } from '../deployment/deployment.ts';
+import { acceptCall, acceptItems, acceptOutput, acceptRecord } from './acceptance.ts';
+import {
+  chooseFlows,
+  computeTime,
+  enforcePreconditions,
+  enterCall,
+  runDecision,
+  testCondition,
+  valueOf,
+} from './computed.ts';
+import { expressionOf, factsOf, isComputable } from './expressions.ts';
+
+/** Who resolves a request to which nothing is bound. `watch` is the engine too, once the data is right. */
+export type Unbound = 'engine' | 'watch' | 'clock' | 'outside';
+
+export type DraftView = { -readonly [Key in keyof OpenRequest]: OpenRequest[Key] };
+
+/** Who resolves the requests of one purpose, with what, and how users see them. */
+interface PurposeRules {
+  readonly kind: RequestKind;
+  /** Follows the element's name. */
+  readonly title?: string;
+  readonly unbound: (deployment: Deployment, request: Request) => Unbound;
+  /** The engine's resolution. Left out if that is empty. */
+  readonly compute?: (deployment: Deployment, request: Request, now: number) => Resolution;
+  /** Its handler may return `wait(…)`. */
+  readonly mayAsk?: true;
+  /** Adds the fields that only this purpose has. */
+  readonly describe?: (view: DraftView, request: Request, deployment: Deployment) => void;
+}
+
+/** Where a user can bind a function that resolves it. `accept` checks the result of any but a judge. */
+type Bindable =
+  | { readonly slot?: 'judge'; readonly accept?: never }
+  | {
+      readonly slot: 'handler' | 'input' | 'items';
+      readonly accept: (deployment: Deployment, request: Request, value: Json | undefined) => Resolution;
+    };
+
+const itemsSchema: JsonSchema = {
+  type: 'object',
+  required: ['items'],
+  properties: {
+    items: { type: ['array', 'integer'], minimum: 0, description: 'The items, or how many there are.' },
+  },
+};
+
+export const purposes: Readonly<Record<Purpose, PurposeRules & Bindable>> = {
+  task: {
+    kind: 'task',
+    slot: 'handler',
+    unbound: (deployment, { node }) => (deployment.decision(node) ? 'engine' : 'outside'),
+    compute: runDecision,
+    accept: acceptOutput,
+    mayAsk: true,
+    describe(view, { node, question }, deployment) {
+      const schema = question?.schema ?? deployment.schemaOf(node, 'outputs');
+      if (schema !== undefined) view.schema = schema;
+    },
+  },
+  choice: {
+    kind: 'choice',
+    slot: 'judge',
+    unbound: (deployment, request) => (isComputable(deployment, request) ? 'engine' : 'outside'),
+    compute: chooseFlows,
+    describe(view, request, deployment) {
+      view.branches = branchesOf(request.node);
+      if (request.node.type !== 'exclusive') view.multiple = true;
+      const facts = factsOf(deployment, request);
+      if (facts) view.facts = facts;
+    },
+  },
+  call: {
+    kind: 'task',
+    slot: 'input',
+    unbound: () => 'engine',
+    compute: enterCall,
+    accept: (deployment, request, input) => ({ output: acceptCall(deployment, request, input) }),
+  },
+  record: {
+    kind: 'task',
+    slot: 'handler',
+    unbound: () => 'engine',
+    compute: (deployment, request) => acceptRecord(deployment, request, undefined),
+    accept: acceptRecord,
+  },
+  timer: {
+    kind: 'timer',
+    unbound: (_, { due }) => (due === undefined ? 'outside' : 'clock'),
+    describe(view, { due }) {
+      if (due !== undefined) view.due = isoTime(due);
+    },
+  },
+  message: {
+    kind: 'message',
+    unbound: () => 'outside',
+    describe(view, { node }) {
+      view.message = namesOfEvent(node)[0]!;
+    },
+  },
+  signal: {
+    kind: 'signal',
+    unbound: () => 'outside',
+    describe(view, { node }) {
+      view.signal = namesOfEvent(node)[0]!;
+    },
+  },
+  condition: { kind: 'condition', slot: 'judge', unbound: ifFeel('watch'), describe: describeYesOrNo },
+  rearm: { kind: 'condition', unbound: () => 'watch', describe: describeYesOrNo },
+  schedule: { kind: 'task', unbound: () => 'engine', compute: computeTime },
+  items: {
+    kind: 'task',
+    title: 'which items?',
+    slot: 'items',
+    unbound: ifFeel('engine'),
+    compute: (deployment, request, now) => acceptItems(deployment, valueOf(deployment, request, now)),
+    accept: (deployment, _, items) => acceptItems(deployment, items),
+    describe(view) {
+      view.schema = itemsSchema;
+    },
+  },
+  repeat: {
+    kind: 'choice',
+    title: 'again?',
+    slot: 'judge',
+    unbound: ifFeel('engine'),
+    compute: (deployment, request, now) => testCondition(deployment, request, now, 'error'),
+    describe: describeYesOrNo,
+  },
+  enough: {
+    kind: 'choice',
+    title: 'enough?',
+    slot: 'judge',
+    unbound: ifFeel('engine'),
+    compute: (deployment, request, now) => testCondition(deployment, request, now, 'false'),
+    describe: describeYesOrNo,
+  },
+  check: { kind: 'task', unbound: () => 'engine', compute: enforcePreconditions },
+  resume: { kind: 'task', unbound: () => 'engine' },
+};
+
+/** An expression in any other language is never evaluated, so somebody outside has to say what it gives. */
+function ifFeel(resolver: Unbound): PurposeRules['unbound'] {
+  return (_, request) => (expressionOf(request)?.isFeel ? resolver : 'outside');
+}
+
+function describeYesOrNo(view: DraftView, request: Request): void {
+  view.branches = yesOrNo(request.node);
+  const condition = expressionOf(request);
+  if (condition) view.condition = condition.text;
+}
