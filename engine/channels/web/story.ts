@@ -50,18 +50,11 @@ function linesOf(journal: readonly Entry[], requests: RequestHistory, index: Par
 
 /** An entry as its sentence is to tell it, and the data that would clutter that sentence. */
 function apartFromData(entry: Entry, index: PartIndex): [Entry, Json?] {
-  switch (entry.type) {
-    case 'started':
-      return [{ ...entry, process: `“${index.nameOf(entry.process)}”`, input: {} }, entry.input];
-    case 'resolved':
-      return [entry, entry.facts ?? entry.output];
-    case 'asked':
-      return [{ ...entry, prompt: '' }];
-    case 'refused':
-      return [entry, entry.sent];
-    default:
-      return [entry];
-  }
+  if (entry.type === 'started')
+    return [{ ...entry, process: `“${index.nameOf(entry.process)}”`, input: {} }, entry.input];
+  if (entry.type === 'resolved') return [entry, entry.facts ?? entry.output];
+  if (entry.type === 'asked') return [{ ...entry, prompt: '' }];
+  return entry.type === 'refused' ? [entry, entry.sent] : [entry];
 }
 
 function placesIn(journal: readonly Entry[], requests: RequestHistory, index: PartIndex): Place[] {

@@ -49,7 +49,7 @@ function valuesFor(
   return [schema.type ?? (shape.type === 'object' || isRoot ? 'object' : 'string')]
     .flat()
     .flatMap((type): readonly Json[] => {
-      switch (type) {
+      switch (type as string) {
         case 'boolean':
           return [true, false];
         case 'null':

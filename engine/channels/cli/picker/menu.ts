@@ -32,7 +32,10 @@ function menuFor(prompts: Prompts, offer: Offer): [message: string, ways: Way[]]
     }
     case 'output':
       return [offer.isQuestion ? 'Your answer' : 'Is it done?', waysToDo(prompts, offer)];
-    default:
+    case 'condition':
+    case 'message':
+    case 'signal':
+    case 'timer':
       return ['Is it done?', waysToDo(prompts, { isQuestion: false, picks: [] })];
   }
 }
