@@ -45,6 +45,8 @@ test(
       await victim.call('ready');
       victim.begin('work');
       const busy = Promise.all([1, 2, 3].map(() => keepBusy(victim).catch(unlessDied)));
+      // On a busy machine every delay may pass before the first answer, which would leave none to check.
+      await eventually(() => answered.size).toBeGreaterThan(0);
       await Promise.race([sleep(delay), busy]);
       if (delay % 2) await holdLock(store).then(() => sleep(delay % 20));
       await victim.kill();

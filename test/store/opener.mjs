@@ -12,6 +12,6 @@ const [first] = await once(process, 'message');
 for (let n = 0; n < Number(count); n++) {
   while (Date.now() < first + n * 100);
   const store = await openSqliteStore(join(folder, String(n), 'runs.db'));
-  await store.keepSources(new Map([[await store.enlist(), 'text']]));
+  await store.keepSources(new Map([[await store.registerWorker(), 'text']]));
   await store.close();
 }
