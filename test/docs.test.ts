@@ -46,3 +46,20 @@ test('the page on errors has every code, and no other', () => {
     codes(read('engine/values/errors.ts'), /\| '([A-Z_]+)'/g),
   );
 });
+
+test('every file and folder that the architecture page names is there', () => {
+  const paths = ['engine', 'handlers'].flatMap((folder) =>
+    readdirSync(join(root, folder), { recursive: true }).map(
+      (path) => `/${String(path).replaceAll('\\', '/')}`,
+    ),
+  );
+  const named = [...read('docs/architecture.md').matchAll(/`([\w./-]+(?:\.ts|\.mjs|\/))`/g)].map(
+    ([, path]) => path!,
+  );
+  const isThere = (path: string) =>
+    path.startsWith('/')
+      ? existsSync(join(root, path))
+      : paths.some((each) => each.endsWith(`/${path.replace(/\/$/, '')}`));
+  expect(named.length).toBeGreaterThan(100);
+  expect(named.filter((path) => !path.includes('NAME') && !isThere(path))).toEqual([]);
+});

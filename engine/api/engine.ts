@@ -2,7 +2,7 @@
 
 import type { ParleyError } from '../values/errors.ts';
 import type { Bundle } from './bundle.ts';
-import type { Started } from './entry.ts';
+import type { Entry, Started } from './entry.ts';
 import type { Parley, WorkOptions } from './parley.ts';
 import type { Run } from './run.ts';
 
@@ -18,6 +18,16 @@ export interface Engine {
    * far as the other store lacks it, so a copy that was interrupted or has fallen behind can be repeated.
    */
   copyRuns(options: CopyOptions): Promise<CopyCounts>;
+}
+
+/**
+ * The public `replay` is given a bare Parley, so that carries its own way to read every journal: one that rebuilds
+ * no run, and still works once a Parley with a store in memory has been closed.
+ */
+export const allJournals: unique symbol = Symbol.for('parley.allJournals');
+
+export interface HasJournals {
+  [allJournals](): AsyncIterable<readonly Entry[]>;
 }
 
 interface Named {

@@ -1,4 +1,4 @@
-import type { Engine } from '../api/engine.ts';
+import { allJournals, type Engine, type HasJournals } from '../api/engine.ts';
 import type { Parley, ParleyOptions } from '../api/parley.ts';
 import type { Run } from '../api/run.ts';
 import { describeRemarks, throwIfAny } from '../model/faults.ts';
@@ -17,7 +17,7 @@ import { describeProcesses } from './deployment/process-info.ts';
 import { settingsOf } from './deployment/settings.ts';
 import { asReply, completing } from './operations/complete.ts';
 import { cancelling, retrying } from './operations/intervene.ts';
-import { getRun, listRuns, timeAgo } from './operations/list.ts';
+import { getRun, listRuns, runIds, timeAgo } from './operations/list.ts';
 import { sending } from './operations/send.ts';
 import { start } from './operations/start.ts';
 import { acceptAfter, subscribe } from './operations/subscribe.ts';
@@ -61,7 +61,10 @@ export async function createEngine(
     return services;
   };
 
-  const parley: Parley = {
+  const parley: Parley & HasJournals = {
+    async *[allJournals]() {
+      for await (const id of runIds(services)) yield services.runs.journal(id);
+    },
     start: (process, given = {}) => start(runner, process, given),
     complete: async (id, request, given = {}) =>
       move(id, completing(services, String(request), given), given.wait),

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { createParley } from 'parley-bpmn';
 import { matchers, replay } from 'parley-bpmn/testing';
 import { expect, test } from 'vitest';
 import { scratch } from '../support/scratch.ts';
@@ -140,4 +141,11 @@ test('a record that does not conform is not replayed', async () => {
   expect(results).toMatchObject([
     { outcome: 'unreadable', problem: expect.stringContaining('exchange: expected a list') },
   ]);
+});
+
+test('the runs of a Parley in memory replay after it has been closed', async () => {
+  const parley = await createParley();
+  const run = await parley.start('Process_HumanAgentDiscussion', { input: named('answered').input });
+  await parley.close();
+  expect((await replay(parley)).results).toMatchObject([{ recording: `run ${run.id}`, outcome: 'same' }]);
 });

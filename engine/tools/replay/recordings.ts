@@ -1,5 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { allJournals, type HasJournals } from '../../api/engine.ts';
 import type { Entry } from '../../api/entry.ts';
 import type { Parley } from '../../api/parley.ts';
 import { formatJournal, parseJournal } from '../../journal/journal-file.ts';
@@ -55,13 +56,8 @@ export async function readRecordings(
       }
     } else if (isJournal(source)) {
       add(source);
-    } else if (isParley(source)) {
-      let after: string | undefined;
-      do {
-        const page = await source.runs({ after });
-        for (const { id } of page.runs) add(await source.journal(id));
-        after = page.next;
-      } while (after !== undefined);
+    } else if (hasJournals(source)) {
+      for await (const journal of source[allJournals]()) add(journal);
     } else {
       throw new ParleyError(
         'INVALID_OPTION',
@@ -72,9 +68,8 @@ export async function readRecordings(
   return recordings;
 }
 
-function isParley(value: unknown): value is Parley {
-  const { runs, journal } = (value ?? {}) as Partial<Parley>;
-  return typeof runs === 'function' && typeof journal === 'function';
+function hasJournals(value: unknown): value is HasJournals {
+  return typeof value === 'object' && value !== null && allJournals in value;
 }
 
 async function filesAt(path: string): Promise<string[]> {
