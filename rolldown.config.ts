@@ -97,7 +97,7 @@ const forNode = defineConfig({
           name: 'core',
           tags: ['$initial'],
           test: (id) =>
-            !/[\\/]((channels|tools)[\\/]|discussion[\\/]model-|(cli|testing|agents)\.ts)/.test(
+            !/[\\/]((channels|tools|feel)[\\/]|discussion[\\/]model-|(cli|testing|agents)\.ts)/.test(
               id.slice(resolve().length),
             ),
         },
