@@ -6,8 +6,13 @@ import { namedIn, pickedIn } from './picks.ts';
 
 /** What leaves nothing to judge: an option's id, label or number, or a form that came with no other words. */
 export function exactValues(data: Shown): Values {
+  const { reply, options, stillOpen } = data;
+  // Nearly every reply is an option's id and nothing else, as a channel sends it.
+  const isId =
+    reply.data === undefined && stillOpen.length === 1 && options.some(({ id }) => id === reply.text);
+  if (isId && stillOpen[0] === 'answer') return { answer: reply.text };
+  if (isId && stillOpen[0] === 'harness') return { harness: reply.text };
   if (data.open) return exactHarnessValues(data);
-  const { reply, options } = data;
   if (options.length === 0 && schemaOf(data) === undefined) return {};
   return !hasWords(reply.text) || isExactPick(data, reply.text) ? literalValues(data) : {};
 }

@@ -45,7 +45,7 @@ function reviewAnswer(output: JudgeOutput, data: DiscussionData): Verdict {
   const quote = isInterpreted ? passageIn(shown.reply.text ?? '', output.quote) : undefined;
   const interpreted = isInterpreted ? { interpreted: quote === undefined ? {} : { quote } } : {};
   if (missingFrom(values, data, shown).length === 0) {
-    return { ...settling(data, shown, values, interpreted), correction };
+    return { output: settling(data, shown, values, interpreted).output, correction };
   }
   return settling(data, shown, values, interpreted, forFollowUp(output, unconfirmed, data, shown));
 }
@@ -60,9 +60,11 @@ function settling(
 ): Verdict {
   const [precondition] = undeterminedIn(data);
   const given = precondition ? { [precondition]: values.answer } : values;
-  const kept = Object.keys(values).length > 0 ? { settled: { ...data.settled, ...given }, ...notes } : {};
+  // V8 is slow to add fields to an object that began as a spread, and every reply comes this way.
+  const settled = Object.assign({}, data.settled, given);
+  const kept: Output = Object.keys(values).length > 0 ? Object.assign({ settled }, notes) : {};
   const missing = missingFrom(values, data, shown);
-  if (missing.length === 0) return { output: { ...kept, ...received(data) } };
+  if (missing.length === 0) return { output: Object.assign(kept, received(data)) };
   return followingUp(data, `The ruling gave no valid ${listOf(missing)}.`, kept, followUp);
 }
 
@@ -71,8 +73,8 @@ function missingFrom(values: Values, data: DiscussionData, { stillOpen }: Shown)
 }
 
 function followingUp(data: DiscussionData, reason: string, kept: Output, followUp: Output): Verdict {
-  const output = { ...kept, ...received(data) };
-  if (output.replyCount === 1) return { choice: 'unclear', reason, output: { ...output, ...followUp } };
+  const output = Object.assign({}, kept, received(data));
+  if (output.replyCount === 1) return { choice: 'unclear', reason, output: Object.assign(output, followUp) };
   return { choice: 'no answer', reason: `${reason} The one follow-up has been used.`, output };
 }
 
