@@ -1,14 +1,24 @@
 // Rules that every kind of answer uses.
 
-import { endOfText, matches, occursIn, provided, rule, spanIn, wordThat, type Rule } from './grammar.ts';
+import {
+  endOfText,
+  literal,
+  matches,
+  occursIn,
+  provided,
+  rule,
+  spanIn,
+  wordThat,
+  type Rule,
+} from './grammar.ts';
 import { mostCharacters } from './tokens.ts';
 import type { Wording } from './wording.ts';
 import * as word from './words.ts';
 
 const { courtesy, emphasis, hesitation, opener } = word;
 
-export const pause = wordThat((each) => each === ',');
-export const questionMark = wordThat((each) => each === '?');
+export const pause = literal(',');
+export const questionMark = literal('?');
 export const anyWord = wordThat(() => true);
 export const endOfClause = rule`${pause} | ${endOfText}`;
 

@@ -17,7 +17,17 @@ export interface Text {
 /** From the index of a word to the index after the last. */
 export type Span = readonly [start: number, end: number];
 
-export type Rule = (text: Text, starts: Positions) => Positions;
+export interface Rule {
+  (text: Text, starts: Positions): Positions;
+  /** The words that a match can begin with, if those are known. */
+  readonly firstWords?: () => FirstWords | undefined;
+}
+
+interface FirstWords {
+  readonly words: ReadonlySet<string>;
+  /** It can also match no words at all. */
+  readonly mayBeEmpty: boolean;
+}
 
 const atStart: Positions = [0];
 
@@ -75,18 +85,25 @@ export function spanIn(spans: (text: Text) => readonly Span[] | undefined): Rule
 export const endOfText: Rule = ({ words }, starts) =>
   starts.at(-1) === words.length ? [words.length] : nowhere;
 
+export function literal(word: string): Rule {
+  return beginning(
+    { words: new Set([word]), mayBeEmpty: false },
+    wordThat((each) => each === word),
+  );
+}
+
 /** Any one of these phrases, which commas part. */
 export function list(phrases: string): Rule {
   return onFirstUse(() => {
-    const byFirstWord = new Map<string | undefined, string[][]>();
+    const byFirstWord = new Map<string, string[][]>();
     for (const phrase of phrases.split(',')) {
       const words = phrase.trim().split(/\s+/);
-      byFirstWord.set(words[0], [...(byFirstWord.get(words[0]) ?? []), words]);
+      byFirstWord.set(words[0]!, [...(byFirstWord.get(words[0]!) ?? []), words]);
     }
-    return ({ words }, starts) => {
+    return beginning({ words: new Set(byFirstWord.keys()), mayBeEmpty: false }, ({ words }, starts) => {
       let ends = nowhere;
       for (const at of starts) {
-        const candidates = at < words.length ? byFirstWord.get(words[at]) : undefined;
+        const candidates = at < words.length ? byFirstWord.get(words[at]!) : undefined;
         if (candidates === undefined) continue;
         for (const phrase of candidates) {
           if (phrase.every((word, index) => words[at + index] === word))
@@ -94,7 +111,7 @@ export function list(phrases: string): Rule {
         }
       }
       return ends;
-    };
+    });
   });
 }
 
@@ -118,46 +135,74 @@ function takeAlternatives(parts: Part[]): Rule {
   const alternatives = [takeSequence(parts)];
   while (parts.shift() === '|') alternatives.push(takeSequence(parts));
   if (alternatives.length === 1) return alternatives[0]!;
-  return (text, starts) => {
-    let ends = nowhere;
-    for (const each of alternatives) ends = union(ends, each(text, starts));
-    return ends;
-  };
+  const firsts = alternatives.map(firstWordsOf);
+  return beginning(
+    joined(
+      firsts,
+      firsts.some((first) => first?.mayBeEmpty),
+    ),
+    (text, starts) => {
+      let ends = nowhere;
+      for (const each of alternatives) ends = union(ends, each(text, starts));
+      return ends;
+    },
+  );
 }
 
 function takeSequence(parts: Part[]): Rule {
   const items: Rule[] = [];
   while (parts.length > 0 && parts[0] !== '|' && parts[0] !== ')') items.push(takeItem(parts));
   if (items.length === 1) return items[0]!;
-  return (text, starts) => {
+  const required = items.findIndex((item) => !firstWordsOf(item)?.mayBeEmpty);
+  const firsts = (required < 0 ? items : items.slice(0, required + 1)).map(firstWordsOf);
+  return beginning(joined(firsts, required < 0), (text, starts) => {
     let ends = starts;
     for (let index = 0; index < items.length && ends.length > 0; index++) ends = items[index]!(text, ends);
     return ends;
-  };
+  });
 }
 
 function takeItem(parts: Part[]): Rule {
   const part = parts.shift()!;
-  const item =
-    part === '('
-      ? takeAlternatives(parts)
-      : typeof part === 'string'
-        ? wordThat((word) => word === part)
-        : part;
+  const item = part === '(' ? takeAlternatives(parts) : typeof part === 'string' ? literal(part) : part;
   const count = parts[0];
   if (count !== '?' && count !== '*' && count !== '+') return item;
   parts.shift();
-  if (count === '?') return (text, starts) => union(starts, item(text, starts));
-  return (text, starts) => {
+  const first = firstWordsOf(item);
+  const repeated = first && { words: first.words, mayBeEmpty: first.mayBeEmpty || count !== '+' };
+  if (count === '?') return beginning(repeated, (text, starts) => union(starts, item(text, starts)));
+  return beginning(repeated, (text, starts) => {
     let ends = count === '+' ? nowhere : starts;
     // Each round goes on only from the positions that the one before reached for the first time.
     for (let from = starts; from.length > 0; ends = union(ends, from)) from = without(item(text, from), ends);
     return ends;
+  });
+}
+
+function firstWordsOf(each: Rule): FirstWords | undefined {
+  return each.firstWords?.();
+}
+
+function joined(firsts: readonly (FirstWords | undefined)[], mayBeEmpty: boolean): FirstWords | undefined {
+  if (firsts.includes(undefined)) return undefined;
+  return { words: new Set(firsts.flatMap((first) => [...first!.words])), mayBeEmpty };
+}
+
+/** Most rules fail at their first word, so that is looked up before any of their parts is tried. */
+function beginning(first: FirstWords | undefined, match: Rule): Rule {
+  if (first === undefined) return match;
+  const { words, mayBeEmpty } = first;
+  const guarded: Rule = (text, starts) => {
+    for (const at of starts)
+      if (at < text.words.length && words.has(text.words[at]!)) return match(text, starts);
+    return mayBeEmpty ? starts : nowhere;
   };
+  return Object.assign(guarded, { firstWords: () => first });
 }
 
 /** Most replies are exact picks, and a program that sees no other never builds the grammar. */
 function onFirstUse(build: () => Rule): Rule {
   let built: Rule | undefined;
-  return (text, starts) => (built ??= build())(text, starts);
+  const lazy: Rule = (text, starts) => (built ??= build())(text, starts);
+  return Object.assign(lazy, { firstWords: () => firstWordsOf((built ??= build())) });
 }
