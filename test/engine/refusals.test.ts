@@ -9,7 +9,7 @@ describe('an answer is refused and journalled, and the run stays as it was, if i
       nodes('parallelGateway', 'fork'),
       nodes('task', 'first task left right'),
       nodes('exclusiveGateway', 'gateway'),
-      '<intermediateCatchEvent id="ready"><conditionalEventDefinition><condition>Is it ready?</condition></conditionalEventDefinition></intermediateCatchEvent>',
+      '<intermediateCatchEvent id="ready"><conditionalEventDefinition><condition>${ready}</condition></conditionalEventDefinition></intermediateCatchEvent>',
       flows('s>first>fork>task', 'fork>gateway>left', 'gateway>right', 'fork>ready'),
     ),
   );
