@@ -32,7 +32,7 @@ export async function watchRun(
       change = new AbortController();
       const run = await parley.get(id);
       if (until(run)) return;
-      // Each time is tried once. One that moves nothing here, such as another worker's retry, is passed over.
+      // Each due time is tried once. One that moves nothing here, such as another worker's retry, is passed over.
       for (let tried = -Infinity; !change.signal.aborted;) {
         tried = nextDue(run, { deadlines: true, after: tried });
         await sleepUntil(tried, change.signal);

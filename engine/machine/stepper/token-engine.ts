@@ -58,15 +58,15 @@ export class TokenEngine {
 
   private constructor(process: Process) {
     const underWay = this.#underWay;
-    class CountedFlow extends SequenceFlow {
-      /** Delivered later, from a loop: by itself the engine recurses, and a long chain overflows the stack. */
+    class QueuedFlow extends SequenceFlow {
+      /** Queued, so that nearer steps open first. By itself the engine follows one flow to its end before the next. */
       override take(content?: object): void {
         underWay.push({ flow: this, deliver: () => super.take(content) });
       }
       /** A flow not taken carries nothing. By itself the engine sends a discard, which spreads exponentially. */
       override discard(): void {}
     }
-    this.#source = engineSource(process, { ...elements, SequenceFlow: CountedFlow });
+    this.#source = engineSource(process, { ...elements, SequenceFlow: QueuedFlow });
   }
 
   /** Sends a token out of `node`, along `flows` or else wherever the engine takes it. */

@@ -14,16 +14,16 @@ const noDeadline = 2 ** 48;
 
 const noLanes: readonly string[] = [];
 
-/** `unclaimed`, if given, are all the open requests that have no attempt in flight. */
+/** `unclaimed`, if given, are all the open requests that no worker has claimed. */
 export function rowOf(
   deployment: Deployment,
   state: State,
   noticeSeq: number,
   unclaimed?: ReadonlySet<Request>,
 ): RunRow {
-  const isInFlight = unclaimed !== undefined && unclaimed.size < state.requests.size;
-  let status: RunStatus = state.outcome?.status ?? (isInFlight ? 'running' : 'waiting');
-  let wakeAt = isInFlight ? 0 : Infinity;
+  const hasClaims = unclaimed !== undefined && unclaimed.size < state.requests.size;
+  let status: RunStatus = state.outcome?.status ?? (hasClaims ? 'running' : 'waiting');
+  let wakeAt = hasClaims ? 0 : Infinity;
   let isRunnable = false;
   let [count, since] = [0, Infinity];
   let inboxRank = Infinity;

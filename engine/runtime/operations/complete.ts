@@ -37,8 +37,8 @@ export function completing(
     replySize,
   ) as JsonObject;
 
-  // An answer is to the question that was open when it came. If a deadline or a rival closes that one first,
-  // the answer must not pass to the next, which its sender has never seen.
+  // An answer is to the question that was open when it came. If a deadline or another answer closes that one
+  // first, the answer must not pass to the next, which its sender has never seen.
   let question: string | undefined;
   const aim = (run: LiveRun): void => {
     const [only, other] = fitting(run, target);

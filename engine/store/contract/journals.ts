@@ -9,9 +9,9 @@ export interface RunRow {
   readonly key: string | undefined;
   readonly status: RunStatus;
   readonly updatedAt: number;
-  /** When a worker should next look: a timer, a retry, or 0 while a step is runnable or in flight. */
+  /** When a worker should next look: a timer, a retry, or 0 while a step is runnable or claimed. */
   readonly wakeAt: number | undefined;
-  /** Set when `wakeAt` is 0 only for steps in flight: another worker is needed only if theirs dies. */
+  /** Set when `wakeAt` is 0 only for claimed steps: another worker is needed only if theirs dies. */
   readonly isClaimed?: boolean;
   /** Folded names of the lanes that have a task or choice open. */
   readonly lanes: readonly string[];

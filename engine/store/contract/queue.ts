@@ -2,7 +2,7 @@
 export type Woken =
   /** Nothing is left to do until the run's `wakeAt`. */
   | 'done'
-  /** A step is in flight elsewhere, or needs a binding that this worker lacks: wake it again later. */
+  /** A step is claimed by another worker, or needs a binding that this worker lacks: wake it again later. */
   | 'left';
 
 export interface Work {

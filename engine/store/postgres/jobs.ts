@@ -44,7 +44,7 @@ export async function installQueue(database: Database): Promise<void> {
   await boss.createQueue(queue);
 }
 
-/** Seconds between looks at a run whose steps are all in flight, in case their worker has died. */
+/** Seconds between looks at a run whose steps are all claimed, in case their worker has died. */
 export function watchSeconds({ lease }: Address): number {
   return lease / 3_000;
 }

@@ -10,7 +10,7 @@ const longestLeaveSeconds = 20;
 const clockSlack = 100;
 
 /**
- * `Store.work` on pg-boss. It fetches whenever a place is free: pg-boss's own `work` waits for the slowest
+ * `WorkQueue.work` on pg-boss. It fetches whenever a place is free: pg-boss's own `work` waits for the slowest
  * job of a batch, and then for its polling interval.
  */
 export async function workJobs(
