@@ -66,8 +66,8 @@ const start = async (parley, more) => (await parley.start(discussion, { input: {
 async function clone(run, prefix, from, to) {
   const numbers = `(SELECT '${prefix}' || lpad(n::text, 20, '0') AS name, n FROM generate_series(${from}, ${to}) n) names`;
   await server.sql(`
-    INSERT INTO ${schema}.runs (id, bucket, updated_at, wake_at, inbox_rank, open_since, open_count, seq, notice_seq, announced_seq)
-      SELECT name, bucket, updated_at - n, wake_at, inbox_rank + n, open_since, open_count, seq, notice_seq, notice_seq
+    INSERT INTO ${schema}.runs (id, bucket, updated_at, wake_at, timer_at, inbox_rank, open_since, open_count, seq, notice_seq, announced_seq)
+      SELECT name, bucket, updated_at - n, wake_at, timer_at, inbox_rank + n, open_since, open_count, seq, notice_seq, notice_seq
       FROM ${schema}.runs, ${numbers} WHERE id = '${run}';
     INSERT INTO ${schema}.commits (run, seq, token, entries)
       SELECT name, seq, token, replace(entries, run, name) FROM ${schema}.commits, ${numbers} WHERE run = '${run}';

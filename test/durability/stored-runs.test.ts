@@ -180,7 +180,7 @@ test.each(['tick', 'work'] as const)('%s lets the event loop turn during a backl
   clock.advance(hour);
   const stop = new AbortController();
   const done = method === 'tick' ? parley.tick() : parley.work({ signal: stop.signal });
-  const due = () => sqlValue(store, 'SELECT count(wake_at) FROM runs');
+  const due = () => sqlValue(store, 'SELECT count(timer_at) FROM runs');
   while (due() === 200) await new Promise(setImmediate);
   expect(due()).toBeGreaterThan(0);
   stop.abort();

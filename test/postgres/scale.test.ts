@@ -55,14 +55,21 @@ test('listing, moving and polling read a few rows of a large store', async () =>
     await store.load(`r${round}`);
     await store.commit(commitOf({ id: `r${round}` }, 2));
     await store.unannounced('', 10);
-    await store.due(1);
+    await store.due('steps', 1);
     await store.prune(size, false);
   }
   // Half the jobs are due, as after an outage.
   const stop = new AbortController();
   let woken = 0;
   const wake = async () => (++woken === 30 && stop.abort(), 'done' as const);
-  await store.work({ concurrency: 3, signal: stop.signal, now: Date.now, wake, onError: expect.unreachable });
+  await store.work({
+    queue: 'steps',
+    concurrency: 3,
+    signal: stop.signal,
+    now: Date.now,
+    wake,
+    onError: expect.unreachable,
+  });
   await store.close();
   const read = await rowsRead('measured');
   expect(read).toBeGreaterThan(300);

@@ -20,7 +20,7 @@ describe('opening', () => {
     const programs = await Promise.all(Array.from({ length: 6 }, () => program(store)));
     const runs = await Promise.all(programs.map((each) => each.start('Order', { key: 'same' })));
     expect(new Set(runs.map(({ id }) => id)).size).toBe(1);
-    expect(await server().sql('TABLE parley.parley_format')).toEqual([{ format: 1 }]);
+    expect(await server().sql('TABLE parley.parley_format')).toEqual([{ format: 2 }]);
     expect(await server().sql("SELECT FROM pg_tables WHERE schemaname = 'public'")).toEqual([]);
   });
 
@@ -33,10 +33,10 @@ describe('opening', () => {
   test('a newer format is refused', async () => {
     const { store, schema } = server().newStore();
     await program(store);
-    await server().sql(`UPDATE ${schema}.parley_format SET format = 2`);
+    await server().sql(`UPDATE ${schema}.parley_format SET format = 3`);
     expect(await failureOf(store)).toMatchObject({
       code: 'NEWER_FORMAT',
-      message: expect.stringContaining('found format 2'),
+      message: expect.stringContaining('found format 3'),
     });
   });
 

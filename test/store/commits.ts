@@ -18,6 +18,7 @@ export const commitOf = (row: Partial<RunRow> & { id: string }, from = 1, to = f
     key: undefined,
     status: 'waiting',
     updatedAt: 1,
+    timerAt: undefined,
     wakeAt: undefined,
     lanes: [],
     inboxRank: undefined,

@@ -80,7 +80,7 @@ export function storeContract(kind: StoreKind) {
       expect(await store.commit(commitOf({ id: 'unstarted' }, 2))).toBe(false);
       expect(await store.load('a')).toEqual({ entries: notes('a', 1, 3) });
       expect(ids(await store.list({ order: 'latest', limit: 9, statuses: ['waiting'] }))).toEqual(['a']);
-      expect(await store.due(1)).toEqual([]);
+      expect(await store.due('steps', 1)).toEqual([]);
       expect(await store.unannounced('', 9)).toEqual([]);
       expect(await store.commit(commitOf({ id: 'a' }, 4))).toBe(true);
     });
@@ -195,13 +195,16 @@ export function storeContract(kind: StoreKind) {
     await fc.assert(fc.asyncProperty(query, listsRightly), { seed: 4, numRuns: 200 });
   });
 
-  test('names the runs that are due, earliest first', async () => {
+  test.each([
+    ['steps', 'wakeAt', 'timerAt'],
+    ['timers', 'timerAt', 'wakeAt'],
+  ] as const)('names the runs whose %s are due, earliest first', async (queue, field, other) => {
     const store = await fresh();
-    for (const [id, wakeAt] of Object.entries({ a: 30, b: 0, c: undefined, d: 20, e: 31, f: 10 })) {
-      await store.commit(commitOf({ id, wakeAt }));
+    for (const [id, time] of Object.entries({ a: 30, b: 0, c: undefined, d: 20, e: 31, f: 10 })) {
+      await store.commit(commitOf({ id, [field]: time, [other]: 1 }));
     }
-    await store.commit(commitOf({ id: 'f', wakeAt: undefined }, 2));
-    expect(await store.due(30)).toEqual(['b', 'd', 'a']);
+    await store.commit(commitOf({ id: 'f', [other]: 1 }, 2));
+    expect(await store.due(queue, 30)).toEqual(['b', 'd', 'a']);
   });
 
   test('counts unfinished runs and their open requests, by process and status', async () => {
@@ -284,12 +287,13 @@ export function storeContract(kind: StoreKind) {
       const store = await fresh();
       const due = ['a', 'b', 'c', 'd', 'e'];
       for (const id of due) await store.commit(commitOf({ id, status: 'running', wakeAt: 0 }));
-      await store.commit(commitOf({ id: 'later', wakeAt: Date.now() + 3_600_000 }));
+      await store.commit(commitOf({ id: 'later', wakeAt: Date.now() + 3_600_000, timerAt: 1 }));
       const stop = new AbortController();
       const woken = new Set<string>();
       const errors: unknown[] = [];
       let [active, most] = [0, 0];
       await store.work({
+        queue: 'steps',
         concurrency: 2,
         signal: stop.signal,
         now: Date.now,
@@ -313,6 +317,7 @@ export function storeContract(kind: StoreKind) {
       const stop = new AbortController();
       const woken: unknown[] = [];
       await store.work({
+        queue: 'steps',
         concurrency: 1,
         signal: stop.signal,
         now: Date.now,
@@ -340,7 +345,7 @@ export function storeContract(kind: StoreKind) {
       expect(await second.load('a')).toEqual({ entries: notes('a', 1, 2) });
       expect(await second.source('hash')).toBe('text');
       expect(await second.findByKey('Process', 'k')).toBe('a');
-      expect(await second.due(5)).toEqual(['a']);
+      expect(await second.due('steps', 5)).toEqual(['a']);
       expect(await second.unannounced('', 9)).toEqual([{ run: 'a', announced: 1 }]);
     });
 

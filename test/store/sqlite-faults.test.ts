@@ -64,8 +64,8 @@ describe('opening', () => {
     [
       'a newer format',
       'NEWER_FORMAT',
-      'found format 2',
-      (file) => sql(file, 'PRAGMA store.user_version = 2'),
+      'found format 3',
+      (file) => sql(file, 'PRAGMA store.user_version = 3'),
     ],
     ['text', 'STORE_DAMAGED', 'not a SQLite database', (file) => writeFileSync(file, 'notes\n'.repeat(999))],
     ['a single byte', 'STORE_DAMAGED', 'too short', (file) => writeFileSync(file, '\n')],
@@ -173,7 +173,7 @@ describe('damage', () => {
       try {
         store = await openSqliteStore(file);
         await store.list({ order: 'latest', limit: 9 });
-        await store.due(1);
+        await store.due('steps', 1);
         await store.findByKey('Process', 'a');
         for (const id of ['a', 'b'])
           expect([notes(id, 1, 6), undefined]).toContainEqual(await store.entries(id, 0));

@@ -30,8 +30,8 @@ function storeOf(size: number) {
     return appendCommit(connection, made, buckets.of(made.row));
   };
   for (let n = 0; n < size; n++) {
-    const usual = { process: `P${n % 3}`, lanes: ['usual'], wakeAt: 1e9 + n, inboxRank: n };
-    const odd = { process: 'Rare', lanes: ['rare'], wakeAt: n, inboxRank: 1e9, noticeSeq: 1 };
+    const usual = { process: `P${n % 3}`, lanes: ['usual'], wakeAt: 1e9 + n, timerAt: 1e9 + n, inboxRank: n };
+    const odd = { process: 'Rare', lanes: ['rare'], wakeAt: n, timerAt: n, inboxRank: 1e9, noticeSeq: 1 };
     const status = n < 10 ? 'incident' : n % 5 ? 'waiting' : 'ended';
     commit({ id: id(n), key: id(n), updatedAt: n, status, ...(n < 10 ? odd : usual) });
   }
@@ -59,7 +59,8 @@ test('no operation takes more steps of SQLite in a store that is ten times as la
       inbox: list({ order: 'inbox' }),
       'inbox, a later page': list({ order: 'inbox', after: middle }),
       'inbox of a rare lane': list({ order: 'inbox', lane: 'rare' }),
-      due: () => dueRuns(connection, 100),
+      'steps that are due': () => dueRuns(connection, 'steps', 100),
+      'timers that are due': () => dueRuns(connection, 'timers', 100),
       unannounced: () => unannouncedRuns(connection, '', 50),
     };
     const steps = () =>

@@ -1,4 +1,5 @@
 import type { Run } from '../../api/run.ts';
+import type { Queue } from '../../store/contract/queue.ts';
 import type { LiveRun } from './live-run.ts';
 
 /** Appends moves to a run, or throws. It is run again, on a fresh copy, if another worker commits first. */
@@ -15,8 +16,8 @@ export interface CommandResult {
   /** As it was stored. */
   readonly run: Run;
   readonly hasMoved: boolean;
-  /** Whether a step is due that this worker cannot take. */
-  readonly isLeft: boolean;
+  /** The queues in which it is still due, as for a step that this worker cannot take. */
+  readonly dueIn: readonly Queue[];
 }
 
 export interface Waiter {

@@ -1,4 +1,5 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
+import { dueAt, queues } from '../../store/contract/queue.ts';
 import { ParleyError, type ErrorCode } from '../../values/errors.ts';
 import { ActiveJobs } from './active-jobs.ts';
 import { applyCommands, type Applied } from './apply-commands.ts';
@@ -182,8 +183,8 @@ export class RunActor {
   }
 
   #result(run: LiveRun): CommandResult {
-    const { wakeAt } = run.row;
-    const isLeft = wakeAt !== undefined && wakeAt <= run.deployment.settings.clock.now();
-    return { run: run.view(), hasMoved: this.#hasMoved, isLeft };
+    const now = run.deployment.settings.clock.now();
+    const dueIn = queues.filter((queue) => (dueAt(run.row, queue) ?? Infinity) <= now);
+    return { run: run.view(), hasMoved: this.#hasMoved, dueIn };
   }
 }

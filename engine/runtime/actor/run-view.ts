@@ -24,6 +24,7 @@ export function rowOf(
   const hasClaims = unclaimed !== undefined && unclaimed.size < state.requests.size;
   let status: RunStatus = state.outcome?.status ?? (hasClaims ? 'running' : 'waiting');
   let wakeAt = hasClaims ? 0 : Infinity;
+  let timerAt = Infinity;
   let isRunnable = false;
   let [count, since] = [0, Infinity];
   let inboxRank = Infinity;
@@ -36,8 +37,10 @@ export function rowOf(
       wakeAt = 0;
       isRunnable ||= request.worker === undefined;
       if (status === 'waiting') status = 'running';
+    } else if (request.retryAt === undefined) {
+      timerAt = Math.min(timerAt, request.due ?? Infinity);
     } else {
-      wakeAt = Math.min(wakeAt, request.retryAt ?? request.due ?? Infinity);
+      wakeAt = Math.min(wakeAt, request.retryAt);
     }
     if (!request.incident && !isWork(resolver) && request.purpose !== 'rearm') {
       count++;
@@ -54,6 +57,7 @@ export function rowOf(
     key: state.key,
     status,
     updatedAt: state.updatedAt,
+    timerAt: timerAt === Infinity ? undefined : timerAt,
     wakeAt: wakeAt === Infinity ? undefined : wakeAt,
     isClaimed: wakeAt === 0 && !isRunnable,
     lanes: lanes ? [...new Set([...lanes].map(foldName))] : noLanes,

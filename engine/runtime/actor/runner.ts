@@ -11,6 +11,9 @@ const pollMilliseconds = 50;
 /** Every so many polls, each run with a job at work is read again from the store. */
 const pollsPerRefresh = 20;
 
+/** The `stop` of an actor that is there only to fire timers, and so claims no step. */
+const timersOnly = AbortSignal.abort();
+
 /** Routes each call to its run's actor, which it makes when one is needed and drops when that is idle. */
 export class Runner {
   readonly services: Services;
@@ -48,10 +51,19 @@ export class Runner {
   /** For a worker: once `stop` aborts, no further step is begun, unless somebody else here wants the run. */
   wake(id: string, stop: AbortSignal): Promise<CommandResult> {
     const busy = this.#actors.get(id);
-    if (busy) return busy.ask(undefined, false);
-    const actor = this.#open(id);
+    if (busy && busy.stop !== timersOnly) return busy.ask(undefined, false);
+    const actor = busy ?? this.#open(id);
     actor.stop = stop;
     return actor.ask(undefined, true);
+  }
+
+  /** Takes one turn, and waits for no handler. The steps that follow are left to a worker that has room. */
+  fireTimers(id: string): Promise<CommandResult> {
+    const busy = this.#actors.get(id);
+    if (busy) return busy.ask(undefined, false);
+    const actor = this.#open(id);
+    actor.stop = timersOnly;
+    return actor.ask(undefined, false);
   }
 
   /** Gives up the jobs that were begun under `stop`, or all. */

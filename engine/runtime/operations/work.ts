@@ -1,11 +1,12 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import type { WorkOptions } from '../../api/parley.ts';
 import type { Run } from '../../api/run.ts';
-import type { Woken } from '../../store/contract/queue.ts';
+import { queues, type Queue, type Woken } from '../../store/contract/queue.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { checkKeys } from '../../values/keys.ts';
 import { pause } from '../../values/pause.ts';
 import { show } from '../../values/wording.ts';
+import type { CommandResult } from '../actor/command.ts';
 import type { Runner } from '../actor/runner.ts';
 import { skipIfPruned } from './list.ts';
 import { announce } from './notices.ts';
@@ -13,27 +14,40 @@ import { announce } from './notices.ts';
 const defaultConcurrency = 10;
 const noticeMilliseconds = 1_000;
 
-/** One run that cannot be carried on does not hold up the others; its error is thrown at the end. */
+/**
+ * Fires all timers that are due before it begins any step. One run that cannot be carried on does not hold up the
+ * others; its error is thrown at the end.
+ */
 export async function tick(runner: Runner, concurrency: number = defaultConcurrency): Promise<Run[]> {
   runner.checkOpen();
   const { store, settings } = runner.services;
-  const due = (await store.due(settings.clock.now())).values();
-  const moved: Run[] = [];
+  const now = settings.clock.now();
+  const moved = new Map<string, Run>();
+  const unfinished: string[] = [];
   const errors: unknown[] = [];
-  async function takeTurns(): Promise<void> {
-    for (const id of due) {
-      try {
-        const result = await runner.ask(id, undefined, true).catch(skipIfPruned);
-        if (result?.hasMoved) moved.push(result.run);
-      } catch (error) {
-        errors.push(error);
+
+  async function forEach(ids: Iterable<string>, move: (id: string) => Promise<CommandResult>): Promise<void> {
+    const rest = [...ids].values();
+    async function takeTurns(): Promise<void> {
+      for (const id of rest) {
+        try {
+          const result = await move(id).catch(skipIfPruned);
+          if (result && (result.hasMoved || moved.has(id))) moved.set(id, result.run);
+          if (result?.dueIn.length) unfinished.push(id);
+        } catch (error) {
+          errors.push(error);
+        }
+        await yieldTurn();
       }
-      await yieldTurn();
     }
+    await Promise.all(Array.from({ length: concurrency }, takeTurns));
   }
-  await Promise.all(Array.from({ length: concurrency }, takeTurns));
+
+  await forEach(await store.due('timers', now), (id) => runner.fireTimers(id));
+  const withSteps = new Set([...unfinished, ...(await store.due('steps', now))]);
+  await forEach(withSteps, (id) => runner.ask(id, undefined, true));
   if (errors.length > 0) throw errors[0];
-  return moved;
+  return [...moved.values()];
 }
 
 export async function work(runner: Runner, options: WorkOptions): Promise<void> {
@@ -50,11 +64,13 @@ export async function work(runner: Runner, options: WorkOptions): Promise<void> 
   const signal = AbortSignal.any([runner.closed, ...(options.signal ? [options.signal] : [])]);
   const onError = (error: unknown): void => services.logFailure(error);
 
-  async function wake(id: string): Promise<Woken> {
+  async function wake(queue: Queue, id: string): Promise<Woken> {
     // A store that answers at once would otherwise keep signals and requests waiting through a whole backlog.
     await yieldTurn();
+    if (signal.aborted) return 'left';
     try {
-      return signal.aborted || (await runner.wake(id, signal).catch(skipIfPruned))?.isLeft ? 'left' : 'done';
+      const woken = queue === 'timers' ? runner.fireTimers(id) : runner.wake(id, signal);
+      return (await woken.catch(skipIfPruned))?.dueIn.includes(queue) ? 'left' : 'done';
     } catch (error) {
       services.logFailure(error, id);
       return 'left';
@@ -75,7 +91,9 @@ export async function work(runner: Runner, options: WorkOptions): Promise<void> 
   const stopGauges = services.telemetry?.gauge(services.store, services.settings.clock, onError);
   try {
     const now = (): number => services.settings.clock.now();
-    await Promise.all([services.store.work({ concurrency, signal, now, wake, onError }), keepAnnouncing()]);
+    const serve = (queue: Queue): Promise<void> =>
+      services.store.work({ queue, concurrency, signal, now, wake: (id) => wake(queue, id), onError });
+    await Promise.all([...queues.map(serve), keepAnnouncing()]);
   } finally {
     signal.removeEventListener('abort', startGrace);
     clearTimeout(graceTimer);

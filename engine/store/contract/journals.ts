@@ -9,7 +9,9 @@ export interface RunRow {
   readonly key: string | undefined;
   readonly status: RunStatus;
   readonly updatedAt: number;
-  /** When a worker should next look: a timer, a retry, or 0 while a step is runnable or claimed. */
+  /** When the earliest timer or deadline is due. */
+  readonly timerAt: number | undefined;
+  /** When a step next needs a worker: the earliest retry, or 0 while one is runnable or claimed. */
   readonly wakeAt: number | undefined;
   /** Set when `wakeAt` is 0 only for claimed steps: another worker is needed only if theirs dies. */
   readonly isClaimed?: boolean;

@@ -8,15 +8,15 @@ const longestLeave = 5_000;
 /** `WorkQueue.work` for a store that can only be asked what is due. */
 export async function pollWork(
   store: Pick<WorkQueue, 'due'>,
-  { concurrency, signal, now, wake, onError }: Work,
+  { queue, concurrency, signal, now, wake, onError }: Work,
 ): Promise<void> {
   const awake = new Set<string>();
   const lanes = new Set<Promise<void>>();
   const left = new Map<string, { readonly until: number; readonly wait: number }>();
-  let queue: string[] = [];
+  let ready: string[] = [];
 
   async function takeTurns(): Promise<void> {
-    for (let run = queue.pop(); run !== undefined && !signal.aborted; run = queue.pop()) {
+    for (let run = ready.pop(); run !== undefined && !signal.aborted; run = ready.pop()) {
       awake.add(run);
       const wait = Math.min(2 * (left.get(run)?.wait ?? pollMilliseconds / 2), longestLeave);
       if ((await wake(run)) === 'left') left.set(run, { until: performance.now() + wait, wait });
@@ -27,14 +27,14 @@ export async function pollWork(
 
   while (!signal.aborted) {
     try {
-      if (queue.length === 0) {
-        const due = new Set(await store.due(now()));
+      if (ready.length === 0) {
+        const due = new Set(await store.due(queue, now()));
         for (const run of left.keys()) if (!due.has(run)) left.delete(run);
-        queue = [...due]
+        ready = [...due]
           .filter((run) => !awake.has(run) && (left.get(run)?.until ?? 0) <= performance.now())
           .reverse();
       }
-      while (lanes.size < concurrency && queue.length > 0 && !signal.aborted) {
+      while (lanes.size < concurrency && ready.length > 0 && !signal.aborted) {
         const lane = takeTurns().finally(() => lanes.delete(lane));
         lanes.add(lane);
       }

@@ -3,7 +3,7 @@ import { isFinal } from '../../api/run.ts';
 import type { Commit, RunRow, Snapshot, StoredRun } from '../contract/journals.ts';
 import type { Position, RunQuery, Tally } from '../contract/listings.ts';
 import { pollWork } from '../contract/poll.ts';
-import type { Work } from '../contract/queue.ts';
+import { dueAt, type Queue, type Work } from '../contract/queue.ts';
 import type { Store } from '../contract/store.ts';
 
 interface Kept {
@@ -88,9 +88,12 @@ export class MemoryStore implements Store {
       .slice(0, limit);
   }
 
-  async due(now: number): Promise<readonly string[]> {
-    const due = this.#rows().filter(({ wakeAt }) => wakeAt !== undefined && wakeAt <= now);
-    return due.sort((one, other) => one.wakeAt! - other.wakeAt!).map(({ id }) => id);
+  async due(queue: Queue, now: number): Promise<readonly string[]> {
+    return this.#rows()
+      .map((row) => ({ id: row.id, at: dueAt(row, queue) ?? Infinity }))
+      .filter(({ at }) => at <= now)
+      .sort((one, other) => one.at - other.at)
+      .map(({ id }) => id);
   }
 
   async countRuns(): Promise<readonly Tally[]> {

@@ -3,10 +3,11 @@ import type { Entry } from '../../api/entry.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { escaped } from '../contract/escaped.ts';
 import type { Commit, StoredRun } from '../contract/journals.ts';
+import { dueAt, queues, type Queue } from '../contract/queue.ts';
 import type { Address } from './address.ts';
 import type { Database } from './database.ts';
 import { storeError } from './failure.ts';
-import { dequeueSql, enqueueSql, type JobData } from './jobs.ts';
+import { dequeueSql, enqueueSql, jobOf } from './jobs.ts';
 
 /** A run's last sequence number, and its commits from some point on, as a JSON list of lists. */
 interface Tail {
@@ -33,19 +34,20 @@ export class Journals {
   }
 
   async commit({ row, entries, snapshot }: Commit, bucket: string): Promise<boolean> {
-    const { process, key, wakeAt, isClaimed } = row;
+    const { process, key, wakeAt, timerAt } = row;
     const run = escaped(row.id);
     const [before, last] = [entries[0]!.seq - 1, entries.at(-1)!.seq];
     // Tells this commit from an equal one by somebody else.
     const token = randomInt(2 ** 48 - 1);
     const values: unknown[] = [run, last, bucket, row.updatedAt, wakeAt, row.inboxRank, row.noticeSeq];
     values.push(row.open?.count ?? 0, row.open?.since, token, JSON.stringify(entries));
-    values.push(before > 0 ? before : key === undefined ? null : keyHash(process, key));
-    if (wakeAt !== undefined) values.push({ run, wakeAt, isClaimed } satisfies JobData);
+    values.push(before > 0 ? before : key === undefined ? null : keyHash(process, key), timerAt);
+    const queued = queues.filter((queue) => dueAt(row, queue) !== undefined);
+    values.push(...queued.map((queue) => jobOf(row, queue)));
     if (snapshot) values.push(snapshot.seq, snapshot.state);
 
     const database = this.#database;
-    const sql = this.#sqlFor(before === 0, wakeAt !== undefined, snapshot !== undefined);
+    const sql = this.#sqlFor(before === 0, queued, snapshot !== undefined);
     let isInDoubt = false;
     try {
       if ((await database.query(sql, values, () => (isInDoubt = true))).length > 0) return true;
@@ -90,7 +92,7 @@ export class Journals {
     throw storeError('STORE_DAMAGED', this.#database.address, problem, run);
   }
 
-  #sqlFor(...form: [isNew: boolean, hasJob: boolean, hasSnapshot: boolean]): string {
+  #sqlFor(...form: [isNew: boolean, queued: readonly Queue[], hasSnapshot: boolean]): string {
     const key = form.join();
     let sql = this.#commitSql.get(key);
     if (sql === undefined) this.#commitSql.set(key, (sql = commitSql(this.#database.address, ...form)));
@@ -106,19 +108,24 @@ function keyHash(process: string, key: string): Buffer {
 }
 
 /** The CTE `moved` takes the run's row lock, and is empty if another commit came first. The others select from it. */
-function commitSql(address: Address, isNew: boolean, hasJob: boolean, hasSnapshot: boolean): string {
+function commitSql(address: Address, isNew: boolean, queued: readonly Queue[], hasSnapshot: boolean): string {
   const { schema } = address;
-  const columns = 'seq, bucket, updated_at, wake_at, inbox_rank, notice_seq, open_count, open_since';
-  const given = '$2, $3, $4, $5, $6, $7, $8, $9';
+  const columns =
+    'seq, bucket, updated_at, wake_at, inbox_rank, notice_seq, open_count, open_since, timer_at';
+  const given = '$2, $3, $4, $5, $6, $7, $8, $9, $13';
   const move = isNew
     ? `INSERT INTO ${schema}.runs (id, ${columns}, start_key) VALUES ($1, ${given}, $12) ON CONFLICT DO NOTHING`
     : `UPDATE ${schema}.runs SET (${columns}) = (${given}) WHERE id = $1 AND seq = $12`;
-  const parts = [`moved AS (${move} RETURNING id, seq, wake_at)`];
-  if (hasJob) parts.push(`enqueued AS (${enqueueSql(address, '$13::jsonb')})`);
-  else if (!isNew) parts.push(`dequeued AS (${dequeueSql(address)})`);
+  const parts = [`moved AS (${move} RETURNING id, seq, wake_at, timer_at)`];
+  let parameters = 13;
+  const next = (): string => `$${++parameters}`;
+  for (const queue of queues) {
+    if (queued.includes(queue)) parts.push(`${queue} AS (${enqueueSql(address, queue, `${next()}::jsonb`)})`);
+    else if (!isNew) parts.push(`${queue} AS (${dequeueSql(address, queue)})`);
+  }
   if (hasSnapshot) {
     parts.push(`cached AS (
-      INSERT INTO ${schema}.snapshots SELECT id, ${hasJob ? '$14, $15' : '$13, $14'} FROM moved
+      INSERT INTO ${schema}.snapshots SELECT id, ${next()}, ${next()} FROM moved
       ON CONFLICT (run) DO UPDATE SET seq = excluded.seq, state = excluded.state)`);
   }
   return `WITH ${parts.join(', ')}

@@ -2,6 +2,7 @@ import { escaped } from '../contract/escaped.ts';
 import type { Store } from '../contract/store.ts';
 import { addressOf } from './address.ts';
 import { Database } from './database.ts';
+import { dueColumns } from './jobs.ts';
 import { Journals } from './journals.ts';
 import { Leases } from './leases.ts';
 import { Listings } from './listings.ts';
@@ -38,8 +39,8 @@ export async function openPostgresStore(url: string): Promise<Store> {
     list: (query) => listings.list(query),
     countRuns: () => listings.countRuns(),
     prune: (until, dryRun) => listings.prune(until, dryRun),
-    async due(now) {
-      const sql = `SELECT id FROM ${schema}.runs WHERE wake_at <= $1 ORDER BY wake_at`;
+    async due(queue, now) {
+      const sql = `SELECT id FROM ${schema}.runs WHERE ${dueColumns[queue]} <= $1 ORDER BY ${dueColumns[queue]}`;
       return (await database.query<{ id: string }>(sql, [now])).map(({ id }) => id);
     },
 

@@ -1,7 +1,7 @@
 import type { Address } from './address.ts';
 import { Database } from './database.ts';
 import { storeError } from './failure.ts';
-import { installQueue, queue } from './jobs.ts';
+import { installQueues, queueNames } from './jobs.ts';
 
 // Each takes a store from the format that is its index to the next; docs/operating.md describes the tables.
 // Times are milliseconds by the workers' clock, as doubles, which the driver hands over as numbers.
@@ -49,7 +49,7 @@ const migrations: readonly ((schema: string) => string)[] = [
     -- Each fetch steps over the jobs that ended since the last vacuum, which by default waits for a fifth of all.
     DO $$ BEGIN
       EXECUTE format('ALTER TABLE ${schema}.%I SET (autovacuum_vacuum_scale_factor = 0.005)',
-        (SELECT partition_name FROM ${schema}.queue WHERE name = '${queue}'));
+        (SELECT partition_name FROM ${schema}.queue WHERE name = '${queueNames.steps}'));
     END $$;
 
     -- Much quicker than the default compression, but a server can be built without it.
@@ -57,6 +57,19 @@ const migrations: readonly ((schema: string) => string)[] = [
       ALTER TABLE ${schema}.commits ALTER entries SET COMPRESSION lz4;
       ALTER TABLE ${schema}.snapshots ALTER state SET COMPRESSION lz4;
     EXCEPTION WHEN feature_not_supported THEN NULL;
+    END $$;`,
+
+  // In format 1, `wake_at` is a timer's time or a retry's. It counts as both until the run's next commit.
+  (schema) => `
+    ALTER TABLE ${schema}.runs ADD timer_at float8;
+    UPDATE ${schema}.runs SET timer_at = wake_at WHERE wake_at > 0;
+    CREATE INDEX runs_timers ON ${schema}.runs (timer_at) WHERE timer_at IS NOT NULL;
+    INSERT INTO ${schema}.job (name, id, data, start_after, expire_in, retry_limit, keep_until, policy)
+      SELECT '${queueNames.timers}', id, data, start_after, expire_in, retry_limit, keep_until, policy
+      FROM ${schema}.job WHERE name = '${queueNames.steps}' AND (data -> 'wakeAt')::float8 > 0;
+    DO $$ BEGIN
+      EXECUTE format('ALTER TABLE ${schema}.%I SET (autovacuum_vacuum_scale_factor = 0.005)',
+        (SELECT partition_name FROM ${schema}.queue WHERE name = '${queueNames.timers}'));
     END $$;`,
 ];
 
@@ -78,7 +91,7 @@ async function migrate(address: Address): Promise<void> {
         `CREATE SCHEMA IF NOT EXISTS ${schema}; CREATE TABLE ${schema}.parley_format AS SELECT 0 AS format`,
       );
     }
-    await installQueue(session);
+    await installQueues(session);
     const steps = migrations.slice(format).map((migration) => migration(schema));
     await session.once(`${steps.join('')} UPDATE ${schema}.parley_format SET format = ${migrations.length}`);
   } finally {

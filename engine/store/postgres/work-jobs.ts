@@ -2,7 +2,7 @@ import type PgBoss from 'pg-boss';
 import { pause } from '../../values/pause.ts';
 import type { Work } from '../contract/queue.ts';
 import type { Database } from './database.ts';
-import { bossOn, giveBack, hasten, queue, watchSeconds, type JobData } from './jobs.ts';
+import { bossOn, giveBack, hasten, queueNames, watchSeconds, type JobData } from './jobs.ts';
 
 const pollMilliseconds = 200;
 const longestLeaveSeconds = 20;
@@ -15,7 +15,7 @@ const clockSlack = 100;
  */
 export async function workJobs(
   database: Database,
-  { concurrency, signal, now, wake, onError }: Work,
+  { queue, concurrency, signal, now, wake, onError }: Work,
 ): Promise<void> {
   const watch = watchSeconds(database.address);
   let reportedAt = -Infinity;
@@ -32,16 +32,20 @@ export async function workJobs(
     await wake(data.run);
     const seconds = data.isClaimed ? watch : leaveSeconds(retryCount);
     // If this fails, the job expires.
-    await giveBack(database, data.run, seconds).catch(report);
+    await giveBack(database, queue, data.run, seconds).catch(report);
   }
 
   async function keepFetching(): Promise<void> {
     while (!signal.aborted) {
       if (turns.size === concurrency) await new Promise<void>((resolve) => (onFreed = resolve));
       if (signal.aborted) break;
-      if (now() > Date.now() + clockSlack) await hasten(database, now()).catch(report);
+      if (now() > Date.now() + clockSlack) await hasten(database, queue, now()).catch(report);
       const batchSize = concurrency - turns.size;
-      const jobs = await boss.fetch<JobData>(queue, { batchSize, priority: false, includeMetadata: true });
+      const jobs = await boss.fetch<JobData>(queueNames[queue], {
+        batchSize,
+        priority: false,
+        includeMetadata: true,
+      });
       for (const job of jobs) {
         const turn = takeTurn(job).finally(() => {
           turns.delete(turn);
@@ -61,7 +65,8 @@ export async function workJobs(
     }
   }
 
-  await Promise.all([keepFetching(), keepExpiring()]);
+  // `expire` covers both queues, so one loop is enough.
+  await Promise.all([keepFetching(), queue === 'steps' && keepExpiring()]);
 }
 
 /**

@@ -19,8 +19,8 @@ const keepBodies = `
     SELECT number, new.snapshot_seq, new.snapshot FROM runs WHERE new.snapshot IS NOT NULL AND id = new.id;`;
 
 const fields =
-  'id, seq, bucket, updated_at, wake_at, inbox_rank, open_count, open_since, notice_seq, body, snapshot_seq, snapshot';
-const blanks = `SELECT ${Array(13).fill('NULL').join(', ')}`;
+  'id, seq, bucket, updated_at, wake_at, timer_at, inbox_rank, open_count, open_since, notice_seq, body, snapshot_seq, snapshot';
+const blanks = `SELECT ${Array(14).fill('NULL').join(', ')}`;
 
 // A call into libsql costs as much as writing a page, so triggers make each commit one statement.
 // They belong to the connection, and are no part of the file's format.
@@ -30,14 +30,14 @@ const procedures = `
     INSERT INTO runs VALUES (
       new.id, (SELECT ifnull(max(place) >> 32, 0) + 1 FROM commits), new.start_key,
       new.seq, new.bucket, new.updated_at, new.wake_at, new.inbox_rank, new.open_count, new.open_since,
-      new.notice_seq, 0);
+      new.notice_seq, 0, new.timer_at);
     ${keepBodies}
   END;
   CREATE TEMP VIEW IF NOT EXISTS appending (${fields}, previous) AS ${blanks};
   CREATE TEMP TRIGGER IF NOT EXISTS append INSTEAD OF INSERT ON appending BEGIN
     UPDATE runs
       SET seq = new.seq, bucket = new.bucket, updated_at = new.updated_at, wake_at = new.wake_at,
-        inbox_rank = new.inbox_rank, open_count = new.open_count, open_since = new.open_since
+        timer_at = new.timer_at, inbox_rank = new.inbox_rank, open_count = new.open_count, open_since = new.open_since
       WHERE id = new.id AND seq = new.previous;
     SELECT RAISE(ABORT, 'the run has moved on') WHERE changes() = 0;
     UPDATE runs SET notice_seq = new.notice_seq WHERE id = new.id AND notice_seq != new.notice_seq;
@@ -48,8 +48,8 @@ const procedures = `
     DELETE FROM snapshots WHERE number = old.number;
   END;`;
 
-const start = 'INSERT INTO starting VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)';
-const append = 'INSERT INTO appending VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)';
+const start = 'INSERT INTO starting VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)';
+const append = 'INSERT INTO appending VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)';
 
 const sinceSnapshot = `
   SELECT runs.seq + 0, ${commitsAfter('ifnull(snapshots.seq, 0)')}, snapshots.seq + 0, CAST(snapshots.body AS BLOB)
@@ -76,6 +76,7 @@ export function appendCommit(connection: Connection, commit: Commit, bucket: num
       bucket,
       row.updatedAt,
       row.wakeAt ?? null,
+      row.timerAt ?? null,
       row.inboxRank ?? null,
       row.open?.count ?? 0,
       row.open?.since ?? null,
@@ -121,6 +122,7 @@ function unpack(
   last: number,
 ): Entry[] {
   const entries = unpackEntries(commits, after, last);
-  if (entries === undefined) throw damagedRow(connection.file, `the journal of run ${run}`, run);
+  if (entries === undefined || !(last >= 1))
+    throw damagedRow(connection.file, `the journal of run ${run}`, run);
   return entries;
 }

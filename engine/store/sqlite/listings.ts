@@ -1,5 +1,6 @@
 import { escaped } from '../contract/escaped.ts';
 import type { Position, RunQuery, Tally } from '../contract/listings.ts';
+import type { Queue } from '../contract/queue.ts';
 import { bucketFilter, matchingBuckets } from './buckets.ts';
 import type { Connection, Value } from './connection.ts';
 import { damagedRow } from './failure.ts';
@@ -30,10 +31,16 @@ const inbox = positionsFrom(
   'rank, id',
 );
 
-const due = positionsFrom(
-  'SELECT id, wake_at AS rank FROM runs INDEXED BY runs_due WHERE wake_at <= ?',
-  'rank, id',
-);
+const due: Readonly<Record<Queue, string>> = {
+  timers: positionsFrom(
+    'SELECT id, timer_at AS rank FROM runs INDEXED BY runs_timers WHERE timer_at <= ?',
+    'rank, id',
+  ),
+  steps: positionsFrom(
+    'SELECT id, wake_at AS rank FROM runs INDEXED BY runs_due WHERE wake_at <= ?',
+    'rank, id',
+  ),
+};
 
 const unannounced = positionsFrom(
   `SELECT id, announced_seq AS rank FROM runs INDEXED BY runs_unannounced
@@ -71,8 +78,8 @@ export function listRuns(connection: Connection, query: RunQuery): Position[] {
   return rowsOf(connection, latest, [...filter, ...from, limit]);
 }
 
-export function dueRuns(connection: Connection, now: number): string[] {
-  return rowsOf(connection, due, [now]).map(({ id }) => id);
+export function dueRuns(connection: Connection, queue: Queue, now: number): string[] {
+  return rowsOf(connection, due[queue], [now]).map(({ id }) => id);
 }
 
 export function countRuns(connection: Connection): Tally[] {

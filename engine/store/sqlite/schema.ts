@@ -3,7 +3,6 @@ import { notAStore, storeError } from './failure.ts';
 
 /** "PRLY" */
 const applicationId = 0x50524c59;
-const storeFormat = 1;
 
 // docs/stores.md describes this format. A commit costs by the pages that it touches, so an index holds
 // only the runs that it is for, and one index serves every filter of a listing (see buckets.ts).
@@ -37,12 +36,21 @@ const tables = `
   CREATE TABLE store.commits (place INTEGER PRIMARY KEY, body TEXT NOT NULL);
   CREATE TABLE store.snapshots (number INTEGER PRIMARY KEY, seq INTEGER NOT NULL, body TEXT NOT NULL);
   CREATE TABLE store.sources (hash TEXT PRIMARY KEY, body TEXT NOT NULL);
-  PRAGMA store.application_id = ${applicationId};
-  PRAGMA store.user_version = ${storeFormat};`;
+  PRAGMA store.application_id = ${applicationId};`;
 
-/** Makes an empty file a store. Anything but a store that this release can read is refused unwritten. */
+// In format 1, `wake_at` is a timer's time or a retry's. It counts as both until the run's next commit.
+const toFormat2 = `
+  ALTER TABLE store.runs ADD timer_at INTEGER;
+  UPDATE store.runs SET timer_at = wake_at WHERE wake_at > 0;
+  CREATE INDEX store.runs_timers ON runs (timer_at, id) WHERE timer_at IS NOT NULL;`;
+
+/** Each takes a store from the format that is its index to the next. */
+const migrations = [tables, toFormat2];
+const storeFormat = migrations.length;
+
+/** Creates or migrates the store. Anything but a store that this release can read is refused unwritten. */
 export function ensureSchema(connection: Connection): void {
-  const empty = connection.reading(() => isEmpty(connection));
+  const format = connection.reading(() => formatOf(connection));
   // Half the usual page wastes less room around a commit, and makes each touched page cheaper to log.
   // `fullfsync` is for macOS, where a plain sync leaves the data in the drive's cache.
   connection.exec(`
@@ -51,23 +59,25 @@ export function ensureSchema(connection: Connection): void {
     PRAGMA fullfsync = ON;
     PRAGMA store.journal_mode = WAL;
     PRAGMA store.journal_size_limit = ${16 * 1024 * 1024};`);
-  if (!empty) return;
+  if (format === storeFormat) return;
   connection.transaction(() => {
-    if (isEmpty(connection)) connection.exec(tables);
+    for (const migration of migrations.slice(formatOf(connection))) connection.exec(migration);
+    connection.exec(`PRAGMA store.user_version = ${storeFormat}`);
   });
 }
 
-function isEmpty(connection: Connection): boolean {
+/** 0 for an empty file. */
+function formatOf(connection: Connection): number {
   const ask = (sql: string): number => connection.get<[number]>(sql)![0];
   const objects = ask('SELECT count(*) FROM store.sqlite_schema');
   const application = ask('PRAGMA store.application_id');
   const format = ask('PRAGMA store.user_version');
-  if (objects === 0 && application === 0 && format === 0) return true;
+  if (objects === 0 && application === 0 && format === 0) return 0;
   if (application !== applicationId) throw notAStore(connection.file, "another program's SQLite database");
   if (format > storeFormat) {
     const problem = `expected a store of format ${storeFormat}, but found format ${format}.`;
     throw storeError('NEWER_FORMAT', connection.file, `${problem} It was left as it is. Upgrade Parley.`);
   }
-  if (format !== storeFormat) throw notAStore(connection.file, `one of the unknown format ${format}`);
-  return false;
+  if (format < 1) throw notAStore(connection.file, `one of the unknown format ${format}`);
+  return format;
 }

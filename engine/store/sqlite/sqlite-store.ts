@@ -5,7 +5,7 @@ import { escaped } from '../contract/escaped.ts';
 import type { Commit, StoredRun } from '../contract/journals.ts';
 import type { Position, RunQuery, Tally } from '../contract/listings.ts';
 import { pollWork } from '../contract/poll.ts';
-import type { Work } from '../contract/queue.ts';
+import type { Queue, Work } from '../contract/queue.ts';
 import type { Store } from '../contract/store.ts';
 import { bucketFilter, Buckets, matchingBuckets } from './buckets.ts';
 import { Connection } from './connection.ts';
@@ -71,8 +71,8 @@ class SqliteStore implements Store {
     return this.#db.patiently(() => listRuns(this.#db, query));
   }
 
-  due(now: number): Promise<readonly string[]> {
-    return this.#db.patiently(() => dueRuns(this.#db, now));
+  due(queue: Queue, now: number): Promise<readonly string[]> {
+    return this.#db.patiently(() => dueRuns(this.#db, queue, now));
   }
 
   countRuns(): Promise<readonly Tally[]> {
