@@ -18,3 +18,6 @@ export const firstFormat = 1;
 export function rulesOf(format: number): Rules {
   return rulesByFormat.get(format) ?? rulesByFormat.get(firstFormat)!;
 }
+
+/** Those of a new run, by which today's files are read. */
+export const todaysRules = rulesOf(journalFormat);

@@ -1,4 +1,5 @@
 import type { BpmnModdle } from 'bpmn-moddle';
+import type { Rules } from '../api/bundle.ts';
 import { messageOf, ParleyError, type ErrorCode } from '../values/errors.ts';
 import { didYouMean, show } from '../values/wording.ts';
 import { mostHints, type Fault, type Remark } from './faults.ts';
@@ -105,10 +106,12 @@ export class ParsedFile {
   readonly remarks: Remark[] = [];
   readonly file: string;
   readonly root: Element;
+  /** Those of the runs that the file is read for. A reader asks them before it reads what earlier formats did not. */
+  readonly rules: Rules;
   readonly #scan: ScannedXml;
   #hints = 0;
 
-  static async parse(xml: string, file: string): Promise<ParsedFile> {
+  static async parse(xml: string, file: string, rules: Rules): Promise<ParsedFile> {
     const scan = scanXml(xml, file, 'BPMNDiagram');
     moddle ??= new (await import('bpmn-moddle')).BpmnModdle();
     // Not lax: by default moddle drops an element that it cannot read, and carries on.
@@ -117,14 +120,15 @@ export class ParsedFile {
       .catch((cause: unknown) => {
         throw unparsable(xml.trim() === '' ? 'the file is empty' : messageOf(cause), file);
       });
-    const parsed = new ParsedFile(file, rootElement as Element, scan);
+    const parsed = new ParsedFile(file, rootElement as Element, scan, rules);
     for (const warning of warnings as Warning[]) parsed.#note(warning);
     return parsed;
   }
 
-  private constructor(file: string, root: Element, scan: ScannedXml) {
+  private constructor(file: string, root: Element, scan: ScannedXml, rules: Rules) {
     this.file = file;
     this.root = root;
+    this.rules = rules;
     this.#scan = scan;
   }
 

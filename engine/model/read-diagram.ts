@@ -1,3 +1,4 @@
+import type { Rules } from '../api/bundle.ts';
 import { connect } from './connect.ts';
 import type { Diagram, GlobalTask } from './model.ts';
 import { documentationOf, nameOf, ParsedFile } from './parsed-file.ts';
@@ -6,8 +7,8 @@ import { ProcessReader } from './read-process.ts';
 import { checkStructure } from './structure-rules.ts';
 
 /** Throws only if the text is not BPMN at all; other faults are listed in the diagram. */
-export async function readDiagram(xml: string, file: string): Promise<Diagram> {
-  const parsed = await ParsedFile.parse(xml, file);
+export async function readDiagram(xml: string, file: string, rules: Rules): Promise<Diagram> {
+  const parsed = await ParsedFile.parse(xml, file, rules);
   const roots = parsed.root.rootElements ?? [];
   const reader = new ProcessReader(parsed);
   const processes = roots

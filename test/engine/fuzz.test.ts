@@ -1,6 +1,7 @@
 import { ParleyError } from 'parley-bpmn';
 import { expect, test } from 'vitest';
 import { formatJournal, parseJournal } from '../../engine/journal/journal-file.ts';
+import { todaysRules } from '../../engine/journal/formats.ts';
 import { readDiagram } from '../../engine/model/read-diagram.ts';
 import { scanXml } from '../../engine/model/xml-scan.ts';
 import { parseMoves } from '../../engine/tools/moves/moves-file.ts';
@@ -48,7 +49,7 @@ test('a damaged diagram is read line for line, or refused', async () => {
     (seed) => randomDiagram(dice(seed)),
     (text) => {
       expect(scanXml(text, 'a.bpmn').xml.split('\n')).toHaveLength(text.split(/\r\n?|\n/).length);
-      return readDiagram(text, 'a.bpmn');
+      return readDiagram(text, 'a.bpmn', todaysRules);
     },
   );
 });

@@ -1,4 +1,5 @@
 import type { ProcessTrace } from '../../api/parley.ts';
+import { todaysRules } from '../../journal/formats.ts';
 import { readDiagram } from '../../model/read-diagram.ts';
 import { scanXml } from '../../model/xml-scan.ts';
 import { withLayout } from './layout.ts';
@@ -26,7 +27,9 @@ async function draw({ process, name, xml }: ProcessTrace): Promise<Drawing> {
   const drawnIds = new Map(
     [...scanned.xml.matchAll(/\sid="([^"]+)"/g)].map(([, id]) => [scanned.idOf(id!), id!]),
   );
-  const { nodes, flows } = (await readDiagram(xml, process)).processes.find(({ id }) => id === process)!;
+  const { nodes, flows } = (await readDiagram(xml, process, todaysRules)).processes.find(
+    ({ id }) => id === process,
+  )!;
   const parts = [
     ...[...nodes.values()].map((node) => ({
       id: node.id,

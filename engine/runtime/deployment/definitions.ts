@@ -1,4 +1,5 @@
 import { dirname, join } from 'node:path';
+import type { Rules } from '../../api/bundle.ts';
 import { Stepper } from '../../machine/stepper/stepper.ts';
 import type { Decision } from '../../model/dmn/dmn.ts';
 import { faultAt, type Fault } from '../../model/faults.ts';
@@ -16,10 +17,30 @@ export class Definitions {
   readonly faults: Fault[] = [];
   readonly #decisions = new Map<string, ReadonlyMap<string, Decision>>();
   readonly #steppers = new Map<Process, Promise<Stepper>>();
+  readonly #rules: Rules;
+  readonly #rereadings = new Map<Rules, Promise<Definitions>>();
+
+  /** `rules` are those of the runs that the diagrams are read for. */
+  constructor(rules: Rules) {
+    this.#rules = rules;
+  }
+
+  /** The same files, as a run with these rules reads them. */
+  async readBy(rules: Rules): Promise<Definitions> {
+    if (rules === this.#rules) return this;
+    if (!this.#rereadings.has(rules)) this.#rereadings.set(rules, this.#reread(rules));
+    return this.#rereadings.get(rules)!;
+  }
+
+  async #reread(rules: Rules): Promise<Definitions> {
+    const definitions = new Definitions(rules);
+    for (const source of this.sources.values()) await definitions.add(source);
+    return definitions;
+  }
 
   async add(source: Source): Promise<void> {
     const { kind, file, text } = source;
-    if (kind === 'diagram') return this.addDiagram(source, await readDiagram(text, file));
+    if (kind === 'diagram') return this.addDiagram(source, await readDiagram(text, file, this.#rules));
     const { readDecisions } = await import('../../model/dmn/dmn.ts');
     this.#decisions.set(file, await readDecisions(text, file));
     this.sources.set(file, source);

@@ -1,6 +1,7 @@
 import type { ProcessSchemas } from '../../api/bindings.ts';
 import type { Bound, Slot } from '../../api/entry.ts';
-import { journalFormat } from '../../journal/formats.ts';
+import { journalFormat, rulesOf } from '../../journal/formats.ts';
+import { throwIfAny } from '../../model/faults.ts';
 import type { Process } from '../../model/model.ts';
 import type { SourceStore } from '../../store/contract/journals.ts';
 import { ParleyError } from '../../values/errors.ts';
@@ -43,16 +44,20 @@ export class Deployments {
    * Today's diagrams for a run that began on others, with the bindings that `boundOf` gives each process.
    * `schemas` stand in if today there are none. The sources are not stored.
    */
-  forEdited(
+  async forEdited(
     run: Pick<Pinned, 'process' | 'format'>,
     boundOf: (process: Process, today: Bound[string]) => Bound[string],
     schemas?: Source,
   ): Promise<{ readonly deployment: Deployment; readonly sources: readonly Source[] }> {
-    const { pinned, sources } = pin(this.#loaded, run, boundOf, schemas);
+    const definitions = await this.#loaded.definitions.readBy(rulesOf(run.format));
+    const { pinned, sources } = pin({ ...this.#loaded, definitions }, run, boundOf, schemas);
+    // An edited diagram may have gained an element that the run's format cannot read.
+    if (run.format !== journalFormat)
+      throwIfAny(definitions.faults.filter(({ file }) => sources.some((source) => source.file === file)));
     return remembered(this.#edited, JSON.stringify(pinned), async () => {
       const deployment = await Deployment.load(
         this.#loaded,
-        this.#loaded.definitions,
+        definitions,
         pinned,
         schemasIn(sources.find(({ kind }) => kind === 'schemas')?.text),
       );
@@ -62,9 +67,10 @@ export class Deployments {
 
   async #load(pinned: Pinned): Promise<Deployment> {
     const loaded = this.#loaded;
-    const today = loaded.definitions.processes.has(pinned.process) ? pin(loaded, pinned) : undefined;
+    const canBeCurrent = pinned.format === journalFormat && loaded.definitions.processes.has(pinned.process);
+    const today = canBeCurrent ? pin(loaded, pinned) : undefined;
     const isCurrent = JSON.stringify(today?.pinned) === JSON.stringify(pinned);
-    const definitions = isCurrent ? loaded.definitions : new Definitions();
+    const definitions = isCurrent ? loaded.definitions : new Definitions(rulesOf(pinned.format));
     let schemas = new Map<string, ProcessSchemas>();
     for (const [index, ref] of pinned.sources.entries()) {
       const text = isCurrent ? today!.sources[index]!.text : await this.#store.source(ref.hash);

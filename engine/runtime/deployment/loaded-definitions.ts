@@ -1,6 +1,7 @@
 import { readdir, realpath } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Bundle } from '../../api/bundle.ts';
+import { todaysRules } from '../../journal/formats.ts';
 import { faultAt, mostHints, type Fault } from '../../model/faults.ts';
 import type { Diagram, Node } from '../../model/model.ts';
 import { prebuiltDiagrams } from '../../model/prebuilt-diagrams.ts';
@@ -46,7 +47,7 @@ export async function loadDefinitions(
   onUnreadable: OnUnreadable = stopLoading,
 ): Promise<LoadedDefinitions> {
   const files = await findFiles(settings.diagrams, onUnreadable);
-  const definitions = new Definitions();
+  const definitions = new Definitions(todaysRules);
   for (const file of files.diagrams) {
     await readText(file)
       .then((text) => definitions.add(sourceOf('diagram', file, text)))
@@ -91,7 +92,8 @@ export async function bundledDiagram(folder: string, name: string): Promise<[Sou
   const path = join(folder, `${name}.bpmn`);
   if (!bundledDiagrams.has(path)) {
     const source = sourceOf('diagram', `parley-bpmn/processes/${name}.bpmn`, await readText(path));
-    const diagram = prebuiltDiagrams.get(source.hash)?.() ?? (await readDiagram(source.text, source.file));
+    const diagram =
+      prebuiltDiagrams.get(source.hash)?.() ?? (await readDiagram(source.text, source.file, todaysRules));
     bundledDiagrams.set(path, [source, diagram]);
   }
   return bundledDiagrams.get(path)!;

@@ -15,10 +15,15 @@ export interface Coverage {
   readonly processes: readonly ProcessCoverage[];
 }
 
-/** Where tokens have been, over any number of runs of the same loaded diagrams. */
+/** Where tokens have been, over any number of runs of the same files. */
 export class CoverageTracker {
-  readonly #passed = new Set<Node | Flow>();
-  readonly observer: Observer = (_, part) => void this.#passed.add(part);
+  /** Ids by process id: runs of different formats each have a model of their own. */
+  readonly #passed = new Map<string, Set<string>>();
+  readonly observer: Observer = (process, { id }) => {
+    const passed = this.#passed.get(process.id);
+    if (passed) passed.add(id);
+    else this.#passed.set(process.id, new Set([id]));
+  };
 
   has(part: Node | Flow): boolean {
     // No token goes through a compensation boundary event, so it counts as passed once its handler has run.
@@ -26,7 +31,8 @@ export class CoverageTracker {
     const host = isCompensation
       ? part.scope.nodes.find(({ boundaries }) => boundaries.includes(part))
       : undefined;
-    return this.#passed.has(host?.compensation ?? part);
+    const { process } = 'source' in part ? part.source : part;
+    return this.#passed.get(process.id)?.has((host?.compensation ?? part).id) === true;
   }
 
   traces(definitions: Definitions, processes: Iterable<Process>): ProcessTrace[] {

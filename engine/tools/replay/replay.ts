@@ -176,18 +176,15 @@ export async function replay(
     onProgress?.(results.length, recordings.length);
   }
   const { definitions, supplied } = loaded;
-  const counted = new Set<Process>([
-    ...[...used].map(({ processes }) => processes[0]!),
-    ...[...supplied].map((id) => definitions.processes.get(id)!),
-  ]);
+  const todays = (ids: readonly string[]): Process[] =>
+    [...new Set(ids)].map((id) => definitions.processes.get(id)!);
+  const counted = [...[...used].map(({ pinned }) => pinned.process), ...supplied];
+  const reached = [...used].flatMap(({ processes }) => processes.map(({ id }) => id));
   return {
     ok: results.every(({ outcome }) => outcome === 'same' || outcome === 'updated'),
     results,
-    coverage: coverageTracker.coverage(counted),
-    traces: coverageTracker.traces(
-      definitions,
-      new Set([...counted, ...[...used].flatMap(({ processes }) => processes)]),
-    ),
+    coverage: coverageTracker.coverage(todays(counted)),
+    traces: coverageTracker.traces(definitions, todays([...counted, ...reached])),
   };
 }
 

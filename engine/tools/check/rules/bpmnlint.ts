@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { todaysRules } from '../../../journal/formats.ts';
 import type { Flow, Node, Process } from '../../../model/model.ts';
 import { ParsedFile, type Element } from '../../../model/parsed-file.ts';
 import { choosesFlows } from '../../../model/traits.ts';
@@ -64,7 +65,7 @@ function hasConditions(node: Node): boolean {
 const require = createRequire(import.meta.url);
 
 export const bpmnlint: Rule = async ({ diagram, report }) => {
-  const parsed = await ParsedFile.parse(diagram.xml, diagram.file);
+  const parsed = await ParsedFile.parse(diagram.xml, diagram.file, todaysRules);
   listFlowsOnNodes(parsed.root);
   const parts = new Map<string, Part>();
   for (const process of diagram.processes) {
