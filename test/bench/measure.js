@@ -83,8 +83,8 @@ const works = {
     const { suspend, close } = await (await load(contender)).onStore(file);
     await inTurns(1000, 1, suspend);
     await close();
-    const { default: Database } = await import('libsql');
-    new Database(file).exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    const { DatabaseSync } = await import('@photostructure/sqlite');
+    new DatabaseSync(file).exec('PRAGMA wal_checkpoint(TRUNCATE)');
     return {
       bytes:
         [file, `${file}-wal`].filter(existsSync).reduce((sum, each) => sum + statSync(each).size, 0) / 1000,

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
-import Database from 'libsql';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
 import { sqlValue } from '../store/sql.ts';
 import { eventually, rounds, site, unlessDied, type Program } from './site.ts';
@@ -11,7 +11,7 @@ const kills = rounds(6);
 
 /** For long enough that the victim's commits queue up behind it. */
 async function holdLock(store: string) {
-  const rival = new Database(store, { timeout: 30_000 });
+  const rival = new DatabaseSync(store, { timeout: 30_000 });
   rival.exec('BEGIN IMMEDIATE');
   await sleep(80);
   rival.close();

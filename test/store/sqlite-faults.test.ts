@@ -11,9 +11,12 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import Database from 'libsql';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { DatabaseSync } from '@photostructure/sqlite';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { ParleyError } from '../../engine/values/errors.ts';
+import { Connection } from '../../engine/store/sqlite/connection.ts';
+import { isBusy } from '../../engine/store/sqlite/failure.ts';
+import { ensureSchema } from '../../engine/store/sqlite/schema.ts';
 import { openSqliteStore } from '../../engine/store/sqlite/sqlite-store.ts';
 import { scratch } from '../support/scratch.ts';
 import { commitOf, notes } from './commits.ts';
@@ -43,6 +46,40 @@ const failure = (code: string, file: string, words: string) => ({
   code,
   details: { file },
   message: expect.stringMatching(new RegExp(`^${file}: .*${words}`)),
+});
+
+describe('the driver', () => {
+  function connect() {
+    const connection = new Connection(newFile());
+    onTestFinished(() => connection.close());
+    connection.attach();
+    ensureSchema(connection);
+    return connection;
+  }
+
+  test('has SQLite 3.51.3 or later, as earlier ones can lose commits when two programs reset the log', () => {
+    const [version] = connect().get<[string]>('SELECT sqlite_version()')!;
+    expect(version.localeCompare('3.51.3', 'en', { numeric: true })).toBeGreaterThanOrEqual(0);
+  });
+
+  test('syncs the log at every commit, which it is not built to do by default', () => {
+    const connection = connect();
+    connection.all('SELECT * FROM runs');
+    expect(connection.get('PRAGMA store.journal_mode')).toEqual(['wal']);
+    expect(connection.get('PRAGMA store.synchronous')).toEqual([2]);
+  });
+
+  test('is understood when it meets a lock, however the statement is run', () => {
+    const connection = connect();
+    const other = new DatabaseSync(connection.file);
+    onTestFinished(() => other.close());
+    other.exec('BEGIN IMMEDIATE');
+    for (const method of ['exec', 'run', 'get', 'all'] as const) {
+      expect(() => connection[method]('DELETE FROM sources RETURNING hash')).toThrow(
+        expect.toSatisfy(isBusy),
+      );
+    }
+  });
 });
 
 describe('opening', () => {
@@ -208,7 +245,7 @@ describe('sharing', () => {
   test('waits for a lock without blocking the event loop, and reads meanwhile', async () => {
     const file = await filled();
     const store = await open(file);
-    const other = new Database(file);
+    const other = new DatabaseSync(file);
     other.exec('BEGIN IMMEDIATE');
     const committed = store.commit(commitOf({ id: 'a' }, 7));
     expect(await Promise.race([committed, sleep(150, 'waiting')])).toBe('waiting');
@@ -219,20 +256,53 @@ describe('sharing', () => {
     expect(await (await open(file)).entries('b', 6)).toEqual(notes('b', 7, 7));
   });
 
-  test('has really stored a commit that overtakes one which is waiting for the lock', async () => {
+  test('lets only the first of many waiting writers ask for the lock, and keeps their order', async () => {
+    const file = await filled();
+    const connection = new Connection(file);
+    onTestFinished(() => connection.close());
+    connection.attach();
+    const other = new DatabaseSync(file);
+    other.exec('BEGIN IMMEDIATE');
+    const asked: number[] = [];
+    const writers = [...Array(50).keys()];
+    const written = writers.map((writer) =>
+      connection.write(() => {
+        asked.push(writer);
+        return connection.transaction(() => writer);
+      }),
+    );
+    await expect.poll(() => asked.length).toBeGreaterThan(3);
+    expect(new Set(asked)).toEqual(new Set([0]));
+    expect(connection.get('PRAGMA busy_timeout')).toEqual([0]);
+    other.close();
+    expect(await Promise.all(written)).toEqual(writers);
+    expect(asked.slice(-50)).toEqual(writers);
+  });
+
+  test('gives the event loop a turn between writers, and goes on after one that fails', async () => {
+    const store = await open(await filled());
+    const happened: string[] = [];
+    setImmediate(() => happened.push('event loop'));
+    const commits = [commitOf({ id: 'c' }), commitOf({ id: 'd', updatedAt: NaN }), commitOf({ id: 'e' })];
+    await Promise.allSettled(
+      commits.map((commit) => store.commit(commit).then(() => happened.push(commit.row.id))),
+    );
+    expect(happened).toEqual(['c', 'event loop', 'e']);
+  });
+
+  test('gives up on all waiting writers together when the lock has been held for 30 seconds', async () => {
     const file = await filled();
     const store = await open(file);
-    await store.commit(commitOf({ id: 'b' }, 7));
-    const other = new Database(file);
+    const other = new DatabaseSync(file);
+    onTestFinished(() => other.close());
     other.exec('BEGIN IMMEDIATE');
-    const waiting = store.commit(commitOf({ id: 'a' }, 7));
-    other.close();
-    expect(await store.commit(commitOf({ id: 'c' }))).toBe(true);
-    expect(sqlValue(file, 'SELECT group_concat(id || seq) FROM (SELECT * FROM runs ORDER BY id)')).toBe(
-      'a6,b7,c1',
+    const commits = ['c', 'd', 'e'].map((id) =>
+      store.commit(commitOf({ id })).catch((error: unknown) => error),
     );
-    expect(await waiting).toBe(true);
-    expect(await store.entries('a', 0)).toEqual(notes('a', 1, 7));
+    const later = vi.spyOn(performance, 'now').mockReturnValue(performance.now() + 30_001);
+    onTestFinished(() => later.mockRestore());
+    const locked = failure('STORE_UNAVAILABLE', file, 'keeps the store locked');
+    expect(await Promise.all(commits)).toMatchObject([locked, locked, locked]);
   });
 
   test('finds a worker through a symbolic link to the file or to its folder', async () => {

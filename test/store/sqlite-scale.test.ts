@@ -1,9 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import type { RunQuery } from '../../engine/store/contract/listings.ts';
 import { Buckets } from '../../engine/store/sqlite/buckets.ts';
 import { Connection } from '../../engine/store/sqlite/connection.ts';
-import { appendCommit, loadRun, prepareJournals } from '../../engine/store/sqlite/journals.ts';
+import { appendCommit, loadRun } from '../../engine/store/sqlite/journals.ts';
 import { dueRuns, listRuns, unannouncedRuns } from '../../engine/store/sqlite/listings.ts';
 import { ensureSchema } from '../../engine/store/sqlite/schema.ts';
 import { openSqliteStore } from '../../engine/store/sqlite/sqlite-store.ts';
@@ -19,10 +20,6 @@ function storeOf(size: number) {
   onTestFinished(() => connection.close());
   connection.attach();
   ensureSchema(connection);
-  prepareJournals(connection);
-  // A store logs ahead and syncs every commit (2 is FULL); filling one here need not.
-  expect(connection.get('PRAGMA store.journal_mode')).toEqual(['wal']);
-  expect(connection.get('PRAGMA store.synchronous')).toEqual([2]);
   connection.exec('PRAGMA store.synchronous = OFF');
   const buckets = new Buckets(connection);
   const commit = (...given: Parameters<typeof commitOf>) => {
@@ -38,7 +35,10 @@ function storeOf(size: number) {
   return { file, connection, commit };
 }
 
-test('no operation takes more steps of SQLite in a store that is ten times as large', () => {
+/** How often this thread has read from a file. SQLite reads one page at a time. */
+const reads = () => Number(/^syscr: (\d+)/m.exec(readFileSync('/proc/thread-self/io', 'utf8'))![1]);
+
+test.runIf(process.platform === 'linux')('a store ten times as large costs few more pages to use', () => {
   const [small, large] = [1_000, 10_000].map((size) => {
     const { connection, commit } = storeOf(size);
     const middle = { id: id(size / 2), rank: size / 2 };
@@ -63,17 +63,19 @@ test('no operation takes more steps of SQLite in a store that is ten times as la
       'timers that are due': () => dueRuns(connection, 'timers', 100),
       unannounced: () => unannouncedRuns(connection, '', 50),
     };
-    const steps = () =>
-      connection.get<[number]>("SELECT sum(nstep) FROM sqlite_stmt WHERE sql NOT LIKE '%sqlite_stmt%'")![0];
     return Object.entries(operations).map(([name, operation]) => {
-      const before = steps();
+      // Empties SQLite's cache of pages.
+      connection.exec('PRAGMA shrink_memory');
+      const before = reads();
+      const ofCounting = reads() - before;
       operation();
-      return { name, steps: steps() - before };
+      return { name, pages: reads() - before - 2 * ofCounting };
     });
   });
-  for (const [index, { name, steps }] of large!.entries()) {
-    expect(steps, name).toBeGreaterThan(0);
-    expect(steps, name).toBeLessThan(small![index]!.steps * 1.2);
+  for (const [index, { name, pages }] of large!.entries()) {
+    expect(pages, name).toBeGreaterThan(0);
+    // The trees are a level deeper. A scan would read ten times as much.
+    expect(pages, name).toBeLessThanOrEqual(small![index]!.pages * 2);
   }
 });
 

@@ -1,28 +1,25 @@
 import { accessSync, constants, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import Database from 'libsql';
-import { explain, isBusy, isInterrupt, notAStore, storeError } from './failure.ts';
+import { DatabaseSync, type StatementSyncInstance } from '@photostructure/sqlite';
+import { explain, notAStore, storeError } from './failure.ts';
+import { LockQueue, whileLocked } from './lock-queue.ts';
 
-/** libsql aborts the process when it is given a boolean, an array or an object to bind. */
 export type Value = string | number | null;
 
-type Statement = Database.Statement<[readonly Value[]]>;
-
-/** SQLite's own wait for a lock blocks the event loop, so it is short, and `patiently` does the rest. */
-const blockingWait = 20;
-const longestWait = 30_000;
 const smallestDatabase = 512;
 
 /**
- * One SQLite file, as the schema `store`. It is attached to a database in memory because libsql's `close`
- * leaves a file open until every statement is garbage-collected, while `DETACH` lets go of it at once.
+ * One SQLite file, as the schema `store`. It is attached to a database in memory because the driver cannot
+ * finalize a statement: its `close` leaves a file and its log open until all are garbage-collected, while
+ * `DETACH` lets go of them at once.
  */
 export class Connection {
   /** As the user named it. */
   readonly file: string;
-  readonly #database = new Database(':memory:', { timeout: blockingWait });
-  readonly #statements = new Map<string, Statement>();
+  // With a timeout, SQLite would wait for a lock itself, and block the event loop.
+  readonly #database = new DatabaseSync(':memory:', { timeout: 0, returnArrays: true });
+  readonly #statements = new Map<string, StatementSyncInstance>();
+  readonly #writers = new LockQueue();
   #attached = false;
 
   constructor(file: string) {
@@ -59,25 +56,31 @@ export class Connection {
     accessSync(dirname(realpathSync(path)), constants.W_OK);
   }
 
-  /** Does `action`, again for as long as another worker holds the lock. Rejects with a `ParleyError`. */
-  async patiently<T>(action: () => T): Promise<T> {
-    for (let giveUpAt: number | undefined; ; await sleep(Math.random() * blockingWait)) {
-      if (!this.#database.open) throw storeError('CLOSED', this.file, 'the store has been closed.');
-      try {
-        return action();
-      } catch (thrown) {
-        giveUpAt ??= performance.now() + longestWait;
-        if (!isBusy(thrown) || performance.now() > giveUpAt) throw explain(this.file, thrown);
-      }
-    }
+  /** Does `action`, which only reads, without waiting for any writer. Rejects with a `ParleyError`. */
+  read<T>(action: () => T): Promise<T> {
+    return whileLocked(() => this.#ifOpen(action)).catch(this.#fail);
   }
+
+  /** Does `action` after earlier writes, and again while another program holds the write lock. */
+  write<T>(action: () => T): Promise<T> {
+    return this.#writers.add(() => this.#ifOpen(action)).catch(this.#fail);
+  }
+
+  #ifOpen<T>(action: () => T): T {
+    if (!this.#database.isOpen) throw storeError('CLOSED', this.file, 'the store has been closed.');
+    return action();
+  }
+
+  readonly #fail = (thrown: unknown): never => {
+    throw explain(this.file, thrown);
+  };
 
   /** Holds the write lock around `action`, and keeps all of its changes or none. */
   transaction<T>(action: () => T): T {
     try {
-      this.exec('BEGIN IMMEDIATE');
+      this.run('BEGIN IMMEDIATE');
       const result = action();
-      this.exec('COMMIT');
+      this.run('COMMIT');
       return result;
     } finally {
       this.#rollBack();
@@ -87,7 +90,7 @@ export class Connection {
   /** Lets `action` read one state of the file, whatever others write meanwhile. */
   reading<T>(action: () => T): T {
     try {
-      this.exec('BEGIN');
+      this.run('BEGIN');
       return action();
     } finally {
       this.#rollBack();
@@ -96,7 +99,7 @@ export class Connection {
 
   // After some failures, such as a full disk, SQLite has rolled back by itself.
   #rollBack(): void {
-    if (this.#database.inTransaction) this.exec('ROLLBACK');
+    if (this.#database.isTransaction) this.run('ROLLBACK');
   }
 
   exec(sql: string): void {
@@ -104,52 +107,30 @@ export class Connection {
   }
 
   /** Gives the number of rows changed. */
-  run(sql: string, values: readonly Value[]): number {
-    return this.#use(sql, (statement) => statement.run(values).changes);
+  run(sql: string, values: readonly Value[] = []): number {
+    return Number(this.#prepared(sql).run(...values).changes);
   }
 
-  /** The first row's columns. Select stored text as a BLOB: libsql aborts on text that is not UTF-8. */
+  /** The first row's columns. */
   get<Row extends readonly unknown[]>(sql: string, values: readonly Value[] = []): Row | undefined {
-    return this.#use(sql, (statement) => statement.get(values) as Row | undefined);
+    return this.#prepared(sql).get(...values) as Row | undefined;
   }
 
-  #use<T>(sql: string, action: (statement: Statement) => T): T {
+  all<Row extends readonly unknown[]>(sql: string, values: readonly Value[] = []): Row[] {
+    return this.#prepared(sql).all(...values) as Row[];
+  }
+
+  #prepared(sql: string): StatementSyncInstance {
     let statement = this.#statements.get(sql);
     if (statement === undefined) {
-      statement = this.#database.prepare<[readonly Value[]]>(sql);
-      if (statement.reader) statement.raw();
+      statement = this.#database.prepare(sql);
       this.#statements.set(sql, statement);
     }
-    try {
-      return action(statement);
-    } catch (thrown) {
-      // libsql does not reset a statement that failed, so it would run next with its old values.
-      this.#statements.delete(sql);
-      if (isBusy(thrown)) this.#halt(statement);
-      throw thrown;
-    }
-  }
-
-  /**
-   * A statement that met a lock stays active, and SQLite commits nothing while one is. libsql can neither
-   * finalize a statement nor reset one without running it, so it is run under an interrupt, which stops it
-   * before its first instruction. An interrupt lasts only while something is active: that is `holder`.
-   */
-  #halt(statement: Statement): void {
-    const holder = this.#database.prepare('SELECT 1');
-    holder.iterate([]);
-    (this.#database as Database.Database & { interrupt(): void }).interrupt();
-    for (const finish of [() => statement.run([]), () => holder.get([])]) {
-      try {
-        finish();
-      } catch (thrown) {
-        if (!isInterrupt(thrown)) throw thrown;
-      }
-    }
+    return statement;
   }
 
   close(): void {
-    if (!this.#database.open) return;
+    if (!this.#database.isOpen) return;
     try {
       if (this.#attached) this.exec('DETACH store');
     } finally {

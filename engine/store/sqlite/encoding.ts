@@ -8,11 +8,12 @@ export function seal(value: unknown): string {
 }
 
 /** What was sealed, or `undefined` if it is damaged. */
-export function unseal(body: Buffer): unknown {
-  const space = body.indexOf(0x20);
-  const json = body.subarray(space + 1);
-  if (json.length === 0 || body.toString('latin1', 0, space) !== String(crc32(json))) return undefined;
-  return JSON.parse(json.toString());
+export function unseal(body: unknown): unknown {
+  if (typeof body !== 'string') return undefined;
+  const space = body.indexOf(' ');
+  const json = body.slice(space + 1);
+  if (json.length === 0 || body.slice(0, space) !== String(crc32(json))) return undefined;
+  return JSON.parse(json);
 }
 
 /** A commit as a list: the first `seq`, then the entries without `seq` and `at`. A time holds until the next one. */
@@ -28,13 +29,11 @@ export function packEntries(entries: readonly Entry[]): string {
   return seal(packed);
 }
 
-/** Entries `after + 1` to `last`, from commits joined by line feeds; `undefined` if any is damaged or gone. */
-export function unpackEntries(commits: Buffer | null, after: number, last: number): Entry[] | undefined {
+/** Entries `after + 1` to `last`, from the bodies of commits; `undefined` if any is damaged or gone. */
+export function unpackEntries(commits: readonly unknown[], after: number, last: number): Entry[] | undefined {
   const entries: Entry[] = [];
-  for (let start = 0, end = 0; commits !== null && start < commits.length; start = end + 1) {
-    end = commits.indexOf(0x0a, start);
-    if (end < 0) end = commits.length;
-    const packed = unseal(commits.subarray(start, end)) as Packed | undefined;
+  for (const body of commits) {
+    const packed = unseal(body) as Packed | undefined;
     if (packed === undefined) return undefined;
     let seq = packed[0] - 1;
     let at = '';

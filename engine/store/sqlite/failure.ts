@@ -1,23 +1,42 @@
 import { messageOf, ParleyError, type ErrorCode } from '../../values/errors.ts';
 
-/** `SQLITE_BUSY_RECOVERY`, `ENOSPC` and the like; empty if the error has no code. */
+/** The result codes that are told apart here, from sqlite.org/rescode.html. */
+const resultCodes = new Map([
+  [1, 'SQLITE_ERROR'],
+  [3, 'SQLITE_PERM'],
+  [5, 'SQLITE_BUSY'],
+  [8, 'SQLITE_READONLY'],
+  [11, 'SQLITE_CORRUPT'],
+  [13, 'SQLITE_FULL'],
+  [15, 'SQLITE_PROTOCOL'],
+  [19, 'SQLITE_CONSTRAINT'],
+  [26, 'SQLITE_NOTADB'],
+  [522, 'SQLITE_IOERR_SHORT_READ'],
+  [778, 'SQLITE_IOERR_WRITE'],
+  [4874, 'SQLITE_IOERR_SHMSIZE'],
+]);
+
+/** When a statement that gives many rows fails, the driver reports only SQLite's words for the code. */
+const codesByMessage = new Map([
+  ['database is locked', 'SQLITE_BUSY'],
+  ['locking protocol', 'SQLITE_PROTOCOL'],
+  ['database disk image is malformed', 'SQLITE_CORRUPT'],
+]);
+
+/** `SQLITE_BUSY`, `ENOSPC` and the like; empty if the error has no code. */
 function codeOf(thrown: unknown): string {
-  return thrown instanceof Error && 'code' in thrown && typeof thrown.code === 'string' ? thrown.code : '';
+  if (!(thrown instanceof Error)) return '';
+  if ('sqliteExtendedCode' in thrown && typeof thrown.sqliteExtendedCode === 'number') {
+    // An extended code has its primary code in the lowest byte.
+    const extended = thrown.sqliteExtendedCode;
+    return resultCodes.get(extended) ?? resultCodes.get(extended & 0xff) ?? '';
+  }
+  const code = 'code' in thrown && typeof thrown.code === 'string' ? thrown.code : '';
+  return codesByMessage.get(thrown.message) ?? code;
 }
 
 export function isBusy(thrown: unknown): boolean {
-  return /^SQLITE_(BUSY|PROTOCOL)/.test(codeOf(thrown));
-}
-
-export function isInterrupt(thrown: unknown): boolean {
-  return codeOf(thrown) === 'SQLITE_INTERRUPT';
-}
-
-/** Another commit came first: the run has moved on, or its id or key is taken. */
-export function isConflict(thrown: unknown): boolean {
-  const code = codeOf(thrown);
-  if (code === 'SQLITE_CONSTRAINT_TRIGGER') return true;
-  return /^SQLITE_CONSTRAINT_(UNIQUE|PRIMARYKEY)$/.test(code) && messageOf(thrown).includes(' runs.');
+  return /^SQLITE_(BUSY|PROTOCOL)$/.test(codeOf(thrown));
 }
 
 export function storeError(code: ErrorCode, file: string, problem: string, cause?: unknown): ParleyError {
@@ -41,7 +60,7 @@ export function explain(file: string, thrown: unknown): ParleyError {
   const said = messageOf(thrown);
   if (code === 'SQLITE_NOTADB') return notAStore(file, 'a file that is not a SQLite database', thrown);
   // The statements are fixed, so a plain SQLITE_ERROR means that a table or an index is not as it was made.
-  if (/^SQLITE_(CORRUPT|ERROR$|CONSTRAINT|IOERR_SHORT_READ)/.test(code)) {
+  if (/^SQLITE_(CORRUPT|ERROR|CONSTRAINT|IOERR_SHORT_READ)/.test(code)) {
     return notAStore(file, `a database that is damaged or cut short (${said})`, thrown);
   }
   // SQLite says FULL only for ENOSPC; a quota or a limit on file size comes as a failed write.

@@ -79,5 +79,7 @@ function formatOf(connection: Connection): number {
     throw storeError('NEWER_FORMAT', connection.file, `${problem} It was left as it is. Upgrade Parley.`);
   }
   if (format < 1) throw notAStore(connection.file, `one of the unknown format ${format}`);
+  // Fails if a table is gone.
+  connection.exec('SELECT 1 FROM runs, buckets, commits, snapshots, sources LIMIT 0');
   return format;
 }

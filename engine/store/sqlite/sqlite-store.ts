@@ -11,18 +11,17 @@ import { bucketFilter, Buckets, matchingBuckets } from './buckets.ts';
 import { Connection } from './connection.ts';
 import { seal, unseal } from './encoding.ts';
 import { damagedRow } from './failure.ts';
-import { appendCommit, loadRun, prepareJournals, readEntries, startKey } from './journals.ts';
-import { countRuns, dueRuns, listRuns, unannouncedRuns } from './listings.ts';
+import { appendCommit, deleteRuns, loadRun, readEntries, startKey } from './journals.ts';
+import { countRuns, dueRuns, listRuns, runWithKey, unannouncedRuns } from './listings.ts';
 import { ensureSchema } from './schema.ts';
 import { WorkerLocks } from './worker-locks.ts';
 
 export async function openSqliteStore(file: string): Promise<Store> {
   const connection = new Connection(file);
   try {
-    return await connection.patiently(() => {
+    return await connection.write(() => {
       const path = connection.attach();
       ensureSchema(connection);
-      prepareJournals(connection);
       return new SqliteStore(connection, new WorkerLocks(path));
     });
   } catch (thrown) {
@@ -48,44 +47,44 @@ class SqliteStore implements Store {
   }
 
   commit(commit: Commit): Promise<boolean> {
-    return this.#db.patiently(() => appendCommit(this.#db, commit, this.#buckets.of(commit.row)));
+    return this.#db.write(() => appendCommit(this.#db, commit, this.#buckets.of(commit.row)));
   }
 
   load(run: string): Promise<StoredRun | undefined> {
-    return this.#db.patiently(() => loadRun(this.#db, run));
+    return this.#db.read(() => loadRun(this.#db, run));
   }
 
   entries(run: string, after: number): Promise<readonly Entry[] | undefined> {
-    return this.#db.patiently(() => readEntries(this.#db, run, after));
+    return this.#db.read(() => readEntries(this.#db, run, after));
   }
 
   findByKey(process: string, key: string): Promise<string | undefined> {
-    return this.#db.patiently(() => {
-      const find = `SELECT CAST('"' || id || '"' AS BLOB) FROM runs WHERE start_key = ?`;
-      const found = this.#db.get<[Buffer]>(find, [startKey(process, key)]);
-      return found && (JSON.parse(found[0].toString()) as string);
-    });
+    return this.#db.read(() => runWithKey(this.#db, startKey(process, key)));
   }
 
   list(query: RunQuery): Promise<readonly Position[]> {
-    return this.#db.patiently(() => listRuns(this.#db, query));
+    return this.#db.read(() => listRuns(this.#db, query));
   }
 
   due(queue: Queue, now: number): Promise<readonly string[]> {
-    return this.#db.patiently(() => dueRuns(this.#db, queue, now));
+    return this.#db.read(() => dueRuns(this.#db, queue, now));
   }
 
   countRuns(): Promise<readonly Tally[]> {
-    return this.#db.patiently(() => countRuns(this.#db));
+    return this.#db.read(() => countRuns(this.#db));
   }
 
   async prune(until: number, dryRun: boolean): Promise<number> {
     const values = [...bucketFilter({ statuses: finished }), until];
-    if (dryRun)
-      return this.#db.patiently(() => this.#db.get<[number]>(`SELECT count(*) ${prunable}`, values)![0]);
-    const remove = `DELETE FROM runs WHERE id IN (SELECT id ${prunable} LIMIT ${pruneBatch})`;
+    if (dryRun) return this.#db.read(() => this.#db.get<[number]>(`SELECT count(*) ${prunable}`, values)![0]);
+    const find = `SELECT id, number ${prunable} LIMIT ${pruneBatch}`;
+    const removeSome = (): number => {
+      const runs = this.#db.all<[id: string, number: number]>(find, values);
+      deleteRuns(this.#db, runs);
+      return runs.length;
+    };
     for (let total = 0; ; await sleep(5)) {
-      const removed = await this.#db.patiently(() => this.#db.run(remove, values));
+      const removed = await this.#db.write(() => this.#db.transaction(removeSome));
       total += removed;
       if (removed < pruneBatch) return total;
     }
@@ -95,7 +94,7 @@ class SqliteStore implements Store {
     // A text that is there already writes nothing, and one that was damaged is mended.
     const keep = `INSERT INTO sources VALUES (?, ?)
       ON CONFLICT DO UPDATE SET body = excluded.body WHERE body != excluded.body`;
-    return this.#db.patiently(() =>
+    return this.#db.write(() =>
       this.#db.transaction(() => {
         for (const [hash, text] of texts) this.#db.run(keep, [escaped(hash), seal(text)]);
       }),
@@ -103,9 +102,9 @@ class SqliteStore implements Store {
   }
 
   source(hash: string): Promise<string | undefined> {
-    return this.#db.patiently(() => {
-      const find = "SELECT CAST(ifnull(body, '') AS BLOB) FROM sources WHERE hash = ?";
-      const found = this.#db.get<[Buffer]>(find, [escaped(hash)]);
+    return this.#db.read(() => {
+      const find = 'SELECT body FROM sources WHERE hash = ?';
+      const found = this.#db.get<[unknown]>(find, [escaped(hash)]);
       if (found === undefined) return undefined;
       const text = unseal(found[0]);
       if (typeof text !== 'string') throw damagedRow(this.#db.file, `the kept copy of the file ${hash}`);
@@ -114,11 +113,12 @@ class SqliteStore implements Store {
   }
 
   registerWorker(): Promise<string> {
-    return this.#db.patiently(() => this.#workers.own ?? this.#db.transaction(() => this.#workers.acquire()));
+    if (this.#workers.own !== undefined) return Promise.resolve(this.#workers.own);
+    return this.#db.write(() => this.#db.transaction(() => this.#workers.acquire()));
   }
 
   isAlive(worker: string): Promise<boolean> {
-    return this.#db.patiently(() => this.#workers.isHeld(worker));
+    return this.#db.read(() => this.#workers.isHeld(worker));
   }
 
   work(work: Work): Promise<void> {
@@ -126,17 +126,17 @@ class SqliteStore implements Store {
   }
 
   unannounced(after: string, limit: number): ReturnType<Store['unannounced']> {
-    return this.#db.patiently(() => unannouncedRuns(this.#db, after, limit));
+    return this.#db.read(() => unannouncedRuns(this.#db, after, limit));
   }
 
   announced(run: string): Promise<number> {
-    const find = 'SELECT announced_seq + 0 FROM runs WHERE id = ?';
-    return this.#db.patiently(() => this.#db.get<[number]>(find, [escaped(run)])?.[0] ?? 0);
+    const find = 'SELECT announced_seq FROM runs WHERE id = ?';
+    return this.#db.read(() => this.#db.get<[number]>(find, [escaped(run)])?.[0] ?? 0);
   }
 
   async markAnnounced(run: string, seq: number): Promise<void> {
     const mark = 'UPDATE runs SET announced_seq = ?2 WHERE id = ?1 AND announced_seq < ?2';
-    await this.#db.patiently(() => this.#db.run(mark, [escaped(run), seq]));
+    await this.#db.write(() => this.#db.run(mark, [escaped(run), seq]));
   }
 
   async close(): Promise<void> {

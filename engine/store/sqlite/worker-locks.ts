@@ -1,8 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import Database from 'libsql';
+import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
 import { isBusy } from './failure.ts';
 
 const workerName = /^\d+-[0-9a-f]{8}$/;
@@ -14,7 +13,7 @@ const workerName = /^\d+-[0-9a-f]{8}$/;
  */
 export class WorkerLocks {
   readonly #prefix: string;
-  #held: { readonly worker: string; readonly lock: Database.Database } | undefined;
+  #held: { readonly worker: string; readonly lock: DatabaseSyncInstance } | undefined;
 
   /** `store` is the store's path without symbolic links, so that all workers look in one place. */
   constructor(store: string) {
@@ -30,7 +29,7 @@ export class WorkerLocks {
     if (this.#held) return this.#held.worker;
     this.#sweep();
     const worker = `${process.pid}-${randomBytes(4).toString('hex')}`;
-    const lock = new Database(this.#prefix + worker);
+    const lock = new DatabaseSync(this.#prefix + worker);
     this.#held = { worker, lock };
     try {
       lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
@@ -69,9 +68,9 @@ export class WorkerLocks {
 
 /** Asks for a shared lock, so that two who ask at once do not take each other for the worker. */
 function isLocked(file: string): boolean {
-  let probe: Database.Database | undefined;
+  let probe: DatabaseSyncInstance | undefined;
   try {
-    probe = new Database(`${pathToFileURL(file).href}?mode=ro`);
+    probe = new DatabaseSync(file, { readOnly: true });
     probe.exec('SELECT count(*) FROM sqlite_schema');
     return false;
   } catch (thrown) {

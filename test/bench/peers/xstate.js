@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import Database from 'libsql';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { assign, createActor, createMachine } from 'xstate';
 import { questionIn } from '../dist/engine/values/question.js';
 import { input } from '../discussions.js';
@@ -54,7 +54,7 @@ export function inMemory() {
 }
 
 export function onStore(file) {
-  const database = new Database(file);
+  const database = new DatabaseSync(file);
   database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL');
   database.exec('CREATE TABLE IF NOT EXISTS actors (id TEXT PRIMARY KEY, snapshot TEXT NOT NULL)');
   const insert = database.prepare('INSERT INTO actors VALUES (?, ?)');
