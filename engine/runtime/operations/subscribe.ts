@@ -3,6 +3,7 @@ import { ParleyError } from '../../values/errors.ts';
 import { deepFreeze } from '../../values/json.ts';
 import { show } from '../../values/wording.ts';
 import type { Runner } from '../actor/runner.ts';
+import type { Services } from '../actor/services.ts';
 import { skipIfPruned } from './list.ts';
 
 /** How often the store is asked for what other workers have written. */
@@ -25,17 +26,21 @@ export function subscribe(
 ): () => void {
   const { services, closed } = runner;
   runner.checkOpen();
-  let seq = after;
+  /** Of the last entry that was read, which may be one before `after`. */
+  let seq: number | undefined;
   let reading = Promise.resolve();
   let isQueued = false;
   let isStopped = false;
 
   async function read(): Promise<void> {
     isQueued = false;
-    const entries = isStopped ? [] : await services.runs.journal(id, seq).catch(skipIfPruned);
+    if (isStopped) return;
+    const unread = seq === undefined ? firstEntries(services, id, after) : services.runs.journal(id, seq);
+    const entries = await unread.catch(skipIfPruned);
     for (const entry of entries ?? []) {
       if (isStopped) return;
       seq = entry.seq;
+      if (seq <= after) continue;
       try {
         listener(deepFreeze(entry));
       } catch (error) {
@@ -61,4 +66,15 @@ export function subscribe(
   closed.addEventListener('abort', stop);
   look();
   return stop;
+}
+
+/**
+ * The entries after `after`, and enough before them to include `finished`, if the run has. Only refusals can
+ * follow that one, and `after` may be past the journal's end.
+ */
+async function firstEntries({ runs }: Services, id: string, after: number): Promise<readonly Entry[]> {
+  for (let back = 1; ; back *= 16) {
+    const entries = await runs.journal(id, Math.max(0, after - back));
+    if (back >= after || entries.some(({ type }) => type !== 'refused')) return entries;
+  }
 }
