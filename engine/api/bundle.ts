@@ -95,6 +95,12 @@ export interface Rules {
   readonly takesRepliesLiterally: boolean;
   /** A live replay holds the bundled processes to their wording, and to the fields of their records. */
   readonly hasTodaysWording: boolean;
+  /** An end on a path that a non-interrupting event began does not displace the main path's. */
+  readonly keepsMainEnd: boolean;
+  /** An activity or a scope does not complete while one of its events holds an incident. */
+  readonly waitsForIncidents: boolean;
+  /** Nobody outside can fire a cycle that has no repetitions, or decide what only the limit on steps has held. */
+  readonly barsOutsiders: boolean;
 }
 
 /** What a bundled process's pure functions and guards are given. */

@@ -5,8 +5,26 @@ export const journalFormat = 2;
 
 /** The only place that tells formats apart by their number. */
 const rulesByFormat: ReadonlyMap<number, Rules> = new Map([
-  [1, { takesRepliesLiterally: true, hasTodaysWording: false }],
-  [2, { takesRepliesLiterally: false, hasTodaysWording: true }],
+  [
+    1,
+    {
+      takesRepliesLiterally: true,
+      hasTodaysWording: false,
+      keepsMainEnd: false,
+      waitsForIncidents: false,
+      barsOutsiders: false,
+    },
+  ],
+  [
+    2,
+    {
+      takesRepliesLiterally: false,
+      hasTodaysWording: true,
+      keepsMainEnd: true,
+      waitsForIncidents: true,
+      barsOutsiders: true,
+    },
+  ],
 ]);
 
 /** Newest first. */

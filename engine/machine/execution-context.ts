@@ -1,3 +1,4 @@
+import type { Rules } from '../api/bundle.ts';
 import type { Consequence, Purpose } from '../api/entry.ts';
 import type { FinalStatus, RunError } from '../api/run.ts';
 import { counterName, requestId } from '../journal/request-id.ts';
@@ -11,6 +12,7 @@ import { Stepper } from './stepper/stepper.ts';
 
 /** What the machine has to know of the diagrams and bindings that a run is on. */
 export interface Plan {
+  readonly rules: Rules;
   process(id: string): Process;
   /** None if the call is a plain task: its callee is a global task, missing or stood in for. */
   callee(call: Node): Process | undefined;
@@ -123,9 +125,17 @@ export class ExecutionContext {
       loop: undefined,
       compensating: undefined,
       isDetached: false,
+      isOnSidePath: false,
       isGone: false,
     };
     (parent ? (parent.children ??= new Set()) : flowScope.tokens).add(token);
+    return token;
+  }
+
+  /** A token that carries on the path of another, in the same scope. */
+  addSuccessor({ flowScope, isOnSidePath }: Token, node: Node, via?: Flow): Token {
+    const token = this.addToken(node, flowScope, via);
+    token.isOnSidePath = isOnSidePath;
     return token;
   }
 
@@ -187,6 +197,7 @@ export class ExecutionContext {
       retryAt: undefined,
       incident: undefined,
       wasTrue: false,
+      blocksCompletion: false,
       isOpen: true,
     };
     holder.requests.push(request);

@@ -2,6 +2,7 @@ import type { Caller } from '../api/run.ts';
 import type { Node, Process, Scope } from '../model/model.ts';
 import { entriesOf } from '../model/traits.ts';
 import { noData, type JsonObject } from '../values/json.ts';
+import { disarm } from './disarm.ts';
 import { ExecutionContext } from './execution-context.ts';
 import type { Instance, ScopeInstance, Token, VariableScope } from './state.ts';
 import { arm } from './triggers.ts';
@@ -24,6 +25,7 @@ export function startInstance(
     variables: { data: input, written: undefined },
     end: undefined,
     record: undefined,
+    hasMainEnd: false,
   };
   const flowScope = addScope(process.scope, instance, caller, instance.variables);
   if (!caller) {
@@ -89,7 +91,7 @@ function populate(execution: ExecutionContext, flowScope: ScopeInstance, start: 
 
 /** A scope with no token left is complete. */
 export function closeScope(execution: ExecutionContext, flowScope: ScopeInstance): void {
-  if (flowScope.isGone || flowScope.tokens.size > 0) return;
+  if (flowScope.isGone || flowScope.tokens.size > 0 || !disarm(execution, flowScope)) return;
   execution.removeScope(flowScope);
   const { owner } = flowScope;
   if (owner === undefined) {

@@ -46,6 +46,8 @@ export interface Instance {
   end: string | undefined;
   /** The record, unless that is simply the data. */
   record: Json | undefined;
+  /** Whether `end` was reached by a token that is not on a side path. */
+  hasMainEnd: boolean;
 }
 
 /** Where outputs go. Each instance of a multi-instance sub-process has its own, and `written` is its result. */
@@ -87,6 +89,8 @@ export interface Token {
   compensating: CompensationHandler[] | undefined;
   /** It runs the compensation for a throw that did not wait, and follows no flow afterwards. */
   isDetached: boolean;
+  /** It stems only from non-interrupting events of its own scope, and from none of that scope's first tokens. */
+  isOnSidePath: boolean;
   isGone: boolean;
 }
 
@@ -163,6 +167,8 @@ export interface Request {
   incident: RunError | undefined;
   /** For a conditional event: it has fired, and its judge has not said `no` since. */
   wasTrue: boolean;
+  /** For an event: it held an incident when its activity or scope was done, which now waits for it. */
+  blocksCompletion: boolean;
   isOpen: boolean;
 }
 

@@ -37,7 +37,7 @@ function skipPast(schedule: Schedule, now: number): Schedule {
   return { ...schedule, count };
 }
 
-const lastTime = Date.parse('9999-12-31T23:59:59.999Z');
+export const lastTime = Date.parse('9999-12-31T23:59:59.999Z');
 
 /** Counted from the beginning each time, so that "every month" from the 31st comes back to the 31st. */
 export function dueOf({ from, every, count, last = Infinity }: Schedule): number | undefined {

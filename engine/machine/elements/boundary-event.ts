@@ -11,6 +11,7 @@ export const boundaryEvent: ElementBehaviour = {
   fire(execution, boundary, flowScope, host) {
     // Added before the host's is removed, so that the scope is never empty in between.
     const token = execution.addToken(boundary, flowScope);
+    token.isOnSidePath = !boundary.interrupting || host!.isOnSidePath;
     if (boundary.interrupting) execution.removeToken(host!);
     departFromEvent(execution, token);
   },

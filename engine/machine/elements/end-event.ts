@@ -12,12 +12,18 @@ export const endEvent: ElementBehaviour = sendingThen((execution, token) => {
   execution.open('record', node, token);
 });
 
+/** The last end counts, but one on a side path only for want of one on the main path. */
 export function resolveRecord(
   execution: ExecutionContext,
   { node, flowScope, token }: Request,
   { output }: Resolved,
 ): void {
-  flowScope.instance.end = node.id;
-  flowScope.instance.record = output;
+  const { instance } = flowScope;
+  const isMainEnd = !token!.isOnSidePath || !execution.plan.rules.keepsMainEnd;
+  if (isMainEnd || !instance.hasMainEnd) {
+    instance.end = node.id;
+    instance.record = output;
+    instance.hasMainEnd = isMainEnd;
+  }
   throwEvent(execution, token!);
 }

@@ -14,7 +14,7 @@ export const eventBasedGateway: ElementBehaviour = {
     const flow = gateway.outgoing.find(({ target }) => target === node)!;
     const [arrival] = execution.plan.stepper(node.process).move(gateway, [flow]).arrivals;
     execution.observer?.(node.process, flow);
-    const next = execution.addToken(arrival!.target, flowScope, arrival);
+    const next = execution.addSuccessor(token!, arrival!.target, arrival);
     // This withdraws the requests of the other events.
     execution.removeToken(token!);
     departFromEvent(execution, next);

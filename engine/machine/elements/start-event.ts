@@ -13,6 +13,8 @@ export const startEvent: ElementBehaviour = {
     const eventSubProcess = start.parent!;
     if (start.interrupting) execution.clearScope(flowScope);
     execution.observer?.(start.process, eventSubProcess);
-    startSubProcess(execution, execution.addToken(eventSubProcess, flowScope));
+    const token = execution.addToken(eventSubProcess, flowScope);
+    token.isOnSidePath = !start.interrupting;
+    startSubProcess(execution, token);
   },
 };

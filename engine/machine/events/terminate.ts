@@ -2,8 +2,13 @@ import type { EventBehaviour } from '../execution-context.ts';
 
 /** It ends the scope that it is in, which then completes as usual. */
 export const terminateEvent: EventBehaviour = {
-  /** Writing the record can take long, or fail; nothing else may go on meanwhile. */
-  beforeRecord: (execution, token) => execution.clearScope(token.flowScope, token),
+  beforeRecord(execution, token) {
+    const { flowScope } = token;
+    // A side path that cuts the main path short takes its place, so this end is the one that counts.
+    token.isOnSidePath &&= [...flowScope.tokens].every((each) => each.isOnSidePath || each.isDetached);
+    // Writing the record can take long, or fail; nothing else may go on meanwhile.
+    execution.clearScope(flowScope, token);
+  },
 
   throw: (execution, token) => execution.clearScope(token.flowScope),
 };

@@ -1,6 +1,7 @@
 import type { Purpose, Resolved } from '../../api/entry.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { merged, type JsonObject } from '../../values/json.ts';
+import { completeAgain } from '../disarm.ts';
 import { resolveCall } from '../elements/call-activity.ts';
 import { resolveRecord } from '../elements/end-event.ts';
 import { resolveEnough, resolveItems } from '../elements/multi-instance.ts';
@@ -41,7 +42,16 @@ const continuations: Readonly<Record<Purpose, Continuation>> = {
 export function resolve(execution: ExecutionContext, request: Request, move: Resolved): void {
   execution.close(request);
   if (move.error) throwError(execution, request.token!, move.error.code, move.error.message);
+  else if (request.blocksCompletion) resolveBlocking(execution, request, move);
   else continuations[request.purpose](execution, request, move);
+}
+
+/** Whatever the request was for, `no` says that its event did not happen. */
+function resolveBlocking(execution: ExecutionContext, request: Request, move: Resolved): void {
+  if (move.choice?.[0] === 'no')
+    execution.write(request.flowScope.variables, move.output as JsonObject | undefined);
+  else continuations[request.purpose](execution, request, move);
+  completeAgain(execution, request);
 }
 
 /** A choice can come with an output, which is written first. */

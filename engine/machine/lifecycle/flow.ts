@@ -2,6 +2,7 @@ import type { Resolved } from '../../api/entry.ts';
 import { flowsInQuestion } from '../../model/branches.ts';
 import type { Flow, Node } from '../../model/model.ts';
 import { choosesFlows, isJoin } from '../../model/traits.ts';
+import { disarm } from '../disarm.ts';
 import { compensateNext, subscribeToCompensation } from '../events/compensation.ts';
 import { ExecutionContext } from '../execution-context.ts';
 import type { Request, Token } from '../state.ts';
@@ -46,7 +47,7 @@ export function depart(execution: ExecutionContext, token: Token): void {
     execution.removeToken(token);
     return compensateNext(execution, parent);
   }
-  execution.withdraw(token.requests);
+  if (!disarm(execution, token)) return;
   if (node.compensation) subscribeToCompensation(token);
   if (choosesFlows(node)) execution.open('choice', node, token);
   else leave(execution, token, undefined);
@@ -68,11 +69,11 @@ export function resolveChoice(
 
 /** Along these flows, or else all of them. */
 function leave(execution: ExecutionContext, token: Token, flows: readonly Flow[] | undefined): void {
-  const { node, flowScope } = token;
+  const { node } = token;
   if (node.outgoing.length > 0) {
     const { arrivals, taken } = execution.plan.stepper(node.process).move(node, flows);
     for (const flow of arrivals)
-      execution.agenda.push({ step: 'enter', token: execution.addToken(flow.target, flowScope, flow) });
+      execution.agenda.push({ step: 'enter', token: execution.addSuccessor(token, flow.target, flow) });
     if (execution.observer) {
       for (const flow of taken)
         for (const passed of [flow, flow.target]) execution.observer(node.process, passed);

@@ -18,7 +18,9 @@ export function arriveAtJoin(execution: ExecutionContext, token: Token): Join | 
 
 /** One token from each flow that has any becomes one token; the surplus stays. */
 export function fireJoin(execution: ExecutionContext, join: Join): void {
-  execution.agenda.push({ step: 'activate', token: execution.addToken(join.node, join.flowScope) });
+  const token = execution.addToken(join.node, join.flowScope);
+  token.isOnSidePath = [...join.held.values()].every(([first]) => first!.isOnSidePath);
+  execution.agenda.push({ step: 'activate', token });
   for (const [flow, queue] of join.held) {
     execution.removeToken(queue.shift()!);
     if (queue.length === 0) join.held.delete(flow);

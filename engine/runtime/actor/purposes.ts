@@ -2,6 +2,7 @@ import type { Purpose, Resolution } from '../../api/entry.ts';
 import type { OpenRequest, RequestKind } from '../../api/run.ts';
 import type { Request } from '../../machine/state.ts';
 import { branchesOf, yesOrNo } from '../../model/branches.ts';
+import { lastTime } from '../../model/schedule.ts';
 import { namesOfEvent } from '../../model/traits.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import type { Json, JsonSchema } from '../../values/json.ts';
@@ -94,9 +95,10 @@ export const purposes: Readonly<Record<Purpose, PurposeRules & Bindable>> = {
   },
   timer: {
     kind: 'timer',
-    unbound: (_, { due }) => (due === undefined ? 'outside' : 'clock'),
-    describe(view, { due }) {
-      if (due !== undefined) view.due = isoTime(due);
+    unbound: (deployment, request) => (hasTime(deployment, request) ? 'clock' : 'outside'),
+    describe(view, request, deployment) {
+      // A cycle with no repetitions is never due. Without `due`, channels would offer to complete it.
+      if (hasTime(deployment, request)) view.due = isoTime(request.due ?? lastTime);
     },
   },
   message: {
@@ -146,6 +148,10 @@ export const purposes: Readonly<Record<Purpose, PurposeRules & Bindable>> = {
   check: { kind: 'task', unbound: () => 'engine', compute: enforcePreconditions },
   resume: { kind: 'task', unbound: () => 'engine' },
 };
+
+function hasTime({ rules }: Deployment, { due, schedule }: Request): boolean {
+  return (rules.barsOutsiders ? schedule : due) !== undefined;
+}
 
 /** An expression in any other language is never evaluated, so somebody outside has to say what it gives. */
 function ifFeel(resolver: Unbound): PurposeRules['unbound'] {

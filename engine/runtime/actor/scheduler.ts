@@ -93,7 +93,7 @@ export class Scheduler {
     this.run.fresh = [];
     for (const request of fresh) {
       const resolver = resolverOf(deployment, request);
-      if (resolver === 'clock') this.#noteIfOverdue(request);
+      if (resolver === 'clock' && request.due !== undefined) this.#noteIfOverdue(request);
       if (resolver === 'engine') this.#computed.push(request);
       else if (typeof resolver === 'string' || resolver.call === undefined) continue;
       else if (resolver.pure) this.#pure.push([request, resolver]);
@@ -152,7 +152,9 @@ export class Scheduler {
         !this.isReady(request, now)
       )
         continue;
-      if (this.#resolveBy(request, now, () => (hasTurned(deployment, request, now) ? {} : undefined))) {
+      // A condition that has not turned makes no move, unless its activity or scope waits to hear of that.
+      const otherwise = request.blocksCompletion ? { choice: ['no'] } : undefined;
+      if (this.#resolveBy(request, now, () => (hasTurned(deployment, request, now) ? {} : otherwise))) {
         watched.delete(request);
         return true;
       }
@@ -221,11 +223,7 @@ export class Scheduler {
     if (first.retryAt !== undefined) {
       this.run.fresh.push(first);
     } else if (!this.#haltsAtLimit(first, now)) {
-      const output = first.question && (first.question.onDeadline ?? silence);
-      this.run.append(
-        { type: 'resolved', request: first.id, resolver: 'clock', ...(output && { output }) },
-        now,
-      );
+      this.run.append(timeoutOf(first), now);
     }
     return true;
   }
@@ -237,6 +235,12 @@ export class Scheduler {
       this.claimable.has(request) || (resolverOf(this.run.deployment, request) as Binding).call === undefined
     );
   }
+}
+
+/** The move with which a timer fires, or a question's deadline passes. */
+export function timeoutOf({ id, question }: Request): Move {
+  const output = question && (question.onDeadline ?? silence);
+  return { type: 'resolved', request: id, resolver: 'clock', ...(output && { output }) };
 }
 
 function wakeOf({ retryAt, due }: Request): number {

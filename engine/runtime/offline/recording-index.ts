@@ -61,7 +61,8 @@ export class RecordingIndex {
     const recorded = this.requests.get(request.id)?.purpose;
     if (recorded !== purpose) return `it was a ${recorded}, and is now a ${purpose}.`;
     if (error) return request.token ? undefined : 'it cannot end with an error.';
-    if (purpose === 'schedule' && !(isObject(output) && typeof output.time === 'string'))
+    const isWaived = request.blocksCompletion && choice !== undefined;
+    if (purpose === 'schedule' && !isWaived && !(isObject(output) && typeof output.time === 'string'))
       return 'it needs a time.';
     if (
       purpose === 'items' &&

@@ -17,15 +17,20 @@ import type { Services } from '../actor/services.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { signatureOf } from './call-options.ts';
 import { explainClosed } from './closed-request.ts';
-import { acceptOrRefuse } from './refusal.ts';
+import { closedByTime, tooLate } from './overdue.ts';
+import { acceptOrRefuse, refusal } from './refusal.ts';
 
 const optionNames = ['output', 'choice', 'error', 'reason', 'by', 'key', 'wait'];
 
-/** Resolves a request from outside. Without `target`, it is the run's one open question. */
+/**
+ * Resolves a request from outside. Without `target`, it is the run's one open question.
+ * A fork `ignoresDeadlines`, as the time that has passed since the first run does not count.
+ */
 export function completing(
   services: Services,
   target: string | undefined,
   options: CompleteOptions,
+  { ignoresDeadlines = false } = {},
 ): Command {
   const signature = signatureOf(options, optionNames, 'complete');
   const { output, choice, error, reason } = options;
@@ -51,6 +56,8 @@ export function completing(
     const request = isRepeat ? undefined : findOpen(run, meant);
     if (request === undefined) return explainClosed(services, run, meant, sent, signature);
     const now = services.settings.clock.now();
+    const overdue = ignoresDeadlines ? undefined : closedByTime(run, now).get(request.id);
+    if (overdue) throw refusal(run, request.id, tooLate(run, request, overdue), sent, signature);
     const resolution = acceptOrRefuse(run, request, sent, signature, () =>
       acceptAnswer(run.deployment, request, sent, signature.by, now),
     );
@@ -87,22 +94,8 @@ export function acceptAnswer(
   now: number,
 ): Resolution {
   const { purpose, question, incident } = request;
-  const resolver = resolverOf(deployment, request);
   const kind = kindOf(request);
-  // A condition that cannot be evaluated never will be, so somebody may decide in its place.
-  const isStandIn =
-    resolver === 'engine' && incident && (kind === 'choice' || purpose === 'items' || purpose === 'task');
-  // Nor will data that does not fit a callee ever change, so somebody may give the input.
-  const lacksInput = resolver === 'engine' && purpose === 'call' && incident?.code === 'INVALID_INPUT';
-  if (resolver !== 'outside' && !isStandIn && !lacksInput) {
-    const owner =
-      typeof resolver === 'object'
-        ? `its ${resolver.slot === 'judge' ? 'judge' : 'handler'}`
-        : resolver === 'clock'
-          ? 'the clock'
-          : 'the diagram';
-    throw new ParleyError('NOT_OPEN', `this step is resolved by ${owner}, and is not open to anybody else.`);
-  }
+  checkOpenToOutside(deployment, request);
   const askedOf = question?.askedOf;
   if (by && askedOf && !mayBe(by, askedOf)) {
     const message = `expected a reply from ${describeParty(askedOf)}, but this one is from ${describeParty(by)}. The question stays open.`;
@@ -110,6 +103,7 @@ export function acceptAnswer(
   }
   const { output, choice, error } = sent;
   if (error !== undefined) return acceptError(request, sent);
+  if (request.blocksCompletion) return acceptWaiver(request, sent);
   if (kind !== 'choice' && choice !== undefined && purpose !== 'condition') {
     throw new ParleyError(
       'INVALID_CHOICE',
@@ -143,6 +137,43 @@ export function acceptAnswer(
     ...(kind === 'choice' && { choice: acceptChoice(request, choice, 'the choice was') }),
     ...(fields && { output: fields }),
   };
+}
+
+function checkOpenToOutside(deployment: Deployment, request: Request): void {
+  const resolver = resolverOf(deployment, request);
+  if (resolver === 'outside') return;
+  const isComputed = resolver === 'engine' || resolver === 'watch';
+  if (isComputed && mayStandIn(deployment, request)) return;
+  const owner =
+    typeof resolver === 'object'
+      ? `its ${resolver.slot === 'judge' ? 'judge' : 'handler'}`
+      : isComputed
+        ? 'the diagram'
+        : 'the clock';
+  throw new ParleyError('NOT_OPEN', `this step is resolved by ${owner}, and is not open to anybody else.`);
+}
+
+/** What the engine has failed to compute it never will, so somebody may give it in the engine's place. */
+function mayStandIn({ rules }: Deployment, request: Request): boolean {
+  const { purpose, incident, attempts, blocksCompletion } = request;
+  // The limit on steps holds a request without an attempt at it.
+  if (incident === undefined || (attempts === 0 && rules.barsOutsiders)) return false;
+  if (purpose === 'call') return incident.code === 'INVALID_INPUT';
+  return blocksCompletion || kindOf(request) === 'choice' || purpose === 'items' || purpose === 'task';
+}
+
+/** For an event that could not be evaluated, and that its activity or scope waits for. */
+function acceptWaiver(request: Request, { choice, output }: JsonObject): Resolution {
+  if (
+    choice !== undefined &&
+    output === undefined &&
+    acceptChoice(request, choice, 'the choice was')[0] === 'no'
+  )
+    return { choice: ['no'] };
+  throw new ParleyError(
+    'INVALID_CHOICE',
+    `expected only the choice "no", which says that this event did not happen, but found ${show({ choice, output })}.`,
+  );
 }
 
 function acceptError({ purpose }: Request, { error, output, choice }: JsonObject): Resolution {

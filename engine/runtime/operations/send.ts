@@ -10,17 +10,18 @@ import type { Command } from '../actor/command.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import { resolverOf } from '../actor/resolver.ts';
 import type { Services } from '../actor/services.ts';
-import { locate } from '../deployment/locate.ts';
 import { signatureOf } from './call-options.ts';
 import { acceptAnswer } from './complete.ts';
+import { closedByTime, whatWasDue } from './overdue.ts';
 import { acceptOrRefuse, isSame, refusal, wholeJournal } from './refusal.ts';
+import { keyedIn, versionsOf } from './repeated-call.ts';
 
 const optionNames = ['message', 'signal', 'payload', 'by', 'key', 'wait'];
 
 type EventType = 'message' | 'signal';
 
-function hears(node: Node | undefined, type: EventType, name: string): boolean {
-  return node?.event?.type === type && namesOfEvent(node).some((each) => foldName(each) === foldName(name));
+function hears(node: Node, type: EventType, name: string): boolean {
+  return node.event?.type === type && namesOfEvent(node).some((each) => foldName(each) === foldName(name));
 }
 
 /** The requests that wait for this message or signal from outside, or without `name` for any, oldest first. */
@@ -51,10 +52,10 @@ export function sending(services: Services, options: SendOptions): Command {
   const payload = asObject(sent.payload, 'INVALID_OUTPUT', 'the payload');
 
   async function checkRepeat(run: LiveRun): Promise<void> {
-    const first = (await wholeJournal(services, run))
-      .filter((entry) => entry.type === 'resolved')
-      .find(({ key }) => key === signature.key)!;
-    const wasThis = hears(locate(run.deployment, first.request).node, type, name!);
+    const journal = await wholeJournal(services, run);
+    const first = keyedIn(journal, signature.key!)!;
+    const versions = await versionsOf(services, run, journal, first);
+    const wasThis = versions.some(({ node }) => hears(node, type, name!));
     if (wasThis && isSame(first.output, payload)) return;
     const problem = `run ${run.state.id}: the key ${show(signature.key)} was used for something else, at ${first.request}.`;
     throw refusal(run, first.request, new ParleyError('KEY_REUSED', problem), sent, signature);
@@ -63,27 +64,34 @@ export function sending(services: Services, options: SendOptions): Command {
   return (run) => {
     const { state, deployment } = run;
     if (signature.key !== undefined && state.keys.has(signature.key)) return checkRepeat(run);
-    const hearers = waitingFor(run, type, name);
+    const now = clock.now();
+    const waiting = waitingFor(run, type, name);
+    const overdue = closedByTime(run, now);
+    const hearers = waiting.filter(({ id }) => !overdue.has(id));
     if (hearers.length === 0) {
-      const names = [...new Set(waitingFor(run, type).map(({ node }) => namesOfEvent(node)[0]!))];
-      const instead = state.outcome
-        ? ` The run is ${state.outcome.status}.`
-        : names.length > 0
-          ? ` It waits for ${listOf(names)}.`
-          : '';
-      const problem = `run ${state.id}: nothing waits for the ${type} ${show(name)}.${didYouMean(name, names) || instead}`;
+      const timer = waiting[0] && overdue.get(waiting[0].id);
+      const hint = timer ? ` It came too late: ${whatWasDue(timer)}.` : whatWaits(run, type, name);
+      const problem = `run ${state.id}: nothing waits for the ${type} ${show(name)}.${hint}`;
       throw refusal(run, '', new ParleyError('NOTHING_WAITS', problem), sent, signature);
     }
     for (const request of type === 'message' ? hearers.slice(0, 1) : hearers) {
       const resolution = acceptOrRefuse(run, request, sent, signature, () =>
-        acceptAnswer(deployment, request, { output: payload }, signature.by, clock.now()),
+        acceptAnswer(deployment, request, { output: payload }, signature.by, now),
       );
       if (request.isOpen)
         run.append(
           { type: 'resolved', request: request.id, resolver: 'outside', ...resolution, ...signature },
-          clock.now(),
+          now,
         );
     }
     return undefined;
   };
+}
+
+/** A sentence to follow the refusal of `name`, or nothing. */
+function whatWaits(run: LiveRun, type: EventType, name: string): string {
+  const { outcome } = run.state;
+  if (outcome) return ` The run is ${outcome.status}.`;
+  const names = [...new Set(waitingFor(run, type).map(({ node }) => namesOfEvent(node)[0]!))];
+  return didYouMean(name, names) || (names.length > 0 ? ` It waits for ${listOf(names)}.` : '');
 }

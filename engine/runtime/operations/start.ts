@@ -4,14 +4,15 @@ import type { Started } from '../../api/entry.ts';
 import type { StartOptions } from '../../api/parley.ts';
 import type { Run } from '../../api/run.ts';
 import { emptyState } from '../../machine/state.ts';
-import type { Process } from '../../model/model.ts';
+import type { Node, Process, Scope } from '../../model/model.ts';
 import { usualStart } from '../../model/traits.ts';
 import { ParleyError } from '../../values/errors.ts';
-import { toJson } from '../../values/json.ts';
+import { noData, toJson, type Json } from '../../values/json.ts';
 import { didYouMean, foldName, listOf, show } from '../../values/wording.ts';
 import { acceptInput } from '../actor/acceptance.ts';
 import { headerOf, LiveRun } from '../actor/live-run.ts';
 import type { Runner } from '../actor/runner.ts';
+import type { Services } from '../actor/services.ts';
 import { signatureOf } from './call-options.ts';
 
 const optionNames = ['input', 'startAt', 'key', 'by', 'wait'];
@@ -22,6 +23,13 @@ export async function start(runner: Runner, id: string, options: StartOptions): 
   const signature = signatureOf(options, optionNames, 'start');
   const given = options.input === undefined ? undefined : toJson(options.input, 'the input', 'INVALID_INPUT');
   const deployment = await deployments.forNewRun(id);
+  const { key } = signature;
+  const untilRest = options.wait !== false;
+  let existing = key === undefined ? undefined : await store.findByKey(id, key);
+  // The diagram or the schema may have changed since, so that today's would refuse what was sent then.
+  if (existing !== undefined && (await wasStartedWith(runner.services, existing, given, options.startAt)))
+    return (await runner.ask(existing, undefined, untilRest)).run;
+
   const process = deployment.process(id);
   const startAt = startEventOf(process, options.startAt);
   const input = acceptInput(deployment, process, given);
@@ -40,9 +48,6 @@ export async function start(runner: Runner, id: string, options: StartOptions): 
     bound,
   };
 
-  const { key } = signature;
-  const untilRest = options.wait !== false;
-  let existing = key === undefined ? undefined : await store.findByKey(id, key);
   if (existing === undefined) {
     const live = new LiveRun(deployment, emptyState(run, key, now));
     live.append(header, now);
@@ -63,6 +68,21 @@ export async function start(runner: Runner, id: string, options: StartOptions): 
   return (await runner.ask(existing, undefined, untilRest)).run;
 }
 
+/** Reads `startAt` by the diagram that the run began on. */
+async function wasStartedWith(
+  { runs, deployments }: Services,
+  run: string,
+  input: Json | undefined,
+  startAt: string | undefined,
+): Promise<boolean> {
+  const header = headerOf((await runs.journal(run)).slice(0, 1));
+  if (!isDeepStrictEqual(header.input, input ?? noData)) return false;
+  if (startAt === undefined) return header.startAt === undefined;
+  const { scope } = (await deployments.forRun(header)).process(header.process);
+  const found = findStart(scope, startAt);
+  return found !== undefined && found.id === (header.startAt ?? usualStart(scope)?.id);
+}
+
 /** Ids sort by time, which keeps a store's index compact. */
 export function newRunId(now: number): string {
   // In halves, since V8 writes a large number in base 36 slowly.
@@ -78,12 +98,16 @@ export function startEventOf(
 ): string | undefined {
   const { starts } = scope;
   if (wanted === undefined && (starts.length === 0 || usualStart(scope))) return undefined;
-  const byName = starts.filter(
-    ({ name }) => typeof wanted === 'string' && foldName(name) === foldName(wanted),
-  );
-  const found = starts.find((each) => each.id === wanted) ?? (byName.length === 1 ? byName[0] : undefined);
+  const found = findStart(scope, wanted);
   if (found) return found === usualStart(scope) ? undefined : found.id;
   const ids = starts.map((each) => each.id);
   const message = `${file}:${line} ${id}: expected startAt to be ${listOf(ids)}, but found ${show(wanted)}.${didYouMean(String(wanted), ids)}`;
   throw new ParleyError('INVALID_START', message, { process: id, file, line });
+}
+
+function findStart({ starts }: Scope, wanted: string | undefined): Node | undefined {
+  const byName = starts.filter(
+    ({ name }) => typeof wanted === 'string' && foldName(name) === foldName(wanted),
+  );
+  return starts.find((each) => each.id === wanted) ?? (byName.length === 1 ? byName[0] : undefined);
 }

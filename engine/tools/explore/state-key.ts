@@ -47,6 +47,7 @@ export function stateKeys(
       failures,
       incident,
       wasTrue,
+      blocksCompletion,
       data,
       flowScope,
     }: Request): unknown => [
@@ -59,6 +60,7 @@ export function stateKeys(
       failures,
       incident?.code,
       wasTrue,
+      blocksCompletion,
       data !== flowScope.variables.data && purpose === 'choice' && seen(node.process, data),
     ];
     const tokenKey = ({
@@ -70,6 +72,7 @@ export function stateKeys(
       requests,
       children,
       body,
+      isOnSidePath,
     }: Token): string => {
       const counts =
         loop &&
@@ -81,6 +84,7 @@ export function stateKeys(
           node.id,
           isJoin(node) && via?.id,
           iteration,
+          isOnSidePath,
           counts && loop,
           compensating?.map(({ handler }) => handler.id),
           requests.map(requestKey),
@@ -103,6 +107,7 @@ export function stateKeys(
       JSON.stringify([
         instance.process.id,
         instance.end,
+        instance.hasMainEnd,
         variables !== owner?.flowScope.variables && seen(instance.process, variables.data),
         requests.map(requestKey),
         compensations.map(({ activity }) => activity.id),
