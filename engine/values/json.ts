@@ -4,7 +4,7 @@ import { maxFileBytes, maxJsonDepth, maxJsonValues } from './limits.ts';
 export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
 export type JsonObject = { readonly [key: string]: Json | undefined };
 
-/** A JSON Schema, draft-07 or 2020-12. */
+/** A JSON Schema, from draft-04 to 2020-12. */
 export type JsonSchema = boolean | object;
 
 export const noData: JsonObject = Object.freeze({});

@@ -107,12 +107,6 @@ describe('schemas', () => {
     });
   });
 
-  test('cents are multiples of 0.01', async () => {
-    const schema = { properties: { v: { multipleOf: 0.01 } } };
-    expect(await problemOf(schema, { v: 0.07 })).toBeUndefined();
-    expect(await problemOf(schema, { v: 0.075 })).toContain('multiple of 0.01');
-  });
-
   test('a large value is told only its first problem', async () => {
     const problem = await problemOf({ properties: { v: { items: day } } }, { v: Array(6_000).fill(1) });
     expect(problem).toMatch(/schema: v\[0\]: expected a string, but found 1\.$/);

@@ -3,6 +3,7 @@ import type { Parley, ProcessInfo, StartOptions } from '../../../api/parley.ts';
 import type { Run } from '../../../api/run.ts';
 import { ParleyError } from '../../../values/errors.ts';
 import { isObject, own, type Json, type JsonObject } from '../../../values/json.ts';
+import { isPathField } from '../../../values/path-fields.ts';
 import { hasCode } from '../output/exit-status.ts';
 import { isInline, jsonHelp, objectArgument, sourceName } from './json-argument.ts';
 import { option } from './parameters.ts';
@@ -35,7 +36,7 @@ export function inputFor(process: ProcessInfo, input: Input | undefined): JsonOb
 function withPathsResolved(value: Json | undefined, schema: unknown, folder: string): Json | undefined {
   if (!isObject(schema)) return value;
   if (typeof value === 'string') {
-    return schema.format === 'path' && value !== '' && !isUrl(value) ? resolve(folder, value) : value;
+    return isPathField(schema) && value !== '' && !isUrl(value) ? resolve(folder, value) : value;
   }
   if (Array.isArray(value)) return value.map((item: Json) => withPathsResolved(item, schema.items, folder)!);
   const { properties } = schema;
