@@ -3,8 +3,8 @@ import { constants, open, type FileHandle } from 'node:fs/promises';
 import { getEncoding } from 'encoding-sniffer';
 import { ParleyError } from '../../engine/index.ts';
 import { unreadable } from '../../engine/values/read-file.ts';
-import type { Ledger, Reading } from './ledger.ts';
-import { jsonIn, readLine, taskOf } from './ledger-line.ts';
+import type { Ledger, Line, Reading } from './ledger.ts';
+import { jsonIn, readLine, readSummaryInput, taskOf, type Place } from './ledger-line.ts';
 
 const chunkBytes = 64 * 1024;
 const longestLine = 16 * 1024 * 1024;
@@ -12,6 +12,7 @@ const seamBytes = 4096;
 
 const lineFeeds: Readonly<Record<string, readonly number[]>> = { 'UTF-16LE': [10, 0], 'UTF-16BE': [0, 10] };
 
+/** The first of `tasks` is the one that was asked about, and the rest are a summary's inputs. */
 export function fileLedger(file: string, tasks: readonly string[]): Ledger {
   return {
     async read(before, signal) {
@@ -73,10 +74,12 @@ async function readOn(
       length = chunkBytes;
     } else if (bytes.length < length) {
       const cursor = { ...now, offset, lines: count, encoding, seam: await seamAt(handle, offset) };
-      const tail = readTail(decoder.decode(bytes).trim(), file, count + 1, wanted);
+      const tail = readTail(decoder.decode(bytes).trim(), { file, line: count + 1 }, tasks);
       const lines = tasks.map((task, at) => {
         const found = latest.get(task);
-        return found ? readLine(found.text, { file, line: found.line }) : from ? before!.lines[at]! : null;
+        // A whole last line takes the place of this one, whatever is wrong with it.
+        if (task === tail?.task) return null;
+        return found ? lineFor(at, found.text, { file, line: found.line }) : from ? before!.lines[at]! : null;
       });
       return { lines, cursor, tail };
     } else if ((length *= 2) > longestLine) {
@@ -87,17 +90,18 @@ async function readOn(
 }
 
 /** An object that has closed is whole without its line break. What cannot become an object is broken. */
-function readTail(text: string, file: string, number: number, tasks: ReadonlySet<string>): Reading['tail'] {
+function readTail(text: string, place: Place, tasks: readonly string[]): Reading['tail'] {
+  const number = place.line;
   // The first byte of a character, or of a byte-order mark, may be all that is there yet.
   const begun = text.replace(/\uFFFD{1,2}$/, '').trim();
   if (begun === '') return undefined;
   if (/^\{[^\r]*$/.test(begun) && jsonIn(begun) === undefined) return { number, isWhole: false };
-  const place = { file, line: number };
-  return {
-    number,
-    isWhole: true,
-    line: tasks.has(taskOf(begun, place)) ? readLine(begun, place) : undefined,
-  };
+  const at = tasks.indexOf(taskOf(begun, place));
+  return { number, isWhole: true, ...(at >= 0 && { task: tasks[at], line: lineFor(at, begun, place) }) };
+}
+
+function lineFor(taskIndex: number, text: string, place: Place): Line | null {
+  return taskIndex === 0 ? readLine(text, place) : readSummaryInput(text, place);
 }
 
 /** The number of bytes up to the last line feed. In UTF-16, its bytes can also straddle two characters. */

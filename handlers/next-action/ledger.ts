@@ -38,7 +38,13 @@ export interface Reading {
   readonly lines: readonly (Line | null)[];
   readonly cursor?: Cursor;
   /** What follows the last line break, if anything does. `lines` leaves it out, as it is read again. */
-  readonly tail?: { readonly number: number; readonly isWhole: boolean; readonly line?: Line };
+  readonly tail?: {
+    readonly number: number;
+    readonly isWhole: boolean;
+    /** Set if it is whole, and about one of the tasks. `lines` then has none for that task. */
+    readonly task?: string;
+    readonly line?: Line | null;
+  };
 }
 
 export interface Ledger {

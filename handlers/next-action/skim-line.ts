@@ -1,5 +1,3 @@
-import { statusIn } from './ledger.ts';
-
 // `JSON.parse` interns every short string, so the ids of a million lines pile up in V8's old generation and
 // more than double the program's memory. This pattern checks a line against JSON's grammar and builds nothing.
 
@@ -19,22 +17,15 @@ function valueTo(depth: number): string {
 }
 
 const task = member('"task_id"', `(?!"")(${text})`);
-const status = member('"status"', '"([a-zA-Z]+)"');
-const fallback = member('"fallback_status"', `${text}|null`);
-const other = `(?:${member(`"(?!(?:task_id|status|fallback_status)")${unescaped}*"`, valueTo(4))}|${fallback})`;
+const other = member(`"(?!task_id")${unescaped}*"`, valueTo(4));
 const comma = `,${space}`;
-const others = `(?:${other}${comma})*`;
-const plainLine = new RegExp(
-  `^\\{${space}${others}(?:${task}${comma}${others}${status}|${status}${comma}${others}${task})(?:${comma}${other})*\\}$`,
-);
+const plainLine = new RegExp(`^\\{${space}(?:${other}${comma})*${task}(?:${comma}${other})*\\}$`);
 
 /** The pattern's stack grows with the line. */
 const longestSkimmed = 16_384;
 
 /** The task of a line that is plainly sound. `undefined` says nothing: the line has to be parsed. */
 export function skimLine(line: string): string | undefined {
-  const found = line.length > longestSkimmed ? null : plainLine.exec(line);
-  if (!found || !statusIn(found[2] ?? found[3])) return undefined;
-  const id = (found[1] ?? found[4])!;
-  return id.includes('\\') ? (JSON.parse(id) as string) : id.slice(1, -1);
+  const id = line.length > longestSkimmed ? undefined : plainLine.exec(line)?.[1];
+  return id?.includes('\\') ? (JSON.parse(id) as string) : id?.slice(1, -1);
 }

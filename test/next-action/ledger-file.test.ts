@@ -49,7 +49,7 @@ test.for([
   [`{"task_id":"a","sta\n${line('a', 'COMPLETED')}`, 'found text that is not JSON'],
   ['[{"task_id":"a"}]', 'found a list'],
   [line('a', 'FAILED').repeat(2).replaceAll('\n', '\r'), 'found CR alone'],
-  [line('b', 'COMPLETE'), 'Did you mean "COMPLETED"?'],
+  [line('a', 'COMPLETE'), 'Did you mean "COMPLETED"?'],
   ['{"status":"FAILED"}\n', 'expected task_id to be some text, but found nothing'],
   [line('a', 'FAILED', { fallback_status: true }), 'expected fallback_status to be text'],
   ['{"task_id":"a","status":"FAILED","chat_id":9007199254740993}\n', 'chat_id is a number too large'],
@@ -58,6 +58,29 @@ test.for([
   expect([status, error?.code]).toEqual(['incident', 'INVALID_INPUT']);
   expect(error?.message).toContain('ledger.jsonl:3: ');
   expect(error?.message).toContain(message);
+});
+
+test.for([
+  line('b', 'DISPATCHED'),
+  line('b', 'DISPATCHED').trimEnd(),
+  line('b', 'DISPATCHED', { note: 'n'.repeat(20_000) }),
+  line('b', 'RUNNING', { fallback_status: true, chat_id: 2 ** 60 }),
+  '{"task_id":"b"}\n',
+  '{"task_id":"b","status":7}',
+])('the odd line %# matters only to its own task', async (odd) => {
+  const ledger = line('a', 'COMPLETED') + line('b', 'COMPLETED') + odd;
+  expect(await verdictOn(ledger)).toMatchObject({ ready: true });
+  expect(await verdictOn(ledger, { summary_inputs: ['a', 'b'] })).toMatchObject({
+    ready: true,
+    summary_candidate: false,
+    summary_inputs_completed: ['a'],
+  });
+  expect((await resolve(ledger, { task_id: 'b' })).error?.message).toContain('ledger.jsonl:3: expected');
+});
+
+test.for(['\n', ''])('a status that is not known matters only until the next line', async (end) => {
+  const ledger = line('a', 'DISPATCHED') + line('a', 'COMPLETED').trimEnd() + end;
+  expect(await verdictOn(ledger)).toMatchObject({ ready: true });
 });
 
 test('a line past the limit is refused', async () => {

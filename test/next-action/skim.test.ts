@@ -1,12 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { statusIn } from '../../handlers/next-action/ledger.ts';
 import { skimLine } from '../../handlers/next-action/skim-line.ts';
 
 function soundTaskOf(line: string) {
   try {
-    const { task_id, status, fallback_status } = JSON.parse(line);
-    return statusIn(status) && typeof (fallback_status ?? '') === 'string' ? task_id : undefined;
+    return JSON.parse(line).task_id;
   } catch {
     return undefined;
   }
