@@ -1,17 +1,24 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
-import { fileURLToPath } from 'node:url';
+import { join, posix } from 'node:path';
 import { bundled } from './bundled.ts';
 import type { Host } from './engine/channels/cli/arguments/command.ts';
 import { runCommandLine } from './engine/channels/cli/main.ts';
 
-const { version } = createRequire(import.meta.url)('parley-bpmn/package.json') as { version: string };
-const beside = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
-const modules = {
-  'parley-bpmn/agents': beside('agents.js'),
-  'parley-bpmn/testing': beside('testing.js'),
-  'parley-bpmn': beside('index.js'),
+const require = createRequire(import.meta.url);
+const manifest = require.resolve('parley-bpmn/package.json');
+const { version, exports } = require(manifest) as {
+  version: string;
+  exports: Record<string, string | { default: string }>;
 };
+// A pattern such as `./schemas/*.json` stands for its folder.
+const withoutPattern = (path: string): string => path.replace(/\/\*.*/, '');
+const modules = Object.fromEntries(
+  Object.entries(exports).map(([name, target]) => [
+    posix.join('parley-bpmn', withoutPattern(name)),
+    join(manifest, '..', withoutPattern(typeof target === 'string' ? target : target.default)),
+  ]),
+);
 const web: Host['web'] = async () => (await import('./engine/channels/web/index.ts')).web;
 const mcp: Host['mcp'] = async () => (await import('./engine/channels/mcp/serve-mcp.ts')).serveMcp;
 const entries: Host['entries'] = async () =>

@@ -12,7 +12,7 @@ export interface Host {
   readonly web: () => Promise<WebChannel>;
   readonly mcp: () => Promise<ServeMcp>;
   readonly entries: () => Promise<SurveyEntries>;
-  /** The package's entry points by import name, for modules in folders where it is not installed. */
+  /** The package's exports by import name, for modules in folders where it is not installed. */
   readonly modules: Readonly<Record<string, string>>;
 }
 

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { realpath } from 'node:fs/promises';
 import type { ParleyOptions } from '../../../api/parley.ts';
 import type { NoticeHook } from '../../../api/web.ts';
 import { messageOf, ParleyError } from '../../../values/errors.ts';
@@ -23,10 +23,9 @@ async function importUserModule(file: string, host: Host): Promise<Readonly<Reco
     throw new ParleyError('UNREADABLE_FILE', `${file}: expected a module, but found no such file.`, { file });
   }
   reserveStandardOutput();
-  const { createJiti } = await import('jiti');
-  const jiti = createJiti(import.meta.url, { alias: host.modules, interopDefault: false });
+  const { importModule } = await import('./import-module.ts');
   try {
-    const exports = await jiti.import<Record<string, unknown>>(resolve(file));
+    const exports = await importModule(await realpath(file), host.modules);
     return { ...(typeof exports.default === 'object' && exports.default), ...exports };
   } catch (cause) {
     const message = `${file}: cannot be loaded: ${messageOf(cause).trim()}`;
