@@ -48,3 +48,13 @@ test('a watch goes on past a time that moves nothing, until its signal', async (
   expect(next).toHaveBeenCalledOnce();
   expect(until).not.toHaveReturnedWith(true);
 });
+
+test('a watch tries a deadline again if the store was away', async () => {
+  let time = 0;
+  const { parley, id, stop, until } = await watched('PT1H', () => time);
+  time = 3_600_000;
+  vi.spyOn(parley, 'next').mockRejectedValueOnce(new Error('away'));
+  const onError = vi.fn();
+  await watchRun(parley, id, { until, signal: stop.signal, onError });
+  expect(onError).toHaveBeenCalledOnce();
+});
