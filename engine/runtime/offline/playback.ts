@@ -29,7 +29,7 @@
 // and is given if its request opens later. So playing goes on past a difference, and the moves still queued at the
 // end are the ones that today's diagram has no use for.
 
-import { isConsequence, type Entry, type Move, type Started } from '../../api/entry.ts';
+import { isConsequence, type Entry, type Move, type Started, type Timed } from '../../api/entry.ts';
 import type { PlainEntry } from '../../journal/migrations.ts';
 import type { Request } from '../../machine/state.ts';
 import type { LiveRun } from '../actor/live-run.ts';
@@ -175,17 +175,19 @@ export class Playback {
     return (this.#index.requests.get(id)?.closedAt ?? 0) > this.#seq || this.#queued.has(id);
   }
 
-  /** One signal resolves all who wait for it, one entry each. Nothing may be done between those entries. */
-  #continuesSignal(entry: Move): boolean {
+  /** One signal resolves all who wait for it, one entry each and all at one time. Nothing may be done between those entries. */
+  #continuesSignal(entry: Timed<Move>): boolean {
     const { state, unsaved } = this.run;
     if (!('request' in entry) || state.requests.get(entry.request)?.purpose !== 'signal') return false;
     const last = unsaved.findLast((each) => !isConsequence(each));
-    return last?.type === 'resolved' && this.#index.requests.get(last.request)?.purpose === 'signal';
+    if (last?.type !== 'resolved' || Date.parse(last.at) !== Date.parse(entry.at) + this.#giver.delay)
+      return false;
+    return this.#index.requests.get(last.request)?.purpose === 'signal';
   }
 
   /**
-   * A cancellation is taken. That a run is stuck the scheduler finds by itself, unless all that is open is
-   * conditional events and one of them is trusted, and so is not evaluated.
+   * A cancellation is taken. That a run is stuck is left to the scheduler, which finds it by evaluating the
+   * conditional events that are all that is open. It cannot where one is trusted, so then that is taken too.
    */
   #stop(entry: Entry & { readonly type: 'stopped' }): void {
     const { outcome, requests, watching } = this.run.state;
