@@ -97,7 +97,11 @@ export type Move =
       readonly request: string;
       readonly attempt: number;
       readonly worker: string;
+      /** The step is suspected of killing workers, so no other is begun beside it for a while. */
+      readonly onTrial?: true;
     }
+  /** The worker has outlived the step's trial, and the attempt goes on. */
+  | { readonly type: 'cleared'; readonly request: string }
   /** A handler returned `wait`; `deadline` is a time by now. */
   | ({ readonly type: 'asked'; readonly request: string } & Question)
   /** An attempt went wrong. Without `retryAt` it is an incident. */
@@ -165,4 +169,14 @@ export function isConsequence(entry: Move | Consequence | Migrated): entry is Co
     entry.type === 'caught' ||
     entry.type === 'finished'
   );
+}
+
+/** These say only which worker was at work, which is no part of what a run did. */
+export function isAboutClaim({ type }: Move | Consequence | Migrated): boolean {
+  return type === 'attempted' || type === 'cleared' || type === 'released';
+}
+
+/** It is written in place of an attempt, and is not the outcome of the one before. */
+export function isCrashIncident(entry: Move | Consequence | Migrated): boolean {
+  return entry.type === 'faulted' && entry.error.code === 'HANDLER_CRASHED';
 }

@@ -99,12 +99,15 @@ export type Notice = {
 export interface WorkOptions {
   /** Stops the work. */
   readonly signal?: AbortSignal;
-  /** Runs carried on at once; 10 by default. */
+  /** Runs whose handlers are at work at once; 10 by default. Timers and notices do not wait for them. */
   readonly concurrency?: number;
   /** Milliseconds that steps in flight get to finish after `signal`, before they are handed back. */
   readonly grace?: number;
-  /** Told of each notice at least once; a notice at which it throws is delivered again. */
-  readonly onNotice?: (notice: Notice) => void | Promise<void>;
+  /**
+   * Told of each notice at least once: of several at a time, and of one run's in their order. A notice at which it
+   * throws, or takes 30 seconds, is delivered again later. `signal` aborts when Parley stops waiting for it.
+   */
+  readonly onNotice?: (notice: Notice, tools: { readonly signal: AbortSignal }) => void | Promise<void>;
 }
 
 export interface ProcessInfo {

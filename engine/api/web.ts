@@ -1,7 +1,7 @@
 import type { Party } from '../values/party.ts';
 import type { Engine } from './engine.ts';
 import type { Entry } from './entry.ts';
-import type { Notice, ProcessTrace } from './parley.ts';
+import type { Notice, ProcessTrace, WorkOptions } from './parley.ts';
 import type { OpenRequest, Run, Sequel } from './run.ts';
 
 export interface LinkOptions {
@@ -14,7 +14,7 @@ export interface LinkOptions {
 /** A handlers module's `onNotice`. For a question, `link` makes the address at which it is answered. */
 export type NoticeHook = (
   notice: Notice,
-  tools: { readonly link: (options?: LinkOptions) => string },
+  tools: { readonly link: (options?: LinkOptions) => string; readonly signal: AbortSignal },
 ) => void | Promise<void>;
 
 export interface Link {
@@ -77,6 +77,6 @@ export interface WebChannel {
   questionLink(this: void, site: Site, run: string, request: OpenRequest, options?: LinkOptions): Link;
   signInLink(this: void, site: Site, by: Party, expires?: string): Link;
   /** The hook as `parley.work` takes it. */
-  withLinks(this: void, hook: NoticeHook, site: Site): (notice: Notice) => void | Promise<void>;
+  withLinks(this: void, hook: NoticeHook, site: Site): WorkOptions['onNotice'];
   reportHtml(this: void, content: ReportContent): Promise<string>;
 }

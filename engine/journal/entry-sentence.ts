@@ -61,9 +61,10 @@ export function describeEntry(entry: Entry, surroundings: Surroundings = {}): st
     case 'opened':
       return `${step} ${entry.due === undefined ? wordings[entry.kind]?.opened : `waits until ${entry.due}`}.`;
     case 'attempted':
-      return entry.attempt === 1
-        ? `${step} was begun.`
-        : `${step} was begun again (attempt ${entry.attempt}).`;
+      if (entry.attempt === 1) return `${step} was begun.`;
+      return `${step} was begun again (attempt ${entry.attempt})${entry.onTrial ? ', by itself, as workers have died during it' : ''}.`;
+    case 'cleared':
+      return `${step} has not harmed its worker so far, and goes on beside other steps.`;
     case 'asked': {
       const whom = entry.askedOf ? describeParty(entry.askedOf) : 'a question';
       const deadline = entry.deadline === undefined ? '' : `, to be answered by ${entry.deadline}`;

@@ -21,6 +21,7 @@ const requiredFields: Readonly<Record<Entry['type'], Readonly<Record<string, Kin
   attempted: { request: 'string', attempt: 'number' },
   asked: { request: 'string' },
   faulted: { request: 'string', error: 'object' },
+  cleared: { request: 'string' },
   released: { request: 'string' },
   retried: { request: 'string' },
   notified: { request: 'string', text: 'string' },

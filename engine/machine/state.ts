@@ -4,6 +4,7 @@ import type { Flow, Node, Process, Scope } from '../model/model.ts';
 import type { Schedule } from '../model/schedule.ts';
 import type { Json, JsonObject } from '../values/json.ts';
 import type { Question } from '../values/question.ts';
+import type { Crashes } from './crashes.ts';
 
 /** Everything about a run that its journal determines. Times are milliseconds. */
 export interface State {
@@ -163,6 +164,8 @@ export interface Request {
   failures: number;
   /** The worker that is making an attempt. */
   worker: string | undefined;
+  /** None unless a worker has died during an attempt since the last outcome. */
+  crashes?: Crashes;
   retryAt: number | undefined;
   incident: RunError | undefined;
   /** For a conditional event: it has fired, and its judge has not said `no` since. */

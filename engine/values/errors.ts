@@ -32,6 +32,8 @@ export type ErrorCode =
   // Incidents and stops
   | 'HANDLER_FAILED'
   | 'HANDLER_TIMED_OUT'
+  | 'HANDLER_CRASHED'
+  | 'ENGINE_FAILED'
   | 'INVALID_RECORD'
   | 'EXPRESSION_FAILED'
   | 'DECISION_FAILED'

@@ -1,4 +1,4 @@
-import type { Notice } from '../../api/parley.ts';
+import type { WorkOptions } from '../../api/parley.ts';
 import type { OpenRequest } from '../../api/run.ts';
 import type { Link, LinkOptions, NoticeHook, Site } from '../../api/web.ts';
 import { ParleyError } from '../../values/errors.ts';
@@ -37,9 +37,10 @@ function expiryOf({ now }: Site, lifetime: string): number {
   throw new ParleyError('INVALID_OPTION', message);
 }
 
-export function withLinks(hook: NoticeHook, site: Site): (notice: Notice) => void | Promise<void> {
-  return (notice) =>
+export function withLinks(hook: NoticeHook, site: Site): WorkOptions['onNotice'] {
+  return (notice, { signal }) =>
     hook(notice, {
+      signal,
       link(options) {
         if (notice.type === 'question') return questionLink(site, notice.run, notice.request, options).url;
         throw new ParleyError('INVALID_OPTION', 'link: expected a question, but this notice is a note.');

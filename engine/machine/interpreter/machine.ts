@@ -3,6 +3,7 @@ import type { RunError } from '../../api/run.ts';
 import { placeOf } from '../../model/faults.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { listOf, show } from '../../values/wording.ts';
+import { crashesAfter } from '../crashes.ts';
 import { fireInclusiveJoin } from '../elements/inclusive-gateway.ts';
 import { deliverMessage } from '../events/message.ts';
 import { broadcastSignal } from '../events/signal.ts';
@@ -53,6 +54,7 @@ export class Machine {
         execution.finish(move.status, move.status === 'stuck' ? this.#whyStuck() : undefined);
         break;
       case 'attempted':
+      case 'cleared':
       case 'asked':
       case 'faulted':
       case 'released':
@@ -98,8 +100,11 @@ export class Machine {
   /** For the moves that leave their request open. */
   #annotate(
     request: Request,
-    move: Move & { type: 'attempted' | 'asked' | 'faulted' | 'released' | 'retried' },
+    move: Move & { type: 'attempted' | 'cleared' | 'asked' | 'faulted' | 'released' | 'retried' },
   ): void {
+    const crashes = crashesAfter(move, request);
+    if (crashes !== request.crashes) request.crashes = crashes;
+    if (move.type === 'cleared') return;
     request.worker = request.retryAt = request.incident = undefined;
     switch (move.type) {
       case 'attempted':

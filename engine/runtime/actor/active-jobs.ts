@@ -5,7 +5,7 @@ import { ParleyError, type ErrorCode } from '../../values/errors.ts';
 import type { Binding } from '../deployment/deployment.ts';
 import type { StepSpan } from '../telemetry/telemetry.ts';
 import { Attempt } from './attempt.ts';
-import { claimedBy, releasing, type Claim } from './claims.ts';
+import { claimedBy, marking, type Claim } from './claims.ts';
 import type { Command } from './command.ts';
 import type { LiveRun } from './live-run.ts';
 import type { Services } from './services.ts';
@@ -13,6 +13,7 @@ import type { Services } from './services.ts';
 interface Job extends Claim {
   readonly attempt: Attempt;
   readonly span: StepSpan | undefined;
+  readonly onEnd: (() => void) | undefined;
   timer: NodeJS.Timeout | undefined;
   /** Its outcome is on the way to the store. */
   hasOutcome: boolean;
@@ -40,8 +41,11 @@ export class ActiveJobs {
     return this.#jobs.get(id)?.attempts === attempts;
   }
 
-  /** The attempt's `now` is the time of its claim, which a replay can give it again. */
-  launch({ deployment, state }: LiveRun, request: Request, binding: Binding): void {
+  /**
+   * The attempt's `now` is the time of its claim, which a replay can give it again. `onEnd` is called once the run no
+   * longer counts on the attempt.
+   */
+  launch({ deployment, state }: LiveRun, request: Request, binding: Binding, onEnd?: () => void): void {
     const { clock } = deployment.settings;
     const { id, attempts, worker } = request;
     const isActive = (): boolean => this.#jobs.get(id) === job && !job.hasOutcome;
@@ -76,7 +80,7 @@ export class ActiveJobs {
       (note) => send(note, false),
     );
     const span = this.#services.telemetry?.beginStep(state.id, request);
-    const job: Job = { id, attempts, worker, attempt, span, timer: undefined, hasOutcome: false };
+    const job: Job = { id, attempts, worker, attempt, span, onEnd, timer: undefined, hasOutcome: false };
     this.#jobs.set(id, job);
 
     const { timeout } = binding;
@@ -113,12 +117,13 @@ export class ActiveJobs {
   abandon(): Command {
     const jobs = [...this.#jobs.values()];
     for (const job of jobs) this.#end(job, 'CLOSED', 'Parley is stopping.');
-    return releasing(jobs);
+    return marking('released', jobs);
   }
 
   #end(job: Job, code: ErrorCode, reason: string): void {
     if (!this.#jobs.delete(job.id)) return;
     clearTimeout(job.timer);
+    job.onEnd?.();
     if (job.hasOutcome) return;
     job.span?.end(undefined);
     job.attempt.abort(new ParleyError(code, reason));

@@ -1,4 +1,4 @@
-import { ParleyError } from '../../values/errors.ts';
+import { messageOf, ParleyError } from '../../values/errors.ts';
 import type { QueuedCommand } from './command.ts';
 import type { Scheduler } from './scheduler.ts';
 
@@ -7,6 +7,16 @@ export interface Applied {
   readonly isAtRest: boolean;
   /** What commands threw. Their callers hear of it only after the commit, which journals the refusal. */
   readonly refusals: ReadonlyMap<QueuedCommand, ParleyError> | undefined;
+}
+
+/** A call threw something other than a refusal, which is its `cause`. */
+export class BrokenCall extends Error {
+  readonly queued: QueuedCommand;
+
+  constructor(queued: QueuedCommand, cause: unknown) {
+    super(messageOf(cause), { cause });
+    this.queued = queued;
+  }
 }
 
 /** Applies commands in memory, in their order, and after each does all that needs no waiting. */
@@ -26,7 +36,8 @@ export async function applyCommands(scheduler: Scheduler, queue: readonly Queued
       const pending = queued.command(run);
       if (pending) await pending;
     } catch (error) {
-      if (!(error instanceof ParleyError) || error.code.startsWith('STORE_')) throw error;
+      if (!(error instanceof ParleyError)) throw queued.waiter ? new BrokenCall(queued, error) : error;
+      if (error.code.startsWith('STORE_')) throw error;
       (refusals ??= new Map()).set(queued, error);
     }
     isAtRest = scheduler.toRest();

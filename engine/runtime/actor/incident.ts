@@ -32,3 +32,18 @@ export function faultOf(
   };
   return { type: 'faulted', request: request.id, attempt, error: error };
 }
+
+/** The machine threw `cause` as it went on from a request's result. That is a fault of Parley's own. */
+export class BrokenMove extends Error {
+  readonly request: string;
+
+  constructor(request: string, cause: unknown) {
+    super(`Parley could not go on from ${request}: ${messageOf(cause)}`, { cause });
+    this.request = request;
+  }
+}
+
+export function engineFault(request: Request, cause: unknown): Move {
+  const message = `Parley could not go on from this step's result (${messageOf(cause)}). The fault is Parley's own: please report it.`;
+  return faultOf(request, request.attempts, new ParleyError('ENGINE_FAILED', message), '');
+}

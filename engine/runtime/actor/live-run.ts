@@ -12,6 +12,7 @@ import { ParleyError } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { show } from '../../values/wording.ts';
 import type { Deployment } from '../deployment/deployment.ts';
+import { BrokenMove, engineFault } from './incident.ts';
 import { rowOf, viewRun } from './run-view.ts';
 
 /** Replaying fewer entries than this is about as quick as reading a snapshot. */
@@ -33,6 +34,8 @@ export class LiveRun {
   unsaved: Entry[] = [];
   /** Requests opened, or given back, since the scheduler last looked. */
   fresh: Request[] = [];
+  /** What the machine threw at these requests' results on another copy. Here they become incidents instead. */
+  broken: ReadonlyMap<string, unknown> | undefined;
   #noticeSeq = 0;
   #nextSnapshotSeq = leastEntriesPerSnapshot;
   #row: RunRow | undefined;
@@ -108,6 +111,18 @@ export class LiveRun {
   }
 
   append(move: Move, now: number): void {
+    if (move.type !== 'resolved' || move.resolver === 'outside') return this.#append(move, now);
+    const { request } = move;
+    if (this.broken?.has(request))
+      return this.#append(engineFault(this.state.requests.get(request)!, this.broken.get(request)), now);
+    try {
+      this.#append(move, now);
+    } catch (thrown) {
+      throw new BrokenMove(request, thrown);
+    }
+  }
+
+  #append(move: Move, now: number): void {
     const at = isoTime(now);
     const names = this.#namesChosen(move);
     const consequences = this.#apply(move, now, ++this.seq);

@@ -1,10 +1,12 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
-import { dueAt, queues } from '../../store/contract/queue.ts';
+import type { Crashes } from '../../machine/crashes.ts';
+import { dueAt, hasSteps, queues } from '../../store/contract/queue.ts';
 import { ParleyError, type ErrorCode } from '../../values/errors.ts';
 import { ActiveJobs } from './active-jobs.ts';
-import { applyCommands, type Applied } from './apply-commands.ts';
-import { claimOn, releasing, type Claimant, type ClaimedStep } from './claims.ts';
+import { applyCommands, BrokenCall, type Applied } from './apply-commands.ts';
+import { claimOn, marking, type Claimant, type ClaimedStep } from './claims.ts';
 import type { Command, CommandResult, QueuedCommand, Waiter } from './command.ts';
+import { BrokenMove } from './incident.ts';
 import type { LiveRun } from './live-run.ts';
 import { Scheduler } from './scheduler.ts';
 import type { Services } from './services.ts';
@@ -14,7 +16,7 @@ const passingFailures: readonly ErrorCode[] = ['STORE_UNAVAILABLE', 'STORE_FULL'
 /** A store in memory never really waits, so a long run has to let the event loop turn now and then. */
 const stepsPerYield = 1_000;
 
-/** The value of `stop` once the jobs have been given up for good. */
+/** The value of `stop` once the jobs have been given up. */
 const jobsReleased = AbortSignal.abort();
 
 /**
@@ -42,6 +44,10 @@ export class RunActor {
   #hasMoved = false;
   /** The store may hold a claim of ours. No other worker will take that step, so a failed turn is repeated. */
   #mayOweWork = false;
+  /** Set while a step waits for a trial, its own or another's. */
+  #waiting: Crashes | undefined;
+  /** Requests at whose result the machine threw during this turn. */
+  #broken: Map<string, unknown> | undefined;
 
   constructor(id: string, services: Services, claimant: Claimant, onIdle: () => void, unsaved?: LiveRun) {
     this.#id = id;
@@ -59,11 +65,13 @@ export class RunActor {
     );
   }
 
-  /** While jobs are at work, takes a turn if a timer is due, or with `refreshes` to see others' commits. */
+  /** Takes a turn if a timer is due or a step need wait no longer, or with `refreshes` to see others' commits. */
   poll(now: number, refreshes: boolean): void {
+    if (this.#isDraining) return;
     const timed = [...(this.#scheduler?.run.state.timed ?? [])];
-    if (!this.#isDraining && (refreshes || timed.some(({ retryAt, due }) => (retryAt ?? due!) <= now)))
-      this.#post({ refreshes: true });
+    const isDue = timed.some(({ retryAt, due }) => (retryAt ?? due!) <= now);
+    const mayGoOn = this.#waiting && (this.stop?.aborted || this.#claimant.trials.allows(this.#waiting));
+    if (refreshes || isDue || mayGoOn) this.#post({ refreshes: true });
   }
 
   /** Aborts the jobs, and leaves their steps for another worker. */
@@ -89,7 +97,7 @@ export class RunActor {
       try {
         while (!(await this.#turn(queue))) this.#scheduler = undefined;
       } catch (error) {
-        this.#fail(queue, error);
+        this.#recover(queue, error);
       }
       if (this.#stepsSinceRest - this.#stepsAtYield > stepsPerYield) {
         this.#stepsAtYield = this.#stepsSinceRest;
@@ -97,7 +105,7 @@ export class RunActor {
       }
     }
     this.#isDraining = false;
-    if (this.#jobs.size === 0 && this.#undelivered.length === 0) this.#rest();
+    if (this.#jobs.size === 0 && this.#undelivered.length === 0 && !this.#waiting) this.#rest();
   }
 
   /**
@@ -116,27 +124,42 @@ export class RunActor {
     const openBefore = this.#services.telemetry && new Map(run.state.requests);
 
     scheduler.restedAt = run.machine.steps - this.#stepsSinceRest;
+    run.broken = this.#broken;
     const applied = await applyCommands(scheduler, queue);
-    const mayClaim = scheduler.claimable.size > 0 && !this.stop?.aborted;
-    const claimed = mayClaim
-      ? await this.#claimant.claim(scheduler, (request) => this.#jobs.has(request))
-      : [];
+    const claimed =
+      scheduler.claimable.size > 0 && !this.stop?.aborted ? await this.#claim(scheduler) : undefined;
+    if (claimed === undefined) this.#waitWith(undefined);
 
-    const entries = run.unsaved;
-    if (entries.length > 0) {
-      this.#mayOweWork ||= claimed.length > 0;
-      if (!(await this.#services.runs.save(run))) return false;
-      this.#hasMoved = true;
-      this.#services.telemetry?.recordCommit(run.row.process, entries, openBefore!);
+    try {
+      const entries = run.unsaved;
+      if (entries.length > 0) {
+        this.#mayOweWork ||= Boolean(claimed?.length);
+        if (!(await this.#services.runs.save(run))) return false;
+        this.#hasMoved = true;
+        this.#services.telemetry?.recordCommit(run.row.process, entries, openBefore!);
+      }
+      this.#broken = run.broken = undefined;
+      this.#mayOweWork = this.#hasMoved && hasSteps(run.row);
+      this.#stepsSinceRest = run.machine.steps - scheduler.restedAt;
+
+      this.#acknowledge(run, queue, applied);
+      this.#jobs.abortLost(run, wasInMemory && !mayBeStale ? entries : undefined);
+      for (const step of claimed?.splice(0) ?? []) this.#launch(run, step);
+    } finally {
+      for (const { permit } of claimed ?? []) this.#claimant.trials.handBack(permit);
     }
-    this.#mayOweWork = this.#hasMoved && run.row.wakeAt === 0;
-    this.#stepsSinceRest = run.machine.steps - scheduler.restedAt;
-
-    this.#acknowledge(run, queue, applied);
-    this.#jobs.abortLost(run, wasInMemory && !mayBeStale ? entries : undefined);
-    this.#launch(run, claimed);
     if (!applied.isAtRest) this.#mailbox.push({ refreshes: false });
     return true;
+  }
+
+  async #claim(scheduler: Scheduler): Promise<ClaimedStep[]> {
+    const { steps, waiting } = await this.#claimant.claim(scheduler, (request) => this.#jobs.has(request));
+    this.#waitWith(waiting);
+    return steps;
+  }
+
+  #waitWith(crashes: Crashes | undefined): void {
+    if (crashes !== this.#waiting) this.#claimant.trials.setWaiting(this, (this.#waiting = crashes));
   }
 
   #acknowledge(run: LiveRun, queue: readonly QueuedCommand[], { refusals }: Applied): void {
@@ -148,16 +171,25 @@ export class RunActor {
     }
   }
 
-  #launch(run: LiveRun, claimed: readonly ClaimedStep[]): void {
-    // If the jobs were released during this turn, nobody would be left to abort these.
-    if (this.stop === jobsReleased && claimed.length > 0) {
-      this.#mailbox.push({
-        command: releasing(claimed.map(([request]) => claimOn(request))),
-        refreshes: false,
-      });
-    } else {
-      for (const [request, binding] of claimed) this.#jobs.launch(run, request, binding);
+  #launch(run: LiveRun, { request, binding, permit }: ClaimedStep): void {
+    const { trials } = this.#claimant;
+    const claim = claimOn(request);
+    // If the jobs were released during this turn, nobody would be left to abort this one.
+    if (this.stop === jobsReleased) {
+      trials.handBack(permit);
+      this.#mailbox.push({ command: marking('released', [claim]), refreshes: false });
+      return;
     }
+    // Other steps are begun only once the journal says that the trial is over, or their crash would count against it.
+    const clear = async (): Promise<void> => {
+      await this.ask(marking('cleared', [claim]), false).catch(() => undefined);
+      trials.endTrial(permit);
+    };
+    const timer = permit.trial === undefined ? undefined : setTimeout(() => void clear(), permit.trial);
+    this.#jobs.launch(run, request, binding, () => {
+      clearTimeout(timer);
+      trials.handBack(permit);
+    });
   }
 
   #rest(): void {
@@ -168,12 +200,27 @@ export class RunActor {
     this.#services.runs.putBack(run);
   }
 
-  #fail(queue: readonly QueuedCommand[], error: unknown): void {
+  /** The copy may be half changed, so it is dropped. A fault in one call or one step is kept from all the others. */
+  #recover(queue: readonly QueuedCommand[], error: unknown): void {
+    const isNew = this.#scheduler?.run.unsaved[0]?.type === 'started';
     this.#scheduler = undefined;
+    if (error instanceof BrokenCall) {
+      error.queued.waiter?.reject(error.cause);
+      this.#mailbox.unshift(...queue.filter((queued) => queued !== error.queued), { refreshes: false });
+    } else if (error instanceof BrokenMove && !isNew && !this.#broken?.has(error.request)) {
+      (this.#broken ??= new Map()).set(error.request, error.cause);
+      this.#mailbox.unshift(...queue);
+    } else {
+      this.#fail(queue, error);
+    }
+  }
+
+  #fail(queue: readonly QueuedCommand[], error: unknown): void {
+    this.#waitWith(undefined);
     for (const { waiter } of queue) waiter?.reject(error);
     for (const { reject } of this.#awaitingRest.splice(0)) reject(error);
     // A finished step must not run again just because the store was away when it finished.
-    if (error instanceof ParleyError && passingFailures.includes(error.code)) {
+    if (!(error instanceof ParleyError) || passingFailures.includes(error.code)) {
       this.#undelivered = queue.filter(({ command, waiter }) => command && !waiter);
       if (this.#mayOweWork && this.#undelivered.length === 0) this.#undelivered.push({ refreshes: true });
     } else {

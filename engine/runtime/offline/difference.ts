@@ -1,4 +1,4 @@
-import { isConsequence, type Entry } from '../../api/entry.ts';
+import { isAboutClaim, isConsequence, type Entry } from '../../api/entry.ts';
 import { describeEntry } from '../../journal/entry-sentence.ts';
 import { RequestHistory } from '../../journal/request-history.ts';
 import { elementIn } from '../../journal/request-id.ts';
@@ -72,9 +72,7 @@ export function comparablePartOf(entry: object): JsonObject {
 
 /** Leaves out the header and the claims, and sorts the requests that one move opens or withdraws by their ids. */
 function comparableEntries(entries: readonly Entry[]): Entry[] {
-  const kept = entries.filter(
-    ({ type }) => type !== 'started' && type !== 'attempted' && type !== 'released',
-  );
+  const kept = entries.filter((entry) => entry.type !== 'started' && !isAboutClaim(entry));
   const groups: Entry[][] = [];
   for (const entry of kept) {
     if (isConsequence(entry) && entry.type !== 'finished' && groups.at(-1)?.[0]!.type === entry.type)

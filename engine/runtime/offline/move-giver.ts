@@ -1,6 +1,6 @@
 // What one recorded move comes to at today's request of the same id. playback.ts explains the whole.
 
-import type { Move, Resolved } from '../../api/entry.ts';
+import { isCrashIncident, type Move, type Resolved } from '../../api/entry.ts';
 import type { Request } from '../../machine/state.ts';
 import { messageOf } from '../../values/errors.ts';
 import type { Question } from '../../values/question.ts';
@@ -55,6 +55,8 @@ export class MoveGiver {
     // The recorded run got this far, so only the steps that today's diagram adds count towards the limit.
     this.#offline.resetStepCount();
 
+    // What became of a worker cannot be done again.
+    if (move.type === 'cleared' || isCrashIncident(move)) return this.#take(request, move);
     if (move.type === 'retried') return this.#giveRetry(request, move);
     if (move.type === 'resolved' && move.resolver === 'outside')
       return this.#giveAnswer(request, move, isTrusted);

@@ -1,4 +1,4 @@
-import type { Entry, Move, Purpose, Resolved } from '../../api/entry.ts';
+import { isCrashIncident, type Entry, type Move, type Purpose, type Resolved } from '../../api/entry.ts';
 import { isClosing } from '../../journal/request-history.ts';
 import type { Request } from '../../machine/state.ts';
 import { messageOf } from '../../values/errors.ts';
@@ -44,6 +44,7 @@ export class RecordingIndex {
       if (entry.type === 'asked' && entry.deadline) request.dueTimes.push(Date.parse(entry.deadline));
       if (entry.type === 'asked' && asked.has(entry.request)) this.repeatedQuestions.add(entry);
       if (entry.type === 'asked') asked.add(entry.request);
+      if (isCrashIncident(entry)) request.claim = undefined;
       if (isClosing(entry)) request.closedAt = entry.seq;
       if (
         request.claim &&

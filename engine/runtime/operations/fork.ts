@@ -1,4 +1,4 @@
-import type { Entry, Move } from '../../api/entry.ts';
+import { isAboutClaim, type Entry, type Move } from '../../api/entry.ts';
 import type { ForkOptions } from '../../api/parley.ts';
 import type { Run } from '../../api/run.ts';
 import { formatJournal, parseJournal } from '../../journal/journal-file.ts';
@@ -63,7 +63,7 @@ export async function fork(
         );
   const forkedFrom = { run: origin, request: id };
   const past = history.slice(0, end).flatMap((entry): PlainEntry[] => {
-    if (entry.type === 'attempted' || entry.type === 'released' || entry.type === 'refused') return [];
+    if (isAboutClaim(entry) || entry.type === 'refused') return [];
     if (entry.type !== 'started' && entry.type !== 'resolved') return [entry];
     const { key: _, ...rest } = entry;
     return [rest.type === 'started' ? { ...rest, run: newRunId(now), forkedFrom } : rest];

@@ -1,49 +1,64 @@
 import type { Notice, WorkOptions } from '../../api/parley.ts';
 import { currentId } from '../../machine/state.ts';
+import { ParleyError } from '../../values/errors.ts';
 import type { Services } from '../actor/services.ts';
-import { skipIfPruned } from './list.ts';
 
-const runsPerPage = 100;
+export type Hook = NonNullable<WorkOptions['onNotice']>;
 
-/** Delivers each notice that nobody has been told of. The mark moves only after the hook returns. */
-export async function announce(
-  services: Services,
-  onNotice: NonNullable<WorkOptions['onNotice']>,
-  signal: AbortSignal,
-): Promise<void> {
-  for (let after = ''; !signal.aborted;) {
-    const page = await services.store.unannounced(after, runsPerPage);
-    for (const { run, announced } of page) {
-      if (signal.aborted || (await services.store.isAnnouncer?.()) === false) return;
-      await announceRun(services, run, announced, onNotice)
-        .catch(skipIfPruned)
-        .catch((error: unknown) => services.logFailure(error, run));
-    }
-    if (page.length < runsPerPage) return;
-    after = page.at(-1)!.run;
-  }
-}
+const hookSeconds = 30;
 
-async function announceRun(
+/** Delivers a run's notices that nobody has been told of, in order, and throws at the first that fails. */
+export async function announceRun(
   services: Services,
   id: string,
-  announced: number,
-  onNotice: NonNullable<WorkOptions['onNotice']>,
+  hook: Hook,
+  giveUp: AbortSignal,
 ): Promise<void> {
-  const entries = await services.runs.journal(id, announced);
+  const entries = await services.runs.journal(id, await services.store.announced(id));
   const run = await services.runs.take(id);
   services.runs.putBack(run);
   const { process, open } = run.view();
+  const openById = new Map(open.map((request) => [request.id, request]));
   for (const entry of entries) {
     if (entry.type !== 'asked' && entry.type !== 'notified') continue;
     const head = { id: `${id}/${entry.seq}`, run: id, process, at: entry.at };
     // A question that has been answered meanwhile is no longer news.
-    const request = open.find((each) => each.id === currentId(run.state, entry.request));
+    const request = openById.get(currentId(run.state, entry.request));
     const notice: Notice | undefined =
       entry.type === 'notified'
         ? { ...head, type: 'note', text: entry.text }
         : request && { ...head, type: 'question', request };
-    if (notice) await onNotice(notice);
-    await services.store.markAnnounced(id, entry.seq);
+    // The mark moves only after the hook returns. It does so even if that is too late, or a hook that is always
+    // slow would be told of the same notice for ever.
+    await withinTime(head, giveUp, async (signal) => {
+      if (notice) await hook(notice, { signal });
+      await services.store.markAnnounced(id, entry.seq);
+    });
+  }
+}
+
+/** Rejects when the time is up or `giveUp` aborts, whether or not `deliver` heeds its signal. */
+async function withinTime(
+  { id, run }: Pick<Notice, 'id' | 'run'>,
+  giveUp: AbortSignal,
+  deliver: (signal: AbortSignal) => Promise<void>,
+): Promise<void> {
+  giveUp.throwIfAborted();
+  const controller = new AbortController();
+  const { signal } = controller;
+  const aborted = new Promise<never>((_, reject) =>
+    signal.addEventListener('abort', () => reject(signal.reason)),
+  );
+  const stop = (): void => controller.abort(giveUp.reason);
+  const timer = setTimeout(() => {
+    const message = `onNotice: expected it to return within ${hookSeconds} s of the notice ${id}, but it has not. The notice will be delivered again.`;
+    controller.abort(new ParleyError('HANDLER_TIMED_OUT', message, { run }));
+  }, hookSeconds * 1_000);
+  giveUp.addEventListener('abort', stop);
+  try {
+    await Promise.race([deliver(signal), aborted]);
+  } finally {
+    clearTimeout(timer);
+    giveUp.removeEventListener('abort', stop);
   }
 }

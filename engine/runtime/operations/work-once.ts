@@ -1,13 +1,13 @@
 import type { WorkOptions } from '../../api/parley.ts';
 import type { Run } from '../../api/run.ts';
 import type { Runner } from '../actor/runner.ts';
-import { announce } from './notices.ts';
+import { Announcer } from './announcer.ts';
 import { tick } from './work.ts';
 
 export async function workOnce(runner: Runner, { concurrency, onNotice }: WorkOptions): Promise<Run[]> {
   try {
     return await tick(runner, concurrency);
   } finally {
-    if (onNotice) await announce(runner.services, onNotice, runner.closed);
+    if (onNotice) await new Announcer(runner.services, onNotice, runner.closed).once();
   }
 }

@@ -4,15 +4,13 @@ import type { Run } from '../../api/run.ts';
 import { queues, type Queue, type Woken } from '../../store/contract/queue.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { checkKeys } from '../../values/keys.ts';
-import { pause } from '../../values/pause.ts';
 import { show } from '../../values/wording.ts';
 import type { CommandResult } from '../actor/command.ts';
 import type { Runner } from '../actor/runner.ts';
+import { Announcer } from './announcer.ts';
 import { skipIfPruned } from './list.ts';
-import { announce } from './notices.ts';
 
 const defaultConcurrency = 10;
-const noticeMilliseconds = 1_000;
 
 /**
  * Fires all timers that are due before it begins any step. One run that cannot be carried on does not hold up the
@@ -76,12 +74,6 @@ export async function work(runner: Runner, options: WorkOptions): Promise<void> 
       return 'left';
     }
   }
-  async function keepAnnouncing(): Promise<void> {
-    while (onNotice && !signal.aborted) {
-      await announce(services, onNotice, signal).catch(onError);
-      await pause(noticeMilliseconds, signal);
-    }
-  }
 
   let graceTimer: NodeJS.Timeout | undefined;
   const startGrace = (): void => {
@@ -93,7 +85,8 @@ export async function work(runner: Runner, options: WorkOptions): Promise<void> 
     const now = (): number => services.settings.clock.now();
     const serve = (queue: Queue): Promise<void> =>
       services.store.work({ queue, concurrency, signal, now, wake: (id) => wake(queue, id), onError });
-    await Promise.all([...queues.map(serve), keepAnnouncing()]);
+    const announcer = onNotice && new Announcer(services, onNotice, signal);
+    await Promise.all([...queues.map(serve), announcer?.untilStopped(grace)]);
   } finally {
     signal.removeEventListener('abort', startGrace);
     clearTimeout(graceTimer);

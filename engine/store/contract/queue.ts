@@ -12,6 +12,11 @@ export function dueAt({ timerAt, wakeAt }: RunRow, queue: Queue): number | undef
   return queue === 'timers' ? timerAt : wakeAt;
 }
 
+/** Whether a step is runnable or claimed. */
+export function hasSteps({ wakeAt }: RunRow): boolean {
+  return wakeAt === 0;
+}
+
 /** What came of waking a run. */
 export type Woken =
   /** It is no longer due in this queue. */

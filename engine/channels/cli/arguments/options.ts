@@ -40,7 +40,7 @@ export const storeOption = {
 
 /** For the commands that call `parley.work`. */
 export const workOptions = {
-  concurrency: wholeNumber('--concurrency <count>', 'runs carried on at once; 10 if left out'),
+  concurrency: wholeNumber('--concurrency <count>', 'runs whose handlers work at once; 10 if left out'),
   grace: wholeNumber(
     '--grace <seconds>',
     'how long steps in flight get to finish when it is stopped; 20 if left out',
