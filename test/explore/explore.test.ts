@@ -7,6 +7,7 @@ import { createEngine } from '../../engine/runtime/create-engine.ts';
 import { pureBundles, pureOnly } from '../../engine/runtime/deployment/pure-only.ts';
 import { playMoves } from '../../engine/tools/moves/play-moves.ts';
 import { virtualClock } from '../../engine/runtime/offline/virtual-clock.ts';
+import { condition } from '../engine/drawing.ts';
 import { definitions, flow, flows, nodes, parleyWith, process } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
 import { needShared, shared } from '../support/shared.ts';
@@ -387,4 +388,17 @@ describe('what is tried', () => {
       'The search stopped at the bound of 3 states.',
     ]);
   });
+});
+
+test.for([
+  [
+    'a conditional event',
+    `<intermediateCatchEvent id="x">${condition('1 +')}</intermediateCatchEvent>${flows('s>x')}`,
+  ],
+  ['a flow', nodes('task', 'x a') + flows('s>x') + flow('x', 'a', { when: '1 +' })],
+  ['a timer', `<intermediateCatchEvent id="x">${timer('=1 +')}</intermediateCatchEvent>${flows('s>x')}`],
+] as const)('FEEL that does not parse is a finding, at %s', async ([, body]) => {
+  const { findings } = await drawn([body]);
+  expect(findings[0]).toMatchObject({ kind: 'incident', element: 'x' });
+  expect(findings[0]!.message).toContain('"1 +"');
 });

@@ -1,4 +1,5 @@
 import type { Request } from '../../machine/state.ts';
+import { feelSyntaxProblem } from '../../model/feel/feel.ts';
 import { parseFeel, type Syntax } from '../../model/feel/syntax.ts';
 import type { Expression, Node, Process } from '../../model/model.ts';
 import { expressionOf } from '../../runtime/actor/expressions.ts';
@@ -17,6 +18,8 @@ const day = 86_400_000;
 
 /** What the conditions and decision tables of a deployment read, and values on each side of what they test for. */
 export class BoundaryValues {
+  /** Expressions that fail whatever the data is. */
+  readonly unparsable = new Set<string>();
   readonly #deployment: Deployment;
   readonly #values = new Map<string, { readonly path: Path; readonly values: Map<string, Json> }>();
   readonly #read = new Map<object, Path[]>();
@@ -104,6 +107,7 @@ export class BoundaryValues {
     plain: readonly Json[] = [true, false],
   ): void {
     if (!expression?.isFeel) return;
+    if (feelSyntaxProblem(expression.text) !== undefined) return void this.unparsable.add(expression.text);
     const paths = this.#note(
       [parseFeel(expression.text.trim().replace(/^=/, ''), 'expression').syntax],
       plain,

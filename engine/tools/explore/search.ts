@@ -179,6 +179,8 @@ export class Search {
       !steps.some(({ carriesTo }) => carriesTo !== undefined)
     )
       return false;
+    const { unparsable } = this.#generator.boundaryValues;
+    if ([...unparsable].some((text) => message!.includes(show(text)))) return false;
     // A value for which no condition holds is a finding, unless it is the text that was made up to match none.
     if (/but none does|no default flow/.test(message!)) return JSON.stringify(chosen).includes(otherText);
     this.failures.set(failed!.node, message!);
