@@ -135,7 +135,14 @@ export type Move =
 /** What followed from a move, by the diagram. */
 export type Consequence =
   /** `kind` is `task` for a call that a handler stands in for. */
-  | { readonly type: 'opened'; readonly request: string; readonly kind: Purpose; readonly due?: string }
+  | {
+      readonly type: 'opened';
+      readonly request: string;
+      readonly kind: Purpose;
+      readonly due?: string;
+      /** For a record: this end counts only if the main path reaches none. */
+      readonly isOnSidePath?: true;
+    }
   | { readonly type: 'withdrawn'; readonly request: string }
   /** A message or signal thrown inside the run, by the element `from`, resolved the request. */
   | { readonly type: 'caught'; readonly request: string; readonly from: string }

@@ -31,6 +31,11 @@ export function pathIn(request: string): string {
   return request.slice(0, request.lastIndexOf('/') + 1);
 }
 
+/** The paths of its instance and of all that called it, apart from the one that was started. */
+export function pathsAround(request: string): string[] {
+  return [...request.matchAll(/\//g)].map(({ index }) => request.slice(0, index + 1));
+}
+
 export function elementIn(request: string): string {
   return request.slice(request.lastIndexOf('/') + 1).split(/[~:]/, 1)[0]!;
 }

@@ -210,7 +210,15 @@ export class ExecutionContext {
     }
     if (traits.watchesData) watching.add(request);
     const opened = { type: 'opened', request: request.id, kind: purpose } as const;
-    this.consequences.push(due === undefined ? opened : { ...opened, due: isoTime(due) });
+    if (due !== undefined) this.consequences.push({ ...opened, due: isoTime(due) });
+    else if (purpose === 'record' && this.isSideEnd(token!))
+      this.consequences.push({ ...opened, isOnSidePath: true });
+    else this.consequences.push(opened);
+  }
+
+  /** Whether the end that this token has reached counts only for want of one on the main path. */
+  isSideEnd(token: Token): boolean {
+    return token.isOnSidePath && this.plan.rules.keepsMainEnd;
   }
 
   /** For a request that was resolved. Unlike `withdraw`, it adds no consequence to the journal. */

@@ -1,6 +1,7 @@
-import { expect, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { NewsReader } from '../../engine/channels/mcp/news.ts';
 import { wait, type Context } from 'parley-bpmn';
+import { boundary, message, refs, signal } from '../engine/drawing.ts';
 import { definitions, flows, nodes, process } from '../support/diagram.ts';
 import { engineWith } from '../support/engine.ts';
 import { scratch } from '../support/scratch.ts';
@@ -28,4 +29,47 @@ test("each entry is read once, and a note is news until the agent's next step af
 
   const read = await Promise.all(journal.mock.results.map(({ value }) => value));
   expect(read.flat()).toEqual(await parley.journal(run.id));
+});
+
+describe('a call is news once it has come back, with the end that its caller sees', () => {
+  async function calling() {
+    const caller = process(
+      'P',
+      '<startEvent id="s"/><callActivity id="call" calledElement="Q"/><task id="next"/>',
+      boundary('stop', 'call', signal),
+      flows('s>call>next', 'stop>next'),
+    );
+    const callee = process(
+      'Q',
+      nodes('task', 'work remind'),
+      '<startEvent id="qs"/>',
+      nodes('endEvent', 'Done Reminded'),
+      boundary('nudge', 'work', message(), false),
+      flows('qs>work>Done', 'nudge>remind>Reminded'),
+    );
+    const engine = await engineWith({ diagrams: [scratch({ 'p.bpmn': definitions(caller, callee, refs) })] });
+    const { parley } = engine;
+    const { id } = await parley.start('P');
+    await parley.send(id, { message: 'm' });
+    const reader = new NewsReader(engine);
+    const returnedAfter = async (step: string) =>
+      (await reader.read(await parley.complete(id, step, { by }))).returned;
+    return { parley, id, reader, returnedAfter };
+  }
+
+  test.for([
+    ['remind', 'work'],
+    ['work', 'remind'],
+  ] as const)('when %s is done before %s', async ([first, second]) => {
+    const { returnedAfter } = await calling();
+    expect(await returnedAfter(first)).toEqual([]);
+    expect(await returnedAfter(second)).toEqual([{ node: 'call', end: 'Done' }]);
+    expect(await returnedAfter('next')).toEqual([]);
+  });
+
+  test('and not when it is interrupted after an end', async () => {
+    const { parley, id, reader, returnedAfter } = await calling();
+    await returnedAfter('remind');
+    expect((await reader.read(await parley.send(id, { signal: 'Stop' }))).returned).toEqual([]);
+  });
 });

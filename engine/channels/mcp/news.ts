@@ -1,13 +1,13 @@
 import type { Engine } from '../../api/engine.ts';
 import type { Entry } from '../../api/entry.ts';
 import { isFinal, type Run, type Sequel } from '../../api/run.ts';
-import { elementIn, ownerIn } from '../../journal/request-id.ts';
 import { SequelIndex } from '../../present/sequel-index.ts';
+import { CallReturns } from './call-returns.ts';
 
 export interface News {
   /** Whether an agent has completed a step of the run. */
   readonly hasMoved: boolean;
-  /** The ends that called processes reached. Without them, the agent could not judge the gateway after a call. */
+  /** The calls that have come back, with their ends. Without them, the agent could not judge the gateway after a call. */
   readonly returned: readonly object[];
   readonly notes: readonly string[];
   readonly sequels: readonly Sequel[];
@@ -19,6 +19,7 @@ interface Digest {
   /** An agent's latest step. */
   moved: number;
   readonly sequels: SequelIndex;
+  readonly calls: CallReturns;
   items: { readonly seq: number; readonly returned?: object; readonly note?: string }[];
 }
 
@@ -42,11 +43,14 @@ export class NewsReader {
       read: 0,
       moved: 0,
       sequels: new SequelIndex(this.#engine),
+      calls: new CallReturns(),
       items: [],
     };
     const looked = digest.read || Infinity;
     for (const entry of await this.#engine.parley.journal(id, { after: digest.read })) add(digest, entry);
-    digest.items = digest.items.filter(({ seq }) => seq > Math.min(digest.moved, looked));
+    digest.items = [...digest.items, ...digest.calls.take(digest.sequels.requests.open.keys())].filter(
+      ({ seq }) => seq > Math.min(digest.moved, looked),
+    );
     if (isFinal(status)) this.#digests.delete(id);
     else this.#digests.set(id, digest);
     return {
@@ -65,11 +69,8 @@ function add(digest: Digest, entry: Entry): void {
   if (seq <= digest.read) return;
   digest.read = seq;
   digest.sequels.add(entry);
+  digest.calls.add(entry);
   if (entry.type === 'notified') digest.items.push({ seq, note: entry.text });
-  if (entry.type !== 'resolved') return;
-  const { request, resolver, by, output } = entry;
-  if (resolver === 'outside' && by?.kind === 'agent') digest.moved = seq;
-  const node = ownerIn(request);
-  if (digest.sequels.requests.purposeOf(request) !== 'record' || node === undefined) return;
-  digest.items.push({ seq, returned: { node, end: elementIn(request), output } });
+  if (entry.type === 'resolved' && entry.resolver === 'outside' && entry.by?.kind === 'agent')
+    digest.moved = seq;
 }

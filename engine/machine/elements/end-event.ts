@@ -19,7 +19,7 @@ export function resolveRecord(
   { output }: Resolved,
 ): void {
   const { instance } = flowScope;
-  const isMainEnd = !token!.isOnSidePath || !execution.plan.rules.keepsMainEnd;
+  const isMainEnd = !execution.isSideEnd(token!);
   if (isMainEnd || !instance.hasMainEnd) {
     instance.end = node.id;
     instance.record = output;

@@ -220,7 +220,8 @@ export class LiveRun {
 
 /** Nearly half of all entries have the first shape, which V8 builds much faster from a literal. */
 function entryOf(consequence: Consequence, seq: number, at: string): Entry {
-  if (consequence.type !== 'opened' || consequence.due !== undefined) return { seq, at, ...consequence };
+  if (consequence.type !== 'opened' || consequence.due !== undefined || consequence.isOnSidePath)
+    return { seq, at, ...consequence };
   return { seq, at, type: 'opened', request: consequence.request, kind: consequence.kind };
 }
 
