@@ -9,6 +9,10 @@ import type { Run } from './run.ts';
 export interface Engine {
   readonly parley: Parley;
   readonly bundles: readonly Bundle[];
+  /** A run's journal after entry `after`, a few megabytes at a time. Whole, it may not fit in memory. */
+  pages(run: string, after?: number): AsyncIterable<readonly Entry[]>;
+  /** The sequence number of the run's last entry. */
+  lastSeq(run: string): Promise<number>;
   /** Finds requests in the diagrams that a run is on, which need not be today's. */
   locatorFor(header: Started): Promise<(request: string) => RequestPlace>;
   /** One round of `work`: all that is due now, then the notices that are owed. Gives the runs that moved. */

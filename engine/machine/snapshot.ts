@@ -28,9 +28,13 @@ export class ModelIndex {
   }
 }
 
-export function freezeState(state: State, model: ModelIndex): string {
+/** Throws a `RangeError` as soon as the text is sure to be longer than `longest`. */
+export function freezeState(state: State, model: ModelIndex, longest = Infinity): string {
+  let length = 0;
   const numbers = new Map<object, number>([[state, 0]]);
   const cell = (value: unknown): Cell => {
+    length += typeof value === 'string' ? value.length + 3 : 2;
+    if (length > longest) throw new RangeError(`the state is longer than ${longest} characters.`);
     if (value === undefined) return [];
     if (typeof value !== 'object' || value === null) return value as Cell;
     const part = model.indexOf.get(value);

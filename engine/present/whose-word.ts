@@ -22,19 +22,19 @@ function claimsIn(value: unknown, field: string): { record: JsonObject; person: 
 
 /** A caller may hand on another person's record from the run's own journal, whole. It may not write one. */
 export async function checkNoForgedRecord(
-  { parley, bundles }: Engine,
+  engine: Engine,
   sent: unknown,
   by: Party,
   run?: string,
 ): Promise<void> {
-  const field = askingBundle(bundles).asking.answererField;
-  const claims = claimsIn(sent, field).filter(({ person }) => by.kind !== 'person' || person !== by.id);
+  const field = askingBundle(engine.bundles).asking.answererField;
+  let claims = claimsIn(sent, field).filter(({ person }) => by.kind !== 'person' || person !== by.id);
   if (claims.length === 0) return;
-  const journal = run === undefined ? [] : await parley.journal(run);
-  const genuine = journal.flatMap((entry) =>
-    entry.type === 'resolved' ? claimsIn(entry.output, field) : [],
-  );
-  if (claims.every((claim) => genuine.some((each) => isDeepStrictEqual(each, claim)))) return;
+  for await (const page of run === undefined ? [] : engine.pages(run)) {
+    const genuine = page.flatMap((entry) => (entry.type === 'resolved' ? claimsIn(entry.output, field) : []));
+    claims = claims.filter((claim) => !genuine.some((each) => isDeepStrictEqual(each, claim)));
+    if (claims.length === 0) return;
+  }
   const way =
     run === undefined
       ? 'Name the runs of earlier discussions in "decided"'

@@ -15,9 +15,10 @@ import { loadDefinitions, type Bundled } from './deployment/loaded-definitions.t
 import { locate } from './deployment/locate.ts';
 import { describeProcesses } from './deployment/process-info.ts';
 import { settingsOf } from './deployment/settings.ts';
+import { cancel } from './operations/cancel.ts';
 import { asReply, completing } from './operations/complete.ts';
-import { cancelling, retrying } from './operations/intervene.ts';
 import { getRun, listRuns, runIds, timeAgo } from './operations/list.ts';
+import { retrying } from './operations/retry.ts';
 import { sending } from './operations/send.ts';
 import { start } from './operations/start.ts';
 import { acceptAfter, subscribe } from './operations/subscribe.ts';
@@ -71,7 +72,7 @@ export async function createEngine(
     answer: async (id, reply, { request, ...given } = {}) =>
       move(id, completing(services, request, { ...given, output: asReply(reply) }), given.wait),
     send: async (id, given) => move(id, sending(services, given), given.wait),
-    cancel: async (id, given = {}) => move(id, cancelling(given)),
+    cancel: async (id, given = {}) => cancel(runner, id, given),
     retry: async (id, given = {}) => move(id, retrying(given), given.wait),
     fork: async (from, given) => (await import('./operations/fork.ts')).fork(runner, from, given),
     migrate: async (given = {}) => (await import('./operations/migrate.ts')).migrate(open(), loaded, given),
@@ -104,6 +105,8 @@ export async function createEngine(
     parley,
     services,
     bundles: bundled.bundles,
+    pages: (id, after = 0) => open().runs.pages(id, acceptAfter(after)),
+    lastSeq: async (id) => (await open().runs.head(id)).last,
     async locatorFor(header) {
       const deployment = await services.deployments.forRun(header);
       return (request) => {

@@ -27,7 +27,7 @@ export function checkDataSize(data: Json): void {
 }
 
 /** Roughly, as JSON. */
-export function charactersIn(value: Json | undefined): number {
+export function charactersIn(value: unknown): number {
   if (typeof value === 'string') return value.length;
   return typeof value === 'object' && value !== null ? extentOf(value).characters : 0;
 }

@@ -75,6 +75,13 @@ export class ParleyError extends Error {
   }
 }
 
+const storeFailures: readonly ErrorCode[] = ['STORE_UNAVAILABLE', 'STORE_FULL', 'STORE_READ_ONLY', 'CLOSED'];
+
+/** Whether other runs would fail in the same way. Work on many runs stops at these, and goes on after any other. */
+export function affectsAllRuns(thrown: unknown): boolean {
+  return thrown instanceof ParleyError && storeFailures.includes(thrown.code);
+}
+
 // A handlers module may load its own copy of Parley, which `instanceof` would not recognise.
 const bpmnErrorBrand = Symbol.for('parley.BpmnError');
 

@@ -33,6 +33,11 @@ export const maxJsonValues = 1_000_000;
 export const maxDataCharacters = 100_000_000;
 export const maxDataDepth = 2_500;
 
+/** Of a note, a reason or an error's message. The journal keeps only so much of a longer one. */
+export const maxRemarkLength = 100_000;
+/** Of a journal that has to be in memory all at once, to be forked or migrated. */
+export const maxJournalCharacters = 500_000_000;
+
 export const maxFeelLength = 10_000;
 /** Of nested expressions, of function calls, and of decisions that require one another. */
 export const maxFeelDepth = 300;

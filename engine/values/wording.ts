@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import { maxRemarkLength } from './limits.ts';
 
 /** A name as people compare names: whatever its case, spacing, Unicode form or kind of apostrophe. */
 export function foldName(name: string): string {
@@ -29,6 +30,14 @@ export function showText(text: string): string {
 
 function cutShort(text: string): string {
   return text.length > longestShown ? `${text.slice(0, longestShown)}…` : text;
+}
+
+/** The text, or its beginning and how much is left out. */
+export function clipped(text: string, longest: number = maxRemarkLength): string {
+  if (text.length <= longest) return text;
+  const kept = text.slice(0, longest).replace(/\p{Surrogate}$/u, '');
+  // A slice alone would keep all of the text in memory.
+  return structuredClone(`${kept}… (${text.length - kept.length} more characters)`);
 }
 
 /** Text from outside on one line, without control characters, and cut short. Anything else is `undefined`. */

@@ -1,72 +1,69 @@
 import { join } from 'node:path';
-import { pino } from 'pino';
-import { expect, test } from 'vitest';
-import { manualClock } from '../support/clock.ts';
-import { definitions, flows, nodes, parleyWith, process } from '../support/diagram.ts';
-import { engineWith } from '../support/engine.ts';
+import { describe, expect, test } from 'vitest';
+import { sql, sqlValue } from '../store/sql.ts';
+import { command } from '../support/command.ts';
+import { parleyWith } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
+import { damagedRunSuite, expectContained, storeWith } from './damaged-runs.ts';
 
-const waitsAnHour = definitions(
-  process(
-    'P',
-    nodes('startEvent', 's'),
-    nodes('task', 'a b'),
-    '<intermediateCatchEvent id="hour"><timerEventDefinition><timeDuration>PT1H</timeDuration></timerEventDefinition></intermediateCatchEvent>',
-    flows('s>a>hour>b'),
-  ),
-);
+const newFile = () => join(scratch(), 'runs.db');
 
-/** A store with a sound run at the timer, and a copy of it, `damaged`, whose journal has been changed. */
-async function storeWith(change: (journal: string) => string) {
-  const folder = scratch({ 'p.bpmn': waitsAnHour });
-  const logged = [];
-  const logger = pino({}, { write: (line) => logged.push(JSON.parse(line)) });
-  const options = {
-    diagrams: [join(folder, 'p.bpmn')],
-    store: join(folder, 'runs.db'),
-    clock: manualClock(),
-    logger,
-  };
-  const { parley, services } = await engineWith(options);
-  const sound = await parley.complete((await parley.start('P')).id, 'a');
-  const { row } = await services.runs.take(sound.id);
-  const entries = JSON.parse(
-    change(JSON.stringify(await parley.journal(sound.id)).replace(sound.id, 'damaged')),
-  );
-  expect(await services.store.commit({ row: { ...row, id: 'damaged' }, entries })).toBe(true);
-  return { parley: await parleyWith(options), sound, logged, clock: options.clock };
-}
+describe('in memory', () => damagedRunSuite(() => undefined));
+describe('on SQLite', () => damagedRunSuite(newFile));
+
+const ofDamaged = `place >> 32 = (SELECT number FROM runs WHERE id = 'damaged')`;
 
 test.for([
-  [
-    'a consequence that the diagram does not have',
-    '"hour:1"',
-    '"b:1"',
-    'INVALID_JOURNAL',
-    'does not fit its diagram',
-  ],
-  [
-    'a move on a request that is not open',
-    '"resolved","request":"a:1"',
-    '"resolved","request":"b:1"',
-    'INVALID_JOURNAL',
-    '"b:1"',
-  ],
-  ['a newer format', /"format":\d+/, '"format":99', 'NEWER_FORMAT', 'Upgrade Parley'],
-  ['a diagram that the store has lost', /"hash":"\w+"/, '"hash":"0"', 'STORE_DAMAGED', 'lost its copy'],
-])('a journal with %s is refused, and not carried on', async ([, from, to, code, words]) => {
-  const { parley } = await storeWith((journal) => journal.replace(from, to));
-  await expect(parley.next('damaged')).rejects.toMatchObject({
-    code,
-    message: expect.stringContaining(words),
-  });
+  ['a wrong checksum', `UPDATE commits SET body = replace(body, 'a:1', 'z:1') WHERE ${ofDamaged}`],
+  ['its first commit gone', `DELETE FROM commits WHERE ${ofDamaged} AND body LIKE '%"started"%'`],
+  ['its last commit gone', `DELETE FROM commits WHERE ${ofDamaged} AND body NOT LIKE '%"started"%'`],
+  ['all commits gone', `DELETE FROM commits WHERE ${ofDamaged}`],
+])('so can one with %s', async ([, spoil]) => {
+  const store = newFile();
+  const setup = await storeWith(store);
+  sql(store, spoil!);
+  await expectContained(setup, 'STORE_DAMAGED');
 });
 
-test('a damaged run neither hides the others nor holds up their timers', async () => {
-  const { parley, sound, logged, clock } = await storeWith((journal) => journal.replace('"hour:1"', '"b:1"'));
-  expect((await parley.runs()).runs.map(({ id }) => id)).toEqual([sound.id]);
-  expect(logged).toMatchObject([{ run: 'damaged' }]);
+test('cancelling leaves what is stored as it is, and the run reads as cancelled once that is mended', async () => {
+  const store = newFile();
+  const { parley } = await storeWith(store);
+  // This program keeps a sound copy in memory.
+  await parley.get('damaged');
+  const swap = (from: string, to: string) =>
+    sql(store, `UPDATE commits SET body = replace(body, '${from}', '${to}') WHERE ${ofDamaged}`);
+  const stored = () => String(sqlValue(store, `SELECT group_concat(body) FROM commits WHERE ${ofDamaged}`));
+  swap('a:1', 'z:1');
+  const before = stored();
+
+  const listed = await command(['runs', '--store', store]);
+  expect([listed.status, listed.stderr]).toEqual([0, expect.stringContaining('run damaged')]);
+  expect(await command(['cancel', 'damaged', '--store', store])).toMatchObject({ status: 0 });
+  expect(stored().slice(0, before.length)).toBe(before);
+  expect((await parley.get('damaged')).status).toBe('cancelled');
+
+  swap('z:1', 'a:1');
+  const mended = await parleyWith({ store });
+  await expect(mended.complete('damaged', 'c')).rejects.toThrow('it is cancelled');
+  expect(await mended.get('damaged')).toMatchObject({ status: 'cancelled', open: [] });
+});
+
+test('a damaged run that had finished stays as it finished', async () => {
+  const store = newFile();
+  const { parley, clock } = await storeWith(store);
   clock.advance(3_600_000);
-  await expect(parley.tick()).rejects.toMatchObject({ code: 'INVALID_JOURNAL' });
-  expect((await parley.get(sound.id)).open).toMatchObject([{ element: 'b' }]);
+  for (const task of ['b', 'c']) await parley.complete('damaged', task);
+  sql(store, `DELETE FROM commits WHERE ${ofDamaged}`);
+  await expect(parley.cancel('damaged')).rejects.toMatchObject({ code: 'RUN_FINISHED' });
+  expect(await parley.prune({ olderThan: 'PT0S' })).toBe(1);
+});
+
+test('a run of a newer format is not damaged: it is left out of listings, and cannot be cancelled', async () => {
+  const { parley, sound } = await storeWith(newFile(), (journal) =>
+    journal.replace(/"format":\d+/, '"format":99'),
+  );
+  const refusal = { code: 'NEWER_FORMAT', message: expect.stringContaining('Upgrade Parley') };
+  await expect(parley.next('damaged')).rejects.toMatchObject(refusal);
+  await expect(parley.cancel('damaged')).rejects.toMatchObject(refusal);
+  expect((await parley.runs()).runs).toMatchObject([{ id: sound.id }]);
 });

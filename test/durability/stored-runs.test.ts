@@ -110,11 +110,9 @@ describe('a long run', () => {
     for (let answer = 1; answer <= 60; answer++) {
       const { parley, services } = await openEngine();
       const { store } = services;
-      const reads = [vi.spyOn(store, 'load'), vi.spyOn(store, 'entries')];
+      const reads = [vi.spyOn(store, 'load'), vi.spyOn(store, 'page')];
       expect(await parley.complete(id, `Pause:${answer}`)).toMatchObject({ status: 'waiting' });
-      const read = reads.flatMap(({ mock }) =>
-        mock.settledResults.flatMap(({ value }) => (Array.isArray(value) ? value : value.entries)),
-      );
+      const read = reads.flatMap(({ mock }) => mock.settledResults.flatMap(({ value }) => value.entries));
       expect(reads[0]).toHaveBeenCalledOnce();
       expect(read.length).toBeLessThan(250);
       await parley.close();

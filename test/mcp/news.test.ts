@@ -15,20 +15,26 @@ test("each entry is read once, and a note is news until the agent's next step af
   const b = ({ notify }: Context) => (notify('Halfway'), wait({ prompt: 'Go on?' }));
   const engine = await engineWith({ diagrams: [scratch({ 'p.bpmn': xml })], handlers: { P: { b } } });
   const { parley } = engine;
-  const journal = vi.spyOn(parley, 'journal');
+  const reads = vi.spyOn(engine.services.store, 'page');
   const reader = new NewsReader(engine);
   const run = await parley.start('P');
-  const notes = async () => (await reader.read(run)).notes;
+  const read: unknown[] = [];
+  async function news() {
+    reads.mockClear();
+    const found = await reader.read(run);
+    read.push(...reads.mock.settledResults.flatMap(({ value }) => value.entries));
+    return found;
+  }
+  const notes = async () => (await news()).notes;
 
-  expect(await reader.read(run)).toEqual({ hasMoved: false, returned: [], notes: [], sequels: [] });
+  expect(await news()).toEqual({ hasMoved: false, returned: [], notes: [], sequels: [] });
   await parley.complete(run.id, 'a', { by });
   await parley.answer(run.id, 'yes', { by });
   expect(await notes()).toEqual(['Halfway']);
   await parley.complete(run.id, 'c', { by });
   expect(await notes()).toEqual([]);
 
-  const read = await Promise.all(journal.mock.results.map(({ value }) => value));
-  expect(read.flat()).toEqual(await parley.journal(run.id));
+  expect(read).toEqual(await parley.journal(run.id));
 });
 
 describe('a call is news once it has come back, with the end that its caller sees', () => {

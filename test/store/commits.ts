@@ -1,5 +1,6 @@
 import type { Entry } from '../../engine/api/entry.ts';
-import type { Commit, RunRow } from '../../engine/store/contract/journals.ts';
+import type { Commit, JournalStore, RunRow } from '../../engine/store/contract/journals.ts';
+import { pagesOf } from '../../engine/store/contract/pages.ts';
 
 /** Entries `from` to `to`, each of which says what run and place it belongs to. */
 export const notes = (run: string, from: number, to: number): Entry[] =>
@@ -27,3 +28,10 @@ export const commitOf = (row: Partial<RunRow> & { id: string }, from = 1, to = f
   },
   entries: notes(row.id, from, to),
 });
+
+/** All the entries after `after`, or `undefined` if there is no such run. */
+export async function entriesOf(store: JournalStore, run: string, after: number) {
+  const pages = [];
+  for await (const page of pagesOf((seq) => store.page(run, seq), after)) pages.push(page);
+  return pages.length === 0 ? undefined : pages.flat();
+}

@@ -1,9 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import type { RunRow } from '../../engine/store/contract/journals.ts';
+import type { JournalPage, RunRow } from '../../engine/store/contract/journals.ts';
 import type { Position, RunQuery } from '../../engine/store/contract/listings.ts';
 import type { Store } from '../../engine/store/contract/store.ts';
-import { commitOf, notes } from './commits.ts';
+import { commitOf, entriesOf, notes } from './commits.ts';
 
 export interface StoreKind {
   /** Makes an empty store, and gives a function that opens it. Called inside a test. */
@@ -48,7 +49,7 @@ export function storeContract(kind: StoreKind) {
       await store.commit(commitOf({ id: 'a' }));
       for (const run of ['b', 'a\0b', 'A', '']) {
         expect(await store.load(run)).toBeUndefined();
-        expect(await store.entries(run, 0)).toBeUndefined();
+        expect(await entriesOf(store, run, 0)).toBeUndefined();
       }
     });
 
@@ -62,11 +63,11 @@ export function storeContract(kind: StoreKind) {
         expect(await store.commit(commitOf({ id: 'a' }, from, to))).toBe(true);
         expect(await store.commit(commitOf({ id: 'b' }, from, to))).toBe(true);
       }
-      expect(await store.load('a')).toEqual({ entries: notes('a', 1, 9) });
+      expect(await store.load('a')).toEqual({ entries: notes('a', 1, 9), last: 9 });
       for (let after = 0; after <= 11; after++) {
-        expect(await store.entries('a', after)).toEqual(notes('a', after + 1, 9));
+        expect(await entriesOf(store, 'a', after)).toEqual(notes('a', after + 1, 9));
       }
-      expect(await store.entries('a', 2 ** 32)).toEqual([]);
+      expect(await entriesOf(store, 'a', 2 ** 32)).toEqual([]);
     });
 
     test('writes nothing of a commit that does not follow the last entry', async () => {
@@ -78,7 +79,7 @@ export function storeContract(kind: StoreKind) {
         expect(await store.commit({ ...commitOf(row, from, from + 3), snapshot })).toBe(false);
       }
       expect(await store.commit(commitOf({ id: 'unstarted' }, 2))).toBe(false);
-      expect(await store.load('a')).toEqual({ entries: notes('a', 1, 3) });
+      expect(await store.load('a')).toEqual({ entries: notes('a', 1, 3), last: 3 });
       expect(ids(await store.list({ order: 'latest', limit: 9, statuses: ['waiting'] }))).toEqual(['a']);
       expect(await store.due('steps', 1)).toEqual([]);
       expect(await store.unannounced('', 9)).toEqual([]);
@@ -91,18 +92,49 @@ export function storeContract(kind: StoreKind) {
         const won = await Promise.all([1, 2, 3, 4].map(() => store.commit(commitOf({ id: 'a' }, seq))));
         expect(won.filter(Boolean)).toHaveLength(1);
       }
-      expect(await store.entries('a', 0)).toEqual(notes('a', 1, 2));
+      expect(await entriesOf(store, 'a', 0)).toEqual(notes('a', 1, 2));
     });
 
     test('loads from the latest snapshot, and keeps the entries before it', async () => {
       const store = await fresh();
       await store.commit({ ...commitOf({ id: 'a' }, 1, 2), snapshot: { seq: 2, state: 'first' } });
-      expect(await store.load('a')).toEqual({ snapshot: { seq: 2, state: 'first' }, entries: [] });
+      expect(await store.load('a')).toEqual({ snapshot: { seq: 2, state: 'first' }, entries: [], last: 2 });
       const snapshot = { seq: 4, state: JSON.stringify(awkward) };
       await store.commit({ ...commitOf({ id: 'a' }, 3, 5), snapshot });
       await store.commit(commitOf({ id: 'a' }, 6));
-      expect(await store.load('a')).toEqual({ snapshot, entries: notes('a', 5, 6) });
-      expect(await store.entries('a', 0)).toEqual(notes('a', 1, 6));
+      expect(await store.load('a')).toEqual({ snapshot, entries: notes('a', 5, 6), last: 6 });
+      expect(await entriesOf(store, 'a', 0)).toEqual(notes('a', 1, 6));
+    });
+
+    test('gives a long journal in pages of a few megabytes, each of whole commits', async () => {
+      const store = await fresh();
+      const journal = [];
+      for (let seq = 1; seq < 14; seq += 2) {
+        const { row, entries } = commitOf({ id: 'a' }, seq);
+        const { at } = entries[0]!;
+        const move = { ...entries[0]!, text: 'x'.repeat(1_500_000) };
+        const consequence = { seq: seq + 1, at, type: 'withdrawn', request: 'A:1' } as const;
+        journal.push(move, consequence);
+        await store.commit({ row, entries: [move, consequence] });
+      }
+      const seqs = (page?: JournalPage) => page?.entries.map(({ seq }) => seq);
+      expect(seqs(await store.load('a'))).toEqual([1, 2, 3, 4, 5, 6]);
+      expect(seqs(await store.page('a', 6))).toEqual([7, 8, 9, 10, 11, 12]);
+      expect(await store.page('a', 13)).toEqual({ entries: [journal[13]], last: 14 });
+      expect(isDeepStrictEqual(await entriesOf(store, 'a', 0), journal)).toBe(true);
+    });
+
+    test('knows how a run stands without its journal', async () => {
+      const store = await fresh();
+      await store.commit(commitOf({ id: 'a', process: 'é\0"' }, 1, 2));
+      await store.commit(commitOf({ id: 'a', process: 'é\0"', status: 'incident', updatedAt: 1.8e12 }, 3));
+      expect(await store.head('a')).toEqual({
+        process: 'é\0"',
+        status: 'incident',
+        updatedAt: 1.8e12,
+        last: 3,
+      });
+      expect(await store.head('b')).toBeUndefined();
     });
 
     test('keeps any JSON, with its keys in order', async () => {
@@ -115,7 +147,7 @@ export function storeContract(kind: StoreKind) {
         }),
       );
       await store.commit({ ...commitOf({ id: 'a' }), entries: JSON.parse(json) });
-      expect(JSON.stringify(await store.entries('a', 0)) === json).toBe(true);
+      expect(JSON.stringify(await entriesOf(store, 'a', 0)) === json).toBe(true);
     });
   });
 
@@ -240,12 +272,12 @@ export function storeContract(kind: StoreKind) {
       'running',
       'waiting',
     ]);
-    expect(await store.entries('waiting', 0)).toEqual(notes('waiting', 1, 2));
+    expect(await entriesOf(store, 'waiting', 0)).toEqual(notes('waiting', 1, 2));
     expect(await store.load('ended')).toBeUndefined();
     expect(await store.findByKey('Process', 'ended')).toBeUndefined();
     expect(await store.commit(commitOf({ id: 'ended' }, 3))).toBe(false);
     expect(await store.commit(commitOf({ id: 'again', key: 'ended' }))).toBe(true);
-    expect(await store.load('again')).toEqual({ entries: notes('again', 1, 1) });
+    expect(await store.load('again')).toEqual({ entries: notes('again', 1, 1), last: 1 });
   });
 
   test('keeps sources, however often it is given them', async () => {
@@ -342,7 +374,7 @@ export function storeContract(kind: StoreKind) {
       await first.markAnnounced('a', 1);
       await first.close();
       const second = await open();
-      expect(await second.load('a')).toEqual({ entries: notes('a', 1, 2) });
+      expect(await second.load('a')).toEqual({ entries: notes('a', 1, 2), last: 2 });
       expect(await second.source('hash')).toBe('text');
       expect(await second.findByKey('Process', 'k')).toBe('a');
       expect(await second.due('steps', 5)).toEqual(['a']);
@@ -359,7 +391,7 @@ export function storeContract(kind: StoreKind) {
       const id = `r${started.indexOf(true)}`;
       const moved = await Promise.all(stores.map((store) => store.commit(commitOf({ id, key: 'k' }, 2))));
       expect(moved.filter(Boolean)).toHaveLength(1);
-      for (const store of stores) expect(await store.entries(id, 0)).toEqual(notes(id, 1, 2));
+      for (const store of stores) expect(await entriesOf(store, id, 0)).toEqual(notes(id, 1, 2));
     });
 
     test('sees another worker alive until it closes', async () => {

@@ -19,7 +19,7 @@ import { isBusy } from '../../engine/store/sqlite/failure.ts';
 import { ensureSchema } from '../../engine/store/sqlite/schema.ts';
 import { openSqliteStore } from '../../engine/store/sqlite/sqlite-store.ts';
 import { scratch } from '../support/scratch.ts';
-import { commitOf, notes } from './commits.ts';
+import { commitOf, entriesOf, notes } from './commits.ts';
 import { sql, sqlValue } from './sql.ts';
 
 const newFile = () => join(scratch(), 'runs.db');
@@ -170,13 +170,12 @@ describe('damage', () => {
     const file = await filled();
     sql(file, spoil);
     const store = await open(file);
-    await expect(store.load('a')).rejects.toMatchObject(failure('STORE_DAMAGED', file, 'journal of run a'));
-    await expect(store.entries('a', 0)).rejects.toMatchObject({
-      code: 'STORE_DAMAGED',
+    await expect(entriesOf(store, 'a', 0)).rejects.toMatchObject({
+      ...failure('STORE_DAMAGED', file, 'journal of run a'),
       details: { run: 'a' },
     });
     expect(await store.commit(commitOf({ id: 'b' }, 7))).toBe(true);
-    expect(await store.entries('b', 0)).toEqual(notes('b', 1, 7));
+    expect(await entriesOf(store, 'b', 0)).toEqual(notes('b', 1, 7));
   });
 
   test.each(["body = replace(body, 'state', 'stale')", 'seq = 3', 'seq = 99'])(
@@ -186,9 +185,20 @@ describe('damage', () => {
       const store = await open(file);
       await store.commit({ ...commitOf({ id: 'a' }, 7), snapshot: { seq: 7, state: 'state' } });
       sql(file, `UPDATE snapshots SET ${change}`);
-      expect(await store.load('a')).toEqual({ entries: notes('a', 1, 7) });
+      expect(await store.load('a')).toEqual({ entries: notes('a', 1, 7), last: 7 });
     },
   );
+
+  test('a new run does not take the place of one that has lost all of its commits', async () => {
+    const file = await filled();
+    sql(file, `DELETE FROM commits WHERE body LIKE '% of b%'`);
+    const store = await open(file);
+    await store.commit(commitOf({ id: 'c' }, 1, 6));
+    await expect(store.load('b')).rejects.toMatchObject({ code: 'STORE_DAMAGED' });
+    await store.commit(commitOf({ id: 'b', status: 'cancelled' }, 7));
+    expect(await store.prune(1, false)).toBe(1);
+    expect(await entriesOf(store, 'c', 0)).toEqual(notes('c', 1, 6));
+  });
 
   test('a damaged source is reported, and mended by keeping it again', async () => {
     const file = await filled();
@@ -213,7 +223,7 @@ describe('damage', () => {
         await store.due('steps', 1);
         await store.findByKey('Process', 'a');
         for (const id of ['a', 'b'])
-          expect([notes(id, 1, 6), undefined]).toContainEqual(await store.entries(id, 0));
+          expect([notes(id, 1, 6), undefined]).toContainEqual(await entriesOf(store, id, 0));
       } catch (thrown) {
         if (!(thrown instanceof ParleyError)) throw thrown;
         seen.add(thrown.code);
@@ -249,11 +259,11 @@ describe('sharing', () => {
     other.exec('BEGIN IMMEDIATE');
     const committed = store.commit(commitOf({ id: 'a' }, 7));
     expect(await Promise.race([committed, sleep(150, 'waiting')])).toBe('waiting');
-    expect(await store.entries('a', 0)).toEqual(notes('a', 1, 6));
+    expect(await entriesOf(store, 'a', 0)).toEqual(notes('a', 1, 6));
     other.close();
     expect(await committed).toBe(true);
     expect(await store.commit(commitOf({ id: 'b' }, 7))).toBe(true);
-    expect(await (await open(file)).entries('b', 6)).toEqual(notes('b', 7, 7));
+    expect(await entriesOf(await open(file), 'b', 6)).toEqual(notes('b', 7, 7));
   });
 
   test('lets only the first of many waiting writers ask for the lock, and keeps their order', async () => {

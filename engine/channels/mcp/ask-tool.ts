@@ -1,5 +1,6 @@
 import { askingBundle } from '../../api/bundle.ts';
 import type { Engine } from '../../api/engine.ts';
+import { outlineOf } from '../../journal/outline.ts';
 import { checkNoForgedRecord, withRecordsOf } from '../../present/whose-word.ts';
 import { ParleyError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
@@ -95,7 +96,7 @@ async function begin(
 async function takeOver(call: Call, id: string): Promise<string> {
   const { engine, parley, by } = call;
   const { process, asking } = askingBundle(engine.bundles);
-  const [header] = await parley.journal(id);
+  const [header] = await outlineOf(engine.pages(id));
   if (header?.type !== 'started' || header.process !== process || header.by?.kind !== 'agent') {
     const message =
       'only a question that an agent put with "ask" can be relayed. This one stays with whom it asks.';

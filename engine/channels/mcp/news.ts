@@ -1,6 +1,7 @@
 import type { Engine } from '../../api/engine.ts';
 import type { Entry } from '../../api/entry.ts';
 import { isFinal, type Run, type Sequel } from '../../api/run.ts';
+import { outlineOf } from '../../journal/outline.ts';
 import { SequelIndex } from '../../present/sequel-index.ts';
 import { CallReturns } from './call-returns.ts';
 
@@ -47,7 +48,7 @@ export class NewsReader {
       items: [],
     };
     const looked = digest.read || Infinity;
-    for (const entry of await this.#engine.parley.journal(id, { after: digest.read })) add(digest, entry);
+    for (const entry of await outlineOf(this.#engine.pages(id, digest.read))) add(digest, entry);
     digest.items = [...digest.items, ...digest.calls.take(digest.sequels.requests.open.keys())].filter(
       ({ seq }) => seq > Math.min(digest.moved, looked),
     );

@@ -1,6 +1,6 @@
 import type { Server } from '@modelcontextprotocol/server';
+import type { Engine } from '../../api/engine.ts';
 import type { McpOptions } from '../../api/mcp.ts';
-import type { Parley } from '../../api/parley.ts';
 import type { OpenRequest, Run } from '../../api/run.ts';
 import { isOpen } from '../../present/open-requests.ts';
 import { watchRun } from '../../present/watch-run.ts';
@@ -15,12 +15,12 @@ const longestTimer = 2 ** 31 - 1;
 export class OpenPickers {
   readonly #open = new Map<string, Promise<string | undefined>>();
   readonly #server: Server;
-  readonly #parley: Parley;
+  readonly #engine: Engine;
   readonly #options: McpOptions;
 
-  constructor(server: Server, parley: Parley, options: McpOptions) {
+  constructor(server: Server, engine: Engine, options: McpOptions) {
     this.#server = server;
-    this.#parley = parley;
+    this.#engine = engine;
     this.#options = options;
   }
 
@@ -41,7 +41,7 @@ export class OpenPickers {
     const picking = new AbortController();
     const { onError } = this.#options;
     const until = (now: Run): boolean => !isOpen(now, question.id);
-    watchRun(this.#parley, run, { until, signal: picking.signal, onError }).then(
+    watchRun(this.#engine.parley, run, { until, signal: picking.signal, onError }).then(
       () => picking.signal.aborted || closed.abort('The question has closed.'),
       onError,
     );
@@ -53,7 +53,7 @@ export class OpenPickers {
           { signal: closed.signal, timeout: longestTimer },
         )
         .finally(() => picking.abort());
-      return await recordPicked({ parley: this.#parley, options: this.#options }, run, question.id, picked);
+      return await recordPicked({ engine: this.#engine, options: this.#options }, run, question.id, picked);
     } catch (error) {
       if (closed.signal.aborted || this.#server.transport === undefined) return undefined;
       onError(error);

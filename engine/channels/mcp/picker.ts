@@ -1,4 +1,5 @@
 import type { ElicitRequestFormParams } from '@modelcontextprotocol/server';
+import { outlineOf } from '../../journal/outline.ts';
 import { RequestHistory } from '../../journal/request-history.ts';
 import {
   answerFrom,
@@ -83,14 +84,15 @@ export const otherWays = 'Show the person its prompt and answerWith, which says 
 
 /** The one place where this channel records a person's word. It gives the reason if nothing was recorded. */
 export async function recordPicked(
-  { parley, options }: Pick<Call, 'parley' | 'options'>,
+  { engine, options }: Pick<Call, 'engine' | 'options'>,
   run: string,
   request: string,
   picked: Picked,
 ): Promise<string | undefined> {
+  const { parley } = engine;
   const open = (await parley.get(run)).open.find((each) => each.id === request && isQuestion(each));
   // The journal has a question that has closed since, and a late answer is to be journalled too.
-  const question = open ?? new RequestHistory(await parley.journal(run)).questionOf(request);
+  const question = open ?? new RequestHistory(await outlineOf(engine.pages(run))).questionOf(request);
   if (question === undefined)
     throw new ParleyError('UNKNOWN_REQUEST', `run ${run} has put no such question.`);
   const output = outputOf(taskOffer(question), picked, options.picker === 'trusted');

@@ -30,7 +30,7 @@ function serverFor(engine: Engine, options: McpOptions, isLegacy: boolean): McpS
   const { parley } = engine;
   const mcp = new McpServer({ name: 'parley', version: options.version }, { instructions });
   const { server } = mcp;
-  const pickers = isLegacy ? new OpenPickers(server, parley, options) : undefined;
+  const pickers = isLegacy ? new OpenPickers(server, engine, options) : undefined;
   const connection: Connection = { engine, parley, options, news: new NewsReader(engine), server, pickers };
   const tools: readonly Tool[] = [...workflowTools, askTool(engine)];
   for (const tool of tools) {

@@ -89,9 +89,17 @@ export function createApp(engine: Engine, { door, version, assets, stop, onError
       if (problems.length > 0) throw new Rejection('INVALID_INPUT', `the ${place}: ${problems.join(' ')}`);
       const run = grant.only?.run ?? c.req.param('run');
       await checkNoForgedRecord(engine, sent, grant.by, run);
-      return c.json(
-        await route.handle({ engine, parley, grant, by: grant.by, run: run ?? '', sent: sent as never }),
-      );
+      const result = await route.handle({
+        engine,
+        parley,
+        grant,
+        by: grant.by,
+        run: run ?? '',
+        sent: sent as never,
+      });
+      if (result instanceof ReadableStream)
+        return c.body(result, 200, { 'Content-Type': 'application/json' });
+      return c.json(result);
     });
   }
 

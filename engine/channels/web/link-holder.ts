@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Engine } from '../../api/engine.ts';
 import type { Entry } from '../../api/entry.ts';
 import type { CompleteOptions } from '../../api/parley.ts';
+import { outlineOf } from '../../journal/outline.ts';
 import { closes, isClosing } from '../../journal/request-history.ts';
 import { stepIn } from '../../journal/request-id.ts';
 import { ParleyError } from '../../values/errors.ts';
@@ -17,7 +18,7 @@ export async function viewLink(engine: Engine, grant: Grant): Promise<LinkView> 
   const { by, expires, only } = grant;
   // The run is read first. If the follow-up comes between the two, it still says that it is busy.
   const run = await engine.parley.get(only!.run);
-  const journal = await journalUnlessOpen(engine.parley, run, only!.request);
+  const journal = await journalUnlessOpen(engine, run, only!.request);
   const reach = reachOf(grant, journal);
   const request = run.open.find(({ id }) => reach.includes(id));
   const closed = reach.findLast((id) => id !== request?.id && journal.some((entry) => closes(entry, id)));
@@ -41,7 +42,7 @@ export async function answerByLink(
   }: Pick<CompleteOptions, 'output' | 'choice'> & { request?: string },
 ): Promise<LinkView> {
   const { run, request: first } = grant.only!;
-  if (request !== first && !reachOf(grant, await engine.parley.journal(run)).includes(request))
+  if (request !== first && !reachOf(grant, await outlineOf(engine.pages(run))).includes(request))
     throw new Rejection('FORBIDDEN', 'a link opens its one question, and nothing else.');
   try {
     await engine.parley.complete(run, request, { ...answer, by: grant.by, wait: false });

@@ -1,7 +1,7 @@
 import type { Engine } from '../../api/engine.ts';
 import type { Entry } from '../../api/entry.ts';
-import type { Parley } from '../../api/parley.ts';
 import type { Run } from '../../api/run.ts';
+import { outlineOf } from '../../journal/outline.ts';
 import { stepIn } from '../../journal/request-id.ts';
 import { isOpen } from '../../present/open-requests.ts';
 import { SequelIndex } from '../../present/sequel-index.ts';
@@ -10,8 +10,8 @@ import { show } from '../../values/wording.ts';
 import type { RequestStatus } from './views.ts';
 
 /** A page asks once a second, and while its request is open the run says all. */
-export async function journalUnlessOpen(parley: Parley, run: Run, id: string): Promise<readonly Entry[]> {
-  return isOpen(run, id) ? [] : parley.journal(run.id);
+export async function journalUnlessOpen(engine: Engine, run: Run, id: string): Promise<readonly Entry[]> {
+  return isOpen(run, id) ? [] : outlineOf(engine.pages(run.id));
 }
 
 /** One request, or how it was closed. The journal is to be read after the run. */

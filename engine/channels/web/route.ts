@@ -27,6 +27,7 @@ export interface Route<Sent = never> {
   readonly fields?: Readonly<Record<string, JsonObject>>;
   readonly required?: readonly string[];
   readonly result: ResultName;
+  /** Gives the result, or a stream of its JSON. */
   handle(call: Call<Sent>): unknown;
 }
 

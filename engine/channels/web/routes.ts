@@ -1,10 +1,12 @@
 import type { CallOptions, CompleteOptions, RunFilter, SendOptions, StartOptions } from '../../api/parley.ts';
+import { outlineOf } from '../../journal/outline.ts';
 import { SequelIndex } from '../../present/sequel-index.ts';
 import { withRecordsOf } from '../../present/whose-word.ts';
 import { runStatuses } from '../../runtime/operations/list.ts';
 import type { JsonObject } from '../../values/json.ts';
 import type { Reply } from '../../values/reply.ts';
 import { inboxOf } from './inbox.ts';
+import { journalBody } from './journal-body.ts';
 import { answerByLink, viewLink } from './link-holder.ts';
 import { described, list, object, text } from './openapi-schemas.ts';
 import { journalUnlessOpen, statusOf } from './request-status.ts';
@@ -109,7 +111,7 @@ export const routes: readonly Route[] = [
       after: { type: 'integer', minimum: 0, description: 'Only entries after this sequence number.' },
     },
     result: 'Journal',
-    handle: async ({ parley, run, sent }) => ({ entries: await parley.journal(run, sent) }),
+    handle: ({ engine, run, sent }) => journalBody(engine.pages(run, sent.after)),
   }),
   route({
     id: 'getStory',
@@ -118,7 +120,7 @@ export const routes: readonly Route[] = [
     summary: "A run's diagrams with the path so far, its exchange, and its journal in plain words",
     result: 'Story',
     async handle({ engine, parley, run }) {
-      const [traces, journal] = [await parley.trace(run), await parley.journal(run)];
+      const [traces, journal] = [await parley.trace(run), await outlineOf(engine.pages(run))];
       return storyOf(traces, journal, await new SequelIndex(engine, journal).since(0));
     },
   }),
@@ -132,7 +134,7 @@ export const routes: readonly Route[] = [
     result: 'Standing',
     async handle({ engine, parley, run: id, sent }) {
       const run = await parley.get(id);
-      return statusOf(engine, run, await journalUnlessOpen(parley, run, sent.id), sent.id);
+      return statusOf(engine, run, await journalUnlessOpen(engine, run, sent.id), sent.id);
     },
   }),
   route<Reply & CallOptions & { request: string }>({

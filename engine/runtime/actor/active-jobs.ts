@@ -19,7 +19,7 @@ interface Job extends Claim {
   hasOutcome: boolean;
 }
 
-type Needs = Pick<Services, 'telemetry'> & { readonly runs: Pick<Services['runs'], 'journal'> };
+type Needs = Pick<Services, 'telemetry'> & { readonly runs: Pick<Services['runs'], 'entry'> };
 type Post = (command: Command) => void;
 
 /** The handlers and judges that are at work for one run in this worker. What they send is posted as commands. */
@@ -65,7 +65,7 @@ export class ActiveJobs {
       // A commit can go through and still report a failure, and then this command is run again. An outcome ends
       // the claim, so it cannot be stored twice. A note does not, so the store is asked whether it has it.
       const appendAgain = async (run: LiveRun, sent: Entry): Promise<void> => {
-        const [stored] = await this.#services.runs.journal(state.id, sent.seq - 1);
+        const stored = await this.#services.runs.entry(state.id, sent.seq);
         if (!isDeepStrictEqual(stored, sent)) append(run);
       };
       this.#post((run) => (note ? appendAgain(run, note) : append(run)));

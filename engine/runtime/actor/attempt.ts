@@ -8,6 +8,7 @@ import { isBpmnError, messageOf, ParleyError } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { deepFreeze, isObject, toJson, type Json, type JsonObject } from '../../values/json.ts';
 import { questionIn } from '../../values/question.ts';
+import { clipped } from '../../values/wording.ts';
 import type { Binding, Deployment } from '../deployment/deployment.ts';
 import { acceptChoice, asObject } from './acceptance.ts';
 import { faultOf } from './incident.ts';
@@ -78,7 +79,8 @@ export class Attempt implements BundledContext {
       .child({ run: this.runId, process: process.id, element: id }));
   }
   get notify(): Context['notify'] {
-    return (text) => this.#tell({ type: 'notified', request: this.#request.id, text: messageOf(text) });
+    return (text) =>
+      this.#tell({ type: 'notified', request: this.#request.id, text: clipped(messageOf(text)) });
   }
 
   abort(reason: Error): void {
@@ -133,7 +135,7 @@ export class Attempt implements BundledContext {
         type: 'resolved',
         request: request.id,
         resolver,
-        error: { code: String(thrown.code), message: thrown.message },
+        error: { code: clipped(String(thrown.code)), message: clipped(thrown.message) },
       };
     }
     const fault = faultOf(request, this.attempt, thrown, `the ${resolver} threw`);
@@ -202,7 +204,7 @@ export class Attempt implements BundledContext {
     return {
       choice: acceptChoice(this.#request, choice ?? result, 'the judge returned'),
       ...(accepted && { output: accepted }),
-      ...(reason !== undefined && { reason: messageOf(reason) }),
+      ...(reason !== undefined && { reason: clipped(messageOf(reason)) }),
     };
   }
 }

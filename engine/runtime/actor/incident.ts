@@ -2,6 +2,7 @@ import type { Move } from '../../api/entry.ts';
 import type { Request } from '../../machine/state.ts';
 import { placeOf } from '../../model/faults.ts';
 import { messageOf, ParleyError } from '../../values/errors.ts';
+import { clipped } from '../../values/wording.ts';
 
 /** The element's place, and after the sentence the chain of calls that led there. */
 export function aboutRequest({ node, flowScope }: Request, sentence: string): string {
@@ -26,7 +27,7 @@ export function faultOf(
     : `${who}${thrown instanceof Error ? ` ${thrown.name}` : ''}: ${messageOf(thrown).slice(0, 4000)}`;
   const error = {
     code: isOurs ? thrown.code : 'HANDLER_FAILED',
-    message: aboutRequest(request, sentence),
+    message: aboutRequest(request, clipped(sentence)),
     process: node.process.id,
     element: node.id,
   };

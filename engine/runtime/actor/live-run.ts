@@ -14,11 +14,7 @@ import { show } from '../../values/wording.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { BrokenMove, engineFault } from './incident.ts';
 import { rowOf, viewRun } from './run-view.ts';
-
-/** Replaying fewer entries than this is about as quick as reading a snapshot. */
-const leastEntriesPerSnapshot = 200;
-/** A snapshot is written once the journal has grown by about its size, so the cost of both stays linear. */
-const bytesPerEntry = 150;
+import { longestSnapshot, SnapshotSpacing } from './snapshot-spacing.ts';
 
 /** Going through all the open requests at every commit is quadratic where thousands finish one by one. */
 const mostRequestsSearched = 50;
@@ -37,7 +33,7 @@ export class LiveRun {
   /** What the machine threw at these requests' results on another copy. Here they become incidents instead. */
   broken: ReadonlyMap<string, unknown> | undefined;
   #noticeSeq = 0;
-  #nextSnapshotSeq = leastEntriesPerSnapshot;
+  readonly #spacing = new SnapshotSpacing();
   #row: RunRow | undefined;
   /**
    * Kept only while many requests are open: those that were unclaimed when the last row was made, and those that
@@ -50,7 +46,7 @@ export class LiveRun {
     this.machine = new Machine(deployment, state, observer);
   }
 
-  /** From a whole journal. */
+  /** From the beginning of a journal, as far as its last migration at least. */
   static replay(deployment: Deployment, entries: readonly Entry[], observer?: Observer): LiveRun {
     const header = headerOf(entries);
     const run = new LiveRun(deployment, emptyState(header.run, header.key, Date.parse(header.at)), observer);
@@ -86,7 +82,7 @@ export class LiveRun {
     const run = new LiveRun(deployment, state);
     run.seq = snapshot.seq;
     run.#noticeSeq = LiveRun.pinnedIn(snapshot).noticeSeq;
-    run.#snapshotTaken(snapshot);
+    run.#spacing.taken(snapshot.seq, snapshot.state.length);
     return run;
   }
 
@@ -161,6 +157,9 @@ export class LiveRun {
     let next = 0;
     let [at, time] = ['', 0];
     for (const entry of entries) {
+      // A run that was cancelled while it could not be read has no entries for what that withdrew.
+      if (entry.type === 'finished' && entry.status === 'cancelled')
+        next = Math.max(next, expected.length - 1);
       const consequence = expected[next++];
       if (entry.seq !== ++this.seq || entry.type === 'migrated')
         throw this.#diverged(entry, `entry ${this.seq}`);
@@ -179,6 +178,7 @@ export class LiveRun {
 
   #apply(move: Move, at: number, seq: number): readonly Consequence[] {
     this.#row = undefined;
+    this.#spacing.count(move);
     if (move.type === 'asked' || move.type === 'notified') this.#noticeSeq = seq;
     const consequences = this.machine.apply(move, at);
     if (this.#unclaimed) {
@@ -199,22 +199,23 @@ export class LiveRun {
   takeCommit(): Commit {
     const commit = { row: this.row, entries: this.unsaved };
     this.unsaved = [];
-    const isLast =
-      this.state.outcome !== undefined &&
-      this.seq > leastEntriesPerSnapshot &&
-      commit.entries.at(-1)!.type === 'finished';
-    if (this.seq < this.#nextSnapshotSeq && !isLast) return commit;
-    const head = JSON.stringify({ ...this.deployment.pinned, noticeSeq: this.#noticeSeq });
-    const snapshot = {
-      seq: this.seq,
-      state: `${head}\n${freezeState(this.state, this.deployment.modelIndex)}`,
-    };
-    this.#snapshotTaken(snapshot);
-    return { ...commit, snapshot };
+    const hasFinished = commit.entries.at(-1)!.type === 'finished';
+    const snapshot = this.#spacing.isDue(this.seq, hasFinished) ? this.#snapshot() : undefined;
+    return snapshot ? { ...commit, snapshot } : commit;
   }
 
-  #snapshotTaken({ seq, state }: Snapshot): void {
-    this.#nextSnapshotSeq = seq + Math.max(leastEntriesPerSnapshot, state.length / bytesPerEntry);
+  /** None if the state is too large. A snapshot is only a cache, so that must not fail the commit. */
+  #snapshot(): Snapshot | undefined {
+    const head = JSON.stringify({ ...this.deployment.pinned, noticeSeq: this.#noticeSeq });
+    try {
+      const state = `${head}\n${freezeState(this.state, this.deployment.modelIndex, longestSnapshot)}`;
+      this.#spacing.taken(this.seq, state.length);
+      return { seq: this.seq, state };
+    } catch (thrown) {
+      if (!(thrown instanceof RangeError)) throw thrown;
+      this.#spacing.taken(this.seq, longestSnapshot);
+      return undefined;
+    }
   }
 }
 

@@ -1,6 +1,11 @@
+import { setImmediate as yieldTurn } from 'node:timers/promises';
 import type { Entry } from '../../api/entry.ts';
-import type { JournalStore, Snapshot } from '../../store/contract/journals.ts';
-import { ParleyError } from '../../values/errors.ts';
+import type { Observer } from '../../machine/execution-context.ts';
+import type { JournalPage, JournalStore, RunHead, Snapshot } from '../../store/contract/journals.ts';
+import { isLastPage, pagesOf } from '../../store/contract/pages.ts';
+import { charactersIn } from '../../values/data-size.ts';
+import { messageOf, ParleyError } from '../../values/errors.ts';
+import { maxJournalCharacters } from '../../values/limits.ts';
 import { show } from '../../values/wording.ts';
 import type { Deployments } from '../deployment/deployments.ts';
 import type { Settings } from '../deployment/settings.ts';
@@ -29,15 +34,41 @@ export class RunRepository {
   }
 
   async take(id: string): Promise<LiveRun> {
-    const kept = this.#kept.get(id);
-    if (kept) {
+    try {
+      const kept = this.#kept.get(id);
       this.#kept.delete(id);
-      if (await this.refresh(kept)) return kept;
+      return kept && (await this.refresh(kept)) ? kept : await this.#load(id);
+    } catch (thrown) {
+      if (thrown instanceof ParleyError) throw thrown;
+      // A store fails only with errors of Parley's, so the machine has met something that no run writes.
+      const message = `run ${id}: its journal cannot be replayed: ${messageOf(thrown)}`;
+      throw new ParleyError('INVALID_JOURNAL', message, { run: id }, { cause: thrown });
     }
+  }
+
+  async #load(id: string): Promise<LiveRun> {
     const stored = typeof id === 'string' ? await this.#store.load(id) : undefined;
     if (stored === undefined) throw this.#unknown(id);
-    if (stored.snapshot === undefined) return this.replay(stored.entries);
-    return (await this.#thaw(stored.snapshot, stored.entries)) ?? this.replay(await this.journal(id));
+    const { snapshot, entries } = stored;
+    if (snapshot === undefined) return isLastPage(stored) ? this.replay(entries) : this.rebuild(id);
+    const run = await this.#thaw(snapshot, entries);
+    return run && (isLastPage(stored) || (await this.refresh(run))) ? run : this.rebuild(id);
+  }
+
+  /** From the journal alone. Only what came before its last migration is in memory all at once. */
+  async rebuild(id: string, observer?: Observer): Promise<LiveRun> {
+    const first = await this.#page(id, 0);
+    if (isLastPage(first)) return this.replay(first.entries, observer);
+    let migratedAt = 1;
+    for await (const page of this.pages(id))
+      migratedAt = page.findLast(({ type }) => type === 'migrated')?.seq ?? migratedAt;
+    const beginning: (readonly Entry[])[] = [];
+    for await (const page of this.pages(id)) {
+      beginning.push(page);
+      if (page.at(-1)!.seq >= migratedAt) break;
+    }
+    const run = await this.replay(beginning.splice(0).flat(), observer);
+    return (await this.refresh(run)) ? run : this.rebuild(id, observer);
   }
 
   putBack(run: LiveRun): void {
@@ -48,14 +79,16 @@ export class RunRepository {
 
   /** Brings a copy up to date. False if it cannot be, and the run has to be taken anew. */
   async refresh(run: LiveRun): Promise<boolean> {
-    const entries = await this.#store.entries(run.state.id, run.seq);
-    if (entries === undefined || entries.some(({ type }) => type === 'migrated')) return false;
-    run.catchUp(entries);
-    return true;
+    for (; ; await yieldTurn()) {
+      const page = await this.#store.page(run.state.id, run.seq);
+      if (page === undefined || page.entries.some(({ type }) => type === 'migrated')) return false;
+      run.catchUp(page.entries);
+      if (isLastPage(page)) return true;
+    }
   }
 
-  async replay(entries: readonly Entry[]): Promise<LiveRun> {
-    return LiveRun.replay(await this.#deployments.forRun(headerOf(entries)), entries);
+  async replay(entries: readonly Entry[], observer?: Observer): Promise<LiveRun> {
+    return LiveRun.replay(await this.#deployments.forRun(headerOf(entries)), entries, observer);
   }
 
   /** A snapshot is only a cache: if it cannot be used, the journal is the truth. */
@@ -76,10 +109,45 @@ export class RunRepository {
     return true;
   }
 
+  /** A journal may be larger than the memory, so whatever serves many runs reads it in these. */
+  pages(id: string, after = 0): AsyncGenerator<readonly Entry[], undefined> {
+    return pagesOf((seq) => this.#page(id, seq), after);
+  }
+
+  async #page(id: string, after: number): Promise<JournalPage> {
+    const page = typeof id === 'string' ? await this.#store.page(id, after) : undefined;
+    if (page === undefined) throw this.#unknown(id);
+    return page;
+  }
+
+  async entry(id: string, seq: number): Promise<Entry | undefined> {
+    return (await this.#page(id, seq - 1)).entries[0];
+  }
+
   async journal(id: string, after = 0): Promise<readonly Entry[]> {
-    const entries = typeof id === 'string' ? await this.#store.entries(id, after) : undefined;
-    if (entries === undefined) throw this.#unknown(id);
-    return entries;
+    const pages = [];
+    for await (const page of this.pages(id, after)) pages.push(page);
+    return pages.flat();
+  }
+
+  /** The whole journal, for work that holds it several times over. One that would fill the memory is refused. */
+  async history(id: string): Promise<readonly Entry[]> {
+    const pages = [];
+    let characters = 0;
+    for await (const page of this.pages(id)) {
+      pages.push(page);
+      characters += charactersIn(page);
+      if (characters <= maxJournalCharacters) continue;
+      const message = `run ${id}: its journal is larger than the limit of ${maxJournalCharacters} characters for forking or migrating. It can still be answered and cancelled.`;
+      throw new ParleyError('LIMIT_EXCEEDED', message, { run: id });
+    }
+    return pages.flat();
+  }
+
+  async head(id: string): Promise<RunHead> {
+    const head = typeof id === 'string' ? await this.#store.head(id) : undefined;
+    if (head === undefined) throw this.#unknown(id);
+    return head;
   }
 
   #unknown(id: string): ParleyError {

@@ -67,6 +67,18 @@ export function rowOf(
   };
 }
 
+/** A row by which no worker, inbox or notice finds the run. */
+export function restingRow({
+  id,
+  process,
+  key,
+  status,
+  updatedAt,
+}: Pick<RunRow, 'id' | 'process' | 'key' | 'status' | 'updatedAt'>): RunRow {
+  const nothingDue = { timerAt: undefined, wakeAt: undefined, inboxRank: undefined, noticeSeq: 0 };
+  return { id, process, key, status, updatedAt, lanes: noLanes, ...nothingDue };
+}
+
 export function viewRun(deployment: Deployment, state: State, status: RunStatus): Run {
   const open: OpenRequest[] = [];
   const pending: PendingStep[] = [];

@@ -74,10 +74,10 @@ export class Deployments {
     let schemas = new Map<string, ProcessSchemas>();
     for (const [index, ref] of pinned.sources.entries()) {
       const text = isCurrent ? today!.sources[index]!.text : await this.#store.source(ref.hash);
-      if (text === undefined) {
+      if (text === undefined || (!isCurrent && sourceOf(ref.kind, ref.file, text).hash !== ref.hash)) {
         throw new ParleyError(
           'STORE_DAMAGED',
-          `the store has lost its copy of ${ref.file}, on which a run began.`,
+          `the store has lost its copy of ${ref.file}, on which a run began, or that copy is damaged.`,
           { file: ref.file },
         );
       }

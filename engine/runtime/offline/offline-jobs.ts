@@ -11,7 +11,7 @@ interface Job {
   wake: (() => void) | undefined;
 }
 
-const noStore = { runs: { journal: async (): Promise<never[]> => [] }, telemetry: undefined };
+const noStore = { runs: { entry: async (): Promise<undefined> => undefined }, telemetry: undefined };
 
 /**
  * Runs the handlers and judges that are not pure. What they send is kept back until the caller takes it, so the

@@ -7,7 +7,7 @@ import { didYouMean, show } from '../../values/wording.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import type { Services } from '../actor/services.ts';
 import type { Signature } from './call-options.ts';
-import { isSame, refusal, whatIsOpen, wholeJournal, whyClosed } from './refusal.ts';
+import { isSame, journalOutline, refusal, whatIsOpen, whyClosed } from './refusal.ts';
 import { isSameAnswer, keyedIn, versionsOf } from './repeated-call.ts';
 
 /** Refuses an answer to a request that is not open, unless it is the winning answer again. */
@@ -19,7 +19,7 @@ export async function explainClosed(
   signature: Signature,
 ): Promise<void> {
   const { state } = run;
-  const journal = await wholeJournal(services, run);
+  const journal = await journalOutline(services, run);
   const lastAsked = currentId(state, journal.findLast((entry) => entry.type === 'asked')?.request);
   const isMeant = (id: string): boolean =>
     target === undefined ? id === lastAsked : id === target || elementIn(id) === target;

@@ -1,10 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { CopyCounts, CopyOptions } from '../../api/engine.ts';
+import type { Entry } from '../../api/entry.ts';
+import { pagesOf } from '../../store/contract/pages.ts';
 import type { Store } from '../../store/contract/store.ts';
 import { openStore } from '../../store/open-store.ts';
-import { ParleyError } from '../../values/errors.ts';
+import { affectsAllRuns, messageOf, ParleyError } from '../../values/errors.ts';
 import { show } from '../../values/wording.ts';
-import { headerOf } from '../actor/live-run.ts';
+import type { LiveRun } from '../actor/live-run.ts';
+import { restingRow } from '../actor/run-view.ts';
 import type { Services } from '../actor/services.ts';
 import { runIds } from './list.ts';
 
@@ -22,8 +25,8 @@ export async function copyRuns(services: Services, options: CopyOptions): Promis
         const outcome = await copyRun(services, target, id, sources);
         counts[outcome]++;
       } catch (error) {
-        if (!options.onRefused || !isAboutOneRun(error)) throw error;
-        options.onRefused(id, error);
+        if (!options.onRefused || affectsAllRuns(error)) throw error;
+        options.onRefused(id, asParleyError(id, error));
       }
       options.onProgress?.(counts.copied + counts.skipped);
     }
@@ -34,6 +37,11 @@ export async function copyRuns(services: Services, options: CopyOptions): Promis
   return counts;
 }
 
+function asParleyError(run: string, thrown: unknown): ParleyError {
+  if (thrown instanceof ParleyError) return thrown;
+  return new ParleyError('INVALID_JOURNAL', `run ${run}: ${messageOf(thrown)}`, { run }, { cause: thrown });
+}
+
 async function copyRun(
   services: Services,
   target: Store,
@@ -41,23 +49,16 @@ async function copyRun(
   sources: Set<string>,
 ): Promise<'copied' | 'skipped'> {
   const announced = await services.store.announced(id);
-  const entries = await services.runs.journal(id);
-  const there = (await target.entries(id, 0)) ?? [];
-  const fork = entries.find((entry, at) => at < there.length && !isDeepStrictEqual(entry, there[at]));
-  if (fork) {
-    const message = `run ${id}: expected both stores to have the same journal, but they differ from entry ${fork.seq}. It was moved in both; decide which stands.`;
-    throw new ParleyError('INVALID_JOURNAL', message, { run: id });
-  }
-  const isBehind = there.length < entries.length;
+  const run = await services.runs.rebuild(id);
+  const there = await commonEntries(services, target, id);
+  const isBehind = there < run.seq;
   if (isBehind) {
-    const run = await services.runs.replay(entries);
-    for (const { hash } of headerOf(entries).sources) {
+    for (const { hash } of run.deployment.pinned.sources) {
       if (!sources.has(hash))
         await target.keepSources(new Map([[hash, (await services.store.source(hash))!]]));
       sources.add(hash);
     }
-    run.unsaved = entries.slice(there.length);
-    if (!(await target.commit(run.takeCommit()))) {
+    if (!(await appendRest(services, target, run, there))) {
       const { process, key } = run.row;
       const holder = key === undefined ? undefined : await target.findByKey(process, key);
       if (holder === undefined || holder === id) return copyRun(services, target, id, sources);
@@ -69,9 +70,36 @@ async function copyRun(
   return isBehind ? 'copied' : 'skipped';
 }
 
-function isAboutOneRun(error: unknown): error is ParleyError {
-  return (
-    error instanceof ParleyError &&
-    !['STORE_UNAVAILABLE', 'STORE_FULL', 'STORE_READ_ONLY', 'CLOSED'].includes(error.code)
-  );
+/** How many entries both stores have. It throws if they are not the same ones. */
+async function commonEntries({ runs }: Services, target: Store, id: string): Promise<number> {
+  const theirs = entriesIn(pagesOf((after) => target.page(id, after)));
+  const ours = entriesIn(runs.pages(id));
+  let common = 0;
+  for await (const entry of theirs) {
+    const { value: own } = await ours.next();
+    if (own === undefined) break;
+    if (!isDeepStrictEqual(own, entry)) {
+      const message = `run ${id}: expected both stores to have the same journal, but they differ from entry ${own.seq}. It was moved in both; decide which stands.`;
+      throw new ParleyError('INVALID_JOURNAL', message, { run: id });
+    }
+    common++;
+  }
+  return common;
+}
+
+async function* entriesIn(pages: AsyncIterable<readonly Entry[]>): AsyncGenerator<Entry, undefined> {
+  for await (const page of pages) yield* page;
+}
+
+/** A commit for each page. Workers find the run only with the last, or they would repeat steps that it has done. */
+async function appendRest({ runs }: Services, target: Store, run: LiveRun, after: number): Promise<boolean> {
+  for await (const page of runs.pages(run.state.id, after)) {
+    const entries = page.filter(({ seq }) => seq <= run.seq);
+    if (entries.at(-1)!.seq === run.seq) {
+      run.unsaved = entries;
+      return target.commit(run.takeCommit());
+    }
+    if (!(await target.commit({ row: restingRow(run.row), entries }))) break;
+  }
+  return false;
 }

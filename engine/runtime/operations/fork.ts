@@ -38,7 +38,7 @@ export async function fork(
     throw new ParleyError('INVALID_OPTION', 'fork: expected a reply or an output, but found both.');
   const journal = Array.isArray(from)
     ? parseJournal(formatJournal(from), 'the journal')
-    : await services.runs.journal(from as string);
+    : await services.runs.history(from as string);
   const history = historyOf(journal);
   const { run: origin, redacted } = headerOf(history);
   if (redacted)

@@ -1,7 +1,8 @@
 import type { RunFilter, RunPage } from '../../api/parley.ts';
 import type { Run, RunStatus } from '../../api/run.ts';
 import type { Position, RunQuery } from '../../store/contract/listings.ts';
-import { ParleyError } from '../../values/errors.ts';
+import { charactersIn } from '../../values/data-size.ts';
+import { affectsAllRuns, ParleyError } from '../../values/errors.ts';
 import { addDuration, parseDuration } from '../../values/iso-time.ts';
 import { checkKeys } from '../../values/keys.ts';
 import { didYouMean, foldName, listOf, show } from '../../values/wording.ts';
@@ -18,6 +19,9 @@ export const runStatuses: readonly RunStatus[] = [
 ];
 
 const longestPage = 1_000;
+const mostCharactersPerPage = 100_000_000;
+/** Each holds a snapshot and a page of its journal. */
+const readsAtOnce = 10;
 
 export async function getRun(services: Services, id: string): Promise<Run> {
   const run = await services.runs.take(id);
@@ -47,10 +51,28 @@ export async function listRuns(services: Services, filter: RunFilter): Promise<R
     after: after === undefined ? undefined : positionIn(after),
     limit: limit + 1,
   });
-  const page = found.slice(0, limit);
-  const runs = await Promise.all(page.map(({ id }) => listed(services, id)));
-  const last = found.length > limit ? page.at(-1) : undefined;
-  return { runs: runs.filter((run) => run !== undefined), ...(last && { next: `${last.rank}.${last.id}` }) };
+  const { runs, read } = await readPage(services, found.slice(0, limit));
+  const last = found.length > read ? found[read - 1] : undefined;
+  return { runs, ...(last && { next: `${last.rank}.${last.id}` }) };
+}
+
+/** The runs at the first `read` of the positions: all, unless their records and questions are very large. */
+async function readPage(
+  services: Services,
+  positions: readonly Position[],
+): Promise<{ readonly runs: Run[]; readonly read: number }> {
+  const runs: Run[] = [];
+  let [read, characters] = [0, 0];
+  while (read < positions.length) {
+    const batch = positions.slice(read, read + readsAtOnce);
+    for (const run of await Promise.all(batch.map(({ id }) => listed(services, id)))) {
+      characters += charactersIn(run);
+      if (characters > mostCharactersPerPage && runs.length > 0) return { runs, read };
+      if (run) runs.push(run);
+      read++;
+    }
+  }
+  return { runs, read };
 }
 
 /** One run that cannot be read must not hide the others for ever: it is logged and left out. */
@@ -58,7 +80,7 @@ async function listed(services: Services, id: string): Promise<Run | undefined> 
   try {
     return await getRun(services, id).catch(skipIfPruned);
   } catch (error) {
-    if (!(error instanceof ParleyError) || error.details.run !== id) throw error;
+    if (affectsAllRuns(error)) throw error;
     services.logFailure(error, id);
     return undefined;
   }

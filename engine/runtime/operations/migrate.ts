@@ -2,7 +2,7 @@ import type { Entry } from '../../api/entry.ts';
 import type { MigrateOptions, Migration } from '../../api/parley.ts';
 import { journalFormat } from '../../journal/formats.ts';
 import { abridged, historyOf } from '../../journal/migrations.ts';
-import { ParleyError } from '../../values/errors.ts';
+import { affectsAllRuns, messageOf, ParleyError } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { checkKeys } from '../../values/keys.ts';
 import { show } from '../../values/wording.ts';
@@ -29,7 +29,7 @@ export async function migrate(
   if (process !== undefined)
     await services.deployments.forEdited({ process, format: journalFormat }, (_, today) => today);
   // A wrong id is refused before any run is moved.
-  for (const id of options.runs ?? []) await services.runs.journal(id, 2 ** 31 - 1);
+  for (const id of options.runs ?? []) await services.runs.head(id);
 
   const migrations: Migration[] = [];
   for await (const run of runIds(services, options.runs, {
@@ -38,20 +38,15 @@ export async function migrate(
   })) {
     let about = { run, process: '' };
     try {
+      about = { run, process: (await services.runs.head(run)).process };
       for (let outcome: Migration['outcome'] | undefined; outcome === undefined;) {
-        const journal = await services.runs.journal(run);
-        about = { run, process: headerOf(journal).process };
         if (runs === undefined && !loaded.definitions.processes.has(about.process)) break;
-        outcome = await migrateRun(services, journal, rename, dryRun);
+        outcome = await migrateRun(services, await services.runs.history(run), rename, dryRun);
         if (outcome) migrations.push({ ...about, outcome });
       }
     } catch (thrown) {
-      if (
-        !(thrown instanceof ParleyError) ||
-        (thrown.code.startsWith('STORE_') && thrown.code !== 'STORE_DAMAGED')
-      )
-        throw thrown;
-      migrations.push({ ...about, outcome: 'left', reason: thrown.message });
+      if (affectsAllRuns(thrown)) throw thrown;
+      migrations.push({ ...about, outcome: 'left', reason: messageOf(thrown) });
     }
     options.onProgress?.(migrations.length);
   }

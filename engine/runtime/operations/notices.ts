@@ -1,3 +1,4 @@
+import type { Entry } from '../../api/entry.ts';
 import type { Notice, WorkOptions } from '../../api/parley.ts';
 import { currentId } from '../../machine/state.ts';
 import { ParleyError } from '../../values/errors.ts';
@@ -14,13 +15,24 @@ export async function announceRun(
   hook: Hook,
   giveUp: AbortSignal,
 ): Promise<void> {
-  const entries = await services.runs.journal(id, await services.store.announced(id));
+  for await (const page of services.runs.pages(id, await services.store.announced(id))) {
+    const entries = page.filter((entry) => entry.type === 'asked' || entry.type === 'notified');
+    if (entries.length > 0) await announceEntries(services, id, entries, { hook, giveUp });
+  }
+}
+
+async function announceEntries(
+  services: Services,
+  id: string,
+  entries: readonly (Entry & { readonly type: 'asked' | 'notified' })[],
+  { hook, giveUp }: { readonly hook: Hook; readonly giveUp: AbortSignal },
+): Promise<void> {
+  // Read after the entries, so that a question among them that is not open has been closed.
   const run = await services.runs.take(id);
   services.runs.putBack(run);
   const { process, open } = run.view();
   const openById = new Map(open.map((request) => [request.id, request]));
   for (const entry of entries) {
-    if (entry.type !== 'asked' && entry.type !== 'notified') continue;
     const head = { id: `${id}/${entry.seq}`, run: id, process, at: entry.at };
     // A question that has been answered meanwhile is no longer news.
     const request = openById.get(currentId(run.state, entry.request));

@@ -1,19 +1,21 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Entry, Resolution } from '../../api/entry.ts';
+import { outlineOf } from '../../journal/outline.ts';
 import { RequestHistory } from '../../journal/request-history.ts';
 import type { Request } from '../../machine/state.ts';
 import { ParleyError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
 import { describeParty } from '../../values/party.ts';
-import { listOf } from '../../values/wording.ts';
+import { clipped, listOf } from '../../values/wording.ts';
 import { aboutRequest } from '../actor/incident.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import { resolverOf } from '../actor/resolver.ts';
 import type { Services } from '../actor/services.ts';
 import type { Signature } from './call-options.ts';
 
-export async function wholeJournal(services: Services, run: LiveRun): Promise<readonly Entry[]> {
-  const stored = await services.runs.journal(run.state.id);
+/** With what the run has not saved yet. */
+export async function journalOutline(services: Services, run: LiveRun): Promise<readonly Entry[]> {
+  const stored = await outlineOf(services.runs.pages(run.state.id));
   return [...stored.slice(0, run.seq - run.unsaved.length), ...run.unsaved];
 }
 
@@ -27,7 +29,7 @@ export function refusal(
 ): ParleyError {
   const { code, message } = error;
   run.append(
-    { type: 'refused', request, code, message, ...(by && { by }), sent },
+    { type: 'refused', request, code, message: clipped(message), ...(by && { by }), sent },
     run.deployment.settings.clock.now(),
   );
   return new ParleyError(code, message, { run: run.state.id, request, ...error.details });

@@ -3,6 +3,7 @@
 
 import type { Entry, Resolved } from '../../api/entry.ts';
 import { historyOf } from '../../journal/migrations.ts';
+import { isShortened } from '../../journal/outline.ts';
 import { sidePurposeIn } from '../../journal/request-id.ts';
 import { branchIds, chosenFlows, yesOrNo } from '../../model/branches.ts';
 import type { Node } from '../../model/model.ts';
@@ -23,12 +24,13 @@ export interface EarlierCall {
 
 /** A call as it was journalled and, if the run has been migrated since, as it reads on today's diagram. */
 export async function versionsOf(
-  { deployments }: Services,
+  { deployments, runs }: Services,
   run: LiveRun,
   journal: readonly Entry[],
-  entry: Entry,
+  outlined: Entry,
 ): Promise<EarlierCall[]> {
-  if (entry.type !== 'resolved' || entry.resolver !== 'outside') return [];
+  const entry = isShortened(outlined) ? await runs.entry(run.state.id, outlined.seq) : outlined;
+  if (entry?.type !== 'resolved' || entry.resolver !== 'outside') return [];
   if (!journal.some(({ type, seq }) => type === 'migrated' && seq > entry.seq))
     return readOn(run.deployment, entry);
   const then = await deployments.forRun(headerOf(journal.slice(0, entry.seq)));

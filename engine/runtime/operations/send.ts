@@ -13,7 +13,7 @@ import type { Services } from '../actor/services.ts';
 import { signatureOf } from './call-options.ts';
 import { acceptAnswer } from './complete.ts';
 import { closedByTime, whatWasDue } from './overdue.ts';
-import { acceptOrRefuse, isSame, refusal, wholeJournal } from './refusal.ts';
+import { acceptOrRefuse, isSame, journalOutline, refusal } from './refusal.ts';
 import { keyedIn, versionsOf } from './repeated-call.ts';
 
 const optionNames = ['message', 'signal', 'payload', 'by', 'key', 'wait'];
@@ -52,11 +52,10 @@ export function sending(services: Services, options: SendOptions): Command {
   const payload = asObject(sent.payload, 'INVALID_OUTPUT', 'the payload');
 
   async function checkRepeat(run: LiveRun): Promise<void> {
-    const journal = await wholeJournal(services, run);
+    const journal = await journalOutline(services, run);
     const first = keyedIn(journal, signature.key!)!;
     const versions = await versionsOf(services, run, journal, first);
-    const wasThis = versions.some(({ node }) => hears(node, type, name!));
-    if (wasThis && isSame(first.output, payload)) return;
+    if (versions.some(({ node, entry }) => hears(node, type, name!) && isSame(entry.output, payload))) return;
     const problem = `run ${run.state.id}: the key ${show(signature.key)} was used for something else, at ${first.request}.`;
     throw refusal(run, first.request, new ParleyError('KEY_REUSED', problem), sent, signature);
   }

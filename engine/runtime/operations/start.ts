@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Started } from '../../api/entry.ts';
 import type { StartOptions } from '../../api/parley.ts';
 import type { Run } from '../../api/run.ts';
+import { outlineOf } from '../../journal/outline.ts';
 import { emptyState } from '../../machine/state.ts';
 import type { Node, Process, Scope } from '../../model/model.ts';
 import { usualStart } from '../../model/traits.ts';
@@ -60,7 +61,7 @@ export async function start(runner: Runner, id: string, options: StartOptions): 
       if (existing === undefined) throw error;
     }
   }
-  const first = headerOf(await runner.services.runs.journal(existing));
+  const first = headerOf(await outlineOf(runner.services.runs.pages(existing)));
   if (first.startAt !== startAt || !isDeepStrictEqual(first.input, input)) {
     const message = `the key ${show(key)} started run ${existing} of ${id} with other input. Use the same input, or another key.`;
     throw new ParleyError('KEY_REUSED', message, { run: existing, process: id });
@@ -75,7 +76,7 @@ async function wasStartedWith(
   input: Json | undefined,
   startAt: string | undefined,
 ): Promise<boolean> {
-  const header = headerOf((await runs.journal(run)).slice(0, 1));
+  const header = headerOf([(await runs.entry(run, 1))!]);
   if (!isDeepStrictEqual(header.input, input ?? noData)) return false;
   if (startAt === undefined) return header.startAt === undefined;
   const { scope } = (await deployments.forRun(header)).process(header.process);

@@ -1,10 +1,9 @@
 import type { Entry } from '../../api/entry.ts';
+import { isFinal } from '../../api/run.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { deepFreeze } from '../../values/json.ts';
 import { show } from '../../values/wording.ts';
 import type { Runner } from '../actor/runner.ts';
-import type { Services } from '../actor/services.ts';
-import { skipIfPruned } from './list.ts';
 
 /** How often the store is asked for what other workers have written. */
 const pollMilliseconds = 250;
@@ -28,6 +27,7 @@ export function subscribe(
   runner.checkOpen();
   /** Of the last entry that was read, which may be one before `after`. */
   let seq: number | undefined;
+  let hasFinished = false;
   let reading = Promise.resolve();
   let isQueued = false;
   let isStopped = false;
@@ -35,24 +35,37 @@ export function subscribe(
   async function read(): Promise<void> {
     isQueued = false;
     if (isStopped) return;
-    const unread = seq === undefined ? firstEntries(services, id, after) : services.runs.journal(id, seq);
-    const entries = await unread.catch(skipIfPruned);
-    for (const entry of entries ?? []) {
-      if (isStopped) return;
-      seq = entry.seq;
-      if (seq <= after) continue;
-      try {
-        listener(deepFreeze(entry));
-      } catch (error) {
-        services.logFailure(error, id);
+    if (seq === undefined) {
+      // The run may have finished before `after`, or do so later at an entry before it.
+      const { status, last } = await services.runs.head(id);
+      [seq, hasFinished] = [Math.min(after, last), isFinal(status)];
+    }
+    for await (const page of services.runs.pages(id, seq)) {
+      for (const entry of page) {
+        if (isStopped) return;
+        seq = entry.seq;
+        hasFinished ||= entry.type === 'finished';
+        if (seq > after) tell(entry);
       }
     }
-    if (entries === undefined || entries.some(({ type }) => type === 'finished')) stop();
+    if (hasFinished) stop();
+  }
+  function tell(entry: Entry): void {
+    try {
+      listener(deepFreeze(entry));
+    } catch (error) {
+      services.logFailure(error, id);
+    }
+  }
+  function fail(error: unknown): void {
+    const isPruned = error instanceof ParleyError && error.code === 'UNKNOWN_RUN';
+    if (isPruned) stop();
+    else services.logFailure(error, id);
   }
   function look(): void {
     if (isQueued) return;
     isQueued = true;
-    reading = reading.then(read).catch((error: unknown) => services.logFailure(error, id));
+    reading = reading.then(read).catch(fail);
   }
   function stop(): void {
     isStopped = true;
@@ -66,15 +79,4 @@ export function subscribe(
   closed.addEventListener('abort', stop);
   look();
   return stop;
-}
-
-/**
- * The entries after `after`, and enough before them to include `finished`, if the run has. Only refusals can
- * follow that one, and `after` may be past the journal's end.
- */
-async function firstEntries({ runs }: Services, id: string, after: number): Promise<readonly Entry[]> {
-  for (let back = 1; ; back *= 16) {
-    const entries = await runs.journal(id, Math.max(0, after - back));
-    if (back >= after || entries.some(({ type }) => type !== 'refused')) return entries;
-  }
 }

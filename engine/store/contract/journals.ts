@@ -1,3 +1,4 @@
+import { constants } from 'node:buffer';
 import type { Entry } from '../../api/entry.ts';
 import type { RunStatus } from '../../api/run.ts';
 
@@ -39,10 +40,27 @@ export interface Commit {
   readonly snapshot?: Snapshot;
 }
 
-export interface StoredRun {
-  readonly snapshot?: Snapshot;
-  /** Those after the snapshot, or all. */
+/** Node cannot make a string of more bytes than this, and a driver that tries may end the process. */
+export const longestText = constants.MAX_STRING_LENGTH;
+
+/** A page ends with the commit that brings it to about so many bytes. */
+export const pageSize = 4 * 1024 * 1024;
+
+/** A part of a journal that ends where a move's consequences do. It is empty only if nothing follows. */
+export interface JournalPage {
   readonly entries: readonly Entry[];
+  /** The `seq` of the journal's last entry, which may be on a later page. */
+  readonly last: number;
+}
+
+/** The page is the one after the snapshot, or the first. */
+export interface StoredRun extends JournalPage {
+  readonly snapshot?: Snapshot;
+}
+
+/** What is known of a run whatever the state of its journal. */
+export interface RunHead extends Pick<RunRow, 'process' | 'status' | 'updatedAt'> {
+  readonly last: number;
 }
 
 /** Each run's journal. This is the only truth: the other parts of a store follow from what is committed here. */
@@ -53,8 +71,9 @@ export interface JournalStore {
    */
   commit(commit: Commit): Promise<boolean>;
   load(run: string): Promise<StoredRun | undefined>;
-  /** The entries after sequence number `after`, or `undefined` if there is no such run. */
-  entries(run: string, after: number): Promise<readonly Entry[] | undefined>;
+  /** The page after sequence number `after`, or `undefined` if there is no such run. */
+  page(run: string, after: number): Promise<JournalPage | undefined>;
+  head(run: string): Promise<RunHead | undefined>;
   findByKey(process: string, key: string): Promise<string | undefined>;
 }
 

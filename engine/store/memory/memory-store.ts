@@ -1,10 +1,11 @@
 import type { Entry } from '../../api/entry.ts';
 import { isFinal } from '../../api/run.ts';
-import type { Commit, RunRow, Snapshot, StoredRun } from '../contract/journals.ts';
+import type { Commit, JournalPage, RunHead, RunRow, Snapshot, StoredRun } from '../contract/journals.ts';
 import type { Position, RunQuery, Tally } from '../contract/listings.ts';
 import { pollWork } from '../contract/poll.ts';
 import { dueAt, type Queue, type Work } from '../contract/queue.ts';
 import type { Store } from '../contract/store.ts';
+import { pageOf } from './page.ts';
 
 interface Kept {
   row: RunRow;
@@ -52,11 +53,19 @@ export class MemoryStore implements Store {
     const kept = this.#runs.get(run);
     if (kept === undefined) return undefined;
     const { snapshot, entries } = kept;
-    return { ...(snapshot && { snapshot }), entries: entries.slice(snapshot?.seq) };
+    return { ...(snapshot && { snapshot }), ...pageOf(entries, snapshot?.seq ?? 0) };
   }
 
-  async entries(run: string, after: number): Promise<readonly Entry[] | undefined> {
-    return this.#runs.get(run)?.entries.slice(after);
+  async page(run: string, after: number): Promise<JournalPage | undefined> {
+    const kept = this.#runs.get(run);
+    return kept && pageOf(kept.entries, after);
+  }
+
+  async head(run: string): Promise<RunHead | undefined> {
+    const kept = this.#runs.get(run);
+    if (kept === undefined) return undefined;
+    const { process, status, updatedAt } = kept.row;
+    return { process, status, updatedAt, last: kept.entries.length };
   }
 
   async findByKey(process: string, key: string): Promise<string | undefined> {

@@ -2,35 +2,47 @@ import { createHash, randomInt } from 'node:crypto';
 import type { Entry } from '../../api/entry.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { escaped } from '../contract/escaped.ts';
-import type { Commit, StoredRun } from '../contract/journals.ts';
+import { longestText, pageSize } from '../contract/journals.ts';
+import type { Commit, JournalPage, RunHead, StoredRun } from '../contract/journals.ts';
+import { isSound } from '../contract/pages.ts';
 import { dueAt, queues, type Queue } from '../contract/queue.ts';
 import type { Address } from './address.ts';
 import type { Database } from './database.ts';
 import { storeError } from './failure.ts';
 import { dequeueSql, enqueueSql, jobOf } from './jobs.ts';
 
-/** A run's last sequence number, and its commits from some point on, as a JSON list of lists. */
-interface Tail {
+/** A run's last sequence number, and a page of its commits as a JSON list of lists. */
+interface StoredPage {
   readonly last: number;
   readonly commits: string;
 }
+
+/** The server adds up the sizes of no more than these to find where a page ends. */
+const mostCommitsPerPage = 5_000;
 
 /** Appends to journals and reads them, in one round trip each. A commit is one row, under its last `seq`. */
 export class Journals {
   readonly #database: Database;
   readonly #commitSql = new Map<string, string>();
-  readonly #entriesSql: string;
+  readonly #pageSql: string;
   readonly #loadSql: string;
 
   constructor(database: Database) {
     this.#database = database;
     const { schema } = database.address;
-    const tail = (after: string): string => `runs.seq AS last, (
-      SELECT concat('[', string_agg(entries, ',' ORDER BY seq), ']') FROM ${schema}.commits
-      WHERE run = $1 AND seq > ${after}) AS commits`;
-    this.#entriesSql = `SELECT ${tail('$2::bigint')} FROM ${schema}.runs WHERE id = $1`;
-    this.#loadSql = `SELECT snapshots.seq, state, ${tail('coalesce(snapshots.seq, 0)')}
-      FROM ${schema}.runs LEFT JOIN ${schema}.snapshots ON run = id WHERE id = $1`;
+    // `octet_length` reads a value's header, and not the value.
+    const page = (after: string): string => `runs.seq AS last, (
+      SELECT concat('[', string_agg(entries, ',' ORDER BY seq), ']') FROM (
+        SELECT seq, entries,
+          sum(octet_length(entries)) OVER (ORDER BY seq ROWS UNBOUNDED PRECEDING) - octet_length(entries) AS before
+        FROM ${schema}.commits WHERE run = $1 AND seq > ${after} ORDER BY seq LIMIT ${mostCommitsPerPage}
+      ) sized WHERE before < ${pageSize} AND before + octet_length(entries) < ${longestText - mostCommitsPerPage}
+    ) AS commits`;
+    this.#pageSql = `SELECT ${page('$2::bigint')} FROM ${schema}.runs WHERE id = $1`;
+    this.#loadSql = `SELECT snapshots.seq, state, ${page('coalesce(snapshots.seq, 0)')}
+      FROM ${schema}.runs LEFT JOIN ${schema}.snapshots
+        ON run = id AND snapshots.seq <= runs.seq AND octet_length(state) <= ${longestText}
+      WHERE id = $1`;
   }
 
   async commit({ row, entries, snapshot }: Commit, bucket: string): Promise<boolean> {
@@ -63,17 +75,25 @@ export class Journals {
   }
 
   async load(run: string): Promise<StoredRun | undefined> {
-    type Row = Tail & { readonly seq: number | null; readonly state: string };
+    type Row = StoredPage & { readonly seq: number | null; readonly state: string };
     const [found] = await this.#database.query<Row>(this.#loadSql, [escaped(run)]);
     if (found === undefined) return undefined;
     const { seq, state } = found;
-    const entries = this.#unpack(run, found, seq ?? 0);
-    return seq === null ? { entries } : { snapshot: { seq, state }, entries };
+    const page = this.#unpack(run, found, seq ?? 0);
+    return seq === null ? page : { snapshot: { seq, state }, ...page };
   }
 
-  async entries(run: string, after: number): Promise<Entry[] | undefined> {
-    const [found] = await this.#database.query<Tail>(this.#entriesSql, [escaped(run), after]);
+  async page(run: string, after: number): Promise<JournalPage | undefined> {
+    const [found] = await this.#database.query<StoredPage>(this.#pageSql, [escaped(run), after]);
     return found && this.#unpack(run, found, after);
+  }
+
+  async head(run: string): Promise<RunHead | undefined> {
+    const { schema } = this.#database.address;
+    const sql = `
+      SELECT concat('"', process, '"')::json AS process, status, updated_at AS "updatedAt", seq AS last
+      FROM ${schema}.runs JOIN ${schema}.buckets USING (bucket) WHERE id = $1`;
+    return (await this.#database.query<RunHead>(sql, [escaped(run)]))[0];
   }
 
   async findByKey(process: string, key: string): Promise<string | undefined> {
@@ -81,10 +101,10 @@ export class Journals {
     return (await this.#database.query<{ id: string }>(sql, [keyHash(process, key)]))[0]?.id;
   }
 
-  #unpack(run: string, { last, commits }: Tail, after: number): Entry[] {
+  #unpack(run: string, { last, commits }: StoredPage, after: number): JournalPage {
     try {
       const entries = (JSON.parse(commits) as Entry[][]).flat().filter(({ seq }) => seq > after);
-      if (entries.length === Math.max(0, last - after)) return entries;
+      if (isSound({ entries, last }, after)) return { entries, last };
     } catch {
       // Reported below, like a commit that is missing.
     }

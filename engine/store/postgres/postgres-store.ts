@@ -34,7 +34,8 @@ export async function openPostgresStore(url: string): Promise<Store> {
   return {
     commit: async (commit) => journals.commit(commit, await listings.bucketOf(commit.row)),
     load: (run) => journals.load(run),
-    entries: (run, after) => journals.entries(run, after),
+    page: (run, after) => journals.page(run, after),
+    head: (run) => journals.head(run),
     findByKey: (process, key) => journals.findByKey(process, key),
     list: (query) => listings.list(query),
     countRuns: () => listings.countRuns(),

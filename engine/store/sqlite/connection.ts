@@ -120,6 +120,17 @@ export class Connection {
     return this.#prepared(sql).all(...values) as Row[];
   }
 
+  /** Reads no more rows than are asked for. */
+  *each<Row extends readonly unknown[]>(sql: string, values: readonly Value[]): Generator<Row> {
+    const rows = this.#prepared(sql).iterate(...values);
+    try {
+      yield* rows as Iterable<Row>;
+    } finally {
+      // The driver leaves the statement active if a step fails.
+      rows.return?.();
+    }
+  }
+
   #prepared(sql: string): StatementSyncInstance {
     let statement = this.#statements.get(sql);
     if (statement === undefined) {

@@ -1,5 +1,15 @@
 import { crc32 } from 'node:zlib';
 import type { Entry } from '../../api/entry.ts';
+import { damagedRow } from './failure.ts';
+
+/** An id or a name in the store `file`, as it was before it was `escaped`. */
+export function unescaped(file: string, stored: string): string {
+  try {
+    return JSON.parse(`"${stored}"`) as string;
+  } catch {
+    throw damagedRow(file, 'the list of runs');
+  }
+}
 
 /** A CRC-32, a space and JSON. SQLite does not notice a changed byte inside a value. */
 export function seal(value: unknown): string {
@@ -29,20 +39,15 @@ export function packEntries(entries: readonly Entry[]): string {
   return seal(packed);
 }
 
-/** Entries `after + 1` to `last`, from the bodies of commits; `undefined` if any is damaged or gone. */
-export function unpackEntries(commits: readonly unknown[], after: number, last: number): Entry[] | undefined {
+/** `undefined` if the commit is damaged. */
+export function unpackEntries(body: unknown): Entry[] | undefined {
+  const packed = unseal(body) as Packed | undefined;
+  if (packed === undefined) return undefined;
   const entries: Entry[] = [];
-  for (const body of commits) {
-    const packed = unseal(body) as Packed | undefined;
-    if (packed === undefined) return undefined;
-    let seq = packed[0] - 1;
-    let at = '';
-    for (const item of packed) {
-      if (typeof item === 'string') at = item;
-      if (typeof item !== 'object' || ++seq <= after) continue;
-      if (seq !== after + entries.length + 1) return undefined;
-      entries.push({ seq, at, ...item } as Entry);
-    }
+  let at = '';
+  for (const item of packed) {
+    if (typeof item === 'string') at = item;
+    if (typeof item === 'object') entries.push({ seq: packed[0] + entries.length, at, ...item } as Entry);
   }
-  return entries.length === Math.max(0, last - after) ? entries : undefined;
+  return entries;
 }

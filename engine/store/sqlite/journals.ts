@@ -1,8 +1,11 @@
 import type { Entry } from '../../api/entry.ts';
+import type { RunStatus } from '../../api/run.ts';
 import { escaped } from '../contract/escaped.ts';
-import type { Commit, Snapshot, StoredRun } from '../contract/journals.ts';
+import { longestText, pageSize } from '../contract/journals.ts';
+import type { Commit, JournalPage, RunHead, Snapshot, StoredRun } from '../contract/journals.ts';
+import { isSound } from '../contract/pages.ts';
 import type { Connection } from './connection.ts';
-import { packEntries, seal, unpackEntries, unseal } from './encoding.ts';
+import { packEntries, seal, unescaped, unpackEntries, unseal } from './encoding.ts';
 import { damagedRow } from './failure.ts';
 
 // A commit's `place` is its run's number in the upper 32 bits and its last `seq` in the lower, so a journal
@@ -26,9 +29,13 @@ function columnValues({ row, entries }: Commit, bucket: number): (number | null)
   ];
 }
 
+// Both tables are asked, so that a run that has lost its commits, or commits their run, share with no new one.
+const nextNumber = `
+  max((SELECT ifnull(max(number), 0) FROM runs), (SELECT ifnull(max(place) >> 32, 0) FROM commits)) + 1`;
+
 const insertRun = `
   INSERT INTO runs (${columns}, id, start_key, notice_seq, announced_seq, number)
-  VALUES (${slots}, ?, ?, ?, 0, (SELECT ifnull(max(place) >> 32, 0) + 1 FROM commits))
+  VALUES (${slots}, ?, ?, ?, 0, ${nextNumber})
   ON CONFLICT DO NOTHING`;
 
 const updateRun = `UPDATE runs SET (${columns}) = (${slots}) WHERE id = ? AND seq = ?`;
@@ -71,43 +78,57 @@ export function deleteRuns(connection: Connection, runs: readonly [id: string, n
   }
 }
 
-/** Where a run's journal is kept, and the `seq` of its last entry. */
-type Head = [number: number, last: number];
+export function readHead(connection: Connection, run: string): RunHead | undefined {
+  const find = 'SELECT process, status, updated_at, seq FROM runs JOIN buckets USING (bucket) WHERE id = ?';
+  const found = connection.get<[string, RunStatus, number, number]>(find, [escaped(run)]);
+  if (found === undefined) return undefined;
+  const [process, status, updatedAt, last] = found;
+  return { process: unescaped(connection.file, process), status, updatedAt, last };
+}
 
-function headOf(connection: Connection, run: string): Head | undefined {
-  return connection.get<Head>('SELECT number, seq FROM runs WHERE id = ?', [escaped(run)]);
+/** The number under which a run's journal is kept, and the `seq` of its last entry. */
+type Extent = [number: number, last: number];
+
+function extentOf(connection: Connection, run: string): Extent | undefined {
+  return connection.get<Extent>('SELECT number, seq FROM runs WHERE id = ?', [escaped(run)]);
 }
 
 export function loadRun(connection: Connection, run: string): StoredRun | undefined {
   return connection.reading(() => {
-    const head = headOf(connection, run);
-    if (head === undefined) return undefined;
-    const snapshot = snapshotOf(connection, head);
-    const entries = entriesAfter(connection, run, head, snapshot?.seq ?? 0);
-    return snapshot ? { snapshot, entries } : { entries };
+    const extent = extentOf(connection, run);
+    if (extent === undefined) return undefined;
+    const snapshot = snapshotOf(connection, extent);
+    return { ...(snapshot && { snapshot }), ...pageAfter(connection, run, extent, snapshot?.seq ?? 0) };
   });
 }
 
 /** A damaged snapshot is only a cache that missed. */
-function snapshotOf(connection: Connection, [number, last]: Head): Snapshot | undefined {
-  const find = 'SELECT seq, body FROM snapshots WHERE number = ?';
+function snapshotOf(connection: Connection, [number, last]: Extent): Snapshot | undefined {
+  const find = `SELECT seq, body FROM snapshots WHERE number = ? AND octet_length(body) <= ${longestText}`;
   const [seq, body] = connection.get<[number, unknown]>(find, [number]) ?? [];
   const snapshot = unseal(body) as Snapshot | undefined;
   return snapshot !== undefined && snapshot.seq === seq && seq <= last ? snapshot : undefined;
 }
 
-export function readEntries(connection: Connection, run: string, after: number): Entry[] | undefined {
+export function readPage(connection: Connection, run: string, after: number): JournalPage | undefined {
   return connection.reading(() => {
-    const head = headOf(connection, run);
-    return head && entriesAfter(connection, run, head, Math.max(0, Math.floor(after)));
+    const extent = extentOf(connection, run);
+    return extent && pageAfter(connection, run, extent, after);
   });
 }
 
-function entriesAfter(connection: Connection, run: string, [number, last]: Head, after: number): Entry[] {
-  if (last >= 1 && after >= last) return [];
+function pageAfter(connection: Connection, run: string, [number, last]: Extent, after: number): JournalPage {
+  const damage = (): Error => damagedRow(connection.file, `the journal of run ${run}`, run);
   const find = `SELECT body FROM commits WHERE ${placesAfter} ORDER BY place`;
-  const entries = unpackEntries(connection.all<[unknown]>(find, [number, after]).flat(), after, last);
-  if (entries === undefined || !(last >= 1))
-    throw damagedRow(connection.file, `the journal of run ${run}`, run);
-  return entries;
+  const entries: Entry[] = [];
+  let size = 0;
+  for (const [body] of after < last ? connection.each<[unknown]>(find, [number, after]) : []) {
+    const commit = unpackEntries(body);
+    if (commit === undefined) throw damage();
+    for (const entry of commit) if (entry.seq > after) entries.push(entry);
+    size += String(body).length;
+    if (size >= pageSize) break;
+  }
+  if (!isSound({ entries, last }, after)) throw damage();
+  return { entries, last };
 }

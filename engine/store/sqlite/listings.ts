@@ -4,7 +4,7 @@ import type { Position, RunQuery, Tally } from '../contract/listings.ts';
 import type { Queue } from '../contract/queue.ts';
 import { bucketFilter, matchingBuckets } from './buckets.ts';
 import type { Connection, Value } from './connection.ts';
-import { damagedRow } from './failure.ts';
+import { unescaped } from './encoding.ts';
 
 const beyond = 2 ** 62;
 
@@ -34,23 +34,14 @@ const tallies = `
   FROM buckets CROSS JOIN runs INDEXED BY runs_latest USING (bucket)
   WHERE status IN ('running', 'waiting', 'incident') GROUP BY process, status`;
 
-/** An id or a name as it was before it was `escaped`. */
-function unescaped(connection: Connection, stored: string): string {
-  try {
-    return JSON.parse(`"${stored}"`) as string;
-  } catch {
-    throw damagedRow(connection.file, 'the list of runs');
-  }
-}
-
 function positions(connection: Connection, sql: string, values: readonly Value[]): Position[] {
   const rows = connection.all<[id: string, rank: number]>(sql, values);
-  return rows.map(([id, rank]) => ({ id: unescaped(connection, id), rank }));
+  return rows.map(([id, rank]) => ({ id: unescaped(connection.file, id), rank }));
 }
 
 export function runWithKey(connection: Connection, key: string): string | undefined {
   const found = connection.get<[string]>('SELECT id FROM runs WHERE start_key = ?', [key]);
-  return found && unescaped(connection, found[0]);
+  return found && unescaped(connection.file, found[0]);
 }
 
 export function listRuns(connection: Connection, query: RunQuery): Position[] {
@@ -73,7 +64,7 @@ export function dueRuns(connection: Connection, queue: Queue, now: number): stri
 export function countRuns(connection: Connection): Tally[] {
   type Row = [process: string, status: RunStatus, runs: number, open: number, since: number | null];
   return connection.all<Row>(tallies).map(([process, status, runs, openRequests, openSince]) => ({
-    process: unescaped(connection, process),
+    process: unescaped(connection.file, process),
     status,
     runs,
     openRequests,

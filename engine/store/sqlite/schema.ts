@@ -42,7 +42,8 @@ const tables = `
 const toFormat2 = `
   ALTER TABLE store.runs ADD timer_at INTEGER;
   UPDATE store.runs SET timer_at = wake_at WHERE wake_at > 0;
-  CREATE INDEX store.runs_timers ON runs (timer_at, id) WHERE timer_at IS NOT NULL;`;
+  CREATE INDEX store.runs_timers ON runs (timer_at, id) WHERE timer_at IS NOT NULL;
+  CREATE INDEX store.runs_by_number ON runs (number);`;
 
 /** Each takes a store from the format that is its index to the next. */
 const migrations = [tables, toFormat2];

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Entry } from '../../api/entry.ts';
 import type { FinalStatus } from '../../api/run.ts';
 import { escaped } from '../contract/escaped.ts';
-import type { Commit, StoredRun } from '../contract/journals.ts';
+import type { Commit, JournalPage, RunHead, StoredRun } from '../contract/journals.ts';
 import type { Position, RunQuery, Tally } from '../contract/listings.ts';
 import { pollWork } from '../contract/poll.ts';
 import type { Queue, Work } from '../contract/queue.ts';
@@ -11,7 +10,7 @@ import { bucketFilter, Buckets, matchingBuckets } from './buckets.ts';
 import { Connection } from './connection.ts';
 import { seal, unseal } from './encoding.ts';
 import { damagedRow } from './failure.ts';
-import { appendCommit, deleteRuns, loadRun, readEntries, startKey } from './journals.ts';
+import { appendCommit, deleteRuns, loadRun, readHead, readPage, startKey } from './journals.ts';
 import { countRuns, dueRuns, listRuns, runWithKey, unannouncedRuns } from './listings.ts';
 import { ensureSchema } from './schema.ts';
 import { WorkerLocks } from './worker-locks.ts';
@@ -54,8 +53,12 @@ class SqliteStore implements Store {
     return this.#db.read(() => loadRun(this.#db, run));
   }
 
-  entries(run: string, after: number): Promise<readonly Entry[] | undefined> {
-    return this.#db.read(() => readEntries(this.#db, run, after));
+  page(run: string, after: number): Promise<JournalPage | undefined> {
+    return this.#db.read(() => readPage(this.#db, run, after));
+  }
+
+  head(run: string): Promise<RunHead | undefined> {
+    return this.#db.read(() => readHead(this.#db, run));
   }
 
   findByKey(process: string, key: string): Promise<string | undefined> {

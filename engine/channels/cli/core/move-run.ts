@@ -25,10 +25,10 @@ export async function moveRun(
   await checkOut(values.out);
   return withEngine(host, setup, async (engine) => {
     const { parley } = engine;
-    const { length } = await parley.journal(values.run);
-    const notes = watchNotes(parley, values.run, length);
+    const before = await engine.lastSeq(values.run);
+    const notes = watchNotes(parley, values.run, before);
     const run = await move(parley, notes).finally(() => notes.finish());
-    return showOutcome(run, setup, receiptsOf(engine, values.run, length));
+    return showOutcome(run, setup, receiptsOf(engine, values.run, before));
   });
 }
 

@@ -2,6 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Entry } from '../../../api/entry.ts';
 import type { ReportContent } from '../../../api/web.ts';
+import { outlineOf } from '../../../journal/outline.ts';
 import { elementIn, pathIn } from '../../../journal/request-id.ts';
 import { SequelIndex } from '../../../present/sequel-index.ts';
 import { describeResult } from '../../../tools/replay/describe-replay.ts';
@@ -38,7 +39,7 @@ export function ofStoredRun(host: Host, store: string, id: string): Promise<Repo
     const [{ status, error, output }, traces, journal] = [
       await parley.get(id),
       await parley.trace(id),
-      await parley.journal(id),
+      await outlineOf(engine.pages(id)),
     ];
     const outcome = { status, error, output };
     const sequels = await new SequelIndex(engine, journal).since(0);

@@ -1,5 +1,6 @@
 import type { Engine } from '../../../api/engine.ts';
 import type { Sequel } from '../../../api/run.ts';
+import { outlineOf } from '../../../journal/outline.ts';
 import { SequelIndex } from '../../../present/sequel-index.ts';
 import { dim, green, tell, yellow, type Text } from './terminal.ts';
 
@@ -12,7 +13,7 @@ export function receiptsOf(engine: Engine, run: string, after = 0): TellReceipts
   let read = 0;
   return async () => {
     const told = Math.max(read, after);
-    for (const entry of await engine.parley.journal(run, { after: read })) {
+    for (const entry of await outlineOf(engine.pages(run, read))) {
       if (entry.seq <= read) continue;
       sequels.add(entry);
       read = entry.seq;

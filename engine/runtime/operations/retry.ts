@@ -1,27 +1,7 @@
 import type { CallOptions } from '../../api/parley.ts';
-import { messageOf, ParleyError } from '../../values/errors.ts';
+import { ParleyError } from '../../values/errors.ts';
 import type { Command } from '../actor/command.ts';
 import { signatureOf } from './call-options.ts';
-
-export function cancelling(options: Pick<CallOptions, 'by'> & { readonly reason?: string }): Command {
-  const signature = signatureOf(options, ['by', 'reason'], 'cancel');
-  const remark = options.reason !== undefined && { reason: messageOf(options.reason) };
-  return (run) => {
-    const { id, outcome } = run.state;
-    if (outcome === undefined) {
-      run.append(
-        { type: 'stopped', status: 'cancelled', ...signature, ...remark },
-        run.deployment.settings.clock.now(),
-      );
-    } else if (outcome.status !== 'cancelled') {
-      throw new ParleyError(
-        'RUN_FINISHED',
-        `run ${id} cannot be cancelled: it is ${outcome.status} already.`,
-        { run: id },
-      );
-    }
-  };
-}
 
 export function retrying(options: Omit<CallOptions, 'key'>): Command {
   const signature = signatureOf(options, ['by', 'wait'], 'retry');
