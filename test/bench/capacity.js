@@ -71,8 +71,8 @@ async function clone(run, prefix, from, to) {
       FROM ${schema}.runs, ${numbers} WHERE id = '${run}';
     INSERT INTO ${schema}.commits (run, seq, token, entries)
       SELECT name, seq, token, replace(entries, run, name) FROM ${schema}.commits, ${numbers} WHERE run = '${run}';
-    INSERT INTO ${schema}.job (name, id, data, start_after, expire_in, retry_limit, keep_until, policy)
-      SELECT job.name, md5(names.name)::uuid, data || jsonb_build_object('run', names.name), start_after, expire_in,
+    INSERT INTO ${schema}.job (name, id, data, created_on, start_after, expire_in, retry_limit, keep_until, policy)
+      SELECT job.name, md5(names.name)::uuid, data || jsonb_build_object('run', names.name), created_on, start_after, expire_in,
         retry_limit, keep_until, policy
       FROM ${schema}.job, ${numbers} WHERE id = md5('${run}')::uuid`);
   await server.sql('VACUUM ANALYZE');
@@ -118,21 +118,19 @@ try {
   const bytes = (table) =>
     one(`SELECT sum(pg_total_relation_size(oid))::float8 FROM pg_class
          WHERE relnamespace = '${schema}'::regnamespace AND relkind = 'r' AND relname ~ '${table}'`);
-  const sizesNow = () => Promise.all(['^runs', '^commits', '^j'].map(bytes));
+  const sizesNow = () => Promise.all(['^runs', '^commits'].map(bytes));
   await measure(1_000);
   const waiting = await start(starter, { deadline: 'P90D' });
   let filled = 0;
   for (const size of sizes) {
     const before = await sizesNow();
     await clone(waiting, 'w', filled + 1, size);
-    const [runs, commits, jobs] = (await sizesNow()).map((sum, at) =>
+    const [runs, commits] = (await sizesNow()).map((sum, at) =>
       Math.round((sum - before[at]) / (size - filled)),
     );
     filled = size;
     await server.sql('CHECKPOINT');
-    console.log(
-      `\n${size} waiting, each with a deadline. Bytes a run: runs ${runs}, commits ${commits}, job ${jobs}`,
-    );
+    console.log(`\n${size} waiting, each with a deadline. Bytes a run: runs ${runs}, commits ${commits}`);
     console.table(await measure(2_000));
   }
 

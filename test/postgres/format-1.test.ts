@@ -1,23 +1,17 @@
-import { readFileSync } from 'node:fs';
 import type { Run } from 'parley-bpmn';
 import { expect, test } from 'vitest';
+import { eventually } from '../durability/site.ts';
 import { manualClock } from '../support/clock.ts';
 import { parleyWith } from '../support/diagram.ts';
+import { fixture, restoreFormat1 } from './format-1.ts';
 import { usePostgres } from './server.ts';
 
 const server = usePostgres();
-const fixture = (name: string) =>
-  readFileSync(new URL(`../fixtures/format-1/${name}`, import.meta.url), 'utf8');
 
 // The fixture comes from write-fixture.ts. If a change breaks this test, it breaks users' stores.
 test('a store of format 1 shows its runs as they were, and carries them on', async () => {
-  const { url: store, sql } = server();
-  const dump = fixture('postgres.sql');
-  const tables = [...dump.matchAll(/^CREATE TABLE (\S+)/gm)].map(([, name]) => name);
-  // A new store supplies pg-boss's tables, and the fixture's replace Parley's own.
-  await (await parleyWith({ store })).close();
-  await sql(`DROP TABLE ${tables.join(', ')}; ${dump}`);
-
+  const { url: store } = server();
+  await restoreFormat1(server());
   const runs: Run[] = JSON.parse(fixture('runs.json'));
   const clock = manualClock('2030-01-02T00:00:00Z');
   const parley = await parleyWith({ store, clock });
@@ -28,4 +22,24 @@ test('a store of format 1 shows its runs as they were, and carries them on', asy
   expect(await parley.complete(id, 'GW_Approved', { choice: 'yes' })).toMatchObject({ end: 'Published' });
   clock.advance(7 * 86_400_000);
   expect(await parley.tick()).toMatchObject([{ key: 'waiting', open: [{ element: 'GW_Approved' }] }]);
+});
+
+test('a worker fires the deadlines of a store of format 1, which is left with the indexes of a new one', async () => {
+  const { url: store, sql, newStore } = server();
+  await restoreFormat1(server());
+  const clock = manualClock('2030-01-02T00:00:00Z');
+  const [worker] = await Promise.all([parleyWith({ store, clock }), parleyWith({ store, clock })]);
+  expect(await sql('SELECT id FROM parley.job')).toEqual(
+    await sql('SELECT md5(id)::uuid AS id FROM parley.runs WHERE wake_at = 0'),
+  );
+  void worker.work();
+  const { id } = (await worker.runs()).runs.find(({ key }) => key === 'waiting')!;
+  clock.advance(7 * 86_400_000);
+  await eventually(() => worker.get(id)).toMatchObject({ open: [{ element: 'GW_Approved' }] });
+
+  const fresh = newStore();
+  await parleyWith({ store: fresh.store });
+  const indexesOf = (schema: string) =>
+    sql("SELECT replace(indexdef, $1 || '.', '') FROM pg_indexes WHERE schemaname = $1 ORDER BY 1", [schema]);
+  expect(await indexesOf('parley')).toEqual(await indexesOf(fresh.schema));
 });

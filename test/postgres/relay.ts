@@ -10,17 +10,19 @@ interface Cut {
   staysDown?: boolean;
 }
 
-/** Stands between a store and the test's server, and breaks the connection at a chosen statement. */
+/** Stands between a store and the test's server, and breaks connections: at a chosen statement, or all at once. */
 export async function relayTo(store: string) {
   const url = new URL(store);
   const port = Number(url.port);
   const sockets = new Set<Socket>();
   let next: Cut | undefined;
   let isDown = false;
+  let isSilent = false;
   let cuts = 0;
 
   const relay = createServer((program) => {
     if (isDown) return void program.destroy();
+    if (isSilent) return void sockets.add(program.on('error', () => undefined));
     const server = connect({ port, host: '127.0.0.1', noDelay: true });
     const hangUp = () => [program, server].forEach((socket) => socket.destroy());
     for (const socket of [program.setNoDelay(), server])
@@ -48,7 +50,17 @@ export async function relayTo(store: string) {
   return {
     store: url.href,
     cutAt: (cut: Cut) => void (next = cut),
-    mend: () => void (isDown = false),
+    cutAll({ staysDown = false } = {}) {
+      isDown = staysDown;
+      for (const socket of sockets) socket.destroy();
+      sockets.clear();
+    },
+    /** The open connections pass nothing on, ever again. With `staysDown`, nor do those made before `mend`. */
+    silence({ staysDown = false } = {}) {
+      isSilent = staysDown;
+      for (const socket of sockets) socket.unpipe().pause().removeAllListeners('close');
+    },
+    mend: () => void (isDown = isSilent = false),
     cuts: () => cuts,
   };
 }

@@ -1,5 +1,7 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import type { RunRow } from '../../engine/store/contract/journals.ts';
 import type { RunQuery } from '../../engine/store/contract/listings.ts';
+import { queues } from '../../engine/store/contract/queue.ts';
 import { openStore } from '../../engine/store/open-store.ts';
 import { defaultLimits } from '../../engine/values/limits.ts';
 import { eventually } from '../durability/site.ts';
@@ -9,7 +11,21 @@ import { usePostgres } from './server.ts';
 const server = usePostgres();
 const size = 50_000;
 
-test('listing, moving and polling read a few rows of a large store', async () => {
+/** By the connections named "measured", each of which reports its counts as it ends. */
+async function rowsRead(schema: string) {
+  const { sql } = server();
+  const open =
+    "SELECT FROM pg_stat_activity WHERE application_name = 'measured' AND datname = current_database()";
+  await eventually(() => sql(open)).toEqual([]);
+  const [{ read }] = await sql(
+    `SELECT ((SELECT sum(seq_tup_read) FROM pg_stat_user_tables WHERE schemaname = $1 AND relname <> 'queue')
+      + (SELECT sum(idx_tup_read) FROM pg_stat_user_indexes WHERE schemaname = $1))::int AS read`,
+    [schema],
+  );
+  return read;
+}
+
+test('listing and moving read a few rows of a large store', async () => {
   const { sql, newStore } = server();
   const { store: url, schema } = newStore({ application_name: 'measured' });
   const store = await openStore(url, defaultLimits);
@@ -22,21 +38,7 @@ test('listing, moving and polling read a few rows of a large store', async () =>
     INSERT INTO ${schema}.runs (id, bucket, updated_at, wake_at, inbox_rank, open_count, seq, notice_seq)
       SELECT 'r' || n, bucket, n, wake_at, n, 1, 1, 0 FROM ${schema}.runs, ${numbers} WHERE id = 'usual';
     INSERT INTO ${schema}.commits SELECT token, seq, 'r' || n, entries FROM ${schema}.commits, ${numbers} WHERE run = 'usual';
-    INSERT INTO ${schema}.job (name, data, start_after)
-      SELECT name, data, CASE WHEN n % 2 = 0 THEN start_after ELSE now() END FROM ${schema}.job, ${numbers};
     ANALYZE`);
-  // A connection reports its counts as it ends.
-  const rowsRead = async (ending: string) => {
-    await eventually(() => sql('SELECT FROM pg_stat_activity WHERE application_name = $1', [ending])).toEqual(
-      [],
-    );
-    const [{ read }] = await sql(
-      `SELECT ((SELECT sum(seq_tup_read) FROM pg_stat_user_tables WHERE schemaname = $1 AND relname <> 'queue')
-        + (SELECT sum(idx_tup_read) FROM pg_stat_user_indexes WHERE schemaname = $1))::int AS read`,
-      [schema],
-    );
-    return read;
-  };
 
   const middle = { id: 'r', rank: size / 2 };
   const queries: Partial<RunQuery>[] = [
@@ -58,20 +60,50 @@ test('listing, moving and polling read a few rows of a large store', async () =>
     await store.due('steps', 1);
     await store.prune(size, false);
   }
-  // Half the jobs are due, as after an outage.
-  const stop = new AbortController();
-  let woken = 0;
-  const wake = async () => (++woken === 30 && stop.abort(), 'done' as const);
-  await store.work({
-    queue: 'steps',
-    concurrency: 3,
-    signal: stop.signal,
-    now: Date.now,
-    wake,
-    onError: expect.unreachable,
-  });
   await store.close();
-  const read = await rowsRead('measured');
+  const read = await rowsRead(schema);
   expect(read).toBeGreaterThan(300);
   expect(read).toBeLessThan(size / 10);
+});
+
+describe('a worker reads a few rows', () => {
+  /** Copies a run with these times, and its job. The planner's statistics are from before, unless `analyze`. */
+  async function crowded(times: Partial<RunRow>, analyze: boolean) {
+    const { sql, newStore } = server();
+    const { store: url, schema } = newStore({ application_name: 'measured' });
+    const store = await openStore(url, defaultLimits);
+    await store.commit(commitOf({ id: 'model', ...times }));
+    await sql(`
+      ANALYZE;
+      INSERT INTO ${schema}.runs (id, bucket, updated_at, wake_at, timer_at, open_count, seq, notice_seq)
+        SELECT 'r' || n, bucket, n, wake_at, timer_at + n, 1, 1, 0 FROM ${schema}.runs, generate_series(1, ${size}) n;
+      INSERT INTO ${schema}.job (name, id, data)
+        SELECT name, md5('r' || n)::uuid, data || jsonb_build_object('run', 'r' || n)
+        FROM ${schema}.job, generate_series(1, ${size}) n;
+      ${analyze ? 'ANALYZE' : ''}`);
+    return { store, schema };
+  }
+
+  const cases = [true, false].flatMap((analyze) => [
+    { what: 'a backlog of steps', times: { wakeAt: 0 }, turns: 30, analyze },
+    { what: 'a backlog of timers', times: { timerAt: 1e12 }, turns: 6, analyze },
+    { what: 'far-off timers and retries', times: { timerAt: 4e12, wakeAt: 4e12 }, turns: 0, analyze },
+  ]);
+  test.for(cases)('of $what (analyzed: $analyze)', async ({ times, turns, analyze }) => {
+    const { store, schema } = await crowded(times, analyze);
+    const stop = new AbortController();
+    const signal = turns > 0 ? stop.signal : AbortSignal.timeout(500);
+    let woken = 0;
+    async function wake(id: string) {
+      if (++woken === turns) stop.abort();
+      await store.commit(commitOf({ id }, 2));
+      return 'done' as const;
+    }
+    const work = { concurrency: 3, signal, now: Date.now, wake, onError: expect.unreachable };
+    await Promise.all(queues.map((queue) => store.work({ ...work, queue })));
+    await store.close();
+    expect(woken > 0).toBe(turns > 0);
+    // One statement that read them all would be too many. Timers are given their jobs by the hundred.
+    expect(await rowsRead(schema)).toBeLessThan(size / 2);
+  });
 });

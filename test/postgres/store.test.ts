@@ -4,6 +4,7 @@ import { inspect } from 'node:util';
 import { createParley, wait } from 'parley-bpmn';
 import { describe, expect, test } from 'vitest';
 import { eventually } from '../durability/site.ts';
+import { launch } from '../support/command.ts';
 import { freePort, password, postgresBin } from '../support/postgres.ts';
 import { awaitingApproval, awaitingWorker, gate, program } from './order.ts';
 import { relayTo } from './relay.ts';
@@ -28,6 +29,43 @@ describe('opening', () => {
     const { store, schema } = server().newStore();
     await server().sql(`CREATE SCHEMA ${schema}; CREATE TABLE ${schema}.parley_format AS SELECT 0 AS format`);
     expect(await (await program(store)).start('Order')).toMatchObject({ status: 'waiting' });
+  });
+
+  test.for(['user', 'select', 'job'])(
+    'the schema %s, ready-made, serves a role that may create no other',
+    async (schema) => {
+      const role = `owner_of_${schema}`;
+      await server().sql(
+        `CREATE USER ${role} PASSWORD 'secret'; CREATE SCHEMA "${schema}" AUTHORIZATION ${role}`,
+      );
+      const store = `${server().url}?user=${role}&password=secret&schema=${schema}`;
+      const steps = { A_Approve: () => wait({ prompt: 'Ship?', deadline: 'PT0.1S' }), A_Ship: () => ({}) };
+      const [worker] = await Promise.all([program(store, steps), program(store), program(store)]);
+      void worker.work();
+      const { id } = await worker.start('Order');
+      await eventually(() => worker.get(id)).toMatchObject({ end: 'Shipped' });
+      expect(worker.log).toEqual([]);
+    },
+  );
+
+  test('a server that is too old is refused by name', async () => {
+    // This one is made to say that it is.
+    await server().sql(`CREATE FUNCTION current_setting(text) RETURNS text LANGUAGE sql
+      AS $$ SELECT CASE $1 WHEN 'server_version' THEN '13.9' ELSE pg_catalog.current_setting($1) END $$`);
+    const { store, schema } = server().newStore({ options: '-c search_path=public,pg_catalog' });
+    expect((await failureOf(store)).message).toContain('expected PostgreSQL 14 or later, but found 13.9');
+    expect(await server().sql('SELECT FROM pg_namespace WHERE nspname = $1', [schema])).toEqual([]);
+  });
+
+  test('a URL without a password leaves no connection open', async () => {
+    const store = server().url.replace(`:${password}`, '');
+    const { child, prints } = launch(['runs', '--store', store], { env: { PGPASSWORD: undefined } });
+    await prints('expected a password');
+    await eventually(() => child.exitCode).toBeGreaterThan(0);
+    const sockets = () => process.getActiveResourcesInfo().filter((kind) => kind === 'TCPSocketWrap').length;
+    const before = sockets();
+    await failureOf(store);
+    await eventually(sockets).toBeLessThanOrEqual(before);
   });
 
   test('a newer format is refused', async () => {
@@ -62,7 +100,7 @@ describe('opening', () => {
       [`postgres://parley:hunter2@127.0.0.1:${await freePort()}/x`, 'STORE_UNAVAILABLE', 'ECONNREFUSED'],
       [`postgres://guest@${place}/postgres`, 'STORE_UNAVAILABLE', 'expected a password'],
       [`${url}x`, 'STORE_UNAVAILABLE', 'Create the database'],
-      [`postgres://guest:hunter2@${place}/postgres?schema=mine`, 'STORE_READ_ONLY', 'Grant'],
+      [`postgres://guest:hunter2@${place}/postgres?schema=mine`, 'STORE_READ_ONLY', 'CREATE SCHEMA'],
       ...['/', '?', '#'].map((mark) => [
         `postgres://parley:1${mark}hunter2@${place}/x`,
         'INVALID_OPTION',
@@ -72,6 +110,8 @@ describe('opening', () => {
       ['postgres://parley:hunter2/postgres', 'INVALID_OPTION', 'expected a URL'],
       [`postgres://${place}/postgres&password=hunter2`, 'INVALID_OPTION', 'expected a URL'],
       [`${url}?schema=a;b`, 'INVALID_OPTION', '"schema"'],
+      [`${url}?schema=pg_runs`, 'INVALID_OPTION', 'keeps for itself'],
+      [`${url}?schema=job_index`, 'INVALID_OPTION', 'pg-boss'],
       [`${url}?lease=15s`, 'INVALID_OPTION', '"lease"'],
     ]) {
       const error = await failureOf(store!);
@@ -117,17 +157,17 @@ test('a dump of the schema is a whole backup, with the work that is due', async 
 });
 
 describe('jobs', () => {
-  test('a run has one only while it needs a worker', async () => {
+  test('a run has one only while it needs a worker now', async () => {
     const { store, schema } = server().newStore();
-    const jobs = () => server().sql(`SELECT start_after, keep_until FROM ${schema}.job`);
+    const jobs = () => server().sql(`SELECT name, keep_until FROM ${schema}.job`);
     const parley = await program(store, {
-      A_Approve: { pure: true, handler: ({ data }) => wait({ prompt: 'Ship?', ...data }) },
+      A_Approve: { pure: true, handler: () => wait({ prompt: 'Ship?', deadline: 'P90D' }) },
     });
     await parley.start('Order');
     expect(await jobs()).toEqual([]);
-    const { id, open } = await parley.start('Order', { input: { deadline: 'P90D' } });
-    expect(await jobs()).toEqual([{ start_after: new Date(open[0]!.deadline!), keep_until: Infinity }]);
-    await parley.answer(id, 'yes');
+    const [id] = await awaitingWorker(store);
+    expect(await jobs()).toEqual([{ name: 'runs', keep_until: Infinity }]);
+    await parley.cancel(id!);
     expect(await jobs()).toEqual([]);
   });
 

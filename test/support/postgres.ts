@@ -27,8 +27,8 @@ export async function freePort() {
   return port;
 }
 
-/** PostgreSQL refuses to run as root. */
-function account() {
+/** PostgreSQL and PgBouncer refuse to run as root. */
+export function account() {
   const id = (flag: string) => Number(execFileSync('id', [flag, 'postgres'], { encoding: 'utf8' }));
   return process.getuid?.() === 0 ? { uid: id('-u'), gid: id('-g') } : undefined;
 }

@@ -1,76 +1,72 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import pg from 'pg';
-import { ParleyError } from '../../values/errors.ts';
 import type { Address } from './address.ts';
-import { explain, isTransient } from './failure.ts';
+import type { Statement } from './connection.ts';
+import { explain, isInDoubt, isTransient, refusesWrites } from './failure.ts';
+import { Pool, type PoolOptions } from './pool.ts';
 
 /** How long a call keeps trying to reach the server, which is enough for a quick restart. */
 const patience = 5_000;
+const longestQuery = 60_000;
+const longestOnce = 600_000;
 
 /**
- * A pool of connections. Each call is one statement and so one transaction: a worker that freezes
- * between two calls holds no lock.
+ * Each call is one statement and so one transaction, and nothing is kept in a session: a worker that freezes between
+ * two calls holds no lock, and a pooler may hand each call to another server process.
  */
 export class Database {
   readonly address: Address;
-  /** When, by `performance.now`, the server was last found out of reach. */
-  lostAt = -Infinity;
-  readonly #pool: pg.Pool;
+  /** Told, at each answer, for how many milliseconds this program had been trying in vain to use the server. */
+  onOutage: ((milliseconds: number) => void) | undefined;
+  readonly #pool: Pool;
   readonly #names = new Map<string, string>();
 
-  /** After `timeout` milliseconds without an answer, a connection counts as broken. */
-  constructor(address: Address, connections = address.connections, timeout = 30_000) {
+  constructor(address: Address, options: Partial<PoolOptions> = {}) {
     this.address = address;
-    this.#pool = new pg.Pool({
-      connectionString: address.url,
-      fallback_application_name: 'parley',
-      max: connections,
-      connectionTimeoutMillis: Math.min(timeout, 10_000),
-      query_timeout: timeout,
-      idleTimeoutMillis: 60_000,
-      keepAlive: true,
-      allowExitOnIdle: true,
+    const onAnswer = (wait: number): void => this.onOutage?.(wait);
+    this.#pool = new Pool(address, {
+      connections: address.connections,
+      silence: patience,
+      onAnswer,
+      ...options,
     });
-    // The pool drops an idle connection that breaks, and makes another when one is needed.
-    this.#pool.on('error', () => undefined);
   }
 
-  /** A prepared statement that is safe to repeat. `onRetry` is told when an attempt's outcome is unknown. */
-  async query<Row>(text: string, values: unknown[] = [], onRetry?: () => void): Promise<Row[]> {
+  /** A prepared statement that is safe to repeat. `onDoubt` is told when an attempt's outcome is unknown. */
+  async query<Row>(text: string, values: unknown[] = [], onDoubt?: () => void): Promise<Row[]> {
     let name = this.#names.get(text);
     if (name === undefined) this.#names.set(text, (name = `parley_${this.#names.size}`));
     let deadline: number | undefined;
     for (let wait = 10; ; wait = Math.min(2 * wait, 500)) {
       try {
-        return await this.#send<Row>({ name, text, values });
+        return await this.#send<Row>({ name, text, values, longest: longestQuery });
       } catch (thrown) {
+        if (isInDoubt(thrown)) onDoubt?.();
         deadline ??= performance.now() + patience;
         if (!isTransient(thrown) || performance.now() > deadline) throw explain(this.address, thrown);
-        onRetry?.();
         await sleep(wait);
       }
     }
   }
 
-  /** One attempt, planned afresh. Without values, the text may hold several statements. */
+  /** One attempt, planned afresh, which may take minutes. Without values, the text may hold several statements. */
   async once<Row>(text: string, values?: unknown[]): Promise<Row[]> {
     try {
-      return await this.#send<Row>({ text, values });
+      return await this.#send<Row>({ text, values, longest: longestOnce });
     } catch (thrown) {
       throw explain(this.address, thrown);
     }
   }
 
-  async close(): Promise<void> {
-    if (!this.#pool.ending) await this.#pool.end();
+  close(): Promise<void> {
+    return this.#pool.close();
   }
 
-  async #send<Row>(query: pg.QueryConfig): Promise<Row[]> {
-    if (this.#pool.ending) throw new ParleyError('CLOSED', 'this Parley has been closed.');
+  async #send<Row>(statement: Statement): Promise<Row[]> {
     try {
-      return (await this.#pool.query(query)).rows as Row[];
+      return await this.#pool.send<Row>(statement);
     } catch (thrown) {
-      if (isTransient(thrown)) this.lostAt = performance.now();
+      // It still answers those who only read, so there is no telling since when.
+      if (refusesWrites(thrown)) this.onOutage?.(Infinity);
       throw thrown;
     }
   }

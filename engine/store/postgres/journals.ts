@@ -5,11 +5,9 @@ import { escaped } from '../contract/escaped.ts';
 import { longestText, pageSize } from '../contract/journals.ts';
 import type { Commit, JournalPage, RunHead, StoredRun } from '../contract/journals.ts';
 import { isSound } from '../contract/pages.ts';
-import { dueAt, queues, type Queue } from '../contract/queue.ts';
-import type { Address } from './address.ts';
+import { commitForm, commitSql, type CommitForm } from './commit-sql.ts';
 import type { Database } from './database.ts';
 import { storeError } from './failure.ts';
-import { dequeueSql, enqueueSql, jobOf } from './jobs.ts';
 
 /** A run's last sequence number, and a page of its commits as a JSON list of lists. */
 interface StoredPage {
@@ -54,12 +52,12 @@ export class Journals {
     const values: unknown[] = [run, last, bucket, row.updatedAt, wakeAt, row.inboxRank, row.noticeSeq];
     values.push(row.open?.count ?? 0, row.open?.since, token, JSON.stringify(entries));
     values.push(before > 0 ? before : key === undefined ? null : keyHash(process, key), timerAt);
-    const queued = queues.filter((queue) => dueAt(row, queue) !== undefined);
-    values.push(...queued.map((queue) => jobOf(row, queue)));
+    const claimant = entries.findLast((entry) => entry.type === 'attempted')?.worker;
+    values.push(claimant && escaped(claimant));
     if (snapshot) values.push(snapshot.seq, snapshot.state);
 
     const database = this.#database;
-    const sql = this.#sqlFor(before === 0, queued, snapshot !== undefined);
+    const sql = this.#sqlFor(commitForm({ row, entries, snapshot }));
     let isInDoubt = false;
     try {
       if ((await database.query(sql, values, () => (isInDoubt = true))).length > 0) return true;
@@ -112,10 +110,10 @@ export class Journals {
     throw storeError('STORE_DAMAGED', this.#database.address, problem, run);
   }
 
-  #sqlFor(...form: [isNew: boolean, queued: readonly Queue[], hasSnapshot: boolean]): string {
-    const key = form.join();
+  #sqlFor(form: CommitForm): string {
+    const key = Object.values(form).join();
     let sql = this.#commitSql.get(key);
-    if (sql === undefined) this.#commitSql.set(key, (sql = commitSql(this.#database.address, ...form)));
+    if (sql === undefined) this.#commitSql.set(key, (sql = commitSql(this.#database.address, form)));
     return sql;
   }
 }
@@ -125,29 +123,4 @@ function keyHash(process: string, key: string): Buffer {
   return createHash('sha256')
     .update(JSON.stringify([process, key]))
     .digest();
-}
-
-/** The CTE `moved` takes the run's row lock, and is empty if another commit came first. The others select from it. */
-function commitSql(address: Address, isNew: boolean, queued: readonly Queue[], hasSnapshot: boolean): string {
-  const { schema } = address;
-  const columns =
-    'seq, bucket, updated_at, wake_at, inbox_rank, notice_seq, open_count, open_since, timer_at';
-  const given = '$2, $3, $4, $5, $6, $7, $8, $9, $13';
-  const move = isNew
-    ? `INSERT INTO ${schema}.runs (id, ${columns}, start_key) VALUES ($1, ${given}, $12) ON CONFLICT DO NOTHING`
-    : `UPDATE ${schema}.runs SET (${columns}) = (${given}) WHERE id = $1 AND seq = $12`;
-  const parts = [`moved AS (${move} RETURNING id, seq, wake_at, timer_at)`];
-  let parameters = 13;
-  const next = (): string => `$${++parameters}`;
-  for (const queue of queues) {
-    if (queued.includes(queue)) parts.push(`${queue} AS (${enqueueSql(address, queue, `${next()}::jsonb`)})`);
-    else if (!isNew) parts.push(`${queue} AS (${dequeueSql(address, queue)})`);
-  }
-  if (hasSnapshot) {
-    parts.push(`cached AS (
-      INSERT INTO ${schema}.snapshots SELECT id, ${next()}, ${next()} FROM moved
-      ON CONFLICT (run) DO UPDATE SET seq = excluded.seq, state = excluded.state)`);
-  }
-  return `WITH ${parts.join(', ')}
-    INSERT INTO ${schema}.commits (run, seq, token, entries) SELECT id, seq, $10, $11 FROM moved RETURNING seq`;
 }

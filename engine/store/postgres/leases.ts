@@ -2,8 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { escaped } from '../contract/escaped.ts';
 import { Database } from './database.ts';
+import type { Orphan } from './orphans.ts';
 
 const renewalsPerLease = 5;
+
+/** No worker can renew while the server is down, so each gets a whole lease from its start. */
+const leaseHolds = 'greatest(seen_at, pg_postmaster_start_time()) + lease > now()';
 
 /** Who is alive: a worker that runs handlers renews a lease, by the server's clock, until it closes. */
 export class Leases {
@@ -15,9 +19,12 @@ export class Leases {
   #renewal: Promise<void> | undefined;
   #renewedAt = -Infinity;
   #electedAt = -Infinity;
+  /** Until then, by `performance.now`, no worker counts as dead. */
+  #graceUntil = -Infinity;
 
   constructor(database: Database) {
     this.#database = database;
+    database.onOutage = (milliseconds) => this.#allowFor(milliseconds);
   }
 
   async registerWorker(): Promise<string> {
@@ -32,15 +39,23 @@ export class Leases {
     return this.#name;
   }
 
-  /** No worker can renew while the server is away, so none counts as dead until it has been back for a whole lease. */
   async isAlive(worker: string): Promise<boolean> {
-    const { lease, schema } = this.#database.address;
     const [found] = await this.#database.query<{ holds: boolean }>(
-      `SELECT greatest(seen_at, pg_postmaster_start_time()) + lease > now() AS holds
-       FROM ${schema}.workers WHERE name = $1`,
+      `SELECT ${leaseHolds} AS holds FROM ${this.#database.address.schema}.workers WHERE name = $1`,
       [escaped(worker)],
     );
-    return found !== undefined && (found.holds || performance.now() - this.#database.lostAt < lease);
+    return found !== undefined && (found.holds || performance.now() < this.#graceUntil);
+  }
+
+  /** Each run and claimant for which `isAlive` is false. */
+  async orphans(): Promise<Orphan[]> {
+    const { schema } = this.#database.address;
+    const lapsed = await this.#database.query<Orphan & { isGone: boolean }>(
+      `SELECT id AS run, worker, name IS NULL AS "isGone"
+       FROM ${schema}.runs CROSS JOIN unnest(claimants) worker LEFT JOIN ${schema}.workers ON name = worker
+       WHERE claimants IS NOT NULL AND (${leaseHolds}) IS NOT TRUE`,
+    );
+    return lapsed.filter(({ isGone }) => isGone || performance.now() >= this.#graceUntil);
   }
 
   /** One worker at a time announces, or each of them would tell people of every question. */
@@ -63,13 +78,25 @@ export class Leases {
     const giveUp = (database: Database, sql: string): Promise<unknown> =>
       database.once(sql, [this.#name]).catch(() => undefined);
     clearInterval(this.#timer);
-    if (this.#electedAt > -Infinity)
-      await giveUp(this.#database, `UPDATE ${schema}.announcer SET until = '-infinity' WHERE worker = $1`);
-    const own = this.#own;
-    if (own === undefined) return;
-    await this.#renewal?.catch(() => undefined);
-    await giveUp(own, `DELETE FROM ${schema}.workers WHERE name = $1`);
-    await own.close();
+    const resigned =
+      this.#electedAt > -Infinity &&
+      giveUp(this.#database, `UPDATE ${schema}.announcer SET until = '-infinity' WHERE worker = $1`);
+    if (this.#own) {
+      await this.#renewal?.catch(() => undefined);
+      await giveUp(this.#own, `DELETE FROM ${schema}.workers WHERE name = $1`);
+      await this.#own.close();
+    }
+    await resigned;
+  }
+
+  /**
+   * What kept this program from the server may have kept the others from renewing, so they get as long again to do
+   * it. A connection that is cut and made anew costs them no renewal, and must not put off a takeover.
+   */
+  #allowFor(outage: number): void {
+    const { lease } = this.#database.address;
+    if (outage < lease / renewalsPerLease) return;
+    this.#graceUntil = Math.max(this.#graceUntil, performance.now() + Math.min(outage, lease));
   }
 
   #renew(): Promise<void> {
@@ -79,7 +106,8 @@ export class Leases {
   async #write(): Promise<void> {
     const { address } = this.#database;
     const sentAt = performance.now();
-    await (this.#own ??= new Database(address, 1, Math.max(address.lease / 3, 1_000))).query(
+    const silence = Math.min(Math.max(address.lease / 3, 1_000), 5_000);
+    await (this.#own ??= new Database(address, { connections: 1, silence })).query(
       `INSERT INTO ${address.schema}.workers VALUES ($1, now(), $2 * interval '1 ms')
        ON CONFLICT (name) DO UPDATE SET seen_at = now()`,
       [this.#name, address.lease],

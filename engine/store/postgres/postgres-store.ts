@@ -6,7 +6,7 @@ import { dueColumns } from './jobs.ts';
 import { Journals } from './journals.ts';
 import { Leases } from './leases.ts';
 import { Listings } from './listings.ts';
-import { ensureSchema, formatOf } from './schema.ts';
+import { ensureSchema, formatOf } from './migrate.ts';
 import { workJobs } from './work-jobs.ts';
 
 export async function postgresStoreExists(url: string): Promise<boolean> {
@@ -61,7 +61,7 @@ export async function openPostgresStore(url: string): Promise<Store> {
 
     registerWorker: () => leases.registerWorker(),
     isAlive: (worker) => leases.isAlive(worker),
-    work: (work) => workJobs(database, work),
+    work: (work) => workJobs(database, leases, work),
 
     unannounced: (after, limit) =>
       database.query(

@@ -1,11 +1,9 @@
-import type { Address } from './address.ts';
-import { Database } from './database.ts';
-import { storeError } from './failure.ts';
-import { installQueues, queueNames } from './jobs.ts';
+import type { Queue } from '../contract/queue.ts';
+import { queueNames } from './jobs.ts';
 
 // Each takes a store from the format that is its index to the next; docs/operating.md describes the tables.
 // Times are milliseconds by the workers' clock, as doubles, which the driver hands over as numbers.
-const migrations: readonly ((schema: string) => string)[] = [
+export const migrations: readonly ((schema: string) => string)[] = [
   (schema) => `
     CREATE TABLE ${schema}.runs (
       bucket bigint NOT NULL,
@@ -43,14 +41,10 @@ const migrations: readonly ((schema: string) => string)[] = [
     CREATE TABLE ${schema}.workers (name text PRIMARY KEY, seen_at timestamptz NOT NULL, lease interval NOT NULL);
     CREATE TABLE ${schema}.announcer AS SELECT '' AS worker, '-infinity'::timestamptz AS until;
 
-    -- Without it, pg-boss reads every waiting timer each time it looks for expired jobs.
-    CREATE INDEX job_active ON ${schema}.job (started_on) WHERE state = 'active';
+    ${createQueueSql(schema, 'steps')}
 
-    -- Each fetch steps over the jobs that ended since the last vacuum, which by default waits for a fifth of all.
-    DO $$ BEGIN
-      EXECUTE format('ALTER TABLE ${schema}.%I SET (autovacuum_vacuum_scale_factor = 0.005)',
-        (SELECT partition_name FROM ${schema}.queue WHERE name = '${queueNames.steps}'));
-    END $$;
+    -- Without it, pg-boss reads every job each time it looks for expired jobs.
+    CREATE INDEX job_active ON ${schema}.job (started_on) WHERE state = 'active';
 
     -- Much quicker than the default compression, but a server can be built without it.
     DO $$ BEGIN
@@ -61,70 +55,27 @@ const migrations: readonly ((schema: string) => string)[] = [
 
   // In format 1, `wake_at` is a timer's time or a retry's. It counts as both until the run's next commit.
   (schema) => `
-    ALTER TABLE ${schema}.runs ADD timer_at float8;
+    -- The claimants are the workers that have claimed a step since the run last had none to run.
+    ALTER TABLE ${schema}.runs ADD timer_at float8, ADD claimants text[];
     UPDATE ${schema}.runs SET timer_at = wake_at WHERE wake_at > 0;
     CREATE INDEX runs_timers ON ${schema}.runs (timer_at) WHERE timer_at IS NOT NULL;
-    INSERT INTO ${schema}.job (name, id, data, start_after, expire_in, retry_limit, keep_until, policy)
-      SELECT '${queueNames.timers}', id, data, start_after, expire_in, retry_limit, keep_until, policy
-      FROM ${schema}.job WHERE name = '${queueNames.steps}' AND (data -> 'wakeAt')::float8 > 0;
-    DO $$ BEGIN
-      EXECUTE format('ALTER TABLE ${schema}.%I SET (autovacuum_vacuum_scale_factor = 0.005)',
-        (SELECT partition_name FROM ${schema}.queue WHERE name = '${queueNames.timers}'));
-    END $$;`,
+    CREATE INDEX runs_claimed ON ${schema}.runs (id) WHERE claimants IS NOT NULL;
+
+    -- A time that is yet to come had a job, and now has none.
+    DELETE FROM ${schema}.job WHERE (data -> 'wakeAt')::float8 > 0;
+    UPDATE ${schema}.job SET created_on = start_after;
+    ${createQueueSql(schema, 'timers')}
+
+    -- pg-boss fetches in this order, and has no index for it: each fetch would sort the whole backlog.
+    CREATE INDEX job_in_order ON ${schema}.job (created_on, id) WHERE state < 'active';`,
 ];
 
-/** Creates or migrates the store. Anything but a store that this release can read is refused unwritten. */
-export async function ensureSchema(database: Database): Promise<void> {
-  if ((await formatOf(database)) !== migrations.length) await migrate(database.address);
-}
-
-async function migrate(address: Address): Promise<void> {
-  const { schema } = address;
-  // The lock lasts as long as this one connection. pg-boss commits by itself, so a transaction would not do.
-  const session = new Database(address, 1, 600_000);
-  try {
-    await session.once('SELECT pg_advisory_lock(hashtextextended($1, 0))', [`parley ${schema}`]);
-    const format = await formatOf(session);
-    if (format === migrations.length) return;
-    if (format === undefined) {
-      await session.once(
-        `CREATE SCHEMA IF NOT EXISTS ${schema}; CREATE TABLE ${schema}.parley_format AS SELECT 0 AS format`,
-      );
-    }
-    await installQueues(session);
-    const steps = migrations.slice(format).map((migration) => migration(schema));
-    await session.once(`${steps.join('')} UPDATE ${schema}.parley_format SET format = ${migrations.length}`);
-  } finally {
-    await session.close();
-  }
-}
-
-/** `undefined` while the schema is missing or empty. */
-export async function formatOf(database: Database): Promise<number | undefined> {
-  const { address } = database;
-  const { schema } = address;
-  const [found] = await database.once<{ encoding: string; tables: string[] }>(
-    `SELECT current_setting('server_encoding') AS encoding,
-       ARRAY(SELECT tablename::text FROM pg_tables WHERE schemaname = $1) AS tables`,
-    [schema],
-  );
-  const { encoding, tables } = found!;
-  if (encoding !== 'UTF8' && encoding !== 'SQL_ASCII') {
-    const problem = `expected a database in UTF8, but found ${encoding}, which cannot hold every answer.`;
-    throw storeError('STORE_UNAVAILABLE', address, `${problem} Create one with ENCODING 'UTF8'.`);
-  }
-  if (tables.length === 0) return undefined;
-  const [row] = tables.includes('parley_format')
-    ? await database.once<{ format: number }>(`SELECT format FROM ${schema}.parley_format`)
-    : [];
-  if (row === undefined) {
-    const problem = `expected the schema ${schema} to be empty or a Parley store, but found other tables in it.`;
-    const advice = 'It was left as it is. Name another with ?schema=NAME.';
-    throw storeError('STORE_DAMAGED', address, `${problem} ${advice}`);
-  }
-  if (row.format > migrations.length) {
-    const problem = `expected a store of format ${migrations.length}, but found format ${row.format}.`;
-    throw storeError('NEWER_FORMAT', address, `${problem} It was left as it is. Upgrade Parley.`);
-  }
-  return row.format;
+/** Each fetch steps over the jobs that ended since the last vacuum, which by default waits for a fifth of all. */
+function createQueueSql(schema: string, queue: Queue): string {
+  return `
+    SELECT ${schema}.create_queue('${queueNames[queue]}', '{"policy": "standard"}');
+    DO $$ BEGIN
+      EXECUTE format('ALTER TABLE ${schema}.%I SET (autovacuum_vacuum_scale_factor = 0.005)',
+        (SELECT partition_name FROM ${schema}.queue WHERE name = '${queueNames[queue]}'));
+    END $$;`;
 }

@@ -1,72 +1,99 @@
-import type PgBoss from 'pg-boss';
 import { pause } from '../../values/pause.ts';
 import type { Work } from '../contract/queue.ts';
 import type { Database } from './database.ts';
-import { bossOn, giveBack, hasten, queueNames, watchSeconds, type JobData } from './jobs.ts';
+import {
+  analyzeIfGrown,
+  enqueueDue,
+  expireJobs,
+  fetchJobs,
+  giveBack,
+  watchSeconds,
+  type Job,
+} from './jobs.ts';
+import type { Leases } from './leases.ts';
+import { Orphans } from './orphans.ts';
 
 const pollMilliseconds = 200;
 const longestLeaveSeconds = 20;
-/** A clock that is no further ahead than this is taken for the system's. */
-const clockSlack = 100;
+/** How often what a dead worker has left is looked for: once a second, by default. */
+const searchesPerLease = 15;
 
 /**
- * `WorkQueue.work` on pg-boss. It fetches whenever a place is free: pg-boss's own `work` waits for the slowest
+ * `WorkQueue.work` on pg-boss's jobs. It fetches whenever a place is free: pg-boss's own `work` waits for the slowest
  * job of a batch, and then for its polling interval.
  */
 export async function workJobs(
   database: Database,
+  leases: Leases,
   { queue, concurrency, signal, now, wake, onError }: Work,
 ): Promise<void> {
+  const { lease } = database.address;
   const watch = watchSeconds(database.address);
-  let reportedAt = -Infinity;
+  const mayReport = atMostEvery(watch * 1_000);
   const report = (error: unknown): void => {
-    if (performance.now() - reportedAt < watch * 1_000) return;
-    reportedAt = performance.now();
-    onError(error);
+    if (mayReport()) onError(error);
   };
-  const boss = await bossOn(database, report);
-  const turns = new Set<Promise<void>>();
+  const orphans = new Orphans(lease);
+  const turns = new Set<Promise<unknown>>();
   let onFreed: (() => void) | undefined;
+  const mayEnqueue = atMostEvery(pollMilliseconds / 2);
+  const mayAnalyze = atMostEvery(1_000);
 
-  async function takeTurn({ data, retryCount }: PgBoss.JobWithMetadata<JobData>): Promise<void> {
+  function begin(turn: Promise<unknown>): void {
+    turns.add(turn);
+    void turn.finally(() => {
+      turns.delete(turn);
+      onFreed?.();
+    });
+  }
+
+  async function takeTurn({ data, retryCount }: Job): Promise<void> {
     await wake(data.run);
     const seconds = data.isClaimed ? watch : leaveSeconds(retryCount);
     // If this fails, the job expires.
     await giveBack(database, queue, data.run, seconds).catch(report);
   }
 
+  /** False if it found too little to fill the free places. */
+  async function fillPlaces(): Promise<boolean> {
+    for (const run of orphans.take(concurrency - turns.size)) begin(wake(run));
+    if (turns.size === concurrency) return true;
+    if (mayEnqueue()) await enqueueDue(database, queue, now());
+    if (mayAnalyze()) await analyzeIfGrown(database, queue);
+    const free = concurrency - turns.size;
+    const jobs = await fetchJobs(database, queue, free);
+    for (const job of jobs) begin(takeTurn(job));
+    return jobs.length === free;
+  }
+
   async function keepFetching(): Promise<void> {
     while (!signal.aborted) {
       if (turns.size === concurrency) await new Promise<void>((resolve) => (onFreed = resolve));
-      if (signal.aborted) break;
-      if (now() > Date.now() + clockSlack) await hasten(database, queue, now()).catch(report);
-      const batchSize = concurrency - turns.size;
-      const jobs = await boss.fetch<JobData>(queueNames[queue], {
-        batchSize,
-        priority: false,
-        includeMetadata: true,
-      });
-      for (const job of jobs) {
-        const turn = takeTurn(job).finally(() => {
-          turns.delete(turn);
-          onFreed?.();
-        });
-        turns.add(turn);
-      }
-      if (jobs.length < batchSize) await pause(pollMilliseconds, signal);
+      else if ((await fillPlaces().catch(report)) !== true) await pause(pollMilliseconds, signal);
     }
     await Promise.all(turns);
   }
 
-  async function keepExpiring(): Promise<void> {
+  async function keepRecovering(): Promise<void> {
     while (!signal.aborted) {
-      await boss.expire().catch(report);
-      await pause(watch * 1_000, signal);
+      const search = leases.orphans().then((found) => orphans.update(found));
+      await Promise.all([search.catch(report), expireJobs(database).catch(report)]);
+      await pause(Math.max(lease / searchesPerLease, pollMilliseconds), signal);
     }
   }
 
-  // `expire` covers both queues, so one loop is enough.
-  await Promise.all([keepFetching(), queue === 'steps' && keepExpiring()]);
+  // Only steps are claimed, and expiry covers both queues.
+  await Promise.all([keepFetching(), queue === 'steps' && keepRecovering()]);
+}
+
+/** The function that this returns is true when first asked, and then once in each interval. */
+function atMostEvery(milliseconds: number): () => boolean {
+  let lastAt = -Infinity;
+  return () => {
+    if (performance.now() - lastAt < milliseconds) return false;
+    lastAt = performance.now();
+    return true;
+  };
 }
 
 /**
