@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 /** The engine's folders. Each may import only from those before it, so there is no circle among them. */
 const layers = `
   values api
-  model/feel model model/dmn
+  model/feel model/time model model/dmn
   journal
   machine/stepper machine machine/events machine/lifecycle machine/elements machine/interpreter
   store/contract store/memory store/sqlite store/postgres store

@@ -95,6 +95,8 @@ export interface Rules {
   readonly takesRepliesLiterally: boolean;
   /** A live replay holds the bundled processes to their wording, and to the fields of their records. */
   readonly hasTodaysWording: boolean;
+  /** A cycle counts in its start's zone, not in UTC. Timers take cron, a negative duration and all ISO 8601's forms. */
+  readonly keepsTimeZones: boolean;
   /** An end on a path that a non-interrupting event began does not displace the main path's. */
   readonly keepsMainEnd: boolean;
   /** An activity or a scope does not complete while one of its events holds an incident. */

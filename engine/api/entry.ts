@@ -84,6 +84,8 @@ export type Resolved = Resolution & {
   readonly type: 'resolved';
   readonly request: string;
   readonly resolver: Resolver;
+  /** A cycle fired once for this repetition and for all the others that were due by then. */
+  readonly skipsMissed?: true;
   readonly by?: Party;
   readonly key?: string;
 };

@@ -25,6 +25,8 @@ export interface ParleyOptions extends Bindings {
   readonly limits?: Partial<Limits>;
   /** With `wait`, a call to a process that is not loaded waits as a plain task. */
   readonly missingCalls?: 'error' | 'wait';
+  /** With `once`, a cycle that is overdue by several repetitions fires once for them all. `each` by default. */
+  readonly missedCycles?: 'each' | 'once';
   /** The folder in which `file-exists` preconditions look; the working directory by default. */
   readonly workspace?: string;
   /** False has bpmn-engine compute every move afresh. Only speed depends on it. */

@@ -118,6 +118,7 @@ function describeResolution(entry: Entry & Resolved, step: string, surroundings:
   const withData = (data: Json | undefined): string =>
     surroundings.showsData ? '' : withValue(data, surroundings);
   const { how, by } = requests.closingOf(entry)!;
+  if (entry.skipsMissed) return `The time for ${step} came, once for all the repetitions that were overdue.`;
   if (entry.resolver === 'clock') return `The time for ${step} came${withData(entry.output)}.`;
   if (how === 'silent') return `No answer came to ${step}.${because(entry.reason)}`;
   const who = by ? describeParty(by) : resolvers[entry.resolver];

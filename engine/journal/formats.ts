@@ -10,6 +10,7 @@ const rulesByFormat: ReadonlyMap<number, Rules> = new Map([
     {
       takesRepliesLiterally: true,
       hasTodaysWording: false,
+      keepsTimeZones: false,
       keepsMainEnd: false,
       waitsForIncidents: false,
       barsOutsiders: false,
@@ -20,6 +21,7 @@ const rulesByFormat: ReadonlyMap<number, Rules> = new Map([
     {
       takesRepliesLiterally: false,
       hasTodaysWording: true,
+      keepsTimeZones: true,
       keepsMainEnd: true,
       waitsForIncidents: true,
       barsOutsiders: true,

@@ -95,6 +95,8 @@ export class ExecutionContext {
   at = 0;
   /** The time from which timers count. */
   since = 0;
+  /** The cycle that fires in this move passes over its other repetitions up to `at`. */
+  skipsMissed = false;
   agenda: AgendaItem[] = [];
   /** Tokens at signal throws. They wait until the other branches have come to rest, so that those can catch it. */
   signalling: Token[] = [];

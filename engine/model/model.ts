@@ -122,7 +122,7 @@ export type Event =
       readonly id: string | undefined;
       readonly name: string | undefined;
     }
-  /** `time` is ISO 8601 text, or FEEL that gives it. */
+  /** `time` is ISO 8601 or cron text, or FEEL that gives it. */
   | { readonly type: 'timer'; readonly form: TimerForm; readonly time: Expression | undefined }
   | {
       readonly type: 'error' | 'escalation';

@@ -104,6 +104,8 @@ let moddle: BpmnModdle | undefined;
 export class ParsedFile {
   readonly faults: Fault[] = [];
   readonly remarks: Remark[] = [];
+  /** Checks that first have to load a library. The faults are complete once these are done. */
+  readonly pending: Promise<void>[] = [];
   readonly file: string;
   readonly root: Element;
   /** Those of the runs that the file is read for. A reader asks them before it reads what earlier formats did not. */

@@ -32,6 +32,7 @@ export async function readDiagram(xml: string, file: string, rules: Rules): Prom
       parsed.unsupported(element, 'a choreography', 'Draw a process for each participant.');
     }
   }
+  await Promise.all(parsed.pending);
   const faults = parsed.faults.toSorted((one, other) => one.line - other.line);
   return { file, xml, processes, globalTasks, faults, remarks: parsed.remarks };
 }

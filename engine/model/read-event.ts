@@ -1,9 +1,8 @@
 import { own } from '../values/json.ts';
-import { show } from '../values/wording.ts';
-import type { Event, Expression, NodeType, TimerForm } from './model.ts';
+import type { Event, NodeType } from './model.ts';
 import { nameOf, tagOf, type Element, type ParsedFile } from './parsed-file.ts';
 import { readExpression } from './read-expression.ts';
-import { exampleOf, scheduleOf } from './schedule.ts';
+import { readTimer } from './read-timer.ts';
 
 type Position = NodeType | 'eventStart';
 
@@ -76,24 +75,4 @@ function coded(type: 'error' | 'escalation', thrown: Element | undefined, parsed
 
 function named(type: 'message' | 'signal', reference: Element | undefined, parsed: ParsedFile): Event {
   return { type, id: parsed.idOf(reference), name: nameOf(reference) };
-}
-
-function readTimer({ timeDuration, timeDate, timeCycle, $parent }: Element, parsed: ParsedFile): Event {
-  const forms = [
-    ['duration', timeDuration],
-    ['date', timeDate],
-    ['cycle', timeCycle],
-  ] as const;
-  const given = forms.flatMap(([form, time]) =>
-    time?.body?.trim() ? [{ form, text: time.body.trim() }] : [],
-  );
-  if (given.length > 1)
-    parsed.fault($parent!, 'expected one of a duration, a date and a cycle, but found several.');
-  const [{ form, text } = { form: 'duration' as TimerForm, text: undefined }] = given;
-  if (text === undefined) return { type: 'timer', form, time: undefined };
-  const time: Expression = { text: text.replace(/^=\s*/, ''), isFeel: text.startsWith('=') };
-  if (!time.isFeel && scheduleOf(form, text, 0) === undefined) {
-    parsed.fault($parent!, `expected ${exampleOf(form)}, or FEEL after "=", but found ${show(text)}.`);
-  }
-  return { type: 'timer', form, time };
 }

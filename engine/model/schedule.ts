@@ -1,49 +1,80 @@
-import { addDuration, parseCycle, parseDuration, parseTime, type Duration } from '../values/iso-time.ts';
+import type { Rules } from '../api/bundle.ts';
 import type { TimerForm } from './model.ts';
+import { cronTimeAfter, namesCronZone, readCron, type Cron } from './time/cron.ts';
+import { inPlainUtc } from './time/plain-utc.ts';
+import { readCycle, readDate, readDuration } from './time/read-series.ts';
+import { countAfter, timeAt, type Series } from './time/series.ts';
+import { loadZones } from './time/zones.ts';
 
-/** A timer fires at `from`, and again after each `every`, for the counts from `count` up to `last`. */
-export interface Schedule {
-  readonly from: number;
-  readonly every?: Duration;
-  readonly count: number;
-  readonly last?: number;
+/** The times at which a timer has yet to fire. It is plain data, since snapshots hold it. */
+export type Schedule = Series | { readonly cron: Cron; readonly due: number | undefined };
+
+/** Bounds the work of the patterns that read it. */
+const longestText = 1_000;
+
+/** Has to be awaited before a text is given to `scheduleOf`. Without a text, it prepares for any. */
+export async function prepareToRead(text?: string): Promise<void> {
+  if (text === undefined || /.[[@]/s.test(text) || namesCronZone(text.slice(0, longestText)))
+    await loadZones();
 }
 
-export function scheduleOf(form: TimerForm, text: string, now: number): Schedule | undefined {
-  if (form === 'cycle') {
-    const cycle = parseCycle(text);
-    if (cycle === undefined) return undefined;
-    const count = cycle.start === undefined ? 1 : 0;
-    const last = cycle.repetitions === undefined ? undefined : cycle.repetitions + count - 1;
-    const schedule = { from: cycle.start ?? now, every: cycle.every, count, last };
-    return schedule.from < now ? skipPast(schedule, now) : schedule;
+/** For a timer that is set at `now`. None if the text cannot be read; `whyUnreadable` may then say more. */
+export function scheduleOf(form: TimerForm, text: string, now: number, rules: Rules): Schedule | undefined {
+  const schedule = tryToRead(form, text, now, rules);
+  return typeof schedule === 'string' ? undefined : schedule;
+}
+
+/** A sentence after a space, or nothing. */
+export function whyUnreadable(form: TimerForm, text: string, rules: Rules): string {
+  if (!rules.keepsTimeZones) return '';
+  const reason = tryToRead(form, text, 0, rules);
+  if (typeof reason === 'string') return ` ${reason}`;
+  const fitting = (['duration', 'date', 'cycle'] as const).find((other) => scheduleOf(other, text, 0, rules));
+  return fitting ? ` That is a ${fitting}: change the timer's type.` : '';
+}
+
+/** Gives the reason, if the text has the right form and a wrong value. */
+function tryToRead(
+  form: TimerForm,
+  written: string,
+  now: number,
+  rules: Rules,
+): Schedule | string | undefined {
+  if (written.length > longestText) return undefined;
+  const text = rules.keepsTimeZones ? written.trim() : inPlainUtc(written.trim());
+  if (text === undefined) return undefined;
+  try {
+    if (form === 'date') return readDate(text);
+    if (form === 'duration') return readDuration(text, now);
+    const cron = readCron(text);
+    return cron ? { cron, due: cronTimeAfter(cron, now) } : readCycle(text, now);
+  } catch (thrown) {
+    if (thrown instanceof RangeError) return thrown.message;
+    throw thrown;
   }
-  const every = form === 'duration' ? parseDuration(text) : undefined;
-  if (every !== undefined) return { from: now, every, count: 1, last: 1 };
-  const from = form === 'date' ? parseTime(text) : undefined;
-  return from === undefined ? undefined : { from, count: 0, last: 0 };
 }
 
-/** Repetitions from before the timer was set are skipped. If all are past, the last one fires, as a past date would. */
-function skipPast(schedule: Schedule, now: number): Schedule {
-  const isPast = (count: number): boolean =>
-    count < (schedule.last ?? Infinity) && dueOf({ ...schedule, count })! <= Math.min(now, lastTime - 1);
-  let count = 0;
-  while (isPast(count)) {
-    let stride = 1;
-    while (isPast(count + 2 * stride)) stride *= 2;
-    count += stride;
-  }
-  return { ...schedule, count };
+/** None if it will not fire again. */
+export function dueOf(schedule: Schedule): number | undefined {
+  if ('cron' in schedule) return schedule.due;
+  return timesLeft(schedule) > 0 ? timeAt(schedule, schedule.count) : undefined;
 }
 
-export const lastTime = Date.parse('9999-12-31T23:59:59.999Z');
+/** What is left once it has fired. */
+export function afterFiring(schedule: Schedule): Schedule {
+  if ('cron' in schedule) return skipThrough(schedule, schedule.due ?? 0);
+  return { ...schedule, count: schedule.count + 1 };
+}
 
-/** Counted from the beginning each time, so that "every month" from the 31st comes back to the 31st. */
-export function dueOf({ from, every, count, last = Infinity }: Schedule): number | undefined {
-  if (count > last) return undefined;
-  const due = every === undefined ? from : Math.round(addDuration(from, every, count));
-  return due < lastTime ? due : lastTime;
+/** What is left after `time`, so that its `dueOf` is the next time after that. It does not count through those skipped. */
+export function skipThrough(schedule: Schedule, time: number): Schedule {
+  if (!('cron' in schedule)) return { ...schedule, count: countAfter(schedule, time) };
+  const { cron, due } = schedule;
+  return due === undefined || due > time ? schedule : { cron, due: cronTimeAfter(cron, time) };
+}
+
+export function timesLeft(schedule: Schedule): number {
+  return 'cron' in schedule || schedule.last === undefined ? Infinity : schedule.last - schedule.count + 1;
 }
 
 export function exampleOf(form: TimerForm): string {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { addDuration, isoTime, parseCycle, parseDuration, parseTime } from '../../engine/values/iso-time.ts';
+import { addDuration, isoTime, parseDuration, parseTime } from '../../engine/values/iso-time.ts';
 
 test.each([
   ['2030-01-01T00:00:00Z', 'P1Y2M3W4DT5H6M7.5S', 1, '2031-03-26T05:06:07.500Z'],
@@ -51,28 +51,6 @@ test.each([
   '2030',
 ])('%j is no time', (text) => expect(parseTime(text)).toBeUndefined());
 
-test('cycles', () => {
-  const every = parseDuration('P1D');
-  expect(parseCycle('R3/P1D')).toEqual({ repetitions: 3, start: undefined, every });
-  expect(parseCycle(' r / p1d ')).toEqual({ repetitions: undefined, start: undefined, every });
-  expect(parseCycle('R2/2030-01-01T01:00:00+01:00[Europe/Berlin]/P1D')).toEqual({
-    repetitions: 2,
-    start: Date.UTC(2030, 0),
-    every,
-  });
-  for (const text of [
-    'R/PT0S',
-    'R/PT0.0001S',
-    'R3',
-    'P1D',
-    'R2/soon/P1D',
-    '0 0 * * *',
-    `R${'9'.repeat(30)}/P1D`,
-  ]) {
-    expect(parseCycle(text), text).toBeUndefined();
-  }
-});
-
 test('every time that is written is read back', () => {
   const times = fc.integer({ min: 0, max: Date.UTC(9999, 11, 31) });
   fc.assert(
@@ -84,9 +62,9 @@ test('every time that is written is read back', () => {
 test('whatever is read can be written', () => {
   const pieces = fc.constantFrom(...'P T R / Y M W D H S Z - : . , 0 1 31 99999 2030-02-28'.split(' '));
   fc.assert(
-    fc.property(fc.constantFrom('P', 'R/P', '2030-'), fc.array(pieces, { maxLength: 6 }), (start, rest) => {
+    fc.property(fc.constantFrom('P', 'P0001', '2030-'), fc.array(pieces, { maxLength: 6 }), (start, rest) => {
       const text = start + rest.join('');
-      const duration = parseDuration(text) ?? parseCycle(text)?.every;
+      const duration = parseDuration(text);
       expect(() =>
         isoTime(duration ? addDuration(Date.UTC(2030, 0), duration) : (parseTime(text) ?? 0)),
       ).not.toThrow();

@@ -1,6 +1,6 @@
 import type { Resolved } from '../../api/entry.ts';
 import type { Event, Node } from '../../model/model.ts';
-import { dueOf, scheduleOf } from '../../model/schedule.ts';
+import { afterFiring, dueOf, scheduleOf, skipThrough } from '../../model/schedule.ts';
 import type { JsonObject } from '../../values/json.ts';
 import { ExecutionContext, type EventBehaviour } from '../execution-context.ts';
 import { holderOf, type Holder, type Request } from '../state.ts';
@@ -17,7 +17,8 @@ export const timerEvent: EventBehaviour<Event & { type: 'timer' }> = {
     const { node, flowScope, schedule } = request;
     if (schedule === undefined) return writeAndArm(execution, request, payload);
     execution.write(flowScope.variables, payload);
-    const next = { ...schedule, count: schedule.count + 1 };
+    const rest = afterFiring(schedule);
+    const next = execution.skipsMissed ? skipThrough(rest, execution.at) : rest;
     if (dueOf(next) !== undefined) execution.open('timer', node, holderOf(request), undefined, next);
   },
 };
@@ -30,6 +31,7 @@ export function resolveSchedule(execution: ExecutionContext, request: Request, {
 /** With no time, the request is never due, and somebody outside completes it. */
 function openTimer(execution: ExecutionContext, node: Node, holder: Holder, time: string | undefined): void {
   const form = node.event?.type === 'timer' ? node.event.form : 'date';
-  const schedule = time === undefined ? undefined : scheduleOf(form, time, execution.since);
+  const schedule =
+    time === undefined ? undefined : scheduleOf(form, time, execution.since, execution.plan.rules);
   execution.open('timer', node, holder, undefined, schedule);
 }

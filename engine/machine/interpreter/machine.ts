@@ -39,6 +39,7 @@ export class Machine {
   apply(move: Move, at: number): readonly Consequence[] {
     const execution = this.#execution;
     execution.at = execution.since = at;
+    execution.skipsMissed = move.type === 'resolved' && move.skipsMissed === true;
     execution.consequences = [];
     execution.messagesTried = this.state.bufferedMessages.length;
     if (move.type === 'refused' || move.type === 'notified') return execution.consequences;

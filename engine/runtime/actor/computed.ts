@@ -5,7 +5,7 @@ import { checksAt } from '../../machine/lifecycle/flow.ts';
 import { visibleTo } from '../../machine/loop-names.ts';
 import type { Request } from '../../machine/state.ts';
 import { chosenFlows, flowsInQuestion } from '../../model/branches.ts';
-import { exampleOf, scheduleOf } from '../../model/schedule.ts';
+import { exampleOf, scheduleOf, whyUnreadable } from '../../model/schedule.ts';
 import { checkDataSize } from '../../values/data-size.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isList, isObject, merged, toJson, type Json, type JsonObject } from '../../values/json.ts';
@@ -143,8 +143,9 @@ export function computeTime(deployment: Deployment, request: Request, now: numbe
   const time = valueOf(deployment, request, now);
   const { event } = request.node;
   const form = event?.type === 'timer' ? event.form : 'date';
-  if (typeof time === 'string' && scheduleOf(form, time, now)) return { output: { time } };
-  const message = `expected ${show(expressionOf(request)!.text)} to give ${exampleOf(form)}, but it gave ${show(time)}.`;
+  if (typeof time === 'string' && scheduleOf(form, time, now, deployment.rules)) return { output: { time } };
+  const why = typeof time === 'string' ? whyUnreadable(form, time, deployment.rules) : '';
+  const message = `expected ${show(expressionOf(request)!.text)} to give ${exampleOf(form)}, but it gave ${show(time)}.${why}`;
   throw new ParleyError('EXPRESSION_FAILED', message);
 }
 

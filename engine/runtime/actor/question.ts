@@ -1,6 +1,5 @@
-import { dueOf, scheduleOf } from '../../model/schedule.ts';
 import { ParleyError } from '../../values/errors.ts';
-import { isoTime } from '../../values/iso-time.ts';
+import { addDuration, isoTime, lastTime, parseDuration, parseTime } from '../../values/iso-time.ts';
 import { isObject, toJson } from '../../values/json.ts';
 import { checkKeys } from '../../values/keys.ts';
 import { acceptParty } from '../../values/party.ts';
@@ -48,11 +47,12 @@ export function acceptQuestion(given: Question, now: number): Question {
   if (askedOf !== undefined) acceptParty(askedOf, 'wait: askedOf', 'INVALID_OUTPUT');
   if (schema !== undefined) compileSchema(schema);
   if (deadline === undefined) return question;
-  const schedule = scheduleOf('duration', String(deadline), now) ?? scheduleOf('date', String(deadline), now);
+  const duration = parseDuration(String(deadline));
+  const due = duration ? addDuration(now, duration) : parseTime(String(deadline));
   expect(
-    typeof deadline === 'string' && schedule !== undefined,
+    typeof deadline === 'string' && due !== undefined,
     'deadline',
     'an ISO 8601 duration such as "P2D", or a time',
   );
-  return { ...question, deadline: isoTime(dueOf(schedule!)!) };
+  return { ...question, deadline: isoTime(Math.min(due!, lastTime)) };
 }

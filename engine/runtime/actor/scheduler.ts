@@ -1,5 +1,6 @@
-import type { Move, Resolution } from '../../api/entry.ts';
+import type { Move, Resolution, Resolved } from '../../api/entry.ts';
 import type { Request } from '../../machine/state.ts';
+import { afterFiring, dueOf } from '../../model/schedule.ts';
 import { ParleyError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
 import type { Binding } from '../deployment/deployment.ts';
@@ -223,7 +224,8 @@ export class Scheduler {
     if (first.retryAt !== undefined) {
       this.run.fresh.push(first);
     } else if (!this.#haltsAtLimit(first, now)) {
-      this.run.append(timeoutOf(first), now);
+      const skipsMissed = this.run.deployment.settings.missedCycles === 'once' && isDueAgain(first, now);
+      this.run.append({ ...timeoutOf(first), ...(skipsMissed && { skipsMissed }) }, now);
     }
     return true;
   }
@@ -238,9 +240,14 @@ export class Scheduler {
 }
 
 /** The move with which a timer fires, or a question's deadline passes. */
-export function timeoutOf({ id, question }: Request): Move {
+export function timeoutOf({ id, question }: Request): Resolved {
   const output = question && (question.onDeadline ?? silence);
   return { type: 'resolved', request: id, resolver: 'clock', ...(output && { output }) };
+}
+
+/** Whether it is a cycle that will wait again after it fires, for a repetition that is overdue too. */
+function isDueAgain({ node, schedule }: Request, now: number): boolean {
+  return schedule !== undefined && !node.interrupting && (dueOf(afterFiring(schedule)) ?? Infinity) <= now;
 }
 
 function wakeOf({ retryAt, due }: Request): number {

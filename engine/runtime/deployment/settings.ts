@@ -19,6 +19,7 @@ export interface Settings {
   readonly policy: Policy;
   readonly limits: Limits;
   readonly missingCalls: 'error' | 'wait';
+  readonly missedCycles: 'each' | 'once';
   readonly workspace: string;
   readonly rememberMoves: boolean;
   readonly bindings: BindingTable;
@@ -37,6 +38,7 @@ const optionNames = [
   'policy',
   'limits',
   'missingCalls',
+  'missedCycles',
   'workspace',
   'rememberMoves',
 ] satisfies (keyof ParleyOptions)[];
@@ -50,6 +52,7 @@ export function settingsOf(options: ParleyOptions): Settings {
     policy = {},
     limits = {},
     missingCalls = 'error',
+    missedCycles = 'each',
     schemas = {},
   } = options;
   const isText = (value: unknown): boolean => typeof value === 'string' && value.trim() !== '';
@@ -72,6 +75,12 @@ export function settingsOf(options: ParleyOptions): Settings {
     '"error" or "wait"',
     missingCalls,
   );
+  expect(
+    missedCycles === 'each' || missedCycles === 'once',
+    'missedCycles',
+    '"each" or "once"',
+    missedCycles,
+  );
   checkKeys(policy, ['attempts', 'backoff', 'timeout'], 'policy');
   checkKeys(limits, Object.keys(defaultLimits), 'limits');
   const givenLimits = Object.entries(limits).filter(([, value]) => value !== undefined);
@@ -93,6 +102,7 @@ export function settingsOf(options: ParleyOptions): Settings {
     policy: checkedPolicy(policy, 'policy'),
     limits: { ...defaultLimits, ...Object.fromEntries(givenLimits) },
     missingCalls,
+    missedCycles,
     workspace: resolve(options.workspace ?? '.'),
     rememberMoves: options.rememberMoves !== false,
     bindings: bindingTable([options]),

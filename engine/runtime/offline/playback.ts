@@ -66,6 +66,10 @@ export class Playback {
     this.#offline = OfflineRun.start(deployment, unstamped(header), {
       ...options,
       resolver: (request) => this.#resolve(request),
+      amend: (made, run) => {
+        const move = this.#index.withRecordedSkip(made);
+        return options.amend?.(move, run) ?? move;
+      },
     });
     this.#giver = new MoveGiver(this.#offline, this.#index, policy);
   }

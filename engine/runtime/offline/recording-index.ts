@@ -26,6 +26,8 @@ export class RecordingIndex {
   readonly finishedClaims = new Set<Entry>();
   /** The `asked` entries with which a fork put an open question again. No handler wrote them. */
   readonly repeatedQuestions = new Set<Entry>();
+  /** The `resolved` entries of the timers that fired, by request id. */
+  readonly #firings = new Map<string, Resolved>();
 
   constructor(entries: readonly Entry[]) {
     const asked = new Set<string>();
@@ -45,6 +47,7 @@ export class RecordingIndex {
       if (entry.type === 'asked' && asked.has(entry.request)) this.repeatedQuestions.add(entry);
       if (entry.type === 'asked') asked.add(entry.request);
       if (isCrashIncident(entry)) request.claim = undefined;
+      if (entry.type === 'resolved' && entry.resolver === 'clock') this.#firings.set(entry.request, entry);
       if (isClosing(entry)) request.closedAt = entry.seq;
       if (
         request.claim &&
@@ -54,6 +57,14 @@ export class RecordingIndex {
         request.claim = undefined;
       }
     }
+  }
+
+  /** A cycle skips what it missed if it did so in the recording, whatever `missedCycles` is today. */
+  withRecordedSkip(move: Move): Move {
+    if (move.type !== 'resolved' || move.resolver !== 'clock') return move;
+    const { skipsMissed: today, ...firing } = move;
+    const recorded = this.#firings.get(move.request);
+    return (recorded ? recorded.skipsMissed : today) ? { ...firing, skipsMissed: true } : firing;
   }
 
   /** Why a recorded resolution cannot be given to today's request of the same id, if it cannot. */

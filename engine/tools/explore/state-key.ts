@@ -1,6 +1,6 @@
 import type { Request, ScopeInstance, State, Token } from '../../machine/state.ts';
 import type { Process } from '../../model/model.ts';
-import { dueOf } from '../../model/schedule.ts';
+import { timesLeft } from '../../model/schedule.ts';
 import { isJoin } from '../../model/traits.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { shapeOf } from '../../values/form-schema.ts';
@@ -55,7 +55,7 @@ export function stateKeys(
       node.id,
       (retryAt ?? due ?? now) - now,
       // How often a timer has fired matters only if it will stop.
-      schedule && dueOf({ ...schedule, count: schedule.count + 1_000 }) === undefined && schedule.count,
+      schedule && timesLeft(schedule) <= 1_000 && timesLeft(schedule),
       question && [question.prompt, question.options],
       failures,
       incident?.code,

@@ -22,6 +22,11 @@ export const loadOptions = {
     'error',
     'wait',
   ]),
+  missedCycles: oneOf(
+    '--missed-cycles <mode>',
+    'how often a cycle fires for the repetitions that it missed',
+    ['each', 'once'],
+  ),
   logLevel: oneOf('--log-level <level>', "how much of the handlers' log to show; info if left out", [
     'debug',
     'info',

@@ -37,7 +37,8 @@ export function storeFlags({ store }: Resumption): string[] {
 function loadFlags(from: Resumption): string[] {
   // The store has the run's diagrams. Only handlers need them loaded, to be bound to.
   const loading = { handlers: from.handlers, diagrams: from.diagrams, 'missing-calls': from.missingCalls };
-  return [...(from.handlers === undefined ? [] : flags(loading)), ...storeFlags(from)];
+  const timing = flags({ 'missed-cycles': from.missedCycles });
+  return [...(from.handlers === undefined ? [] : flags(loading)), ...timing, ...storeFlags(from)];
 }
 
 export function runCommand(

@@ -36,10 +36,10 @@ export async function withEngine<T>(
 /** The options for `createParley` that the command line describes. */
 export async function loadSetup(
   host: Host,
-  { diagrams, handlers, missingCalls, logLevel, store, clock, pure }: Setup,
+  { diagrams, handlers, missingCalls, missedCycles, logLevel, store, clock, pure }: Setup,
 ): Promise<{ options: ParleyOptions; module: HandlersModule }> {
   const module = await loadHandlers(handlers, host);
   const logger = logLevel && standardErrorLogger(logLevel);
-  const options = { ...module.options, diagrams, missingCalls, store, clock, logger };
+  const options = { ...module.options, diagrams, missingCalls, missedCycles, store, clock, logger };
   return { options: pure ? pureOnly(options) : options, module };
 }

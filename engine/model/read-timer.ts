@@ -1,0 +1,40 @@
+import { show } from '../values/wording.ts';
+import { drawnFor } from './drawn-for.ts';
+import type { Event, Expression, TimerForm } from './model.ts';
+import type { Element, ParsedFile } from './parsed-file.ts';
+import { exampleOf, prepareToRead, scheduleOf, whyUnreadable } from './schedule.ts';
+import { markedAsQuartz } from './time/cron.ts';
+
+export function readTimer(definition: Element, parsed: ParsedFile): Event {
+  const forms = [
+    ['duration', definition.timeDuration],
+    ['date', definition.timeDate],
+    ['cycle', definition.timeCycle],
+  ] as const;
+  const given = forms.flatMap(([form, time]) =>
+    time?.body?.trim() ? [{ form, written: time.body.trim() }] : [],
+  );
+  const event = definition.$parent!;
+  if (given.length > 1)
+    parsed.fault(event, 'expected one of a duration, a date and a cycle, but found several.');
+  if (given[0] === undefined) return { type: 'timer', form: 'duration', time: undefined };
+  const { form, written } = given[0];
+  const time = timeIn(written, form, parsed);
+  parsed.pending.push(
+    prepareToRead(time.isFeel ? undefined : time.text).then(() => {
+      if (time.isFeel || scheduleOf(form, time.text, 0, parsed.rules)) return;
+      const expected = `${exampleOf(form)}${form === 'cycle' ? ', cron such as "0 9 * * MON"' : ''}`;
+      const why = whyUnreadable(form, time.text, parsed.rules);
+      parsed.fault(event, `expected ${expected}, or FEEL after "=", but found ${show(written)}.${why}`);
+    }),
+  );
+  return { type: 'timer', form, time };
+}
+
+function timeIn(written: string, form: TimerForm, parsed: ParsedFile): Expression {
+  if (written.startsWith('=')) return { text: written.replace(/^=\s*/, ''), isFeel: true };
+  // Where a timer is an expression, as in SpiffWorkflow, a fixed time is written as a string.
+  const text = /^(["'])([^"']*)\1$/.exec(written)?.[2]!.trim() ?? written;
+  const engine = form === 'cycle' ? drawnFor(parsed.root) : undefined;
+  return { text: engine === 'camunda' || engine === 'flowable' ? markedAsQuartz(text) : text, isFeel: false };
+}
