@@ -35,24 +35,34 @@ test("a dead worker's steps are taken over by a worker whose connections keep be
   expect(await server().sql(`SELECT FROM ${schema}.runs WHERE claimants IS NOT NULL`)).toEqual([]);
 });
 
-test('a living worker keeps its step through an outage, although another is back before it', async () => {
-  const { store } = server().newStore({ lease: '2' });
-  const [id] = await awaitingWorker(store);
-  const held = gate();
-  let begun = 0;
-  const steps = { A_Ship: () => (begun++, held.opened) };
-  const [slow, quick] = [await relayTo(store), await relayTo(store)];
-  const [holder, other] = [await program(slow.store, steps), await program(quick.store, steps)];
-  void holder.work();
-  await eventually(() => begun).toBe(1);
-  void other.work();
-  for (const relay of [slow, quick]) relay.cutAll({ staysDown: true });
-  await sleep(2_500);
-  quick.mend();
-  await sleep(700);
-  slow.mend();
-  await sleep(2_000);
-  held.open();
-  await eventually(() => other.get(id!)).toMatchObject({ status: 'ended' });
-  expect(begun).toBe(1);
-});
+const outages = ['out of reach', 'read-only'];
+test.for(outages)(
+  'a living worker keeps its step if the server was %s, though another is back first',
+  async (outage) => {
+    const { store } = server().newStore({ lease: '2' });
+    const [id] = await awaitingWorker(store);
+    const held = gate();
+    let begun = 0;
+    const steps = { A_Ship: () => (begun++, held.opened) };
+    const [slow, quick] = [await relayTo(store), await relayTo(store)];
+    const [holder, other] = [await program(slow.store, steps), await program(quick.store, steps)];
+    void holder.work();
+    await eventually(() => begun).toBe(1);
+    void other.work();
+    const setReadOnly = (value: boolean) =>
+      server().sql(`BEGIN READ WRITE;
+      ALTER DATABASE ${new URL(store).pathname.slice(1)} SET default_transaction_read_only = ${value}; COMMIT`);
+    await setReadOnly(outage === 'read-only');
+    slow.cutAll({ staysDown: true });
+    quick.cutAll({ staysDown: outage === 'out of reach' });
+    await sleep(2_500);
+    await setReadOnly(false);
+    quick.cutAll();
+    await sleep(700);
+    slow.mend();
+    await sleep(2_000);
+    held.open();
+    await eventually(() => other.get(id!)).toMatchObject({ status: 'ended' });
+    expect(begun).toBe(1);
+  },
+);

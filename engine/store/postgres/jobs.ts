@@ -36,7 +36,7 @@ export function watchSeconds({ lease }: Address): number {
 
 /**
  * The part of a statement that gives each run in `moved` a job. A job that already says the same keeps its place.
- * It is retried and kept without end, as only a commit ends it. Its `created_on` is always the time from which it is
+ * It is retried and kept without end, as only a commit ends it. Its `created_on` is set to the time from which it is
  * due, so that pg-boss's order is that of being due.
  */
 export function enqueueSql(address: Address, queue: Queue, isClaimed: boolean): string {
