@@ -23,7 +23,7 @@ export interface ParleyOptions extends Bindings {
   /** For handlers and judges that have no policy of their own. */
   readonly policy?: Policy;
   readonly limits?: Partial<Limits>;
-  /** With `wait`, a call to a process that is not loaded waits as a plain task. */
+  /** With `wait`, a step whose callee or decision is not loaded waits as a plain task or choice. */
   readonly missingCalls?: 'error' | 'wait';
   /** With `once`, a cycle that is overdue by several repetitions fires once for them all. `each` by default. */
   readonly missedCycles?: 'each' | 'once';

@@ -1,9 +1,11 @@
 import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { command } from '../support/command.ts';
 import { definitions, flow, flows, nodes, parleyWith, process } from '../support/diagram.ts';
+import { startInFirstFormat } from '../support/first-format.ts';
 import { scratch } from '../support/scratch.ts';
-import { decision, dmn, table } from './dmn-text.ts';
+import { decision, dmn, literal, table } from './dmn-text.ts';
 
 const risk = (attributes = '', ...rows: string[]) =>
   dmn(decision('Risk', table({ attributes, inputs: ['lines', 'tested'], outputs: ['level'] }, ...rows)));
@@ -91,6 +93,20 @@ describe('a business rule task', () => {
     expect((await parley.start('P')).output).toEqual({ level: 'none' });
   });
 
+  test('a result has to fit its type, except in a run of format 1', async () => {
+    const diagram = task(ref('rules.dmn#D')).replace(flows('s>t>e'), `<task id="w"/>${flows('s>w>t>e')}`);
+    const parley = await load(
+      diagram,
+      dmn(decision('D', `<variable name="D" typeRef="string"/>${literal('5')}`)),
+    );
+    const [today, earlier] = [await parley.start('P'), await startInFirstFormat(parley, 'w')];
+    expect((await parley.complete(today.id, 'w')).error).toMatchObject({
+      code: 'DECISION_FAILED',
+      element: 't',
+    });
+    expect((await parley.complete(earlier.id, 'w')).output).toEqual({ t: 5 });
+  });
+
   test('a run keeps the table that it began with', async () => {
     const diagram = definitions(
       process(
@@ -169,6 +185,86 @@ describe('a gateway', () => {
     const parley = await load(diagram, rules.replace('>lines<', '>item<'));
     const run = await parley.start('P', { input: { sizes: [900, 1], tested: true } });
     expect(run.open.map(({ element }) => element).sort()).toEqual(['a', 'b']);
+  });
+});
+
+describe('a decision that cannot be run', () => {
+  const typed = `<variable name="Bad" typeRef="T"/>${literal('1')}`;
+  const faults = [
+    ['a boxed "context"', decision('Bad', '<context/>')],
+    ['a boxed "for"', decision('Bad', '<for><in/></for>')],
+    ['the decision is empty', decision('Bad', '')],
+    ['to be FEEL', decision('Bad', literal('1 +'))],
+    ['requires itself', decision('Bad', literal('1'), { requires: ['Bad'] })],
+    ['<rul> cannot be read', decision('Bad', table({ inputs: [] }, '1').replaceAll('rule', 'rul'))],
+    ['"hitpolicy"', decision('Bad', table({ attributes: 'hitpolicy="FIRST"', inputs: [] }))],
+    [
+      '<typeRf/> cannot be read',
+      `<itemDefinition name="T"><typeRf/></itemDefinition>${decision('Bad', typed)}`,
+    ],
+    [
+      'knowledge model',
+      `<businessKnowledgeModel id="K" name="K"><encapsulatedLogic><filter/></encapsulatedLogic></businessKnowledgeModel>
+      ${decision('Bad', `<knowledgeRequirement/>${literal('K()')}`)}`,
+    ],
+  ];
+
+  test.each(faults)('refuses only what needs it: %s', async (why, bad) => {
+    const above = decision('Above', literal('Bad'), { requires: ['Bad'] });
+    const lines = rules.replace('<decision ', () => `${bad}${above}<decision `);
+    for (const file of [lines, lines.replaceAll('\n', '')]) {
+      const run = await (await load(task(ref('rules.dmn#Risk')), file)).start('P', { input });
+      expect(run.output).toMatchObject({ level: 'élevé' });
+      for (const id of ['Bad', 'Above']) {
+        await expect(
+          load(task(ref(`rules.dmn#${id}`)), file, { missingCalls: 'wait' }),
+        ).rejects.toMatchObject({
+          message: expect.stringContaining(why),
+          details: { file: expect.stringMatching(/rules\.dmn$/) },
+        });
+      }
+    }
+  });
+});
+
+describe("with missingCalls: 'wait'", () => {
+  const wait = { missingCalls: 'wait' };
+
+  test.each(['absent.dmn#Risk', 'rules.dmn#Other', '#Other'])(
+    'a task waits for want of %s',
+    async (target) => {
+      const parley = await load(task(ref(target)), rules, wait);
+      const { id, open } = await parley.start('P', { input });
+      expect(open).toMatchObject([{ kind: 'task', element: 't' }]);
+      expect((await parley.complete(id, 't', { output: { level: 'low' } })).output).toMatchObject({
+        level: 'low',
+      });
+    },
+  );
+
+  test('a gateway waits for a choice, whatever conditions its flows have', async () => {
+    const condition = '<conditionExpression xsi:type="tFormalExpression">= true</conditionExpression>';
+    const diagram = gateway('inclusiveGateway').replace(
+      /(<sequenceFlow id="g_a"[^>]*?)\/?>(<\/sequenceFlow>)?/,
+      `$1>${condition}</sequenceFlow>`,
+    );
+    expect(diagram).toContain(condition);
+    const parley = await load(diagram, dmn(), wait);
+    const { id, open } = await parley.start('P', { input });
+    expect(open).toMatchObject([{ kind: 'choice', element: 'g' }]);
+    expect((await parley.complete(id, 'g', { choice: 'Low' })).open).toMatchObject([{ element: 'b' }]);
+  });
+
+  test('check says so', async () => {
+    const folder = scratch({ 'p.bpmn': task(ref('absent.dmn#Risk')) });
+    const { stdout, status } = await command(['check', folder, '--missing-calls', 'wait']);
+    expect(stdout).toContain('the decision "Risk" is not loaded, so a run will wait here');
+    expect(status).toBe(0);
+  });
+
+  test('two decisions of one id are still refused', async () => {
+    const folder = scratch({ 'p.bpmn': task(ref('#Risk')), 'a.dmn': rules, 'b.dmn': rules });
+    await expect(parleyWith({ diagrams: [folder], missingCalls: 'wait' })).rejects.toThrow('found 2');
   });
 });
 

@@ -1,11 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { todaysRules } from '../../engine/journal/formats.ts';
 import { readDecisions } from '../../engine/model/dmn/dmn.ts';
 import { ParleyError } from '../../engine/values/errors.ts';
 import { decision, dmn, literal, table, type Columns } from './dmn-text.ts';
 
 const now = Date.parse('2030-01-01T00:00:00Z');
-const read = async (xml: string, id = 'D') => (await readDecisions(xml, 'rules.dmn')).get(id)!;
+const read = async (xml: string, id = 'D') => (await readDecisions(xml, 'rules.dmn', todaysRules)).get(id)!();
+const readAll = async (xml: string) =>
+  [...(await readDecisions(xml, 'rules.dmn', todaysRules)).values()].map((get) => get());
 const tableOf = (columns: Columns, ...rows: string[]) => read(dmn(decision('D', table(columns, ...rows))));
 const error = (code: string, text: string) =>
   expect.objectContaining({ code, message: expect.stringContaining(text) });
@@ -269,7 +272,7 @@ describe('refused when read', () => {
     ['LIMIT_EXCEEDED', 'deeper than the limit', dmn(...chain)],
     ['LIMIT_EXCEEDED', 'deeper than the limit', dmn(...chain.toReversed())],
   ])('%s: %s', async (code, text, xml) => {
-    await expect(readDecisions(xml, 'rules.dmn')).rejects.toEqual(error(code, text));
+    await expect(readAll(xml)).rejects.toEqual(error(code, text));
   });
 
   test('a damaged file is read, or refused with its name', async () => {
@@ -278,7 +281,7 @@ describe('refused when read', () => {
       fc.asyncProperty(at, fc.nat(30), at, fc.nat(30), async (cut, lost, from, copied) => {
         try {
           const xml = plain.slice(0, cut) + plain.slice(from, from + copied) + plain.slice(cut + lost);
-          for (const found of (await readDecisions(xml, 'rules.dmn')).values()) found.evaluate({ n: 1 }, now);
+          for (const found of await readAll(xml)) found.evaluate({ n: 1 }, now);
         } catch (thrown) {
           expect(thrown).toBeInstanceOf(ParleyError);
           expect((thrown as Error).message).toMatch(/^rules\.dmn:\d+(?!.*it fails with)/);

@@ -1,52 +1,12 @@
-import { DmnModdle } from 'dmn-moddle';
 import { messageOf, ParleyError, type ErrorCode } from '../../values/errors.ts';
 import { didYouMean, show } from '../../values/wording.ts';
 import { describeRemark } from '../faults.ts';
 import { Fault } from '../feel/limits.ts';
-import { parseFeel, type Feel } from '../feel/syntax.ts';
+import { contains, parseFeel, type Feel } from '../feel/syntax.ts';
 import { unparsable } from '../parsed-file.ts';
 import { scanXml, type ScannedXml } from '../xml-scan.ts';
-
-type Text =
-  | 'id'
-  | 'name'
-  | 'namespace'
-  | 'text'
-  | 'href'
-  | 'typeRef'
-  | 'expressionLanguage'
-  | 'hitPolicy'
-  | 'aggregation';
-type Child =
-  | '$parent'
-  | 'variable'
-  | 'decisionLogic'
-  | 'requiredDecision'
-  | 'requiredInput'
-  | 'inputExpression'
-  | 'inputValues'
-  | 'outputValues'
-  | 'defaultOutputEntry'
-  | 'importedValues';
-type Children =
-  | 'drgElement'
-  | 'informationRequirement'
-  | 'knowledgeRequirement'
-  | 'input'
-  | 'output'
-  | 'rule'
-  | 'inputEntry'
-  | 'outputEntry';
-
-/** The part of dmn-moddle's elements that Parley reads. */
-export interface Element
-  extends
-    Partial<Record<Text, string>>,
-    Partial<Record<Child, Element>>,
-    Partial<Record<Children, Element[]>> {
-  readonly $type: string;
-  readonly $attrs: Readonly<Record<string, string>>;
-}
+import { moddle, type Element } from './element.ts';
+import { topLevelFinder } from './top-level.ts';
 
 interface Warning {
   readonly message: string;
@@ -60,31 +20,30 @@ const anyVersion =
 const knownVersion = 'https://www.omg.org/spec/DMN/20191111/MODEL/';
 const boxedSince14 = /^unparsable content <(?:[^\s:>]+:)?(conditional|filter|for|some|every)\/?>/;
 
-const moddle = new DmnModdle();
-
 /** A DMN file as moddle gives it, with what is needed to say where something is wrong. */
 export class DmnFile {
   readonly file: string;
   readonly root: Element;
   readonly #scan: ScannedXml;
   readonly #parsed = new Map<string, Feel>();
+  /** The first thing that could not be read in each top-level element or table. */
+  readonly #damage = new Map<Element | undefined, () => ParleyError>();
   /** Declared names that FEEL would not otherwise read as one, such as `Years in business`. */
   readonly #names: readonly string[];
 
   static async parse(xml: string, file: string): Promise<DmnFile> {
     const scan = scanXml(xml, file, 'DMNDI');
-    const { rootElement, warnings } = await moddle
-      .fromXML(scan.xml.replace(anyVersion, knownVersion))
-      .catch((cause: unknown) => {
-        const first = (cause as { warnings?: Warning[] }).warnings?.[0];
-        throw unparsable(
-          xml.trim() === '' ? 'the file is empty' : (first?.message ?? messageOf(cause)),
-          file,
-          'DMN',
-        );
-      });
+    const readable = scan.xml.replace(anyVersion, knownVersion);
+    const { rootElement, warnings } = await moddle.fromXML(readable).catch((cause: unknown) => {
+      const first = (cause as { warnings?: Warning[] }).warnings?.[0];
+      throw unparsable(
+        xml.trim() === '' ? 'the file is empty' : (first?.message ?? messageOf(cause)),
+        file,
+        'DMN',
+      );
+    });
     const parsed = new DmnFile(file, rootElement as Element, scan);
-    for (const warning of warnings as Warning[]) parsed.#heed(warning);
+    if (warnings.length > 0) parsed.#heed(warnings as Warning[], readable);
     return parsed;
   }
 
@@ -119,6 +78,12 @@ export class DmnFile {
     return new ParleyError(code, describeRemark({ ...place, message }), place);
   }
 
+  /** Refuses a top-level element or a table of which a part could not be read. */
+  checkIntact(element: Element): void {
+    const damage = this.#damage.get(element);
+    if (damage !== undefined) throw damage();
+  }
+
   /** Nothing for an element that is absent or blank. */
   feelIn(element: Element | undefined, form: 'expression' | 'tests'): Feel | undefined {
     if (element?.importedValues)
@@ -133,10 +98,19 @@ export class DmnFile {
     const key = `${form} ${text}`;
     try {
       const known = (): string[] => this.#names.filter((name) => text.includes(name));
-      const feel =
-        this.#parsed.get(key) ?? parseFeel(form === 'tests' ? text : text.replace(/^=/, ''), form, known());
-      this.#parsed.set(key, feel);
-      return feel;
+      if (!this.#parsed.has(key)) {
+        const { syntax, isCostly } = parseFeel(
+          form === 'tests' ? text : text.replace(/^=/, ''),
+          form,
+          known(),
+        );
+        // A type that it names may be an item definition, whose allowed values are FEEL of any cost.
+        this.#parsed.set(key, {
+          syntax,
+          isCostly: isCostly || contains(syntax, ({ type }) => type === 'Type'),
+        });
+      }
+      return this.#parsed.get(key);
     } catch (thrown) {
       if (!(thrown instanceof Fault)) throw thrown;
       const code = thrown.kind === 'limit' ? 'LIMIT_EXCEEDED' : 'INVALID_DIAGRAM';
@@ -144,26 +118,43 @@ export class DmnFile {
     }
   }
 
-  #heed({ message, element, property = '' }: Warning): void {
-    // Nothing is lost with an empty layout, or with DMN 1.5's constraints on types, which are not enforced.
-    if (
-      message.startsWith('unparsable') &&
-      !/^unparsable content <([^\s:>]+:)?(typeConstraint|DMNDI)\b/.test(message)
-    ) {
-      const error = unparsable(message, this.file, 'DMN');
-      const boxed = boxedSince14.exec(message)?.[1];
-      if (boxed === undefined) throw error;
-      const place = `${this.file}:${error.details.line}`;
-      throw new ParleyError('UNSUPPORTED_ELEMENT', `${place}: ${unsupportedLogic(boxed)}`, error.details);
+  /** Damage inside a top-level element refuses only what needs that element. Any other refuses the file. */
+  #heed(warnings: readonly Warning[], xml: string): void {
+    const find = topLevelFinder(xml);
+    const { drgElement = [], itemDefinition = [] } = this.root;
+    const byTag = new Map([
+      ['decision', drgElement.filter(({ $type }) => $type === 'dmn:Decision')],
+      ['inputData', drgElement.filter(({ $type }) => $type === 'dmn:InputData')],
+      ['itemDefinition', itemDefinition],
+    ]);
+    const note = (element: Element | undefined, damage: () => ParleyError): void => {
+      if (!this.#damage.has(element)) this.#damage.set(element, damage);
+    };
+    for (const { message, element, property = '' } of warnings) {
+      // Nothing is lost with an empty layout.
+      if (/^unparsable(?! content <([^\s:>]+:)?DMNDI\b)/.test(message)) {
+        const around = find(message);
+        if (around === undefined) throw this.#unreadable(message);
+        note(byTag.get(around.tag)?.[around.index], () => this.#unreadable(message));
+      } else if (element?.$type === 'dmn:DecisionTable' && message.startsWith('unknown attribute')) {
+        note(element, () => {
+          const hint = didYouMean(property, ['hitPolicy', 'aggregation']);
+          return this.error(
+            element,
+            'INVALID_DIAGRAM',
+            `a decision table has no attribute ${show(property)}.${hint}`,
+          );
+        });
+      }
     }
-    if (element?.$type === 'dmn:DecisionTable' && message.startsWith('unknown attribute')) {
-      const hint = didYouMean(property, ['hitPolicy', 'aggregation']);
-      throw this.error(
-        element,
-        'INVALID_DIAGRAM',
-        `a decision table has no attribute ${show(property)}.${hint}`,
-      );
-    }
+  }
+
+  #unreadable(report: string): ParleyError {
+    const error = unparsable(report, this.file, 'DMN');
+    const boxed = boxedSince14.exec(report)?.[1];
+    if (boxed === undefined) return error;
+    const place = `${this.file}:${error.details.line}`;
+    return new ParleyError('UNSUPPORTED_ELEMENT', `${place}: ${unsupportedLogic(boxed)}`, error.details);
   }
 }
 

@@ -1,14 +1,16 @@
-import { date, duration, time } from 'feelin';
 import { listOf, show } from '../../values/wording.ts';
 import { callBuiltIn } from '../feel/functions.ts';
 import { orNull, passes, valueOf } from '../feel/interpreter.ts';
 import { Fault } from '../feel/limits.ts';
 import { settle } from '../feel/operators.ts';
 import { within, type Scope } from '../feel/scope.ts';
-import type { Feel, Syntax } from '../feel/syntax.ts';
-import { describe, fullOffset, same, type Context, type Value } from '../feel/values.ts';
-import type { DmnFile, Element } from './file.ts';
-import { isSingleHit, type Input, type Rule, type Table } from './table.ts';
+import type { Feel } from '../feel/syntax.ts';
+import { converted, notAllowed, withTemporals, type Type } from '../feel/types.ts';
+import { isList, same, type Context, type Value } from '../feel/values.ts';
+import { matches, testsOf } from './cells.ts';
+import type { Element } from './element.ts';
+import type { DmnFile } from './file.ts';
+import { isSingleHit, type Input, type Output, type Rule, type Table } from './table.ts';
 
 export interface Outcome {
   readonly result: Value;
@@ -32,16 +34,9 @@ export function placing<T>(dmn: DmnFile, element: Element, expected: () => strin
   }
 }
 
-/** JSON has no dates, so text is read as one where the file declares that type. */
-export function asDeclared(value: Value, typeRef: string | undefined): Value {
-  if (typeof value !== 'string' || typeRef === undefined) return value;
-  const type = typeRef.replace(/^.*:|\s/g, '').toLowerCase();
-  if (!/^(date|date(and)?time|time|(days?|years?)\w+duration)$/.test(type)) return value;
-  const read = type.endsWith('duration')
-    ? duration(value)
-    : (type === 'time' ? time : date)(fullOffset(value));
-  if (read === null) throw new Fault('wrong', `${show(value)} is not an ISO 8601 ${typeRef}`);
-  return read;
+/** A result as its `typeRef` has it. */
+export function asDeclared(value: Value, type: Type, scope: Scope): Value {
+  return converted(withTemporals(value, type), type, scope);
 }
 
 export function decide(table: Table, scope: Scope, dmn: DmnFile): Outcome {
@@ -59,7 +54,7 @@ export function decide(table: Table, scope: Scope, dmn: DmnFile): Outcome {
   if (first === undefined) {
     if (!outputs.some(({ fallback }) => fallback))
       return { result: aggregation === 'COUNT' ? 0 : null, outputs: {}, rules };
-    const values = outputs.map(({ fallback }) => (fallback ? valueOf(fallback.syntax, scope) : null));
+    const values = outputs.map((output) => outputOf(output.fallback, output, table, scope));
     return { result: resultOf(values), outputs: isSingle ? named(values) : {}, rules };
   }
   if (!isSingle) {
@@ -86,7 +81,8 @@ export function decide(table: Table, scope: Scope, dmn: DmnFile): Outcome {
   };
 }
 
-function hitsOf({ inputs, outputs, rules, hitPolicy }: Table, scope: Scope, dmn: DmnFile): Hit[] {
+function hitsOf(table: Table, scope: Scope, dmn: DmnFile): Hit[] {
+  const { inputs, outputs, rules, hitPolicy } = table;
   const columns = inputs.map((input, at) => {
     const expected = (): string => `a value for the input ${show(input.expression?.syntax.text)}`;
     const value = placing(dmn, input.element, expected, () => inputOf(input, scope));
@@ -102,7 +98,7 @@ function hitsOf({ inputs, outputs, rules, hitPolicy }: Table, scope: Scope, dmn:
         if (!settle(false, columns, (column) => matches(column.value, rule.tests[column.at], column.scope)))
           return;
         const values = rule.results.map((feel, at) =>
-          permitted(feel ? valueOf(feel.syntax, scope) : null, outputs[at]!.allowed, scope),
+          permitted(outputOf(feel, outputs[at]!, table, scope), outputs[at]!.allowed, scope),
         );
         hits.push({ rule, values: scope.evaluation.built(values) });
       },
@@ -112,34 +108,22 @@ function hitsOf({ inputs, outputs, rules, hitPolicy }: Table, scope: Scope, dmn:
   return hits;
 }
 
-function inputOf({ element, expression, allowed, isOptional }: Input, scope: Scope): Value {
+function inputOf({ expression, type, allowed, isOptional }: Input, scope: Scope): Value {
   if (expression === undefined) return null;
   const value = (isOptional ? orNull : valueOf)(expression.syntax, scope);
-  return permitted(asDeclared(value, element.inputExpression?.typeRef), allowed, scope);
+  return permitted(withTemporals(value, type), allowed, scope);
+}
+
+function outputOf(entry: Feel | undefined, { type }: Output, table: Table, scope: Scope): Value {
+  const value = entry ? valueOf(entry.syntax, scope) : null;
+  const declared = asDeclared(value, type, scope);
+  // Some editors give a column the type of the whole list of hits. Each hit is then an item, not a list of one.
+  return !isSingleHit(table) && isList(declared) && !isList(value) ? declared[0]! : declared;
 }
 
 function permitted(value: Value, allowed: Feel | undefined, scope: Scope): Value {
   if (value === null || matches(value, allowed, scope)) return value;
-  throw new Fault(
-    'wrong',
-    `${describe(value)} is not among the allowed values: ${allowed!.syntax.text.slice(0, 200)}`,
-  );
-}
-
-function testsOf({ syntax }: Feel): readonly Syntax[] {
-  return syntax.parts.find(({ type }) => type === 'PositiveUnaryTests')?.parts ?? [];
-}
-
-function matches(value: Value, cell: Feel | undefined, scope: Scope): boolean {
-  const opening = cell?.syntax.parts[0]!.type;
-  if (cell === undefined || opening === 'Wildcard') return true;
-  try {
-    return passes(value, testsOf(cell), scope) !== (opening === 'not');
-  } catch (thrown) {
-    // A null is neither above 5 nor not above it.
-    if (value === null && thrown instanceof Fault && thrown.kind === 'unset') return false;
-    throw thrown;
-  }
+  throw new Fault('wrong', notAllowed(value, allowed!.syntax.text));
 }
 
 /** The leftmost output that lists its values counts most; rules that tie keep their order. */
@@ -147,7 +131,7 @@ function byPriority(hits: readonly Hit[], { outputs }: Table, scope: Scope): Hit
   const rankOf = (value: Value, allowed: Feel | undefined): number => {
     if (allowed === undefined) return 0;
     const tests = testsOf(allowed);
-    return value === null ? tests.length : tests.findIndex((test) => passes(value, [test], scope));
+    return value === null ? tests.length : tests.findIndex((test) => passes(value, [test], scope, 'cell'));
   };
   return hits
     .map((hit) => ({ hit, ranks: hit.values.map((value, at) => rankOf(value, outputs[at]!.allowed)) }))

@@ -3,8 +3,11 @@ import { valueOf } from '../feel/interpreter.ts';
 import { namesNeeded } from '../feel/names.ts';
 import type { Scope } from '../feel/scope.ts';
 import type { Feel, Syntax } from '../feel/syntax.ts';
-import { unsupportedLogic, type DmnFile, type Element } from './file.ts';
+import { anyType, type Type } from '../feel/types.ts';
+import type { Element } from './element.ts';
+import { unsupportedLogic, type DmnFile } from './file.ts';
 import { decide, placing, type Outcome } from './hits.ts';
+import type { ItemDefinitions } from './item-definitions.ts';
 import { isSingleHit, readTable } from './table.ts';
 
 /** A decision's own table or expression. */
@@ -14,10 +17,12 @@ export interface Logic {
   readonly comparisons: readonly (readonly Syntax[])[];
   readonly outputNames: readonly string[];
   readonly isCostly: boolean;
+  /** What the table or expression itself says of its result. */
+  readonly type: Type;
   run(scope: Scope): Outcome;
 }
 
-export function readLogic(decision: Element, dmn: DmnFile): Logic {
+export function readLogic(decision: Element, dmn: DmnFile, types: ItemDefinitions): Logic {
   const logic = decision.decisionLogic;
   if (decision.knowledgeRequirement?.length) {
     throw dmn.error(
@@ -26,7 +31,7 @@ export function readLogic(decision: Element, dmn: DmnFile): Logic {
       'a business knowledge model is not supported. Make it a required decision.',
     );
   }
-  if (logic?.$type === 'dmn:DecisionTable') return tableLogic(logic, dmn);
+  if (logic?.$type === 'dmn:DecisionTable') return tableLogic(logic, dmn, types);
   if (logic !== undefined && logic.$type !== 'dmn:LiteralExpression') {
     const tag = logic.$type.replace(/^dmn:(.)/, (_, first: string) => first.toLowerCase());
     throw dmn.error(logic, 'UNSUPPORTED_ELEMENT', unsupportedLogic(tag));
@@ -47,14 +52,21 @@ export function readLogic(decision: Element, dmn: DmnFile): Logic {
       () => `${show(syntax.text)} to give a value`,
       () => ({ result: valueOf(syntax, scope), outputs: {}, rules: [] }),
     );
-  return { needs: namesNeeded(syntax), comparisons: [[syntax]], outputNames: [], isCostly, run };
+  return {
+    needs: namesNeeded(syntax),
+    comparisons: [[syntax]],
+    outputNames: [],
+    isCostly,
+    type: types.ofResult(logic),
+    run,
+  };
 }
 
 /** With more cells than this, even plain ones can take long over large data. */
 const fewCells = 200;
 
-function tableLogic(element: Element, dmn: DmnFile): Logic {
-  const table = readTable(element, dmn);
+function tableLogic(element: Element, dmn: DmnFile, types: ItemDefinitions): Logic {
+  const table = readTable(element, dmn, types);
   const { inputs, outputs, rules } = table;
   const cells = [
     ...inputs.flatMap(({ expression, allowed }) => [expression, allowed]),
@@ -85,6 +97,8 @@ function tableLogic(element: Element, dmn: DmnFile): Logic {
       .filter((group) => group.length > 0),
     outputNames: isSingleHit(table) ? outputs.flatMap(({ name }) => name ?? []) : [],
     isCostly: cells.length > fewCells || cells.some(({ isCostly }) => isCostly),
+    // Where there are several hits, editors differ on whether it is the type of each or of their list.
+    type: isSingleHit(table) ? types.ofResult(element) : anyType,
     run: (scope) => decide(table, scope, dmn),
   };
 }

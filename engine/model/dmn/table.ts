@@ -1,6 +1,9 @@
 import { didYouMean, listOf, show } from '../../values/wording.ts';
 import { contains, type Feel } from '../feel/syntax.ts';
-import { tidy, type DmnFile, type Element } from './file.ts';
+import type { Type } from '../feel/types.ts';
+import type { Element } from './element.ts';
+import { tidy, type DmnFile } from './file.ts';
+import type { ItemDefinitions } from './item-definitions.ts';
 
 const hitPolicies = ['UNIQUE', 'FIRST', 'PRIORITY', 'ANY', 'COLLECT', 'RULE ORDER', 'OUTPUT ORDER'] as const;
 const aggregations = ['SUM', 'MIN', 'MAX', 'COUNT'] as const;
@@ -17,6 +20,7 @@ export interface Table {
 export interface Input {
   readonly element: Element;
   readonly expression: Feel | undefined;
+  readonly type: Type;
   readonly allowed: Feel | undefined;
   /** A rule tests it for null, so the table has an answer when it is missing. */
   readonly isOptional: boolean;
@@ -26,6 +30,7 @@ export interface Input {
 
 export interface Output {
   readonly name: string | undefined;
+  readonly type: Type;
   /** In order of priority. */
   readonly allowed: Feel | undefined;
   readonly fallback: Feel | undefined;
@@ -44,7 +49,8 @@ export function isSingleHit({ hitPolicy }: Table): boolean {
   return hitPolicy !== 'COLLECT' && !hitPolicy.endsWith('ORDER');
 }
 
-export function readTable(element: Element, dmn: DmnFile): Table {
+export function readTable(element: Element, dmn: DmnFile, types: ItemDefinitions): Table {
+  dmn.checkIntact(element);
   const refuse = (at: Element, message: string): never => {
     throw dmn.error(at, 'INVALID_DIAGRAM', message);
   };
@@ -79,6 +85,7 @@ export function readTable(element: Element, dmn: DmnFile): Table {
     return {
       element: column,
       expression,
+      type: types.of(column.inputExpression),
       allowed: dmn.feelIn(column.inputValues, 'tests'),
       isOptional: tests.some(({ syntax }) => contains(syntax, ({ type }) => type === 'null')),
       alias: Object.entries(column.$attrs).find(([name]) => name.endsWith(':inputVariable'))?.[1],
@@ -86,6 +93,7 @@ export function readTable(element: Element, dmn: DmnFile): Table {
   });
   const outputs = output.map((column): Output => ({
     name: tidy(column.name),
+    type: types.ofResult(column),
     allowed: dmn.feelIn(column.outputValues, 'tests'),
     fallback: dmn.feelIn(column.defaultOutputEntry, 'expression'),
   }));

@@ -2,12 +2,14 @@ import { FeelFunction, type FeelRange } from 'feelin';
 import { own } from '../../values/json.ts';
 import { maxFeelDepth } from '../../values/limits.ts';
 import { show } from '../../values/wording.ts';
-import { calculate } from './arithmetic.ts';
+import { calculate, negative } from './arithmetic.ts';
+import { repeatedKey } from './context-functions.ts';
 import { callBuiltIn } from './functions.ts';
 import { Fault } from './limits.ts';
-import { asTruth, holds, isAmong, isInstance, property, settle } from './operators.ts';
+import { asTruth, holds, isAmong, property, settle } from './operators.ts';
 import { find, variable, within, type Scope } from './scope.ts';
 import { contains, type Syntax } from './syntax.ts';
+import { converted, isInstance, writtenType } from './types.ts';
 import { describe, isContext, isList, misfit, order, rangeOf, type Value } from './values.ts';
 
 // feelin's own interpreter turns a fault into null or false, compares "9" with 10 as JavaScript does,
@@ -41,7 +43,7 @@ export function valueOf(node: Syntax, scope: Scope): Value {
     case 'Disjunction':
       return settle(node.type === 'Disjunction', [parts[0]!, parts[2]!], (side) => truthOf(side, scope));
     case 'ArithmeticExpression':
-      if (parts.length === 2) return calculate('*', valueOf(parts[1]!, scope), -1);
+      if (parts.length === 2) return negative(valueOf(parts[1]!, scope));
       return evaluation.built(
         calculate(parts[1]!.text, valueOf(parts[0]!, scope), valueOf(parts[2]!, scope)),
       );
@@ -66,19 +68,12 @@ export function valueOf(node: Syntax, scope: Scope): Value {
       );
     case 'List':
       return parts.slice(1, -1).map((item) => evaluation.built(valueOf(item, scope)));
-    case 'Context': {
-      const entries: Record<string, Value> = Object.create(null);
-      for (const {
-        parts: [key, value],
-      } of parts.slice(1, -1)) {
-        entries[String(key!.parts[0]!.value)] = evaluation.built(valueOf(value!, within(scope, entries)));
-      }
-      return { ...entries };
-    }
+    case 'Context':
+      return context(parts.slice(1, -1), scope);
     case 'SimplePositiveUnaryTest':
       return range(parts, scope);
     case 'InstanceOfExpression':
-      return isInstance(orNull(parts[0]!, scope), parts[3]!.parts[0]!);
+      return isInstance(orNull(parts[0]!, scope), parts[3]!, scope);
     case 'FunctionDefinition':
       return define(parts, scope);
     case 'DateTimeLiteral':
@@ -105,6 +100,17 @@ export function orNull(node: Syntax, scope: Scope): Value {
   }
 }
 
+/** Each entry sees those before it, and a function sees itself. */
+function context(entries: readonly Syntax[], scope: Scope): Value {
+  const names: Record<string, Value> = Object.create(null);
+  for (const { parts } of entries) {
+    const key = String(parts[0]!.parts[0]!.value);
+    if (key in names) throw repeatedKey(key);
+    names[key] = scope.evaluation.built(valueOf(parts[1]!, within(scope, names)));
+  }
+  return { ...names };
+}
+
 function filter(source: Syntax, test: Syntax, scope: Scope): Value {
   const value = valueOf(source, scope);
   if (value === null) throw misfit(`${show(source.text)} gives null`, [value]);
@@ -129,8 +135,8 @@ function compare(parts: readonly Syntax[], scope: Scope): boolean {
   const [left, { text: operator }, right] = parts as [Syntax, Syntax, Syntax];
   if (operator === 'in') {
     const tests = parts.length === 3 ? [right] : parts[3]!.parts;
-    const allowsNull = tests.some((test) => test.parts[0]!.type === 'null');
-    return passes(allowsNull ? orNull(left, scope) : valueOf(left, scope), tests, scope);
+    const value = tests.some(testsForNull) ? orNull(left, scope) : valueOf(left, scope);
+    return passes(value, tests, scope, 'in');
   }
   if (operator === 'between') {
     const value = valueOf(left, scope);
@@ -142,20 +148,31 @@ function compare(parts: readonly Syntax[], scope: Scope): boolean {
   return holds(read(left, scope), operator, read(right, scope));
 }
 
-/** Whether a value passes one of some unary tests, as after `in` or in a cell of a decision table. */
-export function passes(value: Value, tests: readonly Syntax[], scope: Scope): boolean {
-  return settle(true, tests, ({ parts }) => {
-    const test = parts[0]!;
+/** A unary test, without the brackets around it. */
+function bare({ parts: [test] }: Syntax): Syntax {
+  while (test!.type === 'ParenthesizedExpression') test = test!.parts[1];
+  return test!;
+}
+
+function testsForNull(written: Syntax): boolean {
+  const { type, parts } = bare(written);
+  return type === 'null' || (type === 'SimplePositiveUnaryTest' && parts[1]?.type === 'null');
+}
+
+/** Whether a value passes one of some unary tests, which stand after `in` or in a cell of a decision table. */
+export function passes(value: Value, tests: readonly Syntax[], scope: Scope, place: 'in' | 'cell'): boolean {
+  return settle(true, tests, (written) => {
+    const test = bare(written);
     const [operator, operand] = test.parts;
     if (test.type === 'SimplePositiveUnaryTest' && operand !== undefined) {
       return holds(value, operator!.text, valueOf(operand, scope));
     }
     if (contains(test, ({ type }) => type === '?')) return truthOf(test, within(scope, { '?': value }));
     const wanted = valueOf(test, scope);
-    // A whole condition, such as `amount > limit`, answers for itself.
-    if (typeof wanted === 'boolean' && typeof value !== 'boolean' && test.type !== 'BooleanLiteral')
-      return wanted;
-    return isAmong(value, wanted);
+    // As in Camunda, a cell that is a whole condition, such as `amount > limit`, answers for itself.
+    const isCondition =
+      typeof wanted === 'boolean' && typeof value !== 'boolean' && test.type !== 'BooleanLiteral';
+    return place === 'cell' && isCondition ? wanted : isAmong(value, wanted);
   });
 }
 
@@ -196,9 +213,12 @@ function* itemsOf({ parts, text }: Syntax, scope: Scope): Generator<Value> {
 }
 
 function define(parts: readonly Syntax[], scope: Scope): FeelFunction {
-  const names = parts
-    .flatMap((part) => (part.type === 'FormalParameters' ? part.parts : []))
-    .map((parameter) => String(parameter.parts[0]!.value));
+  const parameters = parts.flatMap((part) => (part.type === 'FormalParameters' ? part.parts : []));
+  const names = parameters.map((parameter) => String(parameter.parts[0]!.value));
+  const argument = (value: Value, at: number): Value => {
+    const type = parameters[at]!.parts[1];
+    return type === undefined ? value : converted(value, writtenType(type, scope), scope);
+  };
   const { evaluation } = scope;
   return new FeelFunction((...values: Value[]) => {
     try {
@@ -210,7 +230,7 @@ function define(parts: readonly Syntax[], scope: Scope): FeelFunction {
       }
       return valueOf(
         parts.at(-1)!,
-        within(scope, Object.fromEntries(names.map((name, at) => [name, values[at] ?? null]))),
+        within(scope, Object.fromEntries(names.map((name, at) => [name, argument(values[at] ?? null, at)]))),
       );
     } finally {
       evaluation.callDepth--;
@@ -229,6 +249,8 @@ function call(callee: Syntax, { type, parts }: Syntax, scope: Scope): Value {
   const given = isNamed
     ? Object.fromEntries(parts.map(({ parts: [key, value] }) => [String(key!.value), valueOf(value!, scope)]))
     : parts.map((part) => valueOf(part, scope));
+  if (Object.keys(given).length < parts.length)
+    throw new Fault('wrong', `${show(callee.text)} is given a parameter twice`);
   if (!(defined instanceof FeelFunction)) return callBuiltIn(name ?? callee.text, given, scope.evaluation);
   const wanted = defined.parameterNames;
   if (isNamed ? Object.keys(given).every((key) => wanted.includes(key)) : parts.length === wanted.length) {

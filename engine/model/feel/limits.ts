@@ -83,7 +83,7 @@ export function withinLimits<T>(isCostly: boolean, work: () => T): T {
       throw new Fault('limit', `it takes longer than the limit of ${maxFeelMilliseconds} ms`);
     }
     if (thrown instanceof Fault || thrown instanceof ParleyError) throw thrown;
-    // feelin and Temporal throw plain errors: for a date out of range, or a function that they lack.
+    // Temporal throws plain errors, as for a sum that is past the last date it has.
     throw new Fault('wrong', `it fails with ${show(messageOf(thrown))}`);
   } finally {
     if (isCostly && watch !== undefined) watch.context['work'] = undefined;

@@ -1,8 +1,10 @@
-import { FeelDuration, FeelRange } from 'feelin';
+import { FeelDate, FeelDuration, FeelRange } from 'feelin';
 import { own } from '../../values/json.ts';
 import { show } from '../../values/wording.ts';
 import { Fault, type Evaluation } from './limits.ts';
+import { add, movePoint } from './numbers.ts';
 import type { Syntax } from './syntax.ts';
+import { isMoment, lacksOffset, type Moment } from './temporal.ts';
 import {
   canEqual,
   describe,
@@ -10,12 +12,10 @@ import {
   incomparable,
   isContext,
   isList,
-  isMoment,
   isWithin,
   misfit,
   order,
   same,
-  typeOf,
   type Value,
 } from './values.ts';
 
@@ -49,8 +49,25 @@ export function property(owner: Value, name: string, node: Syntax, evaluation: E
   if (isList(owner)) return evaluation.picked(owner.map((item) => property(item, name, node, evaluation)));
   if (isContext(owner)) return own(owner, name) ?? entryOf(owner, name, show(node.text));
   const hasProperties = isMoment(owner) || owner instanceof FeelDuration || owner instanceof FeelRange;
-  if (hasProperties && properties.has(name) && name in owner) return Reflect.get(owner, name) as Value;
+  const value = hasProperties && properties.has(name) ? partOf(owner, name) : undefined;
+  if (value !== undefined) return value;
   throw misfit(`${show(node.text)} gives ${describe(owner)}, which has no ${show(name)}`, [owner]);
+}
+
+/** feelin's classes have the properties, but leave out fractions, and give null for those of the other duration. */
+function partOf(owner: Moment | FeelDuration | FeelRange, name: string): Value | undefined {
+  const value = Reflect.get(owner, name) as Value | undefined;
+  if (value === undefined || owner instanceof FeelRange || owner instanceof FeelDate) return value;
+  const withFraction = (milli: number, micro: number, nano: number): number =>
+    add(value as number, movePoint(milli * 1e6 + micro * 1e3 + nano, -9));
+  if (owner instanceof FeelDuration) {
+    const { milliseconds, microseconds, nanoseconds } = owner.value;
+    if (value === null) return undefined;
+    return name === 'seconds' ? withFraction(milliseconds, microseconds, nanoseconds) : value;
+  }
+  const { millisecond, microsecond, nanosecond } = owner.value;
+  if (name === 'time offset' && lacksOffset(owner)) return undefined;
+  return name === 'second' ? withFraction(millisecond, microsecond, nanosecond) : value;
 }
 
 export function holds(a: Value, operator: string, b: Value): boolean {
@@ -60,25 +77,6 @@ export function holds(a: Value, operator: string, b: Value): boolean {
   }
   const sign = order(a, b);
   return sign === 0 ? operator.endsWith('=') : sign < 0 === operator.startsWith('<');
-}
-
-const plainTypes =
-  /^(number|string|boolean|date|time|date and time|(days and time|years and months) duration|list|context|range|function)$/;
-
-export function isInstance(value: Value, { type, text, parts }: Syntax): boolean {
-  const fits = (part: Value | undefined, of: Syntax): boolean =>
-    part === null || (part !== undefined && isInstance(part, of.parts[0]!));
-  if (type === 'ListType') return isList(value) && value.every((item) => fits(item, parts[2]!));
-  if (type === 'ContextType') {
-    return (
-      isContext(value) &&
-      parts[2]!.parts.every(({ parts: [key, of] }) => fits(own(value, String(key!.value)), of!))
-    );
-  }
-  const name = type === 'FunctionType' ? 'function' : text.replace(/\s+/g, ' ');
-  if (name === 'Any' || name === 'Null') return (value === null) === (name === 'Null');
-  if (plainTypes.test(name)) return typeOf(value) === name;
-  throw new Fault('wrong', `there is no type ${show(name)}`);
 }
 
 /** `wanted` is a value, a range, or a list of either. */

@@ -1,16 +1,16 @@
 import { own } from '../../values/json.ts';
 import { didYouMean, show } from '../../values/wording.ts';
-import { Fault, type Evaluation } from './limits.ts';
+import { Fault } from './limits.ts';
+import type { TypeScope } from './types.ts';
 import type { Context, Value } from './values.ts';
 
-export interface Scope {
+export interface Scope extends TypeScope {
   readonly names: Context;
   readonly outer?: Scope;
-  readonly evaluation: Evaluation;
 }
 
 export function within(outer: Scope, names: Context): Scope {
-  return { names, outer, evaluation: outer.evaluation };
+  return { names, outer, evaluation: outer.evaluation, typeNamed: outer.typeNamed };
 }
 
 export function find(name: string, scope: Scope | undefined): Value | undefined {

@@ -1,4 +1,4 @@
-import { evaluate, parseExpression, parseUnaryTests } from 'feelin';
+import { parseExpression, parseUnaryTests } from 'feelin';
 import { maxFeelDepth, maxFeelLength } from '../../values/limits.ts';
 import { show } from '../../values/wording.ts';
 import { Fault, withinLimits } from './limits.ts';
@@ -113,13 +113,19 @@ function nodeOf(type: string, parts: readonly Syntax[]): Syntax {
 function valueOf(type: string, text: string, parts: readonly Syntax[]): Syntax['value'] {
   if (names.has(type)) return text.startsWith('`') ? text.slice(1, -1) : text.replace(/\s+/g, ' ');
   if (type === 'BooleanLiteral') return text === 'true';
-  if (type === 'StringLiteral') {
-    return text.includes('\\') ? (evaluate(text, {}, 'camunda').value as string) : text.slice(1, -1);
-  }
+  if (type === 'StringLiteral') return text.slice(1, -1).replace(escapes, unescaped);
   if (type !== 'NumericLiteral') return null;
   const size = Number(/[\d.]+(?:e[+-]?\d+)?$/i.exec(text)?.[0]);
   if (!Number.isFinite(size)) throw new Fault('wrong', `the number ${show(text)} is too large`);
   return parts.length > 0 ? 0 - size : size;
+}
+
+/** Any other backslash stays, as in the pattern `"\d"`. */
+const escapes = /\\(?:["'\\nrt]|u[\da-fA-F]{4}|U[\da-fA-F]{6})/g;
+
+function unescaped(escape: string): string {
+  if (escape.length > 2) return String.fromCodePoint(Number.parseInt(escape.slice(2), 16));
+  return { n: '\n', r: '\r', t: '\t' }[escape[1]!] ?? escape[1]!;
 }
 
 const habits: readonly (readonly [RegExp, string])[] = [

@@ -2,8 +2,9 @@ import { FeelDate, FeelDateTime, FeelDuration, FeelFunction, FeelRange, FeelTime
 import { own, toJson, type Json } from '../../values/json.ts';
 import { didYouMean, show } from '../../values/wording.ts';
 import { Fault } from './limits.ts';
+import { isoText, temporalText } from './temporal-text.ts';
+import { instantsOf, isMoment, lengthOf, type Moment } from './temporal.ts';
 
-export type Moment = FeelDate | FeelTime | FeelDateTime;
 export type Context = { readonly [name: string]: Value | undefined };
 export type Value = Json | Moment | FeelDuration | FeelRange | FeelFunction | readonly Value[] | Context;
 
@@ -29,10 +30,6 @@ export function isContext(value: Value): value is Context {
   return typeOf(value) === 'context';
 }
 
-export function isMoment(value: Value): value is Moment {
-  return value instanceof FeelDate || value instanceof FeelTime || value instanceof FeelDateTime;
-}
-
 export function entryOf(context: Context, key: string, owner: string): Value {
   const value = own(context, key);
   if (value !== undefined) return value;
@@ -42,7 +39,7 @@ export function entryOf(context: Context, key: string, owner: string): Value {
 /** `the number 5`, `a list` */
 export function describe(value: Value): string {
   const type = typeOf(value);
-  if (isMoment(value) || value instanceof FeelDuration) return `the ${type} ${value.iso}`;
+  if (isMoment(value) || value instanceof FeelDuration) return `the ${type} ${temporalText(value)}`;
   if (value === null) return 'null';
   return typeof value === 'object' ? `a ${type}` : `the ${type} ${show(value)}`;
 }
@@ -52,32 +49,6 @@ export function misfit(why: string, values: readonly Value[]): Fault {
   const mixesText = values.some(isMoment) && values.some((value) => typeof value === 'string');
   const hint = mixesText ? ' Convert the text with date(…), time(…) or date and time(…).' : '';
   return new Fault(values.includes(null) ? 'unset' : 'wrong', why, () => hint);
-}
-
-/** feelin drops an offset in silence unless it ends the text and is written as `+02:00`. */
-export function fullOffset(text: string): string {
-  return text.replace(
-    /(?<=\d)([+-]\d\d):?(\d\d)?(?:\[[\w/+-]+\])?$/,
-    (whole, hours: string, minutes = '00', at: number) =>
-      /[T:]/i.test(text.slice(0, at)) ? `${hours}:${minutes}` : whole,
-  );
-}
-
-/** Milliseconds since 1970. Whatever has no zone is in UTC. */
-export function instantOf(moment: Moment): number {
-  if (moment instanceof FeelDate) return moment.value.toZonedDateTime('UTC').epochMilliseconds;
-  if (moment instanceof FeelDateTime)
-    return moment.value.toZonedDateTime(moment.zone ?? 'UTC').epochMilliseconds;
-  const offset = moment['time offset'];
-  return moment.value.since('00:00').total('milliseconds') - (offset === null ? 0 : lengthOf(offset));
-}
-
-/** In months or in milliseconds, according to its type. */
-export function lengthOf({ value, yearsMonths, iso }: FeelDuration): number {
-  if (!yearsMonths) return value.total('milliseconds');
-  if (/[DT]/.test(iso))
-    throw new Fault('wrong', `the duration ${iso} mixes months with days, so it has no length`);
-  return value.years * 12 + value.months;
 }
 
 function sameKind(a: Value, b: Value): boolean {
@@ -90,7 +61,11 @@ function sameKind(a: Value, b: Value): boolean {
 export function order(a: Value, b: Value): number {
   if (typeof a === 'number' && typeof b === 'number') return a - b;
   if (typeof a === 'string' && typeof b === 'string') return a < b ? -1 : Number(a > b);
-  if (isMoment(a) && isMoment(b) && sameKind(a, b)) return instantOf(a) - instantOf(b);
+  if (isMoment(a) && isMoment(b) && sameKind(a, b)) {
+    // As in the standard's conformance suite, what is less than a millisecond does not count.
+    const [left, right] = instantsOf(a, b);
+    return left.epochMilliseconds - right.epochMilliseconds;
+  }
   if (a instanceof FeelDuration && b instanceof FeelDuration && sameKind(a, b))
     return lengthOf(a) - lengthOf(b);
   throw incomparable(a, b);
@@ -145,10 +120,7 @@ export function jsonOf(value: Value): Json {
 function plain(value: Value): unknown {
   if (typeof value !== 'object' || value === null) return value;
   if (isList(value)) return value.map(plain);
-  if (value instanceof FeelDateTime && value.iso.includes('@')) {
-    return value.value.toZonedDateTime(value.zone!).toString({ timeZoneName: 'never' });
-  }
-  if (isMoment(value) || value instanceof FeelDuration) return value.iso;
+  if (isMoment(value) || value instanceof FeelDuration) return isoText(value);
   if (!isContext(value)) throw new Fault('wrong', `it gives ${describe(value)}, which is not data`);
   return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, plain(field ?? null)]));
 }

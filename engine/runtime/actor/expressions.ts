@@ -27,6 +27,8 @@ export function isComputable(deployment: Deployment, request: Request): boolean 
 
 /** Whether FEEL alone chooses its flows. At an exclusive gateway, at most one flow may lack a condition. */
 export function hasOnlyFeel(node: Node): boolean {
+  // The conditions do not stand in for a gateway's decision that is missing.
+  if (node.decision && node.type !== 'task') return false;
   const flows = flowsInQuestion(node);
   const conditions = flows.flatMap(({ condition }) => condition ?? []);
   const isDecidable = node.type !== 'exclusive' || flows.length - conditions.length <= 1;

@@ -1,12 +1,20 @@
 import { dirname, join } from 'node:path';
 import type { Rules } from '../../api/bundle.ts';
 import { Stepper } from '../../machine/stepper/stepper.ts';
-import type { Decision } from '../../model/dmn/dmn.ts';
+import type { Decision, Decisions } from '../../model/dmn/dmn.ts';
 import { faultAt, type Fault } from '../../model/faults.ts';
 import type { Diagram, GlobalTask, Node, Process } from '../../model/model.ts';
 import { readDiagram } from '../../model/read-diagram.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { didYouMean, show } from '../../values/wording.ts';
 import type { Source } from './sources.ts';
+
+export type FoundDecision =
+  | { readonly file: string; readonly decision: Decision }
+  /** There is none of that id, or more than one. */
+  | { readonly fault: Fault; readonly isMissing: boolean }
+  /** It is there, but cannot be run. */
+  | { readonly refusal: ParleyError };
 
 /** Diagrams and decisions that refer to each other: today's files, or those that a run began on. */
 export class Definitions {
@@ -15,7 +23,7 @@ export class Definitions {
   readonly globalTasks = new Map<string, GlobalTask & { readonly file: string }>();
   readonly sources = new Map<string, Source>();
   readonly faults: Fault[] = [];
-  readonly #decisions = new Map<string, ReadonlyMap<string, Decision>>();
+  readonly #decisions = new Map<string, Decisions>();
   readonly #steppers = new Map<Process, Promise<Stepper>>();
   readonly #rules: Rules;
   readonly #rereadings = new Map<Rules, Promise<Definitions>>();
@@ -42,7 +50,7 @@ export class Definitions {
     const { kind, file, text } = source;
     if (kind === 'diagram') return this.addDiagram(source, await readDiagram(text, file, this.#rules));
     const { readDecisions } = await import('../../model/dmn/dmn.ts');
-    this.#decisions.set(file, await readDecisions(text, file));
+    this.#decisions.set(file, await readDecisions(text, file, this.#rules));
     this.sources.set(file, source);
   }
 
@@ -63,13 +71,13 @@ export class Definitions {
     }
   }
 
-  /** The decision that a node refers to, or why there is not exactly one. */
-  findDecision(node: Node): { readonly file: string; readonly decision: Decision } | Fault {
+  /** The decision that a node refers to, or why it has none. */
+  findDecision(node: Node): FoundDecision {
     const { id } = node.decision!;
     const named = decisionFileOf(node);
     const files = [...this.#decisions].filter(([file]) => named === undefined || file === named);
     const found = files.filter(([, decisions]) => decisions.has(id));
-    if (found.length === 1) return { file: found[0]![0], decision: found[0]![1].get(id)! };
+    if (found.length === 1) return read(found[0]![0], found[0]![1].get(id)!);
     const hint =
       found.length > 0
         ? ''
@@ -78,13 +86,22 @@ export class Definitions {
             files.flatMap(([, decisions]) => [...decisions.keys()]),
           );
     const message = `expected one decision ${show(id)} in ${named ?? 'the DMN files beside the diagrams'}, but found ${found.length}.${hint}`;
-    return faultAt(node, 'INVALID_DIAGRAM', message);
+    return { fault: faultAt(node, 'INVALID_DIAGRAM', message), isMissing: found.length === 0 };
   }
 
   stepper(process: Process, remember: boolean): Promise<Stepper> {
     let stepper = this.#steppers.get(process);
     if (stepper === undefined) this.#steppers.set(process, (stepper = Stepper.load(process, remember)));
     return stepper;
+  }
+}
+
+function read(file: string, decision: () => Decision): FoundDecision {
+  try {
+    return { file, decision: decision() };
+  } catch (thrown) {
+    if (thrown instanceof ParleyError) return { refusal: thrown };
+    throw thrown;
   }
 }
 

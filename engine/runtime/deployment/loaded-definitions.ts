@@ -70,7 +70,7 @@ export async function loadDefinitions(
           ? callFault(node, definitions, settings, faults.length < mostHints)
           : node.decision &&
             !(node.type === 'task' ? handler : judge) &&
-            (await decisionFault(node, definitions, files).catch(onUnreadable));
+            (await decisionFault(node, definitions, files, settings).catch(onUnreadable));
       if (fault) faults.push(fault);
     }
   }
@@ -123,6 +123,7 @@ async function decisionFault(
   node: Node,
   definitions: Definitions,
   files: FoundFiles,
+  { missingCalls }: Settings,
 ): Promise<Fault | undefined> {
   const named = decisionFileOf(node);
   const beside = async (folder: string): Promise<string[]> =>
@@ -132,6 +133,7 @@ async function decisionFault(
     : [named]) {
     if (definitions.sources.has(file)) continue;
     const real = await realpath(file).catch(() => undefined);
+    if (real === undefined && missingCalls === 'wait') continue;
     if (real === undefined || !files.folders.some((folder) => isInside(folder, real))) {
       return faultAt(
         node,
@@ -142,5 +144,11 @@ async function decisionFault(
     await definitions.add(sourceOf('decision', file, await readText(real)));
   }
   const found = definitions.findDecision(node);
-  return 'decision' in found ? undefined : found;
+  if ('refusal' in found) throw found.refusal;
+  if ('decision' in found) return undefined;
+  if (!found.isMissing) return found.fault;
+  const advice = 'Add it, bind the step, or set missingCalls to "wait".';
+  return missingCalls === 'wait'
+    ? undefined
+    : { ...found.fault, message: `${found.fault.message} ${advice}` };
 }

@@ -18,7 +18,7 @@ import { defaultStore } from './store-target.ts';
 export const loadOptions = {
   diagrams: repeated('--diagrams <path>', 'a diagram, or a folder of them'),
   handlers: option('--handlers <module>', 'a .ts or .js module that exports handlers and judges'),
-  missingCalls: oneOf('--missing-calls <mode>', 'what a call to a process that is not loaded does', [
+  missingCalls: oneOf('--missing-calls <mode>', 'what a step does whose callee or decision is not loaded', [
     'error',
     'wait',
   ]),

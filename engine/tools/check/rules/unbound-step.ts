@@ -2,7 +2,7 @@ import type { Node } from '../../../model/model.ts';
 import { choosesFlows, sendsMessage, writesRecord } from '../../../model/traits.ts';
 import { hasOnlyFeel } from '../../../runtime/actor/expressions.ts';
 import type { LoadedDefinitions } from '../../../runtime/deployment/loaded-definitions.ts';
-import { listOf } from '../../../values/wording.ts';
+import { listOf, show } from '../../../values/wording.ts';
 import { slotsOf, type Rule } from '../analysis/rule.ts';
 
 const isForPerson = ({ tag }: Node): boolean => tag === 'userTask' || tag === 'manualTask';
@@ -21,10 +21,16 @@ export const unboundStep: Rule = ({ diagram, loaded, report }) => {
     const meant: string[] = [];
     for (const node of nodes) {
       const lacking = lackingBinding(node, loaded);
-      if (lacking === undefined) continue;
+      const decision = missingDecision(node, loaded);
+      if (lacking === undefined && decision === undefined) continue;
       const isForgotten = isForProgram(node)
         ? bindings.size > 0
         : bindings.has(process.id) && !isLeftToPerson(node);
+      if (decision !== undefined) {
+        const message = `the decision ${show(decision)} is not loaded, so a run will wait here for somebody outside.`;
+        report(node, isForgotten ? 'warning' : 'note', message);
+      }
+      if (lacking === undefined) continue;
       if (!isForgotten) meant.push(node.id);
       else report(node, 'warning', `it has no ${lacking}, so a run will wait here for somebody outside.`);
     }
@@ -33,6 +39,14 @@ export const unboundStep: Rule = ({ diagram, loaded, report }) => {
     report(process, 'note', `${steps} unbound, and will wait for somebody outside: ${listOf(meant, 'and')}.`);
   }
 };
+
+/** Without `missingCalls: 'wait'`, it is a fault that stops loading. */
+function missingDecision(node: Node, loaded: LoadedDefinitions): string | undefined {
+  if (node.decision === undefined || loaded.settings.missingCalls !== 'wait') return undefined;
+  if (slotsOf(loaded, node)[node.type === 'task' ? 'handler' : 'judge']) return undefined;
+  const found = loaded.definitions.findDecision(node);
+  return 'fault' in found && found.isMissing ? node.decision.id : undefined;
+}
 
 function lackingBinding(node: Node, loaded: LoadedDefinitions): string | undefined {
   const { type, loop, event, decision } = node;
