@@ -5,6 +5,7 @@ import type { JournalPage, RunRow } from '../../engine/store/contract/journals.t
 import type { Position, RunQuery } from '../../engine/store/contract/listings.ts';
 import type { Store } from '../../engine/store/contract/store.ts';
 import { commitOf, entriesOf, notes } from './commits.ts';
+import { messageContract } from './message-contract.ts';
 
 export interface StoreKind {
   /** Makes an empty store, and gives a function that opens it. Called inside a test. */
@@ -42,6 +43,8 @@ export function storeContract(kind: StoreKind) {
     };
   }
   const fresh = async () => (await opener())();
+
+  messageContract(opener, kind.shared);
 
   describe('journals', () => {
     test('knows nothing of a run that was never committed', async () => {

@@ -72,11 +72,12 @@ export function restingRow({
   id,
   process,
   key,
+  correlation,
   status,
   updatedAt,
-}: Pick<RunRow, 'id' | 'process' | 'key' | 'status' | 'updatedAt'>): RunRow {
+}: Pick<RunRow, 'id' | 'process' | 'key' | 'correlation' | 'status' | 'updatedAt'>): RunRow {
   const nothingDue = { timerAt: undefined, wakeAt: undefined, inboxRank: undefined, noticeSeq: 0 };
-  return { id, process, key, status, updatedAt, lanes: noLanes, ...nothingDue };
+  return { id, process, key, correlation, status, updatedAt, lanes: noLanes, ...nothingDue };
 }
 
 export function viewRun(deployment: Deployment, state: State, status: RunStatus): Run {

@@ -1,6 +1,8 @@
 import { constants } from 'node:buffer';
 import type { Entry } from '../../api/entry.ts';
 import type { RunStatus } from '../../api/run.ts';
+import type { MessageChange, SubscriptionChanges } from './messages.ts';
+import type { MarkChange } from './schedules.ts';
 
 /** What a store needs to find a run without reading its journal. Times are milliseconds. */
 export interface RunRow {
@@ -8,6 +10,8 @@ export interface RunRow {
   readonly process: string;
   /** The start key, unique within the process. */
   readonly key: string | undefined;
+  /** Stands for the process and the correlation key of the message that started it. Unique, and none once finished. */
+  readonly correlation?: string;
   readonly status: RunStatus;
   readonly updatedAt: number;
   /** When the earliest timer or deadline is due. */
@@ -38,6 +42,11 @@ export interface Commit {
   readonly entries: readonly Entry[];
   /** Replaces the one stored. */
   readonly snapshot?: Snapshot;
+  readonly subscriptions?: SubscriptionChanges;
+  /** The kept messages that its entries deliver. */
+  readonly taken?: readonly MessageChange[];
+  /** For a run that a schedule starts. */
+  readonly mark?: MarkChange;
 }
 
 /** Node cannot make a string of more bytes than this, and a driver that tries may end the process. */
@@ -67,7 +76,8 @@ export interface RunHead extends Pick<RunRow, 'process' | 'status' | 'updatedAt'
 export interface JournalStore {
   /**
    * Appends atomically and durably. False, with nothing written, if the run's last entry is not the one
-   * before `entries[0]`, or if a new run's id or key is taken.
+   * before `entries[0]`, if a new run's id, key or correlation is taken, if a message to be taken is not kept, or
+   * if the mark has changed.
    */
   commit(commit: Commit): Promise<boolean>;
   load(run: string): Promise<StoredRun | undefined>;

@@ -1,12 +1,16 @@
 import type { JournalStore, SourceStore } from './journals.ts';
 import type { RunListings } from './listings.ts';
+import type { MessageStore } from './messages.ts';
 import type { Outbox } from './outbox.ts';
 import type { WorkQueue } from './queue.ts';
+import type { ScheduleStore } from './schedules.ts';
 
 /**
- * One back end serves every part, so that a single commit can append to a journal, queue the run and note what
- * is to be announced. Failures are `ParleyError`s with a `STORE_…` or `NEWER_FORMAT` code.
+ * One back end serves every part, so that a single commit can append to a journal, queue the run, take a
+ * message and note what is to be announced. Failures are `ParleyError`s with a `STORE_…` or `NEWER_FORMAT` code.
  */
 export interface Store extends JournalStore, SourceStore, RunListings, WorkQueue, Outbox {
+  readonly messages: MessageStore;
+  readonly schedules: ScheduleStore;
   close(): Promise<void>;
 }

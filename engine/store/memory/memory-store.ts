@@ -5,6 +5,8 @@ import type { Position, RunQuery, Tally } from '../contract/listings.ts';
 import { pollWork } from '../contract/poll.ts';
 import { dueAt, type Queue, type Work } from '../contract/queue.ts';
 import type { Store } from '../contract/store.ts';
+import { MemoryMessages } from './memory-messages.ts';
+import { MemorySchedules } from './memory-schedules.ts';
 import { pageOf } from './page.ts';
 
 interface Kept {
@@ -16,6 +18,8 @@ interface Kept {
 
 /** Keeps every unfinished run, every run with a key, and the latest `mostFinished` of the rest. */
 export class MemoryStore implements Store {
+  readonly messages = new MemoryMessages((run) => this.#runs.has(run));
+  readonly schedules = new MemorySchedules();
   readonly #runs = new Map<string, Kept>();
   readonly #keys = new Map<string, string>();
   readonly #sources = new Map<string, string>();
@@ -28,9 +32,12 @@ export class MemoryStore implements Store {
     this.#mostFinished = mostFinished;
   }
 
-  async commit({ row, entries, snapshot }: Commit): Promise<boolean> {
+  async commit(commit: Commit): Promise<boolean> {
+    const { row, entries, snapshot } = commit;
     const kept = this.#runs.get(row.id);
     if (entries[0]!.seq !== (kept?.entries.length ?? 0) + 1) return false;
+    if (!this.messages.allows(commit) || !this.schedules.allows(commit)) return false;
+    const formerCorrelation = kept?.row.correlation;
     const wasFinal = kept !== undefined && isFinal(kept.row.status);
     if (kept) {
       for (const entry of entries) kept.entries.push(entry);
@@ -41,6 +48,8 @@ export class MemoryStore implements Store {
       if (row.key !== undefined) this.#keys.set(keyOf(row), row.id);
       this.#runs.set(row.id, { row, entries: [...entries], snapshot, announced: 0 });
     }
+    this.messages.apply(commit, formerCorrelation);
+    this.schedules.apply(commit);
     if (isFinal(row.status) && !wasFinal && row.key === undefined && this.#mostFinished < Infinity) {
       const slot = this.#finishedCount++ % this.#mostFinished;
       if (slot < this.#finished.length) this.#runs.delete(this.#finished[slot]!);

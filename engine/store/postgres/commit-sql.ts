@@ -1,5 +1,6 @@
 import type { Commit } from '../contract/journals.ts';
 import type { Address } from './address.ts';
+import { concernsMessages, messageParts } from './commit-messages.ts';
 import { dequeueSql, enqueueSql } from './jobs.ts';
 
 /** What decides the text of a commit's statement. */
@@ -8,9 +9,11 @@ export interface CommitForm {
   readonly steps: 'none' | 'runnable' | 'claimed';
   readonly hasTimerJob: boolean;
   readonly hasSnapshot: boolean;
+  readonly hasMessages: boolean;
 }
 
-export function commitForm({ row, entries, snapshot }: Commit): CommitForm {
+export function commitForm(commit: Commit): CommitForm {
+  const { row, entries, snapshot } = commit;
   // A time before 1970 is below 0.
   const hasJob = (time: number | undefined): boolean => time !== undefined && time <= 0;
   const steps = row.isClaimed ? 'claimed' : 'runnable';
@@ -19,6 +22,7 @@ export function commitForm({ row, entries, snapshot }: Commit): CommitForm {
     steps: hasJob(row.wakeAt) ? steps : 'none',
     hasTimerJob: hasJob(row.timerAt),
     hasSnapshot: snapshot !== undefined,
+    hasMessages: concernsMessages(commit),
   };
 }
 
@@ -26,26 +30,29 @@ export function commitForm({ row, entries, snapshot }: Commit): CommitForm {
  * The CTE `moved` takes the run's row lock, and is empty if another commit came first. The others select from it.
  * `Journals.commit` has the parameters.
  */
-export function commitSql(address: Address, { isNew, steps, hasTimerJob, hasSnapshot }: CommitForm): string {
+export function commitSql(address: Address, form: CommitForm): string {
+  const { isNew, steps, hasTimerJob, hasSnapshot, hasMessages } = form;
   const { schema } = address;
+  const messages = hasMessages ? messageParts(schema, hasSnapshot ? '$18' : '$16') : undefined;
+  const { locks = [], condition = 'true', writes = [] } = messages ?? {};
   const earlier = isNew ? 'NULL::text[]' : 'claimants';
   const claimants = `CASE WHEN ${steps === 'none'} THEN NULL WHEN $14::text IS NULL THEN ${earlier}
     ELSE array_append(array_remove(${earlier}, $14), $14) END`;
   const columns =
-    'seq, bucket, updated_at, wake_at, inbox_rank, notice_seq, open_count, open_since, timer_at, claimants';
-  const given = `$2, $3, $4, $5, $6, $7, $8, $9, $13, ${claimants}`;
+    'seq, bucket, updated_at, wake_at, inbox_rank, notice_seq, open_count, open_since, timer_at, claimants, correlation';
+  const given = `$2, $3, $4, $5, $6, $7, $8, $9, $13, ${claimants}, $15`;
   const move = isNew
-    ? `INSERT INTO ${schema}.runs (id, ${columns}, start_key) VALUES ($1, ${given}, $12) ON CONFLICT DO NOTHING`
-    : `UPDATE ${schema}.runs SET (${columns}) = (${given}) WHERE id = $1 AND seq = $12`;
+    ? `INSERT INTO ${schema}.runs (id, ${columns}, start_key) SELECT $1, ${given}, $12 WHERE ${condition} ON CONFLICT DO NOTHING`
+    : `UPDATE ${schema}.runs SET (${columns}) = (${given}) WHERE id = $1 AND seq = $12 AND ${condition}`;
 
-  const parts = [`moved AS (${move} RETURNING id, seq)`];
+  const parts = [...locks, `moved AS (${move} RETURNING id, seq)`, ...writes];
   if (steps !== 'none') parts.push(`steps AS (${enqueueSql(address, 'steps', steps === 'claimed')})`);
   else if (!isNew) parts.push(`steps AS (${dequeueSql(address, 'steps')})`);
   if (hasTimerJob) parts.push(`timers AS (${enqueueSql(address, 'timers', false)})`);
   else if (!isNew) parts.push(`timers AS (${dequeueSql(address, 'timers')})`);
   if (hasSnapshot) {
     parts.push(`cached AS (
-      INSERT INTO ${schema}.snapshots SELECT id, $15, $16 FROM moved
+      INSERT INTO ${schema}.snapshots SELECT id, $16, $17 FROM moved
       ON CONFLICT (run) DO UPDATE SET seq = excluded.seq, state = excluded.state)`);
   }
   return `WITH ${parts.join(', ')}

@@ -5,6 +5,7 @@ import { escaped } from '../contract/escaped.ts';
 import { longestText, pageSize } from '../contract/journals.ts';
 import type { Commit, JournalPage, RunHead, StoredRun } from '../contract/journals.ts';
 import { isSound } from '../contract/pages.ts';
+import { concernsMessages, messageParameter } from './commit-messages.ts';
 import { commitForm, commitSql, type CommitForm } from './commit-sql.ts';
 import type { Database } from './database.ts';
 import { storeError } from './failure.ts';
@@ -43,7 +44,8 @@ export class Journals {
       WHERE id = $1`;
   }
 
-  async commit({ row, entries, snapshot }: Commit, bucket: string): Promise<boolean> {
+  async commit(commit: Commit, bucket: string): Promise<boolean> {
+    const { row, entries, snapshot } = commit;
     const { process, key, wakeAt, timerAt } = row;
     const run = escaped(row.id);
     const [before, last] = [entries[0]!.seq - 1, entries.at(-1)!.seq];
@@ -53,11 +55,12 @@ export class Journals {
     values.push(row.open?.count ?? 0, row.open?.since, token, JSON.stringify(entries));
     values.push(before > 0 ? before : key === undefined ? null : keyHash(process, key), timerAt);
     const claimant = entries.findLast((entry) => entry.type === 'attempted')?.worker;
-    values.push(claimant && escaped(claimant));
+    values.push(claimant && escaped(claimant), row.correlation);
     if (snapshot) values.push(snapshot.seq, snapshot.state);
+    if (concernsMessages(commit)) values.push(messageParameter(commit));
 
     const database = this.#database;
-    const sql = this.#sqlFor(commitForm({ row, entries, snapshot }));
+    const sql = this.#sqlFor(commitForm(commit));
     let isInDoubt = false;
     try {
       if ((await database.query(sql, values, () => (isInDoubt = true))).length > 0) return true;

@@ -6,7 +6,9 @@ import { dueColumns } from './jobs.ts';
 import { Journals } from './journals.ts';
 import { Leases } from './leases.ts';
 import { Listings } from './listings.ts';
+import { PostgresMessages } from './messages.ts';
 import { ensureSchema, formatOf } from './migrate.ts';
+import { postgresSchedules } from './schedules.ts';
 import { workJobs } from './work-jobs.ts';
 
 export async function postgresStoreExists(url: string): Promise<boolean> {
@@ -58,6 +60,9 @@ export async function openPostgresStore(url: string): Promise<Store> {
       const [found] = await database.query<{ body: string }>(sql, [escaped(hash)]);
       return found && (JSON.parse(found.body) as string);
     },
+
+    messages: new PostgresMessages(database),
+    schedules: postgresSchedules(database),
 
     registerWorker: () => leases.registerWorker(),
     isAlive: (worker) => leases.isAlive(worker),

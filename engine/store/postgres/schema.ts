@@ -1,3 +1,4 @@
+import { clearable } from '../contract/message-sql.ts';
 import type { Queue } from '../contract/queue.ts';
 import { queueNames } from './jobs.ts';
 
@@ -60,6 +61,33 @@ export const migrations: readonly ((schema: string) => string)[] = [
     UPDATE ${schema}.runs SET timer_at = wake_at WHERE wake_at > 0;
     CREATE INDEX runs_timers ON ${schema}.runs (timer_at) WHERE timer_at IS NOT NULL;
     CREATE INDEX runs_claimed ON ${schema}.runs (id) WHERE claimants IS NOT NULL;
+
+    ALTER TABLE ${schema}.runs ADD correlation text COLLATE "C";
+    CREATE UNIQUE INDEX runs_by_correlation ON ${schema}.runs (correlation) WHERE correlation IS NOT NULL;
+    CREATE TABLE ${schema}.subscriptions (
+      since float8 NOT NULL,
+      run text COLLATE "C",
+      id text COLLATE "C",
+      topic text COLLATE "C" NOT NULL,
+      PRIMARY KEY (run, id)
+    );
+    CREATE INDEX subscriptions_by_topic ON ${schema}.subscriptions (topic, since, run);
+    CREATE TABLE ${schema}.messages (
+      place bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+      published_at float8 NOT NULL,
+      expires_at float8 NOT NULL,
+      id text COLLATE "C" NOT NULL UNIQUE,
+      key text COLLATE "C",
+      topic text COLLATE "C" NOT NULL,
+      state text NOT NULL,
+      correlation text COLLATE "C",
+      run text COLLATE "C",
+      body text NOT NULL
+    );
+    CREATE UNIQUE INDEX messages_by_key ON ${schema}.messages (key) WHERE key IS NOT NULL;
+    CREATE INDEX messages_pending ON ${schema}.messages (topic, place) WHERE state <> 'done';
+    CREATE INDEX messages_expiring ON ${schema}.messages (expires_at) WHERE ${clearable};
+    CREATE TABLE ${schema}.schedules (id text PRIMARY KEY, mark text NOT NULL);
 
     -- A time that is yet to come had a job, and now has none.
     DELETE FROM ${schema}.job WHERE (data -> 'wakeAt')::float8 > 0;

@@ -4,19 +4,21 @@ import { escaped } from '../contract/escaped.ts';
 import { longestText, pageSize } from '../contract/journals.ts';
 import type { Commit, JournalPage, RunHead, Snapshot, StoredRun } from '../contract/journals.ts';
 import { isSound } from '../contract/pages.ts';
-import type { Connection } from './connection.ts';
+import type { Connection, Value } from './connection.ts';
 import { packEntries, seal, unescaped, unpackEntries, unseal } from './encoding.ts';
 import { damagedRow } from './failure.ts';
+import { canTake, commitMessages } from './messages.ts';
+import { canMark, commitMark } from './schedules.ts';
 
 // A commit's `place` is its run's number in the upper 32 bits and its last `seq` in the lower, so a journal
 // is one range of the table, with no index to keep up. Places are beyond what a JavaScript number holds.
 const placesAfter = 'place > (?1 << 32) + ?2 AND place < (?1 + 1) << 32';
 
 /** The columns of `runs` that every commit sets, in the order of `columnValues`. */
-const columns = 'seq, bucket, updated_at, wake_at, timer_at, inbox_rank, open_count, open_since';
-const slots = '?, ?, ?, ?, ?, ?, ?, ?';
+const columns = 'seq, bucket, updated_at, wake_at, timer_at, inbox_rank, open_count, open_since, correlation';
+const slots = '?, ?, ?, ?, ?, ?, ?, ?, ?';
 
-function columnValues({ row, entries }: Commit, bucket: number): (number | null)[] {
+function columnValues({ row, entries }: Commit, bucket: number): Value[] {
   return [
     entries.at(-1)!.seq,
     bucket,
@@ -26,6 +28,7 @@ function columnValues({ row, entries }: Commit, bucket: number): (number | null)
     row.inboxRank ?? null,
     row.open?.count ?? 0,
     row.open?.since ?? null,
+    row.correlation ?? null,
   ];
 }
 
@@ -56,6 +59,7 @@ export function appendCommit(connection: Connection, commit: Commit, bucket: num
   const previous = entries[0]!.seq - 1;
   const values = columnValues(commit, bucket);
   return connection.transaction(() => {
+    if (!canTake(connection, commit) || !canMark(connection, commit)) return false;
     if (previous === 0) {
       const key = row.key === undefined ? null : startKey(row.process, row.key);
       if (connection.run(insertRun, [...values, id, key, row.noticeSeq]) === 0) return false;
@@ -65,6 +69,8 @@ export function appendCommit(connection: Connection, commit: Commit, bucket: num
     }
     connection.run(insertCommit, [id, packEntries(entries)]);
     if (snapshot) connection.run(replaceSnapshot, [id, snapshot.seq, seal(snapshot)]);
+    commitMessages(connection, commit);
+    commitMark(connection, commit);
     return true;
   });
 }

@@ -1,3 +1,4 @@
+import { clearable } from '../contract/message-sql.ts';
 import type { Connection } from './connection.ts';
 import { notAStore, storeError } from './failure.ts';
 
@@ -43,7 +44,34 @@ const toFormat2 = `
   ALTER TABLE store.runs ADD timer_at INTEGER;
   UPDATE store.runs SET timer_at = wake_at WHERE wake_at > 0;
   CREATE INDEX store.runs_timers ON runs (timer_at, id) WHERE timer_at IS NOT NULL;
-  CREATE INDEX store.runs_by_number ON runs (number);`;
+  CREATE INDEX store.runs_by_number ON runs (number);
+
+  ALTER TABLE store.runs ADD correlation TEXT;
+  CREATE UNIQUE INDEX store.runs_by_correlation ON runs (correlation) WHERE correlation IS NOT NULL;
+  CREATE TABLE store.subscriptions (
+    run TEXT,
+    id TEXT,
+    topic TEXT NOT NULL,
+    since INTEGER NOT NULL,
+    PRIMARY KEY (run, id)
+  ) WITHOUT ROWID;
+  CREATE INDEX store.subscriptions_by_topic ON subscriptions (topic, since, run);
+  CREATE TABLE store.messages (
+    place INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    key TEXT,
+    topic TEXT NOT NULL,
+    state TEXT NOT NULL,
+    published_at INTEGER NOT NULL,
+    expires_at INTEGER NOT NULL,
+    correlation TEXT,
+    run TEXT,
+    body TEXT NOT NULL
+  );
+  CREATE UNIQUE INDEX store.messages_by_key ON messages (key) WHERE key IS NOT NULL;
+  CREATE INDEX store.messages_pending ON messages (topic) WHERE state != 'done';
+  CREATE INDEX store.messages_expiring ON messages (expires_at) WHERE ${clearable};
+  CREATE TABLE store.schedules (id TEXT PRIMARY KEY, mark TEXT NOT NULL) WITHOUT ROWID;`;
 
 /** Each takes a store from the format that is its index to the next. */
 const migrations = [tables, toFormat2];

@@ -12,6 +12,8 @@ import { seal, unseal } from './encoding.ts';
 import { damagedRow } from './failure.ts';
 import { appendCommit, deleteRuns, loadRun, readHead, readPage, startKey } from './journals.ts';
 import { countRuns, dueRuns, listRuns, runWithKey, unannouncedRuns } from './listings.ts';
+import { SqliteMessages } from './messages.ts';
+import { sqliteSchedules } from './schedules.ts';
 import { ensureSchema } from './schema.ts';
 import { WorkerLocks } from './worker-locks.ts';
 
@@ -35,11 +37,15 @@ const prunable = `FROM runs INDEXED BY runs_latest WHERE bucket IN (${matchingBu
 const pruneBatch = 500;
 
 class SqliteStore implements Store {
+  readonly messages: Store['messages'];
+  readonly schedules: Store['schedules'];
   readonly #db: Connection;
   readonly #workers: WorkerLocks;
   readonly #buckets: Buckets;
 
   constructor(connection: Connection, workers: WorkerLocks) {
+    this.messages = new SqliteMessages(connection);
+    this.schedules = sqliteSchedules(connection);
     this.#db = connection;
     this.#workers = workers;
     this.#buckets = new Buckets(connection);
