@@ -1,3 +1,4 @@
+import './engine/values/package-folder.ts';
 import type { JudgeModel, ModelJudgeOptions } from './engine/api/agents.ts';
 import type { Context, Ruling } from './engine/api/bindings.ts';
 import { askModel } from './engine/channels/agents/ask-model.ts';

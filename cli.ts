@@ -4,10 +4,10 @@ import { join, posix } from 'node:path';
 import { bundled } from './bundled.ts';
 import type { Host } from './engine/channels/cli/arguments/command.ts';
 import { runCommandLine } from './engine/channels/cli/main.ts';
+import { flushTelemetry } from './engine/runtime/telemetry/flush-telemetry.ts';
+import { packageFolder } from './engine/values/package-folder.ts';
 
-const require = createRequire(import.meta.url);
-const manifest = require.resolve('parley-bpmn/package.json');
-const { version, exports } = require(manifest) as {
+const { version, exports } = createRequire(import.meta.url)('parley-bpmn/package.json') as {
   version: string;
   exports: Record<string, string | { default: string }>;
 };
@@ -16,7 +16,7 @@ const withoutPattern = (path: string): string => path.replace(/\/\*.*/, '');
 const modules = Object.fromEntries(
   Object.entries(exports).map(([name, target]) => [
     posix.join('parley-bpmn', withoutPattern(name)),
-    join(manifest, '..', withoutPattern(typeof target === 'string' ? target : target.default)),
+    join(packageFolder, withoutPattern(typeof target === 'string' ? target : target.default)),
   ]),
 );
 const web: Host['web'] = async () => (await import('./engine/channels/web/index.ts')).web;
@@ -25,5 +25,7 @@ const entries: Host['entries'] = async () =>
   (await import('./handlers/decision-entry/survey.ts')).surveyEntries;
 const host: Host = { version, bundled, modules, web, mcp, entries };
 
+const status = await runCommandLine(process.argv.slice(2), host);
+await flushTelemetry();
 // A handlers module may leave a pool or a timer open, which must not hold the command up.
-process.exit(await runCommandLine(process.argv.slice(2), host));
+process.exit(status);

@@ -1,3 +1,4 @@
+import './engine/values/package-folder.ts';
 import { bundled } from './bundled.ts';
 import type { Parley, ParleyOptions } from './engine/index.ts';
 import { createEngine } from './engine/runtime/create-engine.ts';

@@ -92,6 +92,8 @@ const forNode = defineConfig({
     minifyInternalExports: false,
     codeSplitting: {
       groups: [
+        // By itself, so that it runs before the packages that the others import.
+        { name: 'package-folder', test: /[\\/]package-folder\.ts$/ },
         // What every use of the library loads, and then what every command loads besides.
         {
           name: 'core',

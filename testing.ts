@@ -1,3 +1,4 @@
+import './engine/values/package-folder.ts';
 import { AssertionError } from 'node:assert';
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';

@@ -1,12 +1,11 @@
 import { readdir } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { ParleyError } from '../../values/errors.ts';
+import { packageFolder } from '../../values/package-folder.ts';
 import { readText } from '../../values/read-file.ts';
 
 const require = createRequire(import.meta.url);
-// By the package's own name, which finds the same folder from the source and from `dist/`.
-const packageFolder = dirname(require.resolve('parley-bpmn/package.json'));
 
 export const viewerScript = 'bpmn-viewer.js';
 
