@@ -41,7 +41,12 @@ export type Purpose =
   /** Go on after a long stretch in which nothing was asked. */
   | 'resume';
 
-export type Started = {
+type MaybeRemote = {
+  /** Set if it came over HTTP or MCP. */
+  readonly remote?: true;
+};
+
+export type Started = MaybeRemote & {
   readonly type: 'started';
   readonly format: number;
   readonly run: string;
@@ -52,6 +57,8 @@ export type Started = {
   readonly by?: Party;
   readonly sources: readonly SourceRef[];
   readonly bound: Bound;
+  /** With OpenTelemetry: the span in which the run began, as W3C Trace Context writes it. */
+  readonly traceparent?: string;
   /** The run, and the request in it, from which this one was forked. */
   readonly forkedFrom?: { readonly run: string; readonly request: string };
   /** The fields whose values were taken out of this copy of the journal. */
@@ -88,7 +95,7 @@ export type Resolved = Resolution & {
   readonly skipsMissed?: true;
   readonly by?: Party;
   readonly key?: string;
-};
+} & MaybeRemote;
 
 /** What the world did to a run. A run is rebuilt from these alone. */
 export type Move =
@@ -116,7 +123,7 @@ export type Move =
     }
   /** A worker that was stopping gave up its attempt, for another to make. */
   | { readonly type: 'released'; readonly request: string }
-  | { readonly type: 'retried'; readonly request: string; readonly by?: Party }
+  | ({ readonly type: 'retried'; readonly request: string; readonly by?: Party } & MaybeRemote)
   | { readonly type: 'notified'; readonly request: string; readonly text: string }
   | {
       readonly type: 'refused';
@@ -127,12 +134,12 @@ export type Move =
       /** What was sent. */
       readonly sent: JsonObject;
     }
-  | {
+  | ({
       readonly type: 'stopped';
       readonly status: 'cancelled' | 'stuck';
       readonly by?: Party;
       readonly reason?: string;
-    };
+    } & MaybeRemote);
 
 /** What followed from a move, by the diagram. */
 export type Consequence =

@@ -29,6 +29,8 @@ export interface ParleyOptions extends Bindings {
   readonly missedCycles?: 'each' | 'once';
   /** The folder in which `file-exists` preconditions look; the working directory by default. */
   readonly workspace?: string;
+  /** Folders, files and store URLs outside the workspace that a run with input from HTTP or MCP may name. */
+  readonly allowedPaths?: readonly string[];
   /** False has bpmn-engine compute every move afresh. Only speed depends on it. */
   readonly rememberMoves?: boolean;
 }

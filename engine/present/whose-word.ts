@@ -4,20 +4,18 @@ import { isDeepStrictEqual } from 'node:util';
 import { askingBundle } from '../api/bundle.ts';
 import type { Engine } from '../api/engine.ts';
 import { ParleyError } from '../values/errors.ts';
-import { isObject, type Json, type JsonObject } from '../values/json.ts';
+import { isObject, nestedIn, type Json, type JsonObject } from '../values/json.ts';
 import { describeParty, type Party } from '../values/party.ts';
 import { show } from '../values/wording.ts';
 
 /** Every object in a value, at any depth, whose `field` names a person. */
 function claimsIn(value: unknown, field: string): { record: JsonObject; person: Json | undefined }[] {
-  const parts = [value];
-  for (const part of parts) {
-    if (typeof part === 'object' && part !== null) for (const inner of Object.values(part)) parts.push(inner);
-  }
-  return parts.filter(isObject).flatMap((record) => {
-    const answerer = record[field];
-    return isObject(answerer) && answerer.kind === 'person' ? { record, person: answerer.id } : [];
-  });
+  return nestedIn(value)
+    .filter(isObject)
+    .flatMap((record) => {
+      const answerer = record[field];
+      return isObject(answerer) && answerer.kind === 'person' ? { record, person: answerer.id } : [];
+    });
 }
 
 /** A caller may hand on another person's record from the run's own journal, whole. It may not write one. */

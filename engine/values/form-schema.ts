@@ -116,7 +116,7 @@ function merged(all: JsonObject, part: JsonObject): JsonObject {
   };
 }
 
-function referredTo(root: JsonSchema, reference: string | undefined): unknown {
+export function referredTo(root: JsonSchema, reference: string | undefined): unknown {
   if (!reference?.startsWith('#')) return undefined;
   const keys = unescaped(reference).split('/').slice(1);
   return keys.reduce<unknown>(

@@ -22,6 +22,15 @@ export function own<T>(table: Readonly<Record<string, T>> | undefined, key: stri
   return table !== undefined && Object.hasOwn(table, key) ? table[key] : undefined;
 }
 
+/** A value and all that is in it, at any depth. */
+export function nestedIn(value: unknown): unknown[] {
+  const parts = [value];
+  for (const part of parts) {
+    if (typeof part === 'object' && part !== null) for (const inner of Object.values(part)) parts.push(inner);
+  }
+  return parts;
+}
+
 class NotJson {
   readonly path: (string | number)[] = [];
   readonly problem: string;

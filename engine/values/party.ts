@@ -25,3 +25,17 @@ export function describeParty(party: Party | undefined): string {
 export function mayBe(one: Party, other: Party): boolean {
   return one.kind === other.kind && (one.id === undefined || other.id === undefined || one.id === other.id);
 }
+
+const remoteMark = Symbol('remote');
+
+/**
+ * How a channel passes on a caller who has no access of their own to this machine's files. A symbol cannot be
+ * sent, and is not stored with the party.
+ */
+export function asRemote<Caller extends Party>(party: Caller): Caller {
+  return { ...party, [remoteMark]: true };
+}
+
+export function isRemote(party: Party): boolean {
+  return remoteMark in party;
+}

@@ -1,3 +1,4 @@
+import { channel } from 'node:diagnostics_channel';
 import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { decodeBuffer } from 'encoding-sniffer';
 import { messageOf, ParleyError } from './errors.ts';
@@ -5,8 +6,12 @@ import { toJson, tooManyValues, type Json } from './json.ts';
 import { maxFileBytes, maxJsonValues } from './limits.ts';
 import { countBreaks } from './wording.ts';
 
+/** Told the path of each file or store that is read, so that a command can keep from writing over it. */
+export const fileReads = channel('parley-bpmn.file.read');
+
 /** The text of a file, or of standard input for `-`. */
 export async function readText(file: string, maxBytes: number = maxFileBytes): Promise<string> {
+  fileReads.publish(file);
   const chunks: Buffer[] = [];
   let size = 0;
   try {

@@ -1,5 +1,6 @@
 import type { ReadRuns } from '../../engine/api/bundle.ts';
 import type { JsonObject } from '../../engine/index.ts';
+import { fileReads } from '../../engine/values/read-file.ts';
 
 export const statuses = ['PENDING', 'RUNNING', 'COMPLETED', 'FAILED', 'CANCELLED'] as const;
 
@@ -63,6 +64,7 @@ export async function openLedger(
   tasks: readonly string[],
   readRuns: ReadRuns,
 ): Promise<Ledger> {
+  fileReads.publish(ledger);
   return isStore(ledger)
     ? (await import('./store-ledger.ts')).storeLedger(ledger, tasks, readRuns)
     : (await import('./file-ledger.ts')).fileLedger(ledger, tasks);

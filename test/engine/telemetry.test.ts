@@ -1,11 +1,15 @@
-import { AsyncLocalStorage } from 'node:async_hooks';
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { context, metrics, ROOT_CONTEXT, SpanStatusCode, trace } from '@opentelemetry/api';
+import { context, metrics, propagation, SpanStatusCode, trace } from '@opentelemetry/api';
+import { AggregationTemporality, MeterProvider, MetricReader } from '@opentelemetry/sdk-metrics';
+import { InMemorySpanExporter, NodeTracerProvider, SimpleSpanProcessor } from '@opentelemetry/sdk-trace-node';
 import { wait } from 'parley-bpmn';
+import { replay } from 'parley-bpmn/testing';
 import { expect, onTestFinished, test } from 'vitest';
+import { redact } from '../../engine/tools/replay/redact.ts';
 import { manualClock } from '../support/clock.ts';
 import { definitions, flows, nodes, parleyOn, process as processOf } from '../support/diagram.ts';
+import { scratch } from '../support/scratch.ts';
 
 const diagram = definitions(
   processOf(
@@ -17,58 +21,42 @@ const diagram = definitions(
   ),
 );
 
-/** The least of an SDK: it keeps what it is given. */
+class ManualReader extends MetricReader {
+  protected async onForceFlush() {}
+  protected async onShutdown() {}
+}
+
+/** The real SDK, exporting to memory. */
 function registerProviders() {
-  const storage = new AsyncLocalStorage<any>();
-  const spans: any[] = [];
-  const points: [name: string, value: number, attributes: object][] = [];
-  const observers = new Set<any>();
-  const startSpan = (name: string, { attributes = {} } = {}) => {
-    const span: any = {
-      name,
-      attributes,
-      parent: (trace.getActiveSpan() as any)?.name,
-      setAttributes: (more: object) => (Object.assign(attributes, more), span),
-      setAttribute: (key: string, value: unknown) => span.setAttributes({ [key]: value }),
-      setStatus: ({ code }: any) => Object.assign(span, { code }),
-      end: () => spans.push(span),
-    };
-    return span;
-  };
-  const startActiveSpan = (name: string, work: any) => {
-    const span = startSpan(name);
-    return context.with(trace.setSpan(context.active(), span), () => work(span));
-  };
-  const instrument = (name: string) => {
-    const record = (value: number, attributes: object) => points.push([name, value, attributes]);
-    return { record, add: record };
-  };
-  const meter = {
-    createCounter: instrument,
-    createHistogram: instrument,
-    createObservableGauge: instrument,
-    addBatchObservableCallback: (observer: unknown) => observers.add(observer),
-    removeBatchObservableCallback: (observer: unknown) => observers.delete(observer),
-  };
-  context.setGlobalContextManager({
-    active: () => storage.getStore() ?? ROOT_CONTEXT,
-    with: (active: unknown, work: any) => storage.run(active, work),
-    disable() {},
-  } as any);
-  trace.setGlobalTracerProvider({ getTracer: () => ({ startSpan, startActiveSpan }) } as any);
-  metrics.setGlobalMeterProvider({ getMeter: () => meter } as any);
-  onTestFinished(() => [context, trace, metrics].forEach((api) => api.disable()));
+  const exporter = new InMemorySpanExporter();
+  new NodeTracerProvider({ spanProcessors: [new SimpleSpanProcessor(exporter)] }).register();
+  const reader = new ManualReader({ aggregationTemporalitySelector: () => AggregationTemporality.DELTA });
+  metrics.setGlobalMeterProvider(new MeterProvider({ readers: [reader] }));
+  onTestFinished(() => [context, trace, metrics, propagation].forEach((api) => api.disable()));
+  const nameOf = (id?: string) =>
+    exporter.getFinishedSpans().find((span) => span.spanContext().spanId === id)?.name;
   return {
-    spans,
-    points,
-    measured: (name: string) => points.filter(([each]) => each === name).map(([, ...point]) => point),
-    collect: async () => {
-      points.length = 0;
-      const result = { observe: (gauge: any, ...point: unknown[]) => gauge.record(...point) };
-      for (const observer of observers) await observer(result);
-    },
+    spans: () =>
+      exporter.getFinishedSpans().map((span) => ({
+        name: span.name,
+        context: span.spanContext(),
+        attributes: span.attributes,
+        status: span.status,
+        parent: nameOf(span.parentSpanContext?.spanId),
+        links: span.links.map((link) => nameOf(link.context.spanId)),
+      })),
+    /** What was measured since the last call. A histogram gives its sum. */
+    collect: async () =>
+      (await reader.collect()).resourceMetrics.scopeMetrics
+        .flatMap((scope) => scope.metrics)
+        .flatMap(({ descriptor, dataPoints }) =>
+          dataPoints.map(({ value, attributes }: any) => [descriptor.name, value.sum ?? value, attributes]),
+        ),
   };
 }
+
+const named = (points: unknown[][], name: string) =>
+  points.filter(([each]) => each === name).map(([, ...point]) => point);
 
 async function observed() {
   const providers = registerProviders();
@@ -98,7 +86,9 @@ test("calls and steps are spans, with a handler's own inside them", async () => 
   await parley.answer(id, 'secret');
   await parley.retry(id);
   await parley.retry(id).catch(() => {});
-  expect(spans.map(({ name, parent, code }) => [name, parent, code === SpanStatusCode.ERROR])).toEqual([
+  expect(
+    spans().map(({ name, parent, status }) => [name, parent, status.code === SpanStatusCode.ERROR]),
+  ).toEqual([
     ['parley.start', undefined, false],
     ['carrier', 'parley.step A_Ship', false],
     ['parley.step A_Ship', 'parley.answer', true],
@@ -108,34 +98,75 @@ test("calls and steps are spans, with a handler's own inside them", async () => 
     ['parley.retry', undefined, false],
     ['parley.retry', undefined, true],
   ]);
-  expect(spans[0].attributes).toEqual({ ...order, 'parley.run': id, 'parley.status': 'waiting' });
-  expect(spans[2].attributes).toEqual({
+  expect(spans()[0]!.attributes).toEqual({ ...order, 'parley.run': id, 'parley.status': 'waiting' });
+  expect(spans()[2]!.attributes).toEqual({
     ...ship,
     'parley.run': id,
     'parley.attempt': 1,
     'parley.outcome': 'faulted',
     'error.type': 'HANDLER_FAILED',
   });
-  expect(JSON.stringify(spans)).not.toContain('secret');
+  expect(JSON.stringify(spans())).not.toContain('secret');
+});
+
+test('later calls and steps link to the span in which the run began, in another Parley and past a snapshot', async () => {
+  const { spans } = registerProviders();
+  const store = `${scratch()}/runs.db`;
+  const options = { store, handlers: { Order: { A_Ship() {} } } };
+  const first = await parleyOn(diagram, options);
+  const { id } = await first.start('Order');
+  // Each refusal is an entry, and 200 of them bring a snapshot.
+  for (let count = 0; count < 200; count++)
+    await first.complete(id, 'A_Approve', { choice: 'x' }).catch(() => {});
+  await (await parleyOn(diagram, options)).complete(id, 'A_Approve');
+
+  const [start, ...later] = spans();
+  const [header] = await first.journal(id);
+  expect(header).toMatchObject({ traceparent: `00-${start!.context.traceId}-${start!.context.spanId}-01` });
+  expect(start!.links).toEqual([]);
+  expect(later.slice(-2).map(({ name }) => name)).toEqual(['parley.step A_Ship', 'parley.complete']);
+  expect(later.map(({ links }) => links)).toEqual(Array(202).fill(['parley.start']));
+});
+
+test('a traceparent disturbs neither replay nor redaction, and a fork has its own', async () => {
+  const { parley, spans } = await observed();
+  const { id } = await parley.start('Order', { input: { pin: '00' } });
+  const journal = await parley.journal(id);
+  expect(redact(journal, ['pin']).entries[0]).toEqual({
+    ...journal[0],
+    input: { pin: '[redacted 1]' },
+    redacted: ['pin'],
+  });
+  expect(await replay(parley)).toMatchObject({ ok: true, results: [{ outcome: 'same' }] });
+
+  const fork = await parley.fork(id, { at: 'A_Approve' });
+  await parley.cancel(fork.id);
+  expect(spans().at(-1)).toMatchObject({ name: 'parley.cancel', links: ['parley.fork'] });
+  for (const api of [trace, metrics]) api.disable();
+  const untraced = await parleyOn(diagram);
+  const copy = await untraced.fork(journal, { at: 'A_Approve' });
+  expect((await untraced.journal(copy.id))[0]).not.toHaveProperty('traceparent');
 });
 
 test('a step that is aborted ends its span', async () => {
-  const { parley, measured } = await observed();
+  const { parley, collect } = await observed();
   const { id } = await parley.start('Order', { input: { hangs: true } });
   await parley.answer(id, 'yes', { wait: false });
   await parley.cancel(id);
-  expect(measured('parley.step.duration')).toEqual([
+  expect(named(await collect(), 'parley.step.duration')).toEqual([
     [expect.any(Number), { ...ship, 'parley.outcome': 'aborted' }],
   ]);
 });
 
 test('starts, waits, incidents and outcomes are measured once', async () => {
-  const { parley, clock, measured, points } = await observed();
+  const { parley, clock, collect } = await observed();
   const { id } = await parley.start('Order', { key: 'k' });
   await parley.start('Order', { key: 'k' });
   clock.advance(90_000);
   await parley.answer(id, 'yes');
   await parley.retry(id);
+  const points = await collect();
+  const measured = (name: string) => named(points, name);
   expect(measured('parley.runs.started')).toEqual([[1, order]]);
   expect(measured('parley.request.duration')).toEqual([
     [90, { ...order, 'parley.element': 'A_Approve', 'parley.resolver': 'outside' }],
@@ -150,7 +181,7 @@ test('starts, waits, incidents and outcomes are measured once', async () => {
 });
 
 test('a program that works reports the open requests and their age', async () => {
-  const { parley, clock, collect, points } = await observed();
+  const { parley, clock, collect } = await observed();
   const runs = [await parley.start('Order')];
   clock.advance(60_000);
   runs.push(await parley.start('Order'));
@@ -160,7 +191,8 @@ test('a program that works reports the open requests and their age', async () =>
     Object.entries({ 'runs.unfinished': unfinished, 'requests.open': open, 'requests.oldest_age': age }).map(
       ([name, value]) => [`parley.${name}`, value, { ...order, 'parley.status': 'waiting' }],
     );
-  const collected = () => collect().then(() => points);
+  const collected = () =>
+    collect().then((points) => points.filter(([name]) => /unfinished|requests/.test(name)));
   expect(await collected()).toEqual(gauges(2, 2, 60));
   for (const { id } of runs) await parley.cancel(id);
   await expect.poll(collected, { timeout: 30_000 }).toEqual(gauges(0, 0, 0));

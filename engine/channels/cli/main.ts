@@ -1,7 +1,9 @@
 import { Command as Program } from 'commander';
 import type { Command, Host } from './arguments/command.ts';
+import { storeTarget } from './arguments/store-target.ts';
 import { loadCommands } from './commands.ts';
 import { exit, reportFailure, type ExitStatus } from './output/exit-status.ts';
+import { withOutputFiles } from './output/output-files.ts';
 import { flush, print, tell } from './output/terminal.ts';
 
 const closingHelp = `
@@ -29,7 +31,11 @@ export async function runCommandLine(args: readonly string[], host: Host): Promi
   for (const { heading, command } of await loadCommands(args[0])) {
     declare(program, heading, command, async (values) => {
       json = values.json === true;
-      status = await command.action(values, host);
+      const act = (): Promise<ExitStatus> => command.action(values, host);
+      const writesFiles = 'out' in values || 'page' in values;
+      status = await (writesFiles
+        ? withOutputFiles(storeTarget(values.store as string | undefined), act)
+        : act());
     });
   }
 

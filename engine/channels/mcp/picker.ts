@@ -12,6 +12,7 @@ import {
 import { isQuestion } from '../../present/open-requests.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isList, isObject, own, type Json, type JsonObject } from '../../values/json.ts';
+import { asRemote } from '../../values/party.ts';
 import { flatForm, type FlatForm } from './flat-fields.ts';
 import type { Call } from './tool.ts';
 
@@ -104,7 +105,7 @@ export async function recordPicked(
   // Silence is nobody's word. Where an agent was asked, naming the person has the run refuse it.
   const isNobodys = picked.action === 'cancel' && askedOf?.kind !== 'agent';
   try {
-    const by = isNobodys ? undefined : ({ kind: 'person', id: askedOf?.id } as const);
+    const by = isNobodys ? undefined : asRemote({ kind: 'person', id: askedOf?.id });
     await parley.complete(run, request, { output, by, wait: false });
     return undefined;
   } catch (error) {

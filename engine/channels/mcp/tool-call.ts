@@ -11,6 +11,7 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { ParleyError } from '../../values/errors.ts';
+import { asRemote } from '../../values/party.ts';
 import { parseJson } from '../../values/read-file.ts';
 import { schemaProblems } from '../../values/schema.ts';
 import { interact } from './interact.ts';
@@ -51,7 +52,7 @@ export async function callTool(
     parley,
     options,
     news,
-    by: { kind: 'agent', id: given.actor ?? client?.name },
+    by: asRemote({ kind: 'agent', id: given.actor ?? client?.name }),
   };
   const patience = new AbortController();
   const timer = setTimeout(() => patience.abort(), options.patience);

@@ -7,6 +7,7 @@ import type { ServerOptions } from '../../api/web.ts';
 import { answerProbe } from '../../present/health.ts';
 import { checkNoForgedRecord } from '../../present/whose-word.ts';
 import { own } from '../../values/json.ts';
+import { asRemote } from '../../values/party.ts';
 import { parseJson } from '../../values/read-file.ts';
 import { schemaProblems } from '../../values/schema.ts';
 import { show } from '../../values/wording.ts';
@@ -93,7 +94,7 @@ export function createApp(engine: Engine, { door, version, assets, stop, onError
         engine,
         parley,
         grant,
-        by: grant.by,
+        by: asRemote(grant.by),
         run: run ?? '',
         sent: sent as never,
       });

@@ -7,6 +7,7 @@ import type { StepSpan } from '../telemetry/telemetry.ts';
 import { Attempt } from './attempt.ts';
 import { claimedBy, marking, type Claim } from './claims.ts';
 import type { Command } from './command.ts';
+import { confined } from './confinement.ts';
 import type { LiveRun } from './live-run.ts';
 import type { Services } from './services.ts';
 
@@ -19,7 +20,9 @@ interface Job extends Claim {
   hasOutcome: boolean;
 }
 
-type Needs = Pick<Services, 'telemetry'> & { readonly runs: Pick<Services['runs'], 'entry'> };
+type Needs = Pick<Services, 'telemetry'> & {
+  readonly runs: Pick<Services['runs'], 'entry'> & Partial<Pick<Services['runs'], 'pages'>>;
+};
 type Post = (command: Command) => void;
 
 /** The handlers and judges that are at work for one run in this worker. What they send is posted as commands. */
@@ -45,7 +48,8 @@ export class ActiveJobs {
    * The attempt's `now` is the time of its claim, which a replay can give it again. `onEnd` is called once the run no
    * longer counts on the attempt.
    */
-  launch({ deployment, state }: LiveRun, request: Request, binding: Binding, onEnd?: () => void): void {
+  launch(run: LiveRun, request: Request, binding: Binding, onEnd?: () => void): void {
+    const { deployment, state, origin } = run;
     const { clock } = deployment.settings;
     const { id, attempts, worker } = request;
     const isActive = (): boolean => this.#jobs.get(id) === job && !job.hasOutcome;
@@ -74,12 +78,12 @@ export class ActiveJobs {
       deployment,
       state.id,
       request,
-      binding,
+      confined(binding, run, request, this.#services.runs),
       request.attempts,
       state.updatedAt,
       (note) => send(note, false),
     );
-    const span = this.#services.telemetry?.beginStep(state.id, request);
+    const span = this.#services.telemetry?.beginStep(state.id, request, origin.traceparent);
     const job: Job = { id, attempts, worker, attempt, span, onEnd, timer: undefined, hasOutcome: false };
     this.#jobs.set(id, job);
 

@@ -25,6 +25,8 @@ export interface Waiter {
   readonly reject: (error: unknown) => void;
   /** It waits until nothing more can be done here, and not only until its command is stored. */
   readonly untilRest: boolean;
+  /** With OpenTelemetry: links the caller's span to the one in which the run began. */
+  readonly link?: (traceparent: string | undefined) => void;
 }
 
 /** An item in a run's mailbox. With no command, it only asks for a turn. */

@@ -13,6 +13,7 @@ import { isoTime } from '../../values/iso-time.ts';
 import { show } from '../../values/wording.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { BrokenMove, engineFault } from './incident.ts';
+import { originAfter, type Origin } from './origin.ts';
 import { rowOf, viewRun } from './run-view.ts';
 import { longestSnapshot, SnapshotSpacing } from './snapshot-spacing.ts';
 
@@ -20,6 +21,8 @@ import { longestSnapshot, SnapshotSpacing } from './snapshot-spacing.ts';
 const mostRequestsSearched = 50;
 
 const charactersPerStep = 1_000;
+
+type SnapshotHead = Deployment['pinned'] & { readonly noticeSeq: number; readonly origin?: Origin };
 
 /** A run in memory: its state, and the entries that the store does not have yet. */
 export class LiveRun {
@@ -32,6 +35,7 @@ export class LiveRun {
   fresh: Request[] = [];
   /** What the machine threw at these requests' results on another copy. Here they become incidents instead. */
   broken: ReadonlyMap<string, unknown> | undefined;
+  origin: Origin = {};
   #noticeSeq = 0;
   readonly #spacing = new SnapshotSpacing();
   #row: RunRow | undefined;
@@ -60,6 +64,7 @@ export class LiveRun {
   #resume(entries: readonly Entry[], { formerIds }: Migrated): void {
     this.catchUp(historyOf(entries));
     this.seq = entries.length;
+    this.origin = entries.reduce(originAfter, {});
     this.#noticeSeq = entries.findLast(({ type }) => type === 'asked' || type === 'notified')?.seq ?? 0;
     this.state.formerIds = new Map(Object.entries(formerIds));
     for (const [former, id] of this.state.formerIds) {
@@ -69,10 +74,8 @@ export class LiveRun {
   }
 
   /** A snapshot's first line says what the run is on, so that its journal need not be read. */
-  static pinnedIn({ state }: Snapshot): Deployment['pinned'] & { readonly noticeSeq: number } {
-    const head = JSON.parse(state.slice(0, state.indexOf('\n'))) as Deployment['pinned'] & {
-      noticeSeq: number;
-    };
+  static pinnedIn({ state }: Snapshot): SnapshotHead {
+    const head = JSON.parse(state.slice(0, state.indexOf('\n'))) as SnapshotHead;
     return { ...head, format: head.format ?? firstFormat };
   }
 
@@ -81,7 +84,9 @@ export class LiveRun {
     if (state === undefined) return undefined;
     const run = new LiveRun(deployment, state);
     run.seq = snapshot.seq;
-    run.#noticeSeq = LiveRun.pinnedIn(snapshot).noticeSeq;
+    const { noticeSeq, origin = {} } = LiveRun.pinnedIn(snapshot);
+    run.#noticeSeq = noticeSeq;
+    run.origin = origin;
     run.#spacing.taken(snapshot.seq, snapshot.state.length);
     return run;
   }
@@ -179,6 +184,7 @@ export class LiveRun {
   #apply(move: Move, at: number, seq: number): readonly Consequence[] {
     this.#row = undefined;
     this.#spacing.count(move);
+    this.origin = originAfter(this.origin, move);
     if (move.type === 'asked' || move.type === 'notified') this.#noticeSeq = seq;
     const consequences = this.machine.apply(move, at);
     if (this.#unclaimed) {
@@ -206,7 +212,11 @@ export class LiveRun {
 
   /** None if the state is too large. A snapshot is only a cache, so that must not fail the commit. */
   #snapshot(): Snapshot | undefined {
-    const head = JSON.stringify({ ...this.deployment.pinned, noticeSeq: this.#noticeSeq });
+    const head = JSON.stringify({
+      ...this.deployment.pinned,
+      noticeSeq: this.#noticeSeq,
+      origin: this.origin,
+    });
     try {
       const state = `${head}\n${freezeState(this.state, this.deployment.modelIndex, longestSnapshot)}`;
       this.#spacing.taken(this.seq, state.length);

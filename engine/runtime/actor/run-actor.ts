@@ -60,8 +60,9 @@ export class RunActor {
 
   /** Resolves once the command is stored, or with `untilRest`, once nothing more can be done here. */
   ask(command: Command | undefined, untilRest: boolean): Promise<CommandResult> {
+    const link = this.#services.telemetry?.linkForCall();
     return new Promise((resolve, reject) =>
-      this.#post({ command, refreshes: true, waiter: { resolve, reject, untilRest } }),
+      this.#post({ command, refreshes: true, waiter: { resolve, reject, untilRest, link } }),
     );
   }
 
@@ -165,6 +166,7 @@ export class RunActor {
   #acknowledge(run: LiveRun, queue: readonly QueuedCommand[], { refusals }: Applied): void {
     for (const queued of queue) {
       const { waiter } = queued;
+      waiter?.link?.(run.origin.traceparent);
       if (refusals?.has(queued)) waiter?.reject(refusals.get(queued));
       else if (waiter?.untilRest) this.#awaitingRest.push(waiter);
       else waiter?.resolve(this.#result(run));

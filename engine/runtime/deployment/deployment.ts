@@ -203,6 +203,14 @@ export class Deployment implements Plan {
     return own(users?.[group], node.id) ?? own(bundled?.[group], node.id);
   }
 
+  /** Every schema, the user's or the bundle's, that describes some of a process's data. */
+  dataSchemas({ id }: Process): (JsonSchema | undefined)[] {
+    return this.#schemasOf(id).flatMap((schemas) => [
+      schemas?.input,
+      ...Object.values(schemas?.outputs ?? {}),
+    ]);
+  }
+
   #schemasOf(process: string): [ProcessSchemas | undefined, ProcessSchemas | undefined] {
     return [this.#schemas.get(process), own(this.#loaded.bundles.get(process)?.schemas, process)];
   }

@@ -7,6 +7,7 @@ import type { Diagram, Node } from '../../model/model.ts';
 import { prebuiltDiagrams } from '../../model/prebuilt-diagrams.ts';
 import { readDiagram } from '../../model/read-diagram.ts';
 import { usualStart } from '../../model/traits.ts';
+import { isInside } from '../../values/folders.ts';
 import { readText } from '../../values/read-file.ts';
 import { didYouMean, show } from '../../values/wording.ts';
 import { bindingFaults } from './binding-rules.ts';
@@ -16,7 +17,6 @@ import type { Settings } from './settings.ts';
 import {
   findFiles,
   isDecisionFile,
-  isInside,
   sourceOf,
   stopLoading,
   type FoundFiles,

@@ -21,6 +21,7 @@ export interface Settings {
   readonly missingCalls: 'error' | 'wait';
   readonly missedCycles: 'each' | 'once';
   readonly workspace: string;
+  readonly allowedPaths: readonly string[];
   readonly rememberMoves: boolean;
   readonly bindings: BindingTable;
   readonly schemas: ReadonlyMap<string, ProcessSchemas>;
@@ -40,6 +41,7 @@ const optionNames = [
   'missingCalls',
   'missedCycles',
   'workspace',
+  'allowedPaths',
   'rememberMoves',
 ] satisfies (keyof ParleyOptions)[];
 
@@ -47,6 +49,7 @@ export function settingsOf(options: ParleyOptions): Settings {
   checkKeys(options, optionNames, 'createParley');
   const {
     diagrams = [],
+    allowedPaths = [],
     store,
     clock = { now: Date.now },
     policy = {},
@@ -67,6 +70,12 @@ export function settingsOf(options: ParleyOptions): Settings {
     'store',
     'a SQLite file or a postgres:// URL',
     typeof store === 'string' ? store : typeof store,
+  );
+  expect(
+    Array.isArray(allowedPaths) && allowedPaths.every(isText),
+    'allowedPaths',
+    'a list of folders, files or URLs',
+    allowedPaths,
   );
   expect(typeof clock?.now === 'function', 'clock', 'an object such as { now: Date.now }', clock);
   expect(
@@ -104,6 +113,7 @@ export function settingsOf(options: ParleyOptions): Settings {
     missingCalls,
     missedCycles,
     workspace: resolve(options.workspace ?? '.'),
+    allowedPaths,
     rememberMoves: options.rememberMoves !== false,
     bindings: bindingTable([options]),
     schemas: new Map(givenSchemas),

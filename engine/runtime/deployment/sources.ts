@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readdir, realpath, stat } from 'node:fs/promises';
-import { dirname, isAbsolute, join, normalize, relative, sep } from 'node:path';
+import { dirname, join, normalize } from 'node:path';
 import type { SourceRef } from '../../api/entry.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { unreadable } from '../../values/read-file.ts';
@@ -70,9 +70,4 @@ export async function findFiles(
     }
   }
   return found;
-}
-
-export function isInside(folder: string, file: string): boolean {
-  const path = relative(folder, file);
-  return path.split(sep)[0] !== '..' && !isAbsolute(path);
 }

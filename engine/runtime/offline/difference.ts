@@ -62,9 +62,9 @@ export function isSameJson(
   return true;
 }
 
-/** A move or an entry without its number, time and attempt, and without the file and line in a fault's message. */
+/** A move or an entry without its number, time, attempt and channel, and without the file and line in a fault's message. */
 export function comparablePartOf(entry: object): JsonObject {
-  const { seq: _, at: __, attempt: ___, ...rest } = entry as JsonObject;
+  const { seq: _, at: __, attempt: ___, remote: ____, ...rest } = entry as JsonObject;
   const { type, error } = rest;
   if (type === 'resolved' || !isObject(error) || typeof error.message !== 'string') return rest;
   return { ...rest, error: { ...error, message: error.message.replace(/^.*?:\d+ /, '') } };

@@ -1,13 +1,14 @@
 import type { CallOptions } from '../../api/parley.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { checkKeys } from '../../values/keys.ts';
-import { acceptParty, type Party } from '../../values/party.ts';
+import { acceptParty, isRemote, type Party } from '../../values/party.ts';
 import { show } from '../../values/wording.ts';
 
 /** Who made a call and under what key, as the journal keeps them. */
 export interface Signature {
   readonly by?: Party;
   readonly key?: string;
+  readonly remote?: true;
 }
 
 const longestKey = 1_000;
@@ -24,5 +25,6 @@ export function signatureOf(options: CallOptions, known: readonly string[], call
   return {
     ...(by !== undefined && { by: acceptParty(by, `${call}: by`, 'INVALID_OPTION') }),
     ...(key !== undefined && { key }),
+    ...(by !== undefined && isRemote(by) && { remote: true }),
   };
 }

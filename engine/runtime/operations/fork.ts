@@ -32,7 +32,7 @@ export async function fork(
 ): Promise<Run> {
   const { services } = runner;
   runner.checkOpen();
-  signatureOf(options, optionNames, 'fork');
+  const signature = signatureOf(options, optionNames, 'fork');
   const { at, reply, wait, ...given } = options;
   if (reply !== undefined && given.output !== undefined)
     throw new ParleyError('INVALID_OPTION', 'fork: expected a reply or an output, but found both.');
@@ -40,11 +40,11 @@ export async function fork(
     ? parseJournal(formatJournal(from), 'the journal')
     : await services.runs.history(from as string);
   const history = historyOf(journal);
-  const { run: origin, redacted } = headerOf(history);
+  const { run: first, redacted } = headerOf(history);
   if (redacted)
     throw new ParleyError(
       'INVALID_JOURNAL',
-      `run ${origin}: this copy of its journal is redacted, and a real run must not go on from placeholders.`,
+      `run ${first}: this copy of its journal is redacted, and a real run must not go on from placeholders.`,
     );
   const deployment =
     typeof from === 'string'
@@ -61,12 +61,18 @@ export async function fork(
       : history.findLastIndex(
           (entry, index) => index <= closing && (entry.type === 'resolved' || entry.type === 'stopped'),
         );
-  const forkedFrom = { run: origin, request: id };
+  const forkedFrom = { run: first, request: id };
+  const origin = {
+    ...(signature.remote && { remote: true as const }),
+    ...services.telemetry?.traceContext(),
+  };
   const past = history.slice(0, end).flatMap((entry): PlainEntry[] => {
     if (isAboutClaim(entry) || entry.type === 'refused') return [];
     if (entry.type !== 'started' && entry.type !== 'resolved') return [entry];
     const { key: _, ...rest } = entry;
-    return [rest.type === 'started' ? { ...rest, run: newRunId(now), forkedFrom } : rest];
+    if (rest.type === 'resolved') return [rest];
+    const { traceparent: __, ...header } = rest;
+    return [{ ...header, run: newRunId(now), forkedFrom, ...origin }];
   });
   const run = await replayHistory(deployment, numbered(past));
   const request = run.state.requests.get(id);
@@ -167,5 +173,6 @@ async function resolve(
   ).run() as Move;
   if (move.type === 'faulted')
     throw new ParleyError(move.error.code as ErrorCode, move.error.message, { request: request.id });
-  run.append(move.type === 'resolved' ? { ...move, resolver: 'outside', ...(by && { by }) } : move, now);
+  const signature = signatureOf({ by }, ['by'], 'fork');
+  run.append(move.type === 'resolved' ? { ...move, resolver: 'outside', ...signature } : move, now);
 }

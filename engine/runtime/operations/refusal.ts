@@ -7,6 +7,7 @@ import { ParleyError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
 import { describeParty } from '../../values/party.ts';
 import { clipped, listOf } from '../../values/wording.ts';
+import { checkAnsweredPaths } from '../actor/confinement.ts';
 import { aboutRequest } from '../actor/incident.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import { resolverOf } from '../actor/resolver.ts';
@@ -44,7 +45,9 @@ export function acceptOrRefuse(
   accept: () => Resolution,
 ): Resolution {
   try {
-    return accept();
+    const resolution = accept();
+    if (signature.remote) checkAnsweredPaths(run.deployment, request, resolution.output);
+    return resolution;
   } catch (thrown) {
     if (!(thrown instanceof ParleyError)) throw thrown;
     const { id: element, process } = request.node;

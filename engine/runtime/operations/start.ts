@@ -11,6 +11,7 @@ import { ParleyError } from '../../values/errors.ts';
 import { noData, toJson, type Json } from '../../values/json.ts';
 import { didYouMean, foldName, listOf, show } from '../../values/wording.ts';
 import { acceptInput } from '../actor/acceptance.ts';
+import { checkSentPaths } from '../actor/confinement.ts';
 import { headerOf, LiveRun } from '../actor/live-run.ts';
 import type { Runner } from '../actor/runner.ts';
 import type { Services } from '../actor/services.ts';
@@ -19,7 +20,7 @@ import { signatureOf } from './call-options.ts';
 const optionNames = ['input', 'startAt', 'key', 'by', 'wait'];
 
 export async function start(runner: Runner, id: string, options: StartOptions): Promise<Run> {
-  const { deployments, store, settings } = runner.services;
+  const { deployments, store, settings, telemetry } = runner.services;
   runner.checkOpen();
   const signature = signatureOf(options, optionNames, 'start');
   const given = options.input === undefined ? undefined : toJson(options.input, 'the input', 'INVALID_INPUT');
@@ -34,6 +35,7 @@ export async function start(runner: Runner, id: string, options: StartOptions): 
   const process = deployment.process(id);
   const startAt = startEventOf(process, options.startAt);
   const input = acceptInput(deployment, process, given);
+  if (signature.remote) checkSentPaths(settings, deployment.dataSchemas(process), input, 'INVALID_INPUT');
   const now = settings.clock.now();
   const run = newRunId(now);
   const { format, sources, bound } = deployment.pinned;
@@ -47,6 +49,7 @@ export async function start(runner: Runner, id: string, options: StartOptions): 
     ...signature,
     sources,
     bound,
+    ...telemetry?.traceContext(),
   };
 
   if (existing === undefined) {

@@ -1,5 +1,13 @@
-import { context, metrics, SpanStatusCode, trace, type Attributes, type Span } from '@opentelemetry/api';
-import type { Entry, Move } from '../../api/entry.ts';
+import {
+  context,
+  metrics,
+  SpanStatusCode,
+  trace,
+  type Attributes,
+  type Link,
+  type Span,
+} from '@opentelemetry/api';
+import type { Entry, Move, Started } from '../../api/entry.ts';
 import type { Clock, Parley } from '../../api/parley.ts';
 import type { Run } from '../../api/run.ts';
 import { elementIn } from '../../journal/request-id.ts';
@@ -7,6 +15,7 @@ import type { Request } from '../../machine/state.ts';
 import type { Store } from '../../store/contract/store.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { observeStore } from './store-gauges.ts';
+import { formatTraceparent, parseTraceparent } from './traceparent.ts';
 
 /** One attempt of a handler or judge. */
 export interface StepSpan {
@@ -17,7 +26,7 @@ export interface StepSpan {
 }
 
 const scope = 'parley-bpmn';
-const tracedCalls = ['start', 'complete', 'answer', 'send', 'cancel', 'retry', 'next'] as const;
+const tracedCalls = ['start', 'complete', 'answer', 'send', 'cancel', 'retry', 'next', 'fork'] as const;
 const seconds = (explicitBucketBoundaries: number[]): object => ({
   unit: 's',
   advice: { explicitBucketBoundaries },
@@ -39,12 +48,16 @@ export class Telemetry {
     seconds([1, 10, 60, 300, 900, 3_600, 14_400, 86_400, 259_200, 604_800, 2_592_000]),
   );
 
+  /** The spans of calls that are not linked to their run's start yet. */
+  readonly #unlinked = new WeakSet<Span>();
+
   /** Puts a span around each call that moves a run. */
   traceCalls(parley: Parley): void {
     for (const name of tracedCalls) {
       const call = parley[name].bind(parley) as (...given: unknown[]) => Promise<Run>;
       parley[name] = (...given: unknown[]) =>
         this.#tracer.startActiveSpan(`parley.${name}`, async (span) => {
+          this.#unlinked.add(span);
           try {
             const run = await call(...given);
             const { id, process, status } = run;
@@ -62,10 +75,26 @@ export class Telemetry {
     }
   }
 
-  beginStep(run: string, request: Request): StepSpan {
+  /** What the header of a run that begins now keeps. */
+  traceContext(): Pick<Started, 'traceparent'> {
+    const traceparent = formatTraceparent(trace.getActiveSpan()?.spanContext());
+    return traceparent === undefined ? {} : { traceparent };
+  }
+
+  /** A call learns where its run began only once that is read, and by then another span may be active. */
+  linkForCall(): ((traceparent: string | undefined) => void) | undefined {
+    const span = trace.getActiveSpan();
+    if (span === undefined || !this.#unlinked.delete(span)) return undefined;
+    return (traceparent) => {
+      for (const link of linksTo(traceparent, span)) span.addLink(link);
+    };
+  }
+
+  beginStep(run: string, request: Request, traceparent: string | undefined): StepSpan {
     const place = placeOf(request);
     const attributes = { ...place, 'parley.run': run, 'parley.attempt': request.attempts };
-    const span = this.#tracer.startSpan(`parley.step ${request.node.id}`, { attributes });
+    const links = linksTo(traceparent, trace.getActiveSpan());
+    const span = this.#tracer.startSpan(`parley.step ${request.node.id}`, { attributes, links });
     const began = performance.now();
     return {
       within: (work) => context.with(trace.setSpan(context.active(), span), work),
@@ -106,6 +135,12 @@ export class Telemetry {
 
 function placeOf({ node }: Request): Attributes {
   return { 'parley.process': node.process.id, 'parley.element': node.id };
+}
+
+/** The call that began the run needs no link to itself, nor do the steps inside it. */
+function linksTo(traceparent: string | undefined, within: Span | undefined): Link[] {
+  const start = parseTraceparent(traceparent);
+  return start && start.spanId !== within?.spanContext().spanId ? [{ context: start }] : [];
 }
 
 function markFailed(span: Span, code: string): void {

@@ -23,6 +23,8 @@ const structure = new Set([
   'sources',
   'bound',
   'forkedFrom',
+  'traceparent',
+  'remote',
   'redacted',
   'request',
   'resolver',

@@ -36,6 +36,14 @@ export const loadOptions = {
   ]),
 };
 
+/** For the commands that may carry on a run that has input from HTTP or MCP. */
+export const allowPathOption = {
+  allowedPaths: repeated(
+    '--allow-path <path>',
+    'a folder, file or store elsewhere that input from HTTP or MCP may name',
+  ),
+};
+
 export const storeOption = {
   store: option(
     '--store <target>',

@@ -3,8 +3,10 @@ import type { Parley, ProcessInfo, StartOptions } from '../../../api/parley.ts';
 import type { Run } from '../../../api/run.ts';
 import { ParleyError } from '../../../values/errors.ts';
 import { isObject, own, type Json, type JsonObject } from '../../../values/json.ts';
-import { isPathField } from '../../../values/path-fields.ts';
+import { isPathField, pathFieldsIn } from '../../../values/path-fields.ts';
+import { fileReads } from '../../../values/read-file.ts';
 import { hasCode } from '../output/exit-status.ts';
+import { checkOutputs, letRecordReplace } from '../output/output-files.ts';
 import { isInline, jsonHelp, objectArgument, sourceName } from './json-argument.ts';
 import { option } from './parameters.ts';
 import { isUrl } from './store-target.ts';
@@ -55,8 +57,13 @@ export async function startRun(
   input: Input | undefined,
   options: Omit<StartOptions, 'input'>,
 ): Promise<Run> {
+  const resolved = inputFor(process, input);
+  for (const { path } of pathFieldsIn(process.input, resolved)) if (!isUrl(path)) fileReads.publish(path);
+  // Its record is the same draft with the answers written in, so a draft is worked on in place.
+  if (input && process.bundledAs === 'decision-entry') letRecordReplace(input.source);
+  checkOutputs();
   try {
-    return await parley.start(process.id, { ...options, input: inputFor(process, input) });
+    return await parley.start(process.id, { ...options, input: resolved });
   } catch (cause) {
     if (!hasCode(cause, 'INVALID_INPUT')) throw cause;
     const message = input

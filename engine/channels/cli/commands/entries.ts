@@ -1,9 +1,9 @@
-import { checkWritable, writeAtomically } from '../../../values/write-file.ts';
 import { defineCommand } from '../arguments/command.ts';
 import { jsonOption, loadOptions } from '../arguments/options.ts';
 import { argument, option } from '../arguments/parameters.ts';
 import { withEngine } from '../core/with-engine.ts';
 import { exit } from '../output/exit-status.ts';
+import { declareOutput, writeOutput } from '../output/output-files.ts';
 import { withProgress } from '../output/progress.ts';
 import { bold, oneLine, print, printJson, tell } from '../output/terminal.ts';
 import { counted } from '../output/time-words.ts';
@@ -23,7 +23,7 @@ export const entries = defineCommand({
   },
   examples: ['parley entries atlas/', 'parley entries atlas/ --common common.schema.json --page atlas.html'],
   async action({ folder, page, common, json, ...setup }, host) {
-    if (page !== undefined) await checkWritable(page);
+    if (page !== undefined) await declareOutput(page, '--page');
     const surveyEntries = await host.entries();
     const survey = await withEngine(host, setup, ({ parley }) =>
       withProgress('Checking', (progress) =>
@@ -40,7 +40,7 @@ export const entries = defineCommand({
       print(!ok && '\n', `Checked ${counted(files.length, 'entry', 'entries')}: ${summary}.`);
     }
     if (page !== undefined) {
-      await writeAtomically(page, await survey.page());
+      await writeOutput(page, '--page', await survey.page());
       tell(`Wrote ${page}.`);
     }
     return ok ? exit.ok : exit.failed;

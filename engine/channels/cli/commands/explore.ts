@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import type { ProcessInfo } from '../../../api/parley.ts';
 import type { Invariants } from '../../../api/testing.ts';
 import type { PathFinding } from '../../../tools/explore/exploration.ts';
-import { writeAtomically } from '../../../values/write-file.ts';
 import { defineCommand } from '../arguments/command.ts';
 import { jsonOption, loadOptions } from '../arguments/options.ts';
 import { flag, option, wholeNumber } from '../arguments/parameters.ts';
@@ -12,6 +11,7 @@ import { inputFor, inputOptions, readInput } from '../arguments/start-run.ts';
 import { quote } from '../core/next-commands.ts';
 import { loadSetup } from '../core/with-engine.ts';
 import { exit } from '../output/exit-status.ts';
+import { writeOutput } from '../output/output-files.ts';
 import { withProgress } from '../output/progress.ts';
 import { print, printJson } from '../output/terminal.ts';
 import { paintReport } from '../output/test-report.ts';
@@ -103,5 +103,9 @@ export const explore = defineCommand({
 async function writeMoves(folder: string, file: string, { moves }: PathFinding): Promise<void> {
   // If the folder cannot be made, writing into it says why.
   await mkdir(folder, { recursive: true }).catch(() => undefined);
-  await writeAtomically(file, `[\n${moves!.map((move) => `  ${JSON.stringify(move)}`).join(',\n')}\n]\n`);
+  await writeOutput(
+    file,
+    '--out',
+    `[\n${moves!.map((move) => `  ${JSON.stringify(move)}`).join(',\n')}\n]\n`,
+  );
 }

@@ -12,6 +12,7 @@ import { moveOptions, showOutcome } from '../core/move-run.ts';
 import { withEngine } from '../core/with-engine.ts';
 import { watchNotes } from '../output/notes.ts';
 import { running } from '../output/progress.ts';
+import { checkOutputs } from '../output/output-files.ts';
 import { checkOut } from '../output/record-output.ts';
 
 export const fork = defineCommand({
@@ -47,6 +48,7 @@ export const fork = defineCommand({
     };
     await checkOut(values.out);
     return withEngine(host, setup, async ({ parley }) => {
+      checkOutputs();
       const run = await running(parley.fork(journal ?? from, options));
       const entries = await parley.journal(run.id);
       const inherited = entries.findLastIndex(

@@ -1,9 +1,9 @@
-import { checkWritable, writeAtomically } from '../../../values/write-file.ts';
 import { defineCommand } from '../arguments/command.ts';
 import { loadOptions, storeOption } from '../arguments/options.ts';
 import { argument, option } from '../arguments/parameters.ts';
 import { existingStore } from '../arguments/store-target.ts';
 import { exit, usageError } from '../output/exit-status.ts';
+import { declareOutput, writeOutput } from '../output/output-files.ts';
 import { tell, warn } from '../output/terminal.ts';
 
 export const report = defineCommand({
@@ -34,7 +34,7 @@ export const report = defineCommand({
         `expected recordings, diagrams or --run, but found ${isEmpty ? 'none' : 'files and --run together'}.`,
       );
     }
-    await checkWritable(out);
+    await declareOutput(out, '--out');
     const { ofDiagrams, ofRecordings, ofStoredRun, sortSubjects } = await import('../core/report-content.ts');
     const { recordings, names, ...sorted } = await sortSubjects(subjects, host);
     const diagrams = [...sorted.diagrams, ...values.diagrams];
@@ -45,7 +45,7 @@ export const report = defineCommand({
           ? await ofRecordings(host, recordings, diagrams)
           : await ofDiagrams(host, diagrams, names);
     for (const remark of content.remarks ?? []) warn(remark);
-    await writeAtomically(out, await (await host.web()).reportHtml(content));
+    await writeOutput(out, '--out', await (await host.web()).reportHtml(content));
     tell(`Wrote ${out}.`);
     return exit.ok;
   },

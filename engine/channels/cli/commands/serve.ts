@@ -1,5 +1,5 @@
 import { defineCommand } from '../arguments/command.ts';
-import { byOption, loadOptions, storeOption, workOptions } from '../arguments/options.ts';
+import { allowPathOption, byOption, loadOptions, storeOption, workOptions } from '../arguments/options.ts';
 import { option, wholeNumber } from '../arguments/parameters.ts';
 import { secretFor, secretInEnvironment } from '../arguments/secret.ts';
 import { defaultHost, defaultPort, publicOrigin, tokenHolder, urlOption } from '../arguments/site.ts';
@@ -21,6 +21,7 @@ export const serve = defineCommand({
     ...byOption,
     ...workOptions,
     ...loadOptions,
+    ...allowPathOption,
     ...storeOption,
   },
   examples: [

@@ -26,8 +26,8 @@ export const start = defineCommand({
       diagrams: [...targets.paths, ...values.diagrams],
       store: storeTarget(values.store),
     };
-    const input = await readInput(values.input);
     await checkOut(values.out);
+    const input = await readInput(values.input);
     return withEngine(host, setup, async ({ parley }) => {
       const process = chooseProcess(parley, targets, values.process);
       const run = await running(startRun(parley, process, input, { startAt, by, key, wait }));

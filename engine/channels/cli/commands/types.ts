@@ -1,8 +1,8 @@
 import { writeTypes } from '../../../tools/types/write-types.ts';
-import { writeAtomically } from '../../../values/write-file.ts';
 import { defineCommand } from '../arguments/command.ts';
 import { option } from '../arguments/parameters.ts';
 import { exit } from '../output/exit-status.ts';
+import { writeOutput } from '../output/output-files.ts';
 import { print } from '../output/terminal.ts';
 import { diagramsArgument } from './check.ts';
 
@@ -19,7 +19,7 @@ export const types = defineCommand({
     const paths = targets.filter((target) => !bundled.bundles.some(({ name }) => name === target));
     const source = await writeTypes(paths, bundled);
     if (out === undefined) print(source.trimEnd());
-    else await writeAtomically(out, source);
+    else await writeOutput(out, '--out', source);
     return exit.ok;
   },
 });

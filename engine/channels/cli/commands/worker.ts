@@ -1,5 +1,5 @@
 import { defineCommand } from '../arguments/command.ts';
-import { jsonOption, loadOptions, storeOption, workOptions } from '../arguments/options.ts';
+import { allowPathOption, jsonOption, loadOptions, storeOption, workOptions } from '../arguments/options.ts';
 import { flag, option, wholeNumber } from '../arguments/parameters.ts';
 import { siteOf, urlOption } from '../arguments/site.ts';
 import { storeTarget, withoutPassword } from '../arguments/store-target.ts';
@@ -23,6 +23,7 @@ export const worker = defineCommand({
     once: flag('--once', 'do what is due now, list the runs that moved, and exit'),
     ...urlOption,
     ...loadOptions,
+    ...allowPathOption,
     ...storeOption,
     ...jsonOption,
   },

@@ -1,10 +1,11 @@
 import type { Parley } from '../../../api/parley.ts';
 import type { Run } from '../../../api/run.ts';
 import type { Host, Values } from '../arguments/command.ts';
-import { jsonOption, loadOptions, outOption, storeOption } from '../arguments/options.ts';
+import { allowPathOption, jsonOption, loadOptions, outOption, storeOption } from '../arguments/options.ts';
 import { existingStore } from '../arguments/store-target.ts';
 import { exitStatusOf, type ExitStatus } from '../output/exit-status.ts';
 import { watchNotes, type Notes } from '../output/notes.ts';
+import { checkOutputs } from '../output/output-files.ts';
 import { receiptsOf, type TellReceipts } from '../output/receipts.ts';
 import { checkOut, writeRecord } from '../output/record-output.ts';
 import { print, printJson, tell } from '../output/terminal.ts';
@@ -13,7 +14,13 @@ import { headline, runView } from './run-view.ts';
 import { withEngine } from './with-engine.ts';
 
 /** The options of every command that moves a stored run. */
-export const moveOptions = { ...outOption, ...loadOptions, ...storeOption, ...jsonOption };
+export const moveOptions = {
+  ...outOption,
+  ...loadOptions,
+  ...allowPathOption,
+  ...storeOption,
+  ...jsonOption,
+};
 
 /** Makes one move on a stored run, and shows what came of it. */
 export async function moveRun(
@@ -24,6 +31,7 @@ export async function moveRun(
   const setup = { ...values, store: existingStore(values.store) };
   await checkOut(values.out);
   return withEngine(host, setup, async (engine) => {
+    checkOutputs();
     const { parley } = engine;
     const before = await engine.lastSeq(values.run);
     const notes = watchNotes(parley, values.run, before);

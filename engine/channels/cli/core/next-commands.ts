@@ -37,8 +37,11 @@ export function storeFlags({ store }: Resumption): string[] {
 function loadFlags(from: Resumption): string[] {
   // The store has the run's diagrams. Only handlers need them loaded, to be bound to.
   const loading = { handlers: from.handlers, diagrams: from.diagrams, 'missing-calls': from.missingCalls };
-  const timing = flags({ 'missed-cycles': from.missedCycles });
-  return [...(from.handlers === undefined ? [] : flags(loading)), ...timing, ...storeFlags(from)];
+  const rules = flags({
+    'missed-cycles': from.missedCycles,
+    'allow-path': from.allowedPaths?.map(withoutPassword),
+  });
+  return [...(from.handlers === undefined ? [] : flags(loading)), ...rules, ...storeFlags(from)];
 }
 
 export function runCommand(

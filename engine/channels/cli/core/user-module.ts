@@ -3,6 +3,7 @@ import { realpath } from 'node:fs/promises';
 import type { ParleyOptions } from '../../../api/parley.ts';
 import type { NoticeHook } from '../../../api/web.ts';
 import { messageOf, ParleyError } from '../../../values/errors.ts';
+import { fileReads } from '../../../values/read-file.ts';
 import { listOf } from '../../../values/wording.ts';
 import type { Host } from '../arguments/command.ts';
 import { reserveStandardOutput } from '../output/terminal.ts';
@@ -22,6 +23,7 @@ async function importUserModule(file: string, host: Host): Promise<Readonly<Reco
   if (!existsSync(file)) {
     throw new ParleyError('UNREADABLE_FILE', `${file}: expected a module, but found no such file.`, { file });
   }
+  fileReads.publish(file);
   reserveStandardOutput();
   const { importModule } = await import('./import-module.ts');
   try {

@@ -3,14 +3,15 @@ import type { ParleyOptions } from '../../../api/parley.ts';
 import { createEngine } from '../../../runtime/create-engine.ts';
 import { pureBundles, pureOnly } from '../../../runtime/deployment/pure-only.ts';
 import { standardErrorLogger } from '../../../runtime/deployment/settings.ts';
+import { flushBeforeDying } from '../../../runtime/telemetry/flush-telemetry.ts';
 import { ParleyError } from '../../../values/errors.ts';
 import type { Host, Values } from '../arguments/command.ts';
-import type { loadOptions } from '../arguments/options.ts';
+import type { allowPathOption, loadOptions } from '../arguments/options.ts';
 import { hasCode } from '../output/exit-status.ts';
 import { loadHandlers, type HandlersModule } from './user-module.ts';
 
 /** The values of `loadOptions`, and where runs are: `store` is a target by now, and none means memory. */
-export type Setup = Partial<Values<typeof loadOptions>> &
+export type Setup = Partial<Values<typeof loadOptions & typeof allowPathOption>> &
   Pick<ParleyOptions, 'store' | 'clock'> & { readonly pure?: boolean };
 
 /** Opens an engine as the command line describes it, and closes it however `use` ends. */
@@ -26,6 +27,7 @@ export async function withEngine<T>(
     const message = `${cause.message}\nTo bind handlers to a process of your own, load it with --diagrams.`;
     throw new ParleyError(cause.code, message, cause.details, { cause });
   });
+  if (engine.services.telemetry) flushBeforeDying();
   try {
     return await use(engine, module);
   } finally {
@@ -36,10 +38,19 @@ export async function withEngine<T>(
 /** The options for `createParley` that the command line describes. */
 export async function loadSetup(
   host: Host,
-  { diagrams, handlers, missingCalls, missedCycles, logLevel, store, clock, pure }: Setup,
+  { diagrams, handlers, missingCalls, missedCycles, allowedPaths, logLevel, store, clock, pure }: Setup,
 ): Promise<{ options: ParleyOptions; module: HandlersModule }> {
   const module = await loadHandlers(handlers, host);
   const logger = logLevel && standardErrorLogger(logLevel);
-  const options = { ...module.options, diagrams, missingCalls, missedCycles, store, clock, logger };
+  const options = {
+    ...module.options,
+    diagrams,
+    missingCalls,
+    missedCycles,
+    allowedPaths,
+    store,
+    clock,
+    logger,
+  };
   return { options: pure ? pureOnly(options) : options, module };
 }

@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { askingBundle } from '../../../api/bundle.ts';
 import type { Engine } from '../../../api/engine.ts';
 import { isFinal, type Run } from '../../../api/run.ts';
@@ -6,7 +5,6 @@ import { virtualClock } from '../../../runtime/offline/virtual-clock.ts';
 import { parseMoves, type MoveStep } from '../../../tools/moves/moves-file.ts';
 import { playMoves } from '../../../tools/moves/play-moves.ts';
 import type { JsonObject } from '../../../values/json.ts';
-import { checkWritable, writeAtomically } from '../../../values/write-file.ts';
 import type { Host, Values } from '../arguments/command.ts';
 import {
   checkStandardInputReadOnce,
@@ -14,7 +12,7 @@ import {
   jsonHelp,
   sourceName,
 } from '../arguments/json-argument.ts';
-import { byOption, loadOptions, outOption } from '../arguments/options.ts';
+import { allowPathOption, byOption, loadOptions, outOption } from '../arguments/options.ts';
 import { option } from '../arguments/parameters.ts';
 import { chooseProcess, type Targets } from '../arguments/process-choice.ts';
 import { redactedJournal, redactOption } from '../arguments/redaction.ts';
@@ -27,6 +25,7 @@ import { aborted, untilStopped } from '../core/stop-signal.ts';
 import { withEngine } from '../core/with-engine.ts';
 import { exitStatusOf, usageError, type ExitStatus } from '../output/exit-status.ts';
 import { watchNotes } from '../output/notes.ts';
+import { declareOutput, writeOutput } from '../output/output-files.ts';
 import { running } from '../output/progress.ts';
 import { receiptsOf, type TellReceipts } from '../output/receipts.ts';
 import { checkOut, writeRecord } from '../output/record-output.ts';
@@ -41,6 +40,7 @@ export const hereOptions = {
   journal: option('--journal <file>', 'write the journal to this file, as JSON Lines'),
   ...redactOption,
   ...loadOptions,
+  ...allowPathOption,
   store: option(
     '--store <target>',
     `run in this store; if left out, only a run that waits is kept, in $PARLEY_STORE or ${defaultStore}`,
@@ -131,10 +131,7 @@ async function checkFiles({ targets, input, replies, moves, out, journal, redact
     throw usageError('expected a file for --journal: standard output carries the record alone.');
   if (redact.length > 0 && journal === undefined) throw usageError('expected --redact only with --journal.');
   await checkOut(out);
-  if (journal === undefined) return;
-  if (out !== undefined && resolve(out) === resolve(journal))
-    throw usageError(`${out}: expected --out and --journal to be different files.`);
-  await checkWritable(journal);
+  if (journal !== undefined) await declareOutput(journal, '--journal');
 }
 
 function checkAgreement(job: Job, opening: MoveStep, file: string | undefined): void {
@@ -179,7 +176,7 @@ async function conclude(
       ? undefined
       : engine.parley
           .journal(run.id)
-          .then((entries) => writeAtomically(journal, redactedJournal(entries, setup.redact))),
+          .then((entries) => writeOutput(journal, '--journal', redactedJournal(entries, setup.redact))),
   ]);
   for (const result of results) if (result.status === 'rejected') throw result.reason;
 }
