@@ -30,6 +30,7 @@ const slow = [
   'test/semantics/{oracle,snapshots}.test.ts',
   'test/engine/{limits,stepper}.test.ts',
   'test/discussion/{corpus,rules}.test.ts',
+  'test/data/scenarios.test.ts',
   'test/replay/every-case.test.ts',
   'test/explore/explore.test.ts',
   'test/check/dead-join.test.ts',

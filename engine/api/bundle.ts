@@ -105,6 +105,12 @@ export interface Rules {
   readonly waitsForIncidents: boolean;
   /** Nobody outside can fire a cycle that has no repetitions, or decide what only the limit on steps has held. */
   readonly barsOutsiders: boolean;
+  /** Mappings, data associations, scripts, output collections, and a call's or an error's FEEL are read. */
+  readonly mapsData: boolean;
+  /** Each activation of an event keeps its payload, and each compensation the data of its pass. */
+  readonly keepsOwnData: boolean;
+  /** A gateway's decision table asks again for a fact that a step gave only on an earlier pass. */
+  readonly renewsFacts: boolean;
 }
 
 /** What a bundled process's pure functions and guards are given. */

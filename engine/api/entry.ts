@@ -36,6 +36,15 @@ export type Purpose =
   | 'rearm'
   /** Compute a timer's time. */
   | 'schedule'
+  /** Evaluate an element's input mappings, or its output mappings. */
+  | 'input'
+  | 'output'
+  /** Compute what one instance adds to an output collection. */
+  | 'collect'
+  /** Compute the id of the process to call. */
+  | 'callee'
+  /** Compute the code of an error or escalation. */
+  | 'code'
   /** Enforce preconditions. */
   | 'check'
   /** Go on after a long stretch in which nothing was asked. */
@@ -67,7 +76,8 @@ export type Started = MaybeRemote & {
 
 export type Resolution = {
   /**
-   * A task's output, a message's payload, a callee's input, `{ items }`, `{ time }` or a record. For a
+   * A task's output, a message's payload, a callee's input, mapped variables, a record, or one of `{ items }`,
+   * `{ time }`, `{ item }`, `{ process }` and `{ code }`. For a
    * call or a record, none means the instance's whole data; a callee also gets the names of the loops around it.
    */
   readonly output?: Json;
@@ -75,7 +85,7 @@ export type Resolution = {
   readonly choice?: readonly string[];
   /** What those flows were called, where a judge or somebody outside chose by name. */
   readonly names?: readonly string[];
-  readonly error?: { readonly code: string; readonly message: string };
+  readonly error?: { readonly code: string; readonly message: string; readonly data?: JsonObject };
   /** What a decision table was given from outside. Facts do not enter the data. */
   readonly facts?: JsonObject;
   readonly reason?: string;

@@ -51,7 +51,7 @@ export interface StartOptions extends CallOptions {
 export interface CompleteOptions extends CallOptions {
   readonly output?: object;
   readonly choice?: Choice;
-  readonly error?: { readonly code: string; readonly message?: string };
+  readonly error?: { readonly code: string; readonly message?: string; readonly data?: object };
   /** A remark that the journal keeps. */
   readonly reason?: string;
 }

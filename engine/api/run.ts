@@ -1,5 +1,5 @@
 import type { Branch } from '../values/branch.ts';
-import type { Json, JsonSchema } from '../values/json.ts';
+import type { Json, JsonObject, JsonSchema } from '../values/json.ts';
 import type { Party } from '../values/party.ts';
 import type { Card, Option } from '../values/question.ts';
 import type { Reply } from '../values/reply.ts';
@@ -67,6 +67,8 @@ export type OpenRequest = {
   /** In a multi-instance activity. */
   readonly item?: Json;
   readonly index?: number;
+  /** What the step's input mappings and data associations give it. */
+  readonly inputs?: JsonObject;
 
   /** A choice: its branches, and whether several may be taken. */
   readonly branches?: readonly Branch[];

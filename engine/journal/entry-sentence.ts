@@ -28,6 +28,26 @@ const wordings: Readonly<Record<Purpose, Wording>> = {
   enough: { opened: 'is to decide whether it has done enough' },
   rearm: { opened: 'waits for its condition to turn false' },
   schedule: { opened: 'is to compute its time' },
+  input: {
+    opened: 'is to map its inputs',
+    resolved: (_, who) => `had its inputs mapped by ${who ?? 'Parley'}`,
+  },
+  output: {
+    opened: 'is to map its outputs',
+    resolved: (_, who) => `had its outputs mapped by ${who ?? 'Parley'}`,
+  },
+  collect: {
+    opened: 'is to add to its output collection',
+    resolved: (_, who) => `had an item collected by ${who ?? 'Parley'}`,
+  },
+  callee: {
+    opened: 'is to compute which process to call',
+    resolved: (_, who) => `had its callee named by ${who ?? 'Parley'}`,
+  },
+  code: {
+    opened: 'is to compute its code',
+    resolved: (_, who) => `had its code named by ${who ?? 'Parley'}`,
+  },
   check: { opened: 'is to check its preconditions' },
   resume: { opened: 'pauses in a long stretch' },
 };
@@ -128,7 +148,8 @@ function describeResolution(entry: Entry & Resolved, step: string, surroundings:
   }
   const { choice, error, overruled } = entry;
   const branches = (flows: readonly string[]): string => flows.map(nameOf).join(' and ') || 'no branch';
-  if (error) return `${step} was ended by ${who} with the error ${error.code}: ${error.message}`;
+  if (error)
+    return `${step} was ended by ${who} with the error ${error.code}${withData(error.data)}: ${error.message}`;
   if (!choice) {
     const purpose = requests.purposeOf(entry.request);
     const resolved = purpose && wordings[purpose]?.resolved;

@@ -15,6 +15,9 @@ const rulesByFormat: ReadonlyMap<number, Rules> = new Map([
       keepsMainEnd: false,
       waitsForIncidents: false,
       barsOutsiders: false,
+      mapsData: false,
+      keepsOwnData: false,
+      renewsFacts: false,
     },
   ],
   [
@@ -27,6 +30,9 @@ const rulesByFormat: ReadonlyMap<number, Rules> = new Map([
       keepsMainEnd: true,
       waitsForIncidents: true,
       barsOutsiders: true,
+      mapsData: true,
+      keepsOwnData: true,
+      renewsFacts: true,
     },
   ],
 ]);

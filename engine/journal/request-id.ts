@@ -3,6 +3,7 @@
 //   A_Ask:1/A_Answer:2    the second request of A_Answer, in the process that the first A_Ask called
 //   A_Check~repeat:3      a request beside the element's main one, counted apart under its purpose
 //   Supplier:1/A_Ship:1   a request in the first instance of the pool Supplier, which a message started
+//   A_Do:1/Refund/A_Pay:1 a request in the process Refund, which an expression of A_Do named
 //
 // All up to the last slash is the path of the process instance. The one that was started has the empty path.
 
@@ -17,9 +18,9 @@ export function requestId(path: string, counter: string, occurrence: number): st
   return `${path}${counter}:${occurrence}`;
 }
 
-/** The path of the instance that this call starts. */
-export function pathOfCall(request: string): string {
-  return `${request}/`;
+/** The path of the instance that this call starts. It has the callee's id if the diagram does not say that. */
+export function pathOfCall(request: string, computedCallee?: string): string {
+  return computedCallee === undefined ? `${request}/` : `${request}/${computedCallee}/`;
 }
 
 export function pathOfPool(process: string, occurrence: number): string {
@@ -42,13 +43,29 @@ export function elementIn(request: string): string {
 
 /** The call activity, or the pool, that its instance belongs to. None in the process that was started. */
 export function ownerIn(request: string): string | undefined {
-  const path = pathIn(request);
-  return path === '' ? undefined : elementIn(path.slice(0, -1));
+  const owner = pathIn(request)
+    .split('/')
+    .findLast((segment) => segment.includes(':'));
+  return owner && elementIn(owner);
 }
 
 /** None for an element's main request. */
 export function sidePurposeIn(request: string): Purpose | undefined {
   return /~(\w+):\d+$/.exec(request)?.[1] as Purpose | undefined;
+}
+
+/** The purposes of requests that only compute data for their element. */
+export const computations: ReadonlySet<Purpose | undefined> = new Set([
+  'input',
+  'output',
+  'collect',
+  'callee',
+  'code',
+]);
+
+/** A caller who names only an element does not mean such a request. */
+export function isComputation(request: string): boolean {
+  return computations.has(sidePurposeIn(request));
 }
 
 /** What the requests of one step in one instance have in common. */
@@ -94,7 +111,7 @@ export function locateIn<Process, Node>(
     node = process && diagrams.node(process, id);
     if (depth < all.length - 1) {
       if (node) calls.push({ process: process!, node });
-      // A segment that names no element names a pool.
+      // A segment that names no element names a pool, or a computed callee.
       process = node ? diagrams.callee(node) : diagrams.process(id);
     }
     return id + segment.slice(name.length);

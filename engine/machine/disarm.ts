@@ -27,5 +27,7 @@ function isEventInDoubt({ incident, purpose, node, token }: Request): boolean {
 
 /** An event that blocked completion has been resolved, so its activity or scope tries again. */
 export function completeAgain(execution: ExecutionContext, { token, flowScope }: Request): void {
+  // Its output mappings are still open, and it departs after those.
+  if (token?.requests.some(({ purpose }) => purpose === 'output')) return;
   execution.agenda.push(token ? { step: 'depart', token } : { step: 'close', flowScope });
 }

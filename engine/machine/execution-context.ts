@@ -5,10 +5,12 @@ import { counterName, requestId } from '../journal/request-id.ts';
 import type { Event, Flow, Loop, Node, NodeType, Process } from '../model/model.ts';
 import { dueOf, type Schedule } from '../model/schedule.ts';
 import { isoTime } from '../values/iso-time.ts';
-import { merged, type Json, type JsonObject } from '../values/json.ts';
+import type { Json, JsonObject } from '../values/json.ts';
+import { carriedTo } from './activations.ts';
 import { purposeTraits } from './purposes.ts';
-import type { Holder, Iteration, Request, ScopeInstance, State, Token, VariableScope } from './state.ts';
+import type { Holder, Iteration, Request, ScopeInstance, State, Token } from './state.ts';
 import { Stepper } from './stepper/stepper.ts';
+import { dataOf, variablesOf } from './variables.ts';
 
 /** What the machine has to know of the diagrams and bindings that a run is on. */
 export interface Plan {
@@ -41,14 +43,24 @@ export interface ElementBehaviour {
   begin(execution: ExecutionContext, token: Token): void;
   /** If a token can wait at it: the task is done or the event has happened. The request is closed already. */
   complete?(execution: ExecutionContext, request: Request, output: JsonObject | undefined): void;
+  /** If it can have output mappings: writes what they gave, and goes on. See `LocalData` for `result`. */
+  proceed?(execution: ExecutionContext, token: Token, output: JsonObject | undefined, result?: Json): void;
   /** For an activity: starts its work once. A loop calls this for each turn. */
   perform?(execution: ExecutionContext, token: Token): void;
   /** For an activity that has a scope under it: no token is left in that scope. */
   completeBody?(execution: ExecutionContext, token: Token, body: ScopeInstance): void;
   /** For a gateway of which `isJoin` holds: a token has come by one of its flows. */
   join?(execution: ExecutionContext, token: Token): void;
-  /** For an event that no flow leads to: it has caught its trigger. `host` is the token at its activity. */
-  fire?(execution: ExecutionContext, event: Node, flowScope: ScopeInstance, host?: Token): void;
+  /** For an event that no flow leads to: it has caught its trigger. */
+  fire?(execution: ExecutionContext, event: Node, firing: Firing): void;
+}
+
+export interface Firing {
+  readonly flowScope: ScopeInstance;
+  /** For a boundary event: the token at its activity. */
+  readonly host: Token | undefined;
+  /** It has been written, unless `mapsPayload` holds for the event. */
+  readonly payload: JsonObject | undefined;
 }
 
 /** What one type of event does, at whichever element it is drawn. */
@@ -121,6 +133,8 @@ export class ExecutionContext {
       via,
       parent,
       iteration,
+      variables: (parent ?? flowScope).variables,
+      local: undefined,
       requests: [],
       children: undefined,
       body: undefined,
@@ -135,9 +149,10 @@ export class ExecutionContext {
   }
 
   /** A token that carries on the path of another, in the same scope. */
-  addSuccessor({ flowScope, isOnSidePath }: Token, node: Node, via?: Flow): Token {
+  addSuccessor({ flowScope, isOnSidePath, variables }: Token, node: Node, via?: Flow): Token {
     const token = this.addToken(node, flowScope, via);
     token.isOnSidePath = isOnSidePath;
+    token.variables = carriedTo(node, variables);
     return token;
   }
 
@@ -168,7 +183,7 @@ export class ExecutionContext {
     this.clearScope(flowScope);
   }
 
-  /** Opens a request. It sees `data`, or else the data of its scope as that is now. */
+  /** Opens a request. It sees `data`, or else the data in its holder's sight as that is now. */
   open(purpose: Purpose, node: Node, holder: Holder, data?: JsonObject, schedule?: Schedule): void {
     const token = 'node' in holder ? holder : undefined;
     const flowScope = token?.flowScope ?? (holder as ScopeInstance);
@@ -187,7 +202,7 @@ export class ExecutionContext {
       node,
       flowScope,
       token,
-      data: data ?? flowScope.variables.data,
+      data: data ?? dataOf(token ? variablesOf(token) : flowScope.variables),
       openedAt: this.at,
       since: this.since,
       schedule,
@@ -246,12 +261,6 @@ export class ExecutionContext {
     if (timed.size > 0) timed.delete(request);
     if (listening.size > 0) listening.delete(request);
     if (watching.size > 0) watching.delete(request);
-  }
-
-  write(variables: VariableScope, output: JsonObject | undefined): void {
-    if (output === undefined) return;
-    variables.data = merged(variables.data, output);
-    if (variables.written) variables.written = merged(variables.written, output);
   }
 
   finish(status: FinalStatus, error?: RunError): void {

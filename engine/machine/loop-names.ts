@@ -1,6 +1,7 @@
 import { merged, noData, type JsonObject } from '../values/json.ts';
 import { purposeTraits } from './purposes.ts';
-import type { Iteration, Request, ScopeInstance } from './state.ts';
+import type { Iteration, Request, ScopeInstance, Token, VariableScope } from './state.ts';
+import { covers, pick, variablesOf } from './variables.ts';
 
 /** The data, with the names that loops add for expressions, decisions and callees. */
 export function visibleTo(request: Request, data: JsonObject = request.data): JsonObject {
@@ -8,8 +9,7 @@ export function visibleTo(request: Request, data: JsonObject = request.data): Js
   const { loopNames } = purposeTraits[purpose];
   if (loopNames === 'included' || !(flowScope.iteration || token?.iteration || loopNames)) return data;
   return merged(data, {
-    ...namesAround(flowScope, data),
-    ...(token?.iteration && namesOf(token.iteration)),
+    ...(token ? namesAt(token, variablesOf(token), data) : namesAround(flowScope, data)),
     ...(loopNames === 'counter' && { loopCounter: token!.loop!.finished }),
   });
 }
@@ -20,12 +20,17 @@ export function namesOf({ index, item, itemName }: Iteration): JsonObject {
 
 /** The names from every multi-instance sub-process around a scope, except those that its steps have overwritten. */
 export function namesAround({ iteration, owner, variables }: ScopeInstance, data: JsonObject): JsonObject {
-  if (iteration === undefined) return noData;
-  const names = {
-    ...namesAround(owner!.flowScope, data),
-    ...(owner!.iteration && namesOf(owner!.iteration)),
-  };
-  const isRewritten = (name: string): boolean =>
-    Object.hasOwn(variables.written!, name) && Object.hasOwn(data, name);
-  return Object.fromEntries(Object.entries(names).filter(([name]) => !isRewritten(name)));
+  return iteration === undefined ? noData : namesAt(owner!, variables, data);
+}
+
+/** The names from a token's own loop and those around it, except those that `variables` cover. */
+function namesAt(
+  { flowScope, iteration, parent }: Token,
+  variables: VariableScope,
+  data: JsonObject,
+): JsonObject {
+  const names = { ...namesAround(flowScope, data), ...(iteration && namesOf(iteration)) };
+  const outside = (iteration ? parent! : flowScope).variables;
+  if (variables === outside) return names;
+  return pick(names, (name) => !(covers(variables, outside, name) && Object.hasOwn(data, name))) ?? noData;
 }

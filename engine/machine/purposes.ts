@@ -36,6 +36,11 @@ export const purposeTraits: Readonly<Record<Purpose, PurposeTraits>> = {
   items: { isMain: never },
   repeat: { isMain: never, loopNames: 'counter' },
   enough: { isMain: never, loopNames: 'included' },
+  input: { isMain: never },
+  output: { isMain: never },
+  collect: { isMain: never },
+  callee: { isMain: never },
+  code: { isMain: never },
   check: { isMain: never },
   resume: { isMain: never },
 };

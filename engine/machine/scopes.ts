@@ -1,11 +1,14 @@
 import type { Caller } from '../api/run.ts';
+import { replacesResult } from '../model/mappings.ts';
 import type { Node, Process, Scope } from '../model/model.ts';
-import { entriesOf } from '../model/traits.ts';
+import { entriesOf, usualStart } from '../model/traits.ts';
 import { noData, type JsonObject } from '../values/json.ts';
 import { disarm } from './disarm.ts';
 import { ExecutionContext } from './execution-context.ts';
+import { mapsPayload } from './mappings.ts';
 import type { Instance, ScopeInstance, Token, VariableScope } from './state.ts';
 import { arm } from './triggers.ts';
+import { copyOf, innerVariables, outerVariables, variablesOf } from './variables.ts';
 
 const noCallers: readonly Caller[] = Object.freeze([]);
 
@@ -16,13 +19,14 @@ export function startInstance(
   input: JsonObject,
   { path, caller, start }: { readonly path: string; readonly caller?: Token; readonly start?: Node },
 ): Instance {
+  const isPayload = mapsInput(start ?? usualStart(process.scope));
   const instance: Instance = {
     process,
     path,
     caller,
     callers: caller ? Object.freeze([...caller.flowScope.instance.callers, callerAt(caller)]) : noCallers,
     counts: new Map(),
-    variables: { data: input, written: undefined },
+    variables: outerVariables(isPayload ? noData : input),
     end: undefined,
     record: undefined,
     hasMainEnd: false,
@@ -32,8 +36,14 @@ export function startInstance(
     execution.state.roots.add(flowScope);
     execution.state.pools.set(process, (execution.state.pools.get(process) ?? 0) + 1);
   }
-  populate(execution, flowScope, start);
+  populate(execution, flowScope, start, isPayload ? input : undefined);
   return instance;
+}
+
+/** The input stands for the payload of a message or signal, of which only what is mapped enters the data. */
+function mapsInput(start: Node | undefined): boolean {
+  const type = start?.event?.type;
+  return (type === 'message' || type === 'signal') && replacesResult(start!);
 }
 
 function callerAt({ node, flowScope }: Token): Caller {
@@ -48,12 +58,18 @@ function callerAt({ node, flowScope }: Token): Caller {
   });
 }
 
-/** Each instance of a multi-instance sub-process writes to variables of its own; any other shares its parent's. */
 export function startSubProcess(execution: ExecutionContext, owner: Token): void {
-  const { variables, instance } = owner.flowScope;
-  const ownVariables =
-    owner.node.loop?.type === 'multi' ? { data: variables.data, written: noData } : variables;
-  populate(execution, addScope(owner.node.body!, instance, owner, ownVariables), undefined);
+  const flowScope = addScope(owner.node.body!, owner.flowScope.instance, owner, variablesInside(owner));
+  populate(execution, flowScope, undefined, owner.local?.output);
+}
+
+/** Each instance of a multi-instance sub-process sees what it has written itself, and that is its result. */
+function variablesInside(owner: Token): VariableScope {
+  const { loop } = owner.node;
+  if (loop?.type !== 'multi') return variablesOf(owner);
+  return loop.sharesData
+    ? innerVariables(variablesOf(owner), 'instance', noData)
+    : copyOf(variablesOf(owner));
 }
 
 function addScope(
@@ -80,13 +96,26 @@ function addScope(
   return flowScope;
 }
 
-/** Arms the scope's event sub-processes, and puts down its first tokens. */
-function populate(execution: ExecutionContext, flowScope: ScopeInstance, start: Node | undefined): void {
-  for (const { body } of flowScope.scope.eventSubProcesses) arm(execution, body!.starts[0]!, flowScope);
-  for (const node of entriesOf(flowScope.scope, start)) {
-    execution.agenda.push({ step: 'enter', token: execution.addToken(node, flowScope) });
+/** Puts down the scope's first tokens. `payload` is for a start event that has yet to map it. */
+function populate(
+  execution: ExecutionContext,
+  flowScope: ScopeInstance,
+  start: Node | undefined,
+  payload: JsonObject | undefined,
+): void {
+  const entries = entriesOf(flowScope.scope, start);
+  // Event sub-processes may read what the start event maps, so that arms them itself.
+  if (entries[0]?.type !== 'start' || !mapsPayload(entries[0])) armEventSubProcesses(execution, flowScope);
+  for (const node of entries) {
+    const token = execution.addToken(node, flowScope);
+    if (payload) token.local = { output: payload };
+    execution.agenda.push({ step: 'enter', token });
   }
   if (flowScope.tokens.size === 0) execution.agenda.push({ step: 'close', flowScope });
+}
+
+export function armEventSubProcesses(execution: ExecutionContext, flowScope: ScopeInstance): void {
+  for (const { body } of flowScope.scope.eventSubProcesses) arm(execution, body!.starts[0]!, flowScope);
 }
 
 /** A scope with no token left is complete. */

@@ -43,7 +43,7 @@ export interface Instance {
   readonly callers: readonly Caller[];
   /** Requests opened so far, by element and purpose. */
   readonly counts: Map<string, number>;
-  readonly variables: VariableScope;
+  readonly variables: OuterVariables;
   end: string | undefined;
   /** The record, unless that is simply the data. */
   record: Json | undefined;
@@ -51,10 +51,47 @@ export interface Instance {
   hasMainEnd: boolean;
 }
 
-/** Where outputs go. Each instance of a multi-instance sub-process has its own, and `written` is its result. */
-export interface VariableScope {
+/** Where outputs go. variables.ts reads and writes them. */
+export type VariableScope = OuterVariables | InnerVariables;
+
+interface Variables {
+  /** The step that last gave each name. Kept only in a process that `renewsFacts`. */
+  givers: Map<string, Node | 'outdated'> | undefined;
+}
+
+/** A process instance's. An instance of a multi-instance sub-process may have a copy, and `written` is its result. */
+export interface OuterVariables extends Variables {
+  readonly parent: undefined;
   data: JsonObject;
   written: JsonObject | undefined;
+}
+
+export interface InnerVariables extends Variables {
+  readonly parent: VariableScope;
+  /**
+   * What becomes of a write to one of its names. `local`: it goes no further. `kept`: it goes on outwards too.
+   * `instance`: the same, and every name that is written through it becomes one of its own.
+   */
+  readonly kind: 'local' | 'kept' | 'instance';
+  values: JsonObject;
+  /** The event whose payload it keeps. */
+  readonly event: Node | undefined;
+  /** A cache: `values` over the data `around` them. */
+  view: { readonly around: JsonObject; readonly data: JsonObject } | undefined;
+}
+
+/** What a token holds for the element that it is at, until it departs. */
+export interface LocalData {
+  /** With the element's local variables. */
+  variables?: VariableScope | undefined;
+  /** What its input mappings and data associations gave. */
+  inputs?: JsonObject;
+  /** What its work or its event gave; once they are evaluated, what its output mappings made of that. */
+  output?: JsonObject | undefined;
+  /** What a multi-instance activity collects under its id. */
+  result?: Json | undefined;
+  /** The process that its expression named. */
+  callee?: Process;
 }
 
 /** A scope that is running. */
@@ -63,7 +100,7 @@ export interface ScopeInstance {
   readonly instance: Instance;
   /** The token at the call activity or sub-process. */
   readonly owner: Token | undefined;
-  readonly variables: VariableScope;
+  variables: VariableScope;
   readonly iteration: Iteration | undefined;
   readonly tokens: Set<Token>;
   /** The triggers of its event sub-processes. */
@@ -82,6 +119,9 @@ export interface Token {
   /** Set for one turn of a loop or one compensation, while the parent waits. Such a token follows no flow. */
   readonly parent: Token | undefined;
   readonly iteration: Iteration | undefined;
+  /** Its scope's, or those that its path or its turn has of its own. */
+  variables: VariableScope;
+  local: LocalData | undefined;
   readonly requests: Request[];
   children: Set<Token> | undefined;
   body: ScopeInstance | undefined;
@@ -110,6 +150,8 @@ export interface LoopState {
   /** A count or a list. */
   items: number | readonly Json[];
   readonly results: Json[];
+  /** Its output collection. */
+  collected: Json[] | undefined;
   /** Completion conditions not yet answered. */
   asking: number;
 }
@@ -130,6 +172,10 @@ export interface CompensationSubscription {
 export interface CompensationHandler {
   readonly handler: Node;
   readonly flowScope: ScopeInstance;
+  /** The data when the activity completed. From the throw on, only the part of it that the handler has to be shown. */
+  readonly data: JsonObject | undefined;
+  /** What the activity wrote. */
+  readonly output: JsonObject | undefined;
 }
 
 /** A message on its way to whichever of `to` waits for it first. */

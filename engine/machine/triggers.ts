@@ -1,7 +1,9 @@
 import type { Node } from '../model/model.ts';
 import type { JsonObject } from '../values/json.ts';
 import { ExecutionContext } from './execution-context.ts';
+import { mapsPayload } from './mappings.ts';
 import { holderOf, type Holder, type Request } from './state.ts';
+import { variablesAround, write } from './variables.ts';
 
 /** Opens the request with which a node waits for its event. False if it has no event that waits like that. */
 export function arm(execution: ExecutionContext, node: Node, holder: Holder): boolean {
@@ -44,10 +46,11 @@ export function rearmAndFire(
 ): void {
   const { node, flowScope, token } = request;
   const event = execution.behaviours.events[node.event!.type];
-  if (node.interrupting) execution.write(flowScope.variables, payload);
-  else if (event.rearm) event.rearm(execution, request, payload);
-  else writeAndArm(execution, request, payload);
-  execution.behaviourOf(node).fire!(execution, node, flowScope, token);
+  const written = mapsPayload(node) ? undefined : payload;
+  if (node.interrupting) write(variablesAround(request), written);
+  else if (event.rearm) event.rearm(execution, request, written);
+  else writeAndArm(execution, request, written);
+  execution.behaviourOf(node).fire!(execution, node, { flowScope, host: token, payload });
 }
 
 export function writeAndArm(
@@ -55,6 +58,6 @@ export function writeAndArm(
   request: Request,
   payload: JsonObject | undefined,
 ): void {
-  execution.write(request.flowScope.variables, payload);
+  write(variablesAround(request), payload);
   arm(execution, request.node, holderOf(request));
 }

@@ -36,7 +36,7 @@ function attachBoundaries(nodes: Nodes, parsed: ParsedFile): void {
     } else if (node.event?.type !== 'compensate') {
       host.boundaries.push(node);
     } else if (associated.get(element)?.isForCompensation) {
-      host.compensation = associated.get(element);
+      host.compensation = node.compensation = associated.get(element);
     } else {
       parsed.fault(
         element,

@@ -11,14 +11,19 @@ export const engineNamespaces = {
 
 export type EngineName = keyof typeof engineNamespaces;
 
-/** The engine that a file was drawn for: by what Camunda's modeler notes, or else by the namespaces of its root. */
-export function drawnFor({ $attrs = {} }: Element): EngineName | undefined {
-  const attributes = Object.entries($attrs);
-  const platform = attributes.find(([name]) => name.endsWith(':executionPlatform'))?.[1];
+/** The engine that Camunda's modeler notes in a file that it saves. */
+export function savedFor({ $attrs = {} }: Element): EngineName | undefined {
+  const platform = Object.entries($attrs).find(([name]) => name.endsWith(':executionPlatform'))?.[1];
   if (platform === 'Camunda Cloud') return 'zeebe';
-  if (platform === 'Camunda Platform') return 'camunda';
-  const declared = attributes.filter(([name]) => name.startsWith('xmlns:')).map(([, uri]) => uri);
-  return (Object.keys(engineNamespaces) as EngineName[]).find((engine) =>
-    declared.some((uri) => engineNamespaces[engine].test(uri)),
-  );
+  return platform === 'Camunda Platform' ? 'camunda' : undefined;
+}
+
+/** The engine that a file was drawn for: by what Camunda's modeler notes, or else by the namespaces of its root. */
+export function drawnFor(root: Element): EngineName | undefined {
+  const declared = Object.entries(root.$attrs ?? {})
+    .filter(([name]) => name.startsWith('xmlns:'))
+    .map(([, uri]) => uri);
+  const isDeclared = (engine: EngineName): boolean =>
+    declared.some((uri) => engineNamespaces[engine].test(uri));
+  return savedFor(root) ?? (Object.keys(engineNamespaces) as EngineName[]).find(isDeclared);
 }

@@ -32,6 +32,8 @@ export interface Process {
   /** Every node and flow, those inside sub-processes too. */
   readonly nodes: Map<string, Node>;
   readonly flows: Map<string, Flow>;
+  /** One of its gateways has a decision table, and asks again for a fact that a step has stopped giving. */
+  renewsFacts: boolean;
 }
 
 /** The body of a process or of a sub-process. */
@@ -85,11 +87,14 @@ export interface Node {
   readonly interrupting: boolean;
   readonly loop: Loop | undefined;
   readonly callee: string | undefined;
+  readonly call: CallSettings | undefined;
+  readonly mappings: Mappings | undefined;
+  readonly script: Script | undefined;
   readonly decision: DecisionRef | undefined;
   readonly body: Scope | undefined;
   readonly isEventSubProcess: boolean;
   readonly isForCompensation: boolean;
-  /** The activity that compensates this one. */
+  /** The activity that compensates this one. A compensation boundary event has its activity's. */
   compensation: Node | undefined;
 }
 
@@ -127,6 +132,8 @@ export type Event =
   | {
       readonly type: 'error' | 'escalation';
       readonly code: string | undefined;
+      /** At a throw: FEEL that gives the code. */
+      readonly codeExpression?: Expression;
       readonly name: string | undefined;
     }
   | { readonly type: 'conditional'; readonly condition: Expression | undefined }
@@ -149,7 +156,59 @@ export type Loop =
       /** The diagram's own name for `item` in conditions. */
       readonly itemName: string | undefined;
       readonly completion: Expression | undefined;
+      readonly output: OutputCollection | undefined;
+      /** As in Camunda, what an instance writes reaches the data around it. Otherwise it is only collected. */
+      readonly sharesData: boolean;
     };
+
+/** Where a mapping gets its value. */
+export type Source =
+  | { readonly type: 'feel'; readonly expression: Expression }
+  | { readonly type: 'literal'; readonly value: string | null }
+  /** The value of a data object or a data output. If there is none, nothing is mapped. */
+  | { readonly type: 'copy'; readonly name: string };
+
+export interface Mapping {
+  readonly source: Source;
+  /** A variable's name, and the path to a property inside it. */
+  readonly target: readonly [string, ...string[]];
+  /**
+   * A standard data association only adds to the data. One of Camunda's mappings also hides some: an input is
+   * a local variable, and outputs take the place of the result.
+   */
+  readonly isAssociation: boolean;
+}
+
+/** Each list is evaluated in order. At least one of them has an entry. */
+export interface Mappings {
+  readonly inputs: readonly Mapping[];
+  readonly outputs: readonly Mapping[];
+}
+
+/** A task that is a FEEL expression. */
+export interface Script {
+  readonly expression: Expression;
+  readonly resultVariable: string;
+}
+
+/** What a call activity says besides the id of its callee. */
+export interface CallSettings {
+  /** Gives the id of the process to call. The node then has no `callee`. */
+  readonly callee: Expression | undefined;
+  /** Otherwise the callee gets only the call's local variables. */
+  readonly passesAllData: boolean;
+  /** The callee's variables join the caller's, beside `{ end, output }` under the call's id. */
+  readonly returnsAllData: boolean;
+}
+
+/** The list in which a multi-instance activity gathers one value from each instance. */
+export interface OutputCollection {
+  readonly name: string;
+  /** Without one, an instance's value is its whole result. */
+  readonly element: Source | undefined;
+  /** The variable that `element` reads, if it does nothing else. Each instance has its own. */
+  readonly variable: string | undefined;
+}
 
 export interface DecisionRef {
   /** Relative to the diagram; without one, any loaded DMN file may hold the decision. */

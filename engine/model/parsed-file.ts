@@ -58,7 +58,14 @@ type Child =
   | 'loopCardinality'
   | 'completionCondition'
   | 'loopDataInputRef'
+  | 'loopDataOutputRef'
   | 'inputDataItem'
+  | 'outputDataItem'
+  | 'ioSpecification'
+  | 'dataObjectRef'
+  | 'transformation'
+  | 'from'
+  | 'to'
   | 'childLaneSet'
   | 'target';
 type Children =
@@ -70,6 +77,11 @@ type Children =
   | 'flowNodeRef'
   | 'documentation'
   | 'values'
+  | '$children'
+  | 'dataInputs'
+  | 'dataInputAssociations'
+  | 'dataOutputAssociations'
+  | 'assignment'
   | 'eventDefinitions'
   | 'eventDefinitionRef'
   | 'messageFlows';

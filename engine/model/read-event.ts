@@ -1,7 +1,7 @@
 import { own } from '../values/json.ts';
 import type { Event, NodeType } from './model.ts';
 import { nameOf, tagOf, type Element, type ParsedFile } from './parsed-file.ts';
-import { readExpression } from './read-expression.ts';
+import { feelAfterEquals, readExpression } from './read-expression.ts';
 import { readTimer } from './read-timer.ts';
 
 type Position = NodeType | 'eventStart';
@@ -70,7 +70,8 @@ export function readEvent(element: Element, position: Position, parsed: ParsedFi
 
 function coded(type: 'error' | 'escalation', thrown: Element | undefined, parsed: ParsedFile): Event {
   const code = thrown && (thrown.errorCode || thrown.escalationCode || nameOf(thrown) || parsed.idOf(thrown));
-  return { type, code, name: nameOf(thrown) };
+  const codeExpression = parsed.rules.mapsData ? feelAfterEquals(code ?? '') : undefined;
+  return { type, code, name: nameOf(thrown), ...(codeExpression && { codeExpression }) };
 }
 
 function named(type: 'message' | 'signal', reference: Element | undefined, parsed: ParsedFile): Event {

@@ -5,14 +5,38 @@ import type { Element, ParsedFile } from './parsed-file.ts';
 export function readExpression(element: Element | undefined, parsed: ParsedFile): Expression | undefined {
   const text = element?.body?.trim();
   if (element === undefined || !text) return undefined;
+  const language = languageOf(element, parsed);
+  const isFeel = /^\d+$/.test(text) || (language ? /feel/i.test(language) : !/^[$#]\{/.test(text));
+  return { text: isFeel ? text.replace(/^=\s*/, '') : text, isFeel };
+}
+
+/** The language that an expression names, or else its file. */
+export function languageOf(element: Element, parsed: ParsedFile): string | undefined {
   // moddle reports XPath for a file that names no language; only an attribute that was written counts.
   const ofFile = Object.hasOwn(parsed.root, 'expressionLanguage')
     ? parsed.root.expressionLanguage
     : undefined;
-  const language =
-    element.language || element.$attrs?.language || (text.startsWith('=') ? undefined : ofFile);
-  const isFeel = /^\d+$/.test(text) || (language ? /feel/i.test(language) : !/^[$#]\{/.test(text));
-  return { text: isFeel ? text.replace(/^=\s*/, '') : text, isFeel };
+  const isMarkedAsFeel = element.body?.trim().startsWith('=');
+  return element.language || element.$attrs?.language || (isMarkedAsFeel ? undefined : ofFile);
+}
+
+/** In an attribute, Camunda marks FEEL with a leading `=`. */
+export function feelAfterEquals(text: string): Expression | undefined {
+  const trimmed = text.trim();
+  return trimmed.startsWith('=') ? { text: trimmed.slice(1).trim(), isFeel: true } : undefined;
+}
+
+/** `${name}` only names a variable, in any language; more than that is another engine's to evaluate. */
+export function plainNameIn(template: string): string | undefined {
+  return /^[$#]\{\s*([\w.]+)\s*\}$/.exec(template.trim())?.[1];
+}
+
+/** The names in `order.total`. One that has a dot in it stands in backticks. */
+export function pathIn(text: string): [string, ...string[]] | undefined {
+  const parts = text.match(/`[^`]*`|[^.`]+/g) ?? [];
+  const names = parts.map((part) => part.trim().replace(/^`(.*)`$/s, '$1'));
+  const isPath = parts.join('.') === text && names.length > 0 && !names.includes('') && !/^\s*=/.test(text);
+  return isPath ? (names as [string, ...string[]]) : undefined;
 }
 
 /** Nothing can evaluate it, so a judge or somebody outside decides. */

@@ -30,6 +30,14 @@ export function zeebeExtension(element: Element, name: string): Attributes {
   return attributesOf(extensions(element, zeebe, name)[0]);
 }
 
+/** The entries of a list such as `zeebe:ioMapping`. */
+export function zeebeChildren(element: Element, list: string, name: string): Attributes[] {
+  return extensions(element, zeebe, list)
+    .flatMap(({ $children = [] }) => $children)
+    .filter(({ $descriptor }) => $descriptor.ns.localName === name)
+    .map(attributesOf);
+}
+
 export function camundaAttribute(element: Element, name: string): string | undefined {
   for (const [key, value] of Object.entries(element.$attrs ?? {})) {
     const [prefix, localName] = key.split(':');
@@ -56,8 +64,8 @@ export function remarkOnExtensions(element: Element, parsed: ParsedFile): void {
       );
     }
   }
-  const mappings = [...extensions(element, zeebe), ...extensions(element, camunda)];
-  if (mappings.some(({ $descriptor }) => /^(ioMapping|inputOutput|in|out)$/.test($descriptor.ns.localName))) {
+  const mappings = extensions(element, camunda);
+  if (mappings.some(({ $descriptor }) => /^(inputOutput|in|out)$/.test($descriptor.ns.localName))) {
     parsed.remark(element, 'its input and output mappings are ignored. Map the data in a handler.');
   }
 }

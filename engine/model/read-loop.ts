@@ -1,7 +1,10 @@
-import type { Expression, Loop } from './model.ts';
+import { savedFor } from './drawn-for.ts';
+import type { Expression, Loop, OutputCollection } from './model.ts';
 import { nameOf, type Element, type ParsedFile } from './parsed-file.ts';
-import { readExpression } from './read-expression.ts';
-import { camundaAttribute, zeebeExtension } from './read-extensions.ts';
+import { collectionNamed } from './read-associations.ts';
+import { plainNameIn, readExpression } from './read-expression.ts';
+import { camundaAttribute, zeebeChildren, zeebeExtension } from './read-extensions.ts';
+import { zeebeSource } from './read-mappings.ts';
 
 export function readLoop(activity: Element, parsed: ParsedFile): Loop | undefined {
   const loop = activity.loopCharacteristics;
@@ -19,19 +22,65 @@ export function readLoop(activity: Element, parsed: ParsedFile): Loop | undefine
   const collection =
     inputCollection ??
     camundaAttribute(loop, 'collection') ??
-    nameOf(loop.loopDataInputRef) ??
-    parsed.idOf(loop.loopDataInputRef);
+    standardCollection(activity, loop.loopDataInputRef, parsed);
+  const { mapsData } = parsed.rules;
+  const isCamundas =
+    (inputCollection !== undefined && savedFor(parsed.root) === 'zeebe') || movesDataAsCamunda(activity);
   return {
     type: 'multi',
     sequential: loop.isSequential === true,
     items: collection === undefined ? readExpression(loop.loopCardinality, parsed) : collectionIn(collection),
     itemName: inputElement ?? camundaAttribute(loop, 'elementVariable') ?? nameOf(loop.inputDataItem),
     completion: readExpression(loop.completionCondition, parsed),
+    output: mapsData ? outputCollectionOf(activity, loop, parsed) : undefined,
+    sharesData: mapsData && isCamundas,
   };
 }
 
-/** `${name}` only names a variable, in any language; more than that is another engine's to evaluate. */
+function standardCollection(
+  activity: Element,
+  reference: Element | undefined,
+  parsed: ParsedFile,
+): string | undefined {
+  if (reference && parsed.rules.mapsData) return collectionNamed(activity, reference, parsed);
+  return nameOf(reference) ?? parsed.idOf(reference);
+}
+
 function collectionIn(text: string): Expression {
-  const plain = text.trim().replace(/^=\s*|^[$#]\{\s*([\w.]+)\s*\}$/, '$1');
+  const plain = plainNameIn(text) ?? text.trim().replace(/^=\s*/, '');
   return { text: plain, isFeel: !/^[$#]\{/.test(plain) };
+}
+
+function outputCollectionOf(
+  activity: Element,
+  loop: Element,
+  parsed: ParsedFile,
+): OutputCollection | undefined {
+  const { outputCollection, outputElement } = zeebeExtension(loop, 'loopCharacteristics');
+  if (outputCollection?.trim()) {
+    const element = outputElement?.trim() ? zeebeSource(outputElement) : undefined;
+    const variable = /^\s*=\s*(?!(?:true|false|null)\b)([\p{L}_][\p{L}\p{N}_]*)(\.[\p{L}\p{N}_]+)*\s*$/u.exec(
+      outputElement ?? '',
+    )?.[1];
+    return { name: outputCollection.trim(), element, variable };
+  }
+  if (loop.loopDataOutputRef === undefined) return undefined;
+  const variable = nameOf(loop.outputDataItem) ?? (parsed.idOf(loop.outputDataItem) || undefined);
+  return {
+    name: collectionNamed(activity, loop.loopDataOutputRef, parsed),
+    element: variable === undefined ? undefined : { type: 'copy', name: variable },
+    variable,
+  };
+}
+
+/** Whether an activity, or a step inside it, has one of Camunda's settings that count on its variable scopes. */
+function movesDataAsCamunda(element: Element): boolean {
+  const loop = element.loopCharacteristics;
+  return (
+    (loop !== undefined && Boolean(zeebeExtension(loop, 'loopCharacteristics').outputCollection)) ||
+    ['input', 'output'].some((kind) => zeebeChildren(element, 'ioMapping', kind).length > 0) ||
+    zeebeExtension(element, 'script').expression !== undefined ||
+    zeebeExtension(element, 'calledElement').propagateAllChildVariables === 'true' ||
+    (element.flowElements ?? []).some(movesDataAsCamunda)
+  );
 }

@@ -3,15 +3,9 @@ import type { Expression, Flow, Node, NodeType, Process, Scope } from './model.t
 import { documentationOf, nameOf, tagOf, type Element, type ParsedFile } from './parsed-file.ts';
 import { readEvent } from './read-event.ts';
 import { flowConditions } from './read-expression.ts';
-import {
-  decisionOf,
-  preconditionsOf,
-  remarkOnExtensions,
-  roleOf,
-  skillsOf,
-  zeebeExtension,
-} from './read-extensions.ts';
+import { decisionOf, preconditionsOf, remarkOnExtensions, roleOf, skillsOf } from './read-extensions.ts';
 import { readLoop } from './read-loop.ts';
+import { readCall, readMappings, readScript } from './read-mappings.ts';
 
 /** The tag that is read as each type of node. Every kind of task, such as `userTask`, is a `task` too. */
 const tags: Readonly<Record<NodeType, string>> = {
@@ -60,6 +54,7 @@ export class ProcessReader {
       scope: emptyScope(),
       nodes: new Map(),
       flows: new Map(),
+      renewsFacts: false,
     };
     remarkOnExtensions(element, parsed);
     this.#readScope(element, process, undefined);
@@ -110,7 +105,7 @@ export class ProcessReader {
       this.#lanes.get(element) ?? (element.attachedToRef && this.#lanes.get(element.attachedToRef));
     const position = type === 'start' && parent?.isEventSubProcess ? 'eventStart' : type;
     const event = readEvent(element, position, parsed);
-    const callee = element.calledElement ?? zeebeExtension(element, 'calledElement').processId ?? '';
+    const { callee, call } = (type === 'call' ? readCall(element, parsed) : undefined) ?? {};
     const node: Node = {
       id,
       name: nameOf(element) ?? id,
@@ -135,7 +130,10 @@ export class ProcessReader {
       event,
       interrupting: event?.type === 'error' || (element.cancelActivity ?? element.isInterrupting) !== false,
       loop: readLoop(element, parsed),
-      callee: type === 'call' ? callee.trim().replace(/^[^:]*:/, '') : undefined,
+      callee,
+      call,
+      mappings: readMappings(element, parsed),
+      script: readScript(element, parsed),
       decision: decisionOf(element, parsed),
       body: type === 'subProcess' ? emptyScope() : undefined,
       isEventSubProcess: element.triggeredByEvent === true,
@@ -146,6 +144,7 @@ export class ProcessReader {
     this.nodes.set(element, node);
     process.nodes.set(id, node);
     scope.nodes.push(node);
+    if (node.decision && type !== 'task') process.renewsFacts = parsed.rules.renewsFacts;
     if (type === 'start') scope.starts.push(node);
     if (node.isEventSubProcess) scope.eventSubProcesses.push(node);
     if (node.body) this.#readScope(element, process, node);

@@ -1,4 +1,5 @@
 import { show } from '../values/wording.ts';
+import { codeExpressionOf, hasInputs } from './mappings.ts';
 import type { Node } from './model.ts';
 import type { Element, ParsedFile } from './parsed-file.ts';
 import { isDecidingGateway, usualStart } from './traits.ts';
@@ -40,6 +41,17 @@ export function checkStructure(element: Element, node: Node, parsed: ParsedFile)
   if (node.decision && !isDecidingGateway(type) && type !== 'task') {
     fault('expected a decision only on a task, an exclusive gateway or an inclusive gateway.');
   }
+  const code = codeExpressionOf(node);
+  if (code && type !== 'throw' && type !== 'end') {
+    fault(
+      `expected an event that catches to have a fixed code, or none to catch all, but found the expression ${show(code.text)}.`,
+    );
+  }
+  if (hasInputs(node) && incoming.some(({ source }) => source.type === 'eventBasedGateway'))
+    parsed.remark(
+      element,
+      'behind an event-based gateway, its input mappings are ignored. Put them on an earlier step.',
+    );
   if (event?.type === 'compensate' && event.activity !== undefined && type !== 'boundary') {
     const activity = node.process.nodes.get(event.activity);
     const outer = node.parent?.isEventSubProcess ? node.parent.scope : undefined;

@@ -1,4 +1,4 @@
-import type { Node, Scope } from './model.ts';
+import type { Node, Process, Scope } from './model.ts';
 
 export function catchesMessage({ event, type, tag }: Node): boolean {
   return (
@@ -44,6 +44,7 @@ export function writesRecord({ type, event, parent }: Node): boolean {
 export function passesThrough(node: Node): boolean {
   if (node.preconditions.length > 0 || node.recipients.length > 0 || choosesFlows(node) || isJoin(node))
     return false;
+  if (node.mappings) return false;
   if (node.type === 'throw' || node.type === 'catch')
     return node.event === undefined || node.event.type === 'link';
   return node.type === 'start' || node.type === 'parallel' || isDecidingGateway(node.type);
@@ -66,4 +67,8 @@ export function entriesOf(scope: Scope, start: Node | undefined = usualStart(sco
       !node.isEventSubProcess &&
       !node.isForCompensation,
   );
+}
+
+export function canBeCalled({ scope }: Process): boolean {
+  return scope.starts.length === 0 || usualStart(scope) !== undefined;
 }

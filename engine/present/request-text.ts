@@ -3,7 +3,7 @@
 
 import type { OpenRequest, RequestKind } from '../api/run.ts';
 import type { Closing } from '../journal/request-history.ts';
-import type { Json } from '../values/json.ts';
+import type { Json, JsonObject } from '../values/json.ts';
 import { describeParty, type Party } from '../values/party.ts';
 
 /** A channel shows either `heading` and `lines`, or `title`, `briefing` and `advice`. */
@@ -79,7 +79,7 @@ function titleOf({ card, prompt, name, index }: OpenRequest): string {
 }
 
 function linesOf(request: OpenRequest): string[] {
-  const { documentation, lane, role, skills = [], preconditions = [], item, condition } = request;
+  const { documentation, lane, role, skills = [], preconditions = [], item, inputs, condition } = request;
   return [
     documentation,
     lane && `Lane: ${unbroken(lane)}`,
@@ -87,12 +87,13 @@ function linesOf(request: OpenRequest): string[] {
     skills.length > 0 && `Skills: ${skills.join(', ')}`,
     ...preconditions.map(({ text }) => `Precondition: ${text}`),
     item !== undefined && `Item: ${JSON.stringify(item)}`,
+    hasAny(inputs) && `Inputs: ${JSON.stringify(inputs)}`,
     condition && `Condition: ${condition}`,
   ].flatMap((line) => line || []);
 }
 
 function briefingOf(request: OpenRequest, title: string): (Block | undefined)[] {
-  const { card, prompt, documentation, condition, item, preconditions = [] } = request;
+  const { card, prompt, documentation, condition, item, inputs, preconditions = [] } = request;
   if (card) {
     const known = card.known?.map(({ fact, source }) => ({ text: fact, source })) ?? [];
     const context = card.context?.map((text) => prose('paragraph', text)) ?? [];
@@ -102,8 +103,13 @@ function briefingOf(request: OpenRequest, title: string): (Block | undefined)[] 
     prompt === title ? undefined : prose('paragraph', prompt ?? documentation),
     condition ? { type: 'code', label: 'The condition', text: condition } : undefined,
     item === undefined ? undefined : { type: 'value', label: 'Item', value: item },
+    hasAny(inputs) ? { type: 'value', label: 'Inputs', value: inputs } : undefined,
     list('Before you begin', preconditions),
   ];
+}
+
+function hasAny(inputs: JsonObject | undefined): inputs is JsonObject {
+  return inputs !== undefined && Object.keys(inputs).length > 0;
 }
 
 function prose(type: 'where' | 'paragraph', text: string | undefined): Block | undefined {

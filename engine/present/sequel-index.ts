@@ -3,7 +3,7 @@ import type { Entry, Started } from '../api/entry.ts';
 import type { Sequel } from '../api/run.ts';
 import { migratedHeader } from '../journal/migrations.ts';
 import { RequestHistory, type Closing } from '../journal/request-history.ts';
-import { elementIn, pathIn } from '../journal/request-id.ts';
+import { elementIn, isComputation, pathIn } from '../journal/request-id.ts';
 import { isObject, type Json } from '../values/json.ts';
 import type { Question } from '../values/question.ts';
 
@@ -97,7 +97,7 @@ export class SequelIndex {
         Object.assign(trail, { seq, next: request, end: isFollowUp ? 'followUp' : 'furtherQuestion' });
       }
       this.#unended.delete(instance);
-    } else if (entry.type === 'resolved') {
+    } else if (entry.type === 'resolved' && !isComputation(request)) {
       const latest = unended.at(-1);
       const isRecord = this.requests.purposeOf(request) === 'record';
       // If the step that asked is passed again without asking, the record is about some other reply.

@@ -89,10 +89,13 @@ const bpmnErrorBrand = Symbol.for('parley.BpmnError');
 export class BpmnError extends Error {
   override readonly name = 'BpmnError';
   readonly code: string;
+  /** The error's path finds it in `data[eventId].data`. */
+  readonly data?: object | undefined;
 
-  constructor(code: string, message: string = code) {
+  constructor(code: string, message: string = code, data?: object) {
     super(message);
     this.code = code;
+    this.data = data;
     Object.defineProperty(this, bpmnErrorBrand, { value: true });
   }
 }

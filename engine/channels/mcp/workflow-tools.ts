@@ -121,7 +121,7 @@ const complete: Tool<{
   node: string;
   outcome?: string | string[];
   facts?: JsonObject;
-  error?: { code: string; message?: string };
+  error?: { code: string; message?: string; data?: JsonObject };
   actor?: string;
   note?: string;
 }> = {
@@ -139,7 +139,7 @@ const complete: Tool<{
     error: {
       type: 'object',
       description: 'Instead of `facts`: the task failed, for an error event of the diagram to catch.',
-      properties: { code: { type: 'string' }, message: { type: 'string' } },
+      properties: { code: { type: 'string' }, message: { type: 'string' }, data: { type: 'object' } },
       required: ['code'],
     },
     actor,

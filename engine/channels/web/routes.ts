@@ -165,7 +165,7 @@ export const routes: readonly Route[] = [
       request,
       output,
       choice,
-      error: { ...object, properties: { code: text(), message: text() }, required: ['code'] },
+      error: { ...object, properties: { code: text(), message: text(), data: object }, required: ['code'] },
       reason: text('A remark that the journal keeps.'),
       key,
       wait,

@@ -2,18 +2,22 @@ import type { Resolved } from '../../api/entry.ts';
 import { pathOfCall } from '../../journal/request-id.ts';
 import type { Process } from '../../model/model.ts';
 import { isObject, noData, type Json, type JsonObject } from '../../values/json.ts';
-import { ExecutionContext, type ElementBehaviour } from '../execution-context.ts';
-import { beginActivity, performed } from '../lifecycle/activity.ts';
+import { ExecutionContext, type ElementBehaviour, type Plan } from '../execution-context.ts';
+import { beginActivity, completeActivity, performed } from '../lifecycle/activity.ts';
 import { visibleTo } from '../loop-names.ts';
+import { localDataOf } from '../mappings.ts';
 import { startInstance } from '../scopes.ts';
 import type { Instance, Request, Token } from '../state.ts';
+import { pick } from '../variables.ts';
 
 /** Without a process to call it is a task: its callee is a global task, is missing, or has a stand-in. */
 export const callActivity: ElementBehaviour = {
   begin: beginActivity,
 
   perform(execution, token) {
-    execution.open(execution.plan.callee(token.node) ? 'call' : 'task', token.node, token);
+    const { node } = token;
+    if (node.call?.callee && !execution.plan.standsIn(node)) execution.open('callee', node, token);
+    else execution.open(execution.plan.callee(node) ? 'call' : 'task', node, token);
   },
 
   complete(execution, { node, token }, output) {
@@ -23,21 +27,68 @@ export const callActivity: ElementBehaviour = {
 
   completeBody(execution, token, { instance }) {
     const { end } = instance;
-    returnFromCall(execution, token, { ...(end !== undefined && { end }), output: returnedBy(instance) });
+    returnFromCall(
+      execution,
+      token,
+      { ...(end !== undefined && { end }), output: returnedBy(instance) },
+      instance.process,
+    );
   },
+
+  proceed: completeActivity,
 };
 
-/** Starts the called process. Its input is the move's output, or else all the data that the call sees. */
+/** The call's FEEL has named a process. */
+export function resolveCallee(
+  execution: ExecutionContext,
+  { node, token }: Request,
+  { output }: Resolved,
+): void {
+  localDataOf(token!).callee = execution.plan.process((output as JsonObject).process as string);
+  execution.open('call', node, token!);
+}
+
+/** The process that a `call` request is to start. */
+export function calleeOf(plan: Plan, { node, token }: Request): Process {
+  return token!.local?.callee ?? plan.callee(node)!;
+}
+
+/** All the data that the call sees, or only its local variables. */
+export function dataForCallee(request: Request): JsonObject {
+  const { node, token } = request;
+  if (node.call?.passesAllData !== false) return visibleTo(request);
+  const { iteration, local } = token!;
+  const { index = 0, item, itemName = 'item' } = iteration ?? {};
+  return {
+    ...(iteration && { loopCounter: index + 1 }),
+    ...(item !== undefined && { [itemName]: item }),
+    ...local?.inputs,
+  };
+}
+
+/** Starts the called process. Its input is the move's output, if that has one. */
 export function resolveCall(execution: ExecutionContext, request: Request, { output }: Resolved): void {
-  const input = (output as JsonObject | undefined) ?? visibleTo(request);
-  startInstance(execution, execution.plan.callee(request.node)!, input, {
-    path: pathOfCall(request.id),
-    caller: request.token,
+  const { id, token } = request;
+  const input = (output as JsonObject | undefined) ?? dataForCallee(request);
+  startInstance(execution, calleeOf(execution.plan, request), input, {
+    path: pathOfCall(id, token!.local?.callee?.id),
+    caller: token,
   });
 }
 
-function returnFromCall(execution: ExecutionContext, token: Token, result: JsonObject): void {
-  performed(execution, token, { [token.node.id]: result }, result);
+/** The results of the callee's own calls stay with it. Passed on, they would come to hold each other. */
+function returnFromCall(
+  execution: ExecutionContext,
+  token: Token,
+  result: JsonObject,
+  callee?: Process,
+): void {
+  const { id, call } = token.node;
+  const variables =
+    call?.returnsAllData &&
+    isObject(result.output) &&
+    pick(result.output, (name) => callee?.nodes.get(name)?.type !== 'call');
+  performed(execution, token, { ...variables, [id]: result }, result);
 }
 
 /**

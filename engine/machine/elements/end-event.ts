@@ -9,7 +9,9 @@ export const endEvent: ElementBehaviour = sendingThen((execution, token) => {
   const { node } = token;
   if (!writesRecord(node)) return throwEvent(execution, token);
   if (node.event) execution.behaviours.events[node.event.type].beforeRecord?.(execution, token);
-  execution.open('record', node, token);
+  // Only a handler is shown local variables. Without one, the record is the process's own data.
+  const data = execution.plan.isBound(node, 'handler') ? undefined : token.flowScope.instance.variables.data;
+  execution.open('record', node, token, data);
 });
 
 /** The last end counts, but one on a side path only for want of one on the main path. */

@@ -8,15 +8,14 @@ export const eventBasedGateway: ElementBehaviour = {
     for (const { target } of token.node.outgoing) arm(execution, target, token);
   },
 
-  complete(execution, { node, flowScope, token }, payload) {
+  complete(execution, { node, token }, payload) {
     const gateway = token!.node;
-    execution.write(flowScope.variables, payload);
     const flow = gateway.outgoing.find(({ target }) => target === node)!;
     const [arrival] = execution.plan.stepper(node.process).move(gateway, [flow]).arrivals;
     execution.observer?.(node.process, flow);
     const next = execution.addSuccessor(token!, arrival!.target, arrival);
     // This withdraws the requests of the other events.
     execution.removeToken(token!);
-    departFromEvent(execution, next);
+    departFromEvent(execution, next, payload);
   },
 };

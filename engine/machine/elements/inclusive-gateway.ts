@@ -37,8 +37,10 @@ function awaitsToken({ node, flowScope, held }: Join): boolean {
 function inflowsAhead(join: Node, { node, via, requests, isDetached }: Token): readonly Flow[] {
   if (isDetached) return [];
   if (node === join && via) return [via];
-  // A token that waits for its flows to be chosen is past its activity's boundary events.
-  if (node.boundaries.length > 0 && requests[0]?.purpose === 'choice') return search(join, node, []);
+  // A token that waits for its outputs to be mapped, or its flows to be chosen, is past its boundary events.
+  const purpose = requests[0]?.purpose;
+  if (node.boundaries.length > 0 && (purpose === 'choice' || purpose === 'output'))
+    return search(join, node, []);
   return reachableInflows(join, node);
 }
 

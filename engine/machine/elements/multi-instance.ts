@@ -4,7 +4,9 @@ import { isObject, merged, type Json, type JsonObject } from '../../values/json.
 import { ExecutionContext, type LoopBehaviour } from '../execution-context.ts';
 import { beginLoop, endLoop, endTurn, startTurn } from '../lifecycle/turns.ts';
 import { namesAround, namesOf } from '../loop-names.ts';
-import type { LoopState, Request, Token } from '../state.ts';
+import { localDataOf } from '../mappings.ts';
+import type { Iteration, LoopState, Request, Token } from '../state.ts';
+import { dataOf, innerVariables, pick, variablesOf, write } from '../variables.ts';
 
 type MultiInstance = Loop & { type: 'multi' };
 
@@ -15,19 +17,42 @@ export const multiInstance: LoopBehaviour<MultiInstance> = {
     execution.open('items', token.node, token);
   },
 
-  completeTurn(execution, turn, { completion }, _output, result) {
-    const token = endTurn(execution, turn);
-    token.loop!.results[turn.iteration!.index] = result ?? null;
-    if (completion === undefined) return carryOn(execution, token);
-    token.loop!.asking++;
-    execution.open('enough', token.node, token, dataForCompletion(turn, completion, result));
+  completeTurn(execution, turn, { sharesData, output: collection }, output, result) {
+    const { node } = turn;
+    // What a call has under its id is one of the results, and is written with them.
+    if (sharesData)
+      write(variablesOf(turn), isObject(output) ? pick(output, (name) => name !== node.id) : undefined, node);
+    if (collection?.element === undefined) return collect(execution, turn, result, result);
+    Object.assign(localDataOf(turn), { output, result });
+    execution.open('collect', node, turn);
   },
 };
+
+export function resolveCollect(execution: ExecutionContext, { token }: Request, { output }: Resolved): void {
+  collect(execution, token!, token!.local!.result, (output as JsonObject).item);
+}
+
+/** Ends a turn. `item` is for the output collection. */
+function collect(
+  execution: ExecutionContext,
+  turn: Token,
+  result: Json | undefined,
+  item: Json | undefined,
+): void {
+  const token = endTurn(execution, turn);
+  const [{ completion }, state] = [token.node.loop as MultiInstance, token.loop!];
+  state.results[turn.iteration!.index] = result ?? null;
+  if (state.collected) state.collected[turn.iteration!.index] = item ?? null;
+  if (completion === undefined) return carryOn(execution, token);
+  state.asking++;
+  execution.open('enough', token.node, token, dataForCompletion(turn, completion, result));
+}
 
 export function resolveItems(execution: ExecutionContext, request: Request, { output }: Resolved): void {
   const token = request.token!;
   token.loop!.items = (output as JsonObject).items as LoopState['items'];
   for (let index = 0; index < countOf(token); index++) token.loop!.results.push(null);
+  if ((token.node.loop as MultiInstance).output) token.loop!.collected = [...token.loop!.results];
   carryOn(execution, token);
 }
 
@@ -42,8 +67,12 @@ function dataForCompletion(turn: Token, completion: Expression, result: Json | u
   const token = turn.parent!;
   const { node, flowScope } = token;
   const state = token.loop!;
-  return merged(flowScope.variables.data, {
-    ...namesAround(flowScope, flowScope.variables.data),
+  const { sharesData, output } = node.loop as MultiInstance;
+  const data = dataOf(sharesData ? variablesOf(turn) : token.variables);
+  // Copying the results for every instance is quadratic, so only a condition that can read them gets them.
+  const mayRead = (name: string): boolean => !completion.isFeel || completion.text.includes(name);
+  return merged(data, {
+    ...namesAround(flowScope, data),
     ...(isObject(result) && result),
     ...namesOf(turn.iteration!),
     numberOfInstances: countOf(token),
@@ -54,10 +83,8 @@ function dataForCompletion(turn: Token, completion: Expression, result: Json | u
     nrOfInstances: countOf(token),
     nrOfActiveInstances: state.started - state.finished,
     nrOfCompletedInstances: state.finished,
-    // Copying the results for every instance is quadratic, so only a condition that can read them gets them.
-    ...((!completion.isFeel || completion.text.includes(node.id)) && {
-      [node.id]: [...state.results],
-    }),
+    ...(mayRead(node.id) && { [node.id]: [...state.results] }),
+    ...(output && mayRead(output.name) && { [output.name]: [...state.collected!] }),
   });
 }
 
@@ -73,11 +100,19 @@ function carryOn(execution: ExecutionContext, token: Token): void {
   while (state.started < until) {
     const index = state.started;
     const item = typeof state.items === 'number' ? undefined : state.items[index];
-    startTurn(execution, token, { index, item, itemName: loop.itemName });
+    const iteration = { index, item, itemName: loop.itemName };
+    const turn = startTurn(execution, token, iteration);
+    if (loop.sharesData) turn.variables = innerVariables(token.variables, 'local', localsOf(loop, iteration));
   }
+}
+
+function localsOf({ output }: MultiInstance, iteration: Iteration): JsonObject {
+  return { ...(output?.variable !== undefined && { [output.variable]: null }), ...namesOf(iteration) };
 }
 
 function finish(execution: ExecutionContext, token: Token): void {
   endLoop(execution, token);
-  execution.write(token.flowScope.variables, { [token.node.id]: token.loop!.results });
+  const { node, variables, loop } = token;
+  const { output } = node.loop as MultiInstance;
+  write(variables, { [node.id]: loop!.results, ...(output && { [output.name]: loop!.collected }) });
 }

@@ -1,20 +1,45 @@
+import { keepingPayload } from '../activations.ts';
 import type { ElementBehaviour } from '../execution-context.ts';
-import { depart } from '../lifecycle/flow.ts';
-import { startSubProcess } from '../scopes.ts';
+import { begin, depart, receive } from '../lifecycle/flow.ts';
+import { mapsPayload } from '../mappings.ts';
+import { armEventSubProcesses } from '../scopes.ts';
 import { rearmAndFire } from '../triggers.ts';
+import { write } from '../variables.ts';
 
 /** Only the start of an event sub-process waits for its trigger. It is armed when the scope around it starts. */
 export const startEvent: ElementBehaviour = {
-  begin: depart,
+  begin(execution, token) {
+    if (mapsPayload(token.node)) receive(execution, token, token.local?.output);
+    else depart(execution, token);
+  },
 
   complete: rearmAndFire,
 
-  fire(execution, start, flowScope) {
+  fire(execution, start, { flowScope, payload }) {
     const eventSubProcess = start.parent!;
     if (start.interrupting) execution.clearScope(flowScope);
     execution.observer?.(start.process, eventSubProcess);
     const token = execution.addToken(eventSubProcess, flowScope);
     token.isOnSidePath = !start.interrupting;
-    startSubProcess(execution, token);
+    if (mapsPayload(start)) token.local = { output: payload };
+    else token.variables = keepingPayload(execution.plan.rules, token.variables, start, payload);
+    begin(execution, token);
+  },
+
+  proceed(execution, token, payload) {
+    const { node, flowScope, via } = token;
+    write(token.variables, payload);
+    // A flow may lead back to a start event, and then the scope is under way already.
+    if (via === undefined) {
+      if (node.parent?.isEventSubProcess)
+        token.variables = flowScope.variables = keepingPayload(
+          execution.plan.rules,
+          token.variables,
+          node,
+          payload,
+        );
+      armEventSubProcesses(execution, flowScope);
+    }
+    execution.agenda.push({ step: 'depart', token });
   },
 };

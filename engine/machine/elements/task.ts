@@ -1,6 +1,6 @@
 import { catchesMessage } from '../../model/traits.ts';
 import type { ElementBehaviour } from '../execution-context.ts';
-import { beginActivity, performed } from '../lifecycle/activity.ts';
+import { beginActivity, completeActivity, performed } from '../lifecycle/activity.ts';
 import { arm } from '../triggers.ts';
 
 /** A task of any type. A receive task waits for its message, as a catch event does. */
@@ -14,4 +14,6 @@ export const task: ElementBehaviour = {
   },
 
   complete: (execution, { token }, output) => performed(execution, token!, output),
+
+  proceed: completeActivity,
 };

@@ -1,6 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Event } from '../../model/model.ts';
+import { own } from '../../values/json.ts';
 import { ExecutionContext, type EventBehaviour } from '../execution-context.ts';
-import type { CompensationSubscription, Token } from '../state.ts';
+import type { CompensationHandler, CompensationSubscription, Token } from '../state.ts';
+import { dataOf, innerVariables, pick } from '../variables.ts';
 
 /** There is no `arm`: model/connect.ts turns a compensation boundary event into its activity's `compensation`. */
 export const compensationEvent: EventBehaviour<Event & { type: 'compensate' }> = {
@@ -13,7 +16,7 @@ export const compensationEvent: EventBehaviour<Event & { type: 'compensate' }> =
     // A throw that does not wait leaves a second token behind to run the handlers.
     const compensator = waits ? token : execution.addToken(node, flowScope);
     compensator.compensating = scopes.flatMap(({ compensations }) =>
-      compensations.filter(isMeant).flatMap(({ handlers }) => handlers),
+      compensations.filter(isMeant).flatMap(({ handlers }) => handlers.map(withDataToShow)),
     );
     for (const each of scopes)
       each.compensations = each.compensations.filter((subscription) => !isMeant(subscription));
@@ -27,22 +30,39 @@ export const compensationEvent: EventBehaviour<Event & { type: 'compensate' }> =
 
 /** Notes an activity that has completed. A sub-process with no handler of its own is compensated by those of its parts. */
 export function subscribeToCompensation(
-  { node, flowScope }: Token,
+  { plan }: ExecutionContext,
+  { node, flowScope, variables, local }: Token,
   parts: readonly CompensationSubscription[] = [],
 ): void {
   const handler = node.compensation;
-  const handlers = handler ? [{ handler, flowScope }] : parts.flatMap((part) => part.handlers);
+  const data = handler && plan.rules.keepsOwnData ? dataOf(variables) : undefined;
+  const handlers = handler
+    ? [{ handler, flowScope, data, output: local?.output }]
+    : parts.flatMap((part) => part.handlers);
   if (handlers.length > 0) flowScope.compensations.push({ activity: node, handlers });
+}
+
+/**
+ * A handler sees what its activity wrote, and whatever else has changed since, as that was when the activity
+ * completed. The rest stays in step with the data, so that each handler sees what those before it wrote.
+ */
+function withDataToShow(compensation: CompensationHandler): CompensationHandler {
+  const { data, output, flowScope } = compensation;
+  if (data === undefined) return compensation;
+  const latest = dataOf(flowScope.variables);
+  const isShown = (name: string): boolean =>
+    own(output, name) !== undefined || !isDeepStrictEqual(data[name], own(latest, name));
+  return { ...compensation, data: pick(data, isShown) };
 }
 
 /** One at a time, in the reverse of the order in which the activities completed. */
 export function compensateNext(execution: ExecutionContext, token: Token): void {
   const compensation = token.compensating!.pop();
-  if (compensation)
-    execution.agenda.push({
-      step: 'enter',
-      token: execution.addToken(compensation.handler, compensation.flowScope, undefined, token),
-    });
-  else if (token.isDetached) execution.removeToken(token);
+  if (compensation) {
+    const { handler, flowScope, data } = compensation;
+    const handling = execution.addToken(handler, flowScope, undefined, token);
+    handling.variables = data ? innerVariables(flowScope.variables, 'kept', data) : flowScope.variables;
+    execution.agenda.push({ step: 'enter', token: handling });
+  } else if (token.isDetached) execution.removeToken(token);
   else execution.agenda.push({ step: 'depart', token });
 }

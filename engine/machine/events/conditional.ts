@@ -3,6 +3,7 @@ import type { JsonObject } from '../../values/json.ts';
 import { ExecutionContext, type EventBehaviour } from '../execution-context.ts';
 import { holderOf, type Request } from '../state.ts';
 import { complete, writeAndArm } from '../triggers.ts';
+import { latestData, variablesAround, write } from '../variables.ts';
 
 /**
  * It fires when its condition turns true, not for as long as that is true. So two requests take turns:
@@ -39,10 +40,9 @@ function awaitChange(
   output: JsonObject | undefined,
   isTrue: boolean,
 ): void {
-  const { variables } = request.flowScope;
   // The judge's own output does not count as a change, but what others wrote while it was deciding does.
-  const seen = variables.data === request.data ? undefined : request.data;
-  execution.write(variables, output);
+  const seen = latestData(request) === request.data ? undefined : request.data;
+  write(variablesAround(request), output);
   watch(execution, 'rearm', request, isTrue, seen);
 }
 

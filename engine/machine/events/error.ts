@@ -3,21 +3,17 @@ import type { Event } from '../../model/model.ts';
 import { show } from '../../values/wording.ts';
 import { ExecutionContext, type EventBehaviour } from '../execution-context.ts';
 import type { Token } from '../state.ts';
-import { propagate } from './propagation.ts';
+import { propagate, thrownAt, type Thrown } from './propagation.ts';
 
 /** There is no `arm`: what catches an error is looked for when one is thrown. */
 export const errorEvent: EventBehaviour<Event & { type: 'error' | 'escalation' }> = {
-  throw: (execution, token, { code, name }) => throwError(execution, token, code, name),
+  throw: (execution, token, event) => throwError(execution, token, thrownAt(token, event)),
 };
 
 /** An error that nothing catches fails the run. Caught or not, the token that threw it is taken away. */
-export function throwError(
-  execution: ExecutionContext,
-  from: Token,
-  code: string | undefined,
-  message: string | undefined,
-): void {
-  if (propagate(execution, from, { type: 'error', code, message })) return;
+export function throwError(execution: ExecutionContext, from: Token, error: Thrown): void {
+  if (propagate(execution, from, error)) return;
+  const { code, message } = error;
   const { node } = from;
   const what = `the error ${code === undefined ? '' : `${show(code)} `}was thrown, and no event catches it`;
   execution.finish('failed', {

@@ -6,6 +6,7 @@ import { ExecutionContext, type EventBehaviour } from '../execution-context.ts';
 import { startInstance } from '../scopes.ts';
 import type { BufferedMessage, Request, Token } from '../state.ts';
 import { catchFrom } from '../triggers.ts';
+import { dataOf } from '../variables.ts';
 
 /** There is no `throw`: a message flow can leave any activity or event, so each of them calls `post`. */
 export const messageEvent: EventBehaviour<Event & { type: 'message' | 'signal' }> = {
@@ -28,10 +29,11 @@ export function needsSender(execution: ExecutionContext, node: Node): boolean {
 /** Buffers the node's message, once for each pool that it is drawn to. `deliverMessage` takes it from there. */
 export function post(
   execution: ExecutionContext,
-  { node, flowScope }: Token,
-  payload: JsonObject | undefined,
+  { node, variables, local }: Token,
+  output: JsonObject | undefined,
 ): void {
-  const data = merged(flowScope.variables.data, payload ?? {});
+  const payload = output ?? (sendsMessage(node) ? local?.inputs : undefined);
+  const data = merged(dataOf(variables), payload ?? {});
   for (const process of new Set(node.recipients.map((recipient) => recipient.process))) {
     const to = node.recipients.filter((recipient) => recipient.process === process);
     execution.state.bufferedMessages.push({ from: node, to, payload, data });

@@ -1,11 +1,21 @@
-import type { Node } from '../../model/model.ts';
+import type { Event, Node } from '../../model/model.ts';
+import { merged, noData, type JsonObject } from '../../values/json.ts';
 import { ExecutionContext } from '../execution-context.ts';
+import { mapsPayload } from '../mappings.ts';
 import type { Token } from '../state.ts';
+import { write } from '../variables.ts';
 
 export interface Thrown {
   readonly type: 'error' | 'escalation';
   readonly code: string | undefined;
   readonly message: string | undefined;
+  readonly data: JsonObject | undefined;
+}
+
+/** What an error or escalation event throws. Its mappings give the data. */
+export function thrownAt({ local }: Token, { type, code, name }: Event & { type: Thrown['type'] }): Thrown {
+  const { inputs, output } = local ?? {};
+  return { type, code, message: name, data: output ? merged(inputs ?? noData, output) : inputs };
 }
 
 /**
@@ -19,10 +29,16 @@ export function propagate(execution: ExecutionContext, from: Token, thrown: Thro
     const catcher =
       catcherAmong(token.node.boundaries, thrown) ?? catcherAmong(eventStartsBeside(token), thrown);
     if (catcher === undefined) continue;
-    const { code, message } = thrown;
-    const caught = { ...(code !== undefined && { code }), ...(message !== undefined && { message }) };
-    execution.write(token.flowScope.variables, { [catcher.id]: caught });
-    execution.behaviourOf(catcher).fire!(execution, catcher, token.flowScope, token);
+    const { code, message, data } = thrown;
+    const caught = {
+      ...(code !== undefined && { code }),
+      ...(message !== undefined && { message }),
+      ...(data && { data }),
+    };
+    const payload = { [catcher.id]: caught };
+    const { flowScope } = token;
+    if (!mapsPayload(catcher)) write((catcher.type === 'boundary' ? token : flowScope).variables, payload);
+    execution.behaviourOf(catcher).fire!(execution, catcher, { flowScope, host: token, payload });
     return true;
   }
   return false;

@@ -19,7 +19,8 @@ export function broadcastSignal(execution: ExecutionContext): boolean {
   if (token.isGone) return true;
   const signal = signalOf(token.node);
   const listeners = [...execution.state.listening].filter(({ node }) => signalOf(node) === signal);
-  for (const request of listeners) if (request.isOpen) catchFrom(execution, token.node, request, undefined);
+  for (const request of listeners)
+    if (request.isOpen) catchFrom(execution, token.node, request, token.local?.inputs);
   execution.agenda.push({ step: 'depart', token });
   return true;
 }

@@ -5,6 +5,7 @@ import type { JsonObject } from '../../values/json.ts';
 import { ExecutionContext, type EventBehaviour } from '../execution-context.ts';
 import { holderOf, type Holder, type Request } from '../state.ts';
 import { writeAndArm } from '../triggers.ts';
+import { variablesAround, write } from '../variables.ts';
 
 export const timerEvent: EventBehaviour<Event & { type: 'timer' }> = {
   arm(execution, node, holder, { time }) {
@@ -14,9 +15,9 @@ export const timerEvent: EventBehaviour<Event & { type: 'timer' }> = {
 
   /** A cycle goes on with the schedule that it began with, until its repetitions are used up. */
   rearm(execution, request, payload) {
-    const { node, flowScope, schedule } = request;
+    const { node, schedule } = request;
     if (schedule === undefined) return writeAndArm(execution, request, payload);
-    execution.write(flowScope.variables, payload);
+    write(variablesAround(request), payload);
     const rest = afterFiring(schedule);
     const next = execution.skipsMissed ? skipThrough(rest, execution.at) : rest;
     if (dueOf(next) !== undefined) execution.open('timer', node, holderOf(request), undefined, next);

@@ -8,7 +8,7 @@ import { fireInclusiveJoin } from '../elements/inclusive-gateway.ts';
 import { deliverMessage } from '../events/message.ts';
 import { broadcastSignal } from '../events/signal.ts';
 import { ExecutionContext, type AgendaItem, type Observer, type Plan } from '../execution-context.ts';
-import { perform } from '../lifecycle/activity.ts';
+import { beginTurn } from '../lifecycle/activity.ts';
 import { activate, depart, enter } from '../lifecycle/flow.ts';
 import { purposeTraits } from '../purposes.ts';
 import { closeScope, startInstance } from '../scopes.ts';
@@ -166,7 +166,7 @@ export class Machine {
         return activate(execution, token);
       case 'perform':
         this.steps++;
-        return perform(execution, token);
+        return beginTurn(execution, token);
       case 'depart':
         return depart(execution, token);
     }

@@ -2,17 +2,20 @@ import type { Purpose, Resolved } from '../../api/entry.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { merged, type JsonObject } from '../../values/json.ts';
 import { completeAgain } from '../disarm.ts';
-import { resolveCall } from '../elements/call-activity.ts';
+import { resolveCall, resolveCallee } from '../elements/call-activity.ts';
 import { resolveRecord } from '../elements/end-event.ts';
-import { resolveEnough, resolveItems } from '../elements/multi-instance.ts';
+import { resolveCollect, resolveEnough, resolveItems } from '../elements/multi-instance.ts';
 import { resolveRepeat } from '../elements/standard-loop.ts';
 import { resolveCondition, resolveRearm } from '../events/conditional.ts';
 import { throwError } from '../events/error.ts';
 import { resolveSchedule } from '../events/timer.ts';
 import { ExecutionContext } from '../execution-context.ts';
-import { begin, enter, resolveChoice } from '../lifecycle/flow.ts';
+import { begin, enter, resolveChoice, resolveInput } from '../lifecycle/flow.ts';
+import { resolveCode } from '../lifecycle/throwing.ts';
+import { applyOutputs } from '../mappings.ts';
 import type { Request } from '../state.ts';
 import { complete } from '../triggers.ts';
+import { variablesAround, write } from '../variables.ts';
 
 type Continuation = (execution: ExecutionContext, request: Request, move: Resolved) => void;
 
@@ -34,6 +37,11 @@ const continuations: Readonly<Record<Purpose, Continuation>> = {
   items: resolveItems,
   repeat: afterOutput(resolveRepeat),
   enough: afterOutput(resolveEnough),
+  input: resolveInput,
+  output: (execution, { token }, { output }) => applyOutputs(execution, token!, output as JsonObject),
+  collect: resolveCollect,
+  callee: resolveCallee,
+  code: resolveCode,
   check: (execution, { token }) => begin(execution, token!),
   resume: (execution, { token }) => enter(execution, token!),
 };
@@ -41,15 +49,14 @@ const continuations: Readonly<Record<Purpose, Continuation>> = {
 /** Carries on from a request. The resolution has been checked by whoever made it. */
 export function resolve(execution: ExecutionContext, request: Request, move: Resolved): void {
   execution.close(request);
-  if (move.error) throwError(execution, request.token!, move.error.code, move.error.message);
+  if (move.error) throwError(execution, request.token!, { data: undefined, ...move.error, type: 'error' });
   else if (request.blocksCompletion) resolveBlocking(execution, request, move);
   else continuations[request.purpose](execution, request, move);
 }
 
 /** Whatever the request was for, `no` says that its event did not happen. */
 function resolveBlocking(execution: ExecutionContext, request: Request, move: Resolved): void {
-  if (move.choice?.[0] === 'no')
-    execution.write(request.flowScope.variables, move.output as JsonObject | undefined);
+  if (move.choice?.[0] === 'no') write(variablesAround(request), move.output as JsonObject | undefined);
   else continuations[request.purpose](execution, request, move);
   completeAgain(execution, request);
 }
@@ -57,7 +64,7 @@ function resolveBlocking(execution: ExecutionContext, request: Request, move: Re
 /** A choice can come with an output, which is written first. */
 function afterOutput(next: Continuation): Continuation {
   return (execution, request, move) => {
-    if (move.choice) execution.write(request.flowScope.variables, move.output as JsonObject | undefined);
+    if (move.choice) write(variablesAround(request), move.output as JsonObject | undefined);
     next(execution, request, move);
   };
 }

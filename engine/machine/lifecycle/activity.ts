@@ -1,8 +1,10 @@
 import { isObject, type Json, type JsonObject } from '../../values/json.ts';
 import { post } from '../events/message.ts';
 import { ExecutionContext } from '../execution-context.ts';
+import { awaitsInputs, awaitsOutputs, localDataOf } from '../mappings.ts';
 import type { Token } from '../state.ts';
 import { arm } from '../triggers.ts';
+import { variablesOf, write } from '../variables.ts';
 
 /** `begin` for every activity: starts its loop or its work, and then arms its boundary events. */
 export function beginActivity(execution: ExecutionContext, token: Token): void {
@@ -10,6 +12,11 @@ export function beginActivity(execution: ExecutionContext, token: Token): void {
   if (node.loop) execution.behaviours.loops[node.loop.type].begin(execution, token, node.loop);
   else perform(execution, token);
   for (const boundary of node.boundaries) arm(execution, boundary, token);
+}
+
+/** Each turn of a loop has its inputs mapped by itself. */
+export function beginTurn(execution: ExecutionContext, turn: Token): void {
+  if (!awaitsInputs(execution, turn)) perform(execution, turn);
 }
 
 /** Starts the activity's work once. */
@@ -24,12 +31,23 @@ export function performed(
   output: JsonObject | undefined,
   result: Json | undefined = output,
 ): void {
-  const { node, flowScope, parent } = token;
-  if (node.recipients.length > 0) post(execution, token, isObject(output) ? output : undefined);
+  if (token.node.recipients.length > 0) post(execution, token, isObject(output) ? output : undefined);
+  if (!awaitsOutputs(execution, token, output, result)) completeActivity(execution, token, output, result);
+}
+
+/** `proceed` for every activity: ends its turn, or writes its output and departs. */
+export function completeActivity(
+  execution: ExecutionContext,
+  token: Token,
+  output: JsonObject | undefined,
+  result?: Json,
+): void {
+  const { node, parent } = token;
   if (parent?.node === node) {
     const loop = node.loop!;
     return execution.behaviours.loops[loop.type].completeTurn(execution, token, loop, output, result);
   }
-  execution.write(flowScope.variables, output);
+  write(variablesOf(token), output, node);
+  if (node.compensation) localDataOf(token).output = output;
   execution.agenda.push({ step: 'depart', token });
 }

@@ -2,10 +2,14 @@ import type { Resolved } from '../../api/entry.ts';
 import { flowsInQuestion } from '../../model/branches.ts';
 import type { Flow, Node } from '../../model/model.ts';
 import { choosesFlows, isJoin } from '../../model/traits.ts';
+import { noData, type JsonObject } from '../../values/json.ts';
 import { disarm } from '../disarm.ts';
 import { compensateNext, subscribeToCompensation } from '../events/compensation.ts';
 import { ExecutionContext } from '../execution-context.ts';
+import { awaitsInputs, awaitsOutputs, setInputs } from '../mappings.ts';
 import type { Request, Token } from '../state.ts';
+import { dataOf, outdatedIn, pick, variablesOf, write } from '../variables.ts';
+import { perform } from './activity.ts';
 
 // The steps of a token at any node, in order: enter, activate, begin, depart, leave.
 
@@ -36,7 +40,33 @@ export function activate(execution: ExecutionContext, token: Token): void {
 
 /** The node's preconditions hold. */
 export function begin(execution: ExecutionContext, token: Token): void {
-  execution.behaviourOf(token.node).begin(execution, token);
+  if (token.node.loop || !awaitsInputs(execution, token))
+    execution.behaviourOf(token.node).begin(execution, token);
+}
+
+export function resolveInput(
+  execution: ExecutionContext,
+  { node, token }: Request,
+  { output }: Resolved,
+): void {
+  setInputs(token!, output as JsonObject);
+  if (node.loop) perform(execution, token!);
+  else execution.behaviourOf(node).begin(execution, token!);
+}
+
+/** The event at the token has happened, or has been sent, and gave this. */
+export function receive(execution: ExecutionContext, token: Token, payload: JsonObject | undefined): void {
+  if (!awaitsOutputs(execution, token, payload))
+    execution.behaviourOf(token.node).proceed!(execution, token, payload);
+}
+
+export function writeAndDepart(
+  execution: ExecutionContext,
+  token: Token,
+  output: JsonObject | undefined,
+): void {
+  write(variablesOf(token), output, token.node);
+  execution.agenda.push({ step: 'depart', token });
 }
 
 /** The token is done at its node. */
@@ -48,9 +78,17 @@ export function depart(execution: ExecutionContext, token: Token): void {
     return compensateNext(execution, parent);
   }
   if (!disarm(execution, token)) return;
-  if (node.compensation) subscribeToCompensation(token);
-  if (choosesFlows(node)) execution.open('choice', node, token);
+  if (node.compensation) subscribeToCompensation(execution, token);
+  token.local = undefined;
+  if (choosesFlows(node)) execution.open('choice', node, token, factsFor(execution, token));
   else leave(execution, token, undefined);
+}
+
+/** A gateway's decision table is not shown what a step has stopped giving, so it asks for that. */
+function factsFor({ plan }: ExecutionContext, { node, variables }: Token): JsonObject | undefined {
+  if (!node.decision || node.type === 'task' || plan.isBound(node, 'judge')) return undefined;
+  const outdated = new Set(outdatedIn(variables));
+  return outdated.size === 0 ? undefined : (pick(dataOf(variables), (name) => !outdated.has(name)) ?? noData);
 }
 
 /** The flows have been chosen. Those that were not in question are taken too. */
@@ -83,7 +121,11 @@ function leave(execution: ExecutionContext, token: Token, flows: readonly Flow[]
 }
 
 /** A token that was put straight at an event which has fired goes on from there. */
-export function departFromEvent(execution: ExecutionContext, token: Token): void {
+export function departFromEvent(
+  execution: ExecutionContext,
+  token: Token,
+  payload: JsonObject | undefined,
+): void {
   execution.observer?.(token.node.process, token.node);
-  execution.agenda.push({ step: 'depart', token });
+  receive(execution, token, payload);
 }

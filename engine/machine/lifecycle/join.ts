@@ -1,4 +1,5 @@
 import type { Node } from '../../model/model.ts';
+import { joinedVariables } from '../activations.ts';
 import { ExecutionContext } from '../execution-context.ts';
 import type { Join, Token } from '../state.ts';
 
@@ -20,6 +21,7 @@ export function arriveAtJoin(execution: ExecutionContext, token: Token): Join | 
 export function fireJoin(execution: ExecutionContext, join: Join): void {
   const token = execution.addToken(join.node, join.flowScope);
   token.isOnSidePath = [...join.held.values()].every(([first]) => first!.isOnSidePath);
+  token.variables = joinedVariables(join);
   execution.agenda.push({ step: 'activate', token });
   for (const [flow, queue] of join.held) {
     execution.removeToken(queue.shift()!);

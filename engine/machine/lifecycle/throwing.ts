@@ -1,6 +1,11 @@
+import type { Resolved } from '../../api/entry.ts';
+import { codeExpressionOf } from '../../model/mappings.ts';
+import type { JsonObject } from '../../values/json.ts';
 import { needsSender, post } from '../events/message.ts';
 import { ExecutionContext, type ElementBehaviour } from '../execution-context.ts';
-import type { Token } from '../state.ts';
+import type { Request, Token } from '../state.ts';
+import { variablesOf, write } from '../variables.ts';
+import { receive } from './flow.ts';
 
 /** The behaviour of a throw or end event: it sends its message, if it has one, and goes on with `next`. */
 export function sendingThen(next: (execution: ExecutionContext, token: Token) => void): ElementBehaviour {
@@ -9,13 +14,17 @@ export function sendingThen(next: (execution: ExecutionContext, token: Token) =>
       const { node } = token;
       if (needsSender(execution, node)) return execution.open('task', node, token);
       if (node.recipients.length > 0) post(execution, token, undefined);
-      next(execution, token);
+      receive(execution, token, undefined);
     },
 
-    complete(execution, { token, flowScope }, output) {
+    complete(execution, { token }, output) {
       post(execution, token!, output);
-      execution.write(flowScope.variables, output);
-      next(execution, token!);
+      receive(execution, token!, output);
+    },
+
+    proceed(execution, token, output) {
+      write(variablesOf(token), output, token.node);
+      next(execution, token);
     },
   };
 }
@@ -23,6 +32,17 @@ export function sendingThen(next: (execution: ExecutionContext, token: Token) =>
 export function throwEvent(execution: ExecutionContext, token: Token): void {
   const { event } = token.node;
   const behaviour = event && execution.behaviours.events[event.type];
-  if (behaviour?.throw) behaviour.throw(execution, token, event!);
+  if (codeExpressionOf(token.node)) execution.open('code', token.node, token);
+  else if (behaviour?.throw) behaviour.throw(execution, token, event!);
   else execution.agenda.push({ step: 'depart', token });
+}
+
+/** The FEEL of an error or escalation has given its code. */
+export function resolveCode(
+  execution: ExecutionContext,
+  { node, token }: Request,
+  { output }: Resolved,
+): void {
+  const event = { ...node.event!, code: (output as JsonObject).code as string };
+  execution.behaviours.events[event.type].throw!(execution, token!, event);
 }

@@ -2,15 +2,14 @@ import { ExecutionContext } from '../execution-context.ts';
 import type { Iteration, Token } from '../state.ts';
 
 export function beginLoop(token: Token): void {
-  token.loop = { started: 0, finished: 0, items: 0, results: [], asking: 0 };
+  token.loop = { started: 0, finished: 0, items: 0, results: [], collected: undefined, asking: 0 };
 }
 
-export function startTurn(execution: ExecutionContext, token: Token, iteration?: Iteration): void {
+export function startTurn(execution: ExecutionContext, token: Token, iteration?: Iteration): Token {
   token.loop!.started++;
-  execution.agenda.push({
-    step: 'perform',
-    token: execution.addToken(token.node, token.flowScope, undefined, token, iteration),
-  });
+  const turn = execution.addToken(token.node, token.flowScope, undefined, token, iteration);
+  execution.agenda.push({ step: 'perform', token: turn });
+  return turn;
 }
 
 /** Returns the token at the activity. */

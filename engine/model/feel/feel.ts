@@ -3,6 +3,7 @@ import { own, type Json, type JsonObject } from '../../values/json.ts';
 import { show } from '../../values/wording.ts';
 import { truthOf, valueOf } from './interpreter.ts';
 import { Evaluation, Fault, withinLimits } from './limits.ts';
+import { withOptionalReads } from './optional-reads.ts';
 import type { Scope } from './scope.ts';
 import { parseFeel, type Feel, type Syntax } from './syntax.ts';
 import { jsonOf } from './values.ts';
@@ -21,6 +22,15 @@ export function feelSyntaxProblem(text: string): string | undefined {
 export function evaluateFeel(text: string, data: JsonObject, now: number): Json {
   try {
     return run(text, data, now, (syntax, scope) => jsonOf(valueOf(syntax, scope)));
+  } catch (thrown) {
+    throw failure(thrown, `expected ${show(text)} to give a value`);
+  }
+}
+
+/** As `evaluateFeel`, but data that is missing gives null where nothing is computed from it. */
+export function evaluateMapping(text: string, data: JsonObject, now: number): Json {
+  try {
+    return run(text, data, now, (syntax, scope) => jsonOf(valueOf(withOptionalReads(syntax), scope)));
   } catch (thrown) {
     throw failure(thrown, `expected ${show(text)} to give a value`);
   }

@@ -7,6 +7,7 @@ import { repeatedKey } from './context-functions.ts';
 import { callBuiltIn } from './functions.ts';
 import { Fault } from './limits.ts';
 import { asTruth, holds, isAmong, property, settle } from './operators.ts';
+import { readOptional } from './optional-reads.ts';
 import { find, variable, within, type Scope } from './scope.ts';
 import { contains, type Syntax } from './syntax.ts';
 import { converted, isInstance, writtenType } from './types.ts';
@@ -31,6 +32,8 @@ export function valueOf(node: Syntax, scope: Scope): Value {
       return valueOf(parts[1]!, scope);
     case 'VariableName':
       return variable(String(node.value), scope);
+    case 'OptionalRead':
+      return readOptional(parts[0]!, scope);
     case '?':
       return variable('?', scope);
     case 'PathExpression':

@@ -1,13 +1,15 @@
 import type { Resolution } from '../../api/entry.ts';
+import { calleeOf } from '../../machine/elements/call-activity.ts';
 import type { Request } from '../../machine/state.ts';
 import { branchIds, chosenFlows, yesOrNo } from '../../model/branches.ts';
+import { hasOutputs } from '../../model/mappings.ts';
 import type { Process } from '../../model/model.ts';
 import { checkDataSize } from '../../values/data-size.ts';
 import { ParleyError, type ErrorCode } from '../../values/errors.ts';
 import { isList, isObject, noData, type Json, type JsonObject, type JsonSchema } from '../../values/json.ts';
 import { checkReply } from '../../values/reply.ts';
 import { schemaProblems } from '../../values/schema.ts';
-import { show } from '../../values/wording.ts';
+import { didYouMean, listOf, show } from '../../values/wording.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 
 // What may resolve a request, whoever offers it. Messages here say what is wrong; callers say where.
@@ -36,17 +38,14 @@ export function acceptInput(deployment: Deployment, process: Process, value: Jso
   return input;
 }
 
-export function acceptCall(
-  deployment: Deployment,
-  { node, flowScope }: Request,
-  input: Json | undefined,
-): JsonObject {
+export function acceptCall(deployment: Deployment, request: Request, input: Json | undefined): JsonObject {
+  const callee = calleeOf(deployment, request);
   const { callDepth } = deployment.settings.limits;
-  if (flowScope.instance.callers.length >= callDepth) {
-    const message = `calls are nested deeper than the limit of ${callDepth}. Does ${node.callee} call itself without end?`;
+  if (request.flowScope.instance.callers.length >= callDepth) {
+    const message = `calls are nested deeper than the limit of ${callDepth}. Does ${callee.id} call itself without end?`;
     throw new ParleyError('LIMIT_EXCEEDED', message);
   }
-  return acceptInput(deployment, deployment.callee(node)!, input);
+  return acceptInput(deployment, callee, input);
 }
 
 export function acceptOutput(
@@ -54,8 +53,9 @@ export function acceptOutput(
   { node, question, token }: Request,
   value: Json | undefined,
 ): Resolution {
-  // What a multi-instance task gives is collected, not merged, so it can be any JSON.
-  const output = token?.iteration ? value : asObject(value, 'INVALID_OUTPUT', 'the output');
+  // What a multi-instance task gives is collected, not merged, so it can be any JSON, unless mappings read it.
+  const output =
+    token?.iteration && !hasOutputs(node) ? value : asObject(value, 'INVALID_OUTPUT', 'the output');
   if (question?.replyAs !== undefined) checkReply(output);
   conform(question?.schema, output ?? noData, 'INVALID_OUTPUT', 'the output');
   conform(deployment.schemaOf(node, 'outputs'), output ?? noData, 'INVALID_OUTPUT', 'the output');
@@ -89,6 +89,23 @@ export function acceptItems(deployment: Deployment, items: Json | undefined): Re
     throw new ParleyError('LIMIT_EXCEEDED', `expected at most ${instances} instances, but found ${count}.`);
   }
   return { output: { items } };
+}
+
+export function acceptCallee(deployment: Deployment, id: Json | undefined, code: ErrorCode): Resolution {
+  const ids = deployment.callable;
+  if (typeof id === 'string' && ids.includes(id)) return { output: { process: id } };
+  const hint = typeof id === 'string' ? didYouMean(id, ids) : '';
+  throw new ParleyError(code, `expected the process to be ${listOf(ids)}, but found ${show(id)}.${hint}`);
+}
+
+export function acceptCode(given: Json | undefined, code: ErrorCode): Resolution {
+  if (typeof given === 'string' && given !== '') return { output: { code: given } };
+  throw new ParleyError(code, `expected the code to be text, but found ${show(given)}.`);
+}
+
+export function acceptItem({ item }: JsonObject): Resolution {
+  if (item !== undefined) return { output: { item } };
+  throw new ParleyError('INVALID_OUTPUT', 'expected the output to be { item }, but it has no item.');
 }
 
 /** `source` completes "but …", as in "the judge returned". */

@@ -4,11 +4,11 @@ import type { BundledContext, Rules } from '../../api/bundle.ts';
 import type { Move, Resolution } from '../../api/entry.ts';
 import type { Caller, OpenRequest } from '../../api/run.ts';
 import { iterationOf, type Request } from '../../machine/state.ts';
-import { isBpmnError, messageOf, ParleyError } from '../../values/errors.ts';
+import { isBpmnError, messageOf, ParleyError, type BpmnError } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { deepFreeze, isObject, toJson, type Json, type JsonObject } from '../../values/json.ts';
 import { questionIn } from '../../values/question.ts';
-import { clipped } from '../../values/wording.ts';
+import { clipped, show } from '../../values/wording.ts';
 import type { Binding, Deployment } from '../deployment/deployment.ts';
 import { acceptChoice, asObject } from './acceptance.ts';
 import { faultOf } from './incident.ts';
@@ -131,12 +131,11 @@ export class Attempt implements BundledContext {
     const { slot, attempts = 1, backoff = 1000 } = this.#binding;
     const resolver = slot === 'judge' ? 'judge' : 'handler';
     if (isBpmnError(thrown) && request.token) {
-      return {
-        type: 'resolved',
-        request: request.id,
-        resolver,
-        error: { code: clipped(String(thrown.code)), message: clipped(thrown.message) },
-      };
+      try {
+        return { type: 'resolved', request: request.id, resolver, error: errorIn(thrown) };
+      } catch (problem) {
+        return this.failed(problem);
+      }
     }
     const fault = faultOf(request, this.attempt, thrown, `the ${resolver} threw`);
     if (request.failures + 1 >= attempts) return fault;
@@ -207,6 +206,13 @@ export class Attempt implements BundledContext {
       ...(reason !== undefined && { reason: clipped(messageOf(reason)) }),
     };
   }
+}
+
+function errorIn({ code, message, data: given }: BpmnError): NonNullable<Resolution['error']> {
+  const what = `the data of the error ${show(code)}`;
+  const data =
+    given === undefined ? undefined : asObject(toJson(given, what, 'INVALID_OUTPUT'), 'INVALID_OUTPUT', what);
+  return { code: clipped(String(code)), message: clipped(message), ...(data && { data }) };
 }
 
 function isPromise(value: unknown): value is Promise<unknown> {

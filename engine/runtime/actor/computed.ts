@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Resolution } from '../../api/entry.ts';
+import { calleeOf, dataForCallee } from '../../machine/elements/call-activity.ts';
 import { checksAt } from '../../machine/lifecycle/flow.ts';
 import { visibleTo } from '../../machine/loop-names.ts';
 import type { Request } from '../../machine/state.ts';
+import { latestData } from '../../machine/variables.ts';
 import { chosenFlows, flowsInQuestion } from '../../model/branches.ts';
 import { exampleOf, scheduleOf, whyUnreadable } from '../../model/schedule.ts';
 import { checkDataSize } from '../../values/data-size.ts';
@@ -18,7 +20,7 @@ import { expressionOf, factsOf } from './expressions.ts';
 
 /** Whether the data, as it is now, is what a conditional event waits for. */
 export function hasTurned(deployment: Deployment, request: Request, now: number): boolean {
-  const { data } = request.flowScope.variables;
+  const data = latestData(request);
   if (deployment.isBound(request.node, 'judge')) return data !== request.data;
   const holds = deployment.feel.feelHolds(
     expressionOf(request)!.text,
@@ -51,8 +53,8 @@ export function valueOf(deployment: Deployment, request: Request, now: number): 
 
 /** The caller's data, cut down to the properties of the callee's input schema if it has one. */
 export function enterCall(deployment: Deployment, request: Request): Resolution {
-  const data = visibleTo(request);
-  const { input: schema } = deployment.inputRules(deployment.callee(request.node)!);
+  const data = dataForCallee(request);
+  const { input: schema } = deployment.inputRules(calleeOf(deployment, request));
   const fields = isObject(schema) && isObject(schema.properties) ? schema.properties : undefined;
   const required = isObject(schema) && isList(schema.required) ? schema.required : [];
   // An output cannot remove a key, so null is how a caller takes back an optional one.
@@ -96,10 +98,10 @@ function testFlows(deployment: Deployment, request: Request, now: number): Resol
 }
 
 export function runDecision(deployment: Deployment, request: Request, now: number): Resolution {
-  const { node, token } = request;
+  const { node } = request;
   const { result, outputs, rules } = deployment.decision(node)!.evaluate(visibleTo(request), now);
   const name = node.decision!.resultVariable;
-  const output = token?.iteration
+  const output = isOnlyCollected(request)
     ? result
     : name === undefined
       ? { ...outputs, [node.id]: result }
@@ -108,6 +110,12 @@ export function runDecision(deployment: Deployment, request: Request, now: numbe
     ...acceptOutput(deployment, request, toJson(output, "the decision's result", 'DECISION_FAILED')),
     reason: reasonFor(rules),
   };
+}
+
+/** The result of an instance is only an item of a list, unless mappings or the data around it take it by name. */
+function isOnlyCollected({ node, token }: Request): boolean {
+  const sharesData = node.loop?.type === 'multi' && node.loop.sharesData;
+  return token?.iteration !== undefined && !sharesData && !node.mappings?.outputs.length;
 }
 
 /** The result of a gateway's decision names its flow, or flows. */

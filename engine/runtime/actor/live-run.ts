@@ -147,7 +147,7 @@ export class LiveRun {
   }
 
   /**
-   * Appends what came of a user's function. A large result counts as several steps, or a loop that adds to a
+   * Appends what came of a user's function or mapping. A large result counts as several steps, or a loop that adds to a
    * list would fill the memory or the disk before it met the limit on steps.
    */
   appendOutcome(move: Move, now: number): void {

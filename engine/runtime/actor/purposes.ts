@@ -4,9 +4,17 @@ import type { Request } from '../../machine/state.ts';
 import { branchesOf, yesOrNo } from '../../model/branches.ts';
 import { namesOfEvent } from '../../model/traits.ts';
 import { isoTime, lastTime } from '../../values/iso-time.ts';
-import type { Json, JsonSchema } from '../../values/json.ts';
+import type { Json, JsonObject, JsonSchema } from '../../values/json.ts';
 import type { Deployment } from '../deployment/deployment.ts';
-import { acceptCall, acceptItems, acceptOutput, acceptRecord } from './acceptance.ts';
+import {
+  acceptCall,
+  acceptCallee,
+  acceptCode,
+  acceptItem,
+  acceptItems,
+  acceptOutput,
+  acceptRecord,
+} from './acceptance.ts';
 import {
   chooseFlows,
   computeTime,
@@ -17,6 +25,7 @@ import {
   valueOf,
 } from './computed.ts';
 import { expressionOf, factsOf, isComputable } from './expressions.ts';
+import { collectItem, mapInputs, mapOutputs, nameCallee, nameCode, runScript } from './mapped.ts';
 
 /** Who resolves a request to which nothing is bound. `watch` is the engine too, once the data is right. */
 export type Unbound = 'engine' | 'watch' | 'clock' | 'outside';
@@ -31,6 +40,8 @@ interface PurposeRules {
   readonly unbound: (deployment: Deployment, request: Request) => Unbound;
   /** The engine's resolution. Left out if that is empty. */
   readonly compute?: (deployment: Deployment, request: Request, now: number) => Resolution;
+  /** Checks what somebody gives in place of a computation that has failed. */
+  readonly standIn?: (deployment: Deployment, output: JsonObject) => Resolution;
   /** Its handler may return `wait(…)`. */
   readonly mayAsk?: true;
   /** Adds the fields that only this purpose has. */
@@ -57,8 +68,9 @@ export const purposes: Readonly<Record<Purpose, PurposeRules & Bindable>> = {
   task: {
     kind: 'task',
     slot: 'handler',
-    unbound: (deployment, { node }) => (deployment.decision(node) ? 'engine' : 'outside'),
-    compute: runDecision,
+    unbound: (deployment, { node }) => (node.script || deployment.decision(node) ? 'engine' : 'outside'),
+    compute: (deployment, request, now) =>
+      (request.node.script ? runScript : runDecision)(deployment, request, now),
     accept: acceptOutput,
     mayAsk: true,
     describe(view, { node, question }, deployment) {
@@ -143,6 +155,31 @@ export const purposes: Readonly<Record<Purpose, PurposeRules & Bindable>> = {
     unbound: ifFeel('engine'),
     compute: (deployment, request, now) => testCondition(deployment, request, now, 'false'),
     describe: describeYesOrNo,
+  },
+  input: { kind: 'task', unbound: () => 'engine', compute: mapInputs, standIn: (_, output) => ({ output }) },
+  output: {
+    kind: 'task',
+    unbound: () => 'engine',
+    compute: mapOutputs,
+    standIn: (_, output) => ({ output }),
+  },
+  collect: {
+    kind: 'task',
+    unbound: () => 'engine',
+    compute: collectItem,
+    standIn: (_, output) => acceptItem(output),
+  },
+  callee: {
+    kind: 'task',
+    unbound: () => 'engine',
+    compute: nameCallee,
+    standIn: (deployment, { process }) => acceptCallee(deployment, process, 'INVALID_OUTPUT'),
+  },
+  code: {
+    kind: 'task',
+    unbound: () => 'engine',
+    compute: nameCode,
+    standIn: (_, { code }) => acceptCode(code, 'INVALID_OUTPUT'),
   },
   check: { kind: 'task', unbound: () => 'engine', compute: enforcePreconditions },
   resume: { kind: 'task', unbound: () => 'engine' },

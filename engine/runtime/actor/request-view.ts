@@ -56,6 +56,7 @@ export function viewRequest(deployment: Deployment, request: Request): OpenReque
   if (callers.length > 0) view.callers = callers;
   set('item', deepFreeze(iteration?.item));
   set('index', iteration?.index);
+  if (request.token?.node === node) set('inputs', deepFreeze(request.token.local?.inputs));
   describe?.(view, request, deployment);
   if (question) {
     deepFreeze(question);

@@ -1,5 +1,6 @@
 import type { Move, Resolution, Resolved } from '../../api/entry.ts';
 import type { Request } from '../../machine/state.ts';
+import { latestData } from '../../machine/variables.ts';
 import { afterFiring, dueOf } from '../../model/schedule.ts';
 import { ParleyError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
@@ -8,6 +9,7 @@ import { Attempt } from './attempt.ts';
 import { hasTurned } from './computed.ts';
 import { faultOf } from './incident.ts';
 import type { LiveRun } from './live-run.ts';
+import { computesData } from './mapped.ts';
 import { compute, resolverOf } from './resolver.ts';
 
 /** After this many steps the run is saved and other work gets a turn. */
@@ -138,7 +140,8 @@ export class Scheduler {
     } catch (thrown) {
       move = faultOf(request, request.attempts + 1, thrown, 'a check threw');
     }
-    this.run.append(move, now);
+    if (computesData(request)) this.run.appendOutcome(move, now);
+    else this.run.append(move, now);
     return true;
   }
 
@@ -146,7 +149,7 @@ export class Scheduler {
     const { state, deployment } = this.run;
     for (const request of state.watching) {
       const watched = (this.#watched ??= new Map());
-      const { data } = request.flowScope.variables;
+      const data = latestData(request);
       if (
         watched.get(request) === data ||
         resolverOf(deployment, request) !== 'watch' ||

@@ -6,13 +6,16 @@ import type { Plan } from '../../machine/execution-context.ts';
 import { ModelIndex } from '../../machine/snapshot.ts';
 import type { Stepper } from '../../machine/stepper/stepper.ts';
 import type { Decision } from '../../model/dmn/dmn.ts';
+import { dataExpressionsOf } from '../../model/mappings.ts';
 import type { GlobalTask, Node, Process } from '../../model/model.ts';
+import { canBeCalled } from '../../model/traits.ts';
 import { own, type JsonSchema } from '../../values/json.ts';
 import { fitsSlot } from './binding-rules.ts';
 import type { BoundFunction } from './binding-table.ts';
 import type { Definitions } from './definitions.ts';
 import type { LoadedDefinitions } from './loaded-definitions.ts';
 import type { Settings } from './settings.ts';
+import { isBundledFile } from './sources.ts';
 
 /** A function ready to be called, with the guards around it (outermost first) and its whole policy. */
 export interface Binding extends StepOptions {
@@ -171,6 +174,11 @@ export class Deployment implements Plan {
     return this.isBound(call, 'handler') ? undefined : this.definitions.processes.get(call.callee!);
   }
 
+  /** The ids of the processes that a call's expression may name. */
+  get callable(): string[] {
+    return this.processes.filter(canBeCalled).map(({ id }) => id);
+  }
+
   globalTask({ callee }: Node): GlobalTask | undefined {
     return callee === undefined ? undefined : this.definitions.globalTasks.get(callee);
   }
@@ -228,14 +236,30 @@ export function reachable(
       const callee =
         node.callee === undefined || isStoodIn(node) ? undefined : definitions.processes.get(node.callee);
       if (callee) found.add(callee);
+      if (node.call?.callee && !isStoodIn(node))
+        for (const each of candidatesFor(node, definitions)) found.add(each);
       for (const recipient of node.recipients) found.add(recipient.process);
     }
   }
   return [...found];
 }
 
-function hasFeel({ outgoing, loop, event }: Node): boolean {
+/**
+ * An expression may name any process of the user's, so the run depends on them all. It cannot call a bundled one
+ * unless it spells that out. They are in the order of their ids, which does not depend on how the files were loaded.
+ */
+function candidatesFor({ call }: Node, { processes }: Definitions): Process[] {
+  const text = call?.callee?.text;
+  if (text === undefined) return [];
+  return [...processes.values()]
+    .filter((process) => canBeCalled(process) && (!isBundledFile(process.file) || text.includes(process.id)))
+    .sort((one, other) => (one.id < other.id ? -1 : 1));
+}
+
+function hasFeel(node: Node): boolean {
+  const { outgoing, loop, event } = node;
   return [
+    ...dataExpressionsOf(node),
     ...outgoing.map(({ condition }) => condition),
     ...(loop?.type === 'multi' ? [loop.items, loop.completion] : [loop?.condition]),
     event?.type === 'timer' ? event.time : event?.type === 'conditional' ? event.condition : undefined,

@@ -6,7 +6,7 @@ import { faultAt, mostHints, type Fault } from '../../model/faults.ts';
 import type { Diagram, Node } from '../../model/model.ts';
 import { prebuiltDiagrams } from '../../model/prebuilt-diagrams.ts';
 import { readDiagram } from '../../model/read-diagram.ts';
-import { usualStart } from '../../model/traits.ts';
+import { canBeCalled } from '../../model/traits.ts';
 import { isInside } from '../../values/folders.ts';
 import { readText } from '../../values/read-file.ts';
 import { didYouMean, show } from '../../values/wording.ts';
@@ -15,6 +15,7 @@ import { bindingTable, type BindingTable } from './binding-table.ts';
 import { decisionFileOf, Definitions } from './definitions.ts';
 import type { Settings } from './settings.ts';
 import {
+  bundledFolder,
   findFiles,
   isDecisionFile,
   sourceOf,
@@ -91,7 +92,7 @@ const bundledDiagrams = new Map<string, [Source, Diagram]>();
 export async function bundledDiagram(folder: string, name: string): Promise<[Source, Diagram]> {
   const path = join(folder, `${name}.bpmn`);
   if (!bundledDiagrams.has(path)) {
-    const source = sourceOf('diagram', `parley-bpmn/processes/${name}.bpmn`, await readText(path));
+    const source = sourceOf('diagram', `${bundledFolder}${name}.bpmn`, await readText(path));
     const diagram =
       prebuiltDiagrams.get(source.hash)?.() ?? (await readDiagram(source.text, source.file, todaysRules));
     bundledDiagrams.set(path, [source, diagram]);
@@ -108,7 +109,7 @@ function callFault(
   const id = node.callee!;
   const callee = processes.get(id);
   if (callee) {
-    if (callee.scope.starts.length === 0 || usualStart(callee.scope)) return undefined;
+    if (canBeCalled(callee)) return undefined;
     const message = `expected the called process ${show(id)} to have one plain start event, but it has ${callee.scope.starts.length} starts.`;
     return faultAt(node, 'INVALID_DIAGRAM', message);
   }

@@ -11,6 +11,11 @@ export function sourceOf(kind: Source['kind'], file: string, text: string): Sour
   return { kind, file, hash: createHash('sha256').update(text).digest('hex'), text };
 }
 
+/** What journals call the folder of the bundled diagrams. */
+export const bundledFolder = 'parley-bpmn/processes/';
+
+export const isBundledFile = (file: string): boolean => file.startsWith(bundledFolder);
+
 export interface FoundFiles {
   readonly diagrams: readonly string[];
   /** DMN files that were named, or lie in a folder that was. */

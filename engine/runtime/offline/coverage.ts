@@ -27,12 +27,9 @@ export class CoverageTracker {
 
   has(part: Node | Flow): boolean {
     // No token goes through a compensation boundary event, so it counts as passed once its handler has run.
-    const isCompensation = 'event' in part && part.type === 'boundary' && part.event?.type === 'compensate';
-    const host = isCompensation
-      ? part.scope.nodes.find(({ boundaries }) => boundaries.includes(part))
-      : undefined;
+    const handler = 'type' in part && part.type === 'boundary' ? part.compensation : undefined;
     const { process } = 'source' in part ? part.source : part;
-    return this.#passed.get(process.id)?.has((host?.compensation ?? part).id) === true;
+    return this.#passed.get(process.id)?.has((handler ?? part).id) === true;
   }
 
   traces(definitions: Definitions, processes: Iterable<Process>): ProcessTrace[] {

@@ -169,7 +169,10 @@ export class MoveGiver {
 
   /** Appends the recorded move, or `todays` form of it, if that fits the request. */
   #take(request: Request, move: RecordedMove, todays: Move = move): void {
-    const objection = todays.type === 'resolved' ? this.#index.objection(request, todays) : undefined;
+    const objection =
+      todays.type === 'resolved'
+        ? this.#index.objection(this.#offline.run.deployment, request, todays)
+        : undefined;
     if (objection === undefined) this.#offline.append(unstamped(todays));
     else this.#object(move, objection);
   }

@@ -2,9 +2,11 @@ import { isCrashIncident, type Entry, type Move, type Purpose, type Resolved } f
 import { isClosing } from '../../journal/request-history.ts';
 import type { Request } from '../../machine/state.ts';
 import { messageOf } from '../../values/errors.ts';
-import { isList, isObject } from '../../values/json.ts';
+import { isList, isObject, type JsonObject } from '../../values/json.ts';
 import { acceptChoice } from '../actor/acceptance.ts';
+import { purposes } from '../actor/purposes.ts';
 import { kindOf } from '../actor/request-view.ts';
+import type { Deployment } from '../deployment/deployment.ts';
 
 /** A recorded move on a request. */
 export type RecordedMove = Entry & Move & { readonly request: string };
@@ -68,7 +70,11 @@ export class RecordingIndex {
   }
 
   /** Why a recorded resolution cannot be given to today's request of the same id, if it cannot. */
-  objection(request: Request, { choice, output, error }: Resolved): string | undefined {
+  objection(
+    deployment: Deployment,
+    request: Request,
+    { choice, output, error }: Resolved,
+  ): string | undefined {
     const { purpose } = request;
     const recorded = this.requests.get(request.id)?.purpose;
     if (recorded !== purpose) return `it was a ${recorded}, and is now a ${purpose}.`;
@@ -81,8 +87,11 @@ export class RecordingIndex {
       !(isObject(output) && (isList(output.items) || Number.isInteger(output.items)))
     )
       return 'it needs items.';
-    if (kindOf(request) !== 'choice' && choice === undefined) return undefined;
+    const { standIn } = purposes[purpose];
+    if (standIn && !isObject(output)) return 'it needs an output.';
     try {
+      standIn?.(deployment, output as JsonObject);
+      if (kindOf(request) !== 'choice' && choice === undefined) return undefined;
       const taken = acceptChoice(request, choice, 'the journal has');
       // A choice may also name a flow by its label, which is not what the journal means.
       return isList(choice) && taken.length === choice.length && taken.every((id) => choice.includes(id))

@@ -1,5 +1,5 @@
 import { isClosing } from '../../journal/request-history.ts';
-import { elementIn } from '../../journal/request-id.ts';
+import { elementIn, isComputation } from '../../journal/request-id.ts';
 import { currentId } from '../../machine/state.ts';
 import { ParleyError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
@@ -22,7 +22,9 @@ export async function explainClosed(
   const journal = await journalOutline(services, run);
   const lastAsked = currentId(state, journal.findLast((entry) => entry.type === 'asked')?.request);
   const isMeant = (id: string): boolean =>
-    target === undefined ? id === lastAsked : id === target || elementIn(id) === target;
+    target === undefined
+      ? id === lastAsked
+      : id === target || (elementIn(id) === target && !isComputation(id));
   const keyed = signature.key === undefined ? undefined : keyedIn(journal, signature.key);
   if (keyed) {
     const versions = await versionsOf(services, run, journal, keyed);

@@ -1,5 +1,6 @@
 import type { Resolution } from '../../api/entry.ts';
 import type { CompleteOptions } from '../../api/parley.ts';
+import { isComputation } from '../../journal/request-id.ts';
 import { currentId, type Request } from '../../machine/state.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isObject, noData, toJson, type JsonObject } from '../../values/json.ts';
@@ -11,6 +12,7 @@ import type { Command } from '../actor/command.ts';
 import { decideBranch } from '../actor/computed.ts';
 import { factsOf } from '../actor/expressions.ts';
 import type { LiveRun } from '../actor/live-run.ts';
+import { purposes } from '../actor/purposes.ts';
 import { kindOf } from '../actor/request-view.ts';
 import { resolverOf } from '../actor/resolver.ts';
 import type { Services } from '../actor/services.ts';
@@ -73,8 +75,8 @@ export function completing(
 function fitting({ state }: LiveRun, target: string | undefined): Request[] {
   const exact = target === undefined ? undefined : state.requests.get(target);
   if (exact) return [exact];
-  return [...state.requests.values()].filter(({ node, question }) =>
-    target === undefined ? question : node.id === target,
+  return [...state.requests.values()].filter(({ id, node, question }) =>
+    target === undefined ? question : node.id === target && !isComputation(id),
   );
 }
 
@@ -114,6 +116,8 @@ export function acceptAnswer(
     return acceptOutput(deployment, request, output);
   if (purpose === 'call') return { output: acceptCall(deployment, request, output) };
   const fields = asObject(output, 'INVALID_OUTPUT', 'the output');
+  const { standIn } = purposes[purpose];
+  if (standIn) return standIn(deployment, fields ?? noData);
   if (purpose === 'items') return acceptItems(deployment, fields?.items);
   const facts = factsOf(deployment, request);
   if (facts && choice === undefined) return decideBranch(deployment, request, fields ?? noData, now);
@@ -159,6 +163,7 @@ function mayStandIn({ rules }: Deployment, request: Request): boolean {
   // The limit on steps holds a request without an attempt at it.
   if (incident === undefined || (attempts === 0 && rules.barsOutsiders)) return false;
   if (purpose === 'call') return incident.code === 'INVALID_INPUT';
+  if (purposes[purpose].standIn) return true;
   return blocksCompletion || kindOf(request) === 'choice' || purpose === 'items' || purpose === 'task';
 }
 
@@ -177,7 +182,7 @@ function acceptWaiver(request: Request, { choice, output }: JsonObject): Resolut
 }
 
 function acceptError({ purpose }: Request, { error, output, choice }: JsonObject): Resolution {
-  const { code, message = code } = isObject(error) ? error : noData;
+  const { code, message = code, data: given } = isObject(error) ? error : noData;
   if (
     typeof code !== 'string' ||
     typeof message !== 'string' ||
@@ -186,11 +191,12 @@ function acceptError({ purpose }: Request, { error, output, choice }: JsonObject
   ) {
     throw new ParleyError(
       'INVALID_OUTPUT',
-      `expected an error to be { code, message? } and to come alone, but found ${show(error)}.`,
+      `expected an error to be { code, message?, data? } and to come alone, but found ${show(error)}.`,
     );
   }
   if (purpose !== 'task') throw new ParleyError('INVALID_OUTPUT', 'expected an error only for a task.');
-  return { error: { code, message } };
+  const data = asObject(given, 'INVALID_OUTPUT', "the error's data");
+  return { error: { code, message, ...(data && { data }) } };
 }
 
 export function asReply(reply: string | null | Reply): Reply {

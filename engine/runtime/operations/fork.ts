@@ -4,7 +4,7 @@ import type { Run } from '../../api/run.ts';
 import { formatJournal, parseJournal } from '../../journal/journal-file.ts';
 import { historyOf, numbered, type PlainEntry } from '../../journal/migrations.ts';
 import { closes } from '../../journal/request-history.ts';
-import { elementIn } from '../../journal/request-id.ts';
+import { elementIn, isComputation } from '../../journal/request-id.ts';
 import type { Request } from '../../machine/state.ts';
 import { BpmnError, ParleyError, type ErrorCode } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
@@ -99,7 +99,9 @@ async function keptDeployment(services: Services, journal: readonly Entry[]): Pr
 
 function requestAt(history: readonly PlainEntry[], at: unknown): string {
   const ids = history.flatMap((entry) => (entry.type === 'opened' ? [entry.request] : []));
-  const fitting = ids.includes(at as string) ? [at as string] : ids.filter((id) => elementIn(id) === at);
+  const fitting = ids.includes(at as string)
+    ? [at as string]
+    : ids.filter((id) => elementIn(id) === at && !isComputation(id));
   if (fitting.length === 1) return fitting[0]!;
   const answered = history.flatMap((entry) =>
     entry.type === 'resolved' && entry.resolver === 'outside' ? [entry.request] : [],
@@ -151,7 +153,7 @@ async function resolve(
     );
   }
   const call = (): unknown => {
-    if (error) throw new BpmnError(error.code, error.message);
+    if (error) throw new BpmnError(error.code, error.message, error.data);
     return choice === undefined ? output : { choice, output, reason };
   };
   const binding = {

@@ -50,7 +50,10 @@ export function keyedIn(entries: readonly Entry[], key: string): (Entry & Resolv
 /** A reason, or an error's message, may be worded otherwise. */
 export function isSameAnswer(call: EarlierCall, { output, choice, error }: JsonObject): boolean {
   const code = isObject(error) ? error.code : error;
-  return call.entry.error?.code === code && isSameChoice(call, choice) && isSameOutput(call, output);
+  const isSameError =
+    call.entry.error?.code === code &&
+    isSame(call.entry.error?.data, isObject(error) ? error.data : undefined);
+  return isSameError && isSameChoice(call, choice) && isSameOutput(call, output);
 }
 
 function isSameOutput({ entry, node }: EarlierCall, output: Json | undefined): boolean {

@@ -12,7 +12,7 @@ export function assumptionsOf(
   leavesOut: boolean,
 ): string[] {
   const isComputed = (node: Node): boolean =>
-    deployment.decision(node) !== undefined ||
+    (node.script ?? deployment.decision(node)) !== undefined ||
     (node.type !== 'task' && node.outgoing.some(({ condition }) => condition));
   const having = (isBound: boolean): string[] =>
     deployment.processes

@@ -3,8 +3,10 @@ import { feelSyntaxProblem } from '../../model/feel/feel.ts';
 import { parseFeel, type Syntax } from '../../model/feel/syntax.ts';
 import type { Expression, Node, Process } from '../../model/model.ts';
 import { expressionOf } from '../../runtime/actor/expressions.ts';
+import { computesData, sourcesAt } from '../../runtime/actor/mapped.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { isObject, own, type Json, type JsonObject } from '../../values/json.ts';
+import { dataFlowsAt, likelyOperands, type DataFlow } from './data-flow.ts';
 
 export type Path = readonly [string, ...string[]];
 
@@ -12,6 +14,7 @@ export type Path = readonly [string, ...string[]];
 export const otherText = 'something else';
 
 const mostCombinations = 4_096;
+const longestChain = 6;
 const listFunctions = /^(count|sum|min|max|mean|all|any|list contains|distinct values)$/;
 const loopNames = new Set(['item', 'index', 'loopCounter', 'partial']);
 const day = 86_400_000;
@@ -23,10 +26,14 @@ export class BoundaryValues {
   readonly #deployment: Deployment;
   readonly #values = new Map<string, { readonly path: Path; readonly values: Map<string, Json> }>();
   readonly #read = new Map<object, Path[]>();
+  /** The events that catch errors. */
+  readonly #catchers: readonly Node[];
 
   constructor(deployment: Deployment) {
     this.#deployment = deployment;
-    for (const node of deployment.processes.flatMap(({ nodes }) => [...nodes.values()])) {
+    const everyNode = deployment.processes.flatMap(({ nodes }) => [...nodes.values()]);
+    this.#catchers = everyNode.filter(({ type, event }) => event?.type === 'error' && type !== 'end');
+    for (const node of everyNode) {
       const { outgoing, loop, event } = node;
       const decision = deployment.decision(node);
       if (decision)
@@ -46,6 +53,19 @@ export class BoundaryValues {
           1,
         ]);
     }
+    const codes = everyNode.flatMap(({ event }) =>
+      event && 'code' in event && !event.codeExpression ? (event.code ?? otherText) : [],
+    );
+    const callees = deployment.callable.slice(1);
+    this.#traceBack(everyNode.flatMap((node) => dataFlowsAt(node, callees, codes)));
+  }
+
+  /** Whether it is worth giving an error data. */
+  get readsErrorData(): boolean {
+    return this.#catchers.some(
+      ({ id, mappings, parent }) =>
+        mappings ?? parent?.mappings ?? this.paths.some(([name, field]) => name === id && field === 'data'),
+    );
   }
 
   get paths(): Path[] {
@@ -55,6 +75,10 @@ export class BoundaryValues {
   /** What the engine reads to resolve a request. */
   readBy(request: Request): readonly Path[] {
     const { node, purpose } = request;
+    if (computesData(request))
+      return sourcesAt(request).flatMap(
+        (source) => this.#read.get(source.type === 'feel' ? source.expression : source) ?? [],
+      );
     const decision =
       (purpose === 'task') === (node.type === 'task') && (purpose === 'task' || purpose === 'choice')
         ? this.#deployment.decision(node)
@@ -71,6 +95,8 @@ export class BoundaryValues {
   /** What a call returned is the callee's data, so that is where a value has to be put, unless code writes its record. */
   origin(path: Path): Path {
     const deployment = this.#deployment;
+    if (path[1] === 'data' && path.length > 2 && this.#catchers.some(({ id }) => id === path[0]))
+      return path.slice(2) as unknown as Path;
     const returnsData = ({ nodes }: Process): boolean => {
       const ends = [...nodes.values()].filter(({ type, parent }) => type === 'end' && !parent);
       return ends.length === 0 || ends.some((end) => !deployment.isBound(end, 'handler'));
@@ -78,7 +104,7 @@ export class BoundaryValues {
     const isData = deployment.processes.some(({ nodes }) => {
       const node = nodes.get(path[0]);
       const callee = node?.type === 'call' ? deployment.callee(node) : undefined;
-      return callee !== undefined && returnsData(callee);
+      return callee === undefined ? node?.call?.callee !== undefined : returnsData(callee);
     });
     return isData && path[1] === 'output' && path.length > 2
       ? this.origin(path.slice(2) as unknown as Path)
@@ -88,6 +114,7 @@ export class BoundaryValues {
   /** Data with these top-level names, in every combination of their values up to a limit. */
   combinations(names: ReadonlySet<string>): { readonly all: JsonObject[]; readonly isCut: boolean } {
     const wanted = [...this.#values.values()]
+      .filter(({ values }) => values.size > 0)
       .map(({ path, values }) => ({ path: this.origin(path), values }))
       .filter(({ path }) => names.has(path[0]));
     let all: JsonObject[] = [{}];
@@ -99,6 +126,46 @@ export class BoundaryValues {
       all = all.slice(0, mostCombinations);
     }
     return { all: [...new Map(all.map((data) => [JSON.stringify(data), data])).values()], isCut };
+  }
+
+  /** Gives what each value is computed from the values that its target is tested for, along chains of mappings. */
+  #traceBack(flows: readonly DataFlow[]): void {
+    const count = (): number => [...this.#values.values()].reduce((sum, { values }) => sum + values.size, 0);
+    // A mapping such as `node.next` to `node` gives a longer path in every round.
+    for (let [round, before] = [0, -1]; round < longestChain && count() > before; round++) {
+      before = count();
+      for (const flow of flows.toReversed()) this.#noteFlow(flow);
+    }
+  }
+
+  #noteFlow({ key, syntax, target, isItem, wanted }: DataFlow): void {
+    const tests = [...this.#values.values()]
+      .filter(({ path }) => target?.every((name, at) => path[at] === name))
+      .map(({ path, values }) => ({
+        rest: path.slice(target!.length),
+        values: isItem ? [...values.values()].flat() : [...values.values()],
+      }));
+    if (wanted) tests.push({ rest: [], values: [...wanted] });
+    const copied = pathOf(syntax.type === 'Expression' ? syntax.parts[0]! : syntax);
+    const read = copied ? tests.map(({ rest }): Path => [...copied, ...rest]) : this.#note([syntax], []);
+    for (const [at, path] of read.entries()) {
+      const known = this.#valuesAt(path);
+      const likely = known.size > 0 ? [...known.values()] : likelyOperands(syntax, otherText);
+      // An operand keeps its type. Which of the target's values it takes to give another is only a guess.
+      const near = tests.flatMap(({ values }) => values).filter((value) => typeof value === typeof likely[0]);
+      for (const value of copied ? tests[at]!.values : [...likely, ...near])
+        known.set(JSON.stringify(value), value);
+    }
+    this.#read.set(
+      key,
+      read.filter(([name]) => !loopNames.has(name)),
+    );
+  }
+
+  #valuesAt(path: Path): Map<string, Json> {
+    const key = JSON.stringify(path);
+    if (!this.#values.has(key)) this.#values.set(key, { path, values: new Map() });
+    return this.#values.get(key)!.values;
   }
 
   #noteExpression(
@@ -144,8 +211,7 @@ export class BoundaryValues {
     return all(parts, (part) => pathOf(part) !== undefined).flatMap((part) => {
       const path = pathOf(part)!;
       if (bound.includes(path[0]) || declared.includes(path[0]) || path[0] === '?') return [];
-      const key = JSON.stringify(path);
-      if (!this.#values.has(key)) this.#values.set(key, { path, values: new Map() });
+      const known = this.#valuesAt(path);
       const asList = (value: Json): Json[] => [
         [value],
         ...(typeof value === 'number' && value > 0 && value <= 100
@@ -153,7 +219,7 @@ export class BoundaryValues {
           : []),
       ];
       for (const value of lists.has(part) ? [[], ...values.flatMap(asList)] : values)
-        this.#values.get(key)!.values.set(JSON.stringify(value), value);
+        known.set(JSON.stringify(value), value);
       return [path];
     });
   }

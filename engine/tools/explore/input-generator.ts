@@ -1,8 +1,13 @@
+import { calleeOf } from '../../machine/elements/call-activity.ts';
 import { visibleTo } from '../../machine/loop-names.ts';
+import { givenTo } from '../../machine/mappings.ts';
 import type { Request, State } from '../../machine/state.ts';
+import { innerVariables, latestData, variablesSeenBy } from '../../machine/variables.ts';
 import { placeOf } from '../../model/faults.ts';
+import { outputCollectionOf } from '../../model/mappings.ts';
 import type { Node, Process } from '../../model/model.ts';
 import { decideBranch, hasTurned } from '../../runtime/actor/computed.ts';
+import { computesData, dataForMappings } from '../../runtime/actor/mapped.ts';
 import { compute, resolverOf } from '../../runtime/actor/resolver.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import type { LoadedDefinitions } from '../../runtime/deployment/loaded-definitions.ts';
@@ -74,7 +79,7 @@ export class InputGenerator {
     )
       return undefined;
     if (purpose === 'call' || purpose === 'record') return this.#schemaNeed(request, now);
-    const data = visibleTo(request, resolver === 'watch' ? flowScope.variables.data : request.data);
+    const data = dataReadBy(request, resolver === 'watch');
     const names = new Set<string>();
     let [from, isMissing] = [0, false];
     for (const path of this.boundaryValues.readBy(request)) {
@@ -104,6 +109,8 @@ export class InputGenerator {
       names.add(name);
     }
     if (names.size === 0) return undefined;
+    if (computesData(request))
+      return { request, from, isMissing, candidates: this.#operands(request, names, now) };
     const outcome = (candidate: JsonObject): unknown =>
       resolver === 'watch'
         ? candidate
@@ -131,24 +138,20 @@ export class InputGenerator {
     return [...watching]
       .filter((request) => resolverOf(this.#deployment, request) === 'watch')
       .flatMap((request) => {
-        const { flowScope } = request;
         const names = new Set(this.boundaryValues.readBy(request).map(([name]) => name));
         const turns = (candidate: JsonObject): boolean | undefined =>
-          attempt(() =>
-            hasTurned(
-              this.#deployment,
-              {
-                ...request,
-                flowScope: {
-                  ...flowScope,
-                  variables: { ...flowScope.variables, data: merged(flowScope.variables.data, candidate) },
-                },
-              },
-              now,
-            ),
-          );
+          attempt(() => hasTurned(this.#deployment, withLatest(request, candidate), now));
         return this.boundaryValues.combinations(names).all.filter(turns).slice(0, 1);
       });
+  }
+
+  /** Their types were guessed, so those on which the mapping fails are no finding, unless it fails on all. */
+  #operands(request: Request, names: ReadonlySet<string>, now: number): JsonObject[] {
+    const outcome = (candidate: JsonObject): unknown =>
+      compute(this.#deployment, withLatest(request, candidate), now);
+    const all = this.#combinations(request, names, outcome);
+    const fitting = all.filter((candidate) => attempt(() => outcome(candidate)) !== undefined);
+    return fitting.length > 0 ? fitting : all.slice(0, 1);
   }
 
   #combinations(
@@ -176,7 +179,7 @@ export class InputGenerator {
     if (fits({})) return undefined;
     const examples =
       purpose === 'call'
-        ? this.inputsFor(deployment.callee(node)!)
+        ? this.inputsFor(calleeOf(deployment, request))
         : examplesOf(deployment.schemaOf(node, 'records')!).filter(isObject).slice(0, 1);
     const candidates = examples
       .map((example) =>
@@ -209,6 +212,23 @@ export class InputGenerator {
     }
     return this.#isInLoop.get(node)!;
   }
+}
+
+function dataReadBy(request: Request, isWatched: boolean): JsonObject {
+  if (!computesData(request)) return visibleTo(request, isWatched ? latestData(request) : request.data);
+  const data = dataForMappings(request);
+  // The variable of an output element starts as null, which is not a value that a step has brought.
+  const variable = request.purpose === 'collect' ? outputCollectionOf(request.node)!.variable : undefined;
+  return variable === undefined ? data : merged(data, { [variable]: own(givenTo(request.token!), variable) });
+}
+
+/** A copy of the request, for which the data has changed to have these values. */
+function withLatest(request: Request, values: JsonObject): Request {
+  const { token, flowScope } = request;
+  const variables = innerVariables(variablesSeenBy(request), 'local', values);
+  if (token === undefined) return { ...request, flowScope: { ...flowScope, variables } };
+  const local = { ...token.local, variables, output: merged(givenTo(token), values) };
+  return { ...request, token: { ...token, local } };
 }
 
 function attempt<T>(work: () => T): T | undefined {

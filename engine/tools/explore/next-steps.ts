@@ -70,7 +70,9 @@ function stepsAt(deployment: Deployment, request: Request, generator: InputGener
   if (purpose === 'signal') return [{ ...carrier({}), move: { signal: namesOfEvent(node)[0]! } }];
   if (purpose !== 'task') return [carrier({})];
 
-  const errors = errorCodes(token).map((code) => plain({ error: { code } }));
+  const errors = errorCodes(token).map((code) =>
+    (generator.boundaryValues.readsErrorData ? carrier : plain)({ error: { code } }),
+  );
   const standIns = generator.standInsFor(request);
   if (standIns) return [...standIns.map((output) => plain({ output })), ...errors];
   const schema = question?.schema ?? deployment.schemaOf(node, 'outputs');

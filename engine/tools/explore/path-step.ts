@@ -15,16 +15,17 @@ export interface PathStep {
 }
 
 export function dataOf({ move }: PathStep): JsonObject | undefined {
-  return move.input ?? move.payload ?? move.output;
+  return move.input ?? move.payload ?? move.output ?? move.error?.data;
 }
 
-/** The step with these values added to its input, payload or output. */
+/** The step with these values added to its input, payload, output or error. */
 export function withData(step: PathStep, candidate: JsonObject): PathStep {
   const { move, chosen = [] } = step;
   const field = move.start !== undefined ? 'input' : move.signal === undefined ? 'output' : 'payload';
+  const data = { ...dataOf(step), ...candidate };
   return {
     ...step,
-    move: { ...move, [field]: { ...dataOf(step), ...candidate } },
+    move: move.error ? { ...move, error: { ...move.error, data } } : { ...move, [field]: data },
     chosen: [...chosen, ...Object.keys(candidate)],
   };
 }

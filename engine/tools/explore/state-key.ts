@@ -1,4 +1,12 @@
-import type { Request, ScopeInstance, State, Token } from '../../machine/state.ts';
+import type {
+  CompensationHandler,
+  Request,
+  ScopeInstance,
+  State,
+  Token,
+  VariableScope,
+} from '../../machine/state.ts';
+import { latestData } from '../../machine/variables.ts';
 import type { Process } from '../../model/model.ts';
 import { timesLeft } from '../../model/schedule.ts';
 import { isJoin } from '../../model/traits.ts';
@@ -36,33 +44,53 @@ export function stateKeys(
   const seen = (process: Process, data: Json | undefined): unknown =>
     seesAll || runsCode.has(process) ? sorted(data) : paths.map((path) => valueAt(data, path));
 
+  /** The scopes from `variables` outwards, short of `until`. */
+  const variablesKey = (
+    process: Process,
+    variables: VariableScope | undefined,
+    until: VariableScope | undefined,
+  ): unknown[] => {
+    if (variables === undefined || variables === until) return [];
+    const givers = [...(variables.givers ?? [])]
+      .filter(([name]) => paths.some((path) => path[0] === name))
+      .map(([name, giver]) => `${name} ${giver === 'outdated' ? '' : giver.id}`);
+    const values = variables.parent ? variables.values : variables.data;
+    return [seen(process, values), ...givers.sort(), ...variablesKey(process, variables.parent, until)];
+  };
+  const handlerKey = ({ handler, data }: CompensationHandler): unknown => [
+    handler.id,
+    data && seen(handler.process, data),
+  ];
+
   return ({ roots, bufferedMessages, outcome, main, pools }, now) => {
-    const requestKey = ({
-      purpose,
-      node,
-      due,
-      retryAt,
-      schedule,
-      question,
-      failures,
-      incident,
-      wasTrue,
-      blocksCompletion,
-      data,
-      flowScope,
-    }: Request): unknown => [
-      purpose,
-      node.id,
-      (retryAt ?? due ?? now) - now,
-      // How often a timer has fired matters only if it will stop.
-      schedule && timesLeft(schedule) <= 1_000 && timesLeft(schedule),
-      question && [question.prompt, question.options],
-      failures,
-      incident?.code,
-      wasTrue,
-      blocksCompletion,
-      data !== flowScope.variables.data && purpose === 'choice' && seen(node.process, data),
-    ];
+    const requestKey = (request: Request): unknown => {
+      const {
+        purpose,
+        node,
+        due,
+        retryAt,
+        schedule,
+        question,
+        failures,
+        incident,
+        wasTrue,
+        blocksCompletion,
+        data,
+      } = request;
+      return [
+        purpose,
+        node.id,
+        (retryAt ?? due ?? now) - now,
+        // How often a timer has fired matters only if it will stop.
+        schedule && timesLeft(schedule) <= 1_000 && timesLeft(schedule),
+        question && [question.prompt, question.options],
+        failures,
+        incident?.code,
+        wasTrue,
+        blocksCompletion,
+        purpose === 'choice' && data !== latestData(request) && seen(node.process, data),
+      ];
+    };
     const tokenKey = ({
       node,
       via,
@@ -73,6 +101,9 @@ export function stateKeys(
       children,
       body,
       isOnSidePath,
+      flowScope,
+      variables,
+      local,
     }: Token): string => {
       const counts =
         loop &&
@@ -86,7 +117,9 @@ export function stateKeys(
           iteration,
           isOnSidePath,
           counts && loop,
-          compensating?.map(({ handler }) => handler.id),
+          variablesKey(node.process, local?.variables ?? variables, flowScope.variables),
+          local?.output && seen(node.process, local.output),
+          compensating?.map(handlerKey),
           requests.map(requestKey),
         ]) +
         tokensKey(children) +
@@ -108,9 +141,9 @@ export function stateKeys(
         instance.process.id,
         instance.end,
         instance.hasMainEnd,
-        variables !== owner?.flowScope.variables && seen(instance.process, variables.data),
+        variablesKey(instance.process, variables, owner?.flowScope.variables),
         requests.map(requestKey),
-        compensations.map(({ activity }) => activity.id),
+        compensations.map(({ activity, handlers }) => [activity.id, handlers.map(handlerKey)]),
         isInterrupted,
       ]) + tokensKey(tokens);
     const messages = bufferedMessages.map(({ from, payload }) => [from.id, payload]);

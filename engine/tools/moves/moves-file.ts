@@ -19,7 +19,7 @@ export type MoveStep = {
   readonly request?: string;
   readonly output?: JsonObject;
   readonly choice?: Choice;
-  readonly error?: { readonly code: string; readonly message?: string };
+  readonly error?: { readonly code: string; readonly message?: string; readonly data?: JsonObject };
 
   readonly message?: string;
   readonly signal?: string;

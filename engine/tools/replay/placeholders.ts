@@ -1,25 +1,22 @@
 import { visibleTo } from '../../machine/loop-names.ts';
 import type { Request } from '../../machine/state.ts';
+import { latestData } from '../../machine/variables.ts';
+import { expressionsIn } from '../../model/mappings.ts';
 import { expressionOf } from '../../runtime/actor/expressions.ts';
+import { computesData, dataForMappings, sourcesAt } from '../../runtime/actor/mapped.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import type { Json } from '../../values/json.ts';
 import { hasPlaceholder, placeholders } from './redact.ts';
 
 /** Whether the engine's own work at a request depends on a redacted value. */
 export function readsPlaceholder(deployment: Deployment, request: Request): boolean {
-  const { node, purpose, flowScope } = request;
-  const data = visibleTo(
-    request,
-    purpose === 'condition' || purpose === 'rearm' ? flowScope.variables.data : request.data,
-  );
+  const { purpose } = request;
+  const data = computesData(request)
+    ? dataForMappings(request)
+    : visibleTo(request, purpose === 'condition' || purpose === 'rearm' ? latestData(request) : request.data);
   const hidden = Object.keys(data).filter((key) => hasPlaceholder(data[key]));
   if (hidden.length === 0 || purpose === 'check' || purpose === 'resume') return false;
-  const isDecision = deployment.decision(node) && (purpose === 'task' || purpose === 'choice');
-  const texts = isDecision
-    ? [...deployment.definitions.sources.values()].filter(({ kind }) => kind === 'decision')
-    : purpose === 'choice'
-      ? node.outgoing.map(({ condition }) => condition)
-      : [expressionOf(request)];
+  const texts = textsAt(deployment, request);
   const mentions = (name: string): boolean => texts.some((each) => each?.text.includes(name));
   const reaches = (value: Json | undefined): boolean =>
     typeof value !== 'object' || value === null || Array.isArray(value)
@@ -27,6 +24,17 @@ export function readsPlaceholder(deployment: Deployment, request: Request): bool
       : Object.entries(value).some(([key, field]) => mentions(key) && reaches(field)) ||
         (hasPlaceholder(value) && !Object.keys(value).some(mentions));
   return hidden.some((key) => mentions(key) && reaches(data[key]));
+}
+
+function textsAt(
+  deployment: Deployment,
+  request: Request,
+): readonly ({ readonly text: string } | undefined)[] {
+  const { node, purpose } = request;
+  if (computesData(request)) return expressionsIn(sourcesAt(request));
+  if (deployment.decision(node) && (purpose === 'task' || purpose === 'choice'))
+    return [...deployment.definitions.sources.values()].filter(({ kind }) => kind === 'decision');
+  return purpose === 'choice' ? node.outgoing.map(({ condition }) => condition) : [expressionOf(request)];
 }
 
 /** A placeholder stands for anything, and so does the mark that a message cut it short. */

@@ -58,8 +58,21 @@ function handlerType(node: Node): string | undefined {
   const slots = ['handler', 'input', 'items'] as const;
   const unfit = slots.filter((slot) => !fitsSlot(node, slot));
   if (unfit.length === slots.length) return undefined;
-  const binding = `Omit<parley.HandlerBinding<Plain<Data>>, ${union(unfit)}>`;
-  return unfit.includes('handler') ? binding : `parley.Handler<Plain<Data>> | ${binding}`;
+  const data = dataType(node);
+  const binding = `Omit<parley.HandlerBinding<${data}>, ${union(unfit)}>`;
+  return unfit.includes('handler') ? binding : `parley.Handler<${data}> | ${binding}`;
+}
+
+/** With the local variables of the step, and of the sub-processes around it. */
+function dataType(node: Node): string {
+  const locals: string[] = [];
+  for (let holder: Node | undefined = node; holder; holder = holder.parent) {
+    for (const { target, isAssociation } of holder.mappings?.inputs ?? [])
+      if (!isAssociation) locals.push(target[0]);
+  }
+  return locals.length === 0
+    ? 'Plain<Data>'
+    : `Plain<Data> & Readonly<Record<${union(locals)}, parley.Json>>`;
 }
 
 function judgeType(node: Node): string | undefined {

@@ -10,15 +10,19 @@ export const resolutionOptions = {
   choice: repeated('--choice <branch>', "a flow's name or id, or its target's id"),
   error: option('--error <code>', 'end the task with this BPMN error'),
   message: option('--message <text>', "the error's message"),
+  data: option('--data <json>', jsonHelp("the error's data")),
   reason: option('--reason <text>', 'a remark that the journal keeps'),
 };
 
 export async function readResolution(values: Values<typeof resolutionOptions>): Promise<CompleteOptions> {
   const { message, reason } = values;
-  if (message !== undefined && values.error === undefined)
-    throw usageError('expected --message only with --error.');
+  for (const name of ['message', 'data'] as const) {
+    if (values[name] !== undefined && values.error === undefined)
+      throw usageError(`expected --${name} only with --error.`);
+  }
+  const data = await objectArgument(values.data, '--data');
   const output = await objectArgument(values.output, '--output');
   const choice = values.choice.length > 1 ? values.choice : values.choice[0];
-  const error = values.error === undefined ? undefined : { code: values.error, message };
+  const error = values.error === undefined ? undefined : { code: values.error, message, data };
   return { output, choice, error, reason };
 }

@@ -1,8 +1,9 @@
 import { feelSyntaxProblem } from '../../../model/feel/feel.ts';
+import { dataExpressionsOf } from '../../../model/mappings.ts';
 import type { Expression, Flow, Node } from '../../../model/model.ts';
 import { nodesOf, slotsOf, type Rule } from '../analysis/rule.ts';
 
-/** Text that a judge or a binding of items stands in for is never evaluated, and may be prose. */
+/** Text that a handler, a judge or a binding of items stands in for is never evaluated, and may be prose. */
 export const feelSyntax: Rule = ({ diagram, loaded, report }) => {
   const parse = (place: Node | Flow, expression: Expression | undefined): void => {
     const problem = expression?.isFeel ? feelSyntaxProblem(expression.text) : undefined;
@@ -10,7 +11,9 @@ export const feelSyntax: Rule = ({ diagram, loaded, report }) => {
   };
   for (const node of nodesOf(diagram)) {
     const { loop, event } = node;
-    const { judge, items } = slotsOf(loaded, node);
+    const { handler, judge, items } = slotsOf(loaded, node);
+    const replaced = handler ? (node.script?.expression ?? node.call?.callee) : undefined;
+    for (const expression of dataExpressionsOf(node)) if (expression !== replaced) parse(node, expression);
     if (event?.type === 'timer') parse(node, event.time);
     if (loop?.type === 'multi' && !items) parse(node, loop.items);
     if (judge) continue;

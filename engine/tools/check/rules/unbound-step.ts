@@ -54,10 +54,11 @@ function lackingBinding(node: Node, loaded: LoadedDefinitions): string | undefin
   const { processes, globalTasks } = loaded.definitions;
   const isWork =
     type === 'call'
-      ? !processes.has(node.callee!) &&
-        (globalTasks.has(node.callee!) || loaded.settings.missingCalls === 'wait')
+      ? node.callee !== undefined &&
+        !processes.has(node.callee) &&
+        (globalTasks.has(node.callee) || loaded.settings.missingCalls === 'wait')
       : type === 'task'
-        ? node.tag !== 'receiveTask' && !decision
+        ? node.tag !== 'receiveTask' && !decision && !node.script
         : sendsMessage(node) && node.recipients.length === 0 && !writesRecord(node);
   if (isWork && !handler) return 'handler';
   if (loop?.type === 'multi' && !items && !loop.items?.isFeel) return 'binding of its items';

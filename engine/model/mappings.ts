@@ -1,0 +1,36 @@
+import type { Expression, Node, OutputCollection, Source } from './model.ts';
+
+export const hasInputs = ({ mappings }: Node): boolean =>
+  mappings !== undefined && mappings.inputs.length > 0;
+
+export const hasOutputs = ({ mappings }: Node): boolean =>
+  mappings !== undefined && mappings.outputs.length > 0;
+
+/** Whether only what its output mappings give enters the data. */
+export function replacesResult({ mappings }: Node): boolean {
+  return mappings !== undefined && mappings.outputs.some(({ isAssociation }) => !isAssociation);
+}
+
+export function outputCollectionOf({ loop }: Node): OutputCollection | undefined {
+  return loop?.type === 'multi' ? loop.output : undefined;
+}
+
+export function codeExpressionOf({ event }: Node): Expression | undefined {
+  return event?.type === 'error' || event?.type === 'escalation' ? event.codeExpression : undefined;
+}
+
+export function expressionsIn(sources: readonly (Source | undefined)[]): Expression[] {
+  return sources.flatMap((source) => (source?.type === 'feel' ? [source.expression] : []));
+}
+
+/** All the FEEL with which a node computes data, a callee or a code. */
+export function dataExpressionsOf(node: Node): Expression[] {
+  const { inputs = [], outputs = [] } = node.mappings ?? {};
+  const sources = [...inputs, ...outputs].map(({ source }) => source);
+  return [
+    ...expressionsIn([...sources, outputCollectionOf(node)?.element]),
+    node.script?.expression,
+    node.call?.callee,
+    codeExpressionOf(node),
+  ].filter((expression) => expression !== undefined);
+}

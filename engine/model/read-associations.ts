@@ -1,0 +1,127 @@
+import { show } from '../values/wording.ts';
+import type { Mapping, Mappings, Source } from './model.ts';
+import { nameOf, type Element, type ParsedFile } from './parsed-file.ts';
+import { feelAfterEquals, languageOf, pathIn, plainNameIn, readExpression } from './read-expression.ts';
+
+// Most data associations are drawn only to show what a step reads or writes. Those that say too little to move a
+// value, such as an arrow to a data store, give no mapping.
+
+export function readAssociations(element: Element, parsed: ParsedFile): Mappings {
+  const { loopDataInputRef, loopDataOutputRef } = element.loopCharacteristics ?? {};
+  // These fill and empty the collections of a multi-instance activity, and not any one instance.
+  const isForLoop = ({ sourceRef, targetRef }: Element): boolean =>
+    (loopDataInputRef !== undefined && targetRef === loopDataInputRef) ||
+    (loopDataOutputRef !== undefined && [sourceRef].flat().includes(loopDataOutputRef));
+  const read = (associations: readonly Element[] = []): Mapping[] =>
+    associations.filter((each) => !isForLoop(each)).flatMap((each) => mappingsOf(each, parsed));
+  return { inputs: read(element.dataInputAssociations), outputs: read(element.dataOutputAssociations) };
+}
+
+/** The variable that holds a loop's collection. An association may lead from the activity's own data to it. */
+export function collectionNamed(activity: Element, reference: Element, parsed: ParsedFile): string {
+  const filling = activity.dataInputAssociations?.find(({ targetRef }) => targetRef === reference);
+  const emptying = activity.dataOutputAssociations?.find((each) => sourcesOf(each).includes(reference));
+  return variableOf((filling && sourcesOf(filling)[0]) ?? emptying?.targetRef ?? reference, parsed);
+}
+
+// moddle gives a list for an association, and one element for a flow.
+const sourcesOf = ({ sourceRef }: Element): Element[] => [sourceRef ?? []].flat();
+
+const isStore = ({ $type }: Element): boolean => $type.startsWith('bpmn:DataStore');
+
+/** All references to one data object are one variable, though each may have a label of its own. */
+function variableOf(item: Element, parsed: ParsedFile): string {
+  const object = item.dataObjectRef ?? item;
+  return nameOf(object) ?? labelsIn(parsed.root).get(object) ?? parsed.idOf(object);
+}
+
+const labelsByFile = new WeakMap<Element, Map<Element, string>>();
+
+/** For each data object, the label of the first reference to it that has one. */
+function labelsIn(root: Element): ReadonlyMap<Element, string> {
+  let labels = labelsByFile.get(root);
+  if (labels) return labels;
+  labelsByFile.set(root, (labels = new Map()));
+  const elements = [...(root.rootElements ?? [])];
+  for (const element of elements) {
+    for (const inner of element.flowElements ?? []) elements.push(inner);
+    const [object, label] = [element.dataObjectRef, nameOf(element)];
+    if (object && label && !labels.has(object)) labels.set(object, label);
+  }
+  return labels;
+}
+
+function mappingsOf(association: Element, parsed: ParsedFile): Mapping[] {
+  const { targetRef, transformation, assignment = [] } = association;
+  if (targetRef && isStore(targetRef)) return [];
+  const [from] = sourcesOf(association).filter((item) => !isStore(item));
+  // bpmn-js draws an arrow into a step as one to a property with this name.
+  const isUnnamed = targetRef === undefined || targetRef.name === '__targetRef_placeholder';
+  const into = isUnnamed ? from : targetRef;
+  const name = into && variableOf(into, parsed);
+  const skip = (what: string, text: string): [] => {
+    const problem = `the ${what} ${show(text)} of its data association cannot be read, and is ignored.`;
+    parsed.remark(association.$parent!, `${problem} Write it in FEEL, or map the data in a handler.`);
+    return [];
+  };
+
+  const expression = readExpression(transformation, parsed);
+  if (expression) {
+    const source = expression.isFeel ? ({ type: 'feel', expression } as const) : copyIn(expression.text);
+    if (source === undefined || name === undefined) return skip('transformation', expression.text);
+    return [{ source, target: [name], isAssociation: true }];
+  }
+  const written = assignment.filter((each) => each.from?.body?.trim());
+  if (written.length > 0) {
+    return written.flatMap((each) => {
+      const source = assignedFrom(each.from!, association, parsed);
+      const target = assignedTo(each.to?.body?.trim() ?? '', association, name, parsed);
+      if (source === undefined) return skip('"from"', each.from!.body!.trim());
+      return target ? [{ source, target, isAssociation: true }] : skip('"to"', each.to?.body?.trim() ?? '');
+    });
+  }
+  if (from === undefined || name === undefined) return [];
+  return [{ source: { type: 'copy', name: variableOf(from, parsed) }, target: [name], isAssociation: true }];
+}
+
+function copyIn(template: string): Source | undefined {
+  const name = plainNameIn(template);
+  return name === undefined ? undefined : { type: 'feel', expression: { text: name, isFeel: true } };
+}
+
+/** A variable or a function call, as XPath writes them. */
+const xpath = /^\$[a-z_]|^[\w:]+\(.*\)/i;
+
+/**
+ * Modelers use `from` both for an expression and for a constant such as `ci-health`, which as FEEL would be a
+ * subtraction. So it is FEEL only if something says so.
+ */
+function assignedFrom(from: Element, association: Element, parsed: ParsedFile): Source | undefined {
+  const text = from.body!.trim();
+  const marked = feelAfterEquals(text);
+  if (marked) return { type: 'feel', expression: marked };
+  if (/[$#]\{/.test(text)) return copyIn(text);
+  const language = languageOf(from, parsed);
+  const readsData = sourcesOf(association).some((item) => !isStore(item));
+  const isFeel = language ? /feel/i.test(language) : readsData || /^"[^"]*"$/.test(text);
+  if (isFeel) return { type: 'feel', expression: { text, isFeel } };
+  // A file may name XPath as its language, and still have only constants here.
+  const isCode = readsData || xpath.test(text) || (from.language ?? from.$attrs?.language);
+  return isCode ? undefined : { type: 'literal', value: text };
+}
+
+/** `to` names the association's target, by its id or its name, or a property inside that. */
+function assignedTo(
+  to: string,
+  { targetRef, $parent: step }: Element,
+  name: string | undefined,
+  parsed: ParsedFile,
+): Mapping['target'] | undefined {
+  if (name !== undefined && (to === '' || to === name || to === parsed.idOf(targetRef))) return [name];
+  const path = /[$#/()[\]{}]/.test(to) ? undefined : pathIn(to);
+  if (path === undefined) return undefined;
+  const [first, ...rest] = path;
+  const items = [targetRef ?? [], step?.ioSpecification?.dataInputs ?? []].flat();
+  const item = items.find((each) => parsed.idOf(each) === first);
+  return item ? [variableOf(item, parsed), ...rest] : path;
+}
