@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { BpmnError, ParleyError, type Context } from 'parley-bpmn';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { sql } from '../store/sql.ts';
 import { definitions, flow, flows, nodes, parleyOn, process } from '../support/diagram.ts';
 import { engineWith } from '../support/engine.ts';
@@ -47,6 +47,31 @@ test('the page of a very long run shortens its early answers, which stay whole e
   expect(isDeepStrictEqual((await api(`/runs/${id}/journal`)).body, { entries })).toBe(true);
   expect((await api(`/runs/${id}/journal?after=${entries.length}`)).body).toEqual({ entries: [] });
   expect((await api('/runs/none/journal')).status).toBe(404);
+});
+
+test('a journal is sent over HTTP before its later pages are read, with a tag that changes as it grows', async () => {
+  const { parley, store, address, token } = await site({ xml: loop(), handlers });
+  const { id } = await parley.start('P');
+  for (let n = 1; n <= 6; n++) await parley.complete(id, 'a', largeAnswer(n));
+  const get = (more = {}) =>
+    fetch(`${address}/api/runs/${id}/journal`, { headers: { authorization: `Bearer ${token}`, ...more } });
+
+  let release!: () => void;
+  const released = new Promise<void>((resolve) => (release = resolve));
+  const page = store.page.bind(store);
+  vi.spyOn(store, 'page').mockImplementation(async (run, after) => {
+    if (after > 0) await released;
+    return page(run, after);
+  });
+  const response = await get();
+  release();
+  expect((await response.json()).entries).toHaveLength((await parley.journal(id)).length);
+
+  const known = { 'if-none-match': response.headers.get('etag') };
+  expect((await get(known)).status).toBe(304);
+  await parley.complete(id, 'a');
+  const grown = await get(known);
+  expect([grown.status, (await grown.json()).entries.at(-1).request]).toEqual([200, 'a:8']);
 });
 
 const oneTask = definitions(process('P', nodes('startEvent', 's'), nodes('task', 'a'), flows('s>a')));

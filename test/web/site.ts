@@ -62,6 +62,7 @@ export async function site({
   const { url, token } = web.signInLink(server.site, manager);
   return {
     parley: engine.parley,
+    store: engine.services.store,
     server,
     errors,
     token,

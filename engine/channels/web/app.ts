@@ -98,9 +98,7 @@ export function createApp(engine: Engine, { door, version, assets, stop, onError
         run: run ?? '',
         sent: sent as never,
       });
-      if (result instanceof ReadableStream)
-        return c.body(result, 200, { 'Content-Type': 'application/json' });
-      return c.json(result);
+      return result instanceof Response ? result : c.json(result);
     });
   }
 

@@ -27,7 +27,7 @@ export interface Route<Sent = never> {
   readonly fields?: Readonly<Record<string, JsonObject>>;
   readonly required?: readonly string[];
   readonly result: ResultName;
-  /** Gives the result, or a stream of its JSON. */
+  /** Gives the result, or a `Response` that streams it. */
   handle(call: Call<Sent>): unknown;
 }
 

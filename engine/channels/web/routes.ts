@@ -6,7 +6,7 @@ import { runStatuses } from '../../runtime/operations/list.ts';
 import type { JsonObject } from '../../values/json.ts';
 import type { Reply } from '../../values/reply.ts';
 import { inboxOf } from './inbox.ts';
-import { journalBody } from './journal-body.ts';
+import { journalResponse } from './journal-response.ts';
 import { answerByLink, viewLink } from './link-holder.ts';
 import { described, list, object, text } from './openapi-schemas.ts';
 import { journalUnlessOpen, statusOf } from './request-status.ts';
@@ -111,7 +111,7 @@ export const routes: readonly Route[] = [
       after: { type: 'integer', minimum: 0, description: 'Only entries after this sequence number.' },
     },
     result: 'Journal',
-    handle: ({ engine, run, sent }) => journalBody(engine.pages(run, sent.after)),
+    handle: ({ engine, run, sent }) => journalResponse(engine, run, sent.after),
   }),
   route({
     id: 'getStory',
