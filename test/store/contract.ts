@@ -127,6 +127,15 @@ export function storeContract(kind: StoreKind) {
       expect(isDeepStrictEqual(await entriesOf(store, 'a', 0), journal)).toBe(true);
     });
 
+    test('keeps the start key of the first commit until the run is pruned', async () => {
+      const store = await fresh();
+      await store.commit(commitOf({ id: 'a', key: 'k' }));
+      await store.commit(commitOf({ id: 'a', status: 'cancelled' }, 2));
+      expect(await store.findByKey('Process', 'k')).toBe('a');
+      await store.prune(1, false);
+      expect(await store.findByKey('Process', 'k')).toBeUndefined();
+    });
+
     test('knows how a run stands without its journal', async () => {
       const store = await fresh();
       await store.commit(commitOf({ id: 'a', process: 'é\0"' }, 1, 2));

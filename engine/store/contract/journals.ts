@@ -8,7 +8,7 @@ import type { MarkChange } from './schedules.ts';
 export interface RunRow {
   readonly id: string;
   readonly process: string;
-  /** The start key, unique within the process. */
+  /** The start key, unique within the process. That of the run's first commit stands. */
   readonly key: string | undefined;
   /** Stands for the process and the correlation key of the message that started it. Unique, and none once finished. */
   readonly correlation?: string;

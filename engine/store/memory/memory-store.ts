@@ -41,7 +41,7 @@ export class MemoryStore implements Store {
     const wasFinal = kept !== undefined && isFinal(kept.row.status);
     if (kept) {
       for (const entry of entries) kept.entries.push(entry);
-      kept.row = row;
+      kept.row = row.key === kept.row.key ? row : { ...row, key: kept.row.key };
       kept.snapshot = snapshot ?? kept.snapshot;
     } else {
       if (row.key !== undefined && this.#keys.has(keyOf(row))) return false;
@@ -50,7 +50,12 @@ export class MemoryStore implements Store {
     }
     this.messages.apply(commit, formerCorrelation);
     this.schedules.apply(commit);
-    if (isFinal(row.status) && !wasFinal && row.key === undefined && this.#mostFinished < Infinity) {
+    if (
+      isFinal(row.status) &&
+      !wasFinal &&
+      (kept?.row ?? row).key === undefined &&
+      this.#mostFinished < Infinity
+    ) {
       const slot = this.#finishedCount++ % this.#mostFinished;
       if (slot < this.#finished.length) this.#runs.delete(this.#finished[slot]!);
       this.#finished[slot] = row.id;
