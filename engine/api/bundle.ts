@@ -105,6 +105,8 @@ export interface Rules {
   readonly waitsForIncidents: boolean;
   /** Nobody outside can fire a cycle that has no repetitions, or decide what only the limit on steps has held. */
   readonly barsOutsiders: boolean;
+  /** The steps inside a compensation handler are not compensated in their turn, by a later throw. */
+  readonly compensationIsFinal: boolean;
   /** Mappings, data associations, scripts, output collections, and a call's or an error's FEEL are read. */
   readonly mapsData: boolean;
   /** Each activation of an event keeps its payload, and each compensation the data of its pass. */

@@ -49,7 +49,7 @@ export interface ElementBehaviour {
   perform?(execution: ExecutionContext, token: Token): void;
   /** For an activity that has a scope under it: no token is left in that scope. */
   completeBody?(execution: ExecutionContext, token: Token, body: ScopeInstance): void;
-  /** For a gateway of which `isJoin` holds: a token has come by one of its flows. */
+  /** For an element of which `isJoin` holds: a token has come by one of its flows. */
   join?(execution: ExecutionContext, token: Token): void;
   /** For an event that no flow leads to: it has caught its trigger. */
   fire?(execution: ExecutionContext, event: Node, firing: Firing): void;

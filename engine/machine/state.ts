@@ -159,7 +159,7 @@ export interface LoopState {
 export interface Join {
   readonly node: Node;
   readonly flowScope: ScopeInstance;
-  /** Only flows that hold a token are listed. */
+  /** Only flows that hold a token are listed. An activity counts all its tokens together, under no flow. */
   readonly held: Map<Flow | undefined, Token[]>;
 }
 
@@ -168,7 +168,7 @@ export interface CompensationSubscription {
   readonly handlers: readonly CompensationHandler[];
 }
 
-/** It runs in the scope of the activity that it compensates, even if that has ended, to have its data and item. */
+/** It runs in the scope where it is drawn, even if that has ended, to have its data and item. */
 export interface CompensationHandler {
   readonly handler: Node;
   readonly flowScope: ScopeInstance;

@@ -86,6 +86,9 @@ export interface Node {
   /** For a boundary event, or the start of an event sub-process. */
   readonly interrupting: boolean;
   readonly loop: Loop | undefined;
+  /** The tokens that have to arrive before it begins, and that it sends along each flow. Only an activity's differ from 1. */
+  readonly startQuantity: number;
+  readonly completionQuantity: number;
   readonly callee: string | undefined;
   readonly call: CallSettings | undefined;
   readonly mappings: Mappings | undefined;

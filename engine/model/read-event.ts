@@ -11,7 +11,7 @@ const waited = ['message', 'signal', 'timer', 'conditional'] as const;
 /** The types of event that can be drawn at each position. */
 const supported: Partial<Record<Position, readonly Event['type'][]>> = {
   start: waited,
-  eventStart: [...waited, 'error', 'escalation'],
+  eventStart: [...waited, 'error', 'escalation', 'compensate'],
   boundary: [...waited, 'error', 'escalation', 'compensate'],
   catch: [...waited, 'link'],
   throw: ['message', 'signal', 'escalation', 'compensate', 'link'],

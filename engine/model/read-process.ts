@@ -6,6 +6,7 @@ import { flowConditions } from './read-expression.ts';
 import { decisionOf, preconditionsOf, remarkOnExtensions, roleOf, skillsOf } from './read-extensions.ts';
 import { readLoop } from './read-loop.ts';
 import { readCall, readMappings, readScript } from './read-mappings.ts';
+import { readQuantity } from './read-quantity.ts';
 
 /** The tag that is read as each type of node. Every kind of task, such as `userTask`, is a `task` too. */
 const tags: Readonly<Record<NodeType, string>> = {
@@ -130,6 +131,8 @@ export class ProcessReader {
       event,
       interrupting: event?.type === 'error' || (element.cancelActivity ?? element.isInterrupting) !== false,
       loop: readLoop(element, parsed),
+      startQuantity: readQuantity(element, 'startQuantity', parsed),
+      completionQuantity: readQuantity(element, 'completionQuantity', parsed),
       callee,
       call,
       mappings: readMappings(element, parsed),
@@ -152,9 +155,6 @@ export class ProcessReader {
 
   #typeOf(element: Element, tag: string): NodeType {
     const parsed = this.#parsed;
-    if ((element.startQuantity ?? 1) !== 1 || (element.completionQuantity ?? 1) !== 1) {
-      parsed.unsupported(element, 'a start or completion quantity other than 1', 'Use a parallel gateway.');
-    }
     if (tag === 'eventBasedGateway' && (element.instantiate || element.eventGatewayType === 'Parallel')) {
       parsed.unsupported(
         element,

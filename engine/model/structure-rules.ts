@@ -2,7 +2,7 @@ import { show } from '../values/wording.ts';
 import { codeExpressionOf, hasInputs } from './mappings.ts';
 import type { Node } from './model.ts';
 import type { Element, ParsedFile } from './parsed-file.ts';
-import { isDecidingGateway, usualStart } from './traits.ts';
+import { compensates, compensationIn, isDecidingGateway, usualStart } from './traits.ts';
 
 /** Refuses shapes to which the standard gives no meaning, since any way to run them would be a guess. */
 export function checkStructure(element: Element, node: Node, parsed: ParsedFile): void {
@@ -34,6 +34,14 @@ export function checkStructure(element: Element, node: Node, parsed: ParsedFile)
   if (body && node.isEventSubProcess && (body.starts.length !== 1 || node.loop)) {
     fault(`expected an event sub-process to have one start event and no loop; it has ${body.starts.length}.`);
   }
+  if (compensates(node)) {
+    const first = node.parent?.compensation ?? compensationIn(node.scope)!;
+    const owner = (node.parent ?? node.process).id;
+    if (first !== node)
+      fault(
+        `expected one way to compensate ${owner}, but ${first.id} compensates it too. Remove one of them.`,
+      );
+  }
   if (body && !node.isEventSubProcess && body.starts.length > 0) {
     const start = usualStart(body);
     if (start === undefined || start.event) fault('expected the sub-process to have one plain start event.');
@@ -52,7 +60,12 @@ export function checkStructure(element: Element, node: Node, parsed: ParsedFile)
       element,
       'behind an event-based gateway, its input mappings are ignored. Put them on an earlier step.',
     );
-  if (event?.type === 'compensate' && event.activity !== undefined && type !== 'boundary') {
+  if (
+    event?.type === 'compensate' &&
+    event.activity !== undefined &&
+    type !== 'boundary' &&
+    type !== 'start'
+  ) {
     const activity = node.process.nodes.get(event.activity);
     const outer = node.parent?.isEventSubProcess ? node.parent.scope : undefined;
     if (activity === undefined || (activity.scope !== node.scope && activity.scope !== outer)) {
@@ -65,6 +78,7 @@ export function checkStructure(element: Element, node: Node, parsed: ParsedFile)
     if (
       !waits ||
       target.loop ||
+      target.startQuantity > 1 ||
       target.boundaries.length > 0 ||
       target.preconditions.some(({ file }) => file)
     ) {

@@ -27,7 +27,9 @@ export function isDecidingGateway(type: Node['type']): boolean {
   return type === 'exclusive' || type === 'inclusive';
 }
 
-export function isJoin({ type, incoming }: Node): boolean {
+/** Whether a token that arrives may have to wait for others. */
+export function isJoin({ type, incoming, startQuantity }: Node): boolean {
+  if (startQuantity > 1) return incoming.length > 0;
   return (type === 'parallel' || type === 'inclusive') && incoming.length > 1;
 }
 
@@ -36,8 +38,20 @@ export function writesRecord({ type, event, parent }: Node): boolean {
   if (type !== 'end' || event?.type === 'error') return false;
   return (
     parent === undefined ||
-    (parent.isEventSubProcess && !parent.parent && parent.body!.starts[0]?.interrupting === true)
+    (parent.isEventSubProcess &&
+      !parent.parent &&
+      !compensates(parent) &&
+      parent.body!.starts[0]?.interrupting === true)
   );
+}
+
+/** Whether it is an event sub-process that undoes the scope around it, once that has completed. */
+export function compensates({ isEventSubProcess, body }: Node): boolean {
+  return isEventSubProcess && body?.starts[0]?.event?.type === 'compensate';
+}
+
+export function compensationIn({ eventSubProcesses }: Scope): Node | undefined {
+  return eventSubProcesses.find(compensates);
 }
 
 /** Whether a token needs nothing to get past it, so that bpmn-engine takes it straight on. */

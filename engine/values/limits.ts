@@ -27,6 +27,8 @@ export const maxXmlParts = 500_000;
 export const maxIdLength = 1_000;
 /** Pairs of an element that sends a message and one that catches it. */
 export const maxMessageRoutes = 1_000_000;
+/** An activity's `startQuantity` or `completionQuantity`. */
+export const maxQuantity = 100;
 export const maxJsonDepth = 100;
 export const maxJsonValues = 1_000_000;
 /** Of a process instance's data, which is put together from many values. */

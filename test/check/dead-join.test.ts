@@ -41,6 +41,16 @@ test.for([
   expect(await found('dead-join', [...parts, ...body])).toEqual([]);
 });
 
+test.for([
+  ['one flow', ['error q'], [flows('s>a>q>e')]],
+  ['branches of one choice', ['error q'], [flows('s>x>a>q>e', 'x>b>q')]],
+  ['a fork', [], [flows('s>f>a>q>e', 'f>b>q')]],
+  ['a completion quantity', [], ['<task id="twice" completionQuantity="2"/>', flows('s>twice>q>e')]],
+] as const)('a start quantity after %s', async ([, expected, body]) => {
+  const findings = await found('dead-join', [...parts, '<task id="q" startQuantity="2"/>', ...body]);
+  expect(places(findings)).toEqual(expected);
+});
+
 test('of the cases of the semantics, only the one that gets stuck has an error or a step out of reach', async () => {
   const folder = fileURLToPath(new URL('../semantics/cases/', import.meta.url));
   const faults = [];

@@ -24,7 +24,9 @@ describe('refused at load, by element and line', () => {
       'several definitions',
     ],
     ['<eventBasedGateway id="x" instantiate="true"/>', 'UNSUPPORTED_ELEMENT', 'starts a process'],
-    ['<task id="x" startQuantity="2"/>', 'UNSUPPORTED_ELEMENT', 'quantity'],
+    ['<task id="x" startQuantity="-1"/>', 'INVALID_DIAGRAM', 'startQuantity to be a whole number'],
+    ['<task id="x" startQuantity="two"/>', 'INVALID_DIAGRAM', 'startQuantity to be a whole number'],
+    ['<task id="x" completionQuantity="101"/>', 'LIMIT_EXCEEDED', 'at most the limit of 100'],
     ['<sequenceFlow id="x" sourceRef="s" targetRef="gone"/>', 'INVALID_DIAGRAM', 'found "gone"'],
     [
       '<endEvent id="x"><errorEventDefinition errorRef="gone"/></endEvent>',

@@ -12,7 +12,7 @@ const caseFile = (name: string) => fileURLToPath(new URL(`../semantics/cases/${n
 const cases = Object.entries<{ steps: any[] }>(JSON.parse(readFileSync(caseFile('cases.json'), 'utf8')));
 
 test.for(cases)(
-  '%s replays, survives a migration half-way, and is explored to ends that can be reached',
+  '%s replays, forks, survives a migration half-way, and is explored to ends that can be reached',
   async ([name, { steps }]) => {
     const diagrams = [caseFile(`${name}.bpmn`)];
     const clock = virtualClock(0);
@@ -22,6 +22,14 @@ test.for(cases)(
     const journal = await parley.journal(straight.id);
     for (const live of [false, true]) {
       expect((await replay(journal, { live })).results).toMatchObject([{ outcome: 'same', journal }]);
+    }
+
+    const last = journal.findLast((entry) => entry.type === 'resolved' && entry.resolver === 'outside');
+    if (last?.type === 'resolved') {
+      const { request: at, output, choice, error } = last;
+      const fork = await parley.fork(straight.id, { at });
+      const again = await parley.complete(fork.id, at, { output: output as object, choice, error });
+      expect(again.end).toBe(straight.end);
     }
 
     const half = Math.ceil(steps.length / 2);

@@ -2,8 +2,10 @@ import type { Resolved } from '../../api/entry.ts';
 import { pathOfCall } from '../../journal/request-id.ts';
 import type { Process } from '../../model/model.ts';
 import { isObject, noData, type Json, type JsonObject } from '../../values/json.ts';
+import { subscribeToBody } from '../events/compensation.ts';
 import { ExecutionContext, type ElementBehaviour, type Plan } from '../execution-context.ts';
 import { beginActivity, completeActivity, performed } from '../lifecycle/activity.ts';
+import { awaitQuantity } from '../lifecycle/join.ts';
 import { visibleTo } from '../loop-names.ts';
 import { localDataOf } from '../mappings.ts';
 import { startInstance } from '../scopes.ts';
@@ -12,6 +14,8 @@ import { pick } from '../variables.ts';
 
 /** Without a process to call it is a task: its callee is a global task, is missing, or has a stand-in. */
 export const callActivity: ElementBehaviour = {
+  join: awaitQuantity,
+
   begin: beginActivity,
 
   perform(execution, token) {
@@ -25,8 +29,10 @@ export const callActivity: ElementBehaviour = {
     else performed(execution, token!, output);
   },
 
-  completeBody(execution, token, { instance }) {
+  completeBody(execution, token, body) {
+    const { instance } = body;
     const { end } = instance;
+    subscribeToBody(execution, token, body);
     returnFromCall(
       execution,
       token,

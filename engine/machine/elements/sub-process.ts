@@ -1,20 +1,23 @@
-import { subscribeToCompensation } from '../events/compensation.ts';
+import { subscribeToBody } from '../events/compensation.ts';
 import type { ElementBehaviour } from '../execution-context.ts';
 import { beginActivity, completeActivity, performed } from '../lifecycle/activity.ts';
+import { awaitQuantity } from '../lifecycle/join.ts';
 import { localDataOf } from '../mappings.ts';
 import { startSubProcess } from '../scopes.ts';
 
-/** An event sub-process is never begun: its start event starts it (start-event.ts). It completes like any other. */
+/** No flow leads to an event sub-process: its start event (start-event.ts) or a compensation throw begins it. */
 export const subProcess: ElementBehaviour = {
+  join: awaitQuantity,
+
   begin: beginActivity,
 
   perform: startSubProcess,
 
-  completeBody(execution, token, { compensations, variables }) {
-    const { compensation, isEventSubProcess, mappings } = token.node;
-    if (!compensation && !isEventSubProcess) subscribeToCompensation(execution, token, compensations);
+  completeBody(execution, token, body) {
+    const { variables } = body;
+    subscribeToBody(execution, token, body);
     // Its output mappings and its output element read the variables as its last step left them.
-    if (mappings || token.iteration) localDataOf(token).variables = variables;
+    if (token.node.mappings || token.iteration) localDataOf(token).variables = variables;
     const written = variables.parent ? variables.values : variables.written;
     performed(execution, token, undefined, token.iteration && written);
   },

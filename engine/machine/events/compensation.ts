@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Event } from '../../model/model.ts';
+import { compensationIn } from '../../model/traits.ts';
 import { own } from '../../values/json.ts';
 import { ExecutionContext, type EventBehaviour } from '../execution-context.ts';
-import type { CompensationHandler, CompensationSubscription, Token } from '../state.ts';
+import type { CompensationHandler, CompensationSubscription, ScopeInstance, Token } from '../state.ts';
 import { dataOf, innerVariables, pick } from '../variables.ts';
 
 /** There is no `arm`: model/connect.ts turns a compensation boundary event into its activity's `compensation`. */
@@ -28,17 +29,33 @@ export const compensationEvent: EventBehaviour<Event & { type: 'compensate' }> =
   },
 };
 
-/** Notes an activity that has completed. A sub-process with no handler of its own is compensated by those of its parts. */
+/** Notes an activity that has completed, and has a handler on its boundary. */
 export function subscribeToCompensation(
   { plan }: ExecutionContext,
   { node, flowScope, variables, local }: Token,
-  parts: readonly CompensationSubscription[] = [],
 ): void {
-  const handler = node.compensation;
-  const data = handler && plan.rules.keepsOwnData ? dataOf(variables) : undefined;
+  const data = plan.rules.keepsOwnData ? dataOf(variables) : undefined;
+  const handler = { handler: node.compensation!, flowScope, data, output: local?.output };
+  flowScope.compensations.push({ activity: node, handlers: [handler] });
+}
+
+/**
+ * Notes one pass through a sub-process or a called process that has no handler on its boundary. Its compensation
+ * event sub-process undoes that pass, and reaches the steps' own handlers only by throwing. Without one, a
+ * sub-process is compensated by those.
+ */
+export function subscribeToBody(
+  { plan }: ExecutionContext,
+  { node, flowScope }: Token,
+  body: ScopeInstance,
+): void {
+  if (node.compensation || node.isEventSubProcess) return;
+  if (node.isForCompensation && plan.rules.compensationIsFinal) return;
+  const handler = compensationIn(body.scope);
+  if (handler === undefined && node.type === 'call') return;
   const handlers = handler
-    ? [{ handler, flowScope, data, output: local?.output }]
-    : parts.flatMap((part) => part.handlers);
+    ? [{ handler, flowScope: body, data: dataOf(body.variables), output: undefined }]
+    : body.compensations.flatMap((step) => step.handlers);
   if (handlers.length > 0) flowScope.compensations.push({ activity: node, handlers });
 }
 

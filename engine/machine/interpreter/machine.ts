@@ -10,6 +10,7 @@ import { broadcastSignal } from '../events/signal.ts';
 import { ExecutionContext, type AgendaItem, type Observer, type Plan } from '../execution-context.ts';
 import { beginTurn } from '../lifecycle/activity.ts';
 import { activate, depart, enter } from '../lifecycle/flow.ts';
+import { whatIsAwaited } from '../lifecycle/join.ts';
 import { purposeTraits } from '../purposes.ts';
 import { closeScope, startInstance } from '../scopes.ts';
 import type { Request, State, Token } from '../state.ts';
@@ -178,9 +179,8 @@ export class Machine {
     let token = tokens[0]!;
     while (innermost(token).length > 0) token = innermost(token)[0]!;
     const { node, flowScope } = token;
-    const held = flowScope.joins?.get(node)?.held;
-    const empty = held && node.incoming.filter((flow) => !held.has(flow)).map(({ source }) => source.id);
-    const waitsFor = empty ? `a token from ${listOf(empty, 'and')}` : 'something';
+    const join = flowScope.joins?.get(node);
+    const waitsFor = join ? whatIsAwaited(join) : 'something';
     const message = `${placeOf(node)}: it waits for ${waitsFor}, which nothing left in the run can bring.`;
     return { code: 'STUCK', message, process: node.process.id, element: node.id };
   }

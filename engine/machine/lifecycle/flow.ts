@@ -110,8 +110,10 @@ function leave(execution: ExecutionContext, token: Token, flows: readonly Flow[]
   const { node } = token;
   if (node.outgoing.length > 0) {
     const { arrivals, taken } = execution.plan.stepper(node.process).move(node, flows);
-    for (const flow of arrivals)
-      execution.agenda.push({ step: 'enter', token: execution.addSuccessor(token, flow.target, flow) });
+    for (let sent = 0; sent < node.completionQuantity; sent++) {
+      for (const flow of arrivals)
+        execution.agenda.push({ step: 'enter', token: execution.addSuccessor(token, flow.target, flow) });
+    }
     if (execution.observer) {
       for (const flow of taken)
         for (const passed of [flow, flow.target]) execution.observer(node.process, passed);

@@ -1,20 +1,37 @@
-import type { Node } from '../../model/model.ts';
+import type { Flow, Node } from '../../model/model.ts';
+import { listOf } from '../../values/wording.ts';
 import { joinedVariables } from '../activations.ts';
 import { ExecutionContext } from '../execution-context.ts';
 import type { Join, Token } from '../state.ts';
 
 /** Holds a token at a join, and fires that if every flow now has one. Returns the join if it has to wait. */
 export function arriveAtJoin(execution: ExecutionContext, token: Token): Join | undefined {
-  const { node, flowScope, via } = token;
+  const join = hold(token, token.via);
+  if (join.held.size !== token.node.incoming.length) return join;
+  fireJoin(execution, join);
+  return undefined;
+}
+
+/** `join` for every activity: it begins once its `startQuantity` of tokens has come, by whichever flows. */
+export function awaitQuantity(execution: ExecutionContext, token: Token): void {
+  const join = hold(token, undefined);
+  const tokens = join.held.get(undefined)!;
+  if (tokens.length < token.node.startQuantity) return;
+  const carriesOn = tokens.find(({ isOnSidePath }) => !isOnSidePath) ?? tokens[0]!;
+  for (const other of tokens) if (other !== carriesOn) execution.removeToken(other);
+  join.held.set(undefined, [carriesOn]);
+  fireJoin(execution, join);
+}
+
+function hold(token: Token, flow: Flow | undefined): Join {
+  const { node, flowScope } = token;
   const joins = (flowScope.joins ??= new Map<Node, Join>());
   let join = joins.get(node);
   if (join === undefined) joins.set(node, (join = { node, flowScope, held: new Map() }));
-  const queue = join.held.get(via);
+  const queue = join.held.get(flow);
   if (queue) queue.push(token);
-  else join.held.set(via, [token]);
-  if (join.held.size !== node.incoming.length) return join;
-  fireJoin(execution, join);
-  return undefined;
+  else join.held.set(flow, [token]);
+  return join;
 }
 
 /** One token from each flow that has any becomes one token; the surplus stays. */
@@ -30,4 +47,14 @@ export function fireJoin(execution: ExecutionContext, join: Join): void {
   if (join.held.size > 0) return;
   join.flowScope.joins!.delete(join.node);
   execution.state.undecided.delete(join);
+}
+
+/** In words, for a run that is stuck there. */
+export function whatIsAwaited({ node, held }: Join): string {
+  if (node.startQuantity > 1) {
+    const missing = node.startQuantity - held.get(undefined)!.length;
+    return `${missing} more of the ${node.startQuantity} tokens of its startQuantity`;
+  }
+  const empty = node.incoming.filter((flow) => !held.has(flow)).map(({ source }) => source.id);
+  return `a token from ${listOf(empty, 'and')}`;
 }

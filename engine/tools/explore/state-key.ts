@@ -57,10 +57,13 @@ export function stateKeys(
     const values = variables.parent ? variables.values : variables.data;
     return [seen(process, values), ...givers.sort(), ...variablesKey(process, variables.parent, until)];
   };
-  const handlerKey = ({ handler, data }: CompensationHandler): unknown => [
+  const handlerKey = ({ handler, data, flowScope }: CompensationHandler): unknown => [
     handler.id,
+    handler.isEventSubProcess && compensationsKey(flowScope),
     data && seen(handler.process, data),
   ];
+  const compensationsKey = ({ compensations }: ScopeInstance): unknown =>
+    compensations.map(({ activity, handlers }) => [activity.id, handlers.map(handlerKey)]);
 
   return ({ roots, bufferedMessages, outcome, main, pools }, now) => {
     const requestKey = (request: Request): unknown => {
@@ -94,6 +97,7 @@ export function stateKeys(
     const tokenKey = ({
       node,
       via,
+      parent,
       iteration,
       loop,
       compensating,
@@ -114,6 +118,7 @@ export function stateKeys(
         JSON.stringify([
           node.id,
           isJoin(node) && via?.id,
+          node.isEventSubProcess && parent && compensationsKey(flowScope),
           iteration,
           isOnSidePath,
           counts && loop,
@@ -128,24 +133,20 @@ export function stateKeys(
     };
     const tokensKey = (tokens: Iterable<Token> = []): string =>
       `(${[...tokens].map(tokenKey).sort().join()})`;
-    const scopeKey = ({
-      instance,
-      variables,
-      owner,
-      tokens,
-      requests,
-      compensations,
-      isInterrupted,
-    }: ScopeInstance): string =>
-      JSON.stringify([
-        instance.process.id,
-        instance.end,
-        instance.hasMainEnd,
-        variablesKey(instance.process, variables, owner?.flowScope.variables),
-        requests.map(requestKey),
-        compensations.map(({ activity, handlers }) => [activity.id, handlers.map(handlerKey)]),
-        isInterrupted,
-      ]) + tokensKey(tokens);
+    const scopeKey = (flowScope: ScopeInstance): string => {
+      const { instance, variables, owner, tokens, requests, isInterrupted } = flowScope;
+      return (
+        JSON.stringify([
+          instance.process.id,
+          instance.end,
+          instance.hasMainEnd,
+          variablesKey(instance.process, variables, owner?.flowScope.variables),
+          requests.map(requestKey),
+          compensationsKey(flowScope),
+          isInterrupted,
+        ]) + tokensKey(tokens)
+      );
+    };
     const messages = bufferedMessages.map(({ from, payload }) => [from.id, payload]);
     const ending = outcome && [
       outcome.status,

@@ -1,4 +1,5 @@
 import type { Flow, Node, Scope } from '../../../model/model.ts';
+import { isJoin } from '../../../model/traits.ts';
 import { listOf } from '../../../values/wording.ts';
 import { climb, dominatorTree, type Dominated } from '../analysis/dominators.ts';
 import { beginningsOf, flood } from '../analysis/paths.ts';
@@ -6,9 +7,13 @@ import { scopesOf, type Rule } from '../analysis/rule.ts';
 
 const isParallelJoin = ({ type, incoming }: Node): boolean => type === 'parallel' && incoming.length > 1;
 
-/** Parallel joins that wait for a token that cannot come. An inclusive join never does. */
+/** Parallel joins and start quantities that wait for a token that cannot come. An inclusive join never does. */
 export const deadJoin: Rule = ({ diagram, report }) => {
   for (const [scope] of scopesOf(diagram)) {
+    for (const node of withLoneToken(scope)) {
+      const problem = `its startQuantity is ${node.startQuantity}, but no more than one token can reach it`;
+      report(node, 'error', `${problem}. Set it to 1, or split the flow before it.`);
+    }
     const joins = scope.nodes.filter(isParallelJoin);
     if (joins.length === 0) continue;
     const fed = flowsThatGetTokens(scope);
@@ -26,6 +31,15 @@ export const deadJoin: Rule = ({ diagram, report }) => {
     }
   }
 };
+
+/** The activities with a start quantity before which nothing makes more tokens of one. */
+function withLoneToken(scope: Scope): Node[] {
+  const counting = scope.nodes.filter((node) => node.startQuantity > 1 && isJoin(node));
+  if (counting.length === 0) return [];
+  const multiplying = [scope, ...scope.nodes].filter(multipliesTokens);
+  const fed = new Set(flood<Vertex>(multiplying.flatMap(successors), successors));
+  return counting.filter((node) => !fed.has(node));
+}
 
 /** The flows that some choice of branches brings a token to. A parallel join lets none on until all its flows have one. */
 function flowsThatGetTokens(scope: Scope): Set<Flow> {
@@ -54,6 +68,7 @@ function successors(vertex: Vertex): readonly Vertex[] {
 function multipliesTokens(vertex: Vertex): boolean {
   if ('starts' in vertex) return vertex.starts.length === 0;
   if ('target' in vertex || vertex.type === 'exclusive' || vertex.type === 'eventBasedGateway') return false;
+  if (vertex.completionQuantity > 1) return true;
   return vertex.outgoing.length > 1 || vertex.boundaries.some(({ interrupting }) => !interrupting);
 }
 

@@ -1,4 +1,6 @@
-import type { Node } from '../../../model/model.ts';
+import type { Node, Process } from '../../../model/model.ts';
+import { compensationIn } from '../../../model/traits.ts';
+import type { Definitions } from '../../../runtime/deployment/definitions.ts';
 import { listOf } from '../../../values/wording.ts';
 import { beginningsOf, flood } from '../analysis/paths.ts';
 import { scopesOf, type Rule } from '../analysis/rule.ts';
@@ -7,9 +9,20 @@ function after({ outgoing, boundaries, compensation }: Node): Node[] {
   return [...outgoing.map(({ target }) => target), ...boundaries, ...(compensation ? [compensation] : [])];
 }
 
+function canBeCompensated(owner: Process | Node, { processes }: Definitions): boolean {
+  if ('type' in owner) return !owner.isEventSubProcess && !owner.isForCompensation;
+  const mayCall = ({ callee, call }: Node): boolean => callee === owner.id || call?.callee !== undefined;
+  return [...processes.values()].some(({ nodes }) => [...nodes.values()].some(mayCall));
+}
+
 /** Reports only the first step of each part that is cut off, so that one missing flow is one finding. */
-export const unreachableStep: Rule = ({ diagram, report }) => {
-  for (const [scope] of scopesOf(diagram)) {
+export const unreachableStep: Rule = ({ diagram, loaded, report }) => {
+  for (const [scope, owner] of scopesOf(diagram)) {
+    const compensation = compensationIn(scope);
+    if (compensation && !canBeCompensated(owner, loaded.definitions)) {
+      const problem = `it compensates ${owner.id} once that has completed, and no throw can reach that`;
+      report(compensation, 'warning', `${problem}. Move it into a sub-process, and throw from outside that.`);
+    }
     const seen = new Set<Node>();
     flood([...beginningsOf(scope), ...scope.eventSubProcesses], after, seen);
     // A compensation boundary event is never reached by a token. Its handler is reached from its host.
