@@ -1,5 +1,5 @@
-import { definitions, process } from '../support/diagram.ts';
-import type { Edge, Kind, Net, Vertex } from './token-game.ts';
+import type { Edge, Kind, Loop, Net, Vertex } from './net.ts';
+import type { Roll } from './stay.ts';
 
 /** A whole number below `bound`, from a seed. */
 export function dice(seed: number) {
@@ -10,98 +10,131 @@ export function dice(seed: number) {
   };
 }
 
-/**
- * Unstructured: any node may lead to any other, backwards too. Only a task leads to a terminate or
- * error end, and to nothing else, since the standard leaves open who wins when they race.
- */
-export function randomNet(roll: (bound: number) => number, prefix = 'n', depth = 0): Net {
-  const kinds: Kind[] = [
-    'task',
-    'task',
-    'task',
-    'task',
-    'xor',
-    'xor',
-    'and',
-    'and',
-    'or',
-    'or',
-    depth < 2 ? 'sub' : 'task',
-  ];
-  const steps = Array.from({ length: 2 + roll(depth ? 4 : 9) }, (_, index): Vertex => {
-    const kind = kinds[roll(kinds.length)]!;
-    const id = `${prefix}${index}`;
-    return { id, kind, inner: kind === 'sub' ? randomNet(roll, `${id}_`, depth + 1) : undefined };
-  });
-  const start: Vertex = { id: `${prefix}start`, kind: 'start' };
-  const end: Vertex = { id: `${prefix}end`, kind: 'end' };
-  const vertices = [start, ...steps, end];
-  const edges: Edge[] = [];
-  const join = (from: Vertex, to: Vertex) =>
-    edges.push({ id: `${prefix}f${edges.length}`, from: from.id, to: to.id });
-  const ahead = (index: number) => steps[index + 1 + roll(3)] ?? end;
-
-  join(start, steps[0]!);
-  steps.forEach((step, index) => {
-    if (step.kind === 'task' && roll(10) === 0) {
-      const stop: Vertex = { id: `${step.id}stop`, kind: roll(2) ? 'terminate' : 'error' };
-      vertices.push(stop);
-      join(step, stop);
-    } else {
-      join(step, steps[index + 1] ?? end);
-      const extra = step.kind === 'task' || step.kind === 'sub' ? Number(roll(6) === 0) : roll(3);
-      for (let count = 0; count < extra; count++)
-        join(step, step.kind !== 'and' && roll(4) === 0 ? steps[roll(index + 1)]! : ahead(index));
-    }
-    for (const catches of step.kind === 'task' || step.kind === 'sub'
-      ? (['message', 'error'] as const)
-      : []) {
-      if (roll(4) > 0) continue;
-      const boundary: Vertex = {
-        id: `${step.id}${catches}`,
-        kind: 'boundary',
-        host: step.id,
-        catches,
-        interrupts: catches === 'error' || roll(2) === 0,
-      };
-      vertices.push(boundary);
-      join(boundary, ahead(index));
-    }
-  });
-  return { vertices, edges };
+interface Place {
+  readonly prefix: string;
+  readonly depth: number;
+  /** It cannot complete in the move that starts it, so the order in which activities complete is never in doubt. */
+  readonly beginsWithTask?: boolean;
+  /** For an event sub-process: the activities around it. */
+  readonly beside?: readonly Vertex[];
+  /** Its owner has no other way to be compensated. */
+  readonly mayCompensate?: boolean;
 }
 
-const tags = {
-  start: 'startEvent',
-  task: 'task',
-  xor: 'exclusiveGateway',
-  and: 'parallelGateway',
-  or: 'inclusiveGateway',
-  end: 'endEvent',
-};
+const isActivity = ({ kind }: Vertex) => kind === 'task' || kind === 'sub' || kind === 'call';
 
-/** With `asCalls`, each sub-process is drawn as a call, which has to behave the same. */
-export function netToXml(net: Net, asCalls: boolean) {
-  const roots: string[] = [];
-  const draw = ({ id, kind, inner, host, catches, interrupts }: Vertex): string => {
-    if (kind === 'terminate' || kind === 'error')
-      return `<endEvent id="${id}"><${kind}EventDefinition/></endEvent>`;
-    if (kind === 'boundary') {
-      if (catches === 'message') roots.push(`<message id="m_${id}" name="${id}"/>`);
-      const definition =
-        catches === 'error' ? '<errorEventDefinition/>' : `<messageEventDefinition messageRef="m_${id}"/>`;
-      return `<boundaryEvent id="${id}" attachedToRef="${host}" cancelActivity="${interrupts}">${definition}</boundaryEvent>`;
+/**
+ * Unstructured: any node may lead to any other, backwards too. Only a task leads to a throw, or to a terminate or
+ * error end, and with one token, since the standard leaves open who wins when they race. Without `gateways` it is
+ * mostly a chain of activities, which gets further before it is stuck.
+ */
+export function randomNet(roll: Roll, gateways: boolean): Net {
+  const pick = <T>(items: readonly T[]) => items[roll(items.length)]!;
+
+  const randomLoop = (): Loop =>
+    roll(2) === 0
+      ? { type: 'standard', testBefore: roll(2) === 0, maximum: 1 + roll(3) }
+      : { type: 'multi', sequential: roll(2) === 0, count: roll(4), hasCondition: roll(3) === 0 };
+
+  function activity(id: string, kind: Kind, depth: number): Vertex {
+    const loop = roll(4) === 0 ? randomLoop() : undefined;
+    const undoing = { prefix: `${id}u_`, depth: depth + 1, beginsWithTask: true };
+    const handler: Vertex | undefined =
+      roll(kind === 'task' ? 2 : 4) > 0
+        ? undefined
+        : depth < 2 && roll(5) === 0
+          ? { id: `${id}u`, kind: 'sub', inner: net(undoing) }
+          : { id: `${id}u`, kind: 'task' };
+    if (kind === 'task') return { id, kind, loop, handler };
+    const beginsWithTask = loop !== undefined || handler !== undefined || roll(3) > 0;
+    const inner = net({
+      prefix: `${id}_`,
+      depth: depth + 1,
+      beginsWithTask,
+      mayCompensate: beginsWithTask && !handler,
+    });
+    return { id, kind, loop, handler, inner };
+  }
+
+  function step(id: string, { depth, beginsWithTask }: Place, isFirst: boolean): Vertex {
+    if (isFirst && beginsWithTask)
+      return { id, kind: 'task', handler: roll(2) ? { id: `${id}u`, kind: 'task' } : undefined };
+    if (roll(10) < (gateways ? 6 : 1)) return { id, kind: pick(['xor', 'and', 'or'] as const) };
+    return activity(id, depth < 2 && roll(4) === 0 ? pick(['sub', 'sub', 'call'] as const) : 'task', depth);
+  }
+
+  function eventSubs({ prefix, depth, mayCompensate }: Place, beside: readonly Vertex[]): Vertex[] {
+    const triggers = (['message', 'error', 'escalation'] as const).filter(() => roll(5) === 0);
+    const all = mayCompensate && roll(2) === 0 ? [...triggers, 'compensate' as const] : triggers;
+    return (depth > 2 ? [] : all).map((catches) => {
+      const id = `${prefix}on_${catches}`;
+      const inner = net({ prefix: `${id}_`, depth: depth + 2, beginsWithTask: true, beside });
+      const interrupts = catches === 'error' || (catches !== 'compensate' && roll(2) === 0);
+      return { id, kind: 'eventSub', catches, interrupts, inner };
+    });
+  }
+
+  function net(place: Place): Net {
+    const { prefix, depth, beside = [] } = place;
+    const steps = Array.from({ length: depth ? 1 + roll(3) : 2 + roll(9) }, (_, index) =>
+      step(`${prefix}${index}`, place, index === 0),
+    );
+    const activities = steps.filter(isActivity);
+    const start: Vertex = { id: `${prefix}start`, kind: 'start' };
+    const end: Vertex = { id: `${prefix}end`, kind: 'end' };
+    const vertices = [start, ...steps, end, ...eventSubs(place, activities)];
+    const catchesEscalation = vertices.some(({ catches }) => catches === 'escalation');
+    const edges: Edge[] = [];
+    const join = (from: Vertex, to: Vertex) =>
+      edges.push({ id: `${prefix}f${edges.length}`, from: from.id, to: to.id });
+    const add = (from: Vertex | undefined, vertex: Vertex) => {
+      vertices.push(vertex);
+      if (from) join(from, vertex);
+      return vertex;
+    };
+    const ahead = (index: number) => steps[index + 1 + roll(3)] ?? end;
+
+    join(start, steps[0]!);
+    steps.forEach((from, index) => {
+      const next = steps[index + 1] ?? end;
+      // A loop with no instances would let its token through in the move that brought it.
+      const takesTime = from.kind === 'task' && !(from.loop?.type === 'multi' && from.loop.count === 0);
+      const event = takesTime ? roll(place.beside ? 8 : 20) : Infinity;
+      const id = `${from.id}then`;
+      if (event < 4) {
+        const only = roll(4) === 0 ? pick([...activities, ...beside]).id : undefined;
+        join(add(from, { id, kind: 'compensate', activity: only, waits: roll(5) > 0 }), next);
+      } else if (event === 4) add(from, { id, kind: pick(['terminate', 'error'] as const) });
+      else if (event < (catchesEscalation ? 14 : 7)) join(add(from, { id, kind: 'escalate' }), next);
+      else {
+        join(from, next);
+        const extra = isActivity(from) ? Number(roll(6) === 0) : roll(3);
+        for (let count = 0; count < extra; count++)
+          join(from, from.kind !== 'and' && roll(4) === 0 ? steps[roll(index + 1)]! : ahead(index));
+        if (isActivity(from) && roll(12) === 0) from.completionQuantity = 2;
+      }
+      for (const catches of isActivity(from) ? (['message', 'error', 'escalation'] as const) : []) {
+        if (roll(5) > 0 || (catches === 'escalation' && from.kind === 'task')) continue;
+        const interrupts = catches === 'error' || roll(2) === 0;
+        const boundary: Vertex = {
+          id: `${from.id}${catches}`,
+          kind: 'boundary',
+          host: from.id,
+          catches,
+          interrupts,
+        };
+        join(add(undefined, boundary), ahead(index));
+      }
+    });
+    for (const each of activities) {
+      const sources = edges
+        .filter(({ to }) => to === each.id)
+        .map(({ from }) => vertices.find(({ id }) => id === from)!);
+      const mayGetSeveral = sources.length > 1 || sources[0]?.completionQuantity !== undefined;
+      if (mayGetSeveral && each !== steps[0] && roll(6) === 0) each.startQuantity = 2;
     }
-    if (kind !== 'sub') return `<${tags[kind]} id="${id}"/>`;
-    if (!asCalls) return `<subProcess id="${id}">${body(inner!)}</subProcess>`;
-    roots.push(process(`p_${id}`, body(inner!)));
-    return `<callActivity id="${id}" calledElement="p_${id}"/>`;
-  };
-  const body = ({ vertices, edges }: Net): string =>
-    [
-      ...vertices.map(draw),
-      ...edges.map(({ id, from, to }) => `<sequenceFlow id="${id}" sourceRef="${from}" targetRef="${to}"/>`),
-    ].join('\n');
-  const main = process('main', body(net));
-  return definitions(main, ...roots);
+    return { vertices, edges };
+  }
+
+  return net({ prefix: 'n', depth: 0 });
 }

@@ -1,82 +1,88 @@
-// The oracle: BPMN's token game, written from the standard and sharing no code with the engine.
-// Tokens lie on flows, as in a Petri net, and every rule is the slowest and plainest way to say it.
+// The oracle: BPMN's token game, written from the standard and sharing no code with the engine. Where the standard
+// leaves a choice, it follows docs/bpmn.md. Tokens lie on flows, as in a Petri net, and every rule is the slowest
+// and plainest way to say it. This file has the rules of a scope, and stay.ts those of an activity.
 
-export type Kind =
-  'start' | 'task' | 'xor' | 'and' | 'or' | 'end' | 'terminate' | 'error' | 'sub' | 'boundary';
+import { boundariesOf, eventSubsOf, into, outOf, startOf, upstream } from './net.ts';
+import type { Edge, Net, Vertex } from './net.ts';
+import { newWait, Stay, type Place, type Scope, type Undo, type Wait } from './stay.ts';
 
-export interface Vertex {
-  id: string;
-  kind: Kind;
-  /** For `sub`. */
-  inner?: Net;
-  /** For `boundary`: a message event (the message has the event's id) or an error event. */
-  host?: string;
-  catches?: 'message' | 'error';
-  interrupts?: boolean;
-}
-export interface Edge {
-  id: string;
-  from: string;
-  to: string;
-}
-export interface Net {
-  vertices: Vertex[];
-  edges: Edge[];
-}
-
-/** A task or gateway that waits, or a sub-process that runs. */
-export interface Stay {
-  vertex: Vertex;
-  game: Game;
-  child?: Game;
-  born: number;
-}
-
-let births = 0;
-
-export class Game {
+/** One run of a process or a sub-process. */
+export class Game implements Scope {
   lying: Edge[] = [];
   stays: Stay[] = [];
+  /** For the messages that start its event sub-processes. */
+  waits: Wait[] = [];
+  /** What can be compensated, oldest first. */
+  completed: Scope['completed'] = [];
+  isInterrupted = false;
   hasFailed = false;
   readonly net: Net;
-  readonly around: Stay | undefined;
+  readonly place: Place;
 
-  constructor(net: Net, around?: Stay) {
+  constructor(net: Net, place: Place = {}) {
     this.net = net;
-    this.around = around;
-    this.emit(net.vertices.find(({ kind }) => kind === 'start')!);
+    this.place = place;
+    for (const sub of eventSubsOf(net)) if (sub.catches === 'message') this.listen(sub);
+    this.emit(startOf(net));
   }
 
-  outOf = ({ id }: Vertex) => this.net.edges.filter(({ from }) => from === id);
-  into = ({ id }: Vertex) => this.net.edges.filter(({ to }) => to === id);
-  boundariesOf = ({ id }: Vertex) => this.net.vertices.filter(({ host }) => host === id);
-
-  emit(vertex: Vertex, edges = this.outOf(vertex)) {
-    this.lying.push(...edges);
+  nested(net: Net, place: Place) {
+    return new Game(net, place);
   }
 
-  finish(stay: Stay, edges?: Edge[]) {
-    this.stays = this.stays.filter((each) => each !== stay);
-    this.emit(stay.vertex, edges);
+  listen(sub: Vertex) {
+    const wait = newWait(startOf(sub.inner!), 'message', this, this.place.index, () => {
+      this.waits = this.waits.filter((each) => each !== wait);
+      this.listen(sub);
+      this.startEventSub(sub);
+      return {};
+    });
+    this.waits.push(wait);
   }
 
-  trigger(stay: Stay, boundary: Vertex) {
-    if (boundary.interrupts) this.finish(stay, []);
-    this.emit(boundary);
+  startEventSub(sub: Vertex) {
+    if (sub.interrupts) this.clear();
+    const stay = new Stay(sub, this);
+    stay.perform(sub, this, this.place.index, () => stay.finish());
   }
 
-  fail(stay: Stay | undefined) {
-    const catcher = stay && this.boundariesOf(stay.vertex).find(({ catches }) => catches === 'error');
-    if (catcher) return this.trigger(stay, catcher);
-    [this.lying, this.stays] = [[], []];
-    if (this.around) this.around.game.fail(this.around);
-    else this.hasFailed = true;
+  clear() {
+    [this.lying, this.stays, this.waits, this.isInterrupted] = [[], [], [], true];
   }
 
-  allStays(): Stay[] {
-    return this.stays
-      .flatMap((stay) => [stay, ...(stay.child?.allStays() ?? [])])
-      .sort((a, b) => a.born - b.born);
+  emit(vertex: Vertex, edges = outOf(this.net, vertex)) {
+    for (let count = 0; count < (vertex.completionQuantity ?? 1); count++) this.lying.push(...edges);
+  }
+
+  /** To the activity's own boundary event, else to an event sub-process beside it, else outwards. */
+  raise(what: 'error' | 'escalation', from?: Stay) {
+    const catches = (vertex: Vertex) => vertex.catches === what && vertex !== from?.vertex;
+    const boundary = from && boundariesOf(this.net, from.vertex).find(catches);
+    const sub = this.isInterrupted ? undefined : eventSubsOf(this.net).find(catches);
+    const { around } = this.place;
+    if (boundary) from.trigger(boundary);
+    else if (sub) this.startEventSub(sub);
+    else if (around) around.game.raise(what, around);
+    else if (what === 'error') {
+      this.clear();
+      this.hasFailed = true;
+    }
+  }
+
+  /** Each completed activity is compensated once, the latest first. */
+  takeUndos(activity: string | undefined): Undo[] {
+    const meant = this.completed.filter((each) => activity === undefined || each.activity.id === activity);
+    this.completed = this.completed.filter((each) => !meant.includes(each));
+    return meant.toReversed().flatMap(({ undos }) => undos);
+  }
+
+  /** Oldest first. */
+  allWaits(): Wait[] {
+    const inner = this.stays.flatMap(({ waits, children }) => [
+      ...waits,
+      ...children.flatMap((child) => child.allWaits()),
+    ]);
+    return this.isEmpty() ? [] : [...this.waits, ...inner].sort((one, other) => one.born - other.born);
   }
 
   /** False if it does not come to rest. */
@@ -88,57 +94,56 @@ export class Game {
   /** Inclusive joins go last, when nothing else can move. */
   step(inclusiveJoins: boolean): boolean {
     for (const stay of this.stays) {
-      if (stay.child?.step(inclusiveJoins)) return true;
-      if (stay.child?.isEmpty()) return (this.finish(stay), true);
+      for (const child of stay.children) {
+        if (child.step(inclusiveJoins)) return true;
+        if (!child.isEmpty()) continue;
+        stay.children = stay.children.filter((each) => each !== child);
+        child.place.whenComplete!(child);
+        return true;
+      }
     }
     for (const edge of this.lying) {
       const vertex = this.net.vertices.find(({ id }) => id === edge.to)!;
-      const incoming = this.into(vertex);
-      const filled = incoming.filter((each) => this.lying.includes(each));
-      const joins = incoming.length > 1 && (vertex.kind === 'and' || vertex.kind === 'or');
-      if (joins && filled.length < incoming.length) {
-        if (vertex.kind === 'and' || !inclusiveJoins || this.mustWait(vertex, filled)) continue;
-      }
-      for (const taken of joins ? filled : [edge]) this.lying.splice(this.lying.indexOf(taken), 1);
+      const taken = this.tokensFor(vertex, edge, inclusiveJoins);
+      if (taken === undefined) continue;
+      for (const token of taken) this.lying.splice(this.lying.indexOf(token), 1);
       this.arrive(vertex);
       return true;
     }
     return false;
   }
 
-  arrive(vertex: Vertex) {
-    const asks =
-      vertex.kind === 'task' || (['xor', 'or'].includes(vertex.kind) && this.outOf(vertex).length > 1);
-    if (vertex.kind === 'terminate') [this.lying, this.stays] = [[], []];
-    else if (vertex.kind === 'error') this.fail(undefined);
-    else if (!asks && vertex.kind !== 'sub') this.emit(vertex);
-    else {
-      const stay: Stay = { vertex, game: this, born: births++ };
-      if (vertex.inner) stay.child = new Game(vertex.inner, stay);
-      this.stays.push(stay);
+  /** The tokens with which a vertex begins, if it can. */
+  tokensFor(vertex: Vertex, edge: Edge, inclusiveJoins: boolean): Edge[] | undefined {
+    const { kind, startQuantity } = vertex;
+    const incoming = into(this.net, vertex);
+    if (startQuantity) {
+      const there = this.lying.filter((each) => incoming.includes(each));
+      return there.length >= startQuantity ? there.slice(0, startQuantity) : undefined;
     }
+    if (kind !== 'and' && kind !== 'or') return [edge];
+    const filled = incoming.filter((each) => this.lying.includes(each));
+    if (filled.length === incoming.length) return filled;
+    return kind === 'or' && inclusiveJoins && !this.mustWait(vertex, filled) ? filled : undefined;
   }
 
-  /** The edges, and hosts, from which `edges` can be reached without passing `join`. */
-  upstream(join: Vertex, edges: Edge[]) {
-    const found = new Set<Edge | string>(edges);
-    for (const each of found) {
-      const id = typeof each === 'string' ? each : each.from;
-      const vertex = this.net.vertices.find((other) => other.id === id)!;
-      found.add(id);
-      if (vertex.host) found.add(vertex.host);
-      if (vertex !== join) for (const edge of this.into(vertex)) found.add(edge);
-    }
-    return found;
+  arrive(vertex: Vertex) {
+    const { kind } = vertex;
+    if (kind === 'terminate') this.clear();
+    else if (kind === 'error') this.raise('error');
+    else if (kind === 'task' || kind === 'sub' || kind === 'call') new Stay(vertex, this).beginActivity();
+    else if (kind === 'compensate') new Stay(vertex, this).compensate();
+    else if ((kind === 'xor' || kind === 'or') && outOf(this.net, vertex).length > 1)
+      new Stay(vertex, this).chooseEdges();
+    else this.emit(vertex);
+    if (kind === 'escalate') this.raise('escalation');
   }
 
   mustWait(join: Vertex, filled: Edge[]) {
-    const toEmpty = this.upstream(
-      join,
-      this.into(join).filter((edge) => !filled.includes(edge)),
-    );
-    const toFilled = this.upstream(join, filled);
-    const tokens = [...this.lying, ...this.stays.map(({ vertex }) => vertex.id)];
+    const empty = into(this.net, join).filter((edge) => !filled.includes(edge));
+    const [toEmpty, toFilled] = [upstream(this.net, join, empty), upstream(this.net, join, filled)];
+    const holding = this.stays.filter(({ vertex }) => vertex.waits !== false);
+    const tokens = [...this.lying, ...holding.map(({ vertex }) => vertex.id)];
     return tokens.some((token) => toEmpty.has(token) && !toFilled.has(token));
   }
 
@@ -149,8 +154,6 @@ export class Game {
   status() {
     if (this.hasFailed) return 'failed';
     if (this.isEmpty()) return 'ended';
-    const canMove = ({ child, game, vertex }: Stay) =>
-      !child || game.boundariesOf(vertex).some(({ catches }) => catches === 'message');
-    return this.allStays().some(canMove) ? 'waiting' : 'stuck';
+    return this.allWaits().length > 0 ? 'waiting' : 'stuck';
   }
 }
