@@ -69,6 +69,8 @@ export interface EventBehaviour<Definition extends Event = Event> {
   arm?(execution: ExecutionContext, node: Node, holder: Holder, event: Definition): void;
   /** It has fired without interrupting: writes the payload and waits anew. Left out if `arm` does for that. */
   rearm?(execution: ExecutionContext, request: Request, payload: JsonObject | undefined): void;
+  /** For an event with several definitions: the request of one of them has been resolved. */
+  completePart?(execution: ExecutionContext, request: Request, payload: JsonObject | undefined): void;
   /** A token is at an end event that is about to write the record. */
   beforeRecord?(execution: ExecutionContext, token: Token): void;
   /** A token is at a throw or end event. Left out if the token only has to depart. */
@@ -136,6 +138,7 @@ export class ExecutionContext {
       variables: (parent ?? flowScope).variables,
       local: undefined,
       requests: [],
+      occurred: undefined,
       children: undefined,
       body: undefined,
       loop: undefined,

@@ -1,6 +1,7 @@
 // Mappings are evaluated outside the machine: an `input` request opens before an element's work, and an `output`
 // request after it. Meanwhile the token holds the result, so a mapping that fails loses nothing.
 
+import { hasEvent } from '../model/event-parts.ts';
 import { hasInputs, hasOutputs, replacesResult } from '../model/mappings.ts';
 import type { Node } from '../model/model.ts';
 import { isObject, merged, noData, own, type Json, type JsonObject } from '../values/json.ts';
@@ -79,9 +80,10 @@ export function applyOutputs(execution: ExecutionContext, token: Token, mapped: 
   execution.behaviourOf(node).proceed!(execution, token, local.output, local.result);
 }
 
-function catchesThrown({ type, event }: Node): boolean {
+function catchesThrown(node: Node): boolean {
   return (
-    (type === 'boundary' || type === 'start') && (event?.type === 'error' || event?.type === 'escalation')
+    (node.type === 'boundary' || node.type === 'start') &&
+    (hasEvent(node, 'error') || hasEvent(node, 'escalation'))
   );
 }
 

@@ -1,4 +1,5 @@
 import type { Caller } from '../api/run.ts';
+import { hasEvent } from '../model/event-parts.ts';
 import { replacesResult } from '../model/mappings.ts';
 import type { Node, Process, Scope } from '../model/model.ts';
 import { entriesOf, usualStart } from '../model/traits.ts';
@@ -42,8 +43,9 @@ export function startInstance(
 
 /** The input stands for the payload of a message or signal, of which only what is mapped enters the data. */
 function mapsInput(start: Node | undefined): boolean {
-  const type = start?.event?.type;
-  return (type === 'message' || type === 'signal') && replacesResult(start!);
+  return (
+    start !== undefined && replacesResult(start) && (hasEvent(start, 'message') || hasEvent(start, 'signal'))
+  );
 }
 
 function callerAt({ node, flowScope }: Token): Caller {
@@ -87,6 +89,7 @@ function addScope(
     iteration: isInside ? (owner.iteration ?? owner.flowScope.iteration) : undefined,
     tokens: new Set(),
     requests: [],
+    occurred: undefined,
     joins: undefined,
     compensations: [],
     isInterrupted: false,

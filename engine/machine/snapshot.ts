@@ -2,7 +2,7 @@ import type { Process } from '../model/model.ts';
 import type { State } from './state.ts';
 
 /** Raise it when `State` changes shape: a snapshot of another format is passed over, and the journal replayed. */
-const snapshotFormat = 6;
+const snapshotFormat = 7;
 
 // A state is a graph: tokens point at scopes and back, and versions of the data share most of their parts.
 // Each object is written once, as a row, and referred to as `[row]`; a part of the model is `[-1 - index]`.
@@ -20,6 +20,7 @@ export class ModelIndex {
       process.scope,
       ...[...process.nodes.values()].flatMap((node) => [
         node,
+        ...(node.event?.type === 'multiple' ? node.event.parts : []),
         ...(node.body ? [node.body] : []),
         ...node.outgoing,
       ]),

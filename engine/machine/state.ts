@@ -105,6 +105,8 @@ export interface ScopeInstance {
   readonly tokens: Set<Token>;
   /** The triggers of its event sub-processes. */
   readonly requests: Request[];
+  /** Of their parallel multiple events, the triggers that have come. */
+  occurred: readonly Occurrence[] | undefined;
   joins: Map<Node, Join> | undefined;
   /** Completed activities that can be compensated, in order. */
   compensations: CompensationSubscription[];
@@ -123,6 +125,8 @@ export interface Token {
   variables: VariableScope;
   local: LocalData | undefined;
   readonly requests: Request[];
+  /** Of the parallel multiple events that it waits for, the triggers that have come. */
+  occurred: readonly Occurrence[] | undefined;
   children: Set<Token> | undefined;
   body: ScopeInstance | undefined;
   loop: LoopState | undefined;
@@ -137,6 +141,13 @@ export interface Token {
 
 /** What an open request belongs to: a token, or a scope for the trigger of an event sub-process. */
 export type Holder = Token | ScopeInstance;
+
+export interface Occurrence {
+  readonly part: Node;
+  readonly payload: JsonObject | undefined;
+  /** The closed request that waited for it. None if it started the process. */
+  readonly request: Request | undefined;
+}
 
 export interface Iteration {
   readonly index: number;

@@ -20,6 +20,16 @@ export function complete(
   request: Request,
   output: JsonObject | undefined,
 ): void {
+  if (request.node.partOf) execution.behaviours.events.multiple.completePart!(execution, request, output);
+  else completeElement(execution, request, output);
+}
+
+/** All that the element waited for has come. */
+export function completeElement(
+  execution: ExecutionContext,
+  request: Request,
+  output: JsonObject | undefined,
+): void {
   const { node, token } = request;
   // A request at an event-based gateway names the event behind it, but is the gateway's to handle.
   const waiting = token && node.type !== 'boundary' ? token.node : node;
@@ -45,12 +55,17 @@ export function rearmAndFire(
   payload: JsonObject | undefined,
 ): void {
   const { node, flowScope, token } = request;
-  const event = execution.behaviours.events[node.event!.type];
   const written = mapsPayload(node) ? undefined : payload;
   if (node.interrupting) write(variablesAround(request), written);
-  else if (event.rearm) event.rearm(execution, request, written);
-  else writeAndArm(execution, request, written);
+  else rearm(execution, request, written);
   execution.behaviourOf(node).fire!(execution, node, { flowScope, host: token, payload });
+}
+
+/** Writes the payload of an event that has not interrupted, and waits for it again. */
+export function rearm(execution: ExecutionContext, request: Request, payload: JsonObject | undefined): void {
+  const event = execution.behaviours.events[request.node.event!.type];
+  if (event.rearm) event.rearm(execution, request, payload);
+  else writeAndArm(execution, request, payload);
 }
 
 export function writeAndArm(

@@ -1,5 +1,6 @@
 import { maxMessageRoutes } from '../values/limits.ts';
 import { foldName, show } from '../values/wording.ts';
+import { partsOf } from './event-parts.ts';
 import type { Flow, Node, Scope } from './model.ts';
 import type { Element, ParsedFile } from './parsed-file.ts';
 import { catchesMessage, sendsMessage } from './traits.ts';
@@ -88,9 +89,7 @@ function joinLinks(nodes: Nodes, parsed: ParsedFile): void {
 /** By message flow where one is drawn; otherwise to whatever in the file catches the same message. */
 function routeMessages(nodes: Nodes, parsed: ParsedFile): void {
   const catchers = new Map<string, Node[]>();
-  const messageOf = ({ event }: Node): string | undefined =>
-    event?.type === 'message' ? event.id : undefined;
-  for (const node of nodes.values()) {
+  for (const node of [...nodes.values()].flatMap(partsOf)) {
     const message = catchesMessage(node) ? messageOf(node) : undefined;
     if (message !== undefined) addTo(catchers, message, node);
   }
@@ -107,23 +106,39 @@ function routeMessages(nodes: Nodes, parsed: ParsedFile): void {
   const drawn = new Set<Node>();
   for (const flow of (parsed.root.rootElements ?? []).flatMap(({ messageFlows }) => messageFlows ?? [])) {
     const [source, target] = [flow.sourceRef, flow.targetRef].map((end) => end && nodes.get(end));
-    if (source === undefined) continue;
-    drawn.add(source);
     const pool = parsed.idOf(flow.targetRef?.processRef);
-    const message = parsed.idOf(flow.messageRef) ?? messageOf(source);
-    const targets = target
-      ? [target]
-      : catchersOf(message, flow).filter(({ process }) => process.id === pool);
-    for (const node of targets)
-      if (catchesMessage(node) || node.type === 'start') source.recipients.push(node);
-  }
-  for (const [element, node] of nodes) {
-    if (!sendsMessage(node) || drawn.has(node)) continue;
-    for (const other of catchersOf(messageOf(node), element)) {
-      // A process does not begin again because it sent the message that starts it.
-      if (other.type !== 'start' || other.scope !== node.process.scope) node.recipients.push(other);
+    const carried = parsed.idOf(flow.messageRef);
+    const caught = target ? partsOf(target).map(messageOf) : [];
+    for (const sender of source ? partsFor(source, carried === undefined ? caught : [carried]) : []) {
+      drawn.add(sender);
+      const message = carried ?? messageOf(sender);
+      const targets = target
+        ? partsFor(target, [message])
+        : catchersOf(message, flow).filter(({ process }) => process.id === pool);
+      for (const node of targets)
+        if (catchesMessage(node) || node.type === 'start') sender.recipients.push(node);
     }
   }
+  for (const [element, node] of nodes) {
+    for (const sender of partsOf(node).filter((part) => sendsMessage(part) && !drawn.has(part))) {
+      for (const other of catchersOf(messageOf(sender), element)) {
+        // A process does not begin again because it sent the message that starts it.
+        if (other.type !== 'start' || other.scope !== node.process.scope) sender.recipients.push(other);
+      }
+    }
+  }
+}
+
+function messageOf({ event }: Node): string | undefined {
+  return event?.type === 'message' ? event.id : undefined;
+}
+
+/** At an event with several definitions, a message flow is for those that name its message, or else for any message. */
+function partsFor(node: Node, messages: readonly (string | undefined)[]): readonly Node[] {
+  const parts = partsOf(node);
+  const any = parts.filter(({ event }) => event?.type === 'message');
+  const named = any.filter((part) => messageOf(part) !== undefined && messages.includes(messageOf(part)));
+  return [named, any].find(({ length }) => length > 0) ?? parts.slice(0, 1);
 }
 
 function addTo(groups: Map<string, Node[]>, key: string, node: Node): void {

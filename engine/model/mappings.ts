@@ -1,3 +1,4 @@
+import { partsOf } from './event-parts.ts';
 import type { Expression, Node, OutputCollection, Source } from './model.ts';
 
 export const hasInputs = ({ mappings }: Node): boolean =>
@@ -31,6 +32,6 @@ export function dataExpressionsOf(node: Node): Expression[] {
     ...expressionsIn([...sources, outputCollectionOf(node)?.element]),
     node.script?.expression,
     node.call?.callee,
-    codeExpressionOf(node),
+    ...partsOf(node).map(codeExpressionOf),
   ].filter((expression) => expression !== undefined);
 }

@@ -83,6 +83,8 @@ export interface Node {
   /** Where its message goes in the same file, when it completes or throws. */
   readonly recipients: Node[];
   readonly event: Event | undefined;
+  /** It is not drawn itself, but does part of the work of this node, whose id it has. See event-parts.ts. */
+  readonly partOf: Node | undefined;
   /** For a boundary event, or the start of an event sub-process. */
   readonly interrupting: boolean;
   readonly loop: Loop | undefined;
@@ -142,7 +144,14 @@ export type Event =
   | { readonly type: 'conditional'; readonly condition: Expression | undefined }
   | { readonly type: 'compensate'; readonly activity: string | undefined; readonly waits: boolean }
   | { readonly type: 'link'; readonly name: string }
-  | { readonly type: 'terminate' };
+  | { readonly type: 'terminate' }
+  /** `parts` has a node for each definition. A catching event that `isParallel` waits for them all. */
+  | {
+      readonly type: 'multiple';
+      readonly isParallel: boolean;
+      readonly definitions: readonly Event[];
+      readonly parts: Node[];
+    };
 
 export type Loop =
   | {

@@ -29,6 +29,7 @@ type Flags = Partial<
     | 'isSequential'
     | 'testBefore'
     | 'instantiate'
+    | 'parallelMultiple'
     | 'waitForCompletion',
     boolean
   >

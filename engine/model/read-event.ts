@@ -1,4 +1,5 @@
 import { own } from '../values/json.ts';
+import { maxEventDefinitions } from '../values/limits.ts';
 import type { Event, NodeType } from './model.ts';
 import { nameOf, tagOf, type Element, type ParsedFile } from './parsed-file.ts';
 import { feelAfterEquals, readExpression } from './read-expression.ts';
@@ -20,7 +21,7 @@ const supported: Partial<Record<Position, readonly Event['type'][]>> = {
 
 type Reader = (definition: Element, parsed: ParsedFile, element: Element, position: Position) => Event;
 
-const readers: Readonly<Record<Event['type'], Reader>> = {
+const readers: Readonly<Record<Exclude<Event['type'], 'multiple'>, Reader>> = {
   message: ({ messageRef }, parsed) => named('message', messageRef, parsed),
   signal: ({ signalRef }, parsed) => named('signal', signalRef, parsed),
   error: ({ errorRef }, parsed) => coded('error', errorRef, parsed),
@@ -45,11 +46,8 @@ export function readEvent(element: Element, position: Position, parsed: ParsedFi
   if (position === 'task') {
     return /Receive|Send/.test(element.$type) ? named('message', element.messageRef, parsed) : undefined;
   }
-  const [definition, ...others] = [
-    ...(element.eventDefinitions ?? []),
-    ...(element.eventDefinitionRef ?? []),
-  ];
-  if (definition === undefined) {
+  const all = [...(element.eventDefinitions ?? []), ...(element.eventDefinitionRef ?? [])];
+  if (all.length === 0) {
     if (position === 'boundary' || position === 'eventStart') {
       parsed.fault(
         element,
@@ -58,10 +56,26 @@ export function readEvent(element: Element, position: Position, parsed: ParsedFi
     }
     return undefined;
   }
+  if (all.length > maxEventDefinitions) {
+    const problem = `expected at most the limit of ${maxEventDefinitions} definitions in one event, but found ${all.length}.`;
+    parsed.fault(element, problem, 'LIMIT_EXCEEDED');
+    return undefined;
+  }
+  const definitions = all.flatMap(
+    (definition) => readDefinition(definition, parsed, element, position) ?? [],
+  );
+  if (definitions.length <= 1) return definitions[0];
+  return { type: 'multiple', isParallel: element.parallelMultiple === true, definitions, parts: [] };
+}
+
+function readDefinition(
+  definition: Element,
+  parsed: ParsedFile,
+  element: Element,
+  position: Position,
+): Event | undefined {
   const type = tagOf(definition).replace('EventDefinition', '');
-  if (others.length > 0) {
-    parsed.unsupported(element, 'an event with several definitions', 'Draw one event for each.');
-  } else if (!supported[position]?.some((each) => each === type)) {
+  if (!supported[position]?.some((each) => each === type)) {
     const what = `a ${type} ${tagOf(element)}${position === 'eventStart' ? ' in an event sub-process' : ''}`;
     parsed.unsupported(element, what, `Here an event can be: ${supported[position]?.join(', ')}.`);
   }

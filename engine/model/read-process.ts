@@ -1,4 +1,5 @@
 import { show } from '../values/wording.ts';
+import { addParts } from './event-parts.ts';
 import type { Expression, Flow, Node, NodeType, Process, Scope } from './model.ts';
 import { documentationOf, nameOf, tagOf, type Element, type ParsedFile } from './parsed-file.ts';
 import { readEvent } from './read-event.ts';
@@ -129,6 +130,7 @@ export class ProcessReader {
       boundaries: [],
       recipients: [],
       event,
+      partOf: undefined,
       interrupting: event?.type === 'error' || (element.cancelActivity ?? element.isInterrupting) !== false,
       loop: readLoop(element, parsed),
       startQuantity: readQuantity(element, 'startQuantity', parsed),
@@ -144,6 +146,7 @@ export class ProcessReader {
       compensation: undefined,
     };
     remarkOnExtensions(element, parsed);
+    addParts(node);
     this.nodes.set(element, node);
     process.nodes.set(id, node);
     scope.nodes.push(node);

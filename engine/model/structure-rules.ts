@@ -1,4 +1,5 @@
 import { show } from '../values/wording.ts';
+import { checkParts, partsOf } from './event-parts.ts';
 import { codeExpressionOf, hasInputs } from './mappings.ts';
 import type { Node } from './model.ts';
 import type { Element, ParsedFile } from './parsed-file.ts';
@@ -7,7 +8,7 @@ import { compensates, compensationIn, isDecidingGateway, usualStart } from './tr
 /** Refuses shapes to which the standard gives no meaning, since any way to run them would be a guess. */
 export function checkStructure(element: Element, node: Node, parsed: ParsedFile): void {
   const fault = (message: string): void => parsed.fault(element, message);
-  const { type, event, body, incoming, outgoing } = node;
+  const { type, body, incoming, outgoing } = node;
 
   if (type === 'end' && outgoing.length > 0) fault('expected no flow out of an end event.');
   if (type === 'boundary' && incoming.length > 0) fault('expected no flow into a boundary event.');
@@ -49,29 +50,13 @@ export function checkStructure(element: Element, node: Node, parsed: ParsedFile)
   if (node.decision && !isDecidingGateway(type) && type !== 'task') {
     fault('expected a decision only on a task, an exclusive gateway or an inclusive gateway.');
   }
-  const code = codeExpressionOf(node);
-  if (code && type !== 'throw' && type !== 'end') {
-    fault(
-      `expected an event that catches to have a fixed code, or none to catch all, but found the expression ${show(code.text)}.`,
-    );
-  }
+  checkParts(element, node, parsed);
+  for (const part of partsOf(node)) checkEvent(part, fault);
   if (hasInputs(node) && incoming.some(({ source }) => source.type === 'eventBasedGateway'))
     parsed.remark(
       element,
       'behind an event-based gateway, its input mappings are ignored. Put them on an earlier step.',
     );
-  if (
-    event?.type === 'compensate' &&
-    event.activity !== undefined &&
-    type !== 'boundary' &&
-    type !== 'start'
-  ) {
-    const activity = node.process.nodes.get(event.activity);
-    const outer = node.parent?.isEventSubProcess ? node.parent.scope : undefined;
-    if (activity === undefined || (activity.scope !== node.scope && activity.scope !== outer)) {
-      fault(`expected activityRef to name an activity beside this event, but found ${show(event.activity)}.`);
-    }
-  }
   for (const { target } of type === 'eventBasedGateway' ? outgoing : []) {
     const waits =
       target.type === 'catch' ? target.event && target.event.type !== 'link' : target.tag === 'receiveTask';
@@ -85,6 +70,28 @@ export function checkStructure(element: Element, node: Node, parsed: ParsedFile)
       fault(
         `expected each flow to lead to a catch event or a plain receive task, but one leads to ${target.id}.`,
       );
+    }
+  }
+}
+
+function checkEvent(node: Node, fault: (message: string) => void): void {
+  const { type, event } = node;
+  const code = codeExpressionOf(node);
+  if (code && type !== 'throw' && type !== 'end') {
+    fault(
+      `expected an event that catches to have a fixed code, or none to catch all, but found the expression ${show(code.text)}.`,
+    );
+  }
+  if (
+    event?.type === 'compensate' &&
+    event.activity !== undefined &&
+    type !== 'boundary' &&
+    type !== 'start'
+  ) {
+    const activity = node.process.nodes.get(event.activity);
+    const outer = node.parent?.isEventSubProcess ? node.parent.scope : undefined;
+    if (activity === undefined || (activity.scope !== node.scope && activity.scope !== outer)) {
+      fault(`expected activityRef to name an activity beside this event, but found ${show(event.activity)}.`);
     }
   }
 }

@@ -1,3 +1,4 @@
+import { drawnNode, hasEvent } from './event-parts.ts';
 import type { Node, Process, Scope } from './model.ts';
 
 export function catchesMessage({ event, type, tag }: Node): boolean {
@@ -34,8 +35,9 @@ export function isJoin({ type, incoming, startQuantity }: Node): boolean {
 }
 
 /** Whether it is an end of the process itself, and so writes the record. */
-export function writesRecord({ type, event, parent }: Node): boolean {
-  if (type !== 'end' || event?.type === 'error') return false;
+export function writesRecord(node: Node): boolean {
+  const { type, parent } = node;
+  if (type !== 'end' || hasEvent(drawnNode(node), 'error')) return false;
   return (
     parent === undefined ||
     (parent.isEventSubProcess &&

@@ -29,6 +29,7 @@ export const maxIdLength = 1_000;
 export const maxMessageRoutes = 1_000_000;
 /** An activity's `startQuantity` or `completionQuantity`. */
 export const maxQuantity = 100;
+export const maxEventDefinitions = 100;
 export const maxJsonDepth = 100;
 export const maxJsonValues = 1_000_000;
 /** Of a process instance's data, which is put together from many values. */

@@ -19,9 +19,9 @@ describe('refused at load, by element and line', () => {
       'a cancel endEvent is not supported',
     ],
     [
-      '<endEvent id="x"><signalEventDefinition/><terminateEventDefinition/></endEvent>',
-      'UNSUPPORTED_ELEMENT',
-      'several definitions',
+      '<endEvent id="x"><errorEventDefinition/><terminateEventDefinition/></endEvent>',
+      'INVALID_DIAGRAM',
+      'at most one error or terminate',
     ],
     ['<eventBasedGateway id="x" instantiate="true"/>', 'UNSUPPORTED_ELEMENT', 'starts a process'],
     ['<task id="x" startQuantity="-1"/>', 'INVALID_DIAGRAM', 'startQuantity to be a whole number'],

@@ -1,4 +1,5 @@
 import type { Resolved } from '../../api/entry.ts';
+import { nextPartOf } from '../../model/event-parts.ts';
 import { writesRecord } from '../../model/traits.ts';
 import { ExecutionContext, type ElementBehaviour } from '../execution-context.ts';
 import { sendingThen, throwEvent } from '../lifecycle/throwing.ts';
@@ -7,7 +8,7 @@ import type { Request } from '../state.ts';
 /** It sends its message, writes the record if it ends the process itself, and then throws its event. */
 export const endEvent: ElementBehaviour = sendingThen((execution, token) => {
   const { node } = token;
-  if (!writesRecord(node)) return throwEvent(execution, token);
+  if (!writesRecord(node) || nextPartOf(node)) return throwEvent(execution, token);
   if (node.event) execution.behaviours.events[node.event.type].beforeRecord?.(execution, token);
   // Only a handler is shown local variables. Without one, the record is the process's own data.
   const data = execution.plan.isBound(node, 'handler') ? undefined : token.flowScope.instance.variables.data;

@@ -1,3 +1,4 @@
+import { drawnNode } from '../../model/event-parts.ts';
 import type { ElementBehaviour } from '../execution-context.ts';
 import { departFromEvent } from '../lifecycle/flow.ts';
 import { arm } from '../triggers.ts';
@@ -10,7 +11,7 @@ export const eventBasedGateway: ElementBehaviour = {
 
   complete(execution, { node, token }, payload) {
     const gateway = token!.node;
-    const flow = gateway.outgoing.find(({ target }) => target === node)!;
+    const flow = gateway.outgoing.find(({ target }) => target === drawnNode(node))!;
     const [arrival] = execution.plan.stepper(node.process).move(gateway, [flow]).arrivals;
     execution.observer?.(node.process, flow);
     const next = execution.addSuccessor(token!, arrival!.target, arrival);

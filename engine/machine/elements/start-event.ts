@@ -1,19 +1,30 @@
+import { isParallelPart } from '../../model/event-parts.ts';
 import { keepingPayload } from '../activations.ts';
+import { awaitOtherParts } from '../events/multiple.ts';
 import type { ElementBehaviour } from '../execution-context.ts';
-import { begin, depart, receive } from '../lifecycle/flow.ts';
+import { begin, depart, receive, writeAndDepart } from '../lifecycle/flow.ts';
 import { mapsPayload } from '../mappings.ts';
 import { armEventSubProcesses } from '../scopes.ts';
 import { rearmAndFire } from '../triggers.ts';
 import { write } from '../variables.ts';
 
-/** Only the start of an event sub-process waits for its trigger. It is armed when the scope around it starts. */
+/**
+ * The start of an event sub-process is armed when the scope around it starts. That of a process waits only if it is
+ * a parallel multiple one, and one of its triggers has started the process.
+ */
 export const startEvent: ElementBehaviour = {
   begin(execution, token) {
-    if (mapsPayload(token.node)) receive(execution, token, token.local?.output);
+    if (isParallelPart(token.node)) awaitOtherParts(execution, token);
+    else if (mapsPayload(token.node)) receive(execution, token, token.local?.output);
     else depart(execution, token);
   },
 
-  complete: rearmAndFire,
+  complete(execution, request, payload) {
+    const { node, token } = request;
+    if (token === undefined) rearmAndFire(execution, request, payload);
+    else if (mapsPayload(node)) receive(execution, token, payload);
+    else writeAndDepart(execution, token, payload);
+  },
 
   fire(execution, start, { flowScope, payload }) {
     const eventSubProcess = start.parent!;

@@ -1,4 +1,5 @@
 import { pathOfPool } from '../../journal/request-id.ts';
+import { drawnNode } from '../../model/event-parts.ts';
 import type { Event, Node } from '../../model/model.ts';
 import { entriesOf, sendsMessage, usualStart, writesRecord } from '../../model/traits.ts';
 import { merged, type JsonObject } from '../../values/json.ts';
@@ -47,7 +48,7 @@ export function deliverMessage(execution: ExecutionContext): boolean {
     const index = execution.messagesTried;
     const message = bufferedMessages[index]!;
     const request = oldestFor(message, listening);
-    const start = message.to.find((node) => node.process.scope.starts.includes(node));
+    const start = message.to.find((node) => node.process.scope.starts.includes(drawnNode(node)));
     if (request) catchFrom(execution, message.from, request, message.payload);
     else if (start) startPool(execution, message, start);
     else if (isDormant(execution, message)) {

@@ -1,3 +1,4 @@
+import { partsOf } from '../../model/event-parts.ts';
 import type { Event, Node } from '../../model/model.ts';
 import { merged, noData, type JsonObject } from '../../values/json.ts';
 import { ExecutionContext } from '../execution-context.ts';
@@ -54,7 +55,8 @@ function eventStartsBeside({ node, flowScope }: Token): readonly Node[] {
 
 /** One that names the code wins over one that catches everything. */
 function catcherAmong(nodes: readonly Node[], { type, code }: Thrown): Node | undefined {
+  const parts = nodes.flatMap(partsOf);
   const catching = (wanted: string | undefined): Node | undefined =>
-    nodes.find(({ event }) => event?.type === type && event.code === wanted);
+    parts.find(({ event }) => event?.type === type && event.code === wanted);
   return catching(code) ?? catching(undefined);
 }

@@ -18,6 +18,7 @@ import { errorEvent } from '../events/error.ts';
 import { escalationEvent } from '../events/escalation.ts';
 import { linkEvent } from '../events/link.ts';
 import { messageEvent } from '../events/message.ts';
+import { multipleEvent } from '../events/multiple.ts';
 import { signalEvent } from '../events/signal.ts';
 import { terminateEvent } from '../events/terminate.ts';
 import { timerEvent } from '../events/timer.ts';
@@ -49,6 +50,7 @@ export const behaviours: Behaviours = {
     compensate: compensationEvent,
     terminate: terminateEvent,
     link: linkEvent,
+    multiple: multipleEvent,
   },
   loops: { standard: standardLoop, multi: multiInstance },
 };

@@ -1,5 +1,6 @@
 import type { Resolved } from '../../api/entry.ts';
 import { flowsInQuestion } from '../../model/branches.ts';
+import { drawnNode, nextPartOf } from '../../model/event-parts.ts';
 import type { Flow, Node } from '../../model/model.ts';
 import { choosesFlows, isJoin } from '../../model/traits.ts';
 import { noData, type JsonObject } from '../../values/json.ts';
@@ -77,11 +78,21 @@ export function depart(execution: ExecutionContext, token: Token): void {
     execution.removeToken(token);
     return compensateNext(execution, parent);
   }
+  const nextPart = nextPartOf(node);
+  if (nextPart) return beginPart(execution, token, nextPart);
   if (!disarm(execution, token)) return;
   if (node.compensation) subscribeToCompensation(execution, token);
   token.local = undefined;
   if (choosesFlows(node)) execution.open('choice', node, token, factsFor(execution, token));
   else leave(execution, token, undefined);
+}
+
+/** An event with several definitions throws them one after another, each with a token that has the event's inputs. */
+export function beginPart(execution: ExecutionContext, token: Token, part: Node): void {
+  const next = execution.addSuccessor(token, part);
+  next.local = token.local;
+  execution.removeToken(token);
+  execution.behaviourOf(part).begin(execution, next);
 }
 
 /** A gateway's decision table is not shown what a step has stopped giving, so it asks for that. */
@@ -109,7 +120,7 @@ export function resolveChoice(
 function leave(execution: ExecutionContext, token: Token, flows: readonly Flow[] | undefined): void {
   const { node } = token;
   if (node.outgoing.length > 0) {
-    const { arrivals, taken } = execution.plan.stepper(node.process).move(node, flows);
+    const { arrivals, taken } = execution.plan.stepper(node.process).move(drawnNode(node), flows);
     for (let sent = 0; sent < node.completionQuantity; sent++) {
       for (const flow of arrivals)
         execution.agenda.push({ step: 'enter', token: execution.addSuccessor(token, flow.target, flow) });

@@ -5,13 +5,14 @@ import { needsSender, post } from '../events/message.ts';
 import { ExecutionContext, type ElementBehaviour } from '../execution-context.ts';
 import type { Request, Token } from '../state.ts';
 import { variablesOf, write } from '../variables.ts';
-import { receive } from './flow.ts';
+import { beginPart, receive } from './flow.ts';
 
 /** The behaviour of a throw or end event: it sends its message, if it has one, and goes on with `next`. */
 export function sendingThen(next: (execution: ExecutionContext, token: Token) => void): ElementBehaviour {
   return {
     begin(execution, token) {
       const { node } = token;
+      if (node.event?.type === 'multiple') return beginPart(execution, token, node.event.parts[0]!);
       if (needsSender(execution, node)) return execution.open('task', node, token);
       if (node.recipients.length > 0) post(execution, token, undefined);
       receive(execution, token, undefined);

@@ -76,6 +76,8 @@ export const purposes: Readonly<Record<Purpose, PurposeRules & Bindable>> = {
     describe(view, { node, question }, deployment) {
       const schema = question?.schema ?? deployment.schemaOf(node, 'outputs');
       if (schema !== undefined) view.schema = schema;
+      // One handler sends all the messages of an event.
+      if (node.partOf) view.message = namesOfEvent(node)[0]!;
     },
   },
   choice: {

@@ -1,5 +1,6 @@
 import type { ProcessSchemas } from '../../api/bindings.ts';
 import type { Slot } from '../../api/entry.ts';
+import { hasEvent, partsOf } from '../../model/event-parts.ts';
 import type { Fault } from '../../model/faults.ts';
 import type { Node, Process } from '../../model/model.ts';
 import { choosesFlows, isDecidingGateway, sendsMessage, writesRecord } from '../../model/traits.ts';
@@ -13,13 +14,13 @@ export function fitsSlot(node: Node, slot: Slot): boolean {
   const { type, loop } = node;
   switch (slot) {
     case 'handler':
-      return type === 'task' || type === 'call' || writesRecord(node) || sendsMessage(node);
+      return type === 'task' || type === 'call' || writesRecord(node) || partsOf(node).some(sendsMessage);
     case 'judge':
       return (
         isDecidingGateway(type) ||
         choosesFlows(node) ||
         (loop !== undefined && (loop.type === 'standard' || loop.completion !== undefined)) ||
-        node.event?.type === 'conditional'
+        hasEvent(node, 'conditional')
       );
     case 'input':
       return type === 'call';

@@ -6,6 +6,7 @@ import type { Plan } from '../../machine/execution-context.ts';
 import { ModelIndex } from '../../machine/snapshot.ts';
 import type { Stepper } from '../../machine/stepper/stepper.ts';
 import type { Decision } from '../../model/dmn/dmn.ts';
+import { drawnNode, partsOf } from '../../model/event-parts.ts';
 import { dataExpressionsOf } from '../../model/mappings.ts';
 import type { GlobalTask, Node, Process } from '../../model/model.ts';
 import { canBeCalled } from '../../model/traits.ts';
@@ -66,7 +67,7 @@ export class Deployment implements Plan {
     const deployment = new Deployment(loaded, definitions, pinned, schemas);
     for (const process of deployment.processes) {
       deployment.#steppers.set(process, await definitions.stepper(process, loaded.settings.rememberMoves));
-      if ([...process.nodes.values()].some(hasFeel))
+      if ([...process.nodes.values()].flatMap(partsOf).some(hasFeel))
         deployment.#feel = await import('../../model/feel/feel.ts');
     }
     return deployment;
@@ -163,7 +164,7 @@ export class Deployment implements Plan {
   }
 
   binding(node: Node, slot: FunctionSlot): Binding | undefined {
-    return this.#bindings.get(node)?.[slot];
+    return this.#bindings.get(drawnNode(node))?.[slot];
   }
 
   isBound(node: Node, slot: FunctionSlot): boolean {
@@ -238,7 +239,8 @@ export function reachable(
       if (callee) found.add(callee);
       if (node.call?.callee && !isStoodIn(node))
         for (const each of candidatesFor(node, definitions)) found.add(each);
-      for (const recipient of node.recipients) found.add(recipient.process);
+      for (const recipient of partsOf(node).flatMap(({ recipients }) => recipients))
+        found.add(recipient.process);
     }
   }
   return [...found];

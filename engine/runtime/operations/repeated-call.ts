@@ -6,6 +6,7 @@ import { historyOf } from '../../journal/migrations.ts';
 import { isShortened } from '../../journal/outline.ts';
 import { sidePurposeIn } from '../../journal/request-id.ts';
 import { branchIds, chosenFlows, yesOrNo } from '../../model/branches.ts';
+import { hasEvent } from '../../model/event-parts.ts';
 import type { Node } from '../../model/model.ts';
 import { isDecidingGateway } from '../../model/traits.ts';
 import { ParleyError } from '../../values/errors.ts';
@@ -70,7 +71,7 @@ function isSameChoice({ entry, node }: EarlierCall, choice: Json | undefined): b
   if (choice === undefined) return entry.choice === undefined || entry.facts !== undefined;
   const isOfFlows = isDecidingGateway(node.type) || sidePurposeIn(entry.request) === 'choice';
   // The journal has no `yes` for a conditional event: that it was completed says as much.
-  const chosen = entry.choice ?? (node.event?.type === 'conditional' ? ['yes'] : undefined);
+  const chosen = entry.choice ?? (hasEvent(node, 'conditional') ? ['yes'] : undefined);
   try {
     const ids = isOfFlows
       ? chosenFlows(node, choice, 'the choice was')

@@ -1,5 +1,6 @@
 import type { SendOptions } from '../../api/parley.ts';
 import type { Request } from '../../machine/state.ts';
+import { partsOf } from '../../model/event-parts.ts';
 import type { Node } from '../../model/model.ts';
 import { namesOfEvent } from '../../model/traits.ts';
 import { ParleyError } from '../../values/errors.ts';
@@ -55,7 +56,8 @@ export function sending(services: Services, options: SendOptions): Command {
     const journal = await journalOutline(services, run);
     const first = keyedIn(journal, signature.key!)!;
     const versions = await versionsOf(services, run, journal, first);
-    if (versions.some(({ node, entry }) => hears(node, type, name!) && isSame(entry.output, payload))) return;
+    const heardIt = (node: Node): boolean => partsOf(node).some((part) => hears(part, type, name!));
+    if (versions.some(({ node, entry }) => heardIt(node) && isSame(entry.output, payload))) return;
     const problem = `run ${run.state.id}: the key ${show(signature.key)} was used for something else, at ${first.request}.`;
     throw refusal(run, first.request, new ParleyError('KEY_REUSED', problem), sent, signature);
   }

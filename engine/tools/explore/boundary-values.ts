@@ -1,4 +1,5 @@
 import type { Request } from '../../machine/state.ts';
+import { partsOf } from '../../model/event-parts.ts';
 import { feelSyntaxProblem } from '../../model/feel/feel.ts';
 import { parseFeel, type Syntax } from '../../model/feel/syntax.ts';
 import type { Expression, Node, Process } from '../../model/model.ts';
@@ -31,7 +32,7 @@ export class BoundaryValues {
 
   constructor(deployment: Deployment) {
     this.#deployment = deployment;
-    const everyNode = deployment.processes.flatMap(({ nodes }) => [...nodes.values()]);
+    const everyNode = deployment.processes.flatMap(({ nodes }) => [...nodes.values()].flatMap(partsOf));
     this.#catchers = everyNode.filter(({ type, event }) => event?.type === 'error' && type !== 'end');
     for (const node of everyNode) {
       const { outgoing, loop, event } = node;

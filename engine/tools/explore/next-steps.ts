@@ -1,5 +1,6 @@
 import { withoutOccurrences } from '../../journal/request-id.ts';
 import type { Request, State, Token } from '../../machine/state.ts';
+import { partsOf } from '../../model/event-parts.ts';
 import { namesOfEvent } from '../../model/traits.ts';
 import { factsOf } from '../../runtime/actor/expressions.ts';
 import { branchesFor, kindOf } from '../../runtime/actor/request-view.ts';
@@ -48,7 +49,7 @@ export function nextSteps(
 
 function hasOtherTimer({ processes }: Deployment, { node }: Request): boolean {
   return processes.some(({ nodes }) =>
-    [...nodes.values()].some((other) => other !== node && other.event?.type === 'timer'),
+    [...nodes.values()].flatMap(partsOf).some((other) => other !== node && other.event?.type === 'timer'),
   );
 }
 
@@ -115,7 +116,7 @@ function errorCodes(from: Token | undefined): string[] {
   const codes = new Set<string>();
   for (let token = from; token; token = token.parent ?? token.flowScope.owner) {
     const starts = token.flowScope.scope.eventSubProcesses.map(({ body }) => body!.starts[0]!);
-    for (const { event } of [...token.node.boundaries, ...starts])
+    for (const { event } of [...token.node.boundaries, ...starts].flatMap(partsOf))
       if (event?.type === 'error') codes.add(event.code ?? 'ANY_ERROR');
   }
   return [...codes];

@@ -1,5 +1,6 @@
 import type {
   CompensationHandler,
+  Occurrence,
   Request,
   ScopeInstance,
   State,
@@ -7,7 +8,8 @@ import type {
   VariableScope,
 } from '../../machine/state.ts';
 import { latestData } from '../../machine/variables.ts';
-import type { Process } from '../../model/model.ts';
+import { partsOf } from '../../model/event-parts.ts';
+import type { Node, Process } from '../../model/model.ts';
 import { timesLeft } from '../../model/schedule.ts';
 import { isJoin } from '../../model/traits.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
@@ -64,6 +66,8 @@ export function stateKeys(
   ];
   const compensationsKey = ({ compensations }: ScopeInstance): unknown =>
     compensations.map(({ activity, handlers }) => [activity.id, handlers.map(handlerKey)]);
+  const occurrenceKey = ({ part, payload }: Occurrence): string =>
+    JSON.stringify([nodeKey(part), seen(part.process, payload)]);
 
   return ({ roots, bufferedMessages, outcome, main, pools }, now) => {
     const requestKey = (request: Request): unknown => {
@@ -82,7 +86,7 @@ export function stateKeys(
       } = request;
       return [
         purpose,
-        node.id,
+        nodeKey(node),
         (retryAt ?? due ?? now) - now,
         // How often a timer has fired matters only if it will stop.
         schedule && timesLeft(schedule) <= 1_000 && timesLeft(schedule),
@@ -102,6 +106,7 @@ export function stateKeys(
       loop,
       compensating,
       requests,
+      occurred,
       children,
       body,
       isOnSidePath,
@@ -116,7 +121,7 @@ export function stateKeys(
           node.loop!.condition?.text.includes('loopCounter'));
       return (
         JSON.stringify([
-          node.id,
+          nodeKey(node),
           isJoin(node) && via?.id,
           node.isEventSubProcess && parent && compensationsKey(flowScope),
           iteration,
@@ -126,6 +131,7 @@ export function stateKeys(
           local?.output && seen(node.process, local.output),
           compensating?.map(handlerKey),
           requests.map(requestKey),
+          occurred?.map(occurrenceKey).sort(),
         ]) +
         tokensKey(children) +
         (body ? scopeKey(body) : '')
@@ -142,6 +148,7 @@ export function stateKeys(
           instance.hasMainEnd,
           variablesKey(instance.process, variables, owner?.flowScope.variables),
           requests.map(requestKey),
+          flowScope.occurred?.map(occurrenceKey).sort(),
           compensationsKey(flowScope),
           isInterrupted,
         ]) + tokensKey(tokens)
@@ -160,6 +167,10 @@ export function stateKeys(
       [...roots].map(scopeKey).sort().join()
     );
   };
+}
+
+function nodeKey(node: Node): string {
+  return node.partOf ? `${node.id} ${partsOf(node.partOf).indexOf(node)}` : node.id;
 }
 
 /** Parallel steps write the same data in any order. */

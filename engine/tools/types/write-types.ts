@@ -1,4 +1,5 @@
 import { branchesOf, yesOrNo } from '../../model/branches.ts';
+import { hasEvent } from '../../model/event-parts.ts';
 import { throwIfAny } from '../../model/faults.ts';
 import type { Node, Process } from '../../model/model.ts';
 import { choosesFlows, isDecidingGateway, writesRecord } from '../../model/traits.ts';
@@ -81,7 +82,7 @@ function judgeType(node: Node): string | undefined {
   const spellings = branches.flatMap((branch) =>
     [branch.name, branch.id, branch.target].filter((choice) => findBranch(branches, choice) === branch),
   );
-  const isYesOrNo = node.loop !== undefined || node.event?.type === 'conditional';
+  const isYesOrNo = node.loop !== undefined || hasEvent(node, 'conditional');
   const names = union([...spellings, ...(isYesOrNo ? yesOrNo(node).map(({ id }) => id) : [])]);
   return `parley.Judge<Plain<Data>, ${names}> | parley.JudgeBinding<Plain<Data>, ${names}>`;
 }

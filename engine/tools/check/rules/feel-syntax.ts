@@ -1,3 +1,4 @@
+import { partsOf } from '../../../model/event-parts.ts';
 import { feelSyntaxProblem } from '../../../model/feel/feel.ts';
 import { dataExpressionsOf } from '../../../model/mappings.ts';
 import type { Expression, Flow, Node } from '../../../model/model.ts';
@@ -10,15 +11,16 @@ export const feelSyntax: Rule = ({ diagram, loaded, report }) => {
     if (problem !== undefined) report(place, 'error', problem);
   };
   for (const node of nodesOf(diagram)) {
-    const { loop, event } = node;
+    const { loop } = node;
+    const events = partsOf(node).map(({ event }) => event);
     const { handler, judge, items } = slotsOf(loaded, node);
     const replaced = handler ? (node.script?.expression ?? node.call?.callee) : undefined;
     for (const expression of dataExpressionsOf(node)) if (expression !== replaced) parse(node, expression);
-    if (event?.type === 'timer') parse(node, event.time);
+    for (const event of events) if (event?.type === 'timer') parse(node, event.time);
     if (loop?.type === 'multi' && !items) parse(node, loop.items);
     if (judge) continue;
     if (loop) parse(node, loop.type === 'multi' ? loop.completion : loop.condition);
-    if (event?.type === 'conditional') parse(node, event.condition);
+    for (const event of events) if (event?.type === 'conditional') parse(node, event.condition);
     for (const flow of node.outgoing) parse(flow, flow.condition);
   }
 };

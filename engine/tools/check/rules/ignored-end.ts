@@ -1,3 +1,4 @@
+import { hasEvent } from '../../../model/event-parts.ts';
 import type { Node } from '../../../model/model.ts';
 import { choosesFlows } from '../../../model/traits.ts';
 import { hasOnlyFeel } from '../../../runtime/actor/expressions.ts';
@@ -28,7 +29,7 @@ export const ignoredEnd: Rule = ({ diagram, loaded, report }) => {
     const atOnce = new Set(flood(telling, (node) => (isWork(node) ? [] : before(node))));
     // A handler in between can pass the outcome on under another name, or throw.
     const throwing = nodes.filter(({ boundaries }) =>
-      boundaries.some(({ event }) => event?.type === 'error'),
+      boundaries.some((boundary) => hasEvent(boundary, 'error')),
     );
     const informed = flood(choices, before).filter((node) => slotsOf(loaded, node).handler);
     const later = new Set(flood([...telling, ...[...throwing, ...informed].flatMap(before)], before));

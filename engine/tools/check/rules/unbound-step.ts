@@ -1,3 +1,4 @@
+import { partsOf } from '../../../model/event-parts.ts';
 import type { Node } from '../../../model/model.ts';
 import { choosesFlows, sendsMessage, writesRecord } from '../../../model/traits.ts';
 import { hasOnlyFeel } from '../../../runtime/actor/expressions.ts';
@@ -20,7 +21,7 @@ export const unboundStep: Rule = ({ diagram, loaded, report }) => {
       (node.type !== 'task' && node.incoming.some(({ source }) => isForPerson(source)));
     const meant: string[] = [];
     for (const node of nodes) {
-      const lacking = lackingBinding(node, loaded);
+      const [lacking] = partsOf(node).flatMap((part) => lackingBinding(part, loaded) ?? []);
       const decision = missingDecision(node, loaded);
       if (lacking === undefined && decision === undefined) continue;
       const isForgotten = isForProgram(node)
