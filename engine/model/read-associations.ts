@@ -1,6 +1,7 @@
 import { show } from '../values/wording.ts';
+import { isDataObject, isStore, variableOf } from './data-objects.ts';
 import type { Mapping, Mappings, Source } from './model.ts';
-import { nameOf, type Element, type ParsedFile } from './parsed-file.ts';
+import type { Element, ParsedFile } from './parsed-file.ts';
 import { feelAfterEquals, languageOf, pathIn, plainNameIn, readExpression } from './read-expression.ts';
 
 // Most data associations are drawn only to show what a step reads or writes. Those that say too little to move a
@@ -17,39 +18,28 @@ export function readAssociations(element: Element, parsed: ParsedFile): Mappings
   return { inputs: read(element.dataInputAssociations), outputs: read(element.dataOutputAssociations) };
 }
 
-/** The variable that holds a loop's collection. An association may lead from the activity's own data to it. */
-export function collectionNamed(activity: Element, reference: Element, parsed: ParsedFile): string {
+/** FEEL for a loop's items. `reference` may be a data input of the activity, which an association fills. */
+export function inputCollectionOf(activity: Element, reference: Element, parsed: ParsedFile): string {
   const filling = activity.dataInputAssociations?.find(({ targetRef }) => targetRef === reference);
+  const [{ source } = { source: undefined }] = filling ? mappingsOf(filling, parsed) : [];
+  if (source?.type === 'feel') return source.expression.text;
+  return source?.type === 'copy' ? source.name : variableOf(reference, parsed);
+}
+
+/** The variable for a loop's output. `reference` may be a data output, which an association leads on from. */
+export function outputCollectionNamed(activity: Element, reference: Element, parsed: ParsedFile): string {
   const emptying = activity.dataOutputAssociations?.find((each) => sourcesOf(each).includes(reference));
-  return variableOf((filling && sourcesOf(filling)[0]) ?? emptying?.targetRef ?? reference, parsed);
+  if (emptying?.transformation?.body?.trim())
+    parsed.remark(
+      activity,
+      'the transformation of its output collection is ignored. Put it on a later step.',
+    );
+  const target = emptying?.targetRef;
+  return variableOf(target && !isStore(target) ? target : reference, parsed);
 }
 
 // moddle gives a list for an association, and one element for a flow.
 const sourcesOf = ({ sourceRef }: Element): Element[] => [sourceRef ?? []].flat();
-
-const isStore = ({ $type }: Element): boolean => $type.startsWith('bpmn:DataStore');
-
-/** All references to one data object are one variable, though each may have a label of its own. */
-function variableOf(item: Element, parsed: ParsedFile): string {
-  const object = item.dataObjectRef ?? item;
-  return nameOf(object) ?? labelsIn(parsed.root).get(object) ?? parsed.idOf(object);
-}
-
-const labelsByFile = new WeakMap<Element, Map<Element, string>>();
-
-/** For each data object, the label of the first reference to it that has one. */
-function labelsIn(root: Element): ReadonlyMap<Element, string> {
-  let labels = labelsByFile.get(root);
-  if (labels) return labels;
-  labelsByFile.set(root, (labels = new Map()));
-  const elements = [...(root.rootElements ?? [])];
-  for (const element of elements) {
-    for (const inner of element.flowElements ?? []) elements.push(inner);
-    const [object, label] = [element.dataObjectRef, nameOf(element)];
-    if (object && label && !labels.has(object)) labels.set(object, label);
-  }
-  return labels;
-}
 
 function mappingsOf(association: Element, parsed: ParsedFile): Mapping[] {
   const { targetRef, transformation, assignment = [] } = association;
@@ -101,8 +91,11 @@ function assignedFrom(from: Element, association: Element, parsed: ParsedFile): 
   const marked = feelAfterEquals(text);
   if (marked) return { type: 'feel', expression: marked };
   if (/[$#]\{/.test(text)) return copyIn(text);
+  const sources = sourcesOf(association).filter((item) => !isStore(item));
+  const named = sources.find((item) => text === parsed.idOf(item) || text === variableOf(item, parsed));
+  if (named) return { type: 'copy', name: variableOf(named, parsed) };
   const language = languageOf(from, parsed);
-  const readsData = sourcesOf(association).some((item) => !isStore(item));
+  const readsData = sources.length > 0 || isDataObject(/^[^\s.[]*/.exec(text)![0], parsed);
   const isFeel = language ? /feel/i.test(language) : readsData || /^"[^"]*"$/.test(text);
   if (isFeel) return { type: 'feel', expression: { text, isFeel } };
   // A file may name XPath as its language, and still have only constants here.

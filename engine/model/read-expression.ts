@@ -1,3 +1,4 @@
+import { maxJsonDepth } from '../values/limits.ts';
 import type { Expression } from './model.ts';
 import type { Element, ParsedFile } from './parsed-file.ts';
 
@@ -36,7 +37,7 @@ export function pathIn(text: string): [string, ...string[]] | undefined {
   const parts = text.match(/`[^`]*`|[^.`]+/g) ?? [];
   const names = parts.map((part) => part.trim().replace(/^`(.*)`$/s, '$1'));
   const isPath = parts.join('.') === text && names.length > 0 && !names.includes('') && !/^\s*=/.test(text);
-  return isPath ? (names as [string, ...string[]]) : undefined;
+  return isPath && names.length <= maxJsonDepth ? (names as [string, ...string[]]) : undefined;
 }
 
 /** Nothing can evaluate it, so a judge or somebody outside decides. */

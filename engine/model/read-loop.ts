@@ -1,7 +1,7 @@
 import { savedFor } from './drawn-for.ts';
 import type { Expression, Loop, OutputCollection } from './model.ts';
 import { nameOf, type Element, type ParsedFile } from './parsed-file.ts';
-import { collectionNamed } from './read-associations.ts';
+import { inputCollectionOf, outputCollectionNamed } from './read-associations.ts';
 import { plainNameIn, readExpression } from './read-expression.ts';
 import { camundaAttribute, zeebeChildren, zeebeExtension } from './read-extensions.ts';
 import { zeebeSource } from './read-mappings.ts';
@@ -42,7 +42,7 @@ function standardCollection(
   reference: Element | undefined,
   parsed: ParsedFile,
 ): string | undefined {
-  if (reference && parsed.rules.mapsData) return collectionNamed(activity, reference, parsed);
+  if (reference && parsed.rules.mapsData) return inputCollectionOf(activity, reference, parsed);
   return nameOf(reference) ?? parsed.idOf(reference);
 }
 
@@ -50,6 +50,9 @@ function collectionIn(text: string): Expression {
   const plain = plainNameIn(text) ?? text.trim().replace(/^=\s*/, '');
   return { text: plain, isFeel: !/^[$#]\{/.test(plain) };
 }
+
+/** FEEL that only reads a variable, or a property of it. */
+const plainRead = /^\s*=\s*(?!(?:true|false|null)\b)([\p{L}_][\p{L}\p{N}_]*)(\.[\p{L}\p{N}_]+)*\s*$/u;
 
 function outputCollectionOf(
   activity: Element,
@@ -59,15 +62,13 @@ function outputCollectionOf(
   const { outputCollection, outputElement } = zeebeExtension(loop, 'loopCharacteristics');
   if (outputCollection?.trim()) {
     const element = outputElement?.trim() ? zeebeSource(outputElement) : undefined;
-    const variable = /^\s*=\s*(?!(?:true|false|null)\b)([\p{L}_][\p{L}\p{N}_]*)(\.[\p{L}\p{N}_]+)*\s*$/u.exec(
-      outputElement ?? '',
-    )?.[1];
+    const variable = plainRead.exec(outputElement ?? '')?.[1];
     return { name: outputCollection.trim(), element, variable };
   }
   if (loop.loopDataOutputRef === undefined) return undefined;
   const variable = nameOf(loop.outputDataItem) ?? (parsed.idOf(loop.outputDataItem) || undefined);
   return {
-    name: collectionNamed(activity, loop.loopDataOutputRef, parsed),
+    name: outputCollectionNamed(activity, loop.loopDataOutputRef, parsed),
     element: variable === undefined ? undefined : { type: 'copy', name: variable },
     variable,
   };

@@ -103,7 +103,8 @@ function briefingOf(request: OpenRequest, title: string): (Block | undefined)[] 
     prompt === title ? undefined : prose('paragraph', prompt ?? documentation),
     condition ? { type: 'code', label: 'The condition', text: condition } : undefined,
     item === undefined ? undefined : { type: 'value', label: 'Item', value: item },
-    hasAny(inputs) ? { type: 'value', label: 'Inputs', value: inputs } : undefined,
+    // A question's handler has chosen what to show.
+    prompt === undefined && hasAny(inputs) ? { type: 'value', label: 'Inputs', value: inputs } : undefined,
     list('Before you begin', preconditions),
   ];
 }

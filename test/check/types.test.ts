@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
+import { io, node } from '../data/drawing.ts';
 import { command } from '../support/command.ts';
 import { definitions, flow, flows, nodes, process } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
@@ -51,6 +52,10 @@ const diagram = definitions(
     flow('y', 'e', { name: 'done' }),
     flow('y', 's'),
   ),
+  process(
+    'Mapped',
+    node('subProcess sub', io({ outer: '=1' }), node('task inner', io({ 'own.part': '=2' }))),
+  ),
   process('Plain', '<startEvent id="s2"/><endEvent id="e2"/>', flows('s2>e2')),
 );
 const tables = (type: string, body: string) =>
@@ -67,11 +72,17 @@ const wrong = {
   'wrong-slot.ts': tables('Handlers', `{ 'Process.Größe': { 'a.b': { input: () => ({}) } } }`),
   'wrong-without-gateways.ts': tables('Judges', `{ Plain: { x: () => 'no' } }`),
   'wrong-data.ts': tables('Handlers<{ n: number }>', `{ Plain: { e2: ({ data }) => ({ m: data.m }) } }`),
+  'wrong-local.ts': tables(
+    'Handlers<{ n: number }>',
+    `{ Mapped: { inner: ({ data }) => ({ m: data.part }) } }`,
+  ),
   'wrong-end.ts': tables(`Ends['Plain']`, `'e'`),
 };
 const right = `
 import { createParley, wait } from 'parley-bpmn';
 import type { Guards, Handlers, Judges, ProcessId } from './flows.ts';
+export const mapped: Handlers<{ n: number }> = { Mapped: { inner: ({ data }) => ({ all: [data.n, data.outer, data.own] }) } };
+export const withLocals = createParley({ handlers: mapped });
 interface Item { name?: string }
 interface Data { n: number; items: Item[] }
 const id = 'Process.Größe' satisfies ProcessId;

@@ -189,6 +189,20 @@ export const activations: Record<string, Scenario> = {
       expect(d.at).toEqual(['G']);
     },
   },
+  'and for one that came with an earlier choice': {
+    xml: drawn(
+      [...train, nodes('exclusiveGateway', 'Ask'), flows('S>Ask>G', 'Ask>Held')].map((part) =>
+        part.replace('targetRef="Take"', 'targetRef="Ask"'),
+      ),
+    ),
+    files: table,
+    async play(d) {
+      await d.complete('Ask', { green: true }, { choice: 'G' });
+      await d.complete('Admit');
+      await d.complete('Ask', undefined, { choice: 'G' });
+      expect(d.at).toEqual(['G']);
+    },
+  },
   "and for a fact that only another instance's pass gave": {
     xml: drawn([
       node(

@@ -26,12 +26,14 @@ export const associations: Record<string, Scenario> = {
       objects,
       node(
         'task A',
-        specification(['purchase', 'gross', 'label', 'to', 'absent', 'quoted'], ['bill']),
+        specification(['purchase', 'gross', 'label', 'to', 'absent', 'quoted', 'net', 'same'], ['bill']),
         link('Input', 'Paid', '_purchase'),
         link('Input', 'Order', '_gross', formal('transformation', 'order.net * 2')),
         link('Input', '', '_label', assign('ci-health', '_label')),
         link('Input', '', '_quoted', assign('"a b"', 'quoted')),
         link('Input', '', '_to', assign('=order.city', 'to.city') + assign('${order.net}', '_to.net')),
+        link('Input', '', '_net', assign('order.net + 1', '_net')),
+        link('Input', 'Order', '_same', assign('Order', '_same')),
         link('Input', 'Invoice', '_absent'),
         link('Output', '_bill', 'Invoice'),
       ),
@@ -43,6 +45,8 @@ export const associations: Record<string, Scenario> = {
       const order = { net: 5, city: 'Oslo' };
       expect(d.run.open[0]!.inputs).toEqual({
         purchase: order,
+        same: order,
+        net: 6,
         gross: 10,
         label: 'ci-health',
         quoted: 'a b',
@@ -93,7 +97,7 @@ export const associations: Record<string, Scenario> = {
       node(
         'task A',
         specification(['all', 'line'], ['bills', 'bill']),
-        link('Input', 'Order', '_all'),
+        link('Input', 'Order', '_all', formal('transformation', 'order.lines')),
         link('Input', 'Each', '_line'),
         link('Output', '_bills', 'Invoice'),
         link('Output', '_bill', 'One'),
@@ -102,7 +106,7 @@ export const associations: Record<string, Scenario> = {
       ),
       flows('S>A'),
     ]),
-    input: { order: ['x', 'y'] },
+    input: { order: { lines: ['x', 'y'] } },
     async play(d) {
       expect(d.run.open.map(({ inputs }) => inputs)).toEqual([{ line: 'x' }, { line: 'y' }]);
       await d.complete('A:2', { bill: 2 });

@@ -219,6 +219,23 @@ export const mappings: Record<string, Scenario> = {
       expect((await d.retry()).output).toEqual({ rate: 3, total: 15 });
     },
   },
+  'a step departs only once both its failed mapping and its failed event are settled': {
+    xml: drawn([
+      node('task A', io({}, { total: '=price * 2' })),
+      node(
+        'boundaryEvent B attachedToRef="A"',
+        '<conditionalEventDefinition><condition>="a" > 1</condition></conditionalEventDefinition>',
+      ),
+      flows('S>A'),
+    ]),
+    async play(d) {
+      expect((await d.complete('A')).pending).toMatchObject([{ id: 'B:1' }, { id: 'A~output:1' }]);
+      expect((await d.complete('B', undefined, { choice: 'no' })).pending).toMatchObject([
+        { id: 'A~output:1' },
+      ]);
+      expect((await d.complete('A~output:1', { total: 1 })).output).toEqual({ total: 1 });
+    },
+  },
   'somebody may give what a failed mapping would have': {
     xml: drawn([node('task A', io({ n: '="a" * 2' }, { 'name.first': '=n' })), flows('S>A')]),
     input: { name: 'Ada' },

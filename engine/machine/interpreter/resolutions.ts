@@ -1,4 +1,5 @@
 import type { Purpose, Resolved } from '../../api/entry.ts';
+import { isDecidingGateway } from '../../model/traits.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { merged, type JsonObject } from '../../values/json.ts';
 import { completeAgain } from '../disarm.ts';
@@ -64,7 +65,9 @@ function resolveBlocking(execution: ExecutionContext, request: Request, move: Re
 /** A choice can come with an output, which is written first. */
 function afterOutput(next: Continuation): Continuation {
   return (execution, request, move) => {
-    if (move.choice) write(variablesAround(request), move.output as JsonObject | undefined);
+    // A ruling on an activity's flows or loop is part of that activity's pass, and no new one.
+    const step = isDecidingGateway(request.node.type) ? request.node : undefined;
+    if (move.choice) write(variablesAround(request), move.output as JsonObject | undefined, step);
     next(execution, request, move);
   };
 }

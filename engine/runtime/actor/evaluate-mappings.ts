@@ -24,18 +24,19 @@ export function evaluateAll(
   sight: Sight,
   existing: JsonObject,
 ): JsonObject {
-  let { data } = sight;
-  let mapped = noData;
+  // With no prototype, `__proto__` is a name like any other.
+  const data: Record<string, Json | undefined> = Object.assign(Object.create(null), sight.data);
+  const mapped: Record<string, Json> = Object.create(null);
   for (const { source, target } of mappings) {
     within(`its ${kind} mapping to ${show(target.join('.'))}`, () => {
       const value = valueOf(source, { ...sight, data });
       if (value === undefined) return;
-      const [name] = target;
-      const before = Object.hasOwn(mapped, name) ? mapped : existing;
+      const [name, ...path] = target;
+      const before = name in mapped ? mapped : existing;
       checkHolders(before, target);
-      mapped = merged(mapped, { [name]: put(own(before, name), target.slice(1), value) });
+      mapped[name] = put(own(before, name), path, value);
       // Until all are evaluated, `order.id` as a target does not hide `order.total` as a source.
-      data = merged(data, { [name]: put(own(data, name), target.slice(1), value) });
+      data[name] = put(data[name], path, value);
     });
   }
   return toJson(mapped, `what its ${kind} mappings give`, 'EXPRESSION_FAILED') as JsonObject;

@@ -58,7 +58,9 @@ export class BoundaryValues {
       event && 'code' in event && !event.codeExpression ? (event.code ?? otherText) : [],
     );
     const callees = deployment.callable.slice(1);
-    this.#traceBack(everyNode.flatMap((node) => dataFlowsAt(node, callees, codes)));
+    this.#traceBack(
+      everyNode.flatMap((node) => dataFlowsAt(node, callees, codes.length > 0 ? codes : [otherText])),
+    );
   }
 
   /** Whether it is worth giving an error data. */

@@ -1,0 +1,37 @@
+import { nameOf, type Element, type ParsedFile } from './parsed-file.ts';
+
+export const isStore = ({ $type }: Element): boolean => $type.startsWith('bpmn:DataStore');
+
+/** The variable that stands for a data object, a reference to one, a property, or a data input or output. */
+export function variableOf(item: Element, parsed: ParsedFile): string {
+  const object = item.dataObjectRef ?? item;
+  return nameOf(object) ?? indexOf(parsed).labels.get(object) ?? parsed.idOf(object);
+}
+
+export function isDataObject(name: string, parsed: ParsedFile): boolean {
+  return indexOf(parsed).names.has(name);
+}
+
+interface Index {
+  /** All references to a data object are one variable. One that has no name goes by the first label among them. */
+  readonly labels: ReadonlyMap<Element, string>;
+  readonly names: ReadonlySet<string>;
+}
+
+const indexes = new WeakMap<ParsedFile, Index>();
+
+function indexOf(parsed: ParsedFile): Index {
+  const known = indexes.get(parsed);
+  if (known) return known;
+  const labels = new Map<Element, string>();
+  const elements = [...(parsed.root.rootElements ?? [])];
+  for (const element of elements) {
+    for (const inner of element.flowElements ?? []) elements.push(inner);
+    const [object, label] = [element.dataObjectRef, nameOf(element)];
+    if (object && label && !labels.has(object)) labels.set(object, label);
+  }
+  const objects = elements.filter(({ $type }) => $type === 'bpmn:DataObject');
+  const names = new Set(objects.flatMap((object) => nameOf(object) ?? labels.get(object) ?? []));
+  indexes.set(parsed, { labels, names });
+  return { labels, names };
+}
