@@ -1,5 +1,3 @@
-import { DmnModdle } from 'dmn-moddle';
-
 type Text =
   | 'id'
   | 'name'
@@ -46,19 +44,3 @@ export interface Element
   readonly isCollection?: boolean;
   readonly $attrs: Readonly<Record<string, string>>;
 }
-
-/** DMN 1.5 adds `typeConstraint` to an item definition. */
-const since15 = {
-  name: 'Since15',
-  prefix: 'since15',
-  uri: 'urn:parley:dmn-1.5',
-  types: [
-    {
-      name: 'Constrained',
-      extends: ['dmn:ItemDefinition'],
-      properties: [{ name: 'dmn:typeConstraint', type: 'dmn:UnaryTests', xml: { serialize: 'property' } }],
-    },
-  ],
-};
-
-export const moddle = new DmnModdle({ since15 });

@@ -1,3 +1,4 @@
+import { DmnModdle } from 'dmn-moddle';
 import { messageOf, ParleyError, type ErrorCode } from '../../values/errors.ts';
 import { didYouMean, show } from '../../values/wording.ts';
 import { describeRemark } from '../faults.ts';
@@ -5,7 +6,7 @@ import { Fault } from '../feel/limits.ts';
 import { contains, parseFeel, type Feel } from '../feel/syntax.ts';
 import { unparsable } from '../parsed-file.ts';
 import { scanXml, type ScannedXml } from '../xml-scan.ts';
-import { moddle, type Element } from './element.ts';
+import type { Element } from './element.ts';
 import { topLevelFinder } from './top-level.ts';
 
 interface Warning {
@@ -19,6 +20,22 @@ const anyVersion =
   /(?<=\sxmlns(?::[^\s=]{1,100})?\s?=\s?["'])https?:\/\/www\.omg\.org\/spec\/DMN\/\d{8}\/(?:MODEL\/?|dmn\w*\.xsd)(?=["'])/g;
 const knownVersion = 'https://www.omg.org/spec/DMN/20191111/MODEL/';
 const boxedSince14 = /^unparsable content <(?:[^\s:>]+:)?(conditional|filter|for|some|every)\/?>/;
+
+/** DMN 1.5 adds `typeConstraint` to an item definition. */
+const since15 = {
+  name: 'Since15',
+  prefix: 'since15',
+  uri: 'urn:parley:dmn-1.5',
+  types: [
+    {
+      name: 'Constrained',
+      extends: ['dmn:ItemDefinition'],
+      properties: [{ name: 'dmn:typeConstraint', type: 'dmn:UnaryTests', xml: { serialize: 'property' } }],
+    },
+  ],
+};
+
+const moddle = new DmnModdle({ since15 });
 
 /** A DMN file as moddle gives it, with what is needed to say where something is wrong. */
 export class DmnFile {
