@@ -29,6 +29,7 @@ export type {
   RunPage,
   SendOptions,
   StartOptions,
+  UpdateOptions,
   WorkOptions,
 } from './api/parley.ts';
 export type { OpenRequest, ReceivedReply, Run, RunError, RunStatus } from './api/run.ts';

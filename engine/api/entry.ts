@@ -107,6 +107,18 @@ export type Resolved = Resolution & {
   readonly key?: string;
 } & MaybeRemote;
 
+/** The data was mended, by `update` or by a migration's `transform`. */
+export type Updated = MaybeRemote & {
+  readonly type: 'updated';
+  /** The open request whose data it is. Left out, it is that of the process that was started. */
+  readonly seenBy?: string;
+  readonly data: JsonObject;
+  /** The names that the data no longer has. */
+  readonly removed?: readonly string[];
+  readonly by?: Party;
+  readonly reason?: string;
+};
+
 /** What the world did to a run. A run is rebuilt from these alone. */
 export type Move =
   | Started
@@ -134,6 +146,7 @@ export type Move =
   /** A worker that was stopping gave up its attempt, for another to make. */
   | { readonly type: 'released'; readonly request: string }
   | ({ readonly type: 'retried'; readonly request: string; readonly by?: Party } & MaybeRemote)
+  | Updated
   | { readonly type: 'notified'; readonly request: string; readonly text: string }
   | {
       readonly type: 'refused';
@@ -183,6 +196,11 @@ export type Migrated = Pick<Started, 'startAt' | 'sources' | 'bound'> & {
   readonly history: readonly (number | Timed)[];
   /** Earlier ids of requests that were open when their element was renamed, oldest first, and their ids now. */
   readonly formerIds: Readonly<Record<string, string>>;
+  /**
+   * It was moved by where its tokens stood, with these renames of elements and flows. `history` is then empty: the
+   * entries before this one are replayed on their own diagrams. The consequences of the move follow it.
+   */
+  readonly byPosition?: { readonly rename: Readonly<Record<string, string>> };
 };
 
 /** A line of the journal. `seq` counts from 1, which is always the `started` header. */

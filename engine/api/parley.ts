@@ -3,7 +3,7 @@ import type { JsonSchema } from '../values/json.ts';
 import type { Limits } from '../values/limits.ts';
 import type { Party } from '../values/party.ts';
 import type { Reply } from '../values/reply.ts';
-import type { Bindings, Choice, Policy } from './bindings.ts';
+import type { Bindings, Choice, Context, Policy } from './bindings.ts';
 import type { Entry } from './entry.ts';
 import type { OpenRequest, Precondition, Run, RunStatus } from './run.ts';
 
@@ -65,6 +65,15 @@ export interface SendOptions extends CallOptions {
   readonly message?: string;
   readonly signal?: string;
   readonly payload?: object;
+}
+
+export interface UpdateOptions extends Omit<CallOptions, 'key'> {
+  /** Merged into the data, as a step's output is. */
+  readonly data: object;
+  /** An open request, or its element, to mend the data that it sees: that of a called process, or its local variables. */
+  readonly request?: string;
+  /** A remark that the journal keeps. */
+  readonly reason?: string;
 }
 
 export interface RunFilter {
@@ -154,6 +163,14 @@ export interface MigrateOptions {
   readonly process?: string;
   /** Elements and flows: the old id, and the new one. */
   readonly rename?: Readonly<Record<string, string>>;
+  /** Moves each run by where its tokens stand, whatever way they came. It cannot be replayed or forked afterwards. */
+  readonly byPosition?: boolean;
+  /** Gives the data that a run is to have on today's diagram. It is called for the process that was started. */
+  transform?(
+    this: void,
+    data: Context['data'],
+    about: Pick<Migration, 'run' | 'process'>,
+  ): object | Promise<object>;
   readonly dryRun?: boolean;
   readonly onProgress?: (done: number) => void;
 }
@@ -182,9 +199,11 @@ export interface Parley {
   cancel(run: string, options?: { readonly by?: Party; readonly reason?: string }): Promise<Run>;
   /** Tries the steps that hold an incident again. */
   retry(run: string, options?: Omit<CallOptions, 'key'>): Promise<Run>;
+  /** Mends a run's data. It cannot write somebody's word, and retries nothing. */
+  update(run: string, options: UpdateOptions): Promise<Run>;
   /** A new run that has the steps before a request as they were, and another answer to it. */
   fork(from: string | readonly Entry[], options: ForkOptions): Promise<Run>;
-  /** Moves unfinished runs to today's diagrams, where their journals replay on them. */
+  /** Moves unfinished runs to today's diagrams, where their journals replay on them, or `byPosition`. */
   migrate(options?: MigrateOptions): Promise<readonly Migration[]>;
   /** Does `next` for every run that is due, and gives those that moved. */
   tick(): Promise<readonly Run[]>;

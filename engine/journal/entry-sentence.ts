@@ -2,6 +2,7 @@ import type { Bundle } from '../api/bundle.ts';
 import type { Entry, Purpose, Resolved } from '../api/entry.ts';
 import { isObject, type Json, type JsonObject } from '../values/json.ts';
 import { describeParty } from '../values/party.ts';
+import { listOf } from '../values/wording.ts';
 import { RequestHistory } from './request-history.ts';
 
 interface Wording {
@@ -112,7 +113,12 @@ export function describeEntry(entry: Entry, surroundings: Surroundings = {}): st
     case 'caught':
       return `${step} caught what ${nameOf(entry.from)} threw.`;
     case 'migrated':
-      return 'The run was moved to edited diagrams.';
+      return `The run was moved to edited diagrams${entry.byPosition ? ', by where it stood' : ''}.`;
+    case 'updated': {
+      const whose = entry.seenBy === undefined ? '' : ` of ${nameOf(entry.seenBy)}`;
+      const removed = entry.removed ? ` It no longer has ${listOf(entry.removed, 'and')}.` : '';
+      return `The data${whose} was updated${by}${withValue(entry.data, surroundings)}.${removed}${because(entry.reason)}`;
+    }
     case 'stopped':
       if (entry.status === 'stuck') return `Nothing can move the run any more.${because(entry.reason)}`;
       return `The run was told to stop${by}.${because(entry.reason)}`;

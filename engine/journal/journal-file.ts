@@ -23,6 +23,7 @@ const requiredFields: Readonly<Record<Entry['type'], Readonly<Record<string, Kin
   faulted: { request: 'string', error: 'object' },
   cleared: { request: 'string' },
   released: { request: 'string' },
+  updated: { data: 'object' },
   retried: { request: 'string' },
   notified: { request: 'string', text: 'string' },
   refused: { request: 'string', code: 'string', message: 'string' },

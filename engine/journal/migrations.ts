@@ -7,8 +7,12 @@ import { show } from '../values/wording.ts';
 /** An entry of a journal that has no migration in it. */
 export type PlainEntry = Entry & (Move | Consequence);
 
+export function lastMigration(entries: readonly Entry[]): (Entry & Migrated) | undefined {
+  return entries.findLast((entry) => entry.type === 'migrated');
+}
+
 export function migratedHeader<Header extends Started>(header: Header, entries: readonly Entry[]): Header {
-  const migration = entries.findLast((entry) => entry.type === 'migrated');
+  const migration = lastMigration(entries);
   if (migration === undefined) return header;
   const { format = header.format, startAt, sources, bound } = migration;
   return { ...header, format, startAt, sources, bound };
@@ -16,8 +20,12 @@ export function migratedHeader<Header extends Started>(header: Header, entries: 
 
 /** The journal as it would be if the run had begun on the diagrams that it is on now. */
 export function historyOf(entries: readonly Entry[]): readonly PlainEntry[] {
-  const migration = entries.findLast((entry) => entry.type === 'migrated');
+  const migration = lastMigration(entries);
   if (migration === undefined) return entries as readonly PlainEntry[];
+  if (migration.byPosition) {
+    const message = `the run was moved by position at entry ${migration.seq}, so its earlier steps are not on the diagram that it has now. It cannot be replayed, redacted or forked, and is migrated again only by position.`;
+    throw new ParleyError('DOES_NOT_REPLAY', message);
+  }
   const past = migration.history.map((item) => {
     const entry = typeof item === 'number' ? entries[item - 1] : item;
     if (isObject(entry) && !['migrated', 'started'].includes(entry.type)) return entry;

@@ -208,7 +208,8 @@ export interface Request {
   readonly flowScope: ScopeInstance;
   /** None for the trigger of an event sub-process. */
   readonly token: Token | undefined;
-  readonly data: JsonObject;
+  /** As it was when the request opened, unless somebody has updated it since. */
+  data: JsonObject;
   readonly openedAt: number;
   /** Earlier than `openedAt` if an overdue timer opened it. */
   readonly since: number;

@@ -4,19 +4,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { askingBundle } from '../api/bundle.ts';
 import type { Engine } from '../api/engine.ts';
 import { ParleyError } from '../values/errors.ts';
-import { isObject, nestedIn, type Json, type JsonObject } from '../values/json.ts';
-import { describeParty, type Party } from '../values/party.ts';
+import type { Json, JsonObject } from '../values/json.ts';
+import { claimsIn, describeParty, type Party } from '../values/party.ts';
 import { show } from '../values/wording.ts';
-
-/** Every object in a value, at any depth, whose `field` names a person. */
-function claimsIn(value: unknown, field: string): { record: JsonObject; person: Json | undefined }[] {
-  return nestedIn(value)
-    .filter(isObject)
-    .flatMap((record) => {
-      const answerer = record[field];
-      return isObject(answerer) && answerer.kind === 'person' ? { record, person: answerer.id } : [];
-    });
-}
 
 /** A caller may hand on another person's record from the run's own journal, whole. It may not write one. */
 export async function checkNoForgedRecord(

@@ -74,6 +74,8 @@ export async function createEngine(
     send: async (id, given) => move(id, sending(services, given), given.wait),
     cancel: async (id, given = {}) => cancel(runner, id, given),
     retry: async (id, given = {}) => move(id, retrying(given), given.wait),
+    update: async (id, given) =>
+      move(id, (await import('./operations/update.ts')).updating(services, given), given.wait),
     fork: async (from, given) => (await import('./operations/fork.ts')).fork(runner, from, given),
     migrate: async (given = {}) => (await import('./operations/migrate.ts')).migrate(open(), loaded, given),
     next: (id) => move(id, undefined),

@@ -1,5 +1,5 @@
 import { ParleyError, type ErrorCode } from './errors.ts';
-import { isObject } from './json.ts';
+import { isObject, nestedIn, type Json, type JsonObject } from './json.ts';
 import { show, showText } from './wording.ts';
 
 export type Party = { readonly kind: 'person' | 'agent'; readonly id?: string };
@@ -38,4 +38,14 @@ export function asRemote<Caller extends Party>(party: Caller): Caller {
 
 export function isRemote(party: Party): boolean {
   return remoteMark in party;
+}
+
+/** Every object in a value, at any depth, whose `field` names a person. */
+export function claimsIn(value: unknown, field: string): { record: JsonObject; person: Json | undefined }[] {
+  return nestedIn(value)
+    .filter(isObject)
+    .flatMap((record) => {
+      const answerer = record[field];
+      return isObject(answerer) && answerer.kind === 'person' ? { record, person: answerer.id } : [];
+    });
 }

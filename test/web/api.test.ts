@@ -259,6 +259,8 @@ test('every route answers as the OpenAPI description says', async () => {
     ['/runs/{run}/story', asked.id],
     ['/runs/{run}/send', id, { message: 'Go' }],
     ['/runs/{run}/complete', id, { request: 'work' }],
+    ['/runs/{run}/update', id, { data: { n: 1 } }],
+    ['/runs/{run}/migrate', id, { byPosition: true }],
     ['/runs/{run}/retry', id, {}],
     ['/runs/{run}/cancel', id, { reason: 'enough' }],
     ['/link', ''],

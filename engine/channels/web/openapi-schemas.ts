@@ -148,6 +148,17 @@ export const resultSchemas = {
     'updatedAt',
     'open',
   ),
+  Migration: shape(
+    {
+      run: text(),
+      process: text(),
+      outcome: { enum: ['migrated', 'current', 'left'] },
+      reason: text('Why it was left.'),
+    },
+    'run',
+    'process',
+    'outcome',
+  ),
   RunPage: shape({ runs: list(reference('Run')), next }, 'runs'),
   Processes: shape(
     {

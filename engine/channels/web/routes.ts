@@ -1,10 +1,20 @@
-import type { CallOptions, CompleteOptions, RunFilter, SendOptions, StartOptions } from '../../api/parley.ts';
+import type {
+  CallOptions,
+  CompleteOptions,
+  MigrateOptions,
+  UpdateOptions,
+  RunFilter,
+  SendOptions,
+  StartOptions,
+} from '../../api/parley.ts';
 import { outlineOf } from '../../journal/outline.ts';
 import { SequelIndex } from '../../present/sequel-index.ts';
 import { withRecordsOf } from '../../present/whose-word.ts';
 import { runStatuses } from '../../runtime/operations/list.ts';
 import type { JsonObject } from '../../values/json.ts';
+import { describeParty, type Party } from '../../values/party.ts';
 import type { Reply } from '../../values/reply.ts';
+import { Rejection } from './failures.ts';
 import { inboxOf } from './inbox.ts';
 import { journalResponse } from './journal-response.ts';
 import { answerByLink, viewLink } from './link-holder.ts';
@@ -30,6 +40,12 @@ const paging = {
   limit: { type: 'integer', minimum: 1, maximum: 1000, description: 'Runs on a page.' },
   after: text('The `next` of the page before.'),
 };
+
+/** An agent that could change a run's data or its diagram could steer it round the people in it. */
+function operator(by: Party): Party {
+  if (by.kind === 'person') return by;
+  throw new Rejection('FORBIDDEN', `expected a person's token, but found that of ${describeParty(by)}.`);
+}
 
 export const routes: readonly Route[] = [
   route({
@@ -192,6 +208,40 @@ export const routes: readonly Route[] = [
     fields: { wait },
     result: 'Run',
     handle: ({ parley, run, by, sent }) => parley.retry(run, { ...sent, by }),
+  }),
+  route<UpdateOptions>({
+    id: 'updateRun',
+    method: 'post',
+    path: '/api/runs/{run}/update',
+    summary: "Mend a run's data. It takes a person's token",
+    fields: {
+      data: described(object, 'The names to set.'),
+      request: text('An open request, to mend the data that it sees.'),
+      reason: text('A remark that the journal keeps.'),
+      wait,
+    },
+    required: ['data'],
+    result: 'Run',
+    handle: ({ parley, run, by, sent }) => parley.update(run, { ...sent, by: operator(by) }),
+  }),
+  route<Pick<MigrateOptions, 'rename' | 'byPosition' | 'dryRun'>>({
+    id: 'migrateRun',
+    method: 'post',
+    path: '/api/runs/{run}/migrate',
+    summary: "Move a run to the server's diagrams. It takes a person's token",
+    fields: {
+      rename: described(
+        { ...object, additionalProperties: text() },
+        'Old ids of elements and flows, and their new ones.',
+      ),
+      byPosition: { type: 'boolean', description: 'Move it by where its tokens stand.' },
+      dryRun: { type: 'boolean' },
+    },
+    result: 'Migration',
+    async handle({ parley, run, by, sent }) {
+      operator(by);
+      return (await parley.migrate({ ...sent, runs: [run] }))[0];
+    },
   }),
   route<{ reason?: string }>({
     id: 'cancelRun',

@@ -52,6 +52,7 @@ function linesOf(journal: readonly Entry[], requests: RequestHistory, index: Par
 function apartFromData(entry: Entry, index: PartIndex): [Entry, Json?] {
   if (entry.type === 'started')
     return [{ ...entry, process: `“${index.nameOf(entry.process)}”`, input: {} }, entry.input];
+  if (entry.type === 'updated') return [{ ...entry, data: {} }, entry.data];
   if (entry.type === 'resolved') return [entry, entry.facts ?? entry.output ?? entry.error?.data];
   if (entry.type === 'asked') return [{ ...entry, prompt: '' }];
   return entry.type === 'refused' ? [entry, entry.sent] : [entry];

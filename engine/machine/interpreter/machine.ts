@@ -12,8 +12,15 @@ import { beginTurn } from '../lifecycle/activity.ts';
 import { activate, depart, enter } from '../lifecycle/flow.ts';
 import { whatIsAwaited } from '../lifecycle/join.ts';
 import { purposeTraits } from '../purposes.ts';
+import { Counterparts, type Edit } from '../reposition/counterparts.ts';
+import { checkPositions } from '../reposition/obstacles.ts';
+import { rebind, renameIds } from '../reposition/rebind.ts';
+import { withdrawOutdated } from '../reposition/triggers.ts';
 import { closeScope, startInstance } from '../scopes.ts';
 import type { Request, State, Token } from '../state.ts';
+import { arm } from '../triggers.ts';
+import { update } from '../update.ts';
+import { scopesOf } from '../walk.ts';
 import { behaviours } from './behaviours.ts';
 import { resolve } from './resolutions.ts';
 
@@ -38,11 +45,8 @@ export class Machine {
 
   /** Changes the state in place. */
   apply(move: Move, at: number): readonly Consequence[] {
-    const execution = this.#execution;
-    execution.at = execution.since = at;
+    const execution = this.#beginMove(at);
     execution.skipsMissed = move.type === 'resolved' && move.skipsMissed === true;
-    execution.consequences = [];
-    execution.messagesTried = this.state.bufferedMessages.length;
     if (move.type === 'refused' || move.type === 'notified') return execution.consequences;
     this.state.updatedAt = at;
     switch (move.type) {
@@ -51,6 +55,9 @@ export class Machine {
         break;
       case 'resolved':
         this.#resolve(move);
+        break;
+      case 'updated':
+        update(this.state, move, move.seenBy === undefined ? undefined : this.#request(move.seenBy));
         break;
       case 'stopped':
         execution.finish(move.status, move.status === 'stuck' ? this.#whyStuck() : undefined);
@@ -65,6 +72,32 @@ export class Machine {
     }
     this.#settle();
     return execution.consequences;
+  }
+
+  /**
+   * For a state that is still on the diagrams before an edit: moves it to this machine's, with every token where it
+   * stands. It throws an `Obstacle` if that cannot be done, and the state is then of no further use.
+   */
+  reposition(edit: Edit, at: number): readonly Consequence[] {
+    const execution = this.#beginMove(at);
+    const counterparts = new Counterparts(edit);
+    checkPositions(this.state, edit, counterparts);
+    const armings = withdrawOutdated(execution, counterparts);
+    rebind(this.state, counterparts);
+    renameIds(this.state, edit);
+    for (const { node, holder } of armings) arm(execution, node, holder);
+    // A scope that has no token left may have waited only for an event that is gone.
+    for (const flowScope of scopesOf(this.state)) execution.agenda.push({ step: 'close', flowScope });
+    this.#settle();
+    return execution.consequences;
+  }
+
+  #beginMove(at: number): ExecutionContext {
+    const execution = this.#execution;
+    execution.at = execution.since = at;
+    execution.consequences = [];
+    execution.messagesTried = this.state.bufferedMessages.length;
+    return execution;
   }
 
   #request(id: string): Request {

@@ -73,14 +73,21 @@ async function localAmong(
   for await (const page of journal) {
     for (const entry of page) {
       isConfined ||= confines(entry);
-      if ((entry.type !== 'started' && entry.type !== 'resolved') || entry.remote) continue;
-      if (isConfined && entry.type === 'resolved' && entry.resolver !== 'outside') continue;
-      for (const value of nestedIn(entry.type === 'started' ? entry.input : entry.output)) {
+      for (const value of nestedIn(localDataIn(entry, isConfined))) {
         if (typeof value === 'string' && wanted.has(value)) local.add(value);
       }
     }
   }
   return local;
+}
+
+function localDataIn(entry: Entry, isConfined: boolean): Json | undefined {
+  if ('remote' in entry && entry.remote) return undefined;
+  if (entry.type === 'started') return entry.input;
+  if (entry.type === 'updated') return entry.data;
+  return entry.type === 'resolved' && (!isConfined || entry.resolver === 'outside')
+    ? entry.output
+    : undefined;
 }
 
 function strayPaths(

@@ -1,7 +1,7 @@
 import { isConsequence, type Consequence, type Entry, type Migrated, type Move } from '../../api/entry.ts';
 import type { Run } from '../../api/run.ts';
 import { firstFormat, journalFormat } from '../../journal/formats.ts';
-import { historyOf, migratedHeader } from '../../journal/migrations.ts';
+import { historyOf, lastMigration, migratedHeader } from '../../journal/migrations.ts';
 import type { Observer } from '../../machine/execution-context.ts';
 import { Machine } from '../../machine/interpreter/machine.ts';
 import { freezeState, thawState } from '../../machine/snapshot.ts';
@@ -12,6 +12,7 @@ import { ParleyError } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { show } from '../../values/wording.ts';
 import type { Deployment } from '../deployment/deployment.ts';
+import { editOf, type Renames } from '../deployment/locate.ts';
 import { BrokenMove, engineFault } from './incident.ts';
 import { originAfter, type Origin } from './origin.ts';
 import { rowOf, viewRun } from './run-view.ts';
@@ -50,14 +51,35 @@ export class LiveRun {
     this.machine = new Machine(deployment, state, observer);
   }
 
-  /** From the beginning of a journal, as far as its last migration at least. */
+  /** From the beginning of a journal, as far as its last migration at least. That is not one by position. */
   static replay(deployment: Deployment, entries: readonly Entry[], observer?: Observer): LiveRun {
     const header = headerOf(entries);
     const run = new LiveRun(deployment, emptyState(header.run, header.key, Date.parse(header.at)), observer);
-    const migration = entries.findLast((entry) => entry.type === 'migrated');
+    const migration = lastMigration(entries);
     if (migration) run.#resume(entries.slice(0, migration.seq), migration);
     run.catchUp(migration ? entries.slice(migration.seq) : entries);
     return run;
+  }
+
+  /**
+   * The same run on edited diagrams, with every token where it stands. The consequences of that are unsaved, and
+   * follow the `migrated` entry. This copy is of no further use.
+   */
+  repositioned(deployment: Deployment, renames: Renames, now: number, observer?: Observer): LiveRun {
+    const run = new LiveRun(deployment, this.state, observer);
+    run.#noticeSeq = this.#noticeSeq;
+    run.origin = this.origin;
+    run.seq = this.seq + 1;
+    const consequences = run.machine.reposition(editOf(this.deployment, deployment, renames), now);
+    run.unsaved = consequences.map((consequence) => entryOf(consequence, ++run.seq, isoTime(now)));
+    return run;
+  }
+
+  /** After `repositioned`: checks its consequences against the stored entries after the migration, and applies the rest. */
+  carryOn(entries: readonly Entry[]): void {
+    const expected = this.unsaved.splice(0) as Consequence[];
+    this.seq -= expected.length;
+    this.catchUp(entries, expected);
   }
 
   /** Rebuilds the state as of a migration, which is the last of `entries`. */
@@ -157,8 +179,7 @@ export class LiveRun {
   }
 
   /** Applies stored entries, and checks that the diagram leads to what they say it did. */
-  catchUp(entries: readonly Entry[]): void {
-    let expected: readonly Consequence[] = [];
+  catchUp(entries: readonly Entry[], expected: readonly Consequence[] = []): void {
     let next = 0;
     let [at, time] = ['', 0];
     for (const entry of entries) {

@@ -1,5 +1,6 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import type { Entry } from '../../api/entry.ts';
+import { lastMigration } from '../../journal/migrations.ts';
 import type { Observer } from '../../machine/execution-context.ts';
 import type { JournalStore, Snapshot } from '../../store/contract/journals.ts';
 import { isLastPage } from '../../store/contract/pages.ts';
@@ -86,7 +87,18 @@ export class RunRepository extends JournalReader {
   }
 
   async replay(entries: readonly Entry[], observer?: Observer): Promise<LiveRun> {
-    return LiveRun.replay(await this.#deployments.forRun(headerOf(entries)), entries, observer);
+    const deployment = await this.#deployments.forRun(headerOf(entries));
+    const migration = lastMigration(entries);
+    if (!migration?.byPosition) return LiveRun.replay(deployment, entries, observer);
+    const before = await this.replay(entries.slice(0, migration.seq - 1), observer);
+    const run = before.repositioned(
+      deployment,
+      migration.byPosition.rename,
+      Date.parse(migration.at),
+      observer,
+    );
+    run.carryOn(entries.slice(migration.seq));
+    return run;
   }
 
   /** A snapshot is only a cache: if it cannot be used, the journal is the truth. */

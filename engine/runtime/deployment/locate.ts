@@ -1,4 +1,5 @@
 import { locateIn, type Location } from '../../journal/request-id.ts';
+import type { Edit } from '../../machine/reposition/counterparts.ts';
 import type { Node, Process } from '../../model/model.ts';
 import { own } from '../../values/json.ts';
 import type { Deployment } from './deployment.ts';
@@ -27,4 +28,15 @@ export function locate(
     },
     request,
   );
+}
+
+/** How the diagrams of one deployment were edited into those of another. */
+export function editOf(before: Deployment, after: Deployment, renames: Renames): Edit {
+  return {
+    before: before.processes,
+    after: after.processes,
+    renamed: (process, id) => renamedIn(process, id, renames),
+    requestId: (id) => locate(after, id, renames).id,
+    callee: (call) => after.callee(call),
+  };
 }

@@ -29,7 +29,14 @@
 // and is given if its request opens later. So playing goes on past a difference, and the moves still queued at the
 // end are the ones that today's diagram has no use for.
 
-import { isConsequence, type Entry, type Move, type Started, type Timed } from '../../api/entry.ts';
+import {
+  isConsequence,
+  type Entry,
+  type Move,
+  type Started,
+  type Timed,
+  type Updated,
+} from '../../api/entry.ts';
 import type { PlainEntry } from '../../journal/migrations.ts';
 import type { Request } from '../../machine/state.ts';
 import type { LiveRun } from '../actor/live-run.ts';
@@ -121,6 +128,7 @@ export class Playback {
     this.#offline.clock.set(Date.parse(entry.at) + this.#giver.delay);
     if (entry.type === 'refused') return this.#offline.append(unstamped(entry));
     if (entry.type === 'stopped') return this.#stop(entry);
+    if (entry.type === 'updated') return this.#update(entry);
     // A timer that is new or shorter today may have run out by now, and then it comes before the result.
     if (entry.type === 'resolved' && !isSameSignal && this.#isTimerDue()) await this.#settle();
     const queue = this.#queued.get(entry.request);
@@ -200,6 +208,13 @@ export class Playback {
       entry.status === 'cancelled' ||
       (requests.size === watching.size && [...watching].some((request) => this.#policy.trusts(request)));
     if (isTaken) this.#offline.append(unstamped(entry));
+  }
+
+  /** If today's diagram has no use for it, the journals differ there. */
+  #update(entry: Entry & Updated): void {
+    const { outcome, requests } = this.run.state;
+    if (outcome === undefined && (entry.seenBy === undefined || requests.has(entry.seenBy)))
+      this.#offline.append(unstamped(entry));
   }
 
   #isTimerDue(): boolean {

@@ -39,6 +39,8 @@ export function renamed(entry: PlainEntry, deployment: Deployment, renames: Rena
   if (entry.type === 'started' && entry.startAt !== undefined) {
     return { ...entry, startAt: renamedIn(deployment.processes[0]!, entry.startAt, renames) };
   }
+  if (entry.type === 'updated' && entry.seenBy !== undefined)
+    return { ...entry, seenBy: locate(deployment, entry.seenBy, renames).id };
   if (!('request' in entry)) return entry;
   const { id: request, node } = locate(deployment, entry.request, renames);
   if (node && entry.type === 'faulted')

@@ -2,7 +2,7 @@
 // another call sends the same, that call is read in the same way, by the diagram that the first one met.
 
 import type { Entry, Resolved } from '../../api/entry.ts';
-import { historyOf } from '../../journal/migrations.ts';
+import { historyOf, lastMigration } from '../../journal/migrations.ts';
 import { isShortened } from '../../journal/outline.ts';
 import { sidePurposeIn } from '../../journal/request-id.ts';
 import { branchIds, chosenFlows, yesOrNo } from '../../model/branches.ts';
@@ -35,7 +35,8 @@ export async function versionsOf(
   if (!journal.some(({ type, seq }) => type === 'migrated' && seq > entry.seq))
     return readOn(run.deployment, entry);
   const then = await deployments.forRun(headerOf(journal.slice(0, entry.seq)));
-  const renamed = entry.key === undefined ? undefined : keyedIn(historyOf(journal), entry.key);
+  const hasHistory = entry.key !== undefined && !lastMigration(journal)!.byPosition;
+  const renamed = hasHistory ? keyedIn(historyOf(journal), entry.key) : undefined;
   return [...readOn(then, entry), ...readOn(run.deployment, renamed ?? entry)];
 }
 

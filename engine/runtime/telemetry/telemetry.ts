@@ -26,7 +26,17 @@ export interface StepSpan {
 }
 
 const scope = 'parley-bpmn';
-const tracedCalls = ['start', 'complete', 'answer', 'send', 'cancel', 'retry', 'next', 'fork'] as const;
+const tracedCalls = [
+  'start',
+  'complete',
+  'answer',
+  'send',
+  'cancel',
+  'retry',
+  'update',
+  'next',
+  'fork',
+] as const;
 const seconds = (explicitBucketBoundaries: number[]): object => ({
   unit: 's',
   advice: { explicitBucketBoundaries },

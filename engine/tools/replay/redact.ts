@@ -26,6 +26,8 @@ const structure = new Set([
   'traceparent',
   'remote',
   'redacted',
+  'removed',
+  'seenBy',
   'request',
   'resolver',
   'choice',

@@ -5,6 +5,7 @@ import { isInline, objectArgument } from '../arguments/json-argument.ts';
 import { jsonOption, loadOptions, storeOption } from '../arguments/options.ts';
 import { argument, flag, option, repeated } from '../arguments/parameters.ts';
 import { existingStore } from '../arguments/store-target.ts';
+import { loadTransform } from '../core/user-module.ts';
 import { withEngine } from '../core/with-engine.ts';
 import { exit, usageError } from '../output/exit-status.ts';
 import { withProgress } from '../output/progress.ts';
@@ -20,6 +21,8 @@ export const migrate = defineCommand({
     runs: argument('[run...]', 'if left out, every unfinished run of a process that is loaded'),
     process: option('--process <id>', 'only runs of this process'),
     rename: repeated('--rename <old=new>', 'an element or flow that has a new id, or a JSON map of them'),
+    byPosition: flag('--by-position', 'move each run by where its tokens stand, whatever way they came'),
+    transform: option('--transform <module>', "a module whose function `transform` gives a run's data anew"),
     dryRun: flag('--dry-run', 'say what would happen, and change nothing'),
     ...loadOptions,
     ...storeOption,
@@ -28,9 +31,12 @@ export const migrate = defineCommand({
   examples: [
     'parley migrate --diagrams flows/ --dry-run',
     'parley migrate RUN --diagrams flows/ --rename A_Review=A_Approve',
+    'parley migrate --diagrams flows/ --by-position --transform to-cents.ts',
   ],
   async action(values, host) {
-    const { process, dryRun } = values;
+    const { process, byPosition, dryRun } = values;
+    const transform =
+      values.transform === undefined ? undefined : await loadTransform(values.transform, host);
     const runs = values.runs.length > 0 ? values.runs : undefined;
     const rename = Object.fromEntries((await Promise.all(values.rename.map(pairsIn))).flat()) as Record<
       string,
@@ -45,6 +51,8 @@ export const migrate = defineCommand({
             runs,
             process,
             rename,
+            byPosition,
+            transform,
             dryRun,
             onProgress: (done) => progress('Migrating', { done }),
           }),

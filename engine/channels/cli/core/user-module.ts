@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
-import type { ParleyOptions } from '../../../api/parley.ts';
+import type { MigrateOptions, ParleyOptions } from '../../../api/parley.ts';
 import type { NoticeHook } from '../../../api/web.ts';
 import { messageOf, ParleyError } from '../../../values/errors.ts';
 import { fileReads } from '../../../values/read-file.ts';
@@ -55,4 +55,12 @@ export async function loadHandlers(file: string | undefined, host: Host): Promis
     onNotice: onNotice as NoticeHook | undefined,
     exports,
   };
+}
+
+export async function loadTransform(file: string, host: Host): Promise<MigrateOptions['transform']> {
+  const exports = await importUserModule(file, host);
+  const transform = exports.transform ?? exports.default;
+  if (typeof transform === 'function') return transform as MigrateOptions['transform'];
+  const message = `${file}: expected it to export a function "transform", but found ${listOf(Object.keys(exports), 'and')}.`;
+  throw new ParleyError('INVALID_OPTION', message, { file });
 }

@@ -1,0 +1,66 @@
+import type { Purpose } from '../../api/entry.ts';
+import { placeOf } from '../../model/faults.ts';
+import { codeExpressionOf, hasInputs, hasOutputs } from '../../model/mappings.ts';
+import type { Node } from '../../model/model.ts';
+import { catchesMessage, choosesFlows, isJoin, writesRecord } from '../../model/traits.ts';
+import { show } from '../../values/wording.ts';
+import type { State, Token } from '../state.ts';
+import { scopesOf, tokensOf } from '../walk.ts';
+import { Obstacle, type Counterparts, type Edit } from './counterparts.ts';
+
+/** Throws unless every token can go on, at the edited element, with what it was doing at the old one. */
+export function checkPositions(state: State, edit: Edit, counterparts: Counterparts): void {
+  for (const token of scopesOf(state).flatMap(tokensOf)) {
+    const { node } = token;
+    const edited = counterparts.of(node);
+    if (edited === undefined) {
+      throw new Obstacle(
+        `${placeOf(node)}: the run stands here, but today's diagram has no ${show(node.id)}. If the element has a new id, name that with rename.`,
+      );
+    }
+    const change = changeAt(token, edited, edit, counterparts);
+    if (change) throw new Obstacle(`${placeOf(edited)}: the run stands here, but ${change}.`);
+  }
+}
+
+/** Ends a sentence that begins with "but". */
+function changeAt(token: Token, edited: Node, edit: Edit, counterparts: Counterparts): string | undefined {
+  const { node, body, requests, flowScope } = token;
+  if (edited.type !== node.type || catchesMessage(edited) !== catchesMessage(node))
+    return `it was a ${node.tag}, and is now a ${edited.tag}`;
+  if (edited.scope !== counterparts.of(node.scope)) return 'it has moved into or out of a sub-process';
+  if (loopOf(edited) !== loopOf(node)) return 'it repeats in another way now';
+  if (
+    node.type === 'call' &&
+    body &&
+    !node.call?.callee &&
+    edit.callee(edited)?.id !== body.instance.process.id
+  )
+    return `it no longer calls ${body.instance.process.id}`;
+  if (flowScope.joins?.has(node)) {
+    const isKept = node.incoming.every((flow) => counterparts.of(flow)?.target === edited);
+    if (!isKept || edited.incoming.length !== node.incoming.length || !isJoin(edited))
+      return 'the flows that it joins are others now';
+  }
+  const inDoubt = requests.find(({ blocksCompletion }) => blocksCompletion);
+  if (inDoubt) return `it waits for the incident of ${show(inDoubt.id)}, which has to be settled first`;
+  const needless = requests.find(
+    (request) => request.node === node && needs[request.purpose]?.(edited) === false,
+  );
+  return needless && `it no longer needs ${show(needless.id)}, which is open`;
+}
+
+function loopOf({ loop }: Node): string {
+  if (loop?.type !== 'multi') return String(loop?.type);
+  return [loop.sequential, loop.sharesData, loop.output !== undefined].join();
+}
+
+/** What the edited element must still have, for a request of its own that is open. */
+const needs: Readonly<Partial<Record<Purpose, (edited: Node) => boolean>>> = {
+  choice: choosesFlows,
+  input: hasInputs,
+  output: hasOutputs,
+  callee: ({ call }) => call?.callee !== undefined,
+  code: (edited) => codeExpressionOf(edited) !== undefined,
+  record: writesRecord,
+};

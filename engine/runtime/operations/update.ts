@@ -1,0 +1,71 @@
+import type { UpdateOptions } from '../../api/parley.ts';
+import { outlineOf } from '../../journal/outline.ts';
+import { currentId, type Request } from '../../machine/state.ts';
+import { latestData } from '../../machine/variables.ts';
+import { messageOf, ParleyError } from '../../values/errors.ts';
+import { isObject, merged, own, toJson } from '../../values/json.ts';
+import { clipped, listOf, show } from '../../values/wording.ts';
+import type { Command } from '../actor/command.ts';
+import type { LiveRun } from '../actor/live-run.ts';
+import type { Services } from '../actor/services.ts';
+import { signatureOf } from './call-options.ts';
+import { newMisfits } from './data-fit.ts';
+import { isSame } from './refusal.ts';
+import { isSpokenIn } from './spoken-data.ts';
+
+export function updating(services: Services, options: UpdateOptions): Command {
+  const signature = signatureOf(options, ['data', 'request', 'reason', 'by', 'wait'], 'update');
+  const { replySize } = services.settings.limits;
+  const data =
+    options.data === undefined ? undefined : toJson(options.data, 'the data', 'INVALID_INPUT', replySize);
+  if (!isObject(data) || Object.keys(data).length === 0) {
+    const message = `update: expected data to be an object with the names to set, but found ${show(data)}.`;
+    throw new ParleyError('INVALID_INPUT', message);
+  }
+  const remark = options.reason !== undefined && { reason: clipped(messageOf(options.reason)) };
+
+  return async (run) => {
+    const { deployment, state } = run;
+    const about = { run: state.id };
+    if (state.outcome) {
+      const message = `run ${state.id} cannot be updated: it is ${state.outcome.status} already.`;
+      throw new ParleyError('RUN_FINISHED', message, about);
+    }
+    const target = options.request === undefined ? undefined : findTarget(run, options.request);
+    const instance = target?.flowScope.instance ?? state.main!;
+    const before = target ? latestData(target) : instance.variables.data;
+
+    const journal = [...(await outlineOf(services.runs.pages(state.id))), ...run.unsaved];
+    const isSpoken = isSpokenIn(deployment, instance, journal);
+    const spoken = Object.keys(data).filter(
+      (name) => !isSame(own(before, name), data[name]) && isSpoken(name, before, data),
+    );
+    if (spoken.length > 0) {
+      const message = `run ${state.id}: expected data that is nobody's word, but ${listOf(spoken, 'and')} of ${instance.process.id} holds, or leads to, what somebody said. Ask them again, or fork the run at their question.`;
+      throw new ParleyError('WRONG_ANSWERER', message, about);
+    }
+    const problems = newMisfits(deployment.inputRules(instance.process).input, before, merged(before, data));
+    if (problems.length > 0) {
+      const message = `run ${state.id}: the data would no longer conform to the input's schema: ${problems.join(' ')}`;
+      throw new ParleyError('INVALID_INPUT', message, about);
+    }
+    const move = {
+      type: 'updated',
+      ...(target && { seenBy: target.id }),
+      data,
+      ...signature,
+      ...remark,
+    } as const;
+    run.append(move, deployment.settings.clock.now());
+  };
+}
+
+/** Where an element has several requests open, such as a mapping and a timer, they all see the same data. */
+function findTarget({ state }: LiveRun, name: string): Request {
+  const exact = state.requests.get(currentId(state, name));
+  const found = exact ? [exact] : [...state.requests.values()].filter(({ node }) => node.id === name);
+  if (found.length > 0 && found.every(({ token }) => token === found[0]!.token)) return found[0]!;
+  const ids = (found.length > 0 ? found : [...state.requests.values()]).map(({ id }) => id);
+  const message = `run ${state.id}: expected request to name one that is open, such as ${listOf(ids)}, but found ${show(name)}.`;
+  throw new ParleyError('UNKNOWN_REQUEST', message, { run: state.id });
+}
