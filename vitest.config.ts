@@ -32,6 +32,7 @@ const slow = [
   'test/discussion/{corpus,rules}.test.ts',
   'test/data/scenarios.test.ts',
   'test/replay/every-case.test.ts',
+  'test/mending/random-positions.test.ts',
   'test/explore/explore.test.ts',
   'test/check/dead-join.test.ts',
   'test/decide/feel.test.ts',

@@ -1,4 +1,3 @@
-import { ParleyError, type Parley, type Run } from 'parley-bpmn';
 import { expect, test } from 'vitest';
 import { freezeState, thawState } from '../../engine/machine/snapshot.ts';
 import { headerOf, LiveRun } from '../../engine/runtime/actor/live-run.ts';
@@ -6,21 +5,10 @@ import { manualClock } from '../support/clock.ts';
 import { engineWith } from '../support/engine.ts';
 import { scratch } from '../support/scratch.ts';
 import { randomDiagram } from './random-diagram.ts';
+import { randomMove } from './random-move.ts';
 import { dice } from './random-net.ts';
 
 const seeds = Number(process.env.PARLEY_ORACLE_SEEDS ?? 60);
-
-function randomMove(parley: Parley, { id, open }: Run, roll: (bound: number) => number) {
-  const request = open[roll(open.length)];
-  const output = { n: roll(3) };
-  if (request === undefined || request.kind === 'timer' || request.condition === 'n = 1')
-    return parley.next(id);
-  if (request.kind === 'signal') return parley.send(id, { signal: request.signal!, payload: output });
-  if (request.kind === 'choice')
-    return parley.complete(id, request.id, { choice: request.branches![roll(2)]!.id });
-  const fails = request.kind === 'task' && roll(15) === 0;
-  return parley.complete(id, request.id, fails ? { error: { code: 'E' } } : { output });
-}
 
 test('a run that is thawed after every move goes as it did live, and as its journal replays', async () => {
   const statuses = new Set<string>();
@@ -44,10 +32,7 @@ test('a run that is thawed after every move goes as it did live, and as its jour
       );
       copy.seq = seq;
       clock.advance(roll(3) * 1_200_000);
-      run = await randomMove(parley, run, roll).catch((error) => {
-        if (!(error instanceof ParleyError && /TOO_LATE|NOTHING_WAITS|ALREADY/.test(error.code))) throw error;
-        return parley.get(run.id);
-      });
+      run = await randomMove(parley, run, roll);
       copy.catchUp((await parley.journal(run.id)).slice(seq));
       expect(copy.view(), `seed ${seed}, move ${move}\n${xml}`).toEqual(run);
     }

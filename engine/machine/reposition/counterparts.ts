@@ -25,6 +25,9 @@ export class Counterparts {
       for (const node of process.nodes.values()) {
         const counterpart = edited?.nodes.get(edit.renamed(edited, node.id));
         this.#parts.set(node, counterpart);
+        partsOf(node).forEach((part, index) =>
+          this.#parts.set(part, counterpart && partsOf(counterpart)[index]),
+        );
         if (node.body) this.#parts.set(node.body, counterpart?.body);
         for (const flow of node.outgoing)
           this.#parts.set(flow, edited?.flows.get(edit.renamed(edited, flow.id)));
@@ -40,6 +43,10 @@ export class Counterparts {
   of<Kind extends Part>(part: Kind): Kind | undefined {
     return this.#parts.get(part) as Kind | undefined;
   }
+}
+
+function partsOf({ event }: Node): readonly Node[] {
+  return event?.type === 'multiple' ? event.parts : [];
 }
 
 /** Why a run cannot be moved by position. */

@@ -2,7 +2,7 @@ import type { Purpose } from '../../api/entry.ts';
 import { placeOf } from '../../model/faults.ts';
 import { codeExpressionOf, hasInputs, hasOutputs } from '../../model/mappings.ts';
 import type { Node } from '../../model/model.ts';
-import { catchesMessage, choosesFlows, isJoin, writesRecord } from '../../model/traits.ts';
+import { catchesMessage, choosesFlows, writesRecord } from '../../model/traits.ts';
 import { show } from '../../values/wording.ts';
 import type { State, Token } from '../state.ts';
 import { scopesOf, tokensOf } from '../walk.ts';
@@ -39,7 +39,11 @@ function changeAt(token: Token, edited: Node, edit: Edit, counterparts: Counterp
     return `it no longer calls ${body.instance.process.id}`;
   if (flowScope.joins?.has(node)) {
     const isKept = node.incoming.every((flow) => counterparts.of(flow)?.target === edited);
-    if (!isKept || edited.incoming.length !== node.incoming.length || !isJoin(edited))
+    if (
+      !isKept ||
+      edited.incoming.length !== node.incoming.length ||
+      edited.startQuantity !== node.startQuantity
+    )
       return 'the flows that it joins are others now';
   }
   const inDoubt = requests.find(({ blocksCompletion }) => blocksCompletion);

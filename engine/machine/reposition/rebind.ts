@@ -69,7 +69,7 @@ function renameIn(instance: Writable<Instance>, edit: Edit): void {
   if (path !== '') instance.path = `${edit.requestId(path.slice(0, -1))}/`;
   if (end !== undefined) instance.end = edit.renamed(process, end);
   // The old counts stay, so that no id is used twice if a later edit brings an old element's id back.
-  for (const [counter, count] of [...counts]) {
+  for (const [counter, count] of counts) {
     const element = elementIn(counter);
     const renamed = edit.renamed(process, element) + counter.slice(element.length);
     if (renamed !== counter) counts.set(renamed, Math.max(count, counts.get(renamed) ?? 0));

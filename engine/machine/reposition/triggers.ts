@@ -27,7 +27,10 @@ export function withdrawOutdated(execution: ExecutionContext, counterparts: Coun
   const armings: Arming[] = [];
   function compare(holder: Holder, events: readonly Node[], edited: readonly Node[]): void {
     const kept = events.filter((node) => edited.some((each) => isSameEvent(node, each, counterparts)));
-    const outdated = holder.requests.filter(({ node }) => events.includes(node) && !kept.includes(node));
+    const isOutdated = (node: Node): boolean =>
+      events.includes(node.partOf ?? node) && !kept.includes(node.partOf ?? node);
+    const outdated = holder.requests.filter(({ node }) => isOutdated(node));
+    holder.occurred &&= holder.occurred.filter(({ part }) => !isOutdated(part));
     holder.requests.splice(0, Infinity, ...holder.requests.filter((request) => !outdated.includes(request)));
     execution.withdraw(outdated);
     for (const node of edited)
@@ -61,7 +64,11 @@ export function withdrawOutdated(execution: ExecutionContext, counterparts: Coun
 }
 
 function isSameEvent(node: Node, edited: Node, counterparts: Counterparts): boolean {
-  return counterparts.of(node) === edited && isDeepStrictEqual(node.event, edited.event);
+  return counterparts.of(node) === edited && isDeepStrictEqual(definitionOf(node), definitionOf(edited));
+}
+
+function definitionOf({ event }: Node): unknown {
+  return event?.type === 'multiple' ? { ...event, parts: undefined } : event;
 }
 
 function startsOf(eventSubProcesses: readonly Node[]): Node[] {
