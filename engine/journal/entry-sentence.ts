@@ -11,6 +11,11 @@ interface Wording {
   readonly resolved?: (callee: string, who: string | undefined) => string;
 }
 
+const computation = (opened: string, done: string): Wording => ({
+  opened,
+  resolved: (_, who) => `${done} by ${who ?? 'Parley'}`,
+});
+
 const wordings: Readonly<Record<Purpose, Wording>> = {
   task: { opened: 'is to be done' },
   choice: { opened: 'is to be decided' },
@@ -29,26 +34,11 @@ const wordings: Readonly<Record<Purpose, Wording>> = {
   enough: { opened: 'is to decide whether it has done enough' },
   rearm: { opened: 'waits for its condition to turn false' },
   schedule: { opened: 'is to compute its time' },
-  input: {
-    opened: 'is to map its inputs',
-    resolved: (_, who) => `had its inputs mapped by ${who ?? 'Parley'}`,
-  },
-  output: {
-    opened: 'is to map its outputs',
-    resolved: (_, who) => `had its outputs mapped by ${who ?? 'Parley'}`,
-  },
-  collect: {
-    opened: 'is to add to its output collection',
-    resolved: (_, who) => `had an item collected by ${who ?? 'Parley'}`,
-  },
-  callee: {
-    opened: 'is to compute which process to call',
-    resolved: (_, who) => `had its callee named by ${who ?? 'Parley'}`,
-  },
-  code: {
-    opened: 'is to compute its code',
-    resolved: (_, who) => `had its code named by ${who ?? 'Parley'}`,
-  },
+  input: computation('is to map its inputs', 'had its inputs mapped'),
+  output: computation('is to map its outputs', 'had its outputs mapped'),
+  collect: computation('is to add to its output collection', 'had an item collected'),
+  callee: computation('is to compute which process to call', 'had its callee named'),
+  code: computation('is to compute its code', 'had its code named'),
   check: { opened: 'is to check its preconditions' },
   resume: { opened: 'pauses in a long stretch' },
 };

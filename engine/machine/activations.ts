@@ -27,7 +27,7 @@ export function beforeFiring(variables: VariableScope, boundary: Node): Variable
   return variables;
 }
 
-/** The path of an interrupting boundary event takes the place of the main flow, and is that again where they meet. */
+/** The variables of a token that comes to `node`. Back on the main flow, an interrupting event's payload is dropped. */
 export function carriedTo(node: Node, variables: VariableScope): VariableScope {
   const event = variables.parent && variables.event;
   const hasReturned =

@@ -3,7 +3,7 @@
 
 import { hasEvent } from '../model/event-parts.ts';
 import { hasInputs, hasOutputs, replacesResult } from '../model/mappings.ts';
-import type { Node } from '../model/model.ts';
+import type { Mapping, Node } from '../model/model.ts';
 import { isObject, merged, noData, own, type Json, type JsonObject } from '../values/json.ts';
 import { disarm } from './disarm.ts';
 import type { ExecutionContext } from './execution-context.ts';
@@ -23,21 +23,18 @@ export function awaitsInputs(execution: ExecutionContext, token: Token): boolean
 
 /** What a data association gives can be seen, but does not keep an output of the same name from the data. */
 export function setInputs(token: Token, inputs: JsonObject): void {
-  const localNames = new Set(
-    token.node.mappings!.inputs.flatMap(({ target, isAssociation }) => (isAssociation ? [] : target[0])),
-  );
-  const copiedNames = new Set(
-    token.node.mappings!.inputs.flatMap(({ source, target }) =>
-      source.type === 'copy' && source.name === target[0] ? source.name : [],
+  const mappings = token.node.mappings!.inputs;
+  const namesOf = (some: readonly Mapping[]): Set<string> => new Set(some.map(({ target }) => target[0]));
+  const localNames = namesOf(mappings.filter(({ isAssociation }) => !isAssociation));
+  // A data object that is passed under its own name is in sight already, and may go on changing.
+  const inSight = namesOf(
+    mappings.filter(
+      ({ source, target: [name] }) =>
+        source.type === 'copy' && source.name === name && Object.hasOwn(dataOf(token.variables), name),
     ),
   );
   const locals = pick(inputs, (name) => localNames.has(name));
-  // A data object that is passed under its own name is in sight already, and may go on changing.
-  const shown = pick(
-    inputs,
-    (name) =>
-      !localNames.has(name) && !(copiedNames.has(name) && Object.hasOwn(dataOf(token.variables), name)),
-  );
+  const shown = pick(inputs, (name) => !localNames.has(name) && !inSight.has(name));
   let { variables } = token;
   if (shown) variables = innerVariables(variables, 'kept', shown);
   if (locals) variables = innerVariables(variables, 'local', locals);
@@ -70,9 +67,9 @@ export function applyOutputs(execution: ExecutionContext, token: Token, mapped: 
   if (replacesResult(node)) {
     // In a multi-instance activity they may set the instance's own variables, for its output element to read.
     if (!token.iteration) local.variables = undefined;
-    local.output = local.result = catchesThrown(node)
-      ? { [node.id]: own(output, node.id), ...mapped }
-      : mapped;
+    // What was caught stays under the event's id.
+    const caught = catchesThrown(node) ? pick(output, (name) => name === node.id) : undefined;
+    local.output = local.result = caught ? merged(caught, mapped) : mapped;
   } else {
     local.output = merged(output, mapped);
     if (result === output) local.result = local.output;

@@ -71,6 +71,25 @@ describe('check', () => {
   });
 
   test.for([
+    ['how', []],
+    ['other', [expect.stringContaining('Map A.end')]],
+  ] as const)(
+    "follows a discussion's end through a mapping, to a gateway on %s",
+    async ([name, expected]) => {
+      const ask = node(
+        'callActivity A calledElement="Process_HumanAgentDiscussion"',
+        io({}, { how: '=A.end' }),
+      );
+      const findings = await findingsIn({
+        diagrams: folderOf(drawn([ask, flows('S>A'), yesIf('A', `${name} = "x"`)])),
+      });
+      expect(findings.filter(({ rule }) => rule === 'ignored-end').map(({ message }) => message)).toEqual(
+        expected,
+      );
+    },
+  );
+
+  test.for([
     [node('exclusiveGateway X', io({}, { a: '=1' })), 'the mappings of a gateway are ignored'],
     [
       nodes('task', 'A') + catchAll(io({ a: '=1' })),

@@ -8,15 +8,13 @@ import { computesData, sourcesAt } from '../../runtime/actor/mapped.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { isObject, own, type Json, type JsonObject } from '../../values/json.ts';
 import { dataFlowsAt, likelyOperands, type DataFlow } from './data-flow.ts';
-
-export type Path = readonly [string, ...string[]];
+import { all, listsIn, operands, pathOf, type Path } from './syntax-parts.ts';
 
 /** Text that no condition names. */
 export const otherText = 'something else';
 
 const mostCombinations = 4_096;
 const longestChain = 6;
-const listFunctions = /^(count|sum|min|max|mean|all|any|list contains|distinct values)$/;
 const loopNames = new Set(['item', 'index', 'loopCounter', 'partial']);
 const day = 86_400_000;
 
@@ -226,32 +224,6 @@ export class BoundaryValues {
       return [path];
     });
   }
-}
-
-/** A node's parts, without the name of a function that it calls. */
-function operands({ type, parts }: Syntax): readonly Syntax[] {
-  return type === 'FunctionInvocation' ? parts.slice(1) : parts;
-}
-
-function all(nodes: readonly Syntax[], test: (node: Syntax) => boolean, isDeep = false): Syntax[] {
-  return nodes.flatMap((node) => [
-    ...(test(node) ? [node] : []),
-    ...(isDeep || !test(node) ? all(operands(node), test, isDeep) : []),
-  ]);
-}
-
-function listsIn({ type, parts }: Syntax): Syntax[] {
-  if (type === 'FunctionInvocation')
-    return listFunctions.test(String(parts[0]!.value)) ? (parts[2]?.parts.slice(0, 1) ?? []) : [];
-  return ['IterationContext', 'FilterExpression', 'PositiveUnaryTest'].includes(type)
-    ? parts.slice(0, 1)
-    : [];
-}
-
-function pathOf({ type, parts, value }: Syntax): Path | undefined {
-  if (type === 'VariableName') return [String(value)];
-  const head = type === 'PathExpression' ? pathOf(parts[0]!) : undefined;
-  return head && [...head, String(parts[2]!.value)];
 }
 
 function around({ type, value }: Syntax): Json[] {

@@ -1,4 +1,5 @@
 import { hasEvent } from '../../../model/event-parts.ts';
+import { replacesResult } from '../../../model/mappings.ts';
 import type { Node } from '../../../model/model.ts';
 import { choosesFlows } from '../../../model/traits.ts';
 import { hasOnlyFeel } from '../../../runtime/actor/expressions.ts';
@@ -17,9 +18,11 @@ export const ignoredEnd: Rule = ({ diagram, loaded, report }) => {
     const calls = nodes.filter(endOf);
     if (calls.length === 0) continue;
     const choices = nodes.filter((node) => choosesFlows(node) || node.loop?.type === 'standard');
-    const callWords = new Set(calls.map(({ id }) => wordsOf(id)[0]));
+    const callWords = new Set(calls.flatMap(namesWrittenBy).map((name) => wordsOf(name)[0]));
+    const writesAnyName = calls.some((call) => call.call?.returnsAllData && !replacesResult(call));
     // A judge or somebody outside sees all the data, but a condition sees only what it names.
     const canTell = (node: Node): boolean =>
+      writesAnyName ||
       !hasOnlyFeel(node) ||
       slotsOf(loaded, node).judge !== undefined ||
       node.outgoing.some(({ condition }) =>
@@ -36,12 +39,19 @@ export const ignoredEnd: Rule = ({ diagram, loaded, report }) => {
 
     for (const call of calls.filter((each) => !atOnce.has(each))) {
       const unsettled = `${call.callee} can end at ${endOf(call)}`;
-      const advice = `Follow the call with a gateway on ${call.id}.end.`;
+      const advice = replacesResult(call)
+        ? `Map ${call.id}.end, and follow the call with a gateway on that.`
+        : `Follow the call with a gateway on ${call.id}.end.`;
       if (later.has(call)) report(call, 'note', `${unsettled}, and the next step is taken all the same.`);
       else report(call, 'warning', `${unsettled}, but nothing after the call looks at that. ${advice}`);
     }
   }
 };
+
+function namesWrittenBy(call: Node): string[] {
+  const mapped = call.mappings?.outputs.map(({ target }) => target[0]) ?? [];
+  return replacesResult(call) ? mapped : [call.id, ...mapped];
+}
 
 const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}_]+/gu) ?? [];
 
