@@ -90,6 +90,13 @@ export const temporalFunctions: Functions = {
     ),
   ],
   duration: [fromText(readDuration), signature({ from: aDuration }, ({ from }) => from)],
+  // Camunda's, for a timer.
+  cycle: [
+    signature({ interval: aDuration }, ({ interval }) => `R/${interval.iso}`),
+    signature({ repetitions: nullable(anInteger), interval: aDuration }, ({ repetitions, interval }) =>
+      repetitions !== null && repetitions < -1 ? undefined : `R${repetitions ?? ''}/${interval.iso}`,
+    ),
+  ],
   'years and months duration': signature({ from: aDay, to: aDay }, ({ from, to }) =>
     durationOfMonths(from.until(to, { largestUnit: 'months' }).months),
   ),
