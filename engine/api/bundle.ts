@@ -97,6 +97,8 @@ export interface Rules {
   readonly hasTodaysWording: boolean;
   /** A cycle counts in its start's zone, not in UTC. Timers take cron, a negative duration and all ISO 8601's forms. */
   readonly keepsTimeZones: boolean;
+  /** A condition that names no language is not taken for FEEL if it is plainly Python, Java, XPath or a template. */
+  readonly tellsLanguages: boolean;
   /** A decision's results are held to their `typeRef`s, and its item definitions are read. */
   readonly checksDecisionTypes: boolean;
   /** An end on a path that a non-interrupting event began does not displace the main path's. */

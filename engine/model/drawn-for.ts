@@ -1,10 +1,16 @@
-import type { Element } from './parsed-file.ts';
+/** The part of moddle's elements that says whose they are. */
+interface Element {
+  readonly $attrs?: Readonly<Record<string, string>>;
+  readonly $parent?: Element;
+  readonly exporter?: string;
+}
 
 /** The namespaces of the engines whose settings Parley knows. A file that declares several is taken for the first. */
 export const engineNamespaces = {
-  spiff: /spiffworkflow\.org\/bpmn/,
+  spiff: /spiffworkflow\.org\/bpmn|sartography\/spiffworkflow/,
   zeebe: /camunda\.org\/schema\/zeebe/,
-  camunda: /(camunda|operaton)\.org\/schema\/1\.0\/bpmn/,
+  camunda: /camunda\.org\/schema\/1\.0\/bpmn/,
+  operaton: /operaton\.org\/schema\/1\.0\/bpmn/,
   flowable: /(flowable|activiti)\.org\/bpmn\/?$/,
   drools: /jboss\.org\/drools\/?$/,
 } as const;
@@ -18,12 +24,26 @@ export function savedFor({ $attrs = {} }: Element): EngineName | undefined {
   return platform === 'Camunda Platform' ? 'camunda' : undefined;
 }
 
-/** The engine that a file was drawn for: by what Camunda's modeler notes, or else by the namespaces of its root. */
+const engineNames = Object.keys(engineNamespaces) as EngineName[];
+
+export function engineOfNamespace(uri: string): EngineName | undefined {
+  return engineNames.find((engine) => engineNamespaces[engine].test(uri));
+}
+
+/** The engine that a file was drawn for: by its exporter, the platform that it names, or its root's namespaces. */
 export function drawnFor(root: Element): EngineName | undefined {
-  const declared = Object.entries(root.$attrs ?? {})
+  const { $attrs = {}, exporter = '' } = root;
+  const declared = Object.entries($attrs)
     .filter(([name]) => name.startsWith('xmlns:'))
-    .map(([, uri]) => uri);
-  const isDeclared = (engine: EngineName): boolean =>
-    declared.some((uri) => engineNamespaces[engine].test(uri));
-  return savedFor(root) ?? (Object.keys(engineNamespaces) as EngineName[]).find(isDeclared);
+    .map(([, uri]) => engineOfNamespace(uri));
+  // SpiffWorkflow's files are often begun in Camunda's modeler, and keep the platform that it noted.
+  if (/spiff/i.test(exporter) || declared.includes('spiff')) return 'spiff';
+  if (/jbpm|drools/i.test(exporter)) return 'drools';
+  return savedFor(root) ?? engineNames.find((engine) => declared.includes(engine));
+}
+
+/** The namespace that a prefix stands for at an element. */
+export function namespaceAt(element: Element | undefined, prefix: string): string {
+  if (element === undefined) return '';
+  return element.$attrs?.[`xmlns:${prefix}`] ?? namespaceAt(element.$parent, prefix);
 }

@@ -12,7 +12,19 @@ export interface Diagram {
   readonly faults: readonly Fault[];
   /** What is passed over without stopping a run, such as an unknown attribute. */
   readonly remarks: readonly Remark[];
+  readonly ignored: readonly IgnoredSetting[];
 }
+
+/** A setting that would change the run in the engine that it was drawn for. */
+export interface IgnoredSetting {
+  readonly remark: Remark;
+  /** The step that has it, if one does. */
+  readonly node: Node | undefined;
+  readonly standIns: readonly StandIn[];
+}
+
+/** What a user can bind in a setting's place. `attempts` is a policy with that field. */
+export type StandIn = 'handler' | 'judge' | 'input' | 'items' | 'attempts';
 
 export interface GlobalTask {
   readonly name: string;

@@ -2,6 +2,7 @@ import type { BpmnModdle } from 'bpmn-moddle';
 import type { Rules } from '../api/bundle.ts';
 import { messageOf, ParleyError, type ErrorCode } from '../values/errors.ts';
 import { didYouMean, show } from '../values/wording.ts';
+import { drawnFor, type EngineName } from './drawn-for.ts';
 import { mostHints, type Fault, type Remark } from './faults.ts';
 import { scanXml, type ScannedXml } from './xml-scan.ts';
 
@@ -11,7 +12,9 @@ type Texts = Partial<
     | 'name'
     | 'text'
     | 'body'
+    | '$body'
     | 'language'
+    | 'exporter'
     | 'expressionLanguage'
     | 'calledElement'
     | 'errorCode'
@@ -94,7 +97,11 @@ export interface Element
   readonly $attrs?: Readonly<Record<string, string>>;
   readonly $descriptor: {
     readonly ns: { readonly localName: string; readonly uri?: string };
-    readonly properties?: readonly { readonly name: string; readonly isAttr?: boolean }[];
+    readonly properties?: readonly {
+      readonly name: string;
+      readonly isAttr?: boolean;
+      readonly isReference?: boolean;
+    }[];
   };
   $instanceOf(type: string): boolean;
 }
@@ -121,14 +128,16 @@ export class ParsedFile {
   readonly pending: Promise<void>[] = [];
   readonly file: string;
   readonly root: Element;
+  readonly engine: EngineName | undefined;
   /** Those of the runs that the file is read for. A reader asks them before it reads what earlier formats did not. */
   readonly rules: Rules;
   readonly #scan: ScannedXml;
+  readonly #faulty = new Set<Element>();
   #hints = 0;
 
   static async parse(xml: string, file: string, rules: Rules): Promise<ParsedFile> {
     const scan = scanXml(xml, file, 'BPMNDiagram');
-    moddle ??= new (await import('bpmn-moddle')).BpmnModdle();
+    moddle ??= mended(new (await import('bpmn-moddle')).BpmnModdle());
     // Not lax: by default moddle drops an element that it cannot read, and carries on.
     const { rootElement, warnings } = await moddle
       .fromXML(scan.xml, { lax: false })
@@ -143,6 +152,7 @@ export class ParsedFile {
   private constructor(file: string, root: Element, scan: ScannedXml, rules: Rules) {
     this.file = file;
     this.root = root;
+    this.engine = drawnFor(root);
     this.rules = rules;
     this.#scan = scan;
   }
@@ -158,7 +168,13 @@ export class ParsedFile {
   }
 
   fault(element: Element, message: string, code: ErrorCode = 'INVALID_DIAGRAM'): void {
-    this.faults.push({ code, ...this.#place(element), message });
+    this.faults.push({ code, ...this.placeOf(element), message });
+    this.#faulty.add(element);
+  }
+
+  /** For leaving out a fault that only follows from another. */
+  hasFault(element: Element): boolean {
+    return this.#faulty.has(element);
   }
 
   unsupported(element: Element, what: string, instead: string): void {
@@ -166,14 +182,14 @@ export class ParsedFile {
   }
 
   remark(element: Element, message: string): void {
-    this.remarks.push({ ...this.#place(element), message });
+    this.remarks.push({ ...this.placeOf(element), message });
   }
 
   didYouMean(found: string, candidates: () => Iterable<string>): string {
     return this.#hints++ < mostHints ? didYouMean(found, candidates()) : '';
   }
 
-  #place(element: Element): Omit<Remark, 'message'> {
+  placeOf(element: Element): Omit<Remark, 'message'> {
     let named = element;
     while (named.id === undefined && named.$parent) named = named.$parent;
     return { file: this.file, line: this.lineOf(element), element: this.idOf(named) || undefined };
@@ -181,7 +197,7 @@ export class ParsedFile {
 
   #note({ message, element, property = '', value = '' }: Warning): void {
     if (message.startsWith('unparsable')) throw unparsable(message, this.file);
-    if (element === undefined) return;
+    if (element === undefined || (element.$parent && isChoreography(element.$parent))) return;
     if (message.startsWith('unknown attribute')) {
       const known = (): string[] =>
         (element.$descriptor.properties ?? []).filter(({ isAttr }) => isAttr).map(({ name }) => name);
@@ -199,6 +215,17 @@ export class ParsedFile {
   }
 }
 
+/** moddle's schema refuses two things that the standard's allows, and that exporters write. */
+function mended(reader: BpmnModdle): BpmnModdle {
+  // Gives it `documentation`.
+  reader.getTypeDescriptor('bpmn:Extension').superClass = ['BaseElement'];
+  const task = reader.getTypeDescriptor('bpmn:GlobalScriptTask');
+  task.properties = task.properties.map((each) =>
+    each.name === 'bpmn:script' ? { ...each, isAttr: false } : each,
+  );
+  return reader;
+}
+
 export function unparsable(report: string, file: string, format = 'BPMN 2.0'): ParleyError {
   const counted = /line: (\d+)/.exec(report)?.[1];
   const line = counted === undefined ? 1 : Number(counted) + 1;
@@ -211,6 +238,10 @@ export function unparsable(report: string, file: string, format = 'BPMN 2.0'): P
 /** `userTask` for a `bpmn:UserTask`. */
 export function tagOf(element: Element): string {
   return element.$descriptor.ns.localName.replace(/^./, (first) => first.toLowerCase());
+}
+
+export function isChoreography(element: Element): boolean {
+  return element.$instanceOf('bpmn:Choreography') || element.$instanceOf('bpmn:ChoreographyActivity');
 }
 
 export function nameOf(element: Element | undefined): string | undefined {

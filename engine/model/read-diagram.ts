@@ -4,6 +4,7 @@ import type { Diagram, GlobalTask } from './model.ts';
 import { documentationOf, nameOf, ParsedFile } from './parsed-file.ts';
 import { skillsOf } from './read-extensions.ts';
 import { ProcessReader } from './read-process.ts';
+import { ignoredSettings } from './read-settings.ts';
 import { checkStructure } from './structure-rules.ts';
 
 /** Throws only if the text is not BPMN at all; other faults are listed in the diagram. */
@@ -28,11 +29,10 @@ export async function readDiagram(xml: string, file: string, rules: Rules): Prom
         documentation: documentationOf(element),
         skills: skillsOf(element),
       });
-    } else if (element.$type === 'bpmn:Choreography') {
-      parsed.unsupported(element, 'a choreography', 'Draw a process for each participant.');
     }
   }
+  const ignored = ignoredSettings(reader.nodes, parsed);
   await Promise.all(parsed.pending);
   const faults = parsed.faults.toSorted((one, other) => one.line - other.line);
-  return { file, xml, processes, globalTasks, faults, remarks: parsed.remarks };
+  return { file, xml, processes, globalTasks, faults, remarks: parsed.remarks, ignored };
 }

@@ -75,11 +75,16 @@ function readDefinition(
   position: Position,
 ): Event | undefined {
   const type = tagOf(definition).replace('EventDefinition', '');
-  if (!supported[position]?.some((each) => each === type)) {
+  if (!supported[position]?.some((each) => each === type) && !cancelsTransaction(type, element)) {
     const what = `a ${type} ${tagOf(element)}${position === 'eventStart' ? ' in an event sub-process' : ''}`;
     parsed.unsupported(element, what, `Here an event can be: ${supported[position]?.join(', ')}.`);
   }
   return own<Reader>(readers, type)?.(definition, parsed, element, position);
+}
+
+/** The transaction is refused, and that says it all. */
+function cancelsTransaction(type: string, { attachedToRef, $parent }: Element): boolean {
+  return type === 'cancel' && (attachedToRef ?? $parent)?.$type === 'bpmn:Transaction';
 }
 
 function coded(type: 'error' | 'escalation', thrown: Element | undefined, parsed: ParsedFile): Event {

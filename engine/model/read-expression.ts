@@ -1,14 +1,20 @@
 import { maxJsonDepth } from '../values/limits.ts';
+import { impliedLanguage } from './foreign-language.ts';
 import type { Expression } from './model.ts';
 import type { Element, ParsedFile } from './parsed-file.ts';
 
-/** FEEL unless the diagram says otherwise, or the text is plainly a template of another engine. */
+/** FEEL unless the diagram says otherwise, or the text is plainly in another language. */
 export function readExpression(element: Element | undefined, parsed: ParsedFile): Expression | undefined {
   const text = element?.body?.trim();
   if (element === undefined || !text) return undefined;
   const language = languageOf(element, parsed);
-  const isFeel = /^\d+$/.test(text) || (language ? /feel/i.test(language) : !/^[$#]\{/.test(text));
+  const isFeel = /^\d+$/.test(text) || (language ? /feel/i.test(language) : passesForFeel(text, parsed));
   return { text: isFeel ? text.replace(/^=\s*/, '') : text, isFeel };
+}
+
+function passesForFeel(text: string, parsed: ParsedFile): boolean {
+  if (!parsed.rules.tellsLanguages) return !/^[$#]\{/.test(text);
+  return impliedLanguage(text, parsed)?.readsAsFeel !== false;
 }
 
 /** The language that an expression names, or else its file. */

@@ -1,11 +1,11 @@
 import { didYouMean, listOf, show } from '../values/wording.ts';
+import { engineNamespaces, engineOfNamespace, namespaceAt } from './drawn-for.ts';
 import type { Check, DecisionRef } from './model.ts';
 import type { Element, ParsedFile } from './parsed-file.ts';
 
 /** The harness's namespace differs from release to release only in what comes before this. */
 const harness = /\/processes\/ns[#/]?$/;
-const zeebe = /camunda\.org\/schema\/zeebe/;
-const camunda = /camunda\.org\/schema\/1\.0\/bpmn|activiti\.org\/bpmn|flowable\.org\/bpmn/;
+const { zeebe } = engineNamespaces;
 
 const harnessAttributes: ReadonlyMap<string, readonly string[]> = new Map([
   ['skill', ['ref']],
@@ -40,16 +40,15 @@ export function zeebeChildren(element: Element, list: string, name: string): Att
 
 export function camundaAttribute(element: Element, name: string): string | undefined {
   for (const [key, value] of Object.entries(element.$attrs ?? {})) {
-    const [prefix, localName] = key.split(':');
+    const [prefix = '', localName] = key.split(':');
     if (localName !== name) continue;
-    for (let holder: Element | undefined = element; holder; holder = holder.$parent) {
-      if (camunda.test(holder.$attrs?.[`xmlns:${prefix}`] ?? '')) return value;
-    }
+    const engine = engineOfNamespace(namespaceAt(element, prefix));
+    if (engine === 'camunda' || engine === 'flowable') return value;
   }
   return undefined;
 }
 
-/** Says which extensions of this element will have no effect, where a reader might expect one. */
+/** Says which of the harness's extensions on this element will have no effect, where a reader might expect one. */
 export function remarkOnExtensions(element: Element, parsed: ParsedFile): void {
   for (const extension of extensions(element, harness)) {
     const name = extension.$descriptor.ns.localName;
@@ -63,10 +62,6 @@ export function remarkOnExtensions(element: Element, parsed: ParsedFile): void {
         `the attribute ${show(key)} of ${name} is unknown, and ignored.${parsed.didYouMean(key, () => known!)}`,
       );
     }
-  }
-  const mappings = extensions(element, camunda);
-  if (mappings.some(({ $descriptor }) => /^(inputOutput|in|out)$/.test($descriptor.ns.localName))) {
-    parsed.remark(element, 'its input and output mappings are ignored. Map the data in a handler.');
   }
 }
 

@@ -1,7 +1,15 @@
 import { show } from '../values/wording.ts';
 import { addParts } from './event-parts.ts';
+import { whyLoose } from './loose-flow.ts';
 import type { Expression, Flow, Node, NodeType, Process, Scope } from './model.ts';
-import { documentationOf, nameOf, tagOf, type Element, type ParsedFile } from './parsed-file.ts';
+import {
+  documentationOf,
+  isChoreography,
+  nameOf,
+  tagOf,
+  type Element,
+  type ParsedFile,
+} from './parsed-file.ts';
 import { readEvent } from './read-event.ts';
 import { flowConditions } from './read-expression.ts';
 import { decisionOf, preconditionsOf, remarkOnExtensions, roleOf, skillsOf } from './read-extensions.ts';
@@ -26,9 +34,13 @@ const tags: Readonly<Record<NodeType, string>> = {
 };
 const nodeTypes = new Map(Object.entries(tags).map(([type, tag]) => [tag, type as NodeType]));
 
+/** The table of settings refuses these. Each is read as what is most like it, so that no other fault follows. */
+const refusedAs: Readonly<Record<string, string>> = {
+  complexGateway: tags.inclusive,
+  transaction: tags.subProcess,
+};
+
 const alternatives: Readonly<Record<string, string>> = {
-  complexGateway: 'Use an inclusive gateway with a judge.',
-  transaction: 'Use a sub-process with error and compensation events.',
   adHocSubProcess: 'Use a sub-process with an inclusive gateway in a loop.',
 };
 
@@ -97,7 +109,7 @@ export class ProcessReader {
   #readNode(element: Element, process: Process, parent: Node | undefined): void {
     const parsed = this.#parsed;
     const tag = tagOf(element);
-    const type = this.#typeOf(element, tag);
+    const type = this.#typeOf(element, refusedAs[tag] ?? tag);
     const id = parsed.idOf(element);
     if (id === '') return parsed.fault(element, `expected every ${tag} to have an id.`);
     // These separate the parts of a request's id, and XML allows none of them in an id.
@@ -158,19 +170,13 @@ export class ProcessReader {
 
   #typeOf(element: Element, tag: string): NodeType {
     const parsed = this.#parsed;
-    if (tag === 'eventBasedGateway' && (element.instantiate || element.eventGatewayType === 'Parallel')) {
-      parsed.unsupported(
-        element,
-        'an event-based gateway that starts a process',
-        'Draw several start events.',
-      );
-    }
     // A collapsed sub-process with nothing in it is a step whose detail was not drawn.
     const isUndrawn =
       tag === 'subProcess' &&
       !element.triggeredByEvent &&
       !element.flowElements?.some((inner) => inner.$instanceOf('bpmn:FlowNode'));
-    const type = element.$instanceOf('bpmn:Task') || isUndrawn ? 'task' : nodeTypes.get(tag);
+    const type =
+      element.$instanceOf('bpmn:Task') || isUndrawn || isChoreography(element) ? 'task' : nodeTypes.get(tag);
     if (type === undefined) parsed.unsupported(element, tag, alternatives[tag] ?? 'Draw it as a task.');
     return type ?? 'task';
   }
@@ -179,10 +185,9 @@ export class ProcessReader {
     const parsed = this.#parsed;
     const [source, target] = [element.sourceRef, element.targetRef].map((end) => end && this.nodes.get(end));
     if (source?.scope !== scope || target?.scope !== scope) {
-      return parsed.fault(
-        element,
-        'expected the flow to join two steps of the process or sub-process that holds it.',
-      );
+      // A reference to an id that the file lacks has its fault already.
+      if (!parsed.hasFault(element)) parsed.fault(element, whyLoose(element, this.nodes, scope, parsed));
+      return;
     }
     const flow: Flow = {
       id: parsed.idOf(element) || `${source.id}>${target.id}>${source.outgoing.length}`,

@@ -1,5 +1,4 @@
 import { show } from '../values/wording.ts';
-import { drawnFor } from './drawn-for.ts';
 import type { Event, Expression, TimerForm } from './model.ts';
 import type { Element, ParsedFile } from './parsed-file.ts';
 import { exampleOf, prepareToRead, scheduleOf, whyUnreadable } from './schedule.ts';
@@ -35,6 +34,6 @@ function timeIn(written: string, form: TimerForm, parsed: ParsedFile): Expressio
   if (written.startsWith('=')) return { text: written.replace(/^=\s*/, ''), isFeel: true };
   // Where a timer is an expression, as in SpiffWorkflow, a fixed time is written as a string.
   const text = /^(["'])([^"']*)\1$/.exec(written)?.[2]!.trim() ?? written;
-  const engine = form === 'cycle' ? drawnFor(parsed.root) : undefined;
-  return { text: engine === 'camunda' || engine === 'flowable' ? markedAsQuartz(text) : text, isFeel: false };
+  const isForQuartz = form === 'cycle' && ['camunda', 'operaton', 'flowable'].includes(parsed.engine ?? '');
+  return { text: isForQuartz ? markedAsQuartz(text) : text, isFeel: false };
 }

@@ -12,7 +12,7 @@ export function checkStructure(element: Element, node: Node, parsed: ParsedFile)
 
   if (type === 'end' && outgoing.length > 0) fault('expected no flow out of an end event.');
   if (type === 'boundary' && incoming.length > 0) fault('expected no flow into a boundary event.');
-  if (element.default && !outgoing.some(({ isDefault }) => isDefault)) {
+  if (element.default && !parsed.hasFault(element.default) && !outgoing.some(({ isDefault }) => isDefault)) {
     fault(
       `expected the default to be one of its own flows, but found ${show(parsed.idOf(element.default))}.`,
     );

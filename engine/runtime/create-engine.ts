@@ -14,6 +14,7 @@ import { Deployments } from './deployment/deployments.ts';
 import { loadDefinitions, type Bundled } from './deployment/loaded-definitions.ts';
 import { locate } from './deployment/locate.ts';
 import { describeProcesses } from './deployment/process-info.ts';
+import { remarksOn } from './deployment/remarks.ts';
 import { settingsOf } from './deployment/settings.ts';
 import { cancel } from './operations/cancel.ts';
 import { asReply, completing } from './operations/complete.ts';
@@ -35,7 +36,7 @@ export async function createEngine(
   const settings = settingsOf(options);
   const loaded = await loadDefinitions(settings, bundled);
   throwIfAny(loaded.faults);
-  const remarks = loaded.definitions.diagrams.flatMap((diagram) => diagram.remarks);
+  const remarks = loaded.definitions.diagrams.flatMap((diagram) => remarksOn(diagram, loaded));
   for (const line of describeRemarks(remarks)) settings.logger().warn(line);
   const store = await openStore(settings.store, settings.limits);
   const telemetry = await loadTelemetry();

@@ -1,6 +1,7 @@
 import type { ParleyOptions } from '../../api/parley.ts';
 import type { Fault } from '../../model/faults.ts';
 import { loadDefinitions, type Bundled } from '../../runtime/deployment/loaded-definitions.ts';
+import { remarksOn } from '../../runtime/deployment/remarks.ts';
 import { settingsOf, type Settings } from '../../runtime/deployment/settings.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { didYouMean, show } from '../../values/wording.ts';
@@ -52,8 +53,9 @@ export async function checkDiagrams(
   );
 
   for (const diagram of diagrams) {
-    const { file, remarks } = diagram;
-    for (const remark of remarks) findings.push({ rule: 'no-effect', severity: 'warning', ...remark });
+    const { file } = diagram;
+    for (const remark of remarksOn(diagram, loaded))
+      findings.push({ rule: 'no-effect', severity: 'warning', ...remark });
     for (const [name, rule] of Object.entries(rules).filter(([each]) => !ignore.includes(each))) {
       const report: Report = ({ id: element, line }, severity, message, part) =>
         void findings.push({ rule: part ? `${name}/${part}` : name, severity, file, line, element, message });
