@@ -2,7 +2,7 @@ import { wait } from 'parley-bpmn';
 import { matchers } from 'parley-bpmn/testing';
 import { expect, test, vi } from 'vitest';
 import { manualClock } from '../support/clock.ts';
-import { definitions, flows, nodes, parleyWith, process } from '../support/diagram.ts';
+import { definitions, flows, nodes, parleyOn, parleyWith, process } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
 import { day, deploying } from './deploy.ts';
 
@@ -102,4 +102,17 @@ test('a fork that is refused stores nothing', async () => {
   });
   await expect(parley.fork(run.id, { at: 'Aks' })).rejects.toThrow('Did you mean "Ask"?');
   expect((await parley.runs()).runs).toHaveLength(1);
+});
+
+test("a fork has a conditional event's incident once", async () => {
+  const watch = `<boundaryEvent id="B" attachedToRef="A"><conditionalEventDefinition><condition>=n > 3</condition></conditionalEventDefinition></boundaryEvent>`;
+  const parley = await parleyOn(
+    definitions(
+      process('P', nodes('startEvent', 's'), nodes('task', 'A Other'), watch, flows('s>A', 's>Other')),
+    ),
+  );
+  const { id } = await parley.start('P', { input: { n: 'x' } });
+  await parley.complete(id, 'Other');
+  const fork = await parley.fork(id, { at: 'Other', output: {} });
+  expect((await parley.journal(fork.id)).filter(({ type }) => type === 'faulted')).toHaveLength(1);
 });
