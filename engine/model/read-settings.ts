@@ -95,6 +95,7 @@ function standardSettings(
     attributes: {},
     keys: [],
     language,
+    drawnFor: parsed.engine,
     isEmpty: element.$instanceOf('bpmn:ResourceRole') && properties.every(({ name }) => name === 'id'),
     mustBeKnown: false,
   };

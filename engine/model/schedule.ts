@@ -1,4 +1,5 @@
 import type { Rules } from '../api/bundle.ts';
+import { maxTimerLength } from '../values/limits.ts';
 import type { TimerForm } from './model.ts';
 import { cronTimeAfter, namesCronZone, readCron, type Cron } from './time/cron.ts';
 import { inPlainUtc } from './time/plain-utc.ts';
@@ -9,12 +10,9 @@ import { loadZones } from './time/zones.ts';
 /** The times at which a timer has yet to fire. It is plain data, since snapshots hold it. */
 export type Schedule = Series | { readonly cron: Cron; readonly due: number | undefined };
 
-/** Bounds the work of the patterns that read it. */
-const longestText = 1_000;
-
 /** Has to be awaited before a text is given to `scheduleOf`. Without a text, it prepares for any. */
 export async function prepareToRead(text?: string): Promise<void> {
-  if (text === undefined || /.[[@]/s.test(text) || namesCronZone(text.slice(0, longestText)))
+  if (text === undefined || /.[[@]/s.test(text) || namesCronZone(text.slice(0, maxTimerLength)))
     await loadZones();
 }
 
@@ -40,7 +38,7 @@ function tryToRead(
   now: number,
   rules: Rules,
 ): Schedule | string | undefined {
-  if (written.length > longestText) return undefined;
+  if (written.length > maxTimerLength) return `It is longer than the limit of ${maxTimerLength} characters.`;
   const text = rules.keepsTimeZones ? written.trim() : inPlainUtc(written.trim());
   if (text === undefined) return undefined;
   try {

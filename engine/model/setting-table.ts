@@ -11,6 +11,8 @@ export interface FoundSetting {
   readonly attributes: Readonly<Record<string, string | undefined>>;
   /** The `key` or `name` of each entry, if it is a list. */
   readonly keys: readonly string[];
+  /** For an element of the standard's: the engine that its file was drawn for. */
+  readonly drawnFor?: EngineName | undefined;
   /** For an expression that was not written as FEEL. */
   readonly language?: ForeignLanguage | undefined;
 }
@@ -183,6 +185,16 @@ export const settingTable: readonly SettingRow[] = [
     fate: 'named',
     note: 'it is not evaluated, so the run asks for the items. Bind items, or write FEEL after "=", with no language.',
     standIns: ['items'],
+  },
+  {
+    engines: standard,
+    names: 'timeCycle',
+    only: {
+      words: 'with a duration and an end, for Flowable or Activiti',
+      holds: ({ text, drawnFor }) => drawnFor === 'flowable' && /^R[^/]*\/P[^/]+\/\d/i.test(text),
+    },
+    fate: 'named',
+    note: 'it counts back from its end, as ISO 8601 says, and not on from now. Leave the end out, and give it a count.',
   },
   {
     engines: standard,

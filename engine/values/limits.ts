@@ -25,6 +25,8 @@ export const maxXmlLines = 1_000_000;
 /** Elements and attributes, without those of the layout. */
 export const maxXmlParts = 500_000;
 export const maxIdLength = 1_000;
+/** Of a timer's duration, date, cycle or cron, in characters. */
+export const maxTimerLength = 1_000;
 /** Pairs of an element that sends a message and one that catches it. */
 export const maxMessageRoutes = 1_000_000;
 /** An activity's `startQuantity` or `completionQuantity`. */

@@ -5,6 +5,7 @@ import { pino } from 'pino';
 import { format } from 'prettier';
 import { describe, expect, test } from 'vitest';
 import { settingTable, unknownSetting } from '../../engine/model/setting-table.ts';
+import { catching, timer } from '../engine/drawing.ts';
 import { definitions, flow, flows, nodes, parleyOn, process } from '../support/diagram.ts';
 import { startInFirstFormat } from '../support/first-format.ts';
 import { scratch } from '../support/scratch.ts';
@@ -96,6 +97,7 @@ test.for([
   ['<userTask id="a"><potentialOwner name="legal"/></userTask>', 'potentialOwner'],
   ['<userTask id="a" f:skipExpression="${skip}"/>', 'never skipped'],
   ['<callActivity id="a" calledElement="P" d:waitForCompletion="false"/>', 'always waited for'],
+  [`<task id="a" f:async="true"/>${catching('t', timer('Cycle', 'R3/P1D/2031-01-01'))}`, 'counts back'],
   [looped('behavior="One"'), 'behavior "One"'],
   [extended('task', '<z:novelty/>'), 'z:novelty: Parley does not know'],
   [

@@ -147,6 +147,7 @@ test.for([
   ['Cycle', 'R/-PT1H', 'cron such as'],
   ['Cycle', 'R2/soon/P1D', 'found "R2/soon/P1D"'],
   ['Cycle', `R${'9'.repeat(30)}/P1D`, 'an ISO 8601 cycle'],
+  ['Duration', `PT${'0'.repeat(1_000)}1H`, 'longer than the limit'],
   ['Cycle', 'PT1H', 'That is a duration'],
   ['Duration', '0 9 * * *', 'That is a cycle'],
   ['Duration', 'PT1H-5M', 'an ISO 8601 duration'],
