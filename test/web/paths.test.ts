@@ -111,6 +111,18 @@ test('any other is refused in the same words, whether or not it exists', async (
   expect((await parley.runs()).runs).toEqual([]);
 });
 
+test('a path is refused past 1,024 characters, before it is followed', async () => {
+  const { root, options } = folders();
+  const { api } = await site(options);
+  const ledger = `${`${root}/work`.padEnd(1_024 - 'ledger.jsonl'.length, '/')}ledger.jsonl`;
+  const start = async (process: string, input: object) => (await api('/runs', { process, input })).body;
+  expect(await start(nextAction, { task_id: 'a', ledger })).toMatchObject({ output: { ready: true } });
+  const tooLong = { error: { code: 'INVALID_INPUT', message: expect.stringContaining('up to 1024') } };
+  expect(await start(nextAction, { task_id: 'a', ledger: `/${ledger}` })).toMatchObject(tooLong);
+  const common = `${root}/work/${'a/'.repeat(100_000)}`;
+  expect(await start('Process_DecisionEntry', { common })).toMatchObject(tooLong);
+});
+
 test('a URL that the operator names is tried', async () => {
   const ledger = `postgres:///runs?host=${scratch()}`;
   const { api } = await site({ allowedPaths: [ledger] });

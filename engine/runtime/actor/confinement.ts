@@ -14,6 +14,9 @@ import type { LiveRun } from './live-run.ts';
 import { confines } from './origin.ts';
 import type { RunRepository } from './run-repository.ts';
 
+/** As on macOS. The time to follow a path grows with the square of its length. */
+const longestPath = 1_024;
+
 /** Refuses a path in what a remote caller has just sent, where one of these schemas shows it to be one. */
 export function checkSentPaths(
   settings: Settings,
@@ -98,7 +101,9 @@ function strayPaths(
   const fields = schemas.flatMap((schema) => pathFieldsIn(schema, value));
   if (fields.length === 0) return [];
   const isInside = leadsInto([workspace, ...allowedPaths.filter(namesFile)]);
-  return fields.filter(({ path }) => (namesFile(path) ? !isInside(path) : !allowedPaths.includes(path)));
+  const isAllowed = (path: string): boolean =>
+    namesFile(path) ? path.length <= longestPath && isInside(path) : allowedPaths.includes(path);
+  return fields.filter(({ path }) => !isAllowed(path));
 }
 
 /** Neither a URL, which SQLite also takes as `file:`, nor standard input. */
@@ -108,8 +113,9 @@ function namesFile(path: string): boolean {
 
 /** It is the same whether or not the file exists, and does not say which folders are allowed. */
 function strayPathError({ name, path }: PathField, code: ErrorCode): ParleyError {
+  const length = path.length > longestPath ? ` of up to ${longestPath} characters` : '';
   return new ParleyError(
     code,
-    `${name || 'the value'}: expected a path inside the workspace, as the run has input from HTTP or MCP, but found ${show(path)}. Whoever runs Parley can allow others with --allow-path or allowedPaths.`,
+    `${name || 'the value'}: expected a path${length} inside the workspace, as the run has input from HTTP or MCP, but found ${show(path)}. Whoever runs Parley can allow others with --allow-path or allowedPaths.`,
   );
 }
