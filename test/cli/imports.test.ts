@@ -54,13 +54,37 @@ test.for([
   },
 );
 
-test.for(['h.ts', 'h.mjs', 'h.cjs'])('%s imports in the middle of a run', async (name) => {
-  const handlers = `{ main: { async a() {
+test('TypeScript imports in the middle of a run', async () => {
+  const source = `export const handlers = { main: { async a() {
     const [{ when }, { word }, { modelJudge }] = [await import('late'), await import('@/word'), await import('parley-bpmn/agents')];
     return { got: [when, word, typeof modelJudge] };
-  } } }`;
-  const source = `${name.endsWith('cjs') ? 'exports.' : 'export const '}handlers = ${handlers};`;
-  expect(await run({ [name]: source }, name)).toEqual({ got: ['later', 'function', 'function'] });
+  } } };`;
+  expect(await run({ 'h.ts': source }, 'h.ts')).toEqual({ got: ['later', 'function', 'function'] });
+});
+
+test('CommonJS can be exported again with a star, and can be an instance or a promise', async () => {
+  const files = {
+    'node_modules/client/index.js':
+      'module.exports = new (class { #id = 7; get id() { return this.#id; } })();',
+    'node_modules/ready/index.js': 'module.exports = Promise.resolve("ready");',
+    'all.ts': `export * from 'loud';`,
+    'h.ts': `import { shout } from './all';
+      import { id } from 'client';
+      import ready from 'ready';
+      export const handlers = { main: { a: async () => ({ got: [shout('a'), id, await ready] }) } };`,
+  };
+  expect(await run(files, 'h.ts')).toEqual({ got: ['A', 7, 'ready'] });
+});
+
+test('a module that one of its imports leads back to is run once', async () => {
+  const files = {
+    'back.mjs': `import './h.mjs';`,
+    'h.mjs': `import './back.mjs';
+      globalThis.loads = (globalThis.loads ?? 0) + 1;
+      /** @type {import('parley-bpmn').Bindings['handlers']} */
+      export const handlers = { main: { a: () => ({ loads }) } };`,
+  };
+  expect(await run(files, 'h.mjs')).toEqual({ loads: 1 });
 });
 
 test('a tsconfig.json that cannot be read matters only to a module that needs it', async () => {

@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -29,19 +28,14 @@ export async function importModule(file: string, alias: Readonly<Record<string, 
     withPaths = createWithHooks(file, { ...options, tsconfigPaths: dirname(file) }, hooks);
   } catch (fault) {
     // A server often lacks the dev dependency that a tsconfig.json extends, and most modules need no `paths`.
-    return load(createWithHooks(file, options, hooks), file).catch((cause: unknown) => {
-      const remark = `Its tsconfig.json was not used: ${messageOf(fault)}`;
-      throw new Error(`${messageOf(cause).trim()}\n${remark}`, { cause });
-    });
+    return createWithHooks(file, options, hooks)
+      .import<Exports>(file)
+      .catch((cause: unknown) => {
+        const remark = `Its tsconfig.json was not used: ${messageOf(fault)}`;
+        throw new Error(`${messageOf(cause).trim()}\n${remark}`, { cause });
+      });
   }
-  return load(withPaths, file);
-}
-
-/** jiti compiles JavaScript only once Node has failed to load it, which is too late for an `import()` in a handler. */
-async function load(jiti: Jiti, file: string): Promise<Exports> {
-  const source = /\.[cm]?js$/.test(file) ? await readFile(file, 'utf8') : '';
-  if (!/\bimport\s*\(/.test(source)) return jiti.import<Exports>(file);
-  return jiti.evalModule(source, { filename: file, async: true, forceTranspile: true }) as Promise<Exports>;
+  return withPaths.import<Exports>(file);
 }
 
 /** Node names only those exports of a CommonJS module that it can see in the source. This has them all. */
@@ -49,7 +43,13 @@ async function nativeImport(id: string): Promise<Exports> {
   const namespace = (await import(id)) as Exports;
   const commonJs = require.cache[id.startsWith('file:') ? fileURLToPath(id) : id];
   if (commonJs === undefined) return namespace;
-  return Object.setPrototypeOf({ ...namespace }, Object(commonJs.exports) as object) as Exports;
+  const exported = Object(commonJs.exports) as Exports;
+  return new Proxy(
+    // `export *` passes on only the names that an object lists.
+    { ...Object.fromEntries(Object.keys(exported).map((name) => [name, undefined])), ...namespace },
+    // With a `then`, the module would be taken for a promise and replaced by its value.
+    { get: (_, name: string) => (name in namespace || name === 'then' ? namespace : exported)[name] },
+  );
 }
 
 function onError(error: Error): never {
