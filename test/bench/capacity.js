@@ -110,7 +110,7 @@ async function measure(count) {
       1,
     ),
     'a second of an idle worker': await costOf(5, () => worker.work({ signal: AbortSignal.timeout(5_000) })),
-    'the gauges': await each(times(3), () => raw.census(), 1),
+    'the gauges': await each(times(3), () => raw.countRuns(), 1),
   };
 }
 
