@@ -121,6 +121,7 @@ test.for([
       kill: workers.kill,
       'another kill': workers.kill,
       freeze: (dice: number) => workers.freeze(dice, 1_500 * leaseSeconds),
+      ...(tested.hasLeases && { overtake: workers.overtake }),
     };
     const plan = Array.from({ length: repeats }, () => Object.values(faults)).flat();
     const [shuffled] = fc.sample(fc.shuffledSubarray(plan, { minLength: plan.length }), { seed, numRuns: 1 });

@@ -28,14 +28,27 @@ export const diagramOf = (version: Version) =>
 
 /** Whatever a step or the hook does is written to a file, which no crash takes back. */
 export const handlersOf = (version: Version) => `
-  import { appendFileSync } from 'node:fs';
+  import { appendFileSync, existsSync, renameSync } from 'node:fs';
   import { setTimeout as sleep } from 'node:timers/promises';
   const { pid } = process;
   const write = (file, what) => appendFileSync(file, JSON.stringify({ pid, ...what }) + '\\n');
 
+  /** Of the steps that find the file \`freeze\`, one gets to rename it. */
+  function takesFreeze(mark) {
+    try {
+      return (renameSync('freeze', mark), true);
+    } catch {
+      return false;
+    }
+  }
+
   async function step({ runId, request: { element }, attempt, idempotencyKey, data, notify }) {
     write('steps.jsonl', { run: runId, element, attempt, idempotencyKey });
     process.stderr.write('<');
+    const mark = ['frozen', runId, element].join('.');
+    if (element === 'A_Build' && attempt === 1 && takesFreeze(mark)) process.kill(pid, 'SIGSTOP');
+    // Whoever takes a frozen step over is still at work when the first attempt's result comes.
+    else while (existsSync(mark)) await sleep(20);
     await sleep(40);
     if (data.isPoison && element === 'A_Test') process.kill(pid, 'SIGKILL');
     if (element === 'A_Ship') notify('Shipped.');

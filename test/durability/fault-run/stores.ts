@@ -21,6 +21,8 @@ export interface RunRow {
 
 export interface TestedStore {
   store: string;
+  /** Whether a worker that is frozen loses its steps. */
+  hasLeases: boolean;
   faults: Record<string, () => Promise<void>>;
   rows(): Promise<RunRow[]>;
   /** Every run's entries, by its id. */
@@ -50,6 +52,7 @@ export async function sqlite(): Promise<TestedStore> {
   };
   return {
     store,
+    hasLeases: false,
     faults: {
       async 'the write lock is held'() {
         database.exec('BEGIN IMMEDIATE');
@@ -80,6 +83,7 @@ export async function postgres(context: TestContext): Promise<TestedStore> {
   }
   return {
     store: relay.store,
+    hasLeases: true,
     faults: {
       'statements are lost': () => cut(false),
       'answers are lost': () => cut(true),

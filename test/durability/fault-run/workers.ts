@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished } from 'vitest';
@@ -54,8 +54,31 @@ export function supervisedWorkers(store: string) {
     return candidates[dice % candidates.length]!.child;
   }
 
+  const written = (file: 'steps' | 'notices'): any[] =>
+    readFileSync(join(cwd, `${file}.jsonl`), 'utf8')
+      .split('\n')
+      .slice(0, -1)
+      .map((line) => JSON.parse(line));
+
+  /** Freezes a worker in a step until another has taken that over, and lets its result arrive first. */
+  async function overtake() {
+    writeFileSync(join(cwd, 'freeze'), '');
+    const findMark = () => readdirSync(cwd).find((name) => name.startsWith('frozen.'));
+    await until(findMark);
+    const mark = findMark()!;
+    const attempts = () => written('steps').filter(({ run, element }) => mark === `frozen.${run}.${element}`);
+    const { pid } = attempts()[0];
+    disturbed.add(pid);
+    await until(() => attempts().length > 1);
+    [...living].find(({ child }) => child.pid === pid)?.child.kill('SIGCONT');
+    await sleep(2_000);
+    rmSync(join(cwd, mark));
+  }
+
   return {
     cwd,
+    written,
+    overtake,
     disturbed,
     all,
     ready: () => until(() => [...living].every(({ output }) => output.stderr.includes('Working on'))),
@@ -74,10 +97,5 @@ export function supervisedWorkers(store: string) {
         [...living].map(async ({ child, ended }) => (child.kill('SIGTERM'), (await ended).status)),
       );
     },
-    written: (file: 'steps' | 'notices'): any[] =>
-      readFileSync(join(cwd, `${file}.jsonl`), 'utf8')
-        .split('\n')
-        .slice(0, -1)
-        .map((line) => JSON.parse(line)),
   };
 }
