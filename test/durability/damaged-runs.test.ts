@@ -1,10 +1,11 @@
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { sql, sqlValue } from '../store/sql.ts';
 import { command } from '../support/command.ts';
 import { parleyWith } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
 import { damagedRunSuite, expectContained, storeWith } from './damaged-runs.ts';
+import { eventually } from './site.ts';
 
 const newFile = () => join(scratch(), 'runs.db');
 
@@ -46,6 +47,16 @@ test('cancelling leaves what is stored as it is, and the run reads as cancelled 
   const mended = await parleyWith({ store });
   await expect(mended.complete('damaged', 'c')).rejects.toThrow('it is cancelled');
   expect(await mended.get('damaged')).toMatchObject({ status: 'cancelled', open: [] });
+});
+
+test('a subscriber to a damaged run has that logged once, and not at every poll', async () => {
+  const store = newFile();
+  const { parley, services, logged } = await storeWith(store);
+  sql(store, `DELETE FROM commits WHERE ${ofDamaged}`);
+  const page = vi.spyOn(services.store, 'page');
+  parley.subscribe('damaged', () => {});
+  await eventually(() => page.mock.calls.length).toBeGreaterThan(2);
+  expect(logged).toMatchObject([{ run: 'damaged' }]);
 });
 
 test('a damaged run that had finished stays as it finished', async () => {

@@ -31,6 +31,8 @@ export function subscribe(
   let reading = Promise.resolve();
   let isQueued = false;
   let isStopped = false;
+  /** A failure is logged once, and not at every poll for as long as it lasts. */
+  let isFailing = false;
 
   async function read(): Promise<void> {
     isQueued = false;
@@ -48,6 +50,7 @@ export function subscribe(
         if (seq > after) tell(entry);
       }
     }
+    isFailing = false;
     if (hasFinished) stop();
   }
   function tell(entry: Entry): void {
@@ -60,7 +63,8 @@ export function subscribe(
   function fail(error: unknown): void {
     const isPruned = error instanceof ParleyError && error.code === 'UNKNOWN_RUN';
     if (isPruned) stop();
-    else services.logFailure(error, id);
+    else if (!isFailing) services.logFailure(error, id);
+    isFailing = true;
   }
   function look(): void {
     if (isQueued) return;
