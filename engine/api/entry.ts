@@ -119,6 +119,9 @@ export type Updated = MaybeRemote & {
   readonly reason?: string;
 };
 
+/** Whether other steps were still at work in the worker when a step's trial began. */
+export type Trial = 'alone' | 'beside-others';
+
 /** What the world did to a run. A run is rebuilt from these alone. */
 export type Move =
   | Started
@@ -129,10 +132,15 @@ export type Move =
       readonly attempt: number;
       readonly worker: string;
       /** The step is suspected of killing workers, so no other is begun beside it for a while. */
-      readonly onTrial?: true;
+      readonly trial?: Trial;
     }
   /** The worker has outlived the step's trial, and the attempt goes on. */
-  | { readonly type: 'cleared'; readonly request: string }
+  | {
+      readonly type: 'cleared';
+      readonly request: string;
+      /** Another step has been found to kill workers, which explains this one's crashes. */
+      readonly isExcused?: true;
+    }
   /** A handler returned `wait`; `deadline` is a time by now. */
   | ({ readonly type: 'asked'; readonly request: string } & Question)
   /** An attempt went wrong. Without `retryAt` it is an incident. */

@@ -73,7 +73,7 @@ export function describeEntry(entry: Entry, surroundings: Surroundings = {}): st
       return `${step} ${entry.due === undefined ? wordings[entry.kind]?.opened : `waits until ${entry.due}`}.`;
     case 'attempted':
       if (entry.attempt === 1) return `${step} was begun.`;
-      return `${step} was begun again (attempt ${entry.attempt})${entry.onTrial ? ', by itself, as workers have died during it' : ''}.`;
+      return `${step} was begun again (attempt ${entry.attempt})${entry.trial ? ', on trial, as workers have died during it' : ''}.`;
     case 'cleared':
       return `${step} has not harmed its worker so far, and goes on beside other steps.`;
     case 'asked': {

@@ -1,19 +1,25 @@
-import type { Move } from '../api/entry.ts';
+import type { Move, Trial } from '../api/entry.ts';
 
 /** How often workers died during a step. runtime/actor/trials.ts says what follows from it. */
 export interface Crashes {
   readonly count: number;
-  /** How many of the latest, in a row, came while the step was on trial. */
-  readonly inTrials: number;
-  /** Whether the attempt that is being made is on trial. */
-  readonly isOnTrial: boolean;
+  /** How many came after the last time that they were put down to another step. */
+  readonly unexplained: number;
+  /** The trials during which the latest came, as long as they are in a row. */
+  readonly failedTrials: readonly Trial[];
+  /** Set while the attempt that is being made is on trial. */
+  readonly trial?: Trial;
 }
 
-export const noCrashes: Crashes = { count: 0, inTrials: 0, isOnTrial: false };
+export const noCrashes: Crashes = { count: 0, unexplained: 0, failedTrials: [] };
 
 /** The crashes so far, and the death of the worker that is making an attempt. */
-export function oneMore({ count, inTrials, isOnTrial }: Crashes = noCrashes): Crashes {
-  return { count: count + 1, inTrials: isOnTrial ? inTrials + 1 : 0, isOnTrial: false };
+export function oneMore({ count, unexplained, failedTrials, trial }: Crashes = noCrashes): Crashes {
+  return {
+    count: count + 1,
+    unexplained: unexplained + 1,
+    failedTrials: trial ? [...failedTrials, trial] : [],
+  };
 }
 
 /** A dead worker writes nothing. Its crash shows as an attempt that another begins while its claim stands. */
@@ -23,9 +29,10 @@ export function crashesAfter(
 ): Crashes | undefined {
   if (move.type === 'attempted') {
     const counted = worker === undefined || worker === move.worker ? crashes : oneMore(crashes);
-    return counted && { ...counted, isOnTrial: move.onTrial === true };
+    return counted && { ...counted, trial: move.trial };
   }
-  if (move.type === 'cleared') return crashes && { ...crashes, inTrials: 0, isOnTrial: false };
-  if (move.type === 'released') return crashes && { ...crashes, isOnTrial: false };
-  return undefined;
+  if (crashes === undefined) return undefined;
+  if (move.type === 'cleared')
+    return { count: crashes.count, unexplained: move.isExcused ? 0 : crashes.unexplained, failedTrials: [] };
+  return move.type === 'released' ? { ...crashes, trial: undefined } : undefined;
 }

@@ -30,6 +30,8 @@ const handlers = `
   }
   export const handlers = { One: { A: step }, Three: { X: step, Y: step, Z: step } };`;
 
+const slow = { A: { takes: 1e9 } };
+
 async function backlog(process: string, inputs: object[]) {
   const cwd = scratch({ 'flows.bpmn': diagram, 'handlers.mjs': handlers, 'kills.txt': '' });
   const store = join(cwd, 'runs.db');
@@ -60,10 +62,11 @@ async function backlog(process: string, inputs: object[]) {
   ];
   /** Keeps a worker going, as a supervisor would, until the runs have these statuses. */
   async function superviseUntil(statuses: string[]) {
-    await eventually(async () => {
+    async function look() {
       if (worker === undefined || worker.child.signalCode) worker = launch(args, { cwd });
       return Promise.all(ids.map(async (id) => (await outsider.get(id)).status));
-    }).toEqual(statuses);
+    }
+    await expect.poll(look, { timeout: 100_000, interval: 20 }).toEqual(statuses);
   }
   const kills = () => readFileSync(join(cwd, 'kills.txt'), 'utf8').split('\n').length - 1;
   return { ids, mended, superviseUntil, kills, bound };
@@ -100,13 +103,18 @@ describe('a step that kills its worker', () => {
     await eventually(async () => (await mended.get(ids[0]!)).pending).toMatchObject([{ element: 'Y' }]);
   });
 
-  test('is found though it kills late, and a step beside it never finishes', async () => {
-    const { ids, mended, superviseUntil } = await backlog('One', [
-      { A: { kills: 1_300 } },
-      { A: { takes: 1e9 } },
-    ]);
-    await superviseUntil(['incident', 'running']);
-    await eventually(async () => (await mended.journal(ids[1]!)).at(-1)).toMatchObject({ onTrial: true });
-    expect((await mended.get(ids[1]!)).error).toBeUndefined();
+  // It kills during a trial of the second slow step.
+  test('is found though it kills late, and the slow steps beside it are not blamed', async () => {
+    const { ids, mended, superviseUntil } = await backlog('One', [{ A: { kills: 2_500 } }, slow, slow]);
+    await superviseUntil(['incident', 'running', 'running']);
+    for (const id of ids.slice(1)) expect((await mended.get(id)).error).toBeUndefined();
+  });
+
+  test('excuses a slow step once it is found, whose trials would otherwise keep doubling', async () => {
+    const { ids, mended, superviseUntil } = await backlog('One', [slow, { A: { kills: 0 } }]);
+    await superviseUntil(['running', 'incident']);
+    await eventually(() => mended.journal(ids[0]!)).toContainEqual(
+      expect.objectContaining({ type: 'cleared', isExcused: true }),
+    );
   });
 });

@@ -121,7 +121,7 @@ export class ActiveJobs {
   abandon(): Command {
     const jobs = [...this.#jobs.values()];
     for (const job of jobs) this.#end(job, 'CLOSED', 'Parley is stopping.');
-    return marking('released', jobs);
+    return marking({ type: 'released' }, jobs);
   }
 
   #end(job: Job, code: ErrorCode, reason: string): void {

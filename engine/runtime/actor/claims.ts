@@ -56,15 +56,11 @@ export class Claimant {
       const binding = bindings.get(request)!;
       if (isGuilty(crashes)) {
         run.append(crashIncident(request, crashes), now);
+        this.trials.hasVerdict = true;
       } else if (waiting === undefined && this.trials.allows(crashes)) {
         const permit = this.trials.permit(crashes);
-        const claim = {
-          type: 'attempted',
-          request: request.id,
-          attempt: request.attempts + 1,
-          worker,
-        } as const;
-        run.append(permit.trial === undefined ? claim : { ...claim, onTrial: true }, now);
+        const claim = { request: request.id, attempt: request.attempts + 1, worker };
+        run.append({ type: 'attempted', ...claim, ...(permit.trial && { trial: permit.trial }) }, now);
         steps.push({ request, binding, permit });
       } else {
         waiting ??= crashes;
@@ -104,8 +100,8 @@ function byPriority(one: FreeStep, other: FreeStep): number {
   return priorityOf(other.crashes) - priorityOf(one.crashes);
 }
 
-function crashIncident(request: Request, { count, inTrials }: Crashes): Move {
-  const message = `its worker died ${count} times during this step, the last ${inTrials} just after beginning it alone. Look for what ends the process, such as process.exit, an uncaught exception or a lack of memory; then retry.`;
+function crashIncident(request: Request, { count, failedTrials }: Crashes): Move {
+  const message = `its worker died ${count} times during this step, the last ${failedTrials.length} while it was the only step that had just begun. Look for what ends the process, such as process.exit, an uncaught exception or a lack of memory; then retry.`;
   return faultOf(request, request.attempts, new ParleyError('HANDLER_CRASHED', message), '');
 }
 
@@ -119,11 +115,14 @@ export function claimedBy({ id, attempts, worker }: Claim, { state }: LiveRun): 
   return request?.attempts === attempts && request.worker === worker ? request : undefined;
 }
 
-/** The command that appends an entry of this type for whichever of these claims still stand. */
-export function marking(type: 'released' | 'cleared', claims: readonly Claim[]): Command {
+type Mark = { readonly type: 'released' } | { readonly type: 'cleared'; readonly isExcused?: true };
+
+/** The command that appends such an entry for whichever of these claims still stand. */
+export function marking(mark: Mark, claims: readonly Claim[]): Command {
   return (run) => {
     for (const claim of claims) {
-      if (claimedBy(claim, run)) run.append({ type, request: claim.id }, run.deployment.settings.clock.now());
+      if (claimedBy(claim, run))
+        run.append({ ...mark, request: claim.id }, run.deployment.settings.clock.now());
     }
   };
 }

@@ -1,15 +1,15 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
-import type { Crashes } from '../../machine/crashes.ts';
 import { dueAt, hasSteps, queues } from '../../store/contract/queue.ts';
 import { ParleyError, type ErrorCode } from '../../values/errors.ts';
 import { ActiveJobs } from './active-jobs.ts';
 import { applyCommands, BrokenCall, type Applied } from './apply-commands.ts';
-import { claimOn, marking, type Claimant, type ClaimedStep } from './claims.ts';
+import type { Claimant } from './claims.ts';
 import type { Command, CommandResult, QueuedCommand, Waiter } from './command.ts';
 import { BrokenMove } from './incident.ts';
 import type { LiveRun } from './live-run.ts';
 import { Scheduler } from './scheduler.ts';
 import type { Services } from './services.ts';
+import { StepStarter } from './step-starter.ts';
 
 const passingFailures: readonly ErrorCode[] = ['STORE_UNAVAILABLE', 'STORE_FULL', 'STORE_READ_ONLY'];
 
@@ -28,9 +28,9 @@ export class RunActor {
   stop: AbortSignal | undefined;
   readonly #id: string;
   readonly #services: Services;
-  readonly #claimant: Claimant;
   readonly #onIdle: () => void;
   readonly #jobs: ActiveJobs;
+  readonly #starter: StepStarter;
   #mailbox: QueuedCommand[] = [];
   /** What jobs sent while the store was away, to be tried again. */
   #undelivered: QueuedCommand[] = [];
@@ -44,18 +44,16 @@ export class RunActor {
   #hasMoved = false;
   /** The store may hold a claim of ours. No other worker will take that step, so a failed turn is repeated. */
   #mayOweWork = false;
-  /** Set while a step waits for a trial, its own or another's. */
-  #waiting: Crashes | undefined;
   /** Requests at whose result the machine threw during this turn. */
   #broken: Map<string, unknown> | undefined;
 
   constructor(id: string, services: Services, claimant: Claimant, onIdle: () => void, unsaved?: LiveRun) {
     this.#id = id;
     this.#services = services;
-    this.#claimant = claimant;
     this.#onIdle = onIdle;
     this.#scheduler = unsaved && new Scheduler(unsaved);
     this.#jobs = new ActiveJobs(services, (command) => this.#post({ command, refreshes: false }));
+    this.#starter = new StepStarter(claimant, this.#jobs, (command) => this.ask(command, false));
   }
 
   /** Resolves once the command is stored, or with `untilRest`, once nothing more can be done here. */
@@ -71,7 +69,7 @@ export class RunActor {
     if (this.#isDraining) return;
     const timed = [...(this.#scheduler?.run.state.timed ?? [])];
     const isDue = timed.some(({ retryAt, due }) => (retryAt ?? due!) <= now);
-    const mayGoOn = this.#waiting && (this.stop?.aborted || this.#claimant.trials.allows(this.#waiting));
+    const mayGoOn = this.stop?.aborted ? this.#starter.isWaiting : this.#starter.hasWaitedEnough;
     if (refreshes || isDue || mayGoOn) this.#post({ refreshes: true });
   }
 
@@ -106,7 +104,7 @@ export class RunActor {
       }
     }
     this.#isDraining = false;
-    if (this.#jobs.size === 0 && this.#undelivered.length === 0 && !this.#waiting) this.#rest();
+    if (this.#jobs.size === 0 && this.#undelivered.length === 0 && !this.#starter.isWaiting) this.#rest();
   }
 
   /**
@@ -127,14 +125,13 @@ export class RunActor {
     scheduler.restedAt = run.machine.steps - this.#stepsSinceRest;
     run.broken = this.#broken;
     const applied = await applyCommands(scheduler, queue);
-    const claimed =
-      scheduler.claimable.size > 0 && !this.stop?.aborted ? await this.#claim(scheduler) : undefined;
-    if (claimed === undefined) this.#waitWith(undefined);
+    if (scheduler.claimable.size > 0 && !this.stop?.aborted) await this.#starter.claim(scheduler);
+    else this.#starter.stopWaiting();
 
     try {
       const entries = run.unsaved;
       if (entries.length > 0) {
-        this.#mayOweWork ||= Boolean(claimed?.length);
+        this.#mayOweWork ||= this.#starter.hasClaims;
         if (!(await this.#services.runs.save(run))) return false;
         this.#hasMoved = true;
         this.#services.telemetry?.recordCommit(run.row.process, entries, openBefore!);
@@ -145,22 +142,15 @@ export class RunActor {
 
       this.#acknowledge(run, queue, applied);
       this.#jobs.abortLost(run, wasInMemory && !mayBeStale ? entries : undefined);
-      for (const step of claimed?.splice(0) ?? []) this.#launch(run, step);
+      // If the jobs were released during this turn, nobody would be left to abort new ones.
+      if (this.stop === jobsReleased && this.#starter.hasClaims)
+        this.#mailbox.push({ command: this.#starter.release(), refreshes: false });
+      else this.#starter.begin(run);
     } finally {
-      for (const { permit } of claimed ?? []) this.#claimant.trials.handBack(permit);
+      this.#starter.dropClaims();
     }
     if (!applied.isAtRest) this.#mailbox.push({ refreshes: false });
     return true;
-  }
-
-  async #claim(scheduler: Scheduler): Promise<ClaimedStep[]> {
-    const { steps, waiting } = await this.#claimant.claim(scheduler, (request) => this.#jobs.has(request));
-    this.#waitWith(waiting);
-    return steps;
-  }
-
-  #waitWith(crashes: Crashes | undefined): void {
-    if (crashes !== this.#waiting) this.#claimant.trials.setWaiting(this, (this.#waiting = crashes));
   }
 
   #acknowledge(run: LiveRun, queue: readonly QueuedCommand[], { refusals }: Applied): void {
@@ -171,27 +161,6 @@ export class RunActor {
       else if (waiter?.untilRest) this.#awaitingRest.push(waiter);
       else waiter?.resolve(this.#result(run));
     }
-  }
-
-  #launch(run: LiveRun, { request, binding, permit }: ClaimedStep): void {
-    const { trials } = this.#claimant;
-    const claim = claimOn(request);
-    // If the jobs were released during this turn, nobody would be left to abort this one.
-    if (this.stop === jobsReleased) {
-      trials.handBack(permit);
-      this.#mailbox.push({ command: marking('released', [claim]), refreshes: false });
-      return;
-    }
-    // Other steps are begun only once the journal says that the trial is over, or their crash would count against it.
-    const clear = async (): Promise<void> => {
-      await this.ask(marking('cleared', [claim]), false).catch(() => undefined);
-      trials.endTrial(permit);
-    };
-    const timer = permit.trial === undefined ? undefined : setTimeout(() => void clear(), permit.trial);
-    this.#jobs.launch(run, request, binding, () => {
-      clearTimeout(timer);
-      trials.handBack(permit);
-    });
   }
 
   #rest(): void {
@@ -218,7 +187,7 @@ export class RunActor {
   }
 
   #fail(queue: readonly QueuedCommand[], error: unknown): void {
-    this.#waitWith(undefined);
+    this.#starter.stopWaiting();
     for (const { waiter } of queue) waiter?.reject(error);
     for (const { reject } of this.#awaitingRest.splice(0)) reject(error);
     // A finished step must not run again just because the store was away when it finished.
