@@ -32,6 +32,10 @@ export type Purpose =
   | 'repeat'
   /** Say whether a multi-instance activity has done enough (`yes` or `no`). */
   | 'enough'
+  /** Choose steps of an ad-hoc sub-process. */
+  | 'activities'
+  /** Say whether its completion condition holds (`yes` or `no`). */
+  | 'completion'
   /** See a condition turn false, or the data change for a judge, so that the event can fire again. */
   | 'rearm'
   /** Compute a timer's time. */
@@ -81,7 +85,7 @@ export type Resolution = {
    * call or a record, none means the instance's whole data; a callee also gets the names of the loops around it.
    */
   readonly output?: Json;
-  /** Flow ids. */
+  /** The ids of flows, or of an ad-hoc sub-process's steps. */
   readonly choice?: readonly string[];
   /** What those flows were called, where a judge or somebody outside chose by name. */
   readonly names?: readonly string[];

@@ -73,6 +73,8 @@ export type OpenRequest = {
   /** A choice: its branches, and whether several may be taken. */
   readonly branches?: readonly Branch[];
   readonly multiple?: boolean;
+  /** Its branches are the steps of an ad-hoc sub-process, which the choice `[]` ends. */
+  readonly adHoc?: boolean;
   /** A choice that a decision table makes: send these facts as `output`, not a `choice`. */
   readonly facts?: readonly string[];
 

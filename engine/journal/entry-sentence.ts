@@ -32,6 +32,8 @@ const wordings: Readonly<Record<Purpose, Wording>> = {
   items: { opened: 'is to list its items' },
   repeat: { opened: 'is to decide whether to repeat' },
   enough: { opened: 'is to decide whether it has done enough' },
+  activities: { opened: 'is to choose what to do next' },
+  completion: { opened: 'is to decide whether it is complete' },
   rearm: { opened: 'waits for its condition to turn false' },
   schedule: { opened: 'is to compute its time' },
   input: computation('is to map its inputs', 'had its inputs mapped'),
@@ -143,7 +145,8 @@ function describeResolution(entry: Entry & Resolved, step: string, surroundings:
     return `${step} was declined by ${who}${withData(rest)}.${because(entry.reason)}`;
   }
   const { choice, error, overruled } = entry;
-  const branches = (flows: readonly string[]): string => flows.map(nameOf).join(' and ') || 'no branch';
+  const none = requests.purposeOf(entry.request) === 'activities' ? 'nothing' : 'no branch';
+  const branches = (flows: readonly string[]): string => flows.map(nameOf).join(' and ') || none;
   if (error)
     return `${step} was ended by ${who} with the error ${error.code}${withData(error.data)}: ${error.message}`;
   if (!choice) {

@@ -114,6 +114,8 @@ export class ExecutionContext {
   agenda: AgendaItem[] = [];
   /** Tokens at signal throws. They wait until the other branches have come to rest, so that those can catch it. */
   signalling: Token[] = [];
+  /** The ad-hoc sub-processes in which tokens have moved. They are looked at once all have come to rest. */
+  readonly changedAdHocs = new Set<ScopeInstance>();
   consequences: Consequence[] = [];
   /** How many of the oldest buffered messages are known to have no receiver. A new listener resets it. */
   messagesTried = 0;
@@ -166,6 +168,7 @@ export class ExecutionContext {
     if (token.children) for (const child of token.children) this.removeToken(child);
     if (token.body) this.removeScope(token.body);
     const { parent, flowScope } = token;
+    if (flowScope.adHoc) this.changedAdHocs.add(flowScope);
     if (parent) parent.children!.delete(token);
     else if (flowScope.tokens.delete(token) && flowScope.tokens.size === 0)
       this.agenda.push({ step: 'close', flowScope });
@@ -176,6 +179,11 @@ export class ExecutionContext {
     flowScope.isInterrupted = true;
     this.withdraw(flowScope.requests);
     for (const token of flowScope.tokens) if (token !== spared) this.removeToken(token);
+    this.clearJoins(flowScope);
+  }
+
+  /** For joins whose tokens have been taken away. */
+  clearJoins(flowScope: ScopeInstance): void {
     if (flowScope.joins) for (const join of flowScope.joins.values()) this.state.undecided.delete(join);
     flowScope.joins = undefined;
   }

@@ -36,6 +36,8 @@ export const purposeTraits: Readonly<Record<Purpose, PurposeTraits>> = {
   items: { isMain: never },
   repeat: { isMain: never, loopNames: 'counter' },
   enough: { isMain: never, loopNames: 'included' },
+  activities: { isMain: always },
+  completion: { isMain: never },
   input: { isMain: never },
   output: { isMain: never },
   collect: { isMain: never },

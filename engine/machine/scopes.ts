@@ -92,6 +92,7 @@ function addScope(
     occurred: undefined,
     joins: undefined,
     compensations: [],
+    adHoc: undefined,
     isInterrupted: false,
     isGone: false,
   };
@@ -106,7 +107,8 @@ function populate(
   start: Node | undefined,
   payload: JsonObject | undefined,
 ): void {
-  const entries = entriesOf(flowScope.scope, start);
+  const { scope } = flowScope;
+  const entries = scope.chooser ? [scope.chooser] : entriesOf(scope, start);
   // Event sub-processes may read what the start event maps, so that arms them itself.
   if (entries[0]?.type !== 'start' || !mapsPayload(entries[0])) armEventSubProcesses(execution, flowScope);
   for (const node of entries) {

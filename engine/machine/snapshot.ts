@@ -2,7 +2,7 @@ import type { Process } from '../model/model.ts';
 import type { State } from './state.ts';
 
 /** Raise it when `State` changes shape: a snapshot of another format is passed over, and the journal replayed. */
-const snapshotFormat = 7;
+const snapshotFormat = 8;
 
 // A state is a graph: tokens point at scopes and back, and versions of the data share most of their parts.
 // Each object is written once, as a row, and referred to as `[row]`; a part of the model is `[-1 - index]`.
@@ -22,6 +22,7 @@ export class ModelIndex {
         node,
         ...(node.event?.type === 'multiple' ? node.event.parts : []),
         ...(node.body ? [node.body] : []),
+        ...(node.body?.chooser ? [node.body.chooser] : []),
         ...node.outgoing,
       ]),
     ]);

@@ -85,7 +85,7 @@ export interface LocalData {
   /** With the element's local variables. */
   variables?: VariableScope | undefined;
   /** What its input mappings and data associations gave. */
-  inputs?: JsonObject;
+  inputs?: JsonObject | undefined;
   /** What its work or its event gave; once they are evaluated, what its output mappings made of that. */
   output?: JsonObject | undefined;
   /** What a multi-instance activity collects under its id. */
@@ -110,8 +110,29 @@ export interface ScopeInstance {
   joins: Map<Node, Join> | undefined;
   /** Completed activities that can be compensated, in order. */
   compensations: CompensationSubscription[];
+  /** For an ad-hoc sub-process. */
+  adHoc: AdHocState | undefined;
   isInterrupted: boolean;
   isGone: boolean;
+}
+
+export interface AdHocState {
+  readonly chooser: Token;
+  /**
+   * `listing`: FEEL is making the first choice. `finishing`: it ends with the steps that have been chosen.
+   * `fulfilled`: its condition has held, and it ends with those that are under way.
+   */
+  stage: 'listing' | 'choosing' | 'finishing' | 'fulfilled';
+  /** For an output collection: the data when it began. */
+  readonly dataBefore: JsonObject | undefined;
+  /** By id, so that an edit can remove a step that was chosen. */
+  readonly timesChosen: Map<string, number>;
+  /** Tokens that have yet to enter their nodes: chosen for a later turn, or held until the condition is tested. */
+  readonly queued: Set<Token>;
+  readonly held: Token[];
+  isTestDue: boolean;
+  /** Output elements not yet evaluated. */
+  collecting: number;
 }
 
 export interface Token {

@@ -3,7 +3,7 @@ import { foldName, show } from '../values/wording.ts';
 import { partsOf } from './event-parts.ts';
 import type { Flow, Node, Scope } from './model.ts';
 import type { Element, ParsedFile } from './parsed-file.ts';
-import { catchesMessage, sendsMessage } from './traits.ts';
+import { catchesMessage, isActivity, sendsMessage } from './traits.ts';
 
 type Nodes = ReadonlyMap<Element, Node>;
 
@@ -25,11 +25,7 @@ function attachBoundaries(nodes: Nodes, parsed: ParsedFile): void {
   for (const [element, node] of nodes) {
     if (node.type !== 'boundary') continue;
     const host = element.attachedToRef && nodes.get(element.attachedToRef);
-    if (
-      host?.scope !== node.scope ||
-      !['task', 'call', 'subProcess'].includes(host.type) ||
-      host.isEventSubProcess
-    ) {
+    if (host?.scope !== node.scope || !isActivity(host) || host.isEventSubProcess) {
       parsed.fault(
         element,
         'expected the boundary event to be attached to a task, call or sub-process beside it.',

@@ -12,8 +12,8 @@ export function replacesResult({ mappings }: Node): boolean {
   return mappings !== undefined && mappings.outputs.some(({ isAssociation }) => !isAssociation);
 }
 
-export function outputCollectionOf({ loop }: Node): OutputCollection | undefined {
-  return loop?.type === 'multi' ? loop.output : undefined;
+export function outputCollectionOf({ loop, adHoc }: Node): OutputCollection | undefined {
+  return loop?.type === 'multi' ? loop.output : adHoc?.output;
 }
 
 export function codeExpressionOf({ event }: Node): Expression | undefined {
@@ -24,12 +24,15 @@ export function expressionsIn(sources: readonly (Source | undefined)[]): Express
   return sources.flatMap((source) => (source?.type === 'feel' ? [source.expression] : []));
 }
 
-/** All the FEEL with which a node computes data, a callee or a code. */
+/** All the FEEL with which a node computes data, a callee or a code, or steers an ad-hoc sub-process. */
 export function dataExpressionsOf(node: Node): Expression[] {
   const { inputs = [], outputs = [] } = node.mappings ?? {};
   const sources = [...inputs, ...outputs].map(({ source }) => source);
+  const { output, firstChoice, completion } = node.body?.chooser?.adHoc ?? {};
   return [
-    ...expressionsIn([...sources, outputCollectionOf(node)?.element]),
+    ...expressionsIn([...sources, outputCollectionOf(node)?.element, output?.element]),
+    firstChoice,
+    completion?.isFeel ? completion : undefined,
     node.script?.expression,
     node.call?.callee,
     ...partsOf(node).map(codeExpressionOf),

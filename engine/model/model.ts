@@ -53,12 +53,16 @@ export interface Scope {
   readonly nodes: Node[];
   readonly starts: Node[];
   readonly eventSubProcesses: Node[];
+  /** In an ad-hoc sub-process. It is not among the `nodes`. */
+  chooser: Node | undefined;
 }
 
 export type NodeType =
   | 'task'
   | 'call'
   | 'subProcess'
+  /** Where the first token of an ad-hoc sub-process is put; see read-ad-hoc.ts. */
+  | 'chooser'
   | 'start'
   | 'end'
   /** An intermediate catch event. A receive task is a `task` with a message `event`. */
@@ -95,7 +99,7 @@ export interface Node {
   /** Where its message goes in the same file, when it completes or throws. */
   readonly recipients: Node[];
   readonly event: Event | undefined;
-  /** It is not drawn itself, but does part of the work of this node, whose id it has. See event-parts.ts. */
+  /** It is not drawn itself, but does part of the work of this node, whose id it has: a chooser, or see event-parts.ts. */
   readonly partOf: Node | undefined;
   /** For a boundary event, or the start of an event sub-process. */
   readonly interrupting: boolean;
@@ -109,6 +113,8 @@ export interface Node {
   readonly script: Script | undefined;
   readonly decision: DecisionRef | undefined;
   readonly body: Scope | undefined;
+  /** On a chooser. */
+  readonly adHoc: AdHoc | undefined;
   readonly isEventSubProcess: boolean;
   readonly isForCompensation: boolean;
   /** The activity that compensates this one. A compensation boundary event has its activity's. */
@@ -232,6 +238,17 @@ export interface OutputCollection {
   readonly element: Source | undefined;
   /** The variable that `element` reads, if it does nothing else. Each instance has its own. */
   readonly variable: string | undefined;
+}
+
+export interface AdHoc {
+  readonly isSequential: boolean;
+  readonly completion: Expression | undefined;
+  /** The standard tests `completion` after each activity; Camunda only where a path ends. */
+  readonly testsEachActivity: boolean;
+  readonly cancelsRemaining: boolean;
+  /** Camunda's `activeElementsCollection`. */
+  readonly firstChoice: Expression | undefined;
+  readonly output: OutputCollection | undefined;
 }
 
 export interface DecisionRef {

@@ -19,6 +19,7 @@ type Texts = Partial<
     | 'calledElement'
     | 'errorCode'
     | 'escalationCode'
+    | 'ordering'
     | 'eventGatewayType',
     string
   >
@@ -26,6 +27,7 @@ type Texts = Partial<
 type Flags = Partial<
   Record<
     | 'cancelActivity'
+    | 'cancelRemainingInstances'
     | 'isInterrupting'
     | 'triggeredByEvent'
     | 'isForCompensation'

@@ -10,6 +10,7 @@ import {
   type Element,
   type ParsedFile,
 } from './parsed-file.ts';
+import { addChooser } from './read-ad-hoc.ts';
 import { readEvent } from './read-event.ts';
 import { flowConditions } from './read-expression.ts';
 import { decisionOf, preconditionsOf, remarkOnExtensions, roleOf, skillsOf } from './read-extensions.ts';
@@ -18,7 +19,7 @@ import { readCall, readMappings, readScript } from './read-mappings.ts';
 import { readQuantity } from './read-quantity.ts';
 
 /** The tag that is read as each type of node. Every kind of task, such as `userTask`, is a `task` too. */
-const tags: Readonly<Record<NodeType, string>> = {
+const tags: Readonly<Record<Exclude<NodeType, 'chooser'>, string>> = {
   task: 'task',
   call: 'callActivity',
   subProcess: 'subProcess',
@@ -33,15 +34,12 @@ const tags: Readonly<Record<NodeType, string>> = {
   eventBasedGateway: 'eventBasedGateway',
 };
 const nodeTypes = new Map(Object.entries(tags).map(([type, tag]) => [tag, type as NodeType]));
+nodeTypes.set('adHocSubProcess', 'subProcess');
 
 /** The table of settings refuses these. Each is read as what is most like it, so that no other fault follows. */
 const refusedAs: Readonly<Record<string, string>> = {
   complexGateway: tags.inclusive,
   transaction: tags.subProcess,
-};
-
-const alternatives: Readonly<Record<string, string>> = {
-  adHocSubProcess: 'Use a sub-process with an inclusive gateway in a loop.',
 };
 
 /** Reads processes into the model. `nodes` gains each element that became a node. */
@@ -153,6 +151,7 @@ export class ProcessReader {
       script: readScript(element, parsed),
       decision: decisionOf(element, parsed),
       body: type === 'subProcess' ? emptyScope() : undefined,
+      adHoc: undefined,
       isEventSubProcess: element.triggeredByEvent === true,
       isForCompensation: element.isForCompensation === true,
       compensation: undefined,
@@ -166,18 +165,19 @@ export class ProcessReader {
     if (type === 'start') scope.starts.push(node);
     if (node.isEventSubProcess) scope.eventSubProcesses.push(node);
     if (node.body) this.#readScope(element, process, node);
+    if (node.body && tag === 'adHocSubProcess') addChooser(element, node, parsed);
   }
 
   #typeOf(element: Element, tag: string): NodeType {
     const parsed = this.#parsed;
     // A collapsed sub-process with nothing in it is a step whose detail was not drawn.
     const isUndrawn =
-      tag === 'subProcess' &&
+      nodeTypes.get(tag) === 'subProcess' &&
       !element.triggeredByEvent &&
       !element.flowElements?.some((inner) => inner.$instanceOf('bpmn:FlowNode'));
     const type =
       element.$instanceOf('bpmn:Task') || isUndrawn || isChoreography(element) ? 'task' : nodeTypes.get(tag);
-    if (type === undefined) parsed.unsupported(element, tag, alternatives[tag] ?? 'Draw it as a task.');
+    if (type === undefined) parsed.unsupported(element, tag, 'Draw it as a task.');
     return type ?? 'task';
   }
 
@@ -206,5 +206,5 @@ export class ProcessReader {
 }
 
 function emptyScope(): Scope {
-  return { nodes: [], starts: [], eventSubProcesses: [] };
+  return { nodes: [], starts: [], eventSubProcesses: [], chooser: undefined };
 }

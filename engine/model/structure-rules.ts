@@ -3,6 +3,7 @@ import { checkParts, partsOf } from './event-parts.ts';
 import { codeExpressionOf, hasInputs } from './mappings.ts';
 import type { Node } from './model.ts';
 import type { Element, ParsedFile } from './parsed-file.ts';
+import { checkAdHoc } from './read-ad-hoc.ts';
 import { compensates, compensationIn, isDecidingGateway, usualStart } from './traits.ts';
 
 /** Refuses shapes to which the standard gives no meaning, since any way to run them would be a guess. */
@@ -50,6 +51,7 @@ export function checkStructure(element: Element, node: Node, parsed: ParsedFile)
   if (node.decision && !isDecidingGateway(type) && type !== 'task') {
     fault('expected a decision only on a task, an exclusive gateway or an inclusive gateway.');
   }
+  checkAdHoc(element, node, parsed);
   checkParts(element, node, parsed);
   for (const part of partsOf(node)) checkEvent(part, fault);
   if (hasInputs(node) && incoming.some(({ source }) => source.type === 'eventBasedGateway'))

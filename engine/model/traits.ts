@@ -24,6 +24,10 @@ export function choosesFlows({ type, outgoing }: Node): boolean {
   return (isDecidingGateway(type) && outgoing.length > 1) || outgoing.some(({ condition }) => condition);
 }
 
+export function isActivity({ type }: Node): boolean {
+  return type === 'task' || type === 'call' || type === 'subProcess';
+}
+
 export function isDecidingGateway(type: Node['type']): boolean {
   return type === 'exclusive' || type === 'inclusive';
 }

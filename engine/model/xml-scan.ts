@@ -16,7 +16,7 @@ const attribute = /(\s*)([a-z_][\w.:-]*)(\s*=\s*)("[^"]*"|'[^']*')/iy;
 const referenceAttribute = /^(?!typeRef$)(id|default|bpmnElement|\w+Refs?)$/;
 const referenceElement = /^(incoming|outgoing|source|target|\w+Refs?)$/;
 const booleanAttribute =
-  /^(is[A-Z]\w+|cancelActivity|triggeredByEvent|testBefore|instantiate|waitForCompletion)$/;
+  /^(is[A-Z]\w+|cancelActivity|cancelRemainingInstances|parallelMultiple|triggeredByEvent|testBefore|instantiate|waitForCompletion)$/;
 // moddle takes these as attributes too, and then holds text where an element is expected.
 const childElement =
   /^(documentation|condition(Expression)?|time(Duration|Date|Cycle)|loop(Characteristics|Condition|Cardinality)|completionCondition|inputDataItem|childLaneSet|(extension|root|flow)Elements|artifacts|laneSets|lanes|values|eventDefinitions|messageFlows)$/;

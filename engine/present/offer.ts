@@ -34,6 +34,8 @@ export interface BranchOffer {
   readonly kind: 'branches';
   readonly branches: readonly OfferedBranch[];
   readonly multiple: boolean;
+  /** The branches are steps of an ad-hoc sub-process, and it is an answer to pick none. */
+  readonly adHoc: boolean;
 }
 
 /** A choice that a decision table makes, once it is given these facts. */
@@ -71,20 +73,26 @@ export interface OfferedBranch {
   readonly target: string;
   /** What to type for it if it has no name: its target, unless another branch leads there too. */
   readonly alias: string;
+  /** What to show beside its name, where there is room. */
+  readonly details: readonly string[];
 }
 
 export const somethingElse = 'Something else, in my own words';
+
+export const nothingMore = 'Nothing more: finish';
 
 /** An `asked` entry of the journal has these too, so a question that has closed can still be read. */
 export type Asked = Pick<OpenRequest, 'prompt' | 'schema' | 'form' | 'options' | 'card'>;
 
 export function offerOf(request: OpenRequest): Offer {
-  const { kind, facts, multiple = false } = request;
+  const { kind, facts, multiple = false, adHoc = false } = request;
   switch (kind) {
     case 'task':
       return taskOffer(request);
     case 'choice':
-      return facts ? { kind: 'facts', facts } : { kind: 'branches', branches: branchesOf(request), multiple };
+      return facts
+        ? { kind: 'facts', facts }
+        : { kind: 'branches', branches: branchesOf(request), multiple, adHoc };
     case 'message':
     case 'signal':
       return { kind, name: request[kind] ?? request.element };
@@ -126,9 +134,11 @@ function picksOf({ options = [], card }: Asked): OfferedPick[] {
 }
 
 function branchesOf({ branches = [] }: OpenRequest): OfferedBranch[] {
-  return branches.map(({ id, name, target }) => {
+  return branches.map(({ id, name, target, documentation, timesChosen }) => {
     const isOnlyWay = branches.filter((each) => each.target === target).length === 1;
-    return { id, name, target, alias: isOnlyWay ? target : id };
+    const chosen = timesChosen && `Chosen ${timesChosen === 1 ? 'once' : `${timesChosen} times`} so far.`;
+    const details = [documentation, chosen].flatMap((text) => text || []);
+    return { id, name, target, alias: isOnlyWay ? target : id, details };
   });
 }
 

@@ -79,6 +79,7 @@ function titleOf({ card, prompt, name, index }: OpenRequest): string {
 }
 
 function linesOf(request: OpenRequest): string[] {
+  const { branches = [] } = request;
   const { documentation, lane, role, skills = [], preconditions = [], item, inputs, condition } = request;
   return [
     documentation,
@@ -88,7 +89,8 @@ function linesOf(request: OpenRequest): string[] {
     ...preconditions.map(({ text }) => `Precondition: ${text}`),
     item !== undefined && `Item: ${JSON.stringify(item)}`,
     hasAny(inputs) && `Inputs: ${JSON.stringify(inputs)}`,
-    condition && `Condition: ${condition}`,
+    condition && `${request.adHoc ? 'It is complete when' : 'Condition'}: ${condition}`,
+    ...branches.map((step) => step.documentation && `- ${step.name}: ${unbroken(step.documentation)}`),
   ].flatMap((line) => line || []);
 }
 
@@ -101,7 +103,9 @@ function briefingOf(request: OpenRequest, title: string): (Block | undefined)[] 
   }
   return [
     prompt === title ? undefined : prose('paragraph', prompt ?? documentation),
-    condition ? { type: 'code', label: 'The condition', text: condition } : undefined,
+    condition
+      ? { type: 'code', label: request.adHoc ? 'It is complete when' : 'The condition', text: condition }
+      : undefined,
     item === undefined ? undefined : { type: 'value', label: 'Item', value: item },
     // A question's handler has chosen what to show.
     prompt === undefined && hasAny(inputs) ? { type: 'value', label: 'Inputs', value: inputs } : undefined,

@@ -1,6 +1,13 @@
 import { foldName } from './wording.ts';
 
-export type Branch = { readonly id: string; readonly name: string; readonly target: string };
+/** A flow, or a step of an ad-hoc sub-process. Only a step has `documentation`, and `timesChosen` once it was. */
+export type Branch = {
+  readonly id: string;
+  readonly name: string;
+  readonly target: string;
+  readonly documentation?: string;
+  readonly timesChosen?: number;
+};
 
 /** The one branch that a choice names: by its name, else its id, else its target's id. */
 export function findBranch(branches: readonly Branch[], choice: string): Branch | undefined {

@@ -55,6 +55,19 @@ test('an inclusive gateway takes several', async () => {
   expect(calls[0]!.system).toContain('list each of these that applies');
 });
 
+test('at an ad-hoc sub-process it is told of each step, and picks them until it picks none', async () => {
+  const tools = `<adHocSubProcess id="G"><task id="Look" name="Read the logs"><documentation>Shows recent errors.</documentation></task><task id="Fix"/></adHocSubProcess>`;
+  const handlers = { P: { Look: () => ({ errors: 3 }) } };
+  const { run, calls } = await judged(
+    [tools],
+    [{ choice: ['Read the logs'] }, { choice: [] }],
+    {},
+    { handlers },
+  );
+  expect([run.status, calls[1]!.material]).toEqual(['ended', { data: { errors: 3 } }]);
+  expect(calls[1]!.system).toContain('"Read the logs" (times chosen so far: 1): Shows recent errors.');
+});
+
 test('a model that cannot tell is an incident, and is not pressed for a guess', async () => {
   const turns = [{ choice: null, reason: 'No impact is stated.' }, { choice: 'routine' }];
   const { run, calls } = await judged(gateway('exclusiveGateway'), turns);

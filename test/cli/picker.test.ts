@@ -188,6 +188,17 @@ test('of several open requests one is picked, and of an inclusive choice several
   expect(run!.open.map(({ element }) => element)).toEqual(['first', 'a', 'c']);
 });
 
+test('the steps of an ad-hoc sub-process are picked, and then none', async (context) => {
+  const example = fileURLToPath(new URL('../../docs/examples/research', import.meta.url));
+  const { cwd } = folderWith({});
+  const terminal = onTerminal(context, `parley run '${example}'`, { cwd });
+  await terminal.at('Search: Finds sources for the query.');
+  await terminal.at('Leave it for later', down, enter);
+  await terminal.at('Is it done?', down, enter);
+  await terminal.at('Nothing more: finish', down, down, down, down, enter);
+  expect((await terminal.ended).status).toBe(0);
+});
+
 test('a decision table is given only the facts that the run lacks', async (context) => {
   const example = fileURLToPath(new URL('../../docs/examples/review-rules', import.meta.url));
   const { cwd, text } = folderWith({ 'input.json': { lines: 40 } });

@@ -12,7 +12,6 @@ describe('refused at load, by element and line', () => {
   test.each([
     ['<complexGateway id="x"/>', 'UNSUPPORTED_ELEMENT', 'complexGateway is not supported'],
     ['<transaction id="x"/>', 'UNSUPPORTED_ELEMENT', 'transaction is not supported'],
-    ['<adHocSubProcess id="x"/>', 'UNSUPPORTED_ELEMENT', 'adHocSubProcess is not supported'],
     [
       '<endEvent id="x"><cancelEventDefinition/></endEvent>',
       'UNSUPPORTED_ELEMENT',

@@ -217,3 +217,17 @@ describe('its data', () => {
     expect((await (await reader()).complete(id, 'A')).output).toEqual({ cents: 1200 });
   });
 });
+
+test('an ad-hoc sub-process gains and loses steps, but does not become another kind', async () => {
+  const { on } = site();
+  const tools = (ids: string, tag = 'adHocSubProcess', more = '') =>
+    `<${tag} id="T" ${more}>${tasks(ids)}</${tag}>${flows('s>T')}`;
+  const old = await on(tools('A B'));
+  const { id } = await old.complete((await old.start('P')).id, 'T', { choice: 'A' });
+  await old.complete(id, 'A');
+  for (const edit of [tools('A B', 'subProcess'), tools('A B', 'adHocSubProcess', 'ordering="Sequential"')])
+    expect(await (await on(edit)).migrate({ byPosition })).toMatchObject([{ outcome: 'left' }]);
+  const today = await on(tools('B C'));
+  expect(await today.migrate({ byPosition })).toMatchObject([{ outcome: 'migrated' }]);
+  expect(openIn(await today.complete(id, 'T', { choice: 'C' }))).toEqual(['C:1']);
+});

@@ -3,6 +3,10 @@ import { ParleyError, type Parley, type Run } from 'parley-bpmn';
 function anyMove(parley: Parley, { id, open }: Run, roll: (bound: number) => number) {
   const request = open[roll(open.length)];
   const output = { n: roll(3) };
+  if (request?.adHoc) {
+    const choice = request.branches!.filter(() => roll(3) > 0).map((step) => step.id);
+    return parley.complete(id, request.id, { choice });
+  }
   if (request === undefined || request.kind === 'timer' || request.condition === 'n = 1')
     return parley.next(id);
   if (request.kind === 'signal') return parley.send(id, { signal: request.signal!, payload: output });

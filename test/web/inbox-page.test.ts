@@ -191,6 +191,26 @@ test('a plain task and a choice of several branches are done from the inbox', as
     .toEqual(['a', 'c']);
 });
 
+test('an ad-hoc sub-process is finished only by picking that', async (context) => {
+  const diagrams = [fileURLToPath(new URL('../../docs/examples/research', import.meta.url))];
+  const { parley, signedIn } = await site({ diagrams, handlers: { Process_Research: { A_Search() {} } } });
+  const { id } = await parley.start('Process_Research');
+  await parley.complete(id, 'Tools', { choice: 'Search' });
+  const page = await openPage(context, signedIn());
+  const confirm = () => page.getByRole('button', { name: 'Confirm' }).click();
+  await confirm();
+  await page.getByText('Pick a step first.').waitFor();
+  const search = page.getByLabel(/Finds sources for the query.*Chosen once so far/);
+  await search.check();
+  await page.getByLabel('Nothing more').check();
+  await confirm();
+  await page.getByText('but not both').waitFor();
+  await search.uncheck();
+  await confirm();
+  await recordOf(parley, id);
+  expect((await parley.get(id)).end).toBe('End');
+});
+
 test('a decision table is given the facts that the run lacks', async (context) => {
   const diagrams = [fileURLToPath(new URL('../../docs/examples/review-rules', import.meta.url))];
   const { parley, signedIn } = await site({ diagrams });

@@ -6,7 +6,7 @@ import { ParleyError } from '../../values/errors.ts';
 import { isList } from '../../values/json.ts';
 import { listOf, shortLine, show } from '../../values/wording.ts';
 
-/** The prompt for any gateway, loop or conditional event, from what the diagram says of it. */
+/** The prompt for any gateway, ad-hoc sub-process, loop or conditional event, from what the diagram says of it. */
 export function gatewayPrompt({ request, data, item }: Context<unknown>): ModelPrompt {
   const { branches = [], multiple } = request;
   // A flow with no name, or with the name of another, goes by its id.
@@ -15,7 +15,7 @@ export function gatewayPrompt({ request, data, item }: Context<unknown>): ModelP
   const names = branches.map(nameOf);
   const one = { type: 'string', enum: names };
   return {
-    instructions: instructionsFor(request, names),
+    instructions: instructionsFor(request, request.adHoc ? stepsIn(request, names) : waysIn(request, names)),
     material: { data, item },
     fields: { choice: { anyOf: [multiple ? { type: 'array', items: one } : one, { type: 'null' }] } },
     read({ choice, reason }) {
@@ -32,24 +32,45 @@ export function gatewayPrompt({ request, data, item }: Context<unknown>): ModelP
   };
 }
 
-function instructionsFor(request: OpenRequest, names: readonly string[]): string {
-  const { kind, name, element, documentation, condition, branches = [], multiple } = request;
+type Line = string | false | undefined;
+
+function instructionsFor({ name, element, documentation }: OpenRequest, question: readonly Line[]): string {
+  return [
+    'You make one decision in a business process, from the data of one run of it.',
+    `The decision: ${name || element}`,
+    documentation && `Its documentation: ${documentation}`,
+    ...question,
+    'If the data does not let you tell, do not guess: give null as "choice", and say in "reason" what is missing.',
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function waysIn(request: OpenRequest, names: readonly string[]): Line[] {
+  const { kind, element, condition, branches = [], multiple } = request;
   const ways = branches.map(({ target }, index) => {
     const leadsTo = target === element ? '' : `, which leads to ${target}`;
     return `- ${JSON.stringify(names[index])}${leadsTo}`;
   });
   return [
-    'You make one decision in a business process, from the data of one run of it.',
-    `The decision: ${name || element}`,
-    documentation && `Its documentation: ${documentation}`,
     condition && `Say whether this condition holds: ${condition}`,
     kind === 'condition' && 'You are asked each time the data changes. Until it shows this, say "no".',
     multiple ? 'As "choice", list each of these that applies:' : 'As "choice", give one of these:',
     ...ways,
-    'If the data does not let you tell, do not guess: give null as "choice", and say in "reason" what is missing.',
-  ]
-    .filter(Boolean)
-    .join('\n');
+  ];
+}
+
+function stepsIn({ condition, branches = [] }: OpenRequest, names: readonly string[]): Line[] {
+  const steps = branches.map(({ documentation, timesChosen = 0 }, index) => {
+    const about = documentation === undefined ? '' : `: ${documentation}`;
+    return `- ${JSON.stringify(names[index])} (times chosen so far: ${timesChosen})${about}`;
+  });
+  return [
+    condition && `The work is complete when this holds: ${condition}`,
+    'As "choice", list the steps to do next. Once they are done, you may be asked again, with their results in the data.',
+    ...steps,
+    'An empty list says that nothing more is to be done.',
+  ];
 }
 
 /** This is not retried: asking until a branch comes back would be forcing a guess. */

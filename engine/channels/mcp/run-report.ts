@@ -40,7 +40,7 @@ function describeRequest({ options }: Call, run: Run, request: OpenRequest): obj
     request: id,
     ...rest,
     other: card?.other,
-    branches: branches?.map((branch) => ({ name: branch.name || branch.id, target: branch.target })),
+    branches: branches?.map(({ id: flow, name, ...others }) => ({ name: name || flow, ...others })),
     answerWith: isForPerson(request) ? options.waysToAnswer(run, request) : undefined,
   };
 }

@@ -132,7 +132,8 @@ const complete: Tool<{
     instance,
     node,
     outcome: {
-      description: "A branch's name, in any letter case; a list of them where `multiple` is set.",
+      description:
+        "A branch's name, in any letter case; a list of them where `multiple` is set. Where `adHoc` is, they are the steps to do next, and `[]` finishes.",
       anyOf: [{ type: 'string' }, { type: 'array', items: { type: 'string' } }],
     },
     facts: { type: 'object', description: "The step's output, whose keys join the instance's data." },

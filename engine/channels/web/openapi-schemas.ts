@@ -100,8 +100,22 @@ export const resultSchemas = {
       item: {},
       index: count,
       inputs: described({ type: 'object' }, "What the step's input mappings and data associations give it."),
-      branches: list(shape({ id: text(), name: text(), target: text() }, 'id', 'name', 'target')),
+      branches: list(
+        shape(
+          {
+            id: text(),
+            name: text(),
+            target: text(),
+            documentation: text(),
+            timesChosen: { type: 'integer' },
+          },
+          'id',
+          'name',
+          'target',
+        ),
+      ),
       multiple: flag,
+      adHoc: flag,
       facts: described(list(text()), 'A decision table makes this choice: send these as `output`.'),
       due: time,
       message: text(),

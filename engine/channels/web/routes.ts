@@ -33,7 +33,8 @@ const output = described(object, "A task's output, a reply to a question, or a d
 const choice = {
   ...list(text()),
   type: ['string', 'array'],
-  description: "A flow's name or id; several where `multiple` is set.",
+  description:
+    "A flow's name or id; several where `multiple` is set. Where `adHoc` is, steps to do next, or `[]` to finish.",
 };
 const paging = {
   lane: text('Only runs with a task or choice open in this lane.'),

@@ -1,6 +1,7 @@
 import { subscribeToBody } from '../events/compensation.ts';
 import type { ElementBehaviour } from '../execution-context.ts';
 import { beginActivity, completeActivity, performed } from '../lifecycle/activity.ts';
+import { publishCollection } from '../lifecycle/ad-hoc-flow.ts';
 import { awaitQuantity } from '../lifecycle/join.ts';
 import { localDataOf } from '../mappings.ts';
 import { startSubProcess } from '../scopes.ts';
@@ -15,6 +16,7 @@ export const subProcess: ElementBehaviour = {
 
   completeBody(execution, token, body) {
     const { variables } = body;
+    publishCollection(body);
     subscribeToBody(execution, token, body);
     // Its output mappings and its output element read the variables as its last step left them.
     if (token.node.mappings || token.iteration) localDataOf(token).variables = variables;

@@ -1,3 +1,4 @@
+import { chooser } from '../elements/ad-hoc-sub-process.ts';
 import { boundaryEvent } from '../elements/boundary-event.ts';
 import { callActivity } from '../elements/call-activity.ts';
 import { intermediateCatchEvent } from '../elements/catch-event.ts';
@@ -30,6 +31,7 @@ export const behaviours: Behaviours = {
     task,
     call: callActivity,
     subProcess,
+    chooser,
     start: startEvent,
     end: endEvent,
     catch: intermediateCatchEvent,

@@ -4,6 +4,7 @@ import { placeOf } from '../../model/faults.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { listOf, show } from '../../values/wording.ts';
 import { crashesAfter } from '../crashes.ts';
+import { continueAdHoc } from '../elements/ad-hoc-sub-process.ts';
 import { fireInclusiveJoin } from '../elements/inclusive-gateway.ts';
 import { deliverMessage } from '../events/message.ts';
 import { broadcastSignal } from '../events/signal.ts';
@@ -168,7 +169,8 @@ export class Machine {
 
   /**
    * Works off the agenda, which grows meanwhile, until every token is at rest. Only then can an inclusive join
-   * fire, a signal be broadcast or a message be delivered: one of them, in that order, and then all over again.
+   * fire, a signal be broadcast, a message be delivered or an ad-hoc sub-process go on: one of them, in that order,
+   * and then all over again.
    */
   #settle(): void {
     const execution = this.#execution;
@@ -181,7 +183,8 @@ export class Machine {
       state.outcome === undefined &&
       ((state.undecided.size > 0 && fireInclusiveJoin(execution)) ||
         broadcastSignal(execution) ||
-        (state.bufferedMessages.length > 0 && deliverMessage(execution)))
+        (state.bufferedMessages.length > 0 && deliverMessage(execution)) ||
+        continueAdHoc(execution))
     );
     if (state.outcome !== undefined || state.requests.size > 0) return;
     if (state.roots.size === 0) execution.finish('ended');

@@ -3,6 +3,7 @@ import { isDecidingGateway } from '../../model/traits.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { merged, type JsonObject } from '../../values/json.ts';
 import { completeAgain } from '../disarm.ts';
+import { resolveActivities, resolveCompletion, resolveFlowOutput } from '../elements/ad-hoc-sub-process.ts';
 import { resolveCall, resolveCallee } from '../elements/call-activity.ts';
 import { resolveRecord } from '../elements/end-event.ts';
 import { resolveCollect, resolveEnough, resolveItems } from '../elements/multi-instance.ts';
@@ -38,9 +39,12 @@ const continuations: Readonly<Record<Purpose, Continuation>> = {
   items: resolveItems,
   repeat: afterOutput(resolveRepeat),
   enough: afterOutput(resolveEnough),
+  activities: resolveActivities,
+  completion: afterOutput(resolveCompletion),
   input: resolveInput,
   output: (execution, { token }, { output }) => applyOutputs(execution, token!, output as JsonObject),
-  collect: resolveCollect,
+  collect: (execution, request, move) =>
+    (request.node.adHoc ? resolveFlowOutput : resolveCollect)(execution, request, move),
   callee: resolveCallee,
   code: resolveCode,
   check: (execution, { token }) => begin(execution, token!),

@@ -11,6 +11,7 @@ import { awaitsInputs, awaitsOutputs, setInputs } from '../mappings.ts';
 import type { Request, Token } from '../state.ts';
 import { dataOf, outdatedIn, pick, variablesOf, write } from '../variables.ts';
 import { perform } from './activity.ts';
+import { leaveInAdHoc } from './ad-hoc-flow.ts';
 
 // The steps of a token at any node, in order: enter, activate, begin, depart, leave.
 
@@ -119,17 +120,18 @@ export function resolveChoice(
 /** Along these flows, or else all of them. */
 function leave(execution: ExecutionContext, token: Token, flows: readonly Flow[] | undefined): void {
   const { node } = token;
+  const successors: Token[] = [];
   if (node.outgoing.length > 0) {
     const { arrivals, taken } = execution.plan.stepper(node.process).move(drawnNode(node), flows);
-    for (let sent = 0; sent < node.completionQuantity; sent++) {
-      for (const flow of arrivals)
-        execution.agenda.push({ step: 'enter', token: execution.addSuccessor(token, flow.target, flow) });
-    }
+    for (let sent = 0; sent < node.completionQuantity; sent++)
+      for (const flow of arrivals) successors.push(execution.addSuccessor(token, flow.target, flow));
     if (execution.observer) {
       for (const flow of taken)
         for (const passed of [flow, flow.target]) execution.observer(node.process, passed);
     }
   }
+  if (token.flowScope.adHoc) return leaveInAdHoc(execution, token, successors);
+  for (const next of successors) execution.agenda.push({ step: 'enter', token: next });
   execution.removeToken(token);
 }
 

@@ -6,7 +6,7 @@ import type { Join, Token } from '../state.ts';
 
 /** Holds a token at a join, and fires that if every flow now has one. Returns the join if it has to wait. */
 export function arriveAtJoin(execution: ExecutionContext, token: Token): Join | undefined {
-  const join = hold(token, token.via);
+  const join = hold(execution, token, token.via);
   if (join.held.size !== token.node.incoming.length) return join;
   fireJoin(execution, join);
   return undefined;
@@ -14,7 +14,7 @@ export function arriveAtJoin(execution: ExecutionContext, token: Token): Join | 
 
 /** `join` for every activity: it begins once its `startQuantity` of tokens has come, by whichever flows. */
 export function awaitQuantity(execution: ExecutionContext, token: Token): void {
-  const join = hold(token, undefined);
+  const join = hold(execution, token, undefined);
   const tokens = join.held.get(undefined)!;
   if (tokens.length < token.node.startQuantity) return;
   const carriesOn = tokens.find(({ isOnSidePath }) => !isOnSidePath) ?? tokens[0]!;
@@ -23,8 +23,9 @@ export function awaitQuantity(execution: ExecutionContext, token: Token): void {
   fireJoin(execution, join);
 }
 
-function hold(token: Token, flow: Flow | undefined): Join {
+function hold(execution: ExecutionContext, token: Token, flow: Flow | undefined): Join {
   const { node, flowScope } = token;
+  if (flowScope.adHoc) execution.changedAdHocs.add(flowScope);
   const joins = (flowScope.joins ??= new Map<Node, Join>());
   let join = joins.get(node);
   if (join === undefined) joins.set(node, (join = { node, flowScope, held: new Map() }));

@@ -29,6 +29,7 @@ export class Counterparts {
           this.#parts.set(part, counterpart && partsOf(counterpart)[index]),
         );
         if (node.body) this.#parts.set(node.body, counterpart?.body);
+        if (node.body?.chooser) this.#parts.set(node.body.chooser, counterpart?.body?.chooser);
         for (const flow of node.outgoing)
           this.#parts.set(flow, edited?.flows.get(edit.renamed(edited, flow.id)));
       }

@@ -26,10 +26,12 @@ export function checkPositions(state: State, edit: Edit, counterparts: Counterpa
 /** Ends a sentence that begins with "but". */
 function changeAt(token: Token, edited: Node, edit: Edit, counterparts: Counterparts): string | undefined {
   const { node, body, requests, flowScope } = token;
-  if (edited.type !== node.type || catchesMessage(edited) !== catchesMessage(node))
+  const isSameKind = edited.type === node.type && !edited.body?.chooser === !node.body?.chooser;
+  if (!isSameKind || catchesMessage(edited) !== catchesMessage(node))
     return `it was a ${node.tag}, and is now a ${edited.tag}`;
   if (edited.scope !== counterparts.of(node.scope)) return 'it has moved into or out of a sub-process';
   if (loopOf(edited) !== loopOf(node)) return 'it repeats in another way now';
+  if (body && adHocOf(edited) !== adHocOf(node)) return 'it chooses or collects in another way now';
   if (
     node.type === 'call' &&
     body &&
@@ -59,9 +61,16 @@ function loopOf({ loop }: Node): string {
   return [loop.sequential, loop.sharesData, loop.output !== undefined].join();
 }
 
+/** The settings that an ad-hoc sub-process keeps state for. Their expressions may change. */
+function adHocOf({ body }: Node): string {
+  const { isSequential, firstChoice, output } = body?.chooser?.adHoc ?? {};
+  return [isSequential, firstChoice !== undefined, output?.name, output?.element !== undefined].join();
+}
+
 /** What the edited element must still have, for a request of its own that is open. */
 const needs: Readonly<Partial<Record<Purpose, (edited: Node) => boolean>>> = {
   choice: choosesFlows,
+  completion: ({ adHoc }) => adHoc!.completion?.isFeel === true,
   input: hasInputs,
   output: hasOutputs,
   callee: ({ call }) => call?.callee !== undefined,

@@ -5,7 +5,7 @@ import type { Purpose } from '../../api/entry.ts';
 import type { Node } from '../../model/model.ts';
 import { catchesMessage } from '../../model/traits.ts';
 import type { ExecutionContext } from '../execution-context.ts';
-import type { Holder } from '../state.ts';
+import type { Holder, Token } from '../state.ts';
 import { scopesOf, tokensOf } from '../walk.ts';
 import type { Counterparts } from './counterparts.ts';
 
@@ -51,7 +51,9 @@ export function withdrawOutdated(execution: ExecutionContext, counterparts: Coun
         held.includes(token),
       );
       const isArmed =
-        !isAtJoin && !requests.some((request) => request.node === node && beforeOrAfter.has(request.purpose));
+        !isAtJoin &&
+        !isHeldByAdHoc(token) &&
+        !requests.some((request) => request.node === node && beforeOrAfter.has(request.purpose));
       const eventsAt = (at: Node): Node[] => [
         ...ownEventsOf(at, token.loop !== undefined),
         ...(parent ? [] : at.boundaries),
@@ -61,6 +63,15 @@ export function withdrawOutdated(execution: ExecutionContext, counterparts: Coun
     }
   }
   return armings;
+}
+
+/** It has yet to enter its node, or is done there and has its output collected. */
+function isHeldByAdHoc(token: Token): boolean {
+  const { adHoc } = token.flowScope;
+  if (adHoc === undefined) return false;
+  return (
+    adHoc.queued.has(token) || adHoc.held.includes(token) || token.requests.some(({ node }) => node.adHoc)
+  );
 }
 
 function isSameEvent(node: Node, edited: Node, counterparts: Counterparts): boolean {

@@ -11,6 +11,7 @@ import { checkReply } from '../../values/reply.ts';
 import { schemaProblems } from '../../values/schema.ts';
 import { didYouMean, listOf, show } from '../../values/wording.ts';
 import type { Deployment } from '../deployment/deployment.ts';
+import { chosenActivities } from './ad-hoc.ts';
 
 // What may resolve a request, whoever offers it. Messages here say what is wrong; callers say where.
 
@@ -111,6 +112,7 @@ export function acceptItem({ item }: JsonObject): Resolution {
 /** `source` completes "but …", as in "the judge returned". */
 export function acceptChoice(request: Request, choice: unknown, source: string): readonly string[] {
   if (request.purpose === 'choice') return chosenFlows(request.node, choice, source);
+  if (request.purpose === 'activities') return chosenActivities(request, choice, source);
   const ids = branchIds(yesOrNo(request.node), choice, source);
   if (ids.length === 1) return ids;
   throw new ParleyError('INVALID_CHOICE', `expected "yes" or "no", but ${source} ${show(choice)}.`);

@@ -6,7 +6,8 @@ import { own } from '../../values/json.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 
 /** The diagram's own text for what a request asks. */
-export function expressionOf({ purpose, node: { loop, event } }: Request): Expression | undefined {
+export function expressionOf({ purpose, node: { loop, event, adHoc } }: Request): Expression | undefined {
+  if (adHoc) return purpose === 'activities' ? adHoc.firstChoice : adHoc.completion;
   if (loop?.type === 'standard') return loop.condition;
   if (loop) return purpose === 'items' ? loop.items : loop.completion;
   return event?.type === 'conditional' ? event.condition : event?.type === 'timer' ? event.time : undefined;

@@ -15,6 +15,7 @@ import {
   acceptOutput,
   acceptRecord,
 } from './acceptance.ts';
+import { acceptListed, isListing, offeredActivities } from './ad-hoc.ts';
 import {
   chooseFlows,
   computeTime,
@@ -155,6 +156,25 @@ export const purposes: Readonly<Record<Purpose, PurposeRules & Bindable>> = {
     title: 'enough?',
     slot: 'judge',
     unbound: ifFeel('engine'),
+    compute: (deployment, request, now) => testCondition(deployment, request, now, 'false'),
+    describe: describeYesOrNo,
+  },
+  activities: {
+    kind: 'choice',
+    slot: 'judge',
+    unbound: (_, request) => (isListing(request) ? 'engine' : 'outside'),
+    compute: (deployment, request, now) =>
+      acceptListed(deployment, request, valueOf(deployment, request, now)),
+    describe(view, request) {
+      Object.assign(view, { branches: offeredActivities(request), multiple: true, adHoc: true });
+      const { completion } = request.node.adHoc!;
+      if (completion) view.condition = completion.text;
+    },
+  },
+  completion: {
+    kind: 'choice',
+    title: 'complete?',
+    unbound: () => 'engine',
     compute: (deployment, request, now) => testCondition(deployment, request, now, 'false'),
     describe: describeYesOrNo,
   },

@@ -1,5 +1,6 @@
 import type { OpenRequest, RequestKind } from '../../api/run.ts';
 import { iterationOf, type Request } from '../../machine/state.ts';
+import { activitiesAt } from '../../model/activities.ts';
 import { branchesOf, yesOrNo } from '../../model/branches.ts';
 import type { Node } from '../../model/model.ts';
 import type { Branch } from '../../values/branch.ts';
@@ -14,6 +15,7 @@ export function kindOf({ purpose }: Request): RequestKind {
 }
 
 export function branchesFor({ purpose, node }: Request): readonly Branch[] {
+  if (purpose === 'activities') return activitiesAt(node);
   return purpose === 'choice' ? branchesOf(node) : yesOrNo(node);
 }
 

@@ -19,6 +19,7 @@ export function fitsSlot(node: Node, slot: Slot): boolean {
       return (
         isDecidingGateway(type) ||
         choosesFlows(node) ||
+        node.body?.chooser !== undefined ||
         (loop !== undefined && (loop.type === 'standard' || loop.completion !== undefined)) ||
         hasEvent(node, 'conditional')
       );
@@ -33,7 +34,7 @@ export function fitsSlot(node: Node, slot: Slot): boolean {
 
 const suits: Readonly<Record<Slot, string>> = {
   handler: 'a task, a call, a message throw or an end of the process',
-  judge: 'a gateway that decides, or an element with a condition',
+  judge: 'a gateway that decides, an ad-hoc sub-process, or an element with a condition',
   input: 'a call activity',
   items: 'a multi-instance activity',
   guard: 'a step that takes a handler or a judge',

@@ -5,6 +5,7 @@ import type { Entry, Resolved } from '../../api/entry.ts';
 import { historyOf, lastMigration } from '../../journal/migrations.ts';
 import { isShortened } from '../../journal/outline.ts';
 import { sidePurposeIn } from '../../journal/request-id.ts';
+import { activitiesAt } from '../../model/activities.ts';
 import { branchIds, chosenFlows, yesOrNo } from '../../model/branches.ts';
 import { hasEvent } from '../../model/event-parts.ts';
 import type { Node } from '../../model/model.ts';
@@ -71,12 +72,13 @@ function isSameChoice({ entry, node }: EarlierCall, choice: Json | undefined): b
   // Given facts, a decision table made the choice.
   if (choice === undefined) return entry.choice === undefined || entry.facts !== undefined;
   const isOfFlows = isDecidingGateway(node.type) || sidePurposeIn(entry.request) === 'choice';
+  const chooser = sidePurposeIn(entry.request) === undefined ? node.body?.chooser : undefined;
   // The journal has no `yes` for a conditional event: that it was completed says as much.
   const chosen = entry.choice ?? (hasEvent(node, 'conditional') ? ['yes'] : undefined);
   try {
     const ids = isOfFlows
       ? chosenFlows(node, choice, 'the choice was')
-      : branchIds(yesOrNo(node), choice, 'the choice was');
+      : branchIds(chooser ? activitiesAt(chooser) : yesOrNo(node), choice, 'the choice was');
     return chosen !== undefined && isSame(new Set(ids), new Set(chosen));
   } catch (thrown) {
     if (thrown instanceof ParleyError) return false;

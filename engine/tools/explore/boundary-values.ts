@@ -1,7 +1,9 @@
 import type { Request } from '../../machine/state.ts';
+import { activitiesAt } from '../../model/activities.ts';
 import { partsOf } from '../../model/event-parts.ts';
 import { feelSyntaxProblem } from '../../model/feel/feel.ts';
 import { parseFeel, type Syntax } from '../../model/feel/syntax.ts';
+import { dataExpressionsOf } from '../../model/mappings.ts';
 import type { Expression, Node, Process } from '../../model/model.ts';
 import { expressionOf } from '../../runtime/actor/expressions.ts';
 import { computesData, sourcesAt } from '../../runtime/actor/mapped.ts';
@@ -30,7 +32,12 @@ export class BoundaryValues {
 
   constructor(deployment: Deployment) {
     this.#deployment = deployment;
-    const everyNode = deployment.processes.flatMap(({ nodes }) => [...nodes.values()].flatMap(partsOf));
+    const everyNode = deployment.processes.flatMap(({ nodes }) =>
+      [...nodes.values()].flatMap((node) => [
+        ...partsOf(node),
+        ...(node.body?.chooser ? [node.body.chooser] : []),
+      ]),
+    );
     this.#catchers = everyNode.filter(({ type, event }) => event?.type === 'error' && type !== 'end');
     for (const node of everyNode) {
       const { outgoing, loop, event } = node;
@@ -45,6 +52,13 @@ export class BoundaryValues {
       for (const { condition } of outgoing) this.#noteExpression(condition, node);
       if (loop?.type === 'multi') this.#noteExpression(loop.items, node, [[], [1, 2], 2]);
       this.#noteExpression(loop?.type === 'multi' ? loop.completion : loop?.condition, node);
+      if (node.adHoc) {
+        const ids = activitiesAt(node).map(({ id }) => id);
+        this.#noteExpression(node.adHoc.firstChoice, node, [[], ...ids.map((id) => [id]), ids]);
+        this.#noteExpression(node.adHoc.completion, node);
+      }
+      for (const { text } of dataExpressionsOf(node))
+        if (feelSyntaxProblem(text) !== undefined) this.unparsable.add(text);
       if (event?.type === 'conditional') this.#noteExpression(event.condition, node);
       if (event?.type === 'timer')
         this.#noteExpression(event.time, node, [

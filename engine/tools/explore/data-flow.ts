@@ -1,3 +1,4 @@
+import { feelSyntaxProblem } from '../../model/feel/feel.ts';
 import { parseFeel, type Syntax } from '../../model/feel/syntax.ts';
 import { codeExpressionOf, outputCollectionOf } from '../../model/mappings.ts';
 import type { Expression, Node, Source } from '../../model/model.ts';
@@ -24,6 +25,7 @@ export function dataFlowsAt(node: Node, callees: readonly string[], codes: reado
     rest: Omit<DataFlow, 'key' | 'syntax'>,
   ): DataFlow[] => {
     if (from === undefined) return [];
+    if ('text' in from && feelSyntaxProblem(from.text) !== undefined) return [];
     if ('text' in from) return [{ key: from, syntax: parseFeel(from.text, 'expression').syntax, ...rest }];
     if (from.type === 'feel') return flow(from.expression, rest);
     if (from.type === 'literal') return [];

@@ -194,9 +194,9 @@ export class InputGenerator {
   }
 
   #loops({ node, purpose, token }: Request): boolean {
-    if (purpose === 'repeat' || purpose === 'enough') return true;
+    if (purpose === 'repeat' || purpose === 'enough' || token?.flowScope.adHoc) return true;
     for (let outer = token?.flowScope.owner; outer; outer = outer.flowScope.owner)
-      if (outer.node.loop || this.#isOnCycle(outer.node)) return true;
+      if (outer.node.loop || outer.flowScope.adHoc || this.#isOnCycle(outer.node)) return true;
     return this.#isOnCycle(node);
   }
 

@@ -15,7 +15,7 @@ import { withData, type PathStep } from './path-step.ts';
 import { examplesOf } from './schema-examples.ts';
 
 const mostOptions = 10;
-/** An inclusive gateway with more flows than this is not tried in every combination. */
+/** An inclusive gateway or ad-hoc sub-process with more branches than this is not tried in every combination. */
 const mostCombined = 8;
 
 /** All that the world could do next to a run at rest. Some of it may be refused. */
@@ -104,10 +104,15 @@ function stepsAt(deployment: Deployment, request: Request, generator: InputGener
 
 function choicesAt(request: Request, generator: InputGenerator): (string | string[])[] {
   const ids = branchesFor(request).map(({ id }) => id);
-  if (request.purpose !== 'choice' || request.node.type === 'exclusive') return ids;
+  const isAdHoc = request.purpose === 'activities';
+  if (!isAdHoc && (request.purpose !== 'choice' || request.node.type === 'exclusive')) return ids;
   if (ids.length <= mostCombined)
     return ids.reduce<string[][]>((sets, id) => [...sets, ...sets.map((set) => [...set, id])], [[]]);
-  generator.cannot(request, 'its flows were tried one by one and all together, not in every combination.');
+  generator.cannot(
+    request,
+    `its ${isAdHoc ? 'steps' : 'flows'} were tried one by one and all together, not in every combination.`,
+  );
+  if (isAdHoc) return [[], ...ids, ids];
   return [...ids, ids.filter((id) => !request.node.process.flows.get(id)!.isDefault)];
 }
 

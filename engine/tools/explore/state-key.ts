@@ -1,4 +1,5 @@
 import type {
+  AdHocState,
   CompensationHandler,
   Occurrence,
   Request,
@@ -68,6 +69,13 @@ export function stateKeys(
     compensations.map(({ activity, handlers }) => [activity.id, handlers.map(handlerKey)]);
   const occurrenceKey = ({ part, payload }: Occurrence): string =>
     JSON.stringify([nodeKey(part), seen(part.process, payload)]);
+  // Only a judge can go by how often a step has been chosen.
+  const adHocKey = ({ chooser, stage, queued, timesChosen }: AdHocState): unknown => [
+    stage,
+    [...queued].map(({ node }) => node.id),
+    deployment.isBound(chooser.node, 'judge') &&
+      [...timesChosen].map(([id, times]) => `${id} ${times}`).sort(),
+  ];
 
   return ({ roots, bufferedMessages, outcome, main, pools }, now) => {
     const requestKey = (request: Request): unknown => {
@@ -148,6 +156,7 @@ export function stateKeys(
           instance.hasMainEnd,
           variablesKey(instance.process, variables, owner?.flowScope.variables),
           requests.map(requestKey),
+          flowScope.adHoc && adHocKey(flowScope.adHoc),
           flowScope.occurred?.map(occurrenceKey).sort(),
           compensationsKey(flowScope),
           isInterrupted,

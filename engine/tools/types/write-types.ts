@@ -1,3 +1,4 @@
+import { activitiesAt } from '../../model/activities.ts';
 import { branchesOf, yesOrNo } from '../../model/branches.ts';
 import { hasEvent } from '../../model/event-parts.ts';
 import { throwIfAny } from '../../model/faults.ts';
@@ -6,7 +7,7 @@ import { choosesFlows, isDecidingGateway, writesRecord } from '../../model/trait
 import { fitsSlot } from '../../runtime/deployment/binding-rules.ts';
 import { loadDefinitions, type Bundled } from '../../runtime/deployment/loaded-definitions.ts';
 import { settingsOf } from '../../runtime/deployment/settings.ts';
-import { findBranch } from '../../values/branch.ts';
+import { findBranch, type Branch } from '../../values/branch.ts';
 
 /** A TypeScript module, of types alone, for these diagrams and the bundled ones. */
 export async function writeTypes(diagrams: readonly string[], bundled: Bundled): Promise<string> {
@@ -79,12 +80,20 @@ function dataType(node: Node): string {
 function judgeType(node: Node): string | undefined {
   if (!fitsSlot(node, 'judge')) return undefined;
   const branches = choosesFlows(node) || isDecidingGateway(node.type) ? branchesOf(node) : [];
-  const spellings = branches.flatMap((branch) =>
+  const steps = node.body?.chooser ? activitiesAt(node.body.chooser) : [];
+  const isYesOrNo = node.loop !== undefined || hasEvent(node, 'conditional');
+  const names = union([
+    ...spellingsOf(steps),
+    ...spellingsOf(branches),
+    ...(isYesOrNo ? yesOrNo(node).map(({ id }) => id) : []),
+  ]);
+  return `parley.Judge<Plain<Data>, ${names}> | parley.JudgeBinding<Plain<Data>, ${names}>`;
+}
+
+function spellingsOf(branches: readonly Branch[]): string[] {
+  return branches.flatMap((branch) =>
     [branch.name, branch.id, branch.target].filter((choice) => findBranch(branches, choice) === branch),
   );
-  const isYesOrNo = node.loop !== undefined || hasEvent(node, 'conditional');
-  const names = union([...spellings, ...(isYesOrNo ? yesOrNo(node).map(({ id }) => id) : [])]);
-  return `parley.Judge<Plain<Data>, ${names}> | parley.JudgeBinding<Plain<Data>, ${names}>`;
 }
 
 const literal = (text: string): string => JSON.stringify(text);

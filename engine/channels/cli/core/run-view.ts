@@ -42,7 +42,8 @@ function legend(offer: Offer): string | undefined {
   if (offer.kind === 'facts') return `JSON is an object with ${listOf(offer.facts, 'and')}.`;
   if ('branches' in offer && offer.branches.length > 0) {
     const names = listOf(offer.branches.map(({ name, alias }) => oneLine(name) || alias));
-    return `BRANCH is ${names}${offer.kind === 'branches' && offer.multiple ? '; repeat --choice for several' : ''}.`;
+    if (offer.kind !== 'branches' || !offer.multiple) return `BRANCH is ${names}.`;
+    return `BRANCH is ${names}; repeat --choice for several${offer.adHoc ? ', or finish with --none' : ''}.`;
   }
   if (offer.kind === 'reply' && offer.picks.length > 0) {
     const besides = { plain: ', or your own words', other: ', or something else with --other', none: '' };

@@ -1,4 +1,5 @@
 import {
+  nothingMore,
   somethingElse,
   type BranchOffer,
   type Entered,
@@ -25,7 +26,7 @@ function menuFor(prompts: Prompts, offer: Offer): [message: string, ways: Way[]]
     case 'reply':
       return ['Your answer', waysToReply(prompts, offer)];
     case 'branches':
-      return ['Which way?', waysToChoose(prompts, offer)];
+      return [offer.adHoc ? 'What is to be done next?' : 'Which way?', waysToChoose(prompts, offer)];
     case 'facts': {
       const value = async (): Promise<Entered> => ({ data: await fillFacts(prompts, offer.facts) });
       return ['A decision table chooses the way', [{ label: 'Give the facts', value }]];
@@ -40,13 +41,16 @@ function menuFor(prompts: Prompts, offer: Offer): [message: string, ways: Way[]]
   }
 }
 
-function waysToChoose(prompts: Prompts, { branches, multiple }: BranchOffer): Way[] {
+function waysToChoose(prompts: Prompts, { branches, multiple, adHoc }: BranchOffer): Way[] {
   const items = branches.map(({ id, name, target }) => ({ value: id, label: name.trim() || `To ${target}` }));
   const several: Way = {
     label: 'Several of these',
-    value: async () => ({ pick: await prompts.pickSeveral('Which ways?', items, true) }),
+    value: async () => ({
+      pick: await prompts.pickSeveral(adHoc ? 'Which steps?' : 'Which ways?', items, true),
+    }),
   };
   const each = items.map(({ value, label }): Way => ({ label, value: () => ({ pick: value }) }));
+  if (adHoc) return [...each, several, { label: nothingMore, value: () => ({ pick: [] }) }];
   return multiple ? [...each, several] : each;
 }
 

@@ -1,4 +1,5 @@
 import {
+  nothingMore,
   somethingElse,
   type BranchOffer,
   type Entered,
@@ -7,7 +8,7 @@ import {
   type ReplyOffer,
 } from '../../../present/offer.ts';
 import { typedValue } from '../../../values/form-schema.ts';
-import type { JsonSchema } from '../../../values/json.ts';
+import { isList, type JsonSchema } from '../../../values/json.ts';
 import { h, type Child } from './dom.ts';
 import { FieldProblem, jsonField, pickField, typedField, type Field } from './fields.ts';
 import { schemaForm } from './schema-form.ts';
@@ -89,19 +90,25 @@ function pickLabel({ label, isRecommended, isHardToUndo, details }: OfferedPick)
   ];
 }
 
-function choiceForm({ branches, multiple }: BranchOffer): AnswerForm {
-  const picks = branches.map(({ id, name, target }) => ({
+function choiceForm({ branches, multiple, adHoc }: BranchOffer): AnswerForm {
+  const picks = branches.map(({ id, name, target, details }) => ({
     value: id,
-    label: h('strong', {}, capitalized(name) || target),
+    label: [h('strong', {}, capitalized(name) || target), details.map((text) => h('span', 'detail', text))],
   }));
-  const field = pickField({ label: multiple ? 'Pick all that apply' : 'Pick one' }, picks, 'cards', multiple);
+  // Finishing is a pick of its own, so that a form that was sent untouched ends nothing.
+  const finish = { value: null, label: h('strong', 'other', nothingMore) };
+  const label = adHoc ? 'Pick what is to be done next' : multiple ? 'Pick all that apply' : 'Pick one';
+  const field = pickField({ label }, adHoc ? [...picks, finish] : picks, 'cards', multiple);
   return {
     fields: field.element,
     verb: 'Confirm',
     read() {
-      const pick = field.read() as Entered['pick'];
-      if (pick === undefined) throw new FieldProblem('Pick a branch first.', field.element);
-      return { pick };
+      const pick = field.read();
+      if (pick === undefined)
+        throw new FieldProblem(`Pick a ${adHoc ? 'step' : 'branch'} first.`, field.element);
+      if (!isList(pick) || !pick.includes(null)) return { pick: pick as Entered['pick'] };
+      if (pick.length > 1) throw new FieldProblem('Pick steps or finish, but not both.', field.element);
+      return { pick: [] };
     },
   };
 }

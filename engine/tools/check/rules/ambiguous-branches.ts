@@ -1,7 +1,9 @@
+import { activitiesAt } from '../../../model/activities.ts';
 import { flowsInQuestion } from '../../../model/branches.ts';
 import type { Flow } from '../../../model/model.ts';
 import { choosesFlows } from '../../../model/traits.ts';
 import { hasOnlyFeel } from '../../../runtime/actor/expressions.ts';
+import { findBranch } from '../../../values/branch.ts';
 import { foldName, listOf, show } from '../../../values/wording.ts';
 import { nodesOf, slotsOf, type Rule } from '../analysis/rule.ts';
 
@@ -22,6 +24,22 @@ function alike(flows: readonly Flow[], keyOf: (flow: Flow) => string): Flow[][] 
 }
 
 export const ambiguousBranches: Rule = ({ diagram, loaded, report }) => {
+  for (const node of nodesOf(diagram)) {
+    const steps = node.body?.chooser ? activitiesAt(node.body.chooser) : [];
+    const unclear = steps.filter((step) =>
+      [step.name, step.id].some((name) => findBranch(steps, name) !== step),
+    );
+    if (unclear.length === 0) continue;
+    const ids = listOf(
+      unclear.map(({ id }) => id),
+      'and',
+    );
+    report(
+      node,
+      'warning',
+      `the name or id of ${ids} also stands for another step. Give each a name of its own.`,
+    );
+  }
   for (const node of nodesOf(diagram).filter(choosesFlows)) {
     const flows = flowsInQuestion(node);
     const warn = (message: string): void => report(node, 'warning', message);

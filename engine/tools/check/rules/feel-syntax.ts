@@ -18,7 +18,7 @@ export const feelSyntax: Rule = ({ diagram, loaded, report }) => {
     for (const expression of dataExpressionsOf(node)) if (expression !== replaced) parse(node, expression);
     for (const event of events) if (event?.type === 'timer') parse(node, event.time);
     if (loop?.type === 'multi' && !items) parse(node, loop.items);
-    if (judge) continue;
+    if (judge && !node.body?.chooser) continue;
     if (loop) parse(node, loop.type === 'multi' ? loop.completion : loop.condition);
     for (const event of events) if (event?.type === 'conditional') parse(node, event.condition);
     for (const flow of node.outgoing) parse(flow, flow.condition);

@@ -64,6 +64,8 @@ function lackingBinding(node: Node, loaded: LoadedDefinitions): string | undefin
   if (isWork && !handler) return 'handler';
   if (loop?.type === 'multi' && !items && !loop.items?.isFeel) return 'binding of its items';
   if (judge) return undefined;
+  const adHoc = node.body?.chooser?.adHoc;
+  if (adHoc && (adHoc.completion || !adHoc.firstChoice)) return 'judge to choose its steps';
   if (choosesFlows(node) && !(decision && type !== 'task') && !hasOnlyFeel(node)) return 'judge';
   const condition =
     event?.type === 'conditional'
