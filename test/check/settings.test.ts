@@ -120,6 +120,7 @@ test.for([
   '<serviceTask id="a" c:type="external" c:topic="pay" c:asyncBefore="true" c:exclusive="false"/>',
   '<userTask id="a" c:assignee="" f:triggerable="false" d:taskName="Review"><potentialOwner/></userTask>',
   call('<c:in variables="all"/><c:in source="x" target="x"/>'),
+  '<adHocSubProcess id="a"><extensionElements><z:adHoc activeElementsCollection="=todo" outputCollection="done" outputElement="=x"/></extensionElements><task id="b" startQuantity="0"/></adHocSubProcess>',
   looped('behavior="All" c:collection="${orders}" c:elementVariable="order"'),
 ])('%s loses nothing, and is not named', async (step) => {
   expect(await named(file(step))).toEqual([]);

@@ -47,7 +47,7 @@ test('any text is refused, or gives times that can be written', () => {
     ...'R R0 R2 R-1 / / / P1D -PT1H P99999Y 0000-01-01 9999-12-31 T23:59 T24 W53 Z +23:59 @Asia/Tokyo [UTC]'.split(
       ' ',
     ),
-    ...['0 ', '* ', '? ', 'L-3 ', '1/0 ', '* * * ', '@daily', 'TZ=x '],
+    ...'0 ,* ,? ,L-3 ,1/0 ,* * * ,@daily,TZ=x '.split(','),
   );
   const forms = fc.constantFrom('duration', 'date', 'cycle');
   const property = fc.property(forms, fc.array(pieces, { maxLength: 7 }), (form, parts) => {
