@@ -9,7 +9,7 @@ const layers = `
   journal
   machine/stepper machine machine/events machine/lifecycle machine/elements machine/reposition machine/interpreter
   store/contract store/memory store/sqlite store/postgres store
-  runtime/deployment runtime/telemetry runtime/actor runtime/offline runtime/operations runtime
+  runtime/deployment runtime/telemetry runtime/actor runtime/offline runtime/operations runtime/messages runtime
   present
   tools/moves tools/replay tools/explore tools/types tools/check/analysis tools/check/rules tools/check
   channels/agents channels/mcp channels/web channels/web/browser

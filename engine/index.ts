@@ -25,6 +25,7 @@ export type {
   ParleyOptions,
   ProcessInfo,
   ProcessTrace,
+  Published,
   RunFilter,
   RunPage,
   SendOptions,

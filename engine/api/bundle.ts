@@ -115,6 +115,8 @@ export interface Rules {
   readonly keepsOwnData: boolean;
   /** A gateway's decision table asks again for a fact that a step gave only on an earlier pass. */
   readonly renewsFacts: boolean;
+  /** A message's correlation key, and its name if that is FEEL, are read; and `publish` reaches the run. */
+  readonly correlatesMessages: boolean;
 }
 
 /** What a bundled process's pure functions and guards are given. */

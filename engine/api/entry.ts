@@ -49,6 +49,10 @@ export type Purpose =
   | 'callee'
   /** Compute the code of an error or escalation. */
   | 'code'
+  /** Compute the correlation key, or the name, of the message that a catch is to wait for. */
+  | 'subscribe'
+  /** Compute the same for a message that was thrown within the run, from its sender's data. */
+  | 'correlate'
   /** Enforce preconditions. */
   | 'check'
   /** Go on after a long stretch in which nothing was asked. */
@@ -68,6 +72,10 @@ export type Started = MaybeRemote & {
   readonly input: JsonObject;
   readonly key?: string;
   readonly by?: Party;
+  /** Of the published message that started it. */
+  readonly correlationKey?: string;
+  /** If a schedule started it: the time for which it did. */
+  readonly due?: string;
   readonly sources: readonly SourceRef[];
   readonly bound: Bound;
   /** With OpenTelemetry: the span in which the run began, as W3C Trace Context writes it. */
@@ -81,8 +89,8 @@ export type Started = MaybeRemote & {
 export type Resolution = {
   /**
    * A task's output, a message's payload, a callee's input, mapped variables, a record, or one of `{ items }`,
-   * `{ time }`, `{ item }`, `{ process }` and `{ code }`. For a
-   * call or a record, none means the instance's whole data; a callee also gets the names of the loops around it.
+   * `{ time }`, `{ item }`, `{ process }`, `{ code }` and `{ message, correlationKey }`. For a call or a record,
+   * none means the instance's whole data; a callee also gets the names of the loops around it.
    */
   readonly output?: Json;
   /** The ids of flows, or of an ad-hoc sub-process's steps. */
@@ -107,6 +115,23 @@ export type Resolved = Resolution & {
   readonly resolver: Resolver;
   /** A cycle fired once for this repetition and for all the others that were due by then. */
   readonly skipsMissed?: true;
+  /** The one that `send` was given. */
+  readonly correlationKey?: string;
+  /** The `number` of the kept message that it delivers. */
+  readonly kept?: number;
+  readonly by?: Party;
+  readonly key?: string;
+} & MaybeRemote;
+
+/** A message that `send` left with the run, since nothing waited for it yet. */
+export type Kept = {
+  readonly type: 'kept';
+  /** Counts from 1 in each run. */
+  readonly number: number;
+  readonly message: string;
+  readonly correlationKey?: string;
+  readonly payload?: JsonObject;
+  readonly until: string;
   readonly by?: Party;
   readonly key?: string;
 } & MaybeRemote;
@@ -130,6 +155,7 @@ export type Trial = 'alone' | 'beside-others';
 export type Move =
   | Started
   | Resolved
+  | Kept
   | {
       readonly type: 'attempted';
       readonly request: string;
@@ -168,6 +194,8 @@ export type Move =
       readonly by?: Party;
       /** What was sent. */
       readonly sent: JsonObject;
+      /** If that was a kept message: its `number`. */
+      readonly kept?: number;
     }
   | ({
       readonly type: 'stopped';

@@ -27,6 +27,8 @@ export interface ParleyOptions extends Bindings {
   readonly missingCalls?: 'error' | 'wait';
   /** With `once`, a cycle that is overdue by several repetitions fires once for them all. `each` by default. */
   readonly missedCycles?: 'each' | 'once';
+  /** Has `tick` and `work` start runs at timer start events: those of all processes, or of these. */
+  readonly schedules?: boolean | readonly string[];
   /** The folder in which `file-exists` preconditions look; the working directory by default. */
   readonly workspace?: string;
   /** Folders, files and store URLs outside the workspace that a run with input from HTTP or MCP may name. */
@@ -64,7 +66,20 @@ export interface AnswerOptions extends CallOptions {
 export interface SendOptions extends CallOptions {
   readonly message?: string;
   readonly signal?: string;
+  /** For a message: which catch it is for. A number is the same key as its text. */
+  readonly correlationKey?: string | number;
   readonly payload?: object;
+  /** For a message: how long to store it if nothing waits for it yet, as an ISO 8601 duration. */
+  readonly keep?: string;
+}
+
+/** What came of `publish`, with the ids of runs. */
+export interface Published {
+  /** Those that were waiting for it: at most one for a message. */
+  readonly reached: readonly string[];
+  readonly started: readonly string[];
+  /** Set if nothing waits for the message yet. */
+  readonly keptUntil?: string;
 }
 
 export interface UpdateOptions extends Omit<CallOptions, 'key'> {
@@ -191,6 +206,8 @@ export interface Parley {
   /** Replies to the run's open question. A string is `{ text }`, and `null` is silence. */
   answer(run: string, reply: string | null | Reply, options?: AnswerOptions): Promise<Run>;
   send(run: string, options: SendOptions): Promise<Run>;
+  /** A message goes to the one run that waits for it, or starts those that begin with it. A signal does both, for all. */
+  publish(options: SendOptions): Promise<Published>;
   /** The run as it is stored. It moves nothing. */
   get(run: string): Promise<Run>;
   /** The run after its overdue timers have fired and its interrupted steps have been carried on. */
@@ -205,7 +222,7 @@ export interface Parley {
   fork(from: string | readonly Entry[], options: ForkOptions): Promise<Run>;
   /** Moves unfinished runs to today's diagrams, where their journals replay on them, or `byPosition`. */
   migrate(options?: MigrateOptions): Promise<readonly Migration[]>;
-  /** Does `next` for every run that is due, and gives those that moved. */
+  /** Starts what is scheduled, does `next` for every run that is due, and gives those that moved. */
   tick(): Promise<readonly Run[]>;
   /** Keeps firing timers and carrying on runs, until `signal` aborts or Parley closes. */
   work(options?: WorkOptions): Promise<void>;

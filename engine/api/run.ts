@@ -83,6 +83,8 @@ export type OpenRequest = {
   /** A message or signal: the name to `send`. */
   readonly message?: string;
   readonly signal?: string;
+  /** A message whose diagram gives it a key: only one with this key reaches the request. */
+  readonly correlationKey?: string;
   /** A conditional event: its text. */
   readonly condition?: string;
 

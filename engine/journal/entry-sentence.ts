@@ -41,6 +41,8 @@ const wordings: Readonly<Record<Purpose, Wording>> = {
   collect: computation('is to add to its output collection', 'had an item collected'),
   callee: computation('is to compute which process to call', 'had its callee named'),
   code: computation('is to compute its code', 'had its code named'),
+  subscribe: computation('is to compute which message it waits for', 'had its message named'),
+  correlate: computation('is to compute whether a thrown message is for it', 'had the thrown message named'),
   check: { opened: 'is to check its preconditions' },
   resume: { opened: 'pauses in a long stretch' },
 };
@@ -69,7 +71,8 @@ export function describeEntry(entry: Entry, surroundings: Surroundings = {}): st
       const fork = entry.forkedFrom
         ? ` This is a fork of run ${entry.forkedFrom.run}, at ${entry.forkedFrom.request}.`
         : '';
-      return `${entry.process} was started${at}${by}${withValue(entry.input, surroundings)}.${fork}`;
+      const schedule = entry.due === undefined ? '' : ` by its schedule, for ${entry.due}`;
+      return `${entry.process} was started${at}${by}${schedule}${withKey(entry)}${withValue(entry.input, surroundings)}.${fork}`;
     }
     case 'opened':
       return `${step} ${entry.due === undefined ? wordings[entry.kind]?.opened : `waits until ${entry.due}`}.`;
@@ -85,6 +88,10 @@ export function describeEntry(entry: Entry, surroundings: Surroundings = {}): st
     }
     case 'resolved':
       return describeResolution(entry, step, surroundings);
+    case 'kept': {
+      const what = `The message ${entry.message}${withKey(entry)} was sent${by}${withValue(entry.payload, surroundings)}`;
+      return `${what}, and is kept until ${entry.until}.`;
+    }
     case 'notified':
       return `${step} left a note:\n${entry.text}`;
     case 'refused':
@@ -173,6 +180,10 @@ function withValue(value: Json | undefined, { bundles = [] }: Surroundings): str
       : field;
   });
   return `, with ${text.length > longestValue ? `${text.slice(0, longestValue)}…` : text}`;
+}
+
+function withKey({ correlationKey }: { readonly correlationKey?: string }): string {
+  return correlationKey === undefined ? '' : ` for the key ${JSON.stringify(correlationKey)}`;
 }
 
 function because(reason: string | undefined): string {

@@ -20,6 +20,7 @@ const rulesByFormat: ReadonlyMap<number, Rules> = new Map([
       mapsData: false,
       keepsOwnData: false,
       renewsFacts: false,
+      correlatesMessages: false,
     },
   ],
   [
@@ -37,6 +38,7 @@ const rulesByFormat: ReadonlyMap<number, Rules> = new Map([
       mapsData: true,
       keepsOwnData: true,
       renewsFacts: true,
+      correlatesMessages: true,
     },
   ],
 ]);

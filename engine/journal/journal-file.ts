@@ -18,6 +18,7 @@ const requiredFields: Readonly<Record<Entry['type'], Readonly<Record<string, Kin
     bound: 'object',
   },
   resolved: { request: 'string', resolver: 'string' },
+  kept: { number: 'number', message: 'string', until: 'string' },
   attempted: { request: 'string', attempt: 'number' },
   asked: { request: 'string' },
   faulted: { request: 'string', error: 'object' },

@@ -63,9 +63,15 @@ export const computations: ReadonlySet<Purpose | undefined> = new Set([
   'code',
 ]);
 
+/** Whether such a request computes a message's correlation key or name. */
+export function isAboutAddress(purpose: Purpose | undefined): boolean {
+  return purpose === 'subscribe' || purpose === 'correlate';
+}
+
 /** A caller who names only an element does not mean such a request. */
 export function isComputation(request: string): boolean {
-  return computations.has(sidePurposeIn(request));
+  const purpose = sidePurposeIn(request);
+  return computations.has(purpose) || isAboutAddress(purpose);
 }
 
 /** What the requests of one step in one instance have in common. */

@@ -14,6 +14,10 @@ export function visibleTo(request: Request, data: JsonObject = request.data): Js
   });
 }
 
+export function withLoopNames(token: Token, data: JsonObject): JsonObject {
+  return merged(data, namesAt(token, variablesOf(token), data));
+}
+
 export function namesOf({ index, item, itemName }: Iteration): JsonObject {
   return { index, loopCounter: index + 1, ...(item !== undefined && { item, [itemName ?? 'item']: item }) };
 }

@@ -15,6 +15,8 @@ export interface PurposeTraits {
   readonly watchesData?: true;
   /** Timers after it count from when it is resolved. After the engine's other work, from when that opened. */
   readonly restartsTime?: true;
+  /** The engine resolves it before its other work, which might close the catch before it has begun to wait. */
+  readonly goesFirst?: true;
   /** `counter`: its expression also sees `loopCounter`. `included`: its data has the loop's names already. */
   readonly loopNames?: 'counter' | 'included';
 }
@@ -43,6 +45,8 @@ export const purposeTraits: Readonly<Record<Purpose, PurposeTraits>> = {
   collect: { isMain: never },
   callee: { isMain: never },
   code: { isMain: never },
+  subscribe: { isMain: never, goesFirst: true },
+  correlate: { isMain: never, goesFirst: true, loopNames: 'included' },
   check: { isMain: never },
   resume: { isMain: never },
 };

@@ -1,4 +1,4 @@
-import type { Purpose } from '../api/entry.ts';
+import type { Kept, Purpose } from '../api/entry.ts';
 import type { Caller, FinalStatus, RunError } from '../api/run.ts';
 import type { Flow, Node, Process, Scope } from '../model/model.ts';
 import type { Schedule } from '../model/schedule.ts';
@@ -27,6 +27,13 @@ export interface State {
   /** Inclusive joins that hold tokens. */
   readonly undecided: Set<Join>;
   bufferedMessages: BufferedMessage[];
+  /** The buffered message whose address is being computed, and the request for that. */
+  correlating?: { readonly message: BufferedMessage; readonly request: Request };
+  /** Those that `send` has left with the run, by their numbers, and the last number. */
+  keptMessages?: Map<number, Kept>;
+  lastKept?: number;
+  /** Of the published message that started the run. */
+  correlationKey?: string;
   /** The keys that moves came with. */
   readonly keys: Set<string>;
   /** After a migration that renamed elements: the ids that people may still hold, and what they are now. */
@@ -217,6 +224,15 @@ export interface BufferedMessage {
   readonly payload: JsonObject | undefined;
   /** The sender's data, with which a pool begins. */
   readonly data: JsonObject;
+  /** If one of `to` has an address: the data with the names of the sender's loops, and what that gives for each. */
+  readonly visible?: JsonObject;
+  addresses?: Map<Node, Address>;
+}
+
+/** What the diagram's expressions have given for a message. */
+export interface Address {
+  readonly message?: string;
+  readonly correlationKey?: string;
 }
 
 export interface Request {
@@ -235,6 +251,8 @@ export interface Request {
   /** Earlier than `openedAt` if an overdue timer opened it. */
   readonly since: number;
   readonly schedule: Schedule | undefined;
+  /** For a catch of a message, if the diagram computes one. */
+  address?: Address;
   /** A timer's time, or a question's deadline. */
   due: number | undefined;
   question: Question | undefined;

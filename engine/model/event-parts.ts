@@ -27,6 +27,11 @@ export function isParallelPart({ partOf }: Node): boolean {
   return partOf?.event?.type === 'multiple' && partOf.event.isParallel;
 }
 
+/** The parts of a start event of which each begins a run by itself. */
+export function triggersOf(start: Node): Node[] {
+  return partsOf(start).filter((part) => !isParallelPart(part));
+}
+
 /** Of a throw or end event: what is thrown after this part. */
 export function nextPartOf(node: Node): Node | undefined {
   if (node.partOf === undefined || !isThrowing(node)) return undefined;

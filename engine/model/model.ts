@@ -149,9 +149,17 @@ export type Event =
       readonly type: 'message' | 'signal';
       readonly id: string | undefined;
       readonly name: string | undefined;
+      /** For a message that is caught: the parts of its address that the diagram has computed. At least one. */
+      readonly address?: { readonly message?: Expression; readonly correlationKey?: Expression };
     }
   /** `time` is ISO 8601 or cron text, or FEEL that gives it. */
-  | { readonly type: 'timer'; readonly form: TimerForm; readonly time: Expression | undefined }
+  | {
+      readonly type: 'timer';
+      readonly form: TimerForm;
+      readonly time: Expression | undefined;
+      /** In place of `time`, at the start of a process. It has not been checked, since only a schedule reads it. */
+      readonly startTime?: Expression;
+    }
   | {
       readonly type: 'error' | 'escalation';
       readonly code: string | undefined;

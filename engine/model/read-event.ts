@@ -3,7 +3,10 @@ import { maxEventDefinitions } from '../values/limits.ts';
 import type { Event, NodeType } from './model.ts';
 import { nameOf, tagOf, type Element, type ParsedFile } from './parsed-file.ts';
 import { feelAfterEquals, readExpression } from './read-expression.ts';
-import { readTimer } from './read-timer.ts';
+import { zeebeExtension } from './read-extensions.ts';
+import { readStartTimer, readTimer } from './read-timer.ts';
+
+type NamedEvent = Event & { readonly type: 'message' | 'signal' };
 
 type Position = NodeType | 'eventStart';
 
@@ -22,13 +25,15 @@ const supported: Partial<Record<Position, readonly Event['type'][]>> = {
 type Reader = (definition: Element, parsed: ParsedFile, element: Element, position: Position) => Event;
 
 const readers: Readonly<Record<Exclude<Event['type'], 'multiple'>, Reader>> = {
-  message: ({ messageRef }, parsed) => named('message', messageRef, parsed),
+  message: ({ messageRef }, parsed, _, position) =>
+    position === 'throw' || position === 'end'
+      ? named('message', messageRef, parsed)
+      : caughtMessage(messageRef, position, parsed),
   signal: ({ signalRef }, parsed) => named('signal', signalRef, parsed),
   error: ({ errorRef }, parsed) => coded('error', errorRef, parsed),
   escalation: ({ escalationRef }, parsed) => coded('escalation', escalationRef, parsed),
-  // Calling `start` takes the place of the timer that starts a process, so its time is never read.
   timer: (definition, parsed, _, position) =>
-    position === 'start' ? { type: 'timer', form: 'date', time: undefined } : readTimer(definition, parsed),
+    position === 'start' ? readStartTimer(definition, parsed) : readTimer(definition, parsed),
   conditional: ({ condition }, parsed) => ({
     type: 'conditional',
     condition: readExpression(condition, parsed),
@@ -44,7 +49,8 @@ const readers: Readonly<Record<Exclude<Event['type'], 'multiple'>, Reader>> = {
 
 export function readEvent(element: Element, position: Position, parsed: ParsedFile): Event | undefined {
   if (position === 'task') {
-    return /Receive|Send/.test(element.$type) ? named('message', element.messageRef, parsed) : undefined;
+    if (/Receive/.test(element.$type)) return caughtMessage(element.messageRef, position, parsed);
+    return /Send/.test(element.$type) ? named('message', element.messageRef, parsed) : undefined;
   }
   const all = [...(element.eventDefinitions ?? []), ...(element.eventDefinitionRef ?? [])];
   if (all.length === 0) {
@@ -93,6 +99,18 @@ function coded(type: 'error' | 'escalation', thrown: Element | undefined, parsed
   return { type, code, name: nameOf(thrown), ...(codeExpression && { codeExpression }) };
 }
 
-function named(type: 'message' | 'signal', reference: Element | undefined, parsed: ParsedFile): Event {
+/** At the start of a process there is no data, and so no key. */
+function caughtMessage(reference: Element | undefined, position: Position, parsed: ParsedFile): Event {
+  const event = named('message', reference, parsed);
+  if (reference === undefined || !parsed.rules.correlatesMessages) return event;
+  const key =
+    position === 'start' ? undefined : zeebeExtension(reference, 'subscription').correlationKey?.trim();
+  const message = feelAfterEquals(reference.name ?? '');
+  const correlationKey = key ? (feelAfterEquals(key) ?? { text: key, isFeel: false }) : undefined;
+  if (message === undefined && correlationKey === undefined) return event;
+  return { ...event, address: { ...(message && { message }), ...(correlationKey && { correlationKey }) } };
+}
+
+function named(type: NamedEvent['type'], reference: Element | undefined, parsed: ParsedFile): NamedEvent {
   return { type, id: parsed.idOf(reference), name: nameOf(reference) };
 }

@@ -4,15 +4,25 @@ import type { Element, ParsedFile } from './parsed-file.ts';
 import { exampleOf, prepareToRead, scheduleOf, whyUnreadable } from './schedule.ts';
 import { markedAsQuartz } from './time/cron.ts';
 
-export function readTimer(definition: Element, parsed: ParsedFile): Event {
+function timesIn(definition: Element): { form: TimerForm; written: string }[] {
   const forms = [
     ['duration', definition.timeDuration],
     ['date', definition.timeDate],
     ['cycle', definition.timeCycle],
   ] as const;
-  const given = forms.flatMap(([form, time]) =>
-    time?.body?.trim() ? [{ form, written: time.body.trim() }] : [],
-  );
+  return forms.flatMap(([form, time]) => (time?.body?.trim() ? [{ form, written: time.body.trim() }] : []));
+}
+
+/** Calling `start` can take this timer's place, so a time that cannot be read does not refuse the diagram. */
+export function readStartTimer(definition: Element, parsed: ParsedFile): Event {
+  const [given, other] = timesIn(definition);
+  if (given === undefined || other) return { type: 'timer', form: 'date', time: undefined };
+  const { form, written } = given;
+  return { type: 'timer', form, time: undefined, startTime: timeIn(written, form, parsed) };
+}
+
+export function readTimer(definition: Element, parsed: ParsedFile): Event {
+  const given = timesIn(definition);
   const event = definition.$parent!;
   if (given.length > 1)
     parsed.fault(event, 'expected one of a duration, a date and a cycle, but found several.');

@@ -1,5 +1,5 @@
-import { drawnNode, hasEvent } from './event-parts.ts';
-import type { Node, Process, Scope } from './model.ts';
+import { drawnNode, hasEvent, partsOf } from './event-parts.ts';
+import type { Event, Expression, Node, Process, Scope } from './model.ts';
 
 export function catchesMessage({ event, type, tag }: Node): boolean {
   return (
@@ -16,6 +16,14 @@ export function sendsMessage(node: Node): boolean {
 export function namesOfEvent({ event, name, id }: Node): string[] {
   const isNamed = (event?.type === 'message' || event?.type === 'signal') && event.id !== undefined;
   return isNamed ? [event.name ?? event.id, event.id] : [name, id];
+}
+
+export function addressOf({ event }: Node): (Event & { type: 'message' | 'signal' })['address'] {
+  return event?.type === 'message' ? event.address : undefined;
+}
+
+export function addressExpressionsOf(node: Node): Expression[] {
+  return partsOf(node).flatMap((part) => Object.values(addressOf(part) ?? {}));
 }
 
 /** Whether a `choice` request opens before a token leaves it. */

@@ -87,6 +87,7 @@ function linesOf(request: OpenRequest): string[] {
     role && `Role: ${role}`,
     skills.length > 0 && `Skills: ${skills.join(', ')}`,
     ...preconditions.map(({ text }) => `Precondition: ${text}`),
+    request.correlationKey !== undefined && `Correlation key: ${JSON.stringify(request.correlationKey)}`,
     item !== undefined && `Item: ${JSON.stringify(item)}`,
     hasAny(inputs) && `Inputs: ${JSON.stringify(inputs)}`,
     condition && `${request.adHoc ? 'It is complete when' : 'Condition'}: ${condition}`,
@@ -95,7 +96,16 @@ function linesOf(request: OpenRequest): string[] {
 }
 
 function briefingOf(request: OpenRequest, title: string): (Block | undefined)[] {
-  const { card, prompt, documentation, condition, item, inputs, preconditions = [] } = request;
+  const {
+    card,
+    prompt,
+    documentation,
+    condition,
+    correlationKey,
+    item,
+    inputs,
+    preconditions = [],
+  } = request;
   if (card) {
     const known = card.known?.map(({ fact, source }) => ({ text: fact, source })) ?? [];
     const context = card.context?.map((text) => prose('paragraph', text)) ?? [];
@@ -106,6 +116,9 @@ function briefingOf(request: OpenRequest, title: string): (Block | undefined)[] 
     condition
       ? { type: 'code', label: request.adHoc ? 'It is complete when' : 'The condition', text: condition }
       : undefined,
+    correlationKey === undefined
+      ? undefined
+      : { type: 'value', label: 'Correlation key', value: correlationKey },
     item === undefined ? undefined : { type: 'value', label: 'Item', value: item },
     // A question's handler has chosen what to show.
     prompt === undefined && hasAny(inputs) ? { type: 'value', label: 'Inputs', value: inputs } : undefined,

@@ -16,6 +16,10 @@ import { locate } from './deployment/locate.ts';
 import { describeProcesses } from './deployment/process-info.ts';
 import { remarksOn } from './deployment/remarks.ts';
 import { settingsOf } from './deployment/settings.ts';
+import { Dispatcher } from './messages/dispatcher.ts';
+import { intakeOf } from './messages/intake.ts';
+import { Schedules } from './messages/schedules.ts';
+import { scheduledStarts } from './messages/timer-starts.ts';
 import { cancel } from './operations/cancel.ts';
 import { asReply, completing } from './operations/complete.ts';
 import { getRun, listRuns, runIds, timeAgo } from './operations/list.ts';
@@ -38,6 +42,7 @@ export async function createEngine(
   throwIfAny(loaded.faults);
   const remarks = loaded.definitions.diagrams.flatMap((diagram) => remarksOn(diagram, loaded));
   for (const line of describeRemarks(remarks)) settings.logger().warn(line);
+  const timerStarts = await scheduledStarts(loaded);
   const store = await openStore(settings.store, settings.limits);
   const telemetry = await loadTelemetry();
   const deployments = new Deployments(loaded, store);
@@ -53,6 +58,13 @@ export async function createEngine(
       settings.logger().error({ run, err: error }, error instanceof Error ? error.message : 'failed'),
   };
   const runner = new Runner(services);
+  const dispatcher = new Dispatcher(runner);
+  const schedules = new Schedules(runner, timerStarts);
+  await schedules.set().catch(async (thrown: unknown) => {
+    await store.close();
+    throw thrown;
+  });
+  const intake = intakeOf(dispatcher, schedules);
   const working = new Set<Promise<void>>();
   let closing: Promise<void> | undefined;
 
@@ -73,6 +85,7 @@ export async function createEngine(
     answer: async (id, reply, { request, ...given } = {}) =>
       move(id, completing(services, request, { ...given, output: asReply(reply) }), given.wait),
     send: async (id, given) => move(id, sending(services, given), given.wait),
+    publish: async (given) => (await import('./messages/publish.ts')).publish(dispatcher, given),
     cancel: async (id, given = {}) => cancel(runner, id, given),
     retry: async (id, given = {}) => move(id, retrying(given), given.wait),
     update: async (id, given) =>
@@ -87,13 +100,16 @@ export async function createEngine(
     trace: async (id) => trace(open(), id),
     subscribe: (id, listener, { after = 0 } = {}) => subscribe(runner, id, listener, acceptAfter(after)),
     processes: () => describeProcesses(loaded),
-    tick: () => tick(runner),
+    tick: () => tick(runner, intake),
     async prune(given) {
       checkKeys(given, ['olderThan', 'dryRun'], 'prune');
-      return store.prune(timeAgo(open(), given.olderThan), given.dryRun === true);
+      const [until, dryRun] = [timeAgo(open(), given.olderThan), given.dryRun === true];
+      const count = await store.prune(until, dryRun);
+      if (!dryRun) await dispatcher.prune(until);
+      return count;
     },
     work(given = {}) {
-      const done = work(runner, given).finally(() => working.delete(done));
+      const done = work(runner, intake, given).finally(() => working.delete(done));
       working.add(done);
       return done;
     },
@@ -117,7 +133,7 @@ export async function createEngine(
         return { process, node, callee: node?.callee === undefined ? undefined : deployment.callee(node) };
       };
     },
-    workOnce: (given) => workOnce(runner, given),
+    workOnce: (given) => workOnce(runner, intake, given),
     copyRuns: async (given) => (await import('./operations/copy.ts')).copyRuns(services, given),
   };
 }

@@ -32,6 +32,7 @@ export const maxMessageRoutes = 1_000_000;
 /** An activity's `startQuantity` or `completionQuantity`. */
 export const maxQuantity = 100;
 export const maxEventDefinitions = 100;
+export const maxCorrelationKeyLength = 32_768;
 export const maxJsonDepth = 100;
 export const maxJsonValues = 1_000_000;
 /** Of a process instance's data, which is put together from many values. */

@@ -58,8 +58,8 @@ export function site() {
 
 export type Program = ReturnType<typeof launch>;
 
-function launch(under: string[], settings: object) {
-  const [command, ...args] = [...under, process.execPath, programFile, JSON.stringify(settings)];
+export function launch(under: string[], settings: object, file = programFile) {
+  const [command, ...args] = [...under, process.execPath, file, JSON.stringify(settings)];
   const child = spawn(command!, args, { stdio: ['ignore', 'inherit', 'inherit', 'ipc'] });
   const calls: { resolve: (result: unknown) => void; reject: (error: Error) => void }[] = [];
   child.on('message', ({ id, result, error }: any) => {

@@ -258,6 +258,7 @@ test('every route answers as the OpenAPI description says', async () => {
     ['/runs/{run}/journal', asked.id],
     ['/runs/{run}/story', asked.id],
     ['/runs/{run}/send', id, { message: 'Go' }],
+    ['/publish', '', { message: 'Later', keep: 'PT1H' }],
     ['/runs/{run}/complete', id, { request: 'work' }],
     ['/runs/{run}/update', id, { data: { n: 1 } }],
     ['/runs/{run}/migrate', id, { byPosition: true }],

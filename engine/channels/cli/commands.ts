@@ -24,6 +24,7 @@ const groups: Readonly<Record<string, Group>> = {
     complete: async () => (await import('./commands/complete.ts')).complete,
     link: async () => (await import('./commands/link.ts')).link,
     send: async () => (await import('./commands/send.ts')).send,
+    publish: async () => (await import('./commands/publish.ts')).publish,
     update: async () => (await import('./commands/update.ts')).update,
     retry: async () => (await import('./commands/retry.ts')).retry,
     cancel: async () => (await import('./commands/cancel.ts')).cancel,

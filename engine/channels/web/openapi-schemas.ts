@@ -1,3 +1,4 @@
+import type { Published } from '../../api/parley.ts';
 import type { OpenRequest, Run } from '../../api/run.ts';
 import type { Closing } from '../../journal/request-history.ts';
 import { runStatuses } from '../../runtime/operations/list.ts';
@@ -120,6 +121,7 @@ export const resultSchemas = {
       due: time,
       message: text(),
       signal: text(),
+      correlationKey: text('Only a message with this key reaches the request.'),
       condition: text(),
       schema: described(schema, 'What the output must conform to.'),
       prompt: text('Set for a question: the whole message.'),
@@ -172,6 +174,15 @@ export const resultSchemas = {
     'run',
     'process',
     'outcome',
+  ),
+  Published: shape<Published>(
+    {
+      reached: described(list(text()), 'The runs that were waiting for it.'),
+      started: described(list(text()), 'The runs that it started.'),
+      keptUntil: described(time, 'Set if nothing waits for the message yet.'),
+    },
+    'reached',
+    'started',
   ),
   RunPage: shape({ runs: list(reference('Run')), next }, 'runs'),
   Processes: shape(

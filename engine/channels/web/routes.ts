@@ -36,6 +36,16 @@ const choice = {
   description:
     "A flow's name or id; several where `multiple` is set. Where `adHoc` is, steps to do next, or `[]` to finish.",
 };
+const event = {
+  correlationKey: {
+    type: ['string', 'number'],
+    description: 'The key of the catch that the message is for.',
+  },
+  payload: object,
+  keep: text('How long to store the message if nothing waits for it yet: an ISO 8601 duration.'),
+  key,
+  wait,
+};
 const paging = {
   lane: text('Only runs with a task or choice open in this lane.'),
   limit: { type: 'integer', minimum: 1, maximum: 1000, description: 'Runs on a page.' },
@@ -197,9 +207,18 @@ export const routes: readonly Route[] = [
     method: 'post',
     path: '/api/runs/{run}/send',
     summary: 'Send a message or a signal',
-    fields: { message: text('Its name or id.'), signal: text('Its name or id.'), payload: object, key, wait },
+    fields: { message: text('Its name or id.'), signal: text('Its name or id.'), ...event },
     result: 'Run',
     handle: ({ parley, run, by, sent }) => parley.send(run, { ...sent, by }),
+  }),
+  route<SendOptions>({
+    id: 'publishEvent',
+    method: 'post',
+    path: '/api/publish',
+    summary: 'Publish a message or a signal: it reaches the runs that wait for it, or starts some',
+    fields: { message: text('Its name.'), signal: text('Its name.'), ...event },
+    result: 'Published',
+    handle: ({ parley, by, sent }) => parley.publish({ ...sent, by }),
   }),
   route<CallOptions>({
     id: 'retryRun',

@@ -54,6 +54,7 @@ function apartFromData(entry: Entry, index: PartIndex): [Entry, Json?] {
     return [{ ...entry, process: `“${index.nameOf(entry.process)}”`, input: {} }, entry.input];
   if (entry.type === 'updated') return [{ ...entry, data: {} }, entry.data];
   if (entry.type === 'resolved') return [entry, entry.facts ?? entry.output ?? entry.error?.data];
+  if (entry.type === 'kept') return [entry, entry.payload];
   if (entry.type === 'asked') return [{ ...entry, prompt: '' }];
   return entry.type === 'refused' ? [entry, entry.sent] : [entry];
 }

@@ -1,22 +1,56 @@
+import type { Resolved } from '../../api/entry.ts';
 import { pathOfPool } from '../../journal/request-id.ts';
 import { drawnNode } from '../../model/event-parts.ts';
 import type { Event, Node } from '../../model/model.ts';
-import { entriesOf, sendsMessage, usualStart, writesRecord } from '../../model/traits.ts';
+import { addressOf, entriesOf, sendsMessage, usualStart, writesRecord } from '../../model/traits.ts';
 import { merged, type JsonObject } from '../../values/json.ts';
 import { ExecutionContext, type EventBehaviour } from '../execution-context.ts';
+import { withLoopNames } from '../loop-names.ts';
 import { startInstance } from '../scopes.ts';
-import type { BufferedMessage, Request, Token } from '../state.ts';
+import {
+  holderOf,
+  type Address,
+  type BufferedMessage,
+  type Holder,
+  type Request,
+  type Token,
+} from '../state.ts';
 import { catchFrom } from '../triggers.ts';
-import { dataOf } from '../variables.ts';
+import { dataOf, variablesAround, write } from '../variables.ts';
+import { catchOfThrown, resumeCorrelating } from './correlation.ts';
 
 /** There is no `throw`: a message flow can leave any activity or event, so each of them calls `post`. */
 export const messageEvent: EventBehaviour<Event & { type: 'message' | 'signal' }> = {
-  /** A receive task that names no message, or that has a handler, is done like any other task. */
-  arm(execution, node, holder, { id }) {
-    const isTask = node.type === 'task' && (id === undefined || execution.plan.isBound(node, 'handler'));
-    execution.open(isTask ? 'task' : 'message', node, holder);
+  arm(execution, node, holder, { address }) {
+    if (address === undefined) return openCatch(execution, node, holder, undefined);
+    // A boundary event is outside its activity, and does not see that one's local variables.
+    const data = node.type === 'boundary' ? dataOf(holder.variables) : undefined;
+    execution.open('subscribe', node, holder, data);
+  },
+
+  /** It goes on waiting at the same address, whatever the payload does to the data. */
+  rearm(execution, request, payload) {
+    write(variablesAround(request), payload);
+    openCatch(execution, request.node, holderOf(request), request.address);
   },
 };
+
+export function resolveSubscribe(execution: ExecutionContext, request: Request, { output }: Resolved): void {
+  openCatch(execution, request.node, holderOf(request), output as Address);
+}
+
+/** A receive task that names no message, or that has a handler, is done like any other task. */
+function openCatch(
+  execution: ExecutionContext,
+  node: Node,
+  holder: Holder,
+  address: Address | undefined,
+): void {
+  const isUnnamed = node.event?.type === 'message' && node.event.id === undefined;
+  const isTask = node.type === 'task' && (isUnnamed || execution.plan.isBound(node, 'handler'));
+  execution.open(isTask ? 'task' : 'message', node, holder);
+  if (address) holder.requests.at(-1)!.address = address;
+}
 
 /**
  * Whether a throw or end event opens a task to send its message: if it has a handler, or if nothing in the
@@ -28,26 +62,26 @@ export function needsSender(execution: ExecutionContext, node: Node): boolean {
 }
 
 /** Buffers the node's message, once for each pool that it is drawn to. `deliverMessage` takes it from there. */
-export function post(
-  execution: ExecutionContext,
-  { node, variables, local }: Token,
-  output: JsonObject | undefined,
-): void {
+export function post(execution: ExecutionContext, token: Token, output: JsonObject | undefined): void {
+  const { node, variables, local } = token;
   const payload = output ?? (sendsMessage(node) ? local?.inputs : undefined);
   const data = merged(dataOf(variables), payload ?? {});
   for (const process of new Set(node.recipients.map((recipient) => recipient.process))) {
     const to = node.recipients.filter((recipient) => recipient.process === process);
-    execution.state.bufferedMessages.push({ from: node, to, payload, data });
+    const visible = to.some(addressOf) && merged(withLoopNames(token, data), payload ?? {});
+    execution.state.bufferedMessages.push({ from: node, to, payload, data, ...(visible && { visible }) });
   }
 }
 
 /** Delivers the oldest message that has somewhere to go. The others wait until they do. */
 export function deliverMessage(execution: ExecutionContext): boolean {
-  const { bufferedMessages, listening } = execution.state;
+  const { bufferedMessages } = execution.state;
+  resumeCorrelating(execution);
   for (; execution.messagesTried < bufferedMessages.length; execution.messagesTried++) {
     const index = execution.messagesTried;
     const message = bufferedMessages[index]!;
-    const request = oldestFor(message, listening);
+    const request = catchOfThrown(execution, message);
+    if (request === 'unknown') continue;
     const start = message.to.find((node) => node.process.scope.starts.includes(drawnNode(node)));
     if (request) catchFrom(execution, message.from, request, message.payload);
     else if (start) startPool(execution, message, start);
@@ -60,12 +94,6 @@ export function deliverMessage(execution: ExecutionContext): boolean {
     return true;
   }
   return false;
-}
-
-/** A receive task whose handler has begun is left to that handler. */
-function oldestFor({ to }: BufferedMessage, listening: ReadonlySet<Request>): Request | undefined {
-  for (const request of listening) if (request.attempts === 0 && to.includes(request.node)) return request;
-  return undefined;
 }
 
 /** Whether the message is the first for a pool that nothing else would start. */

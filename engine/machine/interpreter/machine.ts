@@ -1,4 +1,4 @@
-import type { Consequence, Move, Resolved, Started } from '../../api/entry.ts';
+import type { Consequence, Kept, Move, Resolved, Started } from '../../api/entry.ts';
 import type { RunError } from '../../api/run.ts';
 import { placeOf } from '../../model/faults.ts';
 import { ParleyError } from '../../values/errors.ts';
@@ -48,6 +48,8 @@ export class Machine {
   apply(move: Move, at: number): readonly Consequence[] {
     const execution = this.#beginMove(at);
     execution.skipsMissed = move.type === 'resolved' && move.skipsMissed === true;
+    if ((move.type === 'resolved' || move.type === 'refused') && move.kept !== undefined)
+      this.state.keptMessages?.delete(move.kept);
     if (move.type === 'refused' || move.type === 'notified') return execution.consequences;
     this.state.updatedAt = at;
     switch (move.type) {
@@ -59,6 +61,9 @@ export class Machine {
         break;
       case 'updated':
         update(this.state, move, move.seenBy === undefined ? undefined : this.#request(move.seenBy));
+        break;
+      case 'kept':
+        this.#keep(move, at);
         break;
       case 'stopped':
         execution.finish(move.status, move.status === 'stuck' ? this.#whyStuck() : undefined);
@@ -108,10 +113,23 @@ export class Machine {
     throw new ParleyError('INVALID_JOURNAL', message, { run: this.state.id, request: id });
   }
 
-  #start({ process: id, startAt, input }: Started): void {
+  #start({ process: id, startAt, input, correlationKey }: Started): void {
+    if (correlationKey !== undefined) this.state.correlationKey = correlationKey;
     const process = this.#execution.plan.process(id);
     const start = startAt === undefined ? undefined : process.nodes.get(startAt);
     this.state.main = startInstance(this.#execution, process, input, { path: '', start });
+  }
+
+  #keep(move: Kept, at: number): void {
+    const { state } = this;
+    const kept = (state.keptMessages ??= new Map());
+    // Only from the front, so that keeping many stays linear.
+    for (const { number, until } of kept.values()) {
+      if (Date.parse(until) > at) break;
+      kept.delete(number);
+    }
+    kept.set((state.lastKept = move.number), move);
+    if (move.key !== undefined) state.keys.add(move.key);
   }
 
   #resolve(move: Resolved): void {

@@ -9,7 +9,9 @@ import { resolveRecord } from '../elements/end-event.ts';
 import { resolveCollect, resolveEnough, resolveItems } from '../elements/multi-instance.ts';
 import { resolveRepeat } from '../elements/standard-loop.ts';
 import { resolveCondition, resolveRearm } from '../events/conditional.ts';
+import { resolveCorrelate } from '../events/correlation.ts';
 import { throwError } from '../events/error.ts';
+import { resolveSubscribe } from '../events/message.ts';
 import { resolveSchedule } from '../events/timer.ts';
 import { ExecutionContext } from '../execution-context.ts';
 import { begin, enter, resolveChoice, resolveInput } from '../lifecycle/flow.ts';
@@ -47,6 +49,8 @@ const continuations: Readonly<Record<Purpose, Continuation>> = {
     (request.node.adHoc ? resolveFlowOutput : resolveCollect)(execution, request, move),
   callee: resolveCallee,
   code: resolveCode,
+  subscribe: resolveSubscribe,
+  correlate: resolveCorrelate,
   check: (execution, { token }) => begin(execution, token!),
   resume: (execution, { token }) => enter(execution, token!),
 };

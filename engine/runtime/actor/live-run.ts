@@ -7,6 +7,8 @@ import { Machine } from '../../machine/interpreter/machine.ts';
 import { freezeState, thawState } from '../../machine/snapshot.ts';
 import { emptyState, type Request, type State } from '../../machine/state.ts';
 import type { Commit, RunRow, Snapshot } from '../../store/contract/journals.ts';
+import type { MessageChange } from '../../store/contract/messages.ts';
+import type { MarkChange } from '../../store/contract/schedules.ts';
 import { charactersIn } from '../../values/data-size.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
@@ -17,6 +19,7 @@ import { BrokenMove, engineFault } from './incident.ts';
 import { originAfter, type Origin } from './origin.ts';
 import { rowOf, viewRun } from './run-view.ts';
 import { longestSnapshot, SnapshotSpacing } from './snapshot-spacing.ts';
+import { subscribedIn, subscriptionChanges } from './subscriptions.ts';
 
 /** Going through all the open requests at every commit is quadratic where thousands finish one by one. */
 const mostRequestsSearched = 50;
@@ -37,6 +40,14 @@ export class LiveRun {
   /** What the machine threw at these requests' results on another copy. Here they become incidents instead. */
   broken: ReadonlyMap<string, unknown> | undefined;
   origin: Origin = {};
+  /** The published messages that the unsaved entries deliver. */
+  taken: (MessageChange & { readonly topic: string })[] | undefined;
+  /** For a new run that a schedule starts. */
+  mark: MarkChange | undefined;
+  /** The topics on which a kept message may be waiting for this run, since its last commit. */
+  topicsToCheck: ReadonlySet<string> | undefined;
+  /** What was subscribed before the unsaved entries. Unknown if they did not begin with a move, as in a migration. */
+  #subscribed: readonly Request[] | undefined;
   #noticeSeq = 0;
   readonly #spacing = new SnapshotSpacing();
   #row: RunRow | undefined;
@@ -146,6 +157,7 @@ export class LiveRun {
   }
 
   #append(move: Move, now: number): void {
+    if (this.unsaved.length === 0) this.#subscribed = subscribedIn(this);
     const at = isoTime(now);
     const names = this.#namesChosen(move);
     const consequences = this.#apply(move, now, ++this.seq);
@@ -224,11 +236,23 @@ export class LiveRun {
 
   /** The unsaved entries as a commit. If the commit does not go through, this run is of no further use. */
   takeCommit(): Commit {
-    const commit = { row: this.row, entries: this.unsaved };
+    const commit = this.#withMessages({ row: this.row, entries: this.unsaved });
     this.unsaved = [];
     const hasFinished = commit.entries.at(-1)!.type === 'finished';
     const snapshot = this.#spacing.isDue(this.seq, hasFinished) ? this.#snapshot() : undefined;
     return snapshot ? { ...commit, snapshot } : commit;
+  }
+
+  #withMessages(commit: Commit): Commit {
+    const { taken, mark } = this;
+    const before = commit.entries[0]!.seq === 1 ? [] : this.#subscribed;
+    const after = subscribedIn(this);
+    const subscriptions = subscriptionChanges(before, after);
+    this.#subscribed = this.taken = this.mark = this.topicsToCheck = undefined;
+    if ((subscriptions ?? taken ?? mark) === undefined) return commit;
+    const topics = [...(subscriptions?.added ?? []), ...(taken ?? [])].map(({ topic }) => topic);
+    if (topics.length > 0 && after.length > 0) this.topicsToCheck = new Set(topics);
+    return { ...commit, subscriptions, taken, mark };
   }
 
   /** None if the state is too large. A snapshot is only a cache, so that must not fail the commit. */

@@ -2,7 +2,6 @@ import type { Purpose, Resolution } from '../../api/entry.ts';
 import type { OpenRequest, RequestKind } from '../../api/run.ts';
 import type { Request } from '../../machine/state.ts';
 import { branchesOf, yesOrNo } from '../../model/branches.ts';
-import { namesOfEvent } from '../../model/traits.ts';
 import { isoTime, lastTime } from '../../values/iso-time.ts';
 import type { Json, JsonObject, JsonSchema } from '../../values/json.ts';
 import type { Deployment } from '../deployment/deployment.ts';
@@ -16,6 +15,7 @@ import {
   acceptRecord,
 } from './acceptance.ts';
 import { acceptListed, isListing, offeredActivities } from './ad-hoc.ts';
+import { acceptAddress, computeAddress, namesAt } from './address.ts';
 import {
   chooseFlows,
   computeTime,
@@ -42,7 +42,7 @@ interface PurposeRules {
   /** The engine's resolution. Left out if that is empty. */
   readonly compute?: (deployment: Deployment, request: Request, now: number) => Resolution;
   /** Checks what somebody gives in place of a computation that has failed. */
-  readonly standIn?: (deployment: Deployment, output: JsonObject) => Resolution;
+  readonly standIn?: (deployment: Deployment, output: JsonObject, request: Request) => Resolution;
   /** Its handler may return `wait(…)`. */
   readonly mayAsk?: true;
   /** Adds the fields that only this purpose has. */
@@ -65,6 +65,13 @@ const itemsSchema: JsonSchema = {
   },
 };
 
+const addressRules: PurposeRules = {
+  kind: 'task',
+  unbound: () => 'engine',
+  compute: computeAddress,
+  standIn: (_, output, request) => acceptAddress(request, output),
+};
+
 export const purposes: Readonly<Record<Purpose, PurposeRules & Bindable>> = {
   task: {
     kind: 'task',
@@ -78,7 +85,7 @@ export const purposes: Readonly<Record<Purpose, PurposeRules & Bindable>> = {
       const schema = question?.schema ?? deployment.schemaOf(node, 'outputs');
       if (schema !== undefined) view.schema = schema;
       // One handler sends all the messages of an event.
-      if (node.partOf) view.message = namesOfEvent(node)[0]!;
+      if (node.partOf) view.message = namesAt({ node })[0]!;
     },
   },
   choice: {
@@ -118,15 +125,15 @@ export const purposes: Readonly<Record<Purpose, PurposeRules & Bindable>> = {
   message: {
     kind: 'message',
     unbound: () => 'outside',
-    describe(view, { node }) {
-      view.message = namesOfEvent(node)[0]!;
+    describe(view, request) {
+      view.message = namesAt(request)[0]!;
     },
   },
   signal: {
     kind: 'signal',
     unbound: () => 'outside',
-    describe(view, { node }) {
-      view.signal = namesOfEvent(node)[0]!;
+    describe(view, request) {
+      view.signal = namesAt(request)[0]!;
     },
   },
   condition: { kind: 'condition', slot: 'judge', unbound: ifFeel('watch'), describe: describeYesOrNo },
@@ -203,6 +210,8 @@ export const purposes: Readonly<Record<Purpose, PurposeRules & Bindable>> = {
     compute: nameCode,
     standIn: (_, { code }) => acceptCode(code, 'INVALID_OUTPUT'),
   },
+  subscribe: addressRules,
+  correlate: addressRules,
   check: { kind: 'task', unbound: () => 'engine', compute: enforcePreconditions },
   resume: { kind: 'task', unbound: () => 'engine' },
 };

@@ -59,6 +59,7 @@ export function viewRequest(deployment: Deployment, request: Request): OpenReque
   set('item', deepFreeze(iteration?.item));
   set('index', iteration?.index);
   if (request.token?.node === node) set('inputs', deepFreeze(request.token.local?.inputs));
+  set('correlationKey', request.address?.correlationKey);
   describe?.(view, request, deployment);
   if (question) {
     deepFreeze(question);

@@ -7,6 +7,7 @@ import type { Claimant } from './claims.ts';
 import type { Command, CommandResult, QueuedCommand, Waiter } from './command.ts';
 import { BrokenMove } from './incident.ts';
 import type { LiveRun } from './live-run.ts';
+import { takingKept } from './published-messages.ts';
 import { Scheduler } from './scheduler.ts';
 import type { Services } from './services.ts';
 import { StepStarter } from './step-starter.ts';
@@ -134,6 +135,8 @@ export class RunActor {
         this.#mayOweWork ||= this.#starter.hasClaims;
         if (!(await this.#services.runs.save(run))) return false;
         this.#hasMoved = true;
+        if (run.topicsToCheck)
+          this.#mailbox.push({ command: takingKept(this.#services, run.topicsToCheck), refreshes: false });
         this.#services.telemetry?.recordCommit(run.row.process, entries, openBefore!);
       }
       this.#broken = run.broken = undefined;

@@ -8,6 +8,7 @@ import type { Deployment } from '../deployment/deployment.ts';
 import { shownPrecondition } from '../deployment/process-info.ts';
 import { kindOf, viewRequest } from './request-view.ts';
 import { isWork, resolverOf } from './resolver.ts';
+import { correlationIn } from './subscriptions.ts';
 
 /** Puts every request with a deadline before every one without. */
 const noDeadline = 2 ** 48;
@@ -55,6 +56,7 @@ export function rowOf(
     id: state.id,
     process: deployment.pinned.process,
     key: state.key,
+    correlation: correlationIn(deployment, state),
     status,
     updatedAt: state.updatedAt,
     timerAt: timerAt === Infinity ? undefined : timerAt,

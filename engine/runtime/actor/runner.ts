@@ -11,7 +11,7 @@ const pollMilliseconds = 50;
 /** Every so many polls, each run with a job at work is read again from the store. */
 const pollsPerRefresh = 20;
 
-/** The `stop` of an actor that is there only to fire timers, and so claims no step. */
+/** The `stop` of an actor that is there only to fire timers or deliver messages, and so claims no step. */
 const timersOnly = AbortSignal.abort();
 
 /** Routes each call to its run's actor, which it makes when one is needed and drops when that is idle. */
@@ -58,12 +58,12 @@ export class Runner {
   }
 
   /** Takes one turn, and waits for no handler. The steps that follow are left to a worker that has room. */
-  fireTimers(id: string): Promise<CommandResult> {
+  askWithoutSteps(id: string, command?: Command, unsaved?: LiveRun): Promise<CommandResult> {
     const busy = this.#actors.get(id);
-    if (busy) return busy.ask(undefined, false);
-    const actor = this.#open(id);
+    if (busy) return busy.ask(command, false);
+    const actor = this.#open(id, unsaved);
     actor.stop = timersOnly;
-    return actor.ask(undefined, false);
+    return actor.ask(command, false);
   }
 
   /** Gives up the jobs that were begun under `stop`, or all. */

@@ -1,4 +1,5 @@
 import type { Move, Resolution, Resolved } from '../../api/entry.ts';
+import { purposeTraits } from '../../machine/purposes.ts';
 import type { Request } from '../../machine/state.ts';
 import { latestData } from '../../machine/variables.ts';
 import { afterFiring, dueOf } from '../../model/schedule.ts';
@@ -8,6 +9,7 @@ import type { Binding } from '../deployment/deployment.ts';
 import { Attempt } from './attempt.ts';
 import { hasTurned } from './computed.ts';
 import { faultOf } from './incident.ts';
+import { deliverKept } from './kept-messages.ts';
 import type { LiveRun } from './live-run.ts';
 import { computesData } from './mapped.ts';
 import { compute, resolverOf } from './resolver.ts';
@@ -35,8 +37,8 @@ class Queue<T> {
 
 /**
  * Does for a run all that needs no waiting, one move at a time. The first of these that has something to do goes
- * next: conditional events, what the engine computes (conditions, decisions, calls), pure functions, and timers
- * that are due. Steps that may touch the world are only collected, in `claimable`.
+ * next: conditional events, what the engine computes (conditions, decisions, calls), pure functions, kept
+ * messages, and timers that are due. Steps that may touch the world are only collected, in `claimable`.
  */
 export class Scheduler {
   readonly run: LiveRun;
@@ -44,6 +46,7 @@ export class Scheduler {
   readonly claimable = new Map<Request, Binding>();
   /** `machine.steps` when the run last waited for somebody. */
   restedAt: number;
+  readonly #computedFirst = new Queue<Request>();
   readonly #computed = new Queue<Request>();
   readonly #pure = new Queue<readonly [Request, Binding]>();
   /** What was found due since `toRest` began, the earliest last, so that firing many takes one search. */
@@ -81,7 +84,14 @@ export class Scheduler {
     while (state.outcome === undefined) {
       if (machine.steps > until) return false;
       this.#dispatchOpened();
-      if (!(this.#watch(now) || this.#compute(now) || this.#runPure(now) || this.#fire(now))) break;
+      if (!(
+        this.#watch(now) ||
+        this.#compute(now) ||
+        this.#runPure(now) ||
+        this.#deliver(now) ||
+        this.#fire(now)
+      ))
+        break;
     }
     if (state.outcome === undefined && state.watching.size === state.requests.size && this.#onlyWatches()) {
       this.run.append({ type: 'stopped', status: 'stuck' }, now);
@@ -97,7 +107,8 @@ export class Scheduler {
     for (const request of fresh) {
       const resolver = resolverOf(deployment, request);
       if (resolver === 'clock' && request.due !== undefined) this.#noteIfOverdue(request);
-      if (resolver === 'engine') this.#computed.push(request);
+      if (resolver === 'engine')
+        (purposeTraits[request.purpose].goesFirst ? this.#computedFirst : this.#computed).push(request);
       else if (typeof resolver === 'string' || resolver.call === undefined) continue;
       else if (resolver.pure) this.#pure.push([request, resolver]);
       else this.claimable.set(request, resolver);
@@ -176,7 +187,7 @@ export class Scheduler {
   }
 
   #compute(now: number): boolean {
-    const request = this.#computed.shift();
+    const request = this.#computedFirst.shift() ?? this.#computed.shift();
     if (request && this.isReady(request, now))
       this.#resolveBy(request, now, () => compute(this.run.deployment, request, now));
     return request !== undefined;
@@ -204,6 +215,11 @@ export class Scheduler {
       isOver = true;
     }
     return true;
+  }
+
+  /** A run that is played back gets its kept messages where the recording has them. */
+  #deliver(now: number): boolean {
+    return this.#holds === undefined && deliverKept(this.run, now);
   }
 
   /** The earliest of the timers, deadlines and retries that are due. */

@@ -14,5 +14,5 @@ export interface Services {
   readonly commits: CommitListeners;
   readonly telemetry: Telemetry | undefined;
   /** For a failure that no caller is there to hear of. */
-  logFailure(error: unknown, run?: string): void;
+  readonly logFailure: (error: unknown, run?: string) => void;
 }

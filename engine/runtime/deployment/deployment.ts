@@ -10,6 +10,7 @@ import { drawnNode, partsOf } from '../../model/event-parts.ts';
 import { dataExpressionsOf } from '../../model/mappings.ts';
 import type { GlobalTask, Node, Process } from '../../model/model.ts';
 import { canBeCalled } from '../../model/traits.ts';
+import { addressExpressionsOf } from '../../model/traits.ts';
 import { own, type JsonSchema } from '../../values/json.ts';
 import { fitsSlot } from './binding-rules.ts';
 import type { BoundFunction } from './binding-table.ts';
@@ -262,6 +263,7 @@ function hasFeel(node: Node): boolean {
   const { outgoing, loop, event } = node;
   return [
     ...dataExpressionsOf(node),
+    ...addressExpressionsOf(node),
     ...outgoing.map(({ condition }) => condition),
     ...(loop?.type === 'multi' ? [loop.items, loop.completion] : [loop?.condition]),
     event?.type === 'timer' ? event.time : event?.type === 'conditional' ? event.condition : undefined,

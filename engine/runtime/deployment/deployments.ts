@@ -26,6 +26,16 @@ export class Deployments {
     this.#store = store;
   }
 
+  /** Today's files. */
+  get todays(): Definitions {
+    return this.#loaded.definitions;
+  }
+
+  /** Whether today's files have this process, with this start event. */
+  canStart({ process, startAt }: { readonly process: string; readonly startAt: string }): boolean {
+    return this.todays.processes.get(process)?.scope.starts.some(({ id }) => id === startAt) === true;
+  }
+
   /** Its sources are in the store by the time it is given. */
   forNewRun(process: string): Promise<Deployment> {
     return remembered(this.#todays, process, async () => {

@@ -20,6 +20,7 @@ export interface Settings {
   readonly limits: Limits;
   readonly missingCalls: 'error' | 'wait';
   readonly missedCycles: 'each' | 'once';
+  readonly schedules: boolean | readonly string[];
   readonly workspace: string;
   readonly allowedPaths: readonly string[];
   readonly rememberMoves: boolean;
@@ -40,6 +41,7 @@ const optionNames = [
   'limits',
   'missingCalls',
   'missedCycles',
+  'schedules',
   'workspace',
   'allowedPaths',
   'rememberMoves',
@@ -56,6 +58,7 @@ export function settingsOf(options: ParleyOptions): Settings {
     limits = {},
     missingCalls = 'error',
     missedCycles = 'each',
+    schedules = false,
     schemas = {},
   } = options;
   const isText = (value: unknown): boolean => typeof value === 'string' && value.trim() !== '';
@@ -90,6 +93,12 @@ export function settingsOf(options: ParleyOptions): Settings {
     '"each" or "once"',
     missedCycles,
   );
+  expect(
+    typeof schedules === 'boolean' || (Array.isArray(schedules) && schedules.every(isText)),
+    'schedules',
+    'true, false or a list of process ids',
+    schedules,
+  );
   checkKeys(policy, ['attempts', 'backoff', 'timeout'], 'policy');
   checkKeys(limits, Object.keys(defaultLimits), 'limits');
   const givenLimits = Object.entries(limits).filter(([, value]) => value !== undefined);
@@ -112,6 +121,7 @@ export function settingsOf(options: ParleyOptions): Settings {
     limits: { ...defaultLimits, ...Object.fromEntries(givenLimits) },
     missingCalls,
     missedCycles,
+    schedules,
     workspace: resolve(options.workspace ?? '.'),
     allowedPaths,
     rememberMoves: options.rememberMoves !== false,

@@ -126,7 +126,7 @@ export class Playback {
     if (!isSameSignal) await this.#settle();
     this.#seq = entry.seq;
     this.#offline.clock.set(Date.parse(entry.at) + this.#giver.delay);
-    if (entry.type === 'refused') return this.#offline.append(unstamped(entry));
+    if (entry.type === 'refused' || entry.type === 'kept') return this.#offline.append(unstamped(entry));
     if (entry.type === 'stopped') return this.#stop(entry);
     if (entry.type === 'updated') return this.#update(entry);
     // A timer that is new or shorter today may have run out by now, and then it comes before the result.

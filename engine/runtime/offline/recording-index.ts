@@ -87,10 +87,10 @@ export class RecordingIndex {
       !(isObject(output) && (isList(output.items) || Number.isInteger(output.items)))
     )
       return 'it needs items.';
-    const { standIn } = purposes[purpose];
+    const standIn = isWaived ? undefined : purposes[purpose].standIn;
     if (standIn && !isObject(output)) return 'it needs an output.';
     try {
-      standIn?.(deployment, output as JsonObject);
+      standIn?.(deployment, output as JsonObject, request);
       if (kindOf(request) !== 'choice' && choice === undefined) return undefined;
       const taken = acceptChoice(request, choice, 'the journal has');
       // A choice may also name a flow by its label, which is not what the journal means.

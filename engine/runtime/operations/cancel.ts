@@ -51,7 +51,8 @@ async function cancelDamaged(services: Services, id: string, stop: Stop, damage:
     { seq: last + 2, at: isoTime(now), type: 'finished', status: 'cancelled' },
   ];
   const row = restingRow({ id, process, key: undefined, status: 'cancelled', updatedAt: now });
-  if (await services.store.commit({ row, entries })) services.commits.notify(id);
+  if (await services.store.commit({ row, entries, subscriptions: { added: [], removed: 'all' } }))
+    services.commits.notify(id);
   // If no other commit came first, even the run's row is damaged.
   else if ((await services.runs.head(id)).last === last) throw damage;
   return cancelDamaged(services, id, stop, damage);

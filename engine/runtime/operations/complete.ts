@@ -117,7 +117,7 @@ export function acceptAnswer(
   if (purpose === 'call') return { output: acceptCall(deployment, request, output) };
   const fields = asObject(output, 'INVALID_OUTPUT', 'the output');
   const { standIn } = purposes[purpose];
-  if (standIn) return standIn(deployment, fields ?? noData);
+  if (standIn) return standIn(deployment, fields ?? noData, request);
   if (purpose === 'items') return acceptItems(deployment, fields?.items);
   const facts = factsOf(deployment, request);
   if (facts && choice === undefined) return decideBranch(deployment, request, fields ?? noData, now);

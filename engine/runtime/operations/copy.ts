@@ -9,6 +9,8 @@ import { show } from '../../values/wording.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import { restingRow } from '../actor/run-view.ts';
 import type { Services } from '../actor/services.ts';
+import { copyMessages } from './copy-messages.ts';
+import { inTurns } from './in-turns.ts';
 import { runIds } from './list.ts';
 
 /** Enough for a server to flush several runs to its disk at once. */
@@ -19,21 +21,22 @@ export async function copyRuns(services: Services, options: CopyOptions): Promis
   const ids = runIds(services, options.runs);
   const sources = new Set<string>();
   const counts = { copied: 0, skipped: 0 };
-  async function takeTurns(): Promise<void> {
-    for await (const id of ids) {
-      try {
-        const outcome = await copyRun(services, target, id, sources);
-        counts[outcome]++;
-      } catch (error) {
-        if (!options.onRefused || affectsAllRuns(error)) throw error;
-        options.onRefused(id, asParleyError(id, error));
-      }
-      options.onProgress?.(counts.copied + counts.skipped);
+  async function copyOne(id: string): Promise<void> {
+    try {
+      const outcome = await copyRun(services, target, id, sources);
+      counts[outcome]++;
+    } catch (error) {
+      if (!options.onRefused || affectsAllRuns(error)) throw error;
+      options.onRefused(id, asParleyError(id, error));
     }
+    options.onProgress?.(counts.copied + counts.skipped);
   }
-  const turns = await Promise.allSettled(Array.from({ length: copiesAtOnce }, takeTurns));
-  await target.close();
-  for (const turn of turns) if (turn.status === 'rejected') throw turn.reason;
+  try {
+    await inTurns(ids, copiesAtOnce, copyOne);
+    if (options.runs === undefined) await copyMessages(services.store, target);
+  } finally {
+    await target.close();
+  }
   return counts;
 }
 
@@ -59,15 +62,27 @@ async function copyRun(
       sources.add(hash);
     }
     if (!(await appendRest(services, target, run, there))) {
-      const { process, key } = run.row;
-      const holder = key === undefined ? undefined : await target.findByKey(process, key);
-      if (holder === undefined || holder === id) return copyRun(services, target, id, sources);
-      const message = `run ${id}: expected its key ${show(key)} to be free in the other store, but run ${holder} has it.`;
-      throw new ParleyError('KEY_REUSED', message, { run: id, process });
+      await checkKeysAreFree(target, run);
+      return copyRun(services, target, id, sources);
     }
   }
   if (announced > 0) await target.markAnnounced(id, announced);
   return isBehind ? 'copied' : 'skipped';
+}
+
+async function checkKeysAreFree(target: Store, { row, state }: LiveRun): Promise<void> {
+  const { id, process, key, correlation } = row;
+  const check = (what: string, holder: string | undefined): void => {
+    if (holder === undefined || holder === id) return;
+    const message = `run ${id}: expected its ${what} to be free in the other store, but run ${holder} has it.`;
+    throw new ParleyError('KEY_REUSED', message, { run: id, process });
+  };
+  if (key !== undefined) check(`key ${show(key)}`, await target.findByKey(process, key));
+  if (correlation !== undefined)
+    check(
+      `correlation key ${show(state.correlationKey)}`,
+      await target.messages.findByCorrelation(correlation),
+    );
 }
 
 /** How many entries both stores have. It throws if they are not the same ones. */

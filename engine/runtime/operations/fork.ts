@@ -67,11 +67,11 @@ export async function fork(
     ...services.telemetry?.traceContext(),
   };
   const past = history.slice(0, end).flatMap((entry): PlainEntry[] => {
-    if (isAboutClaim(entry) || entry.type === 'refused') return [];
+    if (isAboutClaim(entry) || entry.type === 'refused' || entry.type === 'kept') return [];
     if (entry.type !== 'started' && entry.type !== 'resolved') return [entry];
     const { key: _, ...rest } = entry;
     if (rest.type === 'resolved') return [rest];
-    const { traceparent: __, ...header } = rest;
+    const { traceparent: __, correlationKey: ___, ...header } = rest;
     return [{ ...header, run: newRunId(now), forkedFrom, ...origin }];
   });
   const run = await replayHistory(deployment, numbered(past));

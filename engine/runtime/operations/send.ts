@@ -1,87 +1,74 @@
 import type { SendOptions } from '../../api/parley.ts';
+import { isShortened } from '../../journal/outline.ts';
 import type { Request } from '../../machine/state.ts';
 import { partsOf } from '../../model/event-parts.ts';
 import type { Node } from '../../model/model.ts';
-import { namesOfEvent } from '../../model/traits.ts';
-import { ParleyError } from '../../values/errors.ts';
-import { toJson, type JsonObject } from '../../values/json.ts';
+import { addressOf, catchesMessage } from '../../model/traits.ts';
+import { ParleyError, type ErrorCode } from '../../values/errors.ts';
+import { isoTime } from '../../values/iso-time.ts';
 import { didYouMean, foldName, listOf, show } from '../../values/wording.ts';
-import { asObject } from '../actor/acceptance.ts';
+import { namesAt, type Incoming } from '../actor/address.ts';
+import { asSent, catchAmong, hears, keysOf, waitingFor, whichKey } from '../actor/catches.ts';
 import type { Command } from '../actor/command.ts';
 import type { LiveRun } from '../actor/live-run.ts';
-import { resolverOf } from '../actor/resolver.ts';
 import type { Services } from '../actor/services.ts';
-import { signatureOf } from './call-options.ts';
 import { acceptAnswer } from './complete.ts';
+import { acceptIncoming, describeIncoming } from './incoming.ts';
 import { closedByTime, whatWasDue } from './overdue.ts';
 import { acceptOrRefuse, isSame, journalOutline, refusal } from './refusal.ts';
 import { keyedIn, versionsOf } from './repeated-call.ts';
 
-const optionNames = ['message', 'signal', 'payload', 'by', 'key', 'wait'];
-
-type EventType = 'message' | 'signal';
-
-function hears(node: Node, type: EventType, name: string): boolean {
-  return node.event?.type === type && namesOfEvent(node).some((each) => foldName(each) === foldName(name));
-}
-
-/** The requests that wait for this message or signal from outside, or without `name` for any, oldest first. */
-export function waitingFor({ state, deployment }: LiveRun, type: EventType, name?: string): Request[] {
-  return [...state.listening].filter(
-    (request) =>
-      (name === undefined ? request.node.event?.type === type : hears(request.node, type, name)) &&
-      resolverOf(deployment, request) === 'outside',
-  );
-}
-
 /** A message goes to the request that has waited longest for it; a signal goes to all. */
 export function sending(services: Services, options: SendOptions): Command {
-  const signature = signatureOf(options, optionNames, 'send');
-  const { message, signal } = options;
-  const [type, name] =
-    message === undefined ? (['signal', signal] as const) : (['message', message] as const);
-  if (typeof name !== 'string' || (message !== undefined && signal !== undefined)) {
-    throw new ParleyError('INVALID_OPTION', 'send: expected the name of either a message or a signal.');
-  }
-  const { limits, clock } = services.settings;
-  const sent = toJson(
-    { [type]: name, payload: options.payload },
-    `the ${type}`,
-    'INVALID_OUTPUT',
-    limits.replySize,
-  ) as JsonObject;
-  const payload = asObject(sent.payload, 'INVALID_OUTPUT', 'the payload');
-
-  async function checkRepeat(run: LiveRun): Promise<void> {
-    const journal = await journalOutline(services, run);
-    const first = keyedIn(journal, signature.key!)!;
-    const versions = await versionsOf(services, run, journal, first);
-    const heardIt = (node: Node): boolean => partsOf(node).some((part) => hears(part, type, name!));
-    if (versions.some(({ node, entry }) => heardIt(node) && isSame(entry.output, payload))) return;
-    const problem = `run ${run.state.id}: the key ${show(signature.key)} was used for something else, at ${first.request}.`;
-    throw refusal(run, first.request, new ParleyError('KEY_REUSED', problem), sent, signature);
-  }
+  const { incoming, until } = acceptIncoming(services.settings, options, 'send');
+  const { type, name, correlationKey, payload, signature } = incoming;
+  const keyed = correlationKey !== undefined && { correlationKey };
 
   return (run) => {
     const { state, deployment } = run;
-    if (signature.key !== undefined && state.keys.has(signature.key)) return checkRepeat(run);
-    const now = clock.now();
+    if (signature.key !== undefined && state.keys.has(signature.key))
+      return checkRepeat(services, run, incoming);
+    const now = services.settings.clock.now();
     const waiting = waitingFor(run, type, name);
     const overdue = closedByTime(run, now);
-    const hearers = waiting.filter(({ id }) => !overdue.has(id));
-    if (hearers.length === 0) {
-      const timer = waiting[0] && overdue.get(waiting[0].id);
-      const hint = timer ? ` It came too late: ${whatWasDue(timer)}.` : whatWaits(run, type, name);
-      const problem = `run ${state.id}: nothing waits for the ${type} ${show(name)}.${hint}`;
-      throw refusal(run, '', new ParleyError('NOTHING_WAITS', problem), sent, signature);
+    const hearers = hearersAmong(
+      run,
+      waiting.filter(({ id }) => !overdue.has(id)),
+      incoming,
+    );
+    if (hearers.length === 0 && until !== undefined && mayComeToWait(run, incoming)) {
+      const kept = {
+        number: (state.lastKept ?? 0) + 1,
+        message: name,
+        ...keyed,
+        ...(payload && { payload }),
+      };
+      return run.append({ type: 'kept', ...kept, until: isoTime(until), ...signature }, now);
     }
-    for (const request of type === 'message' ? hearers.slice(0, 1) : hearers) {
-      const resolution = acceptOrRefuse(run, request, sent, signature, () =>
+    if (hearers.length === 0) {
+      const timer = waiting.map(({ id }) => overdue.get(id)).find((each) => each);
+      const hint = timer ? ` It came too late: ${whatWasDue(timer)}.` : whatWaits(run, waiting, incoming);
+      throw refused(
+        run,
+        'NOTHING_WAITS',
+        `nothing waits for ${describeIncoming(incoming)}.${hint}`,
+        incoming,
+      );
+    }
+    for (const request of hearers) {
+      const resolution = acceptOrRefuse(run, request, asSent(incoming), signature, () =>
         acceptAnswer(deployment, request, { output: payload }, signature.by, now),
       );
       if (request.isOpen)
         run.append(
-          { type: 'resolved', request: request.id, resolver: 'outside', ...resolution, ...signature },
+          {
+            type: 'resolved',
+            request: request.id,
+            resolver: 'outside',
+            ...resolution,
+            ...keyed,
+            ...signature,
+          },
           now,
         );
     }
@@ -89,10 +76,74 @@ export function sending(services: Services, options: SendOptions): Command {
   };
 }
 
-/** A sentence to follow the refusal of `name`, or nothing. */
-function whatWaits(run: LiveRun, type: EventType, name: string): string {
+function hearersAmong(run: LiveRun, waiting: readonly Request[], incoming: Incoming): readonly Request[] {
+  if (incoming.type === 'signal') return waiting;
+  const request = catchAmong(waiting, incoming);
+  if (request === 'several') throw refused(run, 'UNKNOWN_REQUEST', whichKey(waiting, incoming), incoming);
+  return request ? [request] : [];
+}
+
+/** Keeping a message that no catch of the run's diagrams could take would only hide a mistake. */
+function mayComeToWait({ state, deployment }: LiveRun, incoming: Incoming): boolean {
+  const fits = (node: Node): boolean =>
+    catchesMessage(node) &&
+    mayHear(node, incoming) &&
+    (incoming.correlationKey === undefined || addressOf(node)?.correlationKey !== undefined);
+  return (
+    state.outcome === undefined &&
+    deployment.processes.some(({ nodes }) => [...nodes.values()].flatMap(partsOf).some(fits))
+  );
+}
+
+/** A name that is computed may be any. */
+function mayHear(node: Node, { type, name }: Incoming): boolean {
+  return hears({ node }, type, name) || (type === 'message' && addressOf(node)?.message !== undefined);
+}
+
+async function checkRepeat(services: Services, run: LiveRun, incoming: Incoming): Promise<void> {
+  const { type, name, correlationKey, payload, signature } = incoming;
+  const journal = await journalOutline(services, run);
+  const first =
+    keyedIn(journal, signature.key!) ??
+    journal.find((entry) => entry.type === 'kept' && entry.key === signature.key)!;
+  const kept =
+    first.type === 'kept' && isShortened(first) ? await services.runs.entry(run.state.id, first.seq) : first;
+  const isRepeat =
+    kept?.type === 'kept'
+      ? isSame(
+          [type, foldName(name), correlationKey, payload],
+          ['message', foldName(kept.message), kept.correlationKey, kept.payload],
+        )
+      : (await versionsOf(services, run, journal, first)).some(
+          ({ node, entry }) =>
+            partsOf(node).some((part) => mayHear(part, incoming)) &&
+            entry.correlationKey === correlationKey &&
+            isSame(entry.output, payload),
+        );
+  if (isRepeat) return;
+  const request = first.type === 'resolved' ? first.request : '';
+  const problem = `the key ${show(signature.key)} was used for something else, at ${request || first.at}.`;
+  throw refused(run, 'KEY_REUSED', problem, incoming, request);
+}
+
+function refused(
+  run: LiveRun,
+  code: ErrorCode,
+  problem: string,
+  incoming: Incoming,
+  request = '',
+): ParleyError {
+  const error = new ParleyError(code, `run ${run.state.id}: ${problem}`);
+  return refusal(run, request, error, asSent(incoming), incoming.signature);
+}
+
+/** A sentence to follow the refusal, or nothing. `waiting` have the right name. */
+function whatWaits(run: LiveRun, waiting: readonly Request[], { type, name }: Incoming): string {
   const { outcome } = run.state;
   if (outcome) return ` The run is ${outcome.status}.`;
-  const names = [...new Set(waitingFor(run, type).map(({ node }) => namesOfEvent(node)[0]!))];
+  const keys = keysOf(waiting);
+  if (keys.length > 0) return ` It waits for the key ${listOf(keys)}.`;
+  if (waiting.length > 0) return ' It waits for that message without a key.';
+  const names = [...new Set(waitingFor(run, type).map((request) => namesAt(request)[0]!))];
   return didYouMean(name, names) || (names.length > 0 ? ` It waits for ${listOf(names)}.` : '');
 }

@@ -11,16 +11,18 @@ import { ParleyError } from '../../values/errors.ts';
 import { noData, toJson, type Json } from '../../values/json.ts';
 import { didYouMean, foldName, listOf, show } from '../../values/wording.ts';
 import { acceptInput } from '../actor/acceptance.ts';
+import type { CommandResult } from '../actor/command.ts';
 import { checkSentPaths } from '../actor/confinement.ts';
 import { headerOf, LiveRun } from '../actor/live-run.ts';
 import type { Runner } from '../actor/runner.ts';
 import type { Services } from '../actor/services.ts';
-import { signatureOf } from './call-options.ts';
+import type { Deployment } from '../deployment/deployment.ts';
+import { signatureOf, type Signature } from './call-options.ts';
 
 const optionNames = ['input', 'startAt', 'key', 'by', 'wait'];
 
 export async function start(runner: Runner, id: string, options: StartOptions): Promise<Run> {
-  const { deployments, store, settings, telemetry } = runner.services;
+  const { deployments, store } = runner.services;
   runner.checkOpen();
   const signature = signatureOf(options, optionNames, 'start');
   const given = options.input === undefined ? undefined : toJson(options.input, 'the input', 'INVALID_INPUT');
@@ -32,35 +34,15 @@ export async function start(runner: Runner, id: string, options: StartOptions): 
   if (existing !== undefined && (await wasStartedWith(runner.services, existing, given, options.startAt)))
     return (await runner.ask(existing, undefined, untilRest)).run;
 
-  const process = deployment.process(id);
-  const startAt = startEventOf(process, options.startAt);
-  const input = acceptInput(deployment, process, given);
-  if (signature.remote) checkSentPaths(settings, deployment.dataSchemas(process), input, 'INVALID_INPUT');
-  const now = settings.clock.now();
-  const run = newRunId(now);
-  const { format, sources, bound } = deployment.pinned;
-  const header: Started = {
-    type: 'started',
-    format,
-    run,
-    process: id,
-    ...(startAt !== undefined && { startAt }),
-    input,
-    ...signature,
-    sources,
-    bound,
-    ...telemetry?.traceContext(),
-  };
-
+  const accepted = acceptStart(deployment, { input: given, startAt: options.startAt, signature });
+  const { startAt, input } = accepted;
   if (existing === undefined) {
-    const live = new LiveRun(deployment, emptyState(run, key, now));
-    live.append(header, now);
     try {
-      return (await runner.begin(live, untilRest)).run;
+      return (
+        await runner.begin(newRun(runner.services, deployment, { ...accepted, ...signature }), untilRest)
+      ).run;
     } catch (error) {
-      // The run was never stored if another start with this key came first.
-      const isBeaten = key !== undefined && error instanceof ParleyError && error.code === 'UNKNOWN_RUN';
-      existing = isBeaten ? await store.findByKey(id, key) : undefined;
+      existing = key !== undefined && isBeaten(error) ? await store.findByKey(id, key) : undefined;
       if (existing === undefined) throw error;
     }
   }
@@ -70,6 +52,57 @@ export async function start(runner: Runner, id: string, options: StartOptions): 
     throw new ParleyError('KEY_REUSED', message, { run: existing, process: id });
   }
   return (await runner.ask(existing, undefined, untilRest)).run;
+}
+
+/** What a run of the deployment's process would begin with. It throws if the process refuses that. */
+export function acceptStart(
+  deployment: Deployment,
+  { input: given, startAt: wanted, signature }: { input?: Json; startAt?: string; signature?: Signature },
+): Pick<Started, 'startAt' | 'input'> {
+  const process = deployment.process(deployment.pinned.process);
+  const startAt = startEventOf(process, wanted);
+  const input = acceptInput(deployment, process, given);
+  if (signature?.remote)
+    checkSentPaths(deployment.settings, deployment.dataSchemas(process), input, 'INVALID_INPUT');
+  return startAt === undefined ? { input } : { startAt, input };
+}
+
+/** A run that has its header, and is not stored yet. */
+export function newRun(
+  { settings, telemetry }: Services,
+  deployment: Deployment,
+  fields: Pick<Started, 'startAt' | 'input' | 'correlationKey' | 'due'> & Signature,
+): LiveRun {
+  const now = settings.clock.now();
+  const run = newRunId(now);
+  const { format, process, sources, bound } = deployment.pinned;
+  const live = new LiveRun(deployment, emptyState(run, fields.key, now));
+  live.append(
+    { type: 'started', format, run, process, ...fields, sources, bound, ...telemetry?.traceContext() },
+    now,
+  );
+  return live;
+}
+
+/** Stores a new run. None if another came first: with its key, its message, or its time in a schedule. */
+export async function beginUnlessBeaten(
+  runner: Runner,
+  run: LiveRun,
+  beginsSteps: boolean,
+): Promise<CommandResult | undefined> {
+  try {
+    return await (beginsSteps
+      ? runner.begin(run, false)
+      : runner.askWithoutSteps(run.state.id, undefined, run));
+  } catch (error) {
+    if (isBeaten(error)) return undefined;
+    throw error;
+  }
+}
+
+/** After a commit that failed, the actor reads the run, which was never stored. */
+function isBeaten(error: unknown): boolean {
+  return error instanceof ParleyError && error.code === 'UNKNOWN_RUN';
 }
 
 /** Reads `startAt` by the diagram that the run began on. */

@@ -12,11 +12,21 @@ import { skipIfPruned } from './list.ts';
 
 const defaultConcurrency = 10;
 
+/** The work that is not due for any one run: scheduled starts, and messages that were left. It begins no step. */
+export interface Intake {
+  once(onMoved: (result: CommandResult) => void): Promise<void>;
+  untilStopped(stop: AbortSignal): Promise<void>;
+}
+
 /**
  * Fires all timers that are due before it begins any step. One run that cannot be carried on does not hold up the
  * others; its error is thrown at the end.
  */
-export async function tick(runner: Runner, concurrency: number = defaultConcurrency): Promise<Run[]> {
+export async function tick(
+  runner: Runner,
+  intake: Intake,
+  concurrency: number = defaultConcurrency,
+): Promise<Run[]> {
   runner.checkOpen();
   const { store, settings } = runner.services;
   const now = settings.clock.now();
@@ -41,14 +51,15 @@ export async function tick(runner: Runner, concurrency: number = defaultConcurre
     await Promise.all(Array.from({ length: concurrency }, takeTurns));
   }
 
-  await forEach(await store.due('timers', now), (id) => runner.fireTimers(id));
+  await intake.once(({ run }) => moved.set(run.id, run)).catch((error: unknown) => errors.push(error));
+  await forEach(await store.due('timers', now), (id) => runner.askWithoutSteps(id));
   const withSteps = new Set([...unfinished, ...(await store.due('steps', now))]);
   await forEach(withSteps, (id) => runner.ask(id, undefined, true));
   if (errors.length > 0) throw errors[0];
   return [...moved.values()];
 }
 
-export async function work(runner: Runner, options: WorkOptions): Promise<void> {
+export async function work(runner: Runner, intake: Intake, options: WorkOptions): Promise<void> {
   runner.checkOpen();
   checkKeys(options, ['signal', 'concurrency', 'grace', 'onNotice'], 'work');
   const { concurrency = defaultConcurrency, grace = 20_000, onNotice } = options;
@@ -67,7 +78,7 @@ export async function work(runner: Runner, options: WorkOptions): Promise<void> 
     await yieldTurn();
     if (signal.aborted) return 'left';
     try {
-      const woken = queue === 'timers' ? runner.fireTimers(id) : runner.wake(id, signal);
+      const woken = queue === 'timers' ? runner.askWithoutSteps(id) : runner.wake(id, signal);
       return (await woken.catch(skipIfPruned))?.dueIn.includes(queue) ? 'left' : 'done';
     } catch (error) {
       services.logFailure(error, id);
@@ -86,7 +97,7 @@ export async function work(runner: Runner, options: WorkOptions): Promise<void> 
     const serve = (queue: Queue): Promise<void> =>
       services.store.work({ queue, concurrency, signal, now, wake: (id) => wake(queue, id), onError });
     const announcer = onNotice && new Announcer(services, onNotice, signal);
-    await Promise.all([...queues.map(serve), announcer?.untilStopped(grace)]);
+    await Promise.all([...queues.map(serve), intake.untilStopped(signal), announcer?.untilStopped(grace)]);
   } finally {
     signal.removeEventListener('abort', startGrace);
     clearTimeout(graceTimer);

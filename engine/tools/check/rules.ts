@@ -5,6 +5,7 @@ import { deadJoin } from './rules/dead-join.ts';
 import { feelSyntax } from './rules/feel-syntax.ts';
 import { ignoredEnd } from './rules/ignored-end.ts';
 import { ownAsking } from './rules/own-asking.ts';
+import { timerStart } from './rules/timer-start.ts';
 import { unboundStep } from './rules/unbound-step.ts';
 import { unreachableStep } from './rules/unreachable-step.ts';
 
@@ -15,6 +16,7 @@ export const rules: Readonly<Record<string, Rule>> = {
   'feel-syntax': feelSyntax,
   'ignored-end': ignoredEnd,
   'own-asking': ownAsking,
+  'timer-start': timerStart,
   'unbound-step': unboundStep,
   'unreachable-step': unreachableStep,
 };

@@ -1,3 +1,4 @@
+import { isAboutAddress } from '../../journal/request-id.ts';
 import type { Request } from '../../machine/state.ts';
 import { activitiesAt } from '../../model/activities.ts';
 import { partsOf } from '../../model/event-parts.ts';
@@ -5,6 +6,7 @@ import { feelSyntaxProblem } from '../../model/feel/feel.ts';
 import { parseFeel, type Syntax } from '../../model/feel/syntax.ts';
 import { dataExpressionsOf } from '../../model/mappings.ts';
 import type { Expression, Node, Process } from '../../model/model.ts';
+import { addressExpressionsOf } from '../../model/traits.ts';
 import { expressionOf } from '../../runtime/actor/expressions.ts';
 import { computesData, sourcesAt } from '../../runtime/actor/mapped.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
@@ -60,6 +62,8 @@ export class BoundaryValues {
       for (const { text } of dataExpressionsOf(node))
         if (feelSyntaxProblem(text) !== undefined) this.unparsable.add(text);
       if (event?.type === 'conditional') this.#noteExpression(event.condition, node);
+      for (const expression of addressExpressionsOf(node))
+        this.#noteExpression(expression, node, [otherText]);
       if (event?.type === 'timer')
         this.#noteExpression(event.time, node, [
           { duration: 'PT1H', date: '2999-01-01T00:00:00Z', cycle: 'R2/PT1H' }[event.form],
@@ -94,6 +98,8 @@ export class BoundaryValues {
       return sourcesAt(request).flatMap(
         (source) => this.#read.get(source.type === 'feel' ? source.expression : source) ?? [],
       );
+    if (isAboutAddress(purpose))
+      return addressExpressionsOf(node).flatMap((expression) => this.#read.get(expression) ?? []);
     const decision =
       (purpose === 'task') === (node.type === 'task') && (purpose === 'task' || purpose === 'choice')
         ? this.#deployment.decision(node)

@@ -3,6 +3,7 @@ import type { Observer } from '../../machine/execution-context.ts';
 import { thawState } from '../../machine/snapshot.ts';
 import type { Request } from '../../machine/state.ts';
 import { acceptInput } from '../../runtime/actor/acceptance.ts';
+import { waitingFor } from '../../runtime/actor/catches.ts';
 import type { LiveRun } from '../../runtime/actor/live-run.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { CoverageTracker } from '../../runtime/offline/coverage.ts';
@@ -14,7 +15,6 @@ import {
 } from '../../runtime/offline/offline-run.ts';
 import type { VirtualClock } from '../../runtime/offline/virtual-clock.ts';
 import { acceptAnswer } from '../../runtime/operations/complete.ts';
-import { waitingFor } from '../../runtime/operations/send.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { toJson, type JsonObject } from '../../values/json.ts';
 import type { MoveStep } from '../moves/moves-file.ts';

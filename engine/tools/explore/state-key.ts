@@ -90,6 +90,7 @@ export function stateKeys(
         incident,
         wasTrue,
         blocksCompletion,
+        address,
         data,
       } = request;
       return [
@@ -103,6 +104,7 @@ export function stateKeys(
         incident?.code,
         wasTrue,
         blocksCompletion,
+        address,
         purpose === 'choice' && data !== latestData(request) && seen(node.process, data),
       ];
     };
@@ -163,7 +165,11 @@ export function stateKeys(
         ]) + tokensKey(tokens)
       );
     };
-    const messages = bufferedMessages.map(({ from, payload }) => [from.id, payload]);
+    const messages = bufferedMessages.map(({ from, payload, visible }) => [
+      from.id,
+      payload,
+      visible && seen(from.process, visible),
+    ]);
     const ending = outcome && [
       outcome.status,
       outcome.error?.code,

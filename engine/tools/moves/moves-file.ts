@@ -23,7 +23,9 @@ export type MoveStep = {
 
   readonly message?: string;
   readonly signal?: string;
+  readonly correlationKey?: string | number;
   readonly payload?: JsonObject;
+  readonly keep?: string;
 
   readonly advanceMs?: number;
   /** False leaves the timers that fell due unfired. */
@@ -74,7 +76,13 @@ const rules: Readonly<Record<keyof MoveStep, Rule>> = {
   },
   message: name,
   signal: name,
+  correlationKey: {
+    expected: 'text or a number',
+    holds: (value) => typeof value === 'string' || typeof value === 'number',
+    with: ['message'],
+  },
   payload: { ...object, with: sending },
+  keep: { expected: 'an ISO 8601 duration', holds: isName, with: ['message'] },
   advanceMs: {
     expected: 'a whole number from 0 up',
     holds: (value) => Number.isSafeInteger(value) && Number(value) >= 0,

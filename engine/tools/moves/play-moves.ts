@@ -68,13 +68,14 @@ async function play(parley: Parley, run: Run, step: MoveStep, clock: VirtualCloc
 }
 
 async function act(parley: Parley, run: Run, step: MoveStep, clock: VirtualClock): Promise<Run> {
-  const { complete, output, choice, error, message, signal, payload, by } = step;
+  const { complete, output, choice, error, message, signal, correlationKey, payload, keep, by } = step;
   if (step.advanceMs !== undefined) {
     clock.advance(step.advanceMs);
     // Not `tick`: other runs in the store must not see this clock.
     return step.tick === false ? run : parley.next(run.id);
   }
-  if ((message ?? signal) !== undefined) return parley.send(run.id, { message, signal, payload, by });
+  if ((message ?? signal) !== undefined)
+    return parley.send(run.id, { message, signal, correlationKey, payload, keep, by });
   const request = step.request ?? run.open.find(({ element }) => element === complete)?.id ?? complete;
   return request === undefined ? run : parley.complete(run.id, request, { output, choice, error, by });
 }

@@ -1,7 +1,9 @@
+import { isAboutAddress } from '../../journal/request-id.ts';
 import { visibleTo } from '../../machine/loop-names.ts';
 import type { Request } from '../../machine/state.ts';
 import { latestData } from '../../machine/variables.ts';
 import { expressionsIn } from '../../model/mappings.ts';
+import { addressExpressionsOf } from '../../model/traits.ts';
 import { expressionOf } from '../../runtime/actor/expressions.ts';
 import { computesData, dataForMappings, sourcesAt } from '../../runtime/actor/mapped.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
@@ -32,6 +34,7 @@ function textsAt(
 ): readonly ({ readonly text: string } | undefined)[] {
   const { node, purpose } = request;
   if (computesData(request)) return expressionsIn(sourcesAt(request));
+  if (isAboutAddress(purpose)) return addressExpressionsOf(node);
   if (deployment.decision(node) && (purpose === 'task' || purpose === 'choice'))
     return [...deployment.definitions.sources.values()].filter(({ kind }) => kind === 'decision');
   return purpose === 'choice' ? node.outgoing.map(({ condition }) => condition) : [expressionOf(request)];

@@ -1,9 +1,10 @@
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { parseDuration } from '../../../values/iso-time.ts';
 import type { Party } from '../../../values/party.ts';
 import { show } from '../../../values/wording.ts';
 import {
   argument,
+  declared,
   flag,
   oneOf,
   option,
@@ -58,6 +59,13 @@ export const workOptions = {
     '--grace <seconds>',
     'how long steps in flight get to finish when it is stopped; 20 if left out',
     0,
+  ),
+};
+
+/** For the commands that do a worker's job. */
+export const schedulesOption = {
+  schedules: declared<true | string[] | undefined>(
+    new Option('--schedules [process...]', 'start runs at timer start events: of all processes, or of these'),
   ),
 };
 

@@ -3,7 +3,7 @@ import { checkDiagrams, findingFor } from '../../../tools/check/check-diagrams.t
 import { ParleyError } from '../../../values/errors.ts';
 import { defineCommand } from '../arguments/command.ts';
 import { jsonOption, loadOptions } from '../arguments/options.ts';
-import { argument, repeated } from '../arguments/parameters.ts';
+import { argument, flag, repeated } from '../arguments/parameters.ts';
 import { loadHandlers } from '../core/user-module.ts';
 import { exit } from '../output/exit-status.ts';
 import { bold, dim, oneLine, print, printJson, red, yellow, type Text } from '../output/terminal.ts';
@@ -22,6 +22,7 @@ export const check = defineCommand({
     diagrams: loadOptions.diagrams,
     handlers: loadOptions.handlers,
     missingCalls: loadOptions.missingCalls,
+    schedules: flag('--schedules', 'check timer start events as for a worker that has this flag'),
     ignore: repeated('--ignore <rule>', 'leave out the findings of this rule'),
     ...jsonOption,
   },
@@ -30,7 +31,7 @@ export const check = defineCommand({
     'parley check flows/ --handlers handlers.ts --ignore unbound-step',
     'parley check flows/deploy.bpmn --json',
   ],
-  async action({ targets, diagrams, handlers, missingCalls, ignore, json }, host) {
+  async action({ targets, diagrams, handlers, missingCalls, schedules, ignore, json }, host) {
     const bundledNames = host.bundled.bundles
       .map(({ name }) => name)
       .filter((name) => targets.includes(name));
@@ -40,7 +41,7 @@ export const check = defineCommand({
       if (!(thrown instanceof ParleyError)) throw thrown;
       aboutModule.push(findingFor(thrown));
     });
-    const options = { ...module?.options, diagrams: paths, missingCalls };
+    const options = { ...module?.options, diagrams: paths, missingCalls, schedules };
     const checked = await checkDiagrams(options, host.bundled, { bundledNames, ignore });
     const findings = [...aboutModule, ...checked.findings];
     const count = (severity: Severity): number =>

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { McpOptions } from '../../../api/mcp.ts';
 import { messageOf } from '../../../values/errors.ts';
 import { defineCommand } from '../arguments/command.ts';
-import { allowPathOption, loadOptions, storeOption } from '../arguments/options.ts';
+import { allowPathOption, loadOptions, schedulesOption, storeOption } from '../arguments/options.ts';
 import { oneOf, option, wholeNumber } from '../arguments/parameters.ts';
 import { siteOf, urlOption } from '../arguments/site.ts';
 import { isUrl, storeTarget, withoutPassword } from '../arguments/store-target.ts';
@@ -30,6 +30,7 @@ export const mcp = defineCommand({
       'trusted takes a declined picker as a decline, and a cancelled one as silence; off shows none',
       ['on', 'trusted', 'off'],
     ),
+    ...schedulesOption,
     ...urlOption,
     ...loadOptions,
     ...allowPathOption,

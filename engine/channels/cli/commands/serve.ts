@@ -1,5 +1,12 @@
 import { defineCommand } from '../arguments/command.ts';
-import { allowPathOption, byOption, loadOptions, storeOption, workOptions } from '../arguments/options.ts';
+import {
+  allowPathOption,
+  byOption,
+  loadOptions,
+  schedulesOption,
+  storeOption,
+  workOptions,
+} from '../arguments/options.ts';
 import { option, wholeNumber } from '../arguments/parameters.ts';
 import { secretFor, secretInEnvironment } from '../arguments/secret.ts';
 import { defaultHost, defaultPort, publicOrigin, tokenHolder, urlOption } from '../arguments/site.ts';
@@ -20,6 +27,7 @@ export const serve = defineCommand({
     ...urlOption,
     ...byOption,
     ...workOptions,
+    ...schedulesOption,
     ...loadOptions,
     ...allowPathOption,
     ...storeOption,

@@ -1,5 +1,12 @@
 import { defineCommand } from '../arguments/command.ts';
-import { allowPathOption, jsonOption, loadOptions, storeOption, workOptions } from '../arguments/options.ts';
+import {
+  allowPathOption,
+  jsonOption,
+  loadOptions,
+  schedulesOption,
+  storeOption,
+  workOptions,
+} from '../arguments/options.ts';
 import { flag, option, wholeNumber } from '../arguments/parameters.ts';
 import { siteOf, urlOption } from '../arguments/site.ts';
 import { storeTarget, withoutPassword } from '../arguments/store-target.ts';
@@ -21,6 +28,7 @@ export const worker = defineCommand({
     healthPort: wholeNumber('--health-port <port>', 'answer /healthz and /readyz on this port', 0),
     healthHost: option('--health-host <address>', 'where that port listens; 127.0.0.1 if left out'),
     once: flag('--once', 'do what is due now, list the runs that moved, and exit'),
+    ...schedulesOption,
     ...urlOption,
     ...loadOptions,
     ...allowPathOption,

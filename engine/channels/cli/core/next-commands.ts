@@ -77,7 +77,13 @@ export function commandFor(request: OpenRequest, run: Run, from: Resumption): st
     case 'branches':
       return complete('--choice', 'BRANCH');
     case 'message':
-      return runCommand('send', run, from, [offer.name]);
+      return runCommand(
+        'send',
+        run,
+        from,
+        [offer.name],
+        flags({ 'correlation-key': request.correlationKey }),
+      );
     case 'signal':
       return runCommand('send', run, from, [offer.name], ['--signal']);
     case 'timer':

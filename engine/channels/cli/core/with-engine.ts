@@ -12,7 +12,7 @@ import { loadHandlers, type HandlersModule } from './user-module.ts';
 
 /** The values of `loadOptions`, and where runs are: `store` is a target by now, and none means memory. */
 export type Setup = Partial<Values<typeof loadOptions & typeof allowPathOption>> &
-  Pick<ParleyOptions, 'store' | 'clock'> & { readonly pure?: boolean };
+  Pick<ParleyOptions, 'store' | 'clock' | 'schedules'> & { readonly pure?: boolean };
 
 /** Opens an engine as the command line describes it, and closes it however `use` ends. */
 export async function withEngine<T>(
@@ -38,7 +38,18 @@ export async function withEngine<T>(
 /** The options for `createParley` that the command line describes. */
 export async function loadSetup(
   host: Host,
-  { diagrams, handlers, missingCalls, missedCycles, allowedPaths, logLevel, store, clock, pure }: Setup,
+  {
+    diagrams,
+    handlers,
+    missingCalls,
+    missedCycles,
+    schedules,
+    allowedPaths,
+    logLevel,
+    store,
+    clock,
+    pure,
+  }: Setup,
 ): Promise<{ options: ParleyOptions; module: HandlersModule }> {
   const module = await loadHandlers(handlers, host);
   const logger = logLevel && standardErrorLogger(logLevel);
@@ -47,6 +58,7 @@ export async function loadSetup(
     diagrams,
     missingCalls,
     missedCycles,
+    schedules,
     allowedPaths,
     store,
     clock,

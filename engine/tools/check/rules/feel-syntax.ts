@@ -2,6 +2,7 @@ import { partsOf } from '../../../model/event-parts.ts';
 import { feelSyntaxProblem } from '../../../model/feel/feel.ts';
 import { dataExpressionsOf } from '../../../model/mappings.ts';
 import type { Expression, Flow, Node } from '../../../model/model.ts';
+import { addressExpressionsOf } from '../../../model/traits.ts';
 import { nodesOf, slotsOf, type Rule } from '../analysis/rule.ts';
 
 /** Text that a handler, a judge or a binding of items stands in for is never evaluated, and may be prose. */
@@ -16,6 +17,7 @@ export const feelSyntax: Rule = ({ diagram, loaded, report }) => {
     const { handler, judge, items } = slotsOf(loaded, node);
     const replaced = handler ? (node.script?.expression ?? node.call?.callee) : undefined;
     for (const expression of dataExpressionsOf(node)) if (expression !== replaced) parse(node, expression);
+    for (const expression of addressExpressionsOf(node)) parse(node, expression);
     for (const event of events) if (event?.type === 'timer') parse(node, event.time);
     if (loop?.type === 'multi' && !items) parse(node, loop.items);
     if (judge && !node.body?.chooser) continue;
