@@ -19,8 +19,7 @@ type Texts = Partial<
     | 'calledElement'
     | 'errorCode'
     | 'escalationCode'
-    | 'ordering'
-    | 'eventGatewayType',
+    | 'ordering',
     string
   >
 >;
@@ -33,7 +32,6 @@ type Flags = Partial<
     | 'isForCompensation'
     | 'isSequential'
     | 'testBefore'
-    | 'instantiate'
     | 'parallelMultiple'
     | 'waitForCompletion',
     boolean
