@@ -17,7 +17,7 @@ const slow = [
   // These start many programs.
   'test/durability/*.test.ts',
   'test/store/sqlite-faults.test.ts',
-  'test/cli/{handlers,imports,telemetry}.test.ts',
+  'test/cli/{copy-folder,handlers,imports,telemetry}.test.ts',
   'test/package/bundlers.test.ts',
   'test/mcp/{ask,workflow}.test.ts',
   'test/agents/replay-and-commands.test.ts',

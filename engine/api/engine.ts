@@ -50,8 +50,10 @@ export interface RequestPlace {
 }
 
 export interface CopyOptions {
-  /** A SQLite file or a `postgres://` URL. */
-  readonly to: string;
+  /** Left out, the engine's store. */
+  readonly from?: { readonly folder: string };
+  /** A SQLite file, a `postgres://` URL, or a folder of journals. */
+  readonly to: string | { readonly folder: string };
   /** Left out, all. */
   readonly runs?: readonly string[];
   readonly onProgress?: (done: number) => void;

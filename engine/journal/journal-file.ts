@@ -49,6 +49,11 @@ export async function readJournal(file: string): Promise<readonly Entry[]> {
 export function parseJournal(text: string, file: string): readonly Entry[] {
   const lines = text.split(/\r\n?|\n/).map((line) => line.trim());
   const lastLine = lines.findLastIndex((line) => line !== '') + 1;
+  const conflict = lines.findIndex((line) => /^([<=>|])\1{6,}( |$)/.test(line)) + 1;
+  if (conflict > 0) {
+    const message = `${file}:${conflict}: expected a journal entry, but found a merge conflict's marker, ${show(lines[conflict - 1])}. The run was moved on both sides; keep one side's file whole.`;
+    throw new ParleyError('INVALID_JOURNAL', message, { file, line: conflict });
+  }
   const entries: Entry[] = [];
   for (const [index, source] of lines.entries()) {
     if (source === '') continue;

@@ -44,6 +44,9 @@ export const maxRemarkLength = 100_000;
 /** Of a journal that has to be in memory all at once, to be forked or migrated. */
 export const maxJournalCharacters = 500_000_000;
 
+/** Of a journal or a source in a folder that runs are copied to. */
+export const maxFolderFileBytes = 100 * 1024 * 1024;
+
 export const maxFeelLength = 10_000;
 /** Of nested expressions, of function calls, and of decisions that require one another. */
 export const maxFeelDepth = 300;

@@ -48,6 +48,8 @@ export class LiveRun {
   topicsToCheck: ReadonlySet<string> | undefined;
   /** What was subscribed before the unsaved entries. Unknown if they did not begin with a move, as in a migration. */
   #subscribed: readonly Request[] | undefined;
+  /** The entries that it caught up with lack some consequences of their last move. A store never gives such. */
+  isCutShort = false;
   #noticeSeq = 0;
   readonly #spacing = new SnapshotSpacing();
   #row: RunRow | undefined;
@@ -212,6 +214,7 @@ export class LiveRun {
       expected = this.#apply(entry, time, entry.seq);
       next = 0;
     }
+    this.isCutShort = next < expected.length;
   }
 
   #apply(move: Move, at: number, seq: number): readonly Consequence[] {

@@ -1,4 +1,4 @@
-import { dirname, join } from 'node:path';
+import { dirname, join, win32 } from 'node:path';
 import type { Rules } from '../../api/bundle.ts';
 import { Stepper } from '../../machine/stepper/stepper.ts';
 import type { Decision, Decisions } from '../../model/dmn/dmn.ts';
@@ -75,7 +75,7 @@ export class Definitions {
   findDecision(node: Node): FoundDecision {
     const { id } = node.decision!;
     const named = decisionFileOf(node);
-    const files = [...this.#decisions].filter(([file]) => named === undefined || file === named);
+    const files = [...this.#decisions].filter(([file]) => named === undefined || isNamedBy(node, file));
     const found = files.filter(([, decisions]) => decisions.has(id));
     if (found.length === 1) return read(found[0]![0], found[0]![1].get(id)!);
     const hint =
@@ -107,4 +107,9 @@ function read(file: string, decision: () => Decision): FoundDecision {
 
 export function decisionFileOf({ decision, process }: Node): string | undefined {
   return decision?.file === undefined ? undefined : join(dirname(process.file), decision.file);
+}
+
+/** A run may have begun on another system, whose paths it keeps. Those of Windows take either separator. */
+function isNamedBy({ decision, process }: Node, file: string): boolean {
+  return win32.normalize(file) === win32.join(win32.dirname(process.file), decision!.file!);
 }

@@ -36,6 +36,11 @@ export class Deployments {
     return this.todays.processes.get(process)?.scope.starts.some(({ id }) => id === startAt) === true;
   }
 
+  /** For runs whose files are kept elsewhere. */
+  over(store: SourceStore): Deployments {
+    return new Deployments(this.#loaded, store);
+  }
+
   /** Its sources are in the store by the time it is given. */
   forNewRun(process: string): Promise<Deployment> {
     return remembered(this.#todays, process, async () => {

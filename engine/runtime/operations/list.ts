@@ -113,7 +113,7 @@ function refuse(option: string, expected: string, found: unknown, hint = ''): ne
 /** The ids that were `chosen`, or else those of all runs that fit, latest first. */
 export async function* runIds(
   { store }: Services,
-  chosen?: readonly string[],
+  chosen?: Iterable<string>,
   fitting: Pick<RunQuery, 'statuses' | 'process'> = {},
 ): AsyncGenerator<string> {
   if (chosen) return yield* chosen;

@@ -1,33 +1,46 @@
+import { existsSync, statSync } from 'node:fs';
 import { defineCommand } from '../arguments/command.ts';
 import { jsonOption } from '../arguments/options.ts';
 import { argument } from '../arguments/parameters.ts';
-import { existingStore, withoutPassword } from '../arguments/store-target.ts';
+import { existingStore, isUrl, withoutPassword } from '../arguments/store-target.ts';
 import { withEngine } from '../core/with-engine.ts';
-import { exit } from '../output/exit-status.ts';
+import { exit, usageError } from '../output/exit-status.ts';
 import { withProgress } from '../output/progress.ts';
 import { print, printJson, red, tell } from '../output/terminal.ts';
 import { counted } from '../output/time-words.ts';
 
+/** One that is not there yet is known by its closing slash. */
+function isFolder(place: string): boolean {
+  if (isUrl(place) || /^\s*postgres(ql)?:/i.test(place)) return false;
+  return /[\\/]$/.test(place) || (existsSync(place) && statSync(place).isDirectory());
+}
+
 export const copy = defineCommand({
   name: 'copy',
-  summary: 'copy every run to another store',
+  summary: 'copy every run to another store, or to or from a folder',
   details:
     'Stop the programs that use the first store. Run it again to finish a copy that was interrupted, or to bring one up to date.',
   parameters: {
-    from: argument('<from>', 'a SQLite file or a postgres:// URL; it is left as it is'),
+    from: argument('<from>', 'a SQLite file, a postgres:// URL or a folder/; it is left as it is'),
     to: argument('<to>', 'the same; it may hold runs already'),
     ...jsonOption,
   },
-  examples: ['parley copy .parley/runs.db postgres://parley@localhost/parley'],
+  examples: [
+    'parley copy .parley/runs.db postgres://parley@localhost/parley',
+    'parley copy .parley/runs.db runs/',
+  ],
   async action({ from, to, json }, host) {
     const refused: { run: string; code: string; message: string }[] = [];
+    if (isFolder(from) && !existsSync(from))
+      throw usageError(`${from}: expected a folder of journals, but found no such folder.`);
     const { copied, skipped } = await withEngine(
       host,
-      { store: existingStore(from, 'Name the store to copy from first.') },
+      { store: isFolder(from) ? undefined : existingStore(from, 'Name the store to copy from first.') },
       (engine) =>
         withProgress('Copying', (progress) =>
           engine.copyRuns({
-            to,
+            from: isFolder(from) ? { folder: from } : undefined,
+            to: isFolder(to) ? { folder: to } : to,
             onProgress: (done) => progress('Copying', { done }),
             onRefused(run, { code, message }) {
               refused.push({ run, code, message });
