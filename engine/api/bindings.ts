@@ -79,6 +79,7 @@ export interface Guard<Data = JsonObject> {
   review?(result: unknown, context: Context<Data>): unknown;
 }
 
+/** Each schema is a JSON Schema, or a Standard Schema such as zod's. */
 export interface ProcessSchemas {
   readonly input?: JsonSchema;
   /** What a schema cannot say about input that conforms to it: one sentence for each problem. */

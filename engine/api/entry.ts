@@ -115,6 +115,8 @@ export type Resolved = Resolution & {
   readonly resolver: Resolver;
   /** A cycle fired once for this repetition and for all the others that were due by then. */
   readonly skipsMissed?: true;
+  /** The code of the question's Standard Schema was not at hand, so its JSON Schema alone checked the answer. */
+  readonly unrefined?: true;
   /** The one that `send` was given. */
   readonly correlationKey?: string;
   /** The `number` of the kept message that it delivers. */

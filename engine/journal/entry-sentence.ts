@@ -161,7 +161,8 @@ function describeResolution(entry: Entry & Resolved, step: string, surroundings:
     const resolved = purpose && wordings[purpose]?.resolved;
     const done =
       resolved?.(callee, entry.resolver === 'engine' ? undefined : who) ?? `was completed by ${who}`;
-    return `${step} ${done}${withData(entry.output)}.${because(entry.reason)}`;
+    const caveat = entry.unrefined ? " Its schema's refinements were not checked." : '';
+    return `${step} ${done}${withData(entry.output)}.${caveat}${because(entry.reason)}`;
   }
   const decided = overruled
     ? `a guard took ${branches(choice)}, overruling ${who}, who chose ${branches(overruled.choice)}`

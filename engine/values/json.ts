@@ -102,6 +102,7 @@ function copyContainer(value: object, depth: number, budget: Budget): Json {
     if (Object.getPrototypeOf(value) !== Object.prototype) {
       if ('toJSON' in value && typeof value.toJSON === 'function')
         return copy(value.toJSON(), depth + 1, budget);
+      if ('~standard' in value) throw new NotJson('a Standard Schema');
       const tag = Object.prototype.toString.call(value).slice('[object '.length, -1);
       if (tag !== 'Object') throw new NotJson(`a ${tag}`);
     }

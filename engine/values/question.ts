@@ -35,7 +35,7 @@ export type Question = {
   readonly prompt: string;
   /** Picking one replies `{ text: option.id }`. */
   readonly options?: readonly Option[];
-  /** What the output must conform to. Without one, channels send a `Reply`. */
+  /** What the output must conform to: a JSON Schema or a Standard Schema. Without one, channels send a `Reply`. */
   readonly schema?: JsonSchema;
   /** An ISO 8601 duration or time. */
   readonly deadline?: string;

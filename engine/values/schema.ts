@@ -3,14 +3,32 @@ import { checkWithMetaSchema, compileWithAjv } from './ajv-compiler.ts';
 import { hasMoreValues } from './data-size.ts';
 import type { JsonSchema } from './json.ts';
 import { prebuiltValidators } from './prebuilt-validators.ts';
+import { checkSchemaKind } from './schema-kind.ts';
+import { codeOf, issuesOf } from './standard-schema.ts';
 import { didYouMean, listOf, show } from './wording.ts';
 
 const mostProblems = 10;
+const longestMessage = 500;
 /** ajv's list of errors has no limit, and takes quadratic time to build. A larger value is told its first. */
 const mostValuesForAllProblems = 5_000;
 
 /** One sentence for each way in which the value breaks the schema; none if it conforms. */
 export function schemaProblems(schema: JsonSchema, value: unknown): string[] {
+  const code = codeOf(schema);
+  const problems = code?.isOrigin ? [] : jsonSchemaProblems(schema, value);
+  if (code === undefined || problems.length > 0) return problems;
+  return issuesOf(code, value)
+    .slice(0, mostProblems)
+    .map(({ path, message }) => `${fieldName(path)}${asSentence(message)}`);
+}
+
+/** A library's message may quote the whole value. */
+function asSentence(message: string): string {
+  const text = message.length > longestMessage ? `${message.slice(0, longestMessage)}…` : message;
+  return /[.!?…]$/.test(text) ? text : `${text}.`;
+}
+
+function jsonSchemaProblems(schema: JsonSchema, value: unknown): string[] {
   const validators = compileSchema(schema);
   const validate = hasMoreValues(value, mostValuesForAllProblems)
     ? (validators.first ??= compileWithAjv(schema, { allErrors: false }).validate)
@@ -52,6 +70,7 @@ export function compileSchema(schema: JsonSchema): Validators {
  * `properties: { name: 'string' }`. The first use is slow, so it is for users' schemas at load.
  */
 export function checkSchema(schema: JsonSchema): void {
+  checkSchemaKind(schema);
   compileSchema(schema);
   checkWithMetaSchema(schema, (error) => `at ${describe(error).slice(0, -1)}`);
 }

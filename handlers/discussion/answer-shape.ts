@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../engine/index.ts';
 import { isList, isObject, type JsonSchema } from '../../engine/values/json.ts';
+import { isMarked } from '../../engine/values/standard-schema.ts';
 import { hasWords } from './answers.ts';
 import { oneLine, quote } from './phrases.ts';
 
@@ -27,6 +28,7 @@ const limits: Readonly<Record<string, (limit: string) => string>> = {
 /** What a schema asks for, in words, so that nobody has to open it to answer. */
 export function describeShape(schema: JsonSchema): string {
   if (!isObject(schema)) return 'The answer can be any data.';
+  if (isMarked(schema) && Object.keys(schema).length === 1) return 'The answer is data.';
   if (!isObject(schema.properties)) return `The answer is ${shapeOf(schema)}.`;
   return ['The answer has these parts:', ...fieldsIn(schema).map((field) => `- ${field}`)].join('\n');
 }

@@ -1,7 +1,8 @@
 import { ParleyError } from '../../engine/index.ts';
 import { parseDuration } from '../../engine/values/iso-time.ts';
 import { isObject } from '../../engine/values/json.ts';
-import { schemaProblems } from '../../engine/values/schema.ts';
+import { compileSchema } from '../../engine/values/schema.ts';
+import { checkSchemaKind } from '../../engine/values/schema-kind.ts';
 import { didYouMean, foldName, listOf, show } from '../../engine/values/wording.ts';
 import type { DiscussionInput } from '../../schemas/discussion-input.ts';
 import { hasWords, isAnswer, optionsOf, schemaOf } from './answers.ts';
@@ -64,7 +65,8 @@ function schemaFault(input: DiscussionInput): string | undefined {
   if (!isObject(schema) && schema !== true)
     return `schema: expected a JSON Schema, but found ${show(schema)}`;
   try {
-    schemaProblems(schema, null);
+    checkSchemaKind(schema);
+    compileSchema(schema);
     return undefined;
   } catch (thrown) {
     if (thrown instanceof ParleyError) return `schema: ${thrown.message}`;

@@ -9,6 +9,7 @@ import { ParleyError, type ErrorCode } from '../../values/errors.ts';
 import { isList, isObject, noData, type Json, type JsonObject, type JsonSchema } from '../../values/json.ts';
 import { checkReply } from '../../values/reply.ts';
 import { schemaProblems } from '../../values/schema.ts';
+import { lacksCode, requireCode } from '../../values/standard-schema.ts';
 import { didYouMean, listOf, show } from '../../values/wording.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { chosenActivities } from './ad-hoc.ts';
@@ -18,6 +19,21 @@ import { chosenActivities } from './ad-hoc.ts';
 function conform(schema: JsonSchema | undefined, value: Json, code: ErrorCode, what: string): void {
   if (schema !== undefined)
     refuseIfAny(schemaProblems(schema, value), code, `${what} does not conform to its schema`);
+}
+
+/** For a schema among the run's `schemas`, whose code any program can be given. */
+function conformFully(schema: JsonSchema | undefined, value: Json, code: ErrorCode, what: string): void {
+  conform(schema, value, code, what);
+  requireCode(schema, what);
+}
+
+/** Whether the result of this request has to pass a Standard Schema that this program was not given. */
+export function awaitsSchemaCode(deployment: Deployment, request: Request): boolean {
+  const { purpose, node } = request;
+  if (!deployment.lacksSchemaCode) return false;
+  if (purpose === 'call') return lacksCode(deployment.inputRules(calleeOf(deployment, request)).input);
+  if (purpose === 'record') return lacksCode(deployment.schemaOf(node, 'records'));
+  return purpose === 'task' && lacksCode(deployment.schemaOf(node, 'outputs'));
 }
 
 function refuseIfAny(problems: readonly string[], code: ErrorCode, heading: string): void {
@@ -34,7 +50,7 @@ export function acceptInput(deployment: Deployment, process: Process, value: Jso
   const what = `the input of ${process.id}`;
   const input = asObject(value, 'INVALID_INPUT', what) ?? noData;
   const rules = deployment.inputRules(process);
-  conform(rules.input, input, 'INVALID_INPUT', what);
+  conformFully(rules.input, input, 'INVALID_INPUT', what);
   refuseIfAny(rules.checkInput!(input), 'INVALID_INPUT', `${what} cannot be used`);
   return input;
 }
@@ -59,7 +75,7 @@ export function acceptOutput(
     token?.iteration && !hasOutputs(node) ? value : asObject(value, 'INVALID_OUTPUT', 'the output');
   if (question?.replyAs !== undefined) checkReply(output);
   conform(question?.schema, output ?? noData, 'INVALID_OUTPUT', 'the output');
-  conform(deployment.schemaOf(node, 'outputs'), output ?? noData, 'INVALID_OUTPUT', 'the output');
+  conformFully(deployment.schemaOf(node, 'outputs'), output ?? noData, 'INVALID_OUTPUT', 'the output');
   return output === undefined ? {} : { output };
 }
 
@@ -73,7 +89,7 @@ export function acceptRecord(
   if (record === undefined) checkDataSize(data);
   if (schema === undefined && record === undefined) return {};
   const output = record === undefined ? data : record;
-  conform(schema, output, 'INVALID_RECORD', 'the record');
+  conformFully(schema, output, 'INVALID_RECORD', 'the record');
   return { output };
 }
 

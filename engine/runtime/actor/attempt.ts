@@ -3,17 +3,20 @@ import type { Context, Ruling } from '../../api/bindings.ts';
 import type { BundledContext, Rules } from '../../api/bundle.ts';
 import type { Move, Resolution } from '../../api/entry.ts';
 import type { Caller, OpenRequest } from '../../api/run.ts';
+import { pathOfCall } from '../../journal/request-id.ts';
 import { iterationOf, type Request } from '../../machine/state.ts';
 import { isBpmnError, messageOf, ParleyError, type BpmnError } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { deepFreeze, isObject, toJson, type Json, type JsonObject } from '../../values/json.ts';
 import { questionIn } from '../../values/question.ts';
+import { asJsonSchema } from '../../values/standard-schema.ts';
 import { clipped, show } from '../../values/wording.ts';
 import type { Binding, Deployment } from '../deployment/deployment.ts';
+import { answerSchemaIn, inputAsJson } from '../deployment/schema-code.ts';
 import { acceptChoice, asObject } from './acceptance.ts';
 import { faultOf } from './incident.ts';
 import { purposes } from './purposes.ts';
-import { acceptQuestion } from './question.ts';
+import { acceptQuestion, attachAnswerCode } from './question.ts';
 import { viewRequest } from './request-view.ts';
 
 const longestBackoff = 3_600_000;
@@ -49,6 +52,7 @@ export class Attempt implements BundledContext {
     this.#request = request;
     this.#binding = binding;
     this.#tell = tell;
+    attachAnswerCode(deployment, runId, request);
   }
 
   get request(): OpenRequest {
@@ -156,12 +160,15 @@ export class Attempt implements BundledContext {
       if (slot === 'judge')
         return { type: 'resolved', request: id, resolver: 'judge', ...this.#ruling(result, given) };
       const question = purposes[this.#request.purpose].mayAsk ? questionIn(result) : undefined;
-      if (question)
+      if (question) {
+        const { firstId = id } = this.#request;
+        this.#deployment.givenSchemas.remember(this.runId, firstId, asJsonSchema(question.schema));
         return {
           type: 'asked',
           request: id,
           ...acceptQuestion(question, this.#binding.pure ? this.now : this.#deployment.settings.clock.now()),
         };
+      }
       return { type: 'resolved', request: id, resolver: 'handler', ...this.#output(result) };
     } catch (thrown) {
       return this.failed(thrown);
@@ -175,7 +182,10 @@ export class Attempt implements BundledContext {
         'INVALID_OUTPUT',
         "expected a result, but found wait(…), which only a task's handler can return.",
       );
-    const value = result === undefined ? undefined : toJson(result, "the handler's result", 'INVALID_OUTPUT');
+    const isInput = request.purpose === 'call';
+    const read = isInput ? inputAsJson : toJson;
+    const value = result === undefined ? undefined : read(result, "the handler's result", 'INVALID_OUTPUT');
+    if (isInput) deployment.givenSchemas.remember(this.runId, pathOfCall(request.id), answerSchemaIn(value));
     return purposes[request.purpose].accept!(deployment, request, value);
   }
 

@@ -1,3 +1,5 @@
+import { pathsAround } from '../../journal/request-id.ts';
+import type { Request } from '../../machine/state.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { addDuration, isoTime, lastTime, parseDuration, parseTime } from '../../values/iso-time.ts';
 import { isObject, toJson } from '../../values/json.ts';
@@ -5,7 +7,11 @@ import { checkKeys } from '../../values/keys.ts';
 import { acceptParty } from '../../values/party.ts';
 import type { Question } from '../../values/question.ts';
 import { compileSchema } from '../../values/schema.ts';
+import { checkSchemaKind } from '../../values/schema-kind.ts';
+import { asJsonSchema, isMarked } from '../../values/standard-schema.ts';
 import { show } from '../../values/wording.ts';
+import type { Deployment } from '../deployment/deployment.ts';
+import { answerSchemaIn } from '../deployment/schema-code.ts';
 
 const fields = [
   'prompt',
@@ -19,6 +25,12 @@ const fields = [
   'card',
 ] satisfies (keyof Question)[];
 
+/** Gives the `schema` in a step's data the code that came with the input of its process, or of a caller. */
+export function attachAnswerCode({ givenSchemas }: Deployment, run: string, { id, data }: Request): void {
+  const schema = answerSchemaIn(data);
+  if (isMarked(schema)) givenSchemas.attach(run, ['', ...pathsAround(id)].reverse(), schema);
+}
+
 /** What a handler gave to `wait`, checked, with its deadline as a time. */
 export function acceptQuestion(given: Question, now: number): Question {
   checkKeys(given, fields, 'wait');
@@ -26,7 +38,9 @@ export function acceptQuestion(given: Question, now: number): Question {
   const spelledOut = named
     ? { ...given, options: given.options!.map((id) => (typeof id === 'string' ? { id } : id)) }
     : given;
-  const question = toJson(spelledOut, 'the question', 'INVALID_OUTPUT') as Question;
+  const schemas = { schema: asJsonSchema(given.schema), form: asJsonSchema(given.form) };
+  checkSchemaKind(schemas.schema);
+  const question = toJson({ ...spelledOut, ...schemas }, 'the question', 'INVALID_OUTPUT') as Question;
   const { prompt, options, schema, deadline, onDeadline, askedOf, replyAs } = question;
   const expect = (holds: boolean, field: keyof Question, expected: string): void => {
     if (!holds)

@@ -12,10 +12,12 @@ import type { GlobalTask, Node, Process } from '../../model/model.ts';
 import { canBeCalled } from '../../model/traits.ts';
 import { addressExpressionsOf } from '../../model/traits.ts';
 import { own, type JsonSchema } from '../../values/json.ts';
+import { lacksCode } from '../../values/standard-schema.ts';
 import { fitsSlot } from './binding-rules.ts';
 import type { BoundFunction } from './binding-table.ts';
 import type { Definitions } from './definitions.ts';
 import type { LoadedDefinitions } from './loaded-definitions.ts';
+import { attachTodaysCode, schemasOf, type GivenSchemas } from './schema-code.ts';
 import type { Settings } from './settings.ts';
 import { isBundledFile } from './sources.ts';
 
@@ -49,6 +51,9 @@ export class Deployment implements Plan {
   readonly settings: Settings;
   /** The process that is started comes first. */
   readonly processes: readonly Process[];
+  readonly givenSchemas: GivenSchemas;
+  /** Whether the run has a Standard Schema that this program was not given. */
+  readonly lacksSchemaCode: boolean;
   readonly #loaded: LoadedDefinitions;
   readonly #schemas: ReadonlyMap<string, ProcessSchemas>;
   readonly #bindings = new Map<Node, Partial<Record<FunctionSlot, Binding>>>();
@@ -82,6 +87,9 @@ export class Deployment implements Plan {
   ) {
     this.#loaded = loaded;
     this.#schemas = schemas;
+    for (const [id, stored] of schemas) attachTodaysCode(stored, loaded.settings.schemas.get(id));
+    this.lacksSchemaCode = [...schemas.values()].flatMap(schemasOf).some(lacksCode);
+    this.givenSchemas = loaded.givenSchemas;
     this.settings = loaded.settings;
     this.definitions = definitions;
     this.pinned = pinned;

@@ -13,6 +13,7 @@ import { didYouMean, show } from '../../values/wording.ts';
 import { bindingFaults } from './binding-rules.ts';
 import { bindingTable, type BindingTable } from './binding-table.ts';
 import { decisionFileOf, Definitions } from './definitions.ts';
+import { GivenSchemas } from './schema-code.ts';
 import type { Settings } from './settings.ts';
 import {
   bundledFolder,
@@ -39,6 +40,7 @@ export interface LoadedDefinitions {
   readonly supplied: ReadonlySet<string>;
   readonly bundles: ReadonlyMap<string, Bundle>;
   readonly bundledBindings: BindingTable;
+  readonly givenSchemas: GivenSchemas;
   readonly faults: readonly Fault[];
 }
 
@@ -82,6 +84,7 @@ export async function loadDefinitions(
     supplied,
     bundles: byProcess,
     bundledBindings: bindingTable(bundles),
+    givenSchemas: new GivenSchemas(),
     faults,
   };
 }

@@ -9,6 +9,7 @@ import { checkKeys } from '../../values/keys.ts';
 import { defaultLimits, type Limits } from '../../values/limits.ts';
 import { show } from '../../values/wording.ts';
 import { bindingTable, checkedPolicy, type BindingTable } from './binding-table.ts';
+import { withJsonSchemas } from './schema-code.ts';
 
 /** The options, checked and complete. */
 export interface Settings {
@@ -126,7 +127,7 @@ export function settingsOf(options: ParleyOptions): Settings {
     allowedPaths,
     rememberMoves: options.rememberMoves !== false,
     bindings: bindingTable([options]),
-    schemas: new Map(givenSchemas),
+    schemas: new Map(givenSchemas.map(([id, each]) => [id, withJsonSchemas(each)])),
   };
 }
 

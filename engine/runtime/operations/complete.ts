@@ -13,6 +13,7 @@ import { decideBranch } from '../actor/computed.ts';
 import { factsOf } from '../actor/expressions.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import { purposes } from '../actor/purposes.ts';
+import { findQuestionCode } from '../actor/question-code.ts';
 import { kindOf } from '../actor/request-view.ts';
 import { resolverOf } from '../actor/resolver.ts';
 import type { Services } from '../actor/services.ts';
@@ -23,6 +24,9 @@ import { closedByTime, tooLate } from './overdue.ts';
 import { acceptOrRefuse, refusal } from './refusal.ts';
 
 const optionNames = ['output', 'choice', 'error', 'reason', 'by', 'key', 'wait'];
+
+const unrefinedWarning =
+  "The answer is checked by JSON Schema alone: the code of its question's schema, with any refinement, is not in this program.";
 
 /**
  * Resolves a request from outside. Without `target`, it is the run's one open question.
@@ -60,10 +64,16 @@ export function completing(
     const now = services.settings.clock.now();
     const overdue = ignoresDeadlines ? undefined : closedByTime(run, now).get(request.id);
     if (overdue) throw refusal(run, request.id, tooLate(run, request, overdue), sent, signature);
+    const hasCode = request.question === undefined || findQuestionCode(run, request);
     const resolution = acceptOrRefuse(run, request, sent, signature, () =>
       acceptAnswer(run.deployment, request, sent, signature.by, now),
     );
-    const remark = typeof sent.reason === 'string' && { reason: sent.reason };
+    if (!hasCode)
+      services.settings.logger().warn({ run: run.state.id, request: request.id }, unrefinedWarning);
+    const remark = {
+      ...(typeof sent.reason === 'string' && { reason: sent.reason }),
+      ...(!hasCode && { unrefined: true as const }),
+    };
     return run.append(
       { type: 'resolved', request: request.id, resolver: 'outside', ...resolution, ...remark, ...signature },
       now,

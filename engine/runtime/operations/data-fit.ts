@@ -3,6 +3,7 @@
 import { shapeOf } from '../../values/form-schema.ts';
 import type { JsonObject, JsonSchema } from '../../values/json.ts';
 import { schemaProblems } from '../../values/schema.ts';
+import { requireCode } from '../../values/standard-schema.ts';
 
 /**
  * What the schema finds wrong with its part of the data: the names that it declares, and those of `given`, which is
@@ -16,6 +17,7 @@ export function misfits(schema: JsonSchema | undefined, data: JsonObject, given:
 
 /** What a change makes wrong. A step may have written another kind of value under an input's name, which is no fault. */
 export function newMisfits(schema: JsonSchema | undefined, before: JsonObject, after: JsonObject): string[] {
+  requireCode(schema, 'the data');
   const known = new Set(misfits(schema, before, {}));
   return misfits(schema, after, {}).filter((problem) => !known.has(problem));
 }

@@ -8,7 +8,7 @@ import { emptyState } from '../../machine/state.ts';
 import type { Node, Process, Scope } from '../../model/model.ts';
 import { usualStart } from '../../model/traits.ts';
 import { ParleyError } from '../../values/errors.ts';
-import { noData, toJson, type Json } from '../../values/json.ts';
+import { noData, type Json } from '../../values/json.ts';
 import { didYouMean, foldName, listOf, show } from '../../values/wording.ts';
 import { acceptInput } from '../actor/acceptance.ts';
 import type { CommandResult } from '../actor/command.ts';
@@ -17,6 +17,7 @@ import { headerOf, LiveRun } from '../actor/live-run.ts';
 import type { Runner } from '../actor/runner.ts';
 import type { Services } from '../actor/services.ts';
 import type { Deployment } from '../deployment/deployment.ts';
+import { answerSchemaIn, inputAsJson } from '../deployment/schema-code.ts';
 import { signatureOf, type Signature } from './call-options.ts';
 
 const optionNames = ['input', 'startAt', 'key', 'by', 'wait'];
@@ -25,14 +26,17 @@ export async function start(runner: Runner, id: string, options: StartOptions): 
   const { deployments, store } = runner.services;
   runner.checkOpen();
   const signature = signatureOf(options, optionNames, 'start');
-  const given = options.input === undefined ? undefined : toJson(options.input, 'the input', 'INVALID_INPUT');
+  const given =
+    options.input === undefined ? undefined : inputAsJson(options.input, 'the input', 'INVALID_INPUT');
   const deployment = await deployments.forNewRun(id);
   const { key } = signature;
   const untilRest = options.wait !== false;
   let existing = key === undefined ? undefined : await store.findByKey(id, key);
   // The diagram or the schema may have changed since, so that today's would refuse what was sent then.
-  if (existing !== undefined && (await wasStartedWith(runner.services, existing, given, options.startAt)))
+  if (existing !== undefined && (await wasStartedWith(runner.services, existing, given, options.startAt))) {
+    deployment.givenSchemas.remember(existing, '', answerSchemaIn(given));
     return (await runner.ask(existing, undefined, untilRest)).run;
+  }
 
   const accepted = acceptStart(deployment, { input: given, startAt: options.startAt, signature });
   const { startAt, input } = accepted;
@@ -76,6 +80,7 @@ export function newRun(
   const now = settings.clock.now();
   const run = newRunId(now);
   const { format, process, sources, bound } = deployment.pinned;
+  deployment.givenSchemas.remember(run, '', answerSchemaIn(fields.input));
   const live = new LiveRun(deployment, emptyState(run, fields.key, now));
   live.append(
     { type: 'started', format, run, process, ...fields, sources, bound, ...telemetry?.traceContext() },

@@ -13,12 +13,13 @@ import {
 } from '../../runtime/deployment/loaded-definitions.ts';
 import { describeProcesses } from '../../runtime/deployment/process-info.ts';
 import { pureBundles, pureOnly } from '../../runtime/deployment/pure-only.ts';
+import { inputAsJson } from '../../runtime/deployment/schema-code.ts';
 import { settingsOf } from '../../runtime/deployment/settings.ts';
 import { virtualClock } from '../../runtime/offline/virtual-clock.ts';
 import { startEventOf } from '../../runtime/operations/start.ts';
 import { MemoryStore } from '../../store/memory/memory-store.ts';
 import { ParleyError } from '../../values/errors.ts';
-import { own, toJson } from '../../values/json.ts';
+import { own } from '../../values/json.ts';
 import { show } from '../../values/wording.ts';
 import { assumptionsOf } from './assumptions.ts';
 import type { Exploration } from './exploration.ts';
@@ -154,7 +155,7 @@ function startsOf(
   const inputs =
     input === undefined
       ? generator.inputsFor(process)
-      : [acceptInput(deployment, process, toJson(input, 'the input', 'INVALID_INPUT'))];
+      : [acceptInput(deployment, process, inputAsJson(input, 'the input', 'INVALID_INPUT'))];
   return events.flatMap((event) =>
     inputs.map((each) => ({
       move: {
