@@ -26,6 +26,10 @@ export const discussionInput = {
     askedOf: { ...party, description: 'Who may answer.' },
     why: { type: 'string', description: 'What is being decided, and what depends on it.' },
     context: { type: 'string', description: 'What the asker has found out so far, in a sentence or two.' },
+    verbatim: {
+      ...text,
+      description: 'Text that is to be approved. Every message shows it whole and unchanged.',
+    },
     known: {
       type: 'array',
       description: 'Facts that bear on the question, and where each comes from.',

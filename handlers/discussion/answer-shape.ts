@@ -21,6 +21,7 @@ const limits: Readonly<Record<string, (limit: string) => string>> = {
   maxLength: (limit) => `at most ${limit} characters`,
   minItems: (limit) => `at least ${limit} in the list`,
   maxItems: (limit) => `at most ${limit} in the list`,
+  minProperties: (limit) => (limit === '1' ? 'not empty' : `at least ${limit} fields`),
   format: (limit) => `in the format ${limit}`,
   pattern: (limit) => `matching ${limit}`,
 };
@@ -51,11 +52,15 @@ function shapeOf(schema: unknown): string {
   return parts.join(', ') + (note ? ` (${oneLine(note)})` : '');
 }
 
+const saysLittle = (keyword: string): boolean =>
+  ['type', 'title', 'description', 'minProperties'].includes(keyword);
+
 function kindOf(schema: JsonObject): string {
   if (isList(schema.enum)) return schema.enum.map(quote).join(' or ');
   if (schema.const !== undefined) return quote(schema.const);
   if (isObject(schema.properties)) return `{ ${fieldsIn(schema).join('; ')} }`;
   if (schema.type === 'array') return `a list, each item ${shapeOf(schema.items)}`;
+  if (schema.type === 'object' && Object.keys(schema).every(saysLittle)) return 'a JSON object';
   const alternatives = schema.oneOf ?? schema.anyOf;
   if (isList(alternatives)) return alternatives.map(shapeOf).join(', or ');
   const names = [schema.type].flat().map((type) => typeNames.get(type as string));

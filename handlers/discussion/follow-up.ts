@@ -1,6 +1,6 @@
 import { defaultValues } from './answers.ts';
 import type { DiscussionData, Step, Values } from './data.ts';
-import { compose, ifSilent, layOut, recommend, whenUnsettled } from './message.ts';
+import { compose, ifSilent, layOut, recommend, verbatimOf, whenUnsettled } from './message.ts';
 import { takesYesAsAnswer } from './offer.ts';
 import { answerName, repositoryFacts } from './phrases.ts';
 import { shortfallOf } from './shortfall.ts';
@@ -23,7 +23,7 @@ export const A_FollowUp: Step = (data, { callers }) => {
       context: [
         ...whatWasSettled(data),
         ...sentences,
-        ...(restated?.context ?? []),
+        ...(restated?.context ?? verbatimOf(data, subject)),
         'I will only ask this once more.',
       ],
       known: known.length > 0 ? known : undefined,

@@ -20,7 +20,8 @@ export const A_GiveContext: Step = (data, { callers }) => {
   const subject = subjectOf(data);
   const context = (subject.precondition ? [data.first?.why] : [harnessDecision(subject), data.why])
     .filter(hasWords)
-    .map(sentence);
+    .map(sentence)
+    .concat(verbatimOf(data, subject));
   const known = [...(data.known ?? []), ...(data.learned ?? [])];
   return {
     intro: {
@@ -30,6 +31,10 @@ export const A_GiveContext: Step = (data, { callers }) => {
     },
   };
 };
+
+export function verbatimOf({ verbatim }: DiscussionData, { precondition }: Subject): string[] {
+  return hasWords(verbatim) && !precondition ? [verbatim] : [];
+}
 
 function placeOf(data: DiscussionData, callers: readonly Caller[]): string {
   if (data.clarified?.process) return toldAbout('where this belongs', data.clarified.process, data);
@@ -174,7 +179,7 @@ export function compose(
   const count = more === 0 ? '' : `\n(${more} more question${more === 1 ? '' : 's'} after this one.)`;
   return [
     intro?.where,
-    intro?.context?.join(' '),
+    ...paragraphsOf(intro?.context ?? [], data.verbatim),
     intro?.known?.length ? `What I know:\n${intro.known.map(factLine).join('\n')}` : '',
     layout,
     [advice?.recommendation, advice?.silence].filter(Boolean).join('\n'),
@@ -182,6 +187,13 @@ export function compose(
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+/** The sentences run on, and the verbatim text stands apart from them. */
+function paragraphsOf(context: readonly string[], verbatim: string | undefined): string[] {
+  const at = context.findIndex((part) => part === verbatim);
+  if (at < 0) return [context.join(' ')];
+  return [context.slice(0, at).join(' '), context[at]!, context.slice(at + 1).join(' ')];
 }
 
 export const readBackOpening = 'Did you mean';
