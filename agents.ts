@@ -8,6 +8,12 @@ import { discussion, type DiscussionJudgeData } from './handlers/discussion/inde
 import { whatCameBackPrompt } from './handlers/discussion/model-prompt.ts';
 
 export type { JudgeModel, ModelJudgeOptions } from './engine/api/agents.ts';
+export type { Approval, ApprovalQuestion, ToolCall } from './engine/api/approval.ts';
+export { approveToolCall } from './engine/channels/agents/approve-tool-call.ts';
+export { aiSdkApprovals } from './engine/channels/agents/frameworks/ai-sdk.ts';
+export { claudeCanUseTool } from './engine/channels/agents/frameworks/claude.ts';
+export { langChainApprovals } from './engine/channels/agents/frameworks/langchain.ts';
+export { openAiApprovals } from './engine/channels/agents/frameworks/openai.ts';
 
 /**
  * A judge that asks a language model. On the discussion's `GW_WhatCameBack` it reads the replies that are

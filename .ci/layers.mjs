@@ -12,7 +12,7 @@ const layers = `
   runtime/deployment runtime/telemetry runtime/actor runtime/offline runtime/operations runtime/messages runtime
   present
   tools/moves tools/replay tools/explore tools/types tools/check/analysis tools/check/rules tools/check
-  channels/agents channels/mcp channels/web channels/web/browser
+  channels/agents channels/agents/frameworks channels/mcp channels/web channels/web/browser
   channels/cli/output channels/cli/arguments channels/cli/core
   channels/cli/picker channels/cli/interactive channels/cli/commands channels/cli`
   .trim()

@@ -43,6 +43,8 @@ export const maxDataDepth = 2_500;
 export const maxRemarkLength = 100_000;
 /** Of a journal that has to be in memory all at once, to be forked or migrated. */
 export const maxJournalCharacters = 500_000_000;
+/** Of a tool call as it is shown for approval. It is never cut short. */
+export const maxToolCallCharacters = 1_000_000;
 
 /** Of a journal or a source in a folder that runs are copied to. */
 export const maxFolderFileBytes = 100 * 1024 * 1024;
