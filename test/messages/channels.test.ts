@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { found } from '../check/findings.ts';
+import { findingsIn, found } from '../check/findings.ts';
 import { event, message, signal, timer } from '../engine/drawing.ts';
 import { command, paste } from '../support/command.ts';
 import { definitions, flows, nodes, process } from '../support/diagram.ts';
@@ -104,6 +104,15 @@ describe('over HTTP', () => {
       expect(await refusal(call)).toContain('inside the workspace');
     expect((await parley.journal(id)).filter(({ type }) => type === 'refused')).toHaveLength(4);
   });
+});
+
+test("check warns of a signal's name in FEEL", async () => {
+  const diagrams = [
+    scratch({ 'p.bpmn': definitions(begunBy('P', signal), '<signal id="g" name="=kind"/>') }),
+  ];
+  expect(await findingsIn({ diagrams })).toContainEqual(
+    expect.objectContaining({ rule: 'no-effect', element: 'P_s' }),
+  );
 });
 
 test('check says that a timer start is off, or why it cannot be on', async () => {

@@ -1,6 +1,6 @@
 import type { Parley, ParleyOptions } from 'parley-bpmn';
 import { describe, expect, test } from 'vitest';
-import { boundary, catching, event, message, signal } from '../engine/drawing.ts';
+import { boundary, catching, event, message, signal, timer } from '../engine/drawing.ts';
 import { manualClock } from '../support/clock.ts';
 import { definitions, flows, nodes, parleyOn, process } from '../support/diagram.ts';
 import { engineWith } from '../support/engine.ts';
@@ -122,6 +122,19 @@ export function publishSuite(newStore: () => string | undefined) {
       ]);
     });
 
+    test('has tick deliver a kept message to the catch that a timer opens, and do the steps after it', async () => {
+      const clock = manualClock();
+      const steps = [catching('t', timer('Duration', 'PT1H')), receive('pay', 'paid'), nodes('task', 'ship')];
+      const parley = await open(P(...steps, flows('s>t>pay>ship')), {
+        clock,
+        handlers: { P: { ship: () => ({}) } },
+      });
+      await order(parley, 'a');
+      await parley.publish(paid('a', { keep: 'P1D' }));
+      clock.advance(hour);
+      expect(await parley.tick()).toMatchObject([{ status: 'ended' }]);
+    });
+
     test('delivers each of many at once exactly once', async () => {
       const parley = await open(payment);
       const ids = await Promise.all(Array.from({ length: 12 }, () => order(parley, 'a')));
@@ -196,7 +209,7 @@ export function publishSuite(newStore: () => string | undefined) {
 
     test('does not reach a catch that a timer has closed', async () => {
       const clock = manualClock();
-      const late = '<timerEventDefinition><timeDuration>PT1H</timeDuration></timerEventDefinition>';
+      const late = timer('Duration', 'PT1H');
       const parley = await open(P(receive('pay', 'paid'), boundary('late', 'pay', late), flows('s>pay')), {
         clock,
       });

@@ -5,7 +5,9 @@ import { queues } from '../../engine/store/contract/queue.ts';
 import { openStore } from '../../engine/store/open-store.ts';
 import { defaultLimits } from '../../engine/values/limits.ts';
 import { eventually } from '../durability/site.ts';
+import { payment } from '../messages/drawing.ts';
 import { commitOf } from '../store/commits.ts';
+import { parleyOn } from '../support/diagram.ts';
 import { usePostgres } from './server.ts';
 
 const server = usePostgres();
@@ -65,6 +67,31 @@ test('listing and moving read a few rows of a large store', async () => {
   expect(read).toBeGreaterThan(300);
   expect(read).toBeLessThan(size / 10);
 });
+
+test.each([true, false])(
+  'publishing reads a few rows among many, with statistics that are current: %s',
+  async (isAnalyzed) => {
+    const { sql, newStore } = server();
+    const { store, schema } = newStore({ application_name: 'measured' });
+    const parley = await parleyOn(payment, { store });
+    const numbers = `generate_series(1, ${size}) n`;
+    await sql(`
+    INSERT INTO ${schema}.subscriptions SELECT n, 'r' || n, '1', md5(n::text) FROM ${numbers};
+    INSERT INTO ${schema}.messages (published_at, expires_at, id, topic, state, body)
+      SELECT 0, 4e12, n, n % 100, 'kept', '{}' FROM ${numbers};
+    ${isAnalyzed ? `ANALYZE ${schema}.subscriptions, ${schema}.messages` : ''}`);
+    for (let round = 0; round < 100; round++) {
+      const paid = { message: 'paid', correlationKey: 'a', key: `k${round}` };
+      if (round % 2 === 0) await parley.publish({ ...paid, keep: 'PT1H' });
+      const { id } = await parley.start('P', { input: { order: 'a' } });
+      expect((await parley.publish(paid)).reached).toEqual([id]);
+    }
+    await parley.close();
+    const read = await rowsRead(schema);
+    expect(read).toBeGreaterThan(300);
+    expect(read).toBeLessThan(size / 10);
+  },
+);
 
 describe('a worker reads a few rows', () => {
   /** Copies a run with these times, and its job. The planner's statistics are from before, unless `analyze`. */

@@ -135,15 +135,15 @@ export class RunActor {
         this.#mayOweWork ||= this.#starter.hasClaims;
         if (!(await this.#services.runs.save(run))) return false;
         this.#hasMoved = true;
-        if (run.topicsToCheck)
-          this.#mailbox.push({ command: takingKept(this.#services, run.topicsToCheck), refreshes: false });
         this.#services.telemetry?.recordCommit(run.row.process, entries, openBefore!);
       }
       this.#broken = run.broken = undefined;
       this.#mayOweWork = this.#hasMoved && hasSteps(run.row);
       this.#stepsSinceRest = run.machine.steps - scheduler.restedAt;
 
-      this.#acknowledge(run, queue, applied);
+      const topics = entries.length > 0 ? run.topicsToCheck : undefined;
+      if (topics) this.#mailbox.push({ command: takingKept(this.#services, topics), refreshes: false });
+      this.#acknowledge(run, queue, applied, topics !== undefined);
       this.#jobs.abortLost(run, wasInMemory && !mayBeStale ? entries : undefined);
       // If the jobs were released during this turn, nobody would be left to abort new ones.
       if (this.stop === jobsReleased && this.#starter.hasClaims)
@@ -156,12 +156,20 @@ export class RunActor {
     return true;
   }
 
-  #acknowledge(run: LiveRun, queue: readonly QueuedCommand[], { refusals }: Applied): void {
+  #acknowledge(
+    run: LiveRun,
+    queue: readonly QueuedCommand[],
+    { refusals }: Applied,
+    looksForMessages: boolean,
+  ): void {
+    // Whoever leaves the steps to a later turn, as `tick` does, has to know of those that a kept message leads to.
+    const isEarly = looksForMessages && this.stop?.aborted;
     for (const queued of queue) {
       const { waiter } = queued;
       waiter?.link?.(run.origin.traceparent);
       if (refusals?.has(queued)) waiter?.reject(refusals.get(queued));
       else if (waiter?.untilRest) this.#awaitingRest.push(waiter);
+      else if (waiter && isEarly) this.#mailbox.push({ waiter, refreshes: false });
       else waiter?.resolve(this.#result(run));
     }
   }

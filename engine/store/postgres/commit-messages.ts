@@ -1,4 +1,5 @@
 import type { Commit } from '../contract/journals.ts';
+import { unindexedState } from './messages.ts';
 
 /** The parts of a commit's statement for its subscriptions, the messages that it takes, and its schedule's mark. */
 export interface MessageParts {
@@ -38,7 +39,8 @@ export function messageParts(schema: string, parameter: string): MessageParts {
   return {
     locks: [
       // In one order, so that two commits cannot each wait for a row of the other's.
-      `kept AS (SELECT FROM ${schema}.messages WHERE id = ${takenIds} AND state = 'kept' ORDER BY id FOR UPDATE)`,
+      `kept AS (
+        SELECT FROM ${schema}.messages WHERE id = ${takenIds} AND ${unindexedState} = 'kept' ORDER BY id FOR UPDATE)`,
       `unmarked AS (
         SELECT FROM ${schema}.schedules JOIN ${marks} ON id = schedule WHERE mark = "from" FOR UPDATE OF schedules)`,
     ],

@@ -10,6 +10,12 @@ import type { Database } from './database.ts';
 
 const messagesPerDeletion = 1_000;
 
+/**
+ * The column `state`, in a form that fits no partial index. On old statistics the planner takes those for empty,
+ * and would read every kept message to find one.
+ */
+export const unindexedState = 'concat(state)';
+
 /** A message's columns as one `MessageRow`. */
 const asRow = `json_build_array(${messageColumns}) AS row`;
 
@@ -52,10 +58,12 @@ export class PostgresMessages implements MessageStore {
   }
 
   firstKept(topics: readonly string[], now: number): Promise<StoredMessage[]> {
+    // With a range for the topic, only its own index gives this order. "state = 'kept'" would fit another.
     return this.#messages(
       `SELECT ${asRow} FROM unnest($1::text[]) AS wanted, LATERAL (
-         SELECT * FROM ${this.#schema}.messages WHERE topic = wanted AND state = 'kept' AND expires_at > $2
-         ORDER BY place LIMIT 1
+         SELECT * FROM ${this.#schema}.messages
+         WHERE topic BETWEEN wanted AND wanted AND state <> 'done' AND state <> 'spreading' AND expires_at > $2
+         ORDER BY topic, place LIMIT 1
        ) first ORDER BY place`,
       [topics, now],
     );
@@ -80,12 +88,12 @@ export class PostgresMessages implements MessageStore {
   }
 
   async finish(id: string, body: string): Promise<void> {
-    const sql = `UPDATE ${this.#schema}.messages SET state = 'done', body = $2 WHERE id = $1 AND state <> 'done'`;
+    const sql = `UPDATE ${this.#schema}.messages SET state = 'done', body = $2 WHERE id = $1 AND ${unindexedState} <> 'done'`;
     await this.#database.query(sql, [id, body]);
   }
 
   async remove(id: string, state: MessageState): Promise<boolean> {
-    const sql = `DELETE FROM ${this.#schema}.messages WHERE id = $1 AND state = $2 RETURNING id`;
+    const sql = `DELETE FROM ${this.#schema}.messages WHERE id = $1 AND ${unindexedState} = $2 RETURNING id`;
     return (await this.#database.query(sql, [id, state])).length > 0;
   }
 
