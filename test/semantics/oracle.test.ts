@@ -1,4 +1,5 @@
 import type { Entry, Run } from 'parley-bpmn';
+import { pino } from 'pino';
 import { expect, test } from 'vitest';
 import { manualClock } from '../support/clock.ts';
 import { parleyOn } from '../support/diagram.ts';
@@ -8,6 +9,7 @@ import { keyOf, played, type Wait } from './stay.ts';
 import { Game } from './token-game.ts';
 
 const seeds = Number(process.env.PARLEY_ORACLE_SEEDS ?? 120);
+const logger = pino({ level: 'silent' });
 
 /**
  * Gives each new wait the id of the new request that stands for it, in the order in which both opened. False if
@@ -34,7 +36,7 @@ async function play(seed: number, rememberMoves: boolean) {
   const game = new Game(net);
   if (!game.settle()) return undefined;
   const xml = netToXml(net);
-  const parley = await parleyOn(xml, { rememberMoves, clock: manualClock() });
+  const parley = await parleyOn(xml, { rememberMoves, logger, clock: manualClock() });
   let run = await parley.start('main');
   const ids = new Map<Wait, string>();
   const made: string[] = [];

@@ -31,10 +31,17 @@ const isActivity = ({ kind }: Vertex) => kind === 'task' || kind === 'sub' || ki
 export function randomNet(roll: Roll, gateways: boolean): Net {
   const pick = <T>(items: readonly T[]) => items[roll(items.length)]!;
 
+  // Whether an activity that is over at once races an inclusive join is left open too.
+  const fewestInstances = gateways ? 1 : 0;
   const randomLoop = (): Loop =>
     roll(2) === 0
       ? { type: 'standard', testBefore: roll(2) === 0, maximum: 1 + roll(3) }
-      : { type: 'multi', sequential: roll(2) === 0, count: roll(4), hasCondition: roll(3) === 0 };
+      : {
+          type: 'multi',
+          sequential: roll(2) === 0,
+          count: Math.max(fewestInstances, roll(4)),
+          hasCondition: roll(3) === 0,
+        };
 
   function activity(id: string, kind: Kind, depth: number): Vertex {
     const loop = roll(4) === 0 ? randomLoop() : undefined;
@@ -46,7 +53,7 @@ export function randomNet(roll: Roll, gateways: boolean): Net {
           ? { id: `${id}u`, kind: 'sub', inner: net(undoing) }
           : { id: `${id}u`, kind: 'task' };
     if (kind === 'task') return { id, kind, loop, handler };
-    const beginsWithTask = loop !== undefined || handler !== undefined || roll(3) > 0;
+    const beginsWithTask = kind === 'call' || loop !== undefined || handler !== undefined || roll(3) > 0;
     const inner = net({
       prefix: `${id}_`,
       depth: depth + 1,
@@ -59,7 +66,8 @@ export function randomNet(roll: Roll, gateways: boolean): Net {
   function step(id: string, { depth, beginsWithTask }: Place, isFirst: boolean): Vertex {
     if (isFirst && beginsWithTask)
       return { id, kind: 'task', handler: roll(2) ? { id: `${id}u`, kind: 'task' } : undefined };
-    if (roll(10) < (gateways ? 6 : 1)) return { id, kind: pick(['xor', 'and', 'or'] as const) };
+    if (roll(10) < (gateways ? 6 : 1))
+      return { id, kind: pick(gateways ? (['xor', 'and', 'or'] as const) : (['xor', 'and'] as const)) };
     return activity(id, depth < 2 && roll(4) === 0 ? pick(['sub', 'sub', 'call'] as const) : 'task', depth);
   }
 
