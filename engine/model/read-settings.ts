@@ -40,7 +40,9 @@ export function ignoredSettings(nodes: ReadonlyMap<Element, Node>, parsed: Parse
       const row = rowFor(setting);
       if (row?.fate === 'refused') parsed.unsupported(element, setting.label(), row.note);
       if (row?.fate !== 'named') continue;
-      const remark = { ...parsed.placeOf(element), message: `${setting.label()}: ${row.note}` };
+      // An ad-hoc sub-process takes no handler: what a worker does for it, a judge does here.
+      const note = node?.body?.chooser ? row.note.replace('Bind a handler', 'Bind a judge') : row.note;
+      const remark = { ...parsed.placeOf(element), message: `${setting.label()}: ${note}` };
       ignored.push({ remark, node, standIns: row.standIns ?? [] });
     }
     if (isChoreography(element)) return;

@@ -182,6 +182,21 @@ describe("Camunda's settings", () => {
     expect((await finish('search')).output).toMatchObject({ results: ['found', ['written'], null] });
   });
 
+  test("a tool of Camunda's AI agent reads what came with the choice", async () => {
+    const inZeebe = (inner: string) =>
+      `<extensionElements xmlns:z="http://camunda.org/schema/zeebe/1.0">${inner}</extensionElements>`;
+    const agent = inZeebe(
+      '<z:taskDefinition type="io.camunda.agenticai:aiagent-job-worker:1"/><z:adHoc outputCollection="results" outputElement="={ id: toolCall.id, content: toolCallResult }"/>',
+    );
+    const sum = '=[fromAi(toolCall.a, "The first") + 1, fromAi(description: "Optional", value: toolCall.b)]';
+    const add = `<scriptTask id="add">${inZeebe(`<z:script expression='${sum}' resultVariable="toolCallResult"/>`)}</scriptTask>`;
+    const judge = ({ data }: Context<any>) =>
+      data.results.length > 0 ? [] : { choice: 'add', output: { toolCall: { id: 'c1', a: 1 } } };
+    const { run } = await started([agent, add], { judges: { P: { tools: judge } } });
+    expect(run.output).toMatchObject({ results: [{ id: 'c1', content: [2, null] }] });
+    expect(await found('no-effect', [tools(agent, add)])).toEqual([expect.stringContaining('Bind a judge')]);
+  });
+
   test('a flow that forks adds one result, and one that is cancelled adds none', async () => {
     const collecting = zeebe('outputCollection="results" outputElement="=a + b"');
     const forking = [nodes('parallelGateway', 'both'), nodes('task', 'a b'), flows('both>a', 'both>b')];

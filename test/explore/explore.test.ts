@@ -395,6 +395,10 @@ test.for([
     'a conditional event',
     `<intermediateCatchEvent id="x">${condition('1 +')}</intermediateCatchEvent>${flows('s>x')}`,
   ],
+  [
+    'a mapping',
+    `<task id="x"><extensionElements xmlns:z="http://camunda.org/schema/zeebe/1.0"><z:ioMapping><z:input source="=1 +" target="n"/></z:ioMapping></extensionElements></task>${flows('s>x')}`,
+  ],
   ['a flow', nodes('task', 'x a') + flows('s>x') + flow('x', 'a', { when: '1 +' })],
   ['a timer', `<intermediateCatchEvent id="x">${timer('=1 +')}</intermediateCatchEvent>${flows('s>x')}`],
 ] as const)('FEEL that does not parse is a finding, at %s', async ([, body]) => {

@@ -249,6 +249,12 @@ function call(callee: Syntax, { type, parts }: Syntax, scope: Scope): Value {
   if (name === 'is defined' && !isNamed && parts.length === 1) return orNull(parts[0]!, scope) !== null;
   if (name === 'get or else' && !isNamed && parts.length === 2)
     return orNull(parts[0]!, scope) ?? valueOf(parts[1]!, scope);
+  // Camunda's mark on a tool's parameter, which may be optional. Its other arguments only describe the value.
+  if (name === 'fromAi') {
+    const value = isNamed ? parts.find(({ parts: [key] }) => key!.value === 'value')?.parts[1] : parts[0];
+    if (value === undefined) throw new Fault('wrong', 'fromAi(…) takes a value');
+    return orNull(value, scope);
+  }
   const given = isNamed
     ? Object.fromEntries(parts.map(({ parts: [key, value] }) => [String(key!.value), valueOf(value!, scope)]))
     : parts.map((part) => valueOf(part, scope));
