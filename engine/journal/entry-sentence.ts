@@ -164,6 +164,8 @@ function describeResolution(entry: Entry & Resolved, step: string, surroundings:
     const caveat = entry.unrefined ? " Its schema's refinements were not checked." : '';
     return `${step} ${done}${withData(entry.output)}.${caveat}${because(entry.reason)}`;
   }
+  if (requests.purposeOf(entry.request) === 'completion')
+    return `At ${step}, ${who} found that the work is ${choice[0] === 'yes' ? '' : 'not yet '}complete.${because(entry.reason)}`;
   const decided = overruled
     ? `a guard took ${branches(choice)}, overruling ${who}, who chose ${branches(overruled.choice)}`
     : `${who} chose ${branches(choice)}`;

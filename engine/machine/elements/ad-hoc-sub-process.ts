@@ -2,11 +2,10 @@
 // the requests for what to do next and for the completion condition. lifecycle/ad-hoc-flow.ts tells it what is done.
 
 import type { Resolved } from '../../api/entry.ts';
-import { isJoin } from '../../model/traits.ts';
 import { noData, type JsonObject } from '../../values/json.ts';
 import type { ElementBehaviour, ExecutionContext } from '../execution-context.ts';
 import { collectFlow } from '../lifecycle/ad-hoc-flow.ts';
-import type { AdHocState, Request, ScopeInstance, Token } from '../state.ts';
+import type { AdHocState, Request, ScopeInstance } from '../state.ts';
 import { dataOf, innerVariables, write } from '../variables.ts';
 
 export const chooser: ElementBehaviour = {
@@ -116,15 +115,13 @@ function carryOn(execution: ExecutionContext, flowScope: ScopeInstance, adHoc: A
   }
 }
 
-/** A token at a join is not at work: it waits for a step that has yet to be chosen. */
-function isAtWork({ tokens }: ScopeInstance, adHoc: AdHocState): boolean {
-  const isAtJoin = ({ node, via, requests }: Token): boolean =>
-    isJoin(node) && via !== undefined && requests.length === 0;
-  for (const token of tokens) {
-    const isAside = token === adHoc.chooser || token.node.isEventSubProcess || adHoc.queued.has(token);
-    if (!isAside && !isAtJoin(token)) return true;
-  }
-  return false;
+/** Event sub-processes do not count. Nor does a token at a join, which waits for a step that has yet to be chosen. */
+function isAtWork({ tokens, joins, scope }: ScopeInstance, { queued }: AdHocState): boolean {
+  // The chooser's own token is one of them.
+  let others = tokens.size - 1 - queued.size;
+  for (const { held } of joins?.values() ?? []) for (const { length } of held.values()) others -= length;
+  if (scope.eventSubProcesses.length > 0) for (const { node } of tokens) if (node.isEventSubProcess) others--;
+  return others > 0;
 }
 
 /** Event sub-processes that are running finish, as in any scope. Tokens that are left at joins are dropped. */

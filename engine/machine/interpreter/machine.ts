@@ -229,7 +229,8 @@ export class Machine {
 
   #whyStuck(): RunError {
     const tokens = [...this.state.roots].flatMap((flowScope) => [...flowScope.tokens]);
-    const innermost = ({ body, children }: Token): Token[] => [...(body?.tokens ?? []), ...(children ?? [])];
+    const innermost = ({ body, children }: Token): Token[] =>
+      [...(body?.tokens ?? []), ...(children ?? [])].filter(({ node }) => node.type !== 'chooser');
     let token = tokens[0]!;
     while (innermost(token).length > 0) token = innermost(token)[0]!;
     const { node, flowScope } = token;

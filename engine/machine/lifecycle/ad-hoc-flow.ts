@@ -2,7 +2,7 @@
 // lead to are called its flow here, as in Camunda's manual.
 
 import { isActivity } from '../../model/traits.ts';
-import { merged, own, type Json } from '../../values/json.ts';
+import { isList, merged, own, type Json } from '../../values/json.ts';
 import type { ExecutionContext } from '../execution-context.ts';
 import type { InnerVariables, ScopeInstance, Token } from '../state.ts';
 import { dataOf, outerVariables, write } from '../variables.ts';
@@ -46,7 +46,8 @@ function isLastOfFlow(token: Token, variables: InnerVariables): boolean {
 export function collectFlow(execution: ExecutionContext, token: Token, item: Json | undefined): void {
   const { node, variables } = token.flowScope.adHoc!.chooser;
   const { name } = node.adHoc!.output!;
-  write(variables, { [name]: [own(dataOf(variables), name) ?? [], [item ?? null]].flat() });
+  const before = own(dataOf(variables), name);
+  write(variables, { [name]: (isList(before) ? before : []).concat([item ?? null]) });
   execution.removeToken(token);
 }
 
