@@ -2,6 +2,7 @@ import type { Context } from 'parley-bpmn';
 import { explore } from 'parley-bpmn/testing';
 import { expect, test } from 'vitest';
 import { found, places } from '../check/findings.ts';
+import { keyed } from '../messages/drawing.ts';
 import { definitions, flows, nodes, parleyOn, process } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
 import {
@@ -80,6 +81,29 @@ test('start stands for all the triggers of a start event', async () => {
   const start = event('startEvent', 's', message() + signal, parallel);
   const parley = await parleyOn(definitions(process('P', start, nodes('task', 'a'), flows('s>a')), refs));
   expect((await parley.start('P')).open).toMatchObject([{ element: 'a' }]);
+});
+
+test('publish starts a run by any trigger of its start event, and check says if that needs them all', async () => {
+  const starting = (attributes: string) =>
+    event('startEvent', 's', '<messageEventDefinition/><signalEventDefinition/>', attributes);
+  const parley = await parleyOn(
+    definitions(process('P', event('startEvent', 's', message() + signal)), refs),
+  );
+  await parley.publish({ message: 'Order placed' });
+  await parley.publish({ signal: 'Stop' });
+  expect((await parley.runs()).runs).toHaveLength(2);
+  expect(places(await found('parallel-start', [starting(parallel)]))).toEqual(['warning s']);
+  expect(await found('parallel-start', [starting('')])).toEqual([]);
+});
+
+test('each message of an event waits for its own correlation key', async () => {
+  const waiting = process('P', both(message('paid') + message('packed')));
+  const parley = await parleyOn(definitions(waiting, keyed('paid', '=order'), keyed('packed', '=parcel')));
+  const { id } = await parley.start('P', { input: { order: 'o1', parcel: 'p1' } });
+  await parley.publish({ message: 'packed', correlationKey: 'p1' });
+  expect((await parley.get(id)).open).toMatchObject([{ message: 'paid', correlationKey: 'o1' }]);
+  await parley.publish({ message: 'paid', correlationKey: 'o1' });
+  expect((await parley.get(id)).status).toBe('ended');
 });
 
 test('the handler of a throw sends each message, and its outputs are mapped once', async () => {

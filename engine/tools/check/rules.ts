@@ -5,6 +5,7 @@ import { deadJoin } from './rules/dead-join.ts';
 import { feelSyntax } from './rules/feel-syntax.ts';
 import { ignoredEnd } from './rules/ignored-end.ts';
 import { ownAsking } from './rules/own-asking.ts';
+import { parallelStart } from './rules/parallel-start.ts';
 import { timerStart } from './rules/timer-start.ts';
 import { unboundStep } from './rules/unbound-step.ts';
 import { unreachableStep } from './rules/unreachable-step.ts';
@@ -16,6 +17,7 @@ export const rules: Readonly<Record<string, Rule>> = {
   'feel-syntax': feelSyntax,
   'ignored-end': ignoredEnd,
   'own-asking': ownAsking,
+  'parallel-start': parallelStart,
   'timer-start': timerStart,
   'unbound-step': unboundStep,
   'unreachable-step': unreachableStep,
