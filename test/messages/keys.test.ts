@@ -7,7 +7,20 @@ import { manualClock } from '../support/clock.ts';
 import { definitions, flows, nodes, parleyOn, process } from '../support/diagram.ts';
 import { startInFirstFormat } from '../support/first-format.ts';
 import { scratch } from '../support/scratch.ts';
-import { charging, elementsAt, forEach, hour, keyed, keysAt, P, payment, receive, zeebe } from './drawing.ts';
+import {
+  begunBy,
+  charging,
+  elementsAt,
+  forEach,
+  hour,
+  keyed,
+  keysAt,
+  P,
+  payment,
+  receive,
+  roots,
+  zeebe,
+} from './drawing.ts';
 
 const parcels = P(receive('pay', 'paid', forEach('order', 'orders')), flows('s>pay'));
 const orders = { input: { orders: ['a', 'b', 'c'] } };
@@ -239,6 +252,11 @@ describe('send', () => {
     });
     clock.advance(hour);
     expect(elementsAt(await parley.complete(id, 'charge', {}))).toEqual(['pay']);
+
+    const begun = await parleyOn(definitions(begunBy('P', message('ordered')), roots));
+    await expect(
+      begun.send((await begun.start('P')).id, { message: 'ordered', keep: 'PT1H' }),
+    ).rejects.toThrow('nothing waits');
   });
 
   test('journals the refusal of a kept message that is for several catches, or breaks a schema', async () => {

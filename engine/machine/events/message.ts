@@ -2,9 +2,16 @@ import type { Resolved } from '../../api/entry.ts';
 import { pathOfPool } from '../../journal/request-id.ts';
 import { drawnNode } from '../../model/event-parts.ts';
 import type { Event, Node } from '../../model/model.ts';
-import { addressOf, entriesOf, sendsMessage, usualStart, writesRecord } from '../../model/traits.ts';
+import {
+  addressOf,
+  catchesMessage,
+  entriesOf,
+  sendsMessage,
+  usualStart,
+  writesRecord,
+} from '../../model/traits.ts';
 import { merged, type JsonObject } from '../../values/json.ts';
-import { ExecutionContext, type EventBehaviour } from '../execution-context.ts';
+import { ExecutionContext, type EventBehaviour, type Plan } from '../execution-context.ts';
 import { withLoopNames } from '../loop-names.ts';
 import { startInstance } from '../scopes.ts';
 import {
@@ -40,15 +47,24 @@ export function resolveSubscribe(execution: ExecutionContext, request: Request, 
 }
 
 /** A receive task that names no message, or that has a handler, is done like any other task. */
+function isTask(plan: Plan, node: Node): boolean {
+  const isUnnamed = node.event?.type === 'message' && node.event.id === undefined;
+  return node.type === 'task' && (isUnnamed || plan.isBound(node, 'handler'));
+}
+
+/** Whether a `message` request opens there. */
+export function waitsForMessage(plan: Plan, node: Node): boolean {
+  const beginsProcess = node.type === 'start' && !node.parent?.isEventSubProcess;
+  return catchesMessage(node) && !beginsProcess && !isTask(plan, node);
+}
+
 function openCatch(
   execution: ExecutionContext,
   node: Node,
   holder: Holder,
   address: Address | undefined,
 ): void {
-  const isUnnamed = node.event?.type === 'message' && node.event.id === undefined;
-  const isTask = node.type === 'task' && (isUnnamed || execution.plan.isBound(node, 'handler'));
-  execution.open(isTask ? 'task' : 'message', node, holder);
+  execution.open(isTask(execution.plan, node) ? 'task' : 'message', node, holder);
   if (address) holder.requests.at(-1)!.address = address;
 }
 

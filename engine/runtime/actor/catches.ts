@@ -1,6 +1,8 @@
 // Which of a run's open requests a message or signal from outside is for, and how it resolves them.
 
 import type { Request } from '../../machine/state.ts';
+import type { Node } from '../../model/model.ts';
+import { addressOf } from '../../model/traits.ts';
 import { ParleyError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
 import { clipped, foldName, listOf, show } from '../../values/wording.ts';
@@ -11,10 +13,15 @@ import { aboutRequest } from './incident.ts';
 import type { LiveRun } from './live-run.ts';
 import { resolverOf } from './resolver.ts';
 
-export function hears(request: Pick<Request, 'node' | 'address'>, type: EventType, name: string): boolean {
+function hears(request: Pick<Request, 'node' | 'address'>, type: EventType, name: string): boolean {
   return (
     request.node.event?.type === type && namesAt(request).some((each) => foldName(each) === foldName(name))
   );
+}
+
+/** A name that is computed may be any. */
+export function mayHear(node: Node, { type, name }: Incoming): boolean {
+  return hears({ node }, type, name) || (type === 'message' && addressOf(node)?.message !== undefined);
 }
 
 /** The requests that wait for this message or signal from outside, or without `name` for any, oldest first. */

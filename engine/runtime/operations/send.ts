@@ -1,22 +1,22 @@
 import type { SendOptions } from '../../api/parley.ts';
-import { isShortened } from '../../journal/outline.ts';
+import { waitsForMessage } from '../../machine/events/message.ts';
 import type { Request } from '../../machine/state.ts';
 import { partsOf } from '../../model/event-parts.ts';
 import type { Node } from '../../model/model.ts';
-import { addressOf, catchesMessage } from '../../model/traits.ts';
+import { addressOf } from '../../model/traits.ts';
 import { ParleyError, type ErrorCode } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
-import { didYouMean, foldName, listOf, show } from '../../values/wording.ts';
+import { didYouMean, listOf } from '../../values/wording.ts';
 import { namesAt, type Incoming } from '../actor/address.ts';
-import { asSent, catchAmong, hears, keysOf, waitingFor, whichKey } from '../actor/catches.ts';
+import { asSent, catchAmong, keysOf, mayHear, waitingFor, whichKey } from '../actor/catches.ts';
 import type { Command } from '../actor/command.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import type { Services } from '../actor/services.ts';
 import { acceptAnswer } from './complete.ts';
 import { acceptIncoming, describeIncoming } from './incoming.ts';
 import { closedByTime, whatWasDue } from './overdue.ts';
-import { acceptOrRefuse, isSame, journalOutline, refusal } from './refusal.ts';
-import { keyedIn, versionsOf } from './repeated-call.ts';
+import { acceptOrRefuse, refusal } from './refusal.ts';
+import { checkRepeat } from './repeated-send.ts';
 
 /** A message goes to the request that has waited longest for it; a signal goes to all. */
 export function sending(services: Services, options: SendOptions): Command {
@@ -31,11 +31,8 @@ export function sending(services: Services, options: SendOptions): Command {
     const now = services.settings.clock.now();
     const waiting = waitingFor(run, type, name);
     const overdue = closedByTime(run, now);
-    const hearers = hearersAmong(
-      run,
-      waiting.filter(({ id }) => !overdue.has(id)),
-      incoming,
-    );
+    const inTime = waiting.filter(({ id }) => !overdue.has(id));
+    const hearers = hearersAmong(run, inTime, incoming);
     if (hearers.length === 0 && until !== undefined && mayComeToWait(run, incoming)) {
       const kept = {
         number: (state.lastKept ?? 0) + 1,
@@ -48,29 +45,16 @@ export function sending(services: Services, options: SendOptions): Command {
     if (hearers.length === 0) {
       const timer = waiting.map(({ id }) => overdue.get(id)).find((each) => each);
       const hint = timer ? ` It came too late: ${whatWasDue(timer)}.` : whatWaits(run, waiting, incoming);
-      throw refused(
-        run,
-        'NOTHING_WAITS',
-        `nothing waits for ${describeIncoming(incoming)}.${hint}`,
-        incoming,
-      );
+      const problem = `nothing waits for ${describeIncoming(incoming)}.${hint}`;
+      throw refused(run, 'NOTHING_WAITS', problem, incoming);
     }
     for (const request of hearers) {
       const resolution = acceptOrRefuse(run, request, asSent(incoming), signature, () =>
         acceptAnswer(deployment, request, { output: payload }, signature.by, now),
       );
+      const fields = { ...resolution, ...keyed, ...signature };
       if (request.isOpen)
-        run.append(
-          {
-            type: 'resolved',
-            request: request.id,
-            resolver: 'outside',
-            ...resolution,
-            ...keyed,
-            ...signature,
-          },
-          now,
-        );
+        run.append({ type: 'resolved', request: request.id, resolver: 'outside', ...fields }, now);
     }
     return undefined;
   };
@@ -86,7 +70,7 @@ function hearersAmong(run: LiveRun, waiting: readonly Request[], incoming: Incom
 /** Keeping a message that no catch of the run's diagrams could take would only hide a mistake. */
 function mayComeToWait({ state, deployment }: LiveRun, incoming: Incoming): boolean {
   const fits = (node: Node): boolean =>
-    catchesMessage(node) &&
+    waitsForMessage(deployment, node) &&
     mayHear(node, incoming) &&
     (incoming.correlationKey === undefined || addressOf(node)?.correlationKey !== undefined);
   return (
@@ -95,46 +79,9 @@ function mayComeToWait({ state, deployment }: LiveRun, incoming: Incoming): bool
   );
 }
 
-/** A name that is computed may be any. */
-function mayHear(node: Node, { type, name }: Incoming): boolean {
-  return hears({ node }, type, name) || (type === 'message' && addressOf(node)?.message !== undefined);
-}
-
-async function checkRepeat(services: Services, run: LiveRun, incoming: Incoming): Promise<void> {
-  const { type, name, correlationKey, payload, signature } = incoming;
-  const journal = await journalOutline(services, run);
-  const first =
-    keyedIn(journal, signature.key!) ??
-    journal.find((entry) => entry.type === 'kept' && entry.key === signature.key)!;
-  const kept =
-    first.type === 'kept' && isShortened(first) ? await services.runs.entry(run.state.id, first.seq) : first;
-  const isRepeat =
-    kept?.type === 'kept'
-      ? isSame(
-          [type, foldName(name), correlationKey, payload],
-          ['message', foldName(kept.message), kept.correlationKey, kept.payload],
-        )
-      : (await versionsOf(services, run, journal, first)).some(
-          ({ node, entry }) =>
-            partsOf(node).some((part) => mayHear(part, incoming)) &&
-            entry.correlationKey === correlationKey &&
-            isSame(entry.output, payload),
-        );
-  if (isRepeat) return;
-  const request = first.type === 'resolved' ? first.request : '';
-  const problem = `the key ${show(signature.key)} was used for something else, at ${request || first.at}.`;
-  throw refused(run, 'KEY_REUSED', problem, incoming, request);
-}
-
-function refused(
-  run: LiveRun,
-  code: ErrorCode,
-  problem: string,
-  incoming: Incoming,
-  request = '',
-): ParleyError {
+function refused(run: LiveRun, code: ErrorCode, problem: string, incoming: Incoming): ParleyError {
   const error = new ParleyError(code, `run ${run.state.id}: ${problem}`);
-  return refusal(run, request, error, asSent(incoming), incoming.signature);
+  return refusal(run, '', error, asSent(incoming), incoming.signature);
 }
 
 /** A sentence to follow the refusal, or nothing. `waiting` have the right name. */
