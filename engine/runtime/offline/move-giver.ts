@@ -13,6 +13,8 @@ import type { RecordedMove, RecordingIndex } from './recording-index.ts';
 export interface ReplayPolicy {
   /** Whether today's handlers and judges run, and files are looked for. */
   readonly isLive: boolean;
+  /** The elements whose handlers and judges do not run even then. */
+  readonly kept?: ReadonlySet<string>;
   /** Whether a timer may fire at a time at which it did not in the recording. */
   readonly firesTimers: boolean;
   /**
@@ -22,6 +24,11 @@ export interface ReplayPolicy {
   trusts(request: Request, move?: RecordedMove): boolean;
   /** What a recorded answer from outside comes to today. It throws if that would be refused. */
   answer(request: Request, move: Resolved): Resolved;
+}
+
+/** Whether today's handler or judge of a request runs. If not, its recorded moves are taken. */
+export function runsLive({ isLive, kept }: ReplayPolicy, { node }: Request): boolean {
+  return isLive && !kept?.has(node.id);
 }
 
 /** Takes a recorded move as it is, has its work done again, or notes why neither can be. */
@@ -71,7 +78,7 @@ export class MoveGiver {
       move.type === 'resolved' ? move.resolver === 'engine' : move.type === 'faulted' && !isBound;
     if (isEngineWork) return isTrusted ? this.#take(request, move) : this.#redo(request, move);
     // What is left was done by a handler or a judge.
-    if (!this.#policy.isLive) return this.#take(request, move);
+    if (!runsLive(this.#policy, request)) return this.#take(request, move);
     return isBound ? this.#followAttempt(request, move, resolver) : this.#redo(request, move);
   }
 

@@ -4,7 +4,7 @@
 // What is taken from the recording, and what is done again:
 //
 //   answers from outside, time, retries, refusals, cancelling   always taken
-//   results of handlers and judges                              taken, unless the policy is live: then they run
+//   results of handlers and judges                              taken, unless the policy is live and does not keep them
 //   the engine's own work (conditions, tables, calls, records)  done again, unless the policy trusts the recording
 //   consequences (opened, withdrawn, caught, finished)          never taken: they follow from the moves
 //
@@ -42,7 +42,7 @@ import type { Request } from '../../machine/state.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import { resolverOf } from '../actor/resolver.ts';
 import type { Deployment } from '../deployment/deployment.ts';
-import { MoveGiver, unstamped, type ReplayPolicy } from './move-giver.ts';
+import { MoveGiver, runsLive, unstamped, type ReplayPolicy } from './move-giver.ts';
 import { OfflineRun, passCheck, type OfflineOptions, type OfflineResolver } from './offline-run.ts';
 import { RecordingIndex, type RecordedMove } from './recording-index.ts';
 
@@ -169,7 +169,7 @@ export class Playback {
 
   /** A handler or judge runs only live, and not while an attempt of it is under way. */
   #holdsHandler(request: Request): boolean {
-    return !this.#policy.isLive || request.worker !== undefined || this.#waitsForTurn(request);
+    return !runsLive(this.#policy, request) || request.worker !== undefined || this.#waitsForTurn(request);
   }
 
   /** A conditional event has no turn: it fires as soon as the data is right. */

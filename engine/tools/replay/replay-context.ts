@@ -7,6 +7,8 @@ import type { Json } from '../../values/json.ts';
 /** What one replay is given. */
 export interface ReplayContext {
   readonly isLive: boolean;
+  /** The elements that keep their recorded results though it is live. */
+  readonly kept: ReadonlySet<string>;
   /** False for a run that began in an earlier format, even if it has been migrated since. */
   readonly hasTodaysWording: boolean;
   readonly observer: Observer;

@@ -1,5 +1,6 @@
 import type { Started } from '../../api/entry.ts';
 import type { PlainEntry } from '../../journal/migrations.ts';
+import { elementIn } from '../../journal/request-id.ts';
 import { acceptInput } from '../../runtime/actor/acceptance.ts';
 import { decideBranch } from '../../runtime/actor/computed.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
@@ -10,6 +11,7 @@ import type { RecordedMove } from '../../runtime/offline/recording-index.ts';
 import { acceptAnswer } from '../../runtime/operations/complete.ts';
 import { messageOf } from '../../values/errors.ts';
 import { hintsOn } from './difference-hints.ts';
+import { keptNote } from './kept-steps.ts';
 import { readsPlaceholder } from './placeholders.ts';
 import { hasPlaceholder, redact } from './redact.ts';
 import type { ReplayContext, Replayed } from './replay-context.ts';
@@ -21,7 +23,7 @@ export async function replayJournal(
   recording: readonly PlainEntry[],
   context: ReplayContext,
 ): Promise<Replayed> {
-  const { isLive, observer, results, clock } = context;
+  const { isLive, kept, observer, results, clock } = context;
   const header = recording[0] as PlainEntry & Started;
   const { redacted } = header;
   const unchecked = new Set<string>();
@@ -29,10 +31,14 @@ export async function replayJournal(
     sources.some(({ kind }) => kind === 'schemas');
   const lacksSchemas = hasSchemas(header) && !hasSchemas(deployment.pinned);
   if (lacksSchemas) unchecked.add('the schemas of calls and records, which come with the handlers module');
+  for (const entry of isLive ? recording : [])
+    if (entry.type === 'opened' && kept.has(elementIn(entry.request)))
+      unchecked.add(keptNote(elementIn(entry.request)));
   results.clear();
 
   const policy: ReplayPolicy = {
     isLive,
+    kept,
     firesTimers: true,
     // The engine cannot work a step out again without its schemas, or from placeholders.
     trusts(request, move) {

@@ -10,6 +10,7 @@ import { diffOf } from '../../runtime/offline/text-diff.ts';
 import { acceptAnswer } from '../../runtime/operations/complete.ts';
 import { messageOf } from '../../values/errors.ts';
 import { own, toJson, type Json } from '../../values/json.ts';
+import { keptNote } from './kept-steps.ts';
 import type { ReplayContext, Replayed } from './replay-context.ts';
 import { hasImpureJudge, judgesWordsAt, withoutQuotes } from './rewording.ts';
 
@@ -18,7 +19,7 @@ export async function replayRecord(
   deployment: Deployment,
   record: Json,
   recovery: Recovery,
-  { isLive, hasTodaysWording, observer, clock }: ReplayContext,
+  { isLive, kept, hasTodaysWording, observer, clock }: ReplayContext,
 ): Promise<Replayed> {
   const process = deployment.processes[0]!;
   const input = acceptInput(deployment, process, toJson(recovery.input, 'the input', 'INVALID_INPUT'));
@@ -26,7 +27,7 @@ export async function replayRecord(
   const resolver: OfflineResolver = (request) => {
     // No deadline passes: silence is among the record's replies.
     if (request.question) return 'hold';
-    const call = isLive ? undefined : own(recovery.rulings, request.node.id);
+    const call = isLive && !kept.has(request.node.id) ? undefined : own(recovery.rulings, request.node.id);
     if (call === undefined) return 'proceed';
     // The record's ruling takes the judge's place inside its guards, so it is held to the same rules.
     const binding = { ...deployment.binding(request.node, 'judge')!, call };
@@ -66,6 +67,7 @@ export async function replayRecord(
     difference,
     unchecked: [
       ...recovery.unchecked(isLive),
+      ...[...kept].filter((id) => isLive && process.nodes.has(id)).map(keptNote),
       ...(isOnlyRequoted ? [judgesWordsAt(judged)] : []),
       ...(hasTodaysWording ? [] : ["today's rules and wording: it is the same only by an earlier release's"]),
     ],

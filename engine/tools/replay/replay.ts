@@ -1,5 +1,5 @@
 import type { Recovery } from '../../api/bundle.ts';
-import type { Entry, Started } from '../../api/entry.ts';
+import type { Bound, Entry, Started } from '../../api/entry.ts';
 import type { ParleyOptions, ProcessTrace } from '../../api/parley.ts';
 import { journalFormats, rulesOf } from '../../journal/formats.ts';
 import { formatJournal } from '../../journal/journal-file.ts';
@@ -24,6 +24,7 @@ import { ParleyError } from '../../values/errors.ts';
 import type { Json, JsonObject } from '../../values/json.ts';
 import { listOf, show } from '../../values/wording.ts';
 import { writeAtomically } from '../../values/write-file.ts';
+import { boundWithKept, checkKept, keptSteps } from './kept-steps.ts';
 import { readRecordings, type Recording, type Recordings } from './recordings.ts';
 import type { ReplayContext, Replayed } from './replay-context.ts';
 import { replayJournal } from './replay-journal.ts';
@@ -34,6 +35,8 @@ import { keepingResults } from './rewording.ts';
 export interface ReplayOptions extends Omit<ParleyOptions, 'store' | 'clock'> {
   /** Runs today's handlers and judges, and takes only replies, messages and time from the recording. */
   readonly live?: boolean;
+  /** With `live`: the ids of the elements whose handlers and judges do not run, such as a model's. */
+  readonly keepRecorded?: readonly string[];
   /** Writes each file that differs again, as today's run goes. */
   readonly update?: boolean;
   /** The input that a bare record came from. */
@@ -69,7 +72,8 @@ export async function replay(
   options: ReplayOptions,
   bundled: Bundled,
 ): Promise<ReplayReport> {
-  const { live = false, update = false, input, onProgress, ...loading } = options;
+  const { live = false, keepRecorded = [], update = false, input, onProgress, ...loading } = options;
+  const kept = keptSteps(keepRecorded);
   const recordings = (await readRecordings(given, (count) => onProgress?.(count, undefined))).filter(
     ({ isFound, content }) =>
       !isFound ||
@@ -89,11 +93,16 @@ export async function replay(
   const clock = virtualClock();
   const returned = new Map<string, unknown>();
   const setup = keepingResults({ ...loading, clock }, returned);
-  const loaded = await definitionsFor(recordings, setup, bundled, live);
+  const journals = recordings.flatMap(({ content }) => ('journal' in content ? [content.journal] : []));
+  const loaded = await definitionsFor(journals, setup, bundled);
+  const bounds = journals.map((journal) => headerOf(journal).bound);
+  throwFaults(loaded, bounds, (id) => !live || kept.has(id));
+  checkKept(kept, [...loaded.definitions.processes.values()], bounds);
   const deployments = new Deployments(loaded, new MemoryStore(1));
   const coverageTracker = new CoverageTracker();
   const contextFor = (format: number, isLive: boolean): ReplayContext => ({
     isLive,
+    kept,
     hasTodaysWording: rulesOf(format).hasTodaysWording,
     observer: coverageTracker.observer,
     results: returned,
@@ -106,13 +115,13 @@ export async function replay(
     { process, format, bound }: Omit<Deployment['pinned'], 'sources'>,
     isLive: boolean,
   ): Promise<Deployment> {
-    const key = JSON.stringify([process, format, isLive || bound]);
+    const key = JSON.stringify([process, format, isLive, (isLive && kept.size === 0) || bound]);
     if (!known.has(key))
       known.set(
         key,
         (
           await deployments.forEdited({ process, format }, (each, today) =>
-            isLive ? today : carriedOver(bound, each),
+            isLive ? boundWithKept(today, carriedOver(bound, each), kept) : carriedOver(bound, each),
           )
         ).deployment,
       );
@@ -188,29 +197,28 @@ export async function replay(
   };
 }
 
-async function definitionsFor(
-  recordings: readonly Recording[],
+function definitionsFor(
+  journals: readonly (readonly Entry[])[],
   options: ParleyOptions,
   bundled: Bundled,
-  isLive: boolean,
 ): Promise<LoadedDefinitions> {
-  const journals = recordings.flatMap(({ content }) => ('journal' in content ? [content.journal] : []));
-  const headers = journals.map(headerOf);
   const diagrams = options.diagrams?.length ? options.diagrams : diagramsOf(journals);
   // A call that a handler stood in for needs no callee. Where one that was entered is missing, the replay says so.
-  const loaded = await loadDefinitions(settingsOf({ ...options, diagrams, missingCalls: 'wait' }), bundled);
-  const bound = new Set(
-    isLive
-      ? []
-      : headers.flatMap((header) =>
-          Object.values(header.bound).flatMap((slots) => Object.values(slots ?? {}).flat()),
-        ),
-  );
+  return loadDefinitions(settingsOf({ ...options, diagrams, missingCalls: 'wait' }), bundled);
+}
+
+/** A decision that was made in code needs no table, where its result is taken from the recording. */
+function throwFaults(
+  loaded: LoadedDefinitions,
+  recorded: readonly Bound[],
+  isTaken: (element: string) => boolean,
+): void {
+  const slots = recorded.flatMap((bound) => Object.values(bound));
+  const taken = new Set(slots.flatMap((each) => Object.values(each ?? {}).flat()).filter(isTaken));
   const decidedInCode = [...loaded.definitions.processes.values()].flatMap(({ nodes }) =>
-    [...nodes.values()].filter(({ id, decision }) => decision && bound.has(id)),
+    [...nodes.values()].filter(({ id, decision }) => decision && taken.has(id)),
   );
   throwIfAny(loaded.faults.filter(({ element }) => !decidedInCode.some(({ id }) => id === element)));
-  return loaded;
 }
 
 async function resultOf(

@@ -3,7 +3,7 @@ import { show } from '../../../values/wording.ts';
 import { defineCommand } from '../arguments/command.ts';
 import { checkStandardInputReadOnce, jsonHelp, objectArgument } from '../arguments/json-argument.ts';
 import { jsonOption, loadOptions } from '../arguments/options.ts';
-import { argument, flag, option, parsed } from '../arguments/parameters.ts';
+import { argument, flag, option, parsed, repeated } from '../arguments/parameters.ts';
 import { loadSetup } from '../core/with-engine.ts';
 import { exit } from '../output/exit-status.ts';
 import { withProgress } from '../output/progress.ts';
@@ -20,6 +20,10 @@ export const replay = defineCommand({
     live: flag(
       '--live',
       "run today's handlers and judges; take only replies, messages and time from the recording",
+    ),
+    keepRecorded: repeated(
+      '--keep-recorded <element>',
+      "with --live: a step that keeps its recorded results, such as a model's",
     ),
     update: flag('--update', "write each recording that differs again, as today's run goes"),
     input: option('--input <json>', jsonHelp('the question that a bare record came from')),
@@ -40,7 +44,7 @@ export const replay = defineCommand({
     'parley replay record.json --input question.json',
   ],
   async action(values, host) {
-    const { files, live, update, minCoverage } = values;
+    const { files, live, keepRecorded, update, minCoverage } = values;
     checkStandardInputReadOnce(...files, values.input);
     const input = await objectArgument(values.input, '--input');
     const { options } = await loadSetup(host, values);
@@ -50,7 +54,7 @@ export const replay = defineCommand({
     const report = await withProgress('Replaying', (progress) => {
       const onProgress = (done: number, total: number | undefined): void =>
         progress(total === undefined ? 'Reading' : 'Replaying', { done, total });
-      return replayAll(files, { ...options, live, update, input, onProgress }, host.bundled);
+      return replayAll(files, { ...options, live, keepRecorded, update, input, onProgress }, host.bundled);
     });
     const { results, coverage } = report;
     const isThin = minCoverage !== undefined && coverage.percent < minCoverage;
