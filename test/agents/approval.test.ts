@@ -70,7 +70,8 @@ test.for<[(string | null | Reply)[], string]>([
   [[{ data: { approved: false } }, { data: { table: 'tmp_2' } }], 'no plain yes came'],
   [[{ data: { arguments: {} } }, null], 'no plain yes came'],
   [[{ text: 'no', data: edit }, null], 'no plain yes came'],
-  [[{ text: 'yes', data: edit }, null], 'no plain yes came'],
+  [[{ data: { table: 'tmp_2' } }, 'yes'], 'tmp_2'],
+  [[{ text: 'yes', data: edit }, 'yes'], 'no plain yes came'],
   [[{ text: 'Billing reads this one', data: edit }], 'Billing reads this one'],
 ])('%j does not approve', async ([replies, reason]) => {
   expect(await after(replies)).toMatchObject({

@@ -15,7 +15,8 @@ export function approvalOf({ id: run, status, output }: Run, { input, shown }: P
     return { ...denied('no message showed its arguments.'), record };
   }
   if (isPersonsWord(record)) {
-    if (record.answer === yes) return { run, approved: true, edited: false, input, record };
+    if (record.answer === yes && !triedToEdit(record))
+      return { run, approved: true, edited: false, input, record };
     const edit = editIn(record);
     if (edit) return { run, approved: true, edited: true, input: edit, record };
   }
@@ -30,6 +31,11 @@ function isPersonsWord({ outcome, determinedBy, interpreted, answeredBy }: Appro
 function editIn({ answer, exchange }: ApprovalRecord): JsonObject | undefined {
   const isAlone = exchange.at(-1)?.answered === JSON.stringify(answer);
   return isAlone && isObject(answer) && isObject(answer.arguments) ? answer.arguments : undefined;
+}
+
+/** A yes after an edit that was not taken may be meant for the edit, and not for the arguments that were shown. */
+function triedToEdit({ exchange }: ApprovalRecord): boolean {
+  return exchange.some(({ answered = '' }) => /^\{"/m.test(answered));
 }
 
 function whatWasSaid({ answer, answeredBy, exchange }: ApprovalRecord): string {
