@@ -1,11 +1,14 @@
 import './engine/values/package-folder.ts';
 import { bundled } from './bundled.ts';
-import type { Parley, ParleyOptions } from './engine/index.ts';
+import type { ParleyOf, ProcessTypes } from './engine/api/typed-parley.ts';
+import type { ParleyOptions } from './engine/index.ts';
 import { createEngine } from './engine/runtime/create-engine.ts';
 
-/** Loads and checks the diagrams and bindings, and opens the store. */
-export async function createParley(options: ParleyOptions = {}): Promise<Parley> {
-  return (await createEngine(options, bundled)).parley;
+/** Loads and checks the diagrams and bindings, and opens the store. `Processes` is written by `parley types`. */
+export async function createParley<Processes extends ProcessTypes = ProcessTypes>(
+  options: ParleyOptions = {},
+): Promise<ParleyOf<Processes>> {
+  return (await createEngine(options, bundled)).parley as ParleyOf<Processes>;
 }
 
 export * from './engine/index.ts';

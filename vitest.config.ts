@@ -23,7 +23,7 @@ const slow = [
   'test/agents/{approval-channels,replay-and-commands}.test.ts',
   'docs/examples/{agent,approvals}/*.test.ts',
   'test/replay/commands.test.ts',
-  'test/check/types.test.ts',
+  'test/check/{types,data-types}.test.ts',
   'test/next-action/watch.test.ts',
   'test/package/report.test.ts',
   'docs/examples/next-action/*.test.ts',

@@ -34,6 +34,7 @@ export type {
   WorkOptions,
 } from './api/parley.ts';
 export type { OpenRequest, ReceivedReply, Run, RunError, RunStatus } from './api/run.ts';
+export type { RunOf, TypedParley } from './api/typed-parley.ts';
 export type { NoticeHook } from './api/web.ts';
 export { BpmnError, ParleyError, type ErrorCode } from './values/errors.ts';
 export type { Json, JsonObject } from './values/json.ts';

@@ -28,7 +28,7 @@ export interface Context<Data = JsonObject> {
 type Step<Data, Result> = { step(context: Context<Data>): Result | Promise<Result> }['step'];
 
 /** Returns the task's output, an end event's record, `wait(…)` or nothing. */
-export type Handler<Data = JsonObject> = Step<Data, object | void>;
+export type Handler<Data = JsonObject, Result = object | void> = Step<Data, Result>;
 
 export type Choice<Name extends string = string> = Name | readonly Name[];
 
@@ -57,10 +57,14 @@ export interface StepOptions extends Policy {
   readonly pure?: boolean;
 }
 
-export interface HandlerBinding<Data = JsonObject> extends StepOptions {
-  readonly handler?: Handler<Data>;
+export interface HandlerBinding<
+  Data = JsonObject,
+  Result = object | void,
+  Input = object,
+> extends StepOptions {
+  readonly handler?: Handler<Data, Result>;
   /** On a call activity: the callee's input. */
-  readonly input?: Step<Data, object>;
+  readonly input?: Step<Data, Input>;
   /** On a multi-instance activity: its items. */
   readonly items?: Step<Data, readonly unknown[]>;
 }
@@ -93,10 +97,40 @@ export interface ProcessSchemas {
 /** By process id, then by element id. */
 export type ByElement<T> = Readonly<Record<string, Readonly<Record<string, T | undefined>> | undefined>>;
 
+/**
+ * A function that names its data's type, where that is not provably JSON: an interface, or the AI SDK's messages.
+ * Overloads that differ in their type parameters give a function no types for its parameters, so one that names
+ * none still gets them from the other side of a union.
+ */
+type WithOwnData<Result> = {
+  step(context: Context<object>): Result;
+  step<_>(context: Context<object>): Result;
+}['step'];
+
+type AnyStep<Result> = Step<JsonObject, Result> | WithOwnData<Result | Promise<Result>>;
+
+interface AnyHandlerBinding extends StepOptions {
+  readonly handler?: AnyStep<object | void>;
+  readonly input?: AnyStep<object>;
+  readonly items?: AnyStep<readonly unknown[]>;
+}
+
+interface AnyJudgeBinding extends StepOptions {
+  readonly judge: AnyStep<Choice | Ruling>;
+}
+
+/** As `WithOwnData`. */
+interface GuardWithOwnData {
+  instead?: WithOwnData<unknown>;
+  show?: WithOwnData<object>;
+  review?(result: unknown, context: Context<object>): unknown;
+  review?<_>(result: unknown, context: Context<object>): unknown;
+}
+
 /** What a handlers module exports. */
 export interface Bindings {
-  readonly handlers?: ByElement<Handler | HandlerBinding>;
-  readonly judges?: ByElement<Judge | JudgeBinding>;
-  readonly guards?: ByElement<Guard>;
+  readonly handlers?: ByElement<AnyStep<object | void> | AnyHandlerBinding>;
+  readonly judges?: ByElement<AnyStep<Choice | Ruling> | AnyJudgeBinding>;
+  readonly guards?: ByElement<Guard | GuardWithOwnData>;
   readonly schemas?: Readonly<Record<string, ProcessSchemas | undefined>>;
 }

@@ -1,40 +1,15 @@
-import { spawnSync } from 'node:child_process';
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { io, node } from '../data/drawing.ts';
 import { command } from '../support/command.ts';
 import { definitions, flow, flows, nodes, process } from '../support/diagram.ts';
-import { scratch } from '../support/scratch.ts';
 import { ends } from './findings.ts';
+import { compileErrors, project, root } from './project.ts';
 
-const root = fileURLToPath(new URL('../../', import.meta.url));
 const example = join(root, 'docs/examples/typed-handlers');
 
-/** The files in which tsc finds an error, in a project that has the package installed. */
-function failingFiles(cwd: string) {
-  mkdirSync(join(cwd, 'node_modules'));
-  symlinkSync(root, join(cwd, 'node_modules/parley-bpmn'));
-  const { stdout } = spawnSync(join(root, 'node_modules/.bin/tsc'), ['--pretty', 'false'], {
-    cwd,
-    encoding: 'utf8',
-  });
-  return [...new Set(stdout.match(/^[^\s(]+/gm))].sort();
-}
-
-const project = {
-  'package.json': '{ "type": "module" }',
-  'tsconfig.json': JSON.stringify({
-    compilerOptions: {
-      strict: true,
-      module: 'nodenext',
-      noEmit: true,
-      skipLibCheck: true,
-      allowImportingTsExtensions: true,
-    },
-  }),
-};
+const failingFiles = (cwd: string) => Object.keys(compileErrors(cwd)).sort();
 
 const awkward = 'it’s "fine", \\ ${x} */ größe';
 const diagram = definitions(
@@ -102,7 +77,7 @@ await createParley({ handlers, judges, guards });
 `;
 
 test('a wrong id or branch does not compile, and right ones fit createParley', async () => {
-  const cwd = scratch({ ...project, ...wrong, 'right.ts': right, 'test.bpmn': diagram });
+  const cwd = project({ ...wrong, 'right.ts': right, 'test.bpmn': diagram });
   expect(await command(['types', 'test.bpmn', '--out', 'flows.ts'], { cwd })).toMatchObject({
     status: 0,
     stdout: '',
@@ -111,14 +86,13 @@ test('a wrong id or branch does not compile, and right ones fit createParley', a
 });
 
 test("the manual's example compiles, checks clean and runs", async () => {
-  const types = await command(['types', example]);
-  const cwd = scratch({
-    ...project,
-    'flows.ts': types.stdout,
+  const cwd = project({
+    'main.ts': readFileSync(join(example, 'main.ts')),
     'handlers.ts': readFileSync(join(example, 'handlers.ts')),
   });
-  expect(failingFiles(cwd)).toEqual([]);
   const load = [example, '--handlers', 'handlers.ts'];
+  await command(['types', ...load, '--out', 'flows.ts'], { cwd });
+  expect(compileErrors(cwd)).toEqual({});
   expect((await command(['check', ...load], { cwd })).stdout).toBe('Checked 1 diagram: no faults.\n');
   const { stdout } = await command(['run', ...load, '--input', '{"ref":"main"}'], { cwd });
   expect(JSON.parse(stdout)).toEqual({ ref: 'main', artifact: 'main.tar' });

@@ -1,3 +1,4 @@
+import type { Bindings } from '../../api/bindings.ts';
 import { activitiesAt } from '../../model/activities.ts';
 import { branchesOf, yesOrNo } from '../../model/branches.ts';
 import { hasEvent } from '../../model/event-parts.ts';
@@ -8,20 +9,35 @@ import { fitsSlot } from '../../runtime/deployment/binding-rules.ts';
 import { loadDefinitions, type Bundled } from '../../runtime/deployment/loaded-definitions.ts';
 import { settingsOf } from '../../runtime/deployment/settings.ts';
 import { findBranch, type Branch } from '../../values/branch.ts';
+import { DataTypes } from './data-types.ts';
+import { comment, literal, union } from './type-text.ts';
 
-/** A TypeScript module, of types alone, for these diagrams and the bundled ones. */
-export async function writeTypes(diagrams: readonly string[], bundled: Bundled): Promise<string> {
-  const { definitions } = await loadDefinitions(settingsOf({ diagrams }), bundled);
+/**
+ * A TypeScript module, of types alone, for these diagrams and the bundled ones. Only with a handlers module's
+ * `bindings` are the handlers held to schemas, since a table that compiles without them has to go on doing so.
+ */
+export async function writeTypes(
+  diagrams: readonly string[],
+  bundled: Bundled,
+  bindings?: Bindings,
+): Promise<string> {
+  const { schemas, guards } = bindings ?? {};
+  const loaded = await loadDefinitions(settingsOf({ diagrams, schemas, guards }), bundled);
+  const { definitions } = loaded;
   // A missing callee or decision is no fault here: a handler that is yet to be written may stand in for it.
-  throwIfAny(definitions.faults);
+  throwIfAny([...definitions.faults, ...loaded.faults.filter(({ code }) => code === 'INVALID_SCHEMA')]);
   const processes = [...definitions.processes.values()].sort((one, other) => (one.id < other.id ? -1 : 1));
   const ends = ({ nodes }: Process): string =>
     union([...nodes.values()].filter(writesRecord).map(({ id }) => id));
-  return `// Written by \`parley types\`. Do not edit it: run that again when a diagram changes.
+  const types = new DataTypes(loaded);
+  const entries = processes.map((process) => `  ${literal(process.id)}: ${types.ofProcess(process)};\n`);
+  const handlers = table('Handlers', processes, (node) => handlerType(node, bindings && types));
+  return `// Written by \`parley types\`. Do not edit it: run that again when a diagram or a schema changes.
 import type * as parley from 'parley-bpmn';
 
 /** Lets an interface describe the data: only plain object types count as JSON. */
-type Plain<T> = T extends parley.Json ? T : { [Key in keyof T]: Plain<T[Key]> };
+type Plain<T> = Copied<T> extends parley.Json ? Copied<T> : T;
+type Copied<T> = T extends parley.Json | Function ? T : unknown extends T ? T : { [Key in keyof T]: Copied<T[Key]> };
 
 export type ProcessId = ${union(processes.map(({ id }) => id))};
 
@@ -29,9 +45,14 @@ export type ProcessId = ${union(processes.map(({ id }) => id))};
 export type Ends = {
 ${processes.map((process) => `  ${literal(process.id)}: ${ends(process)};\n`).join('')}};
 
-${table('Handlers', processes, handlerType)}
+/** For \`createParley<Processes>(…)\`. */
+export type Processes = {
+${entries.join('')}};
+
+${handlers}
 ${table('Judges', processes, judgeType)}
-${table('Guards', processes, (node) => (fitsSlot(node, 'guard') ? 'parley.Guard<Plain<Data>>' : undefined))}`;
+${table('Guards', processes, (node) => (fitsSlot(node, 'guard') ? 'parley.Guard<Plain<Data>>' : undefined))}
+${types.declarations}`;
 }
 
 // Aliases, not interfaces: only those fit the index signatures of `createParley`'s options.
@@ -52,17 +73,18 @@ function table(
 }
 
 function member(indent: string, { id, name }: Node | Process, type: string): string {
-  const comment = name === id ? '' : `${indent}/** ${name.replaceAll('*/', '*\\/')} */\n`;
-  return `${comment}${indent}readonly ${literal(id)}?: ${type};\n`;
+  return `${comment(indent, name === id ? undefined : name)}${indent}readonly ${literal(id)}?: ${type};\n`;
 }
 
-function handlerType(node: Node): string | undefined {
+function handlerType(node: Node, types: DataTypes | undefined): string | undefined {
   const slots = ['handler', 'input', 'items'] as const;
   const unfit = slots.filter((slot) => !fitsSlot(node, slot));
   if (unfit.length === slots.length) return undefined;
   const data = dataType(node);
-  const binding = `Omit<parley.HandlerBinding<${data}>, ${union(unfit)}>`;
-  return unfit.includes('handler') ? binding : `parley.Handler<${data}> | ${binding}`;
+  const ofHandler = types ? `${data}, ${types.ofResult(node)}` : data;
+  const ofBinding = types ? `${ofHandler}, ${types.ofCallInput(node)}` : data;
+  const binding = `Omit<parley.HandlerBinding<${ofBinding}>, ${union(unfit)}>`;
+  return unfit.includes('handler') ? binding : `parley.Handler<${ofHandler}> | ${binding}`;
 }
 
 /** With the local variables of the step, and of the sub-processes around it. */
@@ -94,10 +116,4 @@ function spellingsOf(branches: readonly Branch[]): string[] {
   return branches.flatMap((branch) =>
     [branch.name, branch.id, branch.target].filter((choice) => findBranch(branches, choice) === branch),
   );
-}
-
-const literal = (text: string): string => JSON.stringify(text);
-
-function union(values: readonly string[]): string {
-  return [...new Set(values)].map(literal).join(' | ') || 'never';
 }

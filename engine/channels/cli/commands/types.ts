@@ -1,6 +1,8 @@
 import { writeTypes } from '../../../tools/types/write-types.ts';
 import { defineCommand } from '../arguments/command.ts';
+import { loadOptions } from '../arguments/options.ts';
 import { option } from '../arguments/parameters.ts';
+import { loadHandlers } from '../core/user-module.ts';
 import { exit } from '../output/exit-status.ts';
 import { writeOutput } from '../output/output-files.ts';
 import { print } from '../output/terminal.ts';
@@ -8,16 +10,23 @@ import { diagramsArgument } from './check.ts';
 
 export const types = defineCommand({
   name: 'types',
-  summary: 'write TypeScript types for the ids and branches of diagrams',
-  details: 'With them, a wrong process id, task id or branch name in a handlers module does not compile.',
+  summary: 'write TypeScript types for the ids, branches and data of diagrams',
+  details:
+    'With them, a wrong process id, task id or branch name does not compile. With --handlers, nor does a result or an input that breaks its schema.',
   parameters: {
     ...diagramsArgument,
+    handlers: loadOptions.handlers,
     out: option('--out <file>', 'write to this file instead of standard output'),
   },
-  examples: ['parley types flows/ --out flows.ts'],
-  async action({ targets, out }, { bundled }) {
+  examples: [
+    'parley types flows/ --out flows.ts',
+    'parley types flows/ --handlers handlers.ts --out flows.ts',
+  ],
+  async action({ targets, handlers, out }, host) {
+    const { bundled } = host;
     const paths = targets.filter((target) => !bundled.bundles.some(({ name }) => name === target));
-    const source = await writeTypes(paths, bundled);
+    const module = handlers === undefined ? undefined : await loadHandlers(handlers, host);
+    const source = await writeTypes(paths, bundled, module?.options);
     if (out === undefined) print(source.trimEnd());
     else await writeOutput(out, '--out', source);
     return exit.ok;
