@@ -81,7 +81,7 @@ const prebuild: Plugin = {
 const isPackage = (id: string): boolean => !id.startsWith('.') && !isAbsolute(id);
 
 const forNode = defineConfig({
-  input: ['index.ts', 'cli.ts', 'testing.ts', 'agents.ts'],
+  input: ['index.ts', 'cli.ts', 'testing.ts', 'agents.ts', 'bpmn-engine.ts'],
   platform: 'node',
   external: isPackage,
   plugins: [prebuild, { name: 'executable', writeBundle: () => chmod('dist/cli.js', 0o755) }],
@@ -99,7 +99,7 @@ const forNode = defineConfig({
           name: 'core',
           tags: ['$initial'],
           test: (id) =>
-            !/[\\/]((channels|tools|feel)[\\/]|discussion[\\/]model-|(cli|testing|agents)\.ts)/.test(
+            !/[\\/]((channels|tools|feel)[\\/]|discussion[\\/]model-|(cli|testing|agents|bpmn-engine)\.ts)/.test(
               id.slice(resolve().length),
             ),
         },

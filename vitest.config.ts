@@ -28,6 +28,7 @@ const slow = [
   'test/package/report.test.ts',
   'docs/examples/next-action/*.test.ts',
   // These try hundreds of cases, or very large ones.
+  'test/bpmn-engine/same-records.test.ts',
   'test/semantics/{oracle,snapshots}.test.ts',
   'test/engine/{limits,stepper}.test.ts',
   'test/discussion/{corpus,rules}.test.ts',
@@ -46,6 +47,7 @@ export default defineConfig({
     alias: [
       { find: /^parley-bpmn$/, replacement: source('index.ts') },
       { find: /^parley-bpmn\/agents$/, replacement: source('agents.ts') },
+      { find: /^parley-bpmn\/bpmn-engine$/, replacement: source('bpmn-engine.ts') },
       { find: /^parley-bpmn\/testing$/, replacement: source('testing.ts') },
     ],
   },

@@ -13,13 +13,14 @@ const layers = `
   present
   tools/moves tools/replay tools/explore tools/types tools/check/analysis tools/check/rules tools/check
   channels/agents channels/agents/frameworks channels/mcp channels/web channels/web/browser
+  channels/bpmn-engine
   channels/cli/output channels/cli/arguments channels/cli/core
   channels/cli/picker channels/cli/interactive channels/cli/commands channels/cli`
   .trim()
   .split(/\s+/)
   .map((folder) => `engine/${folder}`);
 
-const stepperOnly = ['bpmn-engine', 'bpmn-elements', 'moddle-context-serializer'];
+const bpmnEngine = ['bpmn-engine', 'bpmn-elements', 'moddle-context-serializer'];
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const fromRoot = (path) => relative(root, path).replaceAll(sep, '/');
@@ -47,8 +48,9 @@ function bundleProblem(file, target, isType) {
 }
 
 function problemWith(file, name, isType) {
-  if (stepperOnly.includes(name.split('/')[0])) {
-    return dirname(file) !== 'engine/machine/stepper' && 'Only the stepper knows bpmn-engine.';
+  if (bpmnEngine.includes(name.split('/')[0])) {
+    const mayKnow = ['engine/machine/stepper', 'engine/channels/bpmn-engine'].includes(dirname(file));
+    return !mayKnow && 'Only the stepper and the adapter know bpmn-engine.';
   }
   if (name.split('/')[0] === 'parley-bpmn') return 'The source does not import the built package.';
   if (!name.startsWith('.')) return undefined;

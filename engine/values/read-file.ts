@@ -26,8 +26,11 @@ export async function readText(file: string, maxBytes: number = maxFileBytes): P
     const message = `${nameOf(file)}: the file is larger than the limit of ${maxBytes / 2 ** 20} MiB.`;
     throw new ParleyError('LIMIT_EXCEEDED', message, { file });
   }
+  return decodeText(Buffer.concat(chunks));
+}
+
+export function decodeText(bytes: Buffer): string {
   // Only the start of the file may declare an encoding: further on, `<meta charset>` is somebody's text.
-  const bytes = Buffer.concat(chunks);
   return decodeBuffer(bytes, { defaultEncoding: 'utf-8', maxBytes: bytes[0] === 0x3c ? 100 : 8 });
 }
 

@@ -34,6 +34,6 @@ test.for(['esm', 'cjs'] as const)(
   },
 );
 
-test.for(['agents', 'testing'])('parley-bpmn/%s says the same', async (entry) => {
+test.for(['agents', 'bpmn-engine', 'testing'])('parley-bpmn/%s says the same', async (entry) => {
   expect((await bundleAndRun(`export * from 'parley-bpmn/${entry}';`, 'esm')).stderr).toMatch(advice);
 });

@@ -130,6 +130,10 @@ test('a discussion in memory loads no database, server, MCP, telemetry or comman
   expect(modules.filter((path) => /channels\/|sqlite\/|postgres\/|\/telemetry\.ts/.test(path))).toEqual([]);
 });
 
+test('a stock bpmn-engine runs the discussion', async () => {
+  expect(await printed('node', ['on-bpmn-engine.mjs'])).toMatchObject({ outcome: 'settled', answer: 'us' });
+});
+
 test('require gives the same package as import', async () => {
   await compile();
   expect(await printed('node', ['out/required.cjs'])).toEqual({ status: 'waiting', isOneCopy: true });

@@ -48,9 +48,11 @@ export async function loadDefinitions(
   settings: Settings,
   { folder, bundles }: Bundled,
   onUnreadable: OnUnreadable = stopLoading,
+  alreadyRead: readonly [Source, Diagram][] = [],
 ): Promise<LoadedDefinitions> {
   const files = await findFiles(settings.diagrams, onUnreadable);
   const definitions = new Definitions(todaysRules);
+  for (const [source, diagram] of alreadyRead) definitions.addDiagram(source, diagram);
   for (const file of files.diagrams) {
     await readText(file)
       .then((text) => definitions.add(sourceOf('diagram', file, text)))
