@@ -20,7 +20,7 @@ const modules = Object.fromEntries(
   ]),
 );
 const web: Host['web'] = async () => (await import('./engine/channels/web/index.ts')).web;
-const mcp: Host['mcp'] = async () => (await import('./engine/channels/mcp/serve-mcp.ts')).serveMcp;
+const mcp: Host['mcp'] = async () => (await import('./engine/channels/mcp/index.ts')).mcp;
 const entries: Host['entries'] = async () =>
   (await import('./handlers/decision-entry/survey.ts')).surveyEntries;
 const host: Host = { version, bundled, modules, web, mcp, entries };

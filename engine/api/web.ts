@@ -1,6 +1,7 @@
 import type { Party } from '../values/party.ts';
 import type { Engine } from './engine.ts';
 import type { Entry } from './entry.ts';
+import type { McpEndpoint } from './mcp.ts';
 import type { Notice, ProcessTrace, WorkOptions } from './parley.ts';
 import type { OpenRequest, Run, Sequel } from './run.ts';
 
@@ -42,6 +43,8 @@ export interface ServerOptions extends Omit<Site, 'origin'> {
   readonly origin?: string;
   /** A token that the operator chose, and whom it stands for. */
   readonly fixed?: { readonly token: string; readonly by: Party };
+  /** Gives what answers at `/mcp`. It is called when an agent first asks there. */
+  readonly loadMcp?: (site: Site) => Promise<McpEndpoint>;
   readonly version: string;
   /** Once it aborts, the server is no longer ready. */
   readonly stop: AbortSignal;

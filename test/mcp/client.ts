@@ -3,7 +3,7 @@ import { Client, type ElicitResult, type Transport } from '@modelcontextprotocol
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { expect, onTestFinished } from 'vitest';
-import { serveMcp } from '../../engine/channels/mcp/serve-mcp.ts';
+import { serveStreams } from '../../engine/channels/mcp/serve-streams.ts';
 import { bin } from '../support/command.ts';
 import { parleyWith } from '../support/diagram.ts';
 import { engineWith } from '../support/engine.ts';
@@ -11,7 +11,7 @@ import { engineWith } from '../support/engine.ts';
 export const revisions = ['2026-07-28', '2025-11-25'] as const;
 
 interface Setup {
-  revision?: (typeof revisions)[number];
+  revision?: (typeof revisions)[number] | '2025-06-18';
   /** Stands for the person. Left out, the client cannot elicit. */
   pick?: (params: any, signal: AbortSignal) => ElicitResult | Promise<ElicitResult>;
 }
@@ -38,12 +38,12 @@ export async function connectHere({
   const engine = await engineWith({ diagrams });
   const [input, output, stop] = [new PassThrough(), new PassThrough(), new AbortController()];
   const errors: unknown[] = [];
-  const serving = serveMcp(engine, {
+  const serving = serveStreams(engine, {
     version: '0.0.0',
     input,
     output,
     patience,
-    picker,
+    picker: picker === 'off' ? undefined : { isTrusted: picker === 'trusted', secret: () => 's'.repeat(32) },
     stop: stop.signal,
     waysToAnswer: () => ({ command: 'parley answer', page: 'the inbox' }),
     onError: (error) => errors.push(error),
@@ -57,11 +57,16 @@ export async function connectHere({
   return { parley: engine.parley, ...(await clientOn(new StdioServerTransport(output, input), setup, [])) };
 }
 
-async function clientOn(transport: Transport, { revision = revisions[0], pick }: Setup, faults: string[]) {
+export async function clientOn(
+  transport: Transport,
+  { revision = revisions[0], pick }: Setup,
+  faults: string[],
+) {
   const client = new Client(
     { name: 'test-agent', version: '1' },
     {
       capabilities: pick ? { elicitation: {} } : {},
+      ...(revision === '2025-06-18' && { supportedProtocolVersions: [revision] }),
       versionNegotiation: { mode: revision === revisions[0] ? { pin: revision } : 'legacy' },
     },
   );
@@ -71,6 +76,8 @@ async function clientOn(transport: Transport, { revision = revisions[0], pick }:
   await client.connect(transport);
   onTestFinished(() => client.close());
   expect(client.getNegotiatedProtocolVersion()).toBe(revision);
+  // The client checks each result against the output schema of a tool that it has listed.
+  await client.listTools();
 
   const attempt = (name: string, given: object = {}) => client.callTool({ name, arguments: { ...given } });
   const expecting =

@@ -150,7 +150,11 @@ test('a handler may print, be slow, throw, and put a form', async () => {
 });
 
 test('it leaves when its input closes, and refuses a folder that is not there', async () => {
-  expect(await launch(['mcp'], { input: '' }).ended).toEqual({ status: 0, stdout: '', stderr: '' });
+  expect(await launch(['mcp'], { input: '' }).ended).toEqual({
+    status: 0,
+    stdout: '',
+    stderr: expect.stringMatching(/^Using the store .*runs.db, as neither --store nor PARLEY_STORE/),
+  });
   expect(await command(['mcp', '--cwd', 'nowhere'], { input: '' })).toMatchObject({ status: 2, stdout: '' });
 });
 
@@ -168,4 +172,13 @@ test('an answer that came while the agent was at other work is reported once it 
     (await agent.call('workflow_complete', { instance, node })).returned;
   expect(await complete('a')).toMatchObject([{ node: 'ask', output: { answer: 'us' } }]);
   expect(await complete('b')).toBeUndefined();
+});
+
+test('it says which store is in use', async () => {
+  const cwd = scratch();
+  const { client, call, seen } = await connect({ cwd });
+  const { store } = await call('workflow_list');
+  expect(store).toMatch(/^\/.*runs\.db$/);
+  expect(client.getInstructions()).toContain(store);
+  expect(seen.stderr).toBe(`Using the store ${store}.\n`);
 });

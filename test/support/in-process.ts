@@ -9,7 +9,7 @@ const host = {
   bundled,
   modules: {},
   web: async () => (await import('../../engine/channels/web/index.ts')).web,
-  mcp: async () => (await import('../../engine/channels/mcp/serve-mcp.ts')).serveMcp,
+  mcp: async () => (await import('../../engine/channels/mcp/index.ts')).mcp,
   entries: async () => (await import('../../handlers/decision-entry/survey.ts')).surveyEntries,
 };
 

@@ -51,6 +51,8 @@ export function askTool({ parley, bundles }: Engine): Tool<AskArguments> {
   const { input } = parley.processes().find(({ id }) => id === askingBundle(bundles).process)!;
   return {
     name: 'ask',
+    title: 'Ask the person',
+    isAdditive: true,
     description:
       'Put ONE question to the person, and get the record of what was settled. Give `question`, with `why`, `options` and what each costs, and what you `recommend`. If the result is still waiting, show the person its prompt and `answerWith`, and call again with `instance`. Never guess the answer: an unsettled question is a proper end.',
     properties: {

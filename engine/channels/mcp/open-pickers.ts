@@ -5,6 +5,7 @@ import type { OpenRequest, Run } from '../../api/run.ts';
 import { isOpen } from '../../present/open-requests.ts';
 import { watchRun } from '../../present/watch-run.ts';
 import { otherWays, pickerFor, recordPicked } from './picker.ts';
+import { plainPicker, type Picker } from './plain-picker.ts';
 
 const longestTimer = 2 ** 31 - 1;
 
@@ -36,6 +37,12 @@ export class OpenPickers {
     return this.#open.get(key)!;
   }
 
+  #pickerFor(question: OpenRequest): Picker {
+    const params = pickerFor(question);
+    const isPlain = this.#server.getNegotiatedProtocolVersion()! < '2025-11-25';
+    return isPlain ? plainPicker(params) : { params, read: (content) => content };
+  }
+
   async #show(run: string, question: OpenRequest): Promise<string | undefined> {
     const closed = new AbortController();
     const picking = new AbortController();
@@ -46,13 +53,15 @@ export class OpenPickers {
       onError,
     );
     try {
+      const picker = this.#pickerFor(question);
       // Not `elicitInput`, which drops an answer that breaks the form before the run can journal it.
-      const picked = await this.#server
+      const { action, content } = await this.#server
         .request(
-          { method: 'elicitation/create', params: pickerFor(question) },
+          { method: 'elicitation/create', params: picker.params },
           { signal: closed.signal, timeout: longestTimer },
         )
         .finally(() => picking.abort());
+      const picked = { action, content: picker.read(content) };
       return await recordPicked({ engine: this.#engine, options: this.#options }, run, question.id, picked);
     } catch (error) {
       if (closed.signal.aborted || this.#server.transport === undefined) return undefined;

@@ -96,7 +96,7 @@ export async function recordPicked(
   const question = open ?? new RequestHistory(await outlineOf(engine.pages(run))).questionOf(request);
   if (question === undefined)
     throw new ParleyError('UNKNOWN_REQUEST', `run ${run} has put no such question.`);
-  const output = outputOf(taskOffer(question), picked, options.picker === 'trusted');
+  const output = outputOf(taskOffer(question), picked, options.picker?.isTrusted === true);
   if (output === undefined) {
     const what = `The picker ${withoutReply[picked.action]}, perhaps without being shown.`;
     return open && `${what} That is not the person's word, so ${request} stays open. ${otherWays}`;

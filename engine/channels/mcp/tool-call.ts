@@ -11,17 +11,19 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { ParleyError } from '../../values/errors.ts';
-import { asRemote } from '../../values/party.ts';
-import { parseJson } from '../../values/read-file.ts';
-import { schemaProblems } from '../../values/schema.ts';
+import { asRemote, type Party } from '../../values/party.ts';
 import { interact } from './interact.ts';
 import type { OpenPickers } from './open-pickers.ts';
 import { pickerFor, recordPicked } from './picker.ts';
+import { reportProgress } from './progress.ts';
+import { roundIn, signRound } from './rounds.ts';
 import { describeRun } from './run-report.ts';
 import type { Arguments, Call, Tool } from './tool.ts';
 
 export interface Connection extends Omit<Call, 'by'> {
   readonly server: Server;
+  /** Whom the token stands for, if there is one. Nothing that is sent can then name another. */
+  readonly agent?: Party;
   /** Only before revision 2026-07-28. Since then a call asks for input, and the client repeats it with that. */
   readonly pickers: OpenPickers | undefined;
 }
@@ -30,11 +32,12 @@ export interface Connection extends Omit<Call, 'by'> {
 const mostRounds = 6;
 
 export async function callTool(
-  { engine, parley, options, news, server, pickers }: Connection,
+  { engine, parley, options, news, agent, server, pickers }: Connection,
   tool: Tool,
   given: Arguments,
-  { mcpReq }: ServerContext,
+  context: ServerContext,
 ): Promise<CallToolResult | InputRequiredResult> {
+  const { mcpReq } = context;
   const envelope = mcpReq.envelope as Readonly<Record<string, unknown>> | undefined;
   const client =
     (envelope?.[CLIENT_INFO_META_KEY] as Implementation | undefined) ?? server.getClientVersion();
@@ -44,7 +47,7 @@ export async function callTool(
       : (envelope?.[CLIENT_CAPABILITIES_META_KEY] as ClientCapabilities)) ?? {};
   // An empty declaration means forms.
   const hasForms =
-    options.picker !== 'off' &&
+    options.picker !== undefined &&
     elicitation !== undefined &&
     (elicitation.form !== undefined || elicitation.url === undefined);
   const call: Call = {
@@ -52,18 +55,19 @@ export async function callTool(
     parley,
     options,
     news,
-    by: asRemote({ kind: 'agent', id: given.actor ?? client?.name }),
+    by: asRemote({ kind: 'agent', id: agent?.id ?? given.actor ?? client?.name }),
   };
   const patience = new AbortController();
   const timer = setTimeout(() => patience.abort(), options.patience);
+  const stopProgress = reportProgress(context);
   const remarks: string[] = [];
   let id = given.instance;
   try {
-    const round = pickers ? undefined : roundIn(mcpReq.requestState());
+    const round = pickers ? undefined : await roundIn(options.picker, context);
     if (round) {
       // The move was made in the first round, and must not be made again.
       id = round.run;
-      remarks.push(...(round.remarks ?? []));
+      remarks.push(...round.remarks);
       const picked = inputResponse(mcpReq.inputResponses, 'reply');
       const remark =
         picked.kind === 'elicit' && (await recordPicked(call, id, round.offered.at(-1)!, picked));
@@ -75,7 +79,7 @@ export async function callTool(
     }
     const offered = new Set(round?.offered);
     const { run, question } = await interact(call, id, {
-      timeUp: AbortSignal.any([patience.signal, mcpReq.signal]),
+      timeUp: AbortSignal.any([patience.signal, mcpReq.signal, options.stop]),
       wait: given.wait === true,
       offer: hasForms && offered.size < mostRounds ? (pickers?.offer.bind(pickers) ?? 'handOver') : undefined,
       offered,
@@ -84,7 +88,7 @@ export async function callTool(
     if (question) {
       return inputRequired({
         inputRequests: { reply: inputRequired.elicit(pickerFor(question)) },
-        requestState: JSON.stringify({ run: id, offered: [...offered], remarks } satisfies Round),
+        requestState: await signRound(options.picker!, { run: id, offered: [...offered], remarks }),
       });
     }
     return resultOf({ ...(await describeRun(call, run)), ...(remarks.length > 0 && { remarks }) });
@@ -102,35 +106,8 @@ export async function callTool(
     return { ...resultOf(refusal), isError: true };
   } finally {
     clearTimeout(timer);
+    stopProgress();
   }
-}
-
-/**
- * What a call remembers between rounds. It is not signed, so that it outlives a restart: it grants nothing,
- * as `workflow_next` hands the same out for any run, and the run checks whom its question asks.
- */
-interface Round {
-  readonly run: string;
-  /** The last one is the question that the client was to put. */
-  readonly offered: readonly string[];
-  readonly remarks?: readonly string[];
-}
-
-const texts = { type: 'array', items: { type: 'string' } };
-const roundSchema = {
-  type: 'object',
-  properties: { run: { type: 'string' }, offered: { ...texts, minItems: 1 }, remarks: texts },
-  required: ['run', 'offered'],
-};
-
-function roundIn(state: unknown): Round | undefined {
-  if (typeof state !== 'string') return undefined;
-  const round = parseJson(state, 'requestState');
-  if (schemaProblems(roundSchema, round).length === 0) return round as unknown as Round;
-  throw new ParleyError(
-    'INVALID_INPUT',
-    'expected the requestState that this server gave, but found another.',
-  );
 }
 
 function resultOf(value: object): CallToolResult {

@@ -27,6 +27,13 @@ export type Outcome = { readonly interact: string } | { readonly result: object 
 
 export interface Tool<Given extends Arguments = Arguments> {
   readonly name: string;
+  readonly title: string;
+  /** The schema of its result, if that is more than a report on a run. */
+  readonly result?: JsonObject;
+  /** Repeating a call does nothing more. */
+  readonly isIdempotent?: boolean;
+  /** It sets off none of a process's own steps, apart from those that a worker would do anyway. */
+  readonly isAdditive?: boolean;
   readonly description: string;
   readonly properties: JsonObject;
   readonly required?: readonly string[];

@@ -5,6 +5,7 @@ import { checkNoForgedRecord } from '../../present/whose-word.ts';
 import { ParleyError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
 import { didYouMean, listOf, show } from '../../values/wording.ts';
+import { gateResult, listResult } from './result-schemas.ts';
 import { describeRun } from './run-report.ts';
 import { roleProblem } from './steps.ts';
 import { actor, instance, text, wait, type Tool } from './tool.ts';
@@ -13,10 +14,12 @@ const mostListed = 20;
 
 const list: Tool = {
   name: 'workflow_list',
+  title: 'List processes',
+  result: listResult,
   description: 'List the processes that can be started, and the latest instances that are not finished.',
   properties: {},
   isReadOnly: true,
-  async act(_, { parley }) {
+  async act(_, { parley, options }) {
     const { runs, next } = await parley.runs({
       status: ['running', 'waiting', 'incident'],
       limit: mostListed,
@@ -40,7 +43,14 @@ const list: Tool = {
       updatedAt,
       open: [...new Set(open.map(({ element }) => element))],
     }));
-    return { result: { processes, instances, ...(next !== undefined && { moreInstances: true }) } };
+    return {
+      result: {
+        store: options.store,
+        processes,
+        instances,
+        ...(next !== undefined && { moreInstances: true }),
+      },
+    };
   },
 };
 
@@ -52,6 +62,8 @@ const start: Tool<{
   actor?: string;
 }> = {
   name: 'workflow_start',
+  title: 'Start or resume a process',
+  isIdempotent: true,
   description:
     'Start a process for a subject. The same process and subject give the same instance again, so this also resumes.',
   properties: {
@@ -82,6 +94,9 @@ const start: Tool<{
 
 const next: Tool<{ instance: string }> = {
   name: 'workflow_next',
+  title: 'See what is next',
+  isIdempotent: true,
+  isAdditive: true,
   description:
     'Say where an instance stands and what can be done now. An open question is offered to the person.',
   properties: { instance, wait },
@@ -93,6 +108,8 @@ const node = text('The `node` of an open step, or its `request` if that node is 
 
 const gate: Tool<{ instance: string; activity: string; actor?: string }> = {
   name: 'workflow_gate',
+  title: 'Check a step',
+  result: gateResult,
   description:
     'May this step be done now, by this actor? Ask before work that is hard to undo. It changes nothing.',
   properties: { instance, activity: node, actor },
@@ -126,6 +143,7 @@ const complete: Tool<{
   note?: string;
 }> = {
   name: 'workflow_complete',
+  title: 'Complete a step',
   description:
     "Complete an open step: a task with `facts`, a choice with an `outcome`, a decision table with the `facts` that it lists. If a call to the discussion comes next, put the question in `facts`, in the fields of the tool `ask`, with `askedOf`. What you send is recorded as an agent's word.",
   properties: {
@@ -172,6 +190,7 @@ function checkNotSilence(reply: JsonObject | undefined): void {
 
 const retry: Tool<{ instance: string }> = {
   name: 'workflow_retry',
+  title: 'Retry failed steps',
   description: 'Try again the steps that hold an incident, once its cause is mended.',
   properties: { instance },
   required: ['instance'],

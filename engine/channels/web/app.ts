@@ -1,8 +1,8 @@
 import { Hono, type Context } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { etag } from 'hono/etag';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type { Engine } from '../../api/engine.ts';
+import type { McpEndpoint } from '../../api/mcp.ts';
 import type { ServerOptions } from '../../api/web.ts';
 import { answerProbe } from '../../present/health.ts';
 import { checkNoForgedRecord } from '../../present/whose-word.ts';
@@ -13,6 +13,7 @@ import { schemaProblems } from '../../values/schema.ts';
 import { show } from '../../values/wording.ts';
 import { checkSource, grantOf, type Door } from './admission.ts';
 import { viewerScript } from './assets.ts';
+import { limitBody } from './body-limit.ts';
 import type { Grant } from './credentials.ts';
 import { failureOf, Rejection } from './failures.ts';
 import { inputSchemaOf, openApiDocument } from './openapi.ts';
@@ -20,12 +21,10 @@ import { contentPolicy, pageShell } from './page-shell.ts';
 import type { Route } from './route.ts';
 import { routes } from './routes.ts';
 
-interface AppOptions extends Pick<ServerOptions, 'version' | 'stop' | 'onError'> {
+interface AppOptions extends Pick<ServerOptions, 'loadMcp' | 'version' | 'stop' | 'onError'> {
   readonly door: Door;
   readonly assets: ReadonlyMap<string, string>;
 }
-
-const maxBodyBytes = 2 * 2 ** 20;
 
 const safeHeaders = {
   'Content-Security-Policy': `${contentPolicy("'self'")}; connect-src 'self'; frame-ancestors 'none'`,
@@ -35,7 +34,10 @@ const safeHeaders = {
   'Cross-Origin-Resource-Policy': 'same-origin',
 };
 
-export function createApp(engine: Engine, { door, version, assets, stop, onError }: AppOptions): Hono {
+export function createApp(
+  engine: Engine,
+  { door, loadMcp, version, assets, stop, onError }: AppOptions,
+): Hono {
   const { parley } = engine;
   const app = new Hono();
   app.use(async (c, next) => {
@@ -65,26 +67,27 @@ export function createApp(engine: Engine, { door, version, assets, stop, onError
       : 'a link opens its one question, and nothing else.';
     throw new Rejection('FORBIDDEN', problem);
   };
-  const limit = bodyLimit({
-    maxSize: maxBodyBytes,
-    onError(c) {
-      // What is left of the body stays unread, so the connection cannot carry another request.
-      c.header('Connection', 'close');
-      throw new Rejection(
-        'LIMIT_EXCEEDED',
-        `the body is larger than the limit of ${maxBodyBytes / 2 ** 20} MiB.`,
-      );
-    },
-  });
   app.get('/api/openapi.json', (c) => {
     admit(c);
     return c.json(openApiDocument(version));
+  });
+  let mcp: Promise<McpEndpoint> | undefined;
+  app.all('/mcp', async (c) => {
+    if (loadMcp === undefined) return c.notFound();
+    const { by } = admit(c);
+    if (by.kind !== 'agent') {
+      const message = `expected an agent's token, but found a person's. "parley link --by agent:ID" makes one.`;
+      throw new Rejection('FORBIDDEN', message);
+    }
+    await limitBody(c);
+    const endpoint = await (mcp ??= loadMcp(door));
+    return endpoint(c.req.raw, by);
   });
   for (const route of routes) {
     const schema = inputSchemaOf(route);
     app.on(route.method, route.path.replace('{run}', ':run'), async (c) => {
       const grant = admit(c, route.forLink);
-      await limit(c, async () => {});
+      await limitBody(c);
       const [place, sent] = route.method === 'get' ? ['query', queryOf(c, route)] : ['body', await bodyOf(c)];
       const problems = schemaProblems(schema, sent);
       if (problems.length > 0) throw new Rejection('INVALID_INPUT', `the ${place}: ${problems.join(' ')}`);

@@ -10,7 +10,7 @@ import { createApp } from './app.ts';
 import { loadAssets } from './assets.ts';
 
 export async function startServer(engine: Engine, options: ServerOptions): Promise<WebServer> {
-  const { host, port, secret, now, fixed, version, stop, onError } = options;
+  const { host, port, secret, now, fixed } = options;
   const assets = await loadAssets();
   const server = createServer();
   const listen = async (): Promise<unknown> => once(server.listen(port, host), 'listening');
@@ -27,7 +27,7 @@ export async function startServer(engine: Engine, options: ServerOptions): Promi
   const address = new URL(`http://${asUrlHost(host)}:${(server.address() as AddressInfo).port}`).origin;
   const door: Door = { host, origin: options.origin ?? address, secret, now, fixed };
   // Handlers share this process, and are to see Node's own Request and Response.
-  const listener = getRequestListener(createApp(engine, { door, version, assets, stop, onError }).fetch, {
+  const listener = getRequestListener(createApp(engine, { ...options, door, assets }).fetch, {
     overrideGlobalObjects: false,
   });
   server.on('request', (request, response) => void listener(request, response));

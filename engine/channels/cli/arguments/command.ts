@@ -1,4 +1,4 @@
-import type { ServeMcp } from '../../../api/mcp.ts';
+import type { McpChannel } from '../../../api/mcp.ts';
 import type { Parley } from '../../../api/parley.ts';
 import type { WebChannel } from '../../../api/web.ts';
 import type { Bundled } from '../../../runtime/deployment/loaded-definitions.ts';
@@ -10,7 +10,7 @@ export interface Host {
   readonly version: string;
   readonly bundled: Bundled;
   readonly web: () => Promise<WebChannel>;
-  readonly mcp: () => Promise<ServeMcp>;
+  readonly mcp: () => Promise<McpChannel>;
   readonly entries: () => Promise<SurveyEntries>;
   /** The package's exports by import name, for modules in folders where it is not installed. */
   readonly modules: Readonly<Record<string, string>>;

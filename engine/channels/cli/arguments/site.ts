@@ -33,6 +33,11 @@ export function siteOf(store: string, url: string | undefined): Site {
   return { origin, secret: secretFor(store), now: Date.now };
 }
 
+/** A request's page, for an agent to pass on. Never a signed link: with one, it could answer as the person. */
+export function pageOf({ origin }: Site, run: string, request: string): string {
+  return `${origin}/runs/${encodeURIComponent(run)}?request=${encodeURIComponent(request)}`;
+}
+
 /** Whom a token stands for: `--by`, or else the person whose account runs this command. */
 export function tokenHolder(by: Party | undefined): Party {
   const { kind = 'person', id = by ? undefined : accountName() } = by ?? {};

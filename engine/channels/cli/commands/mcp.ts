@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
-import type { McpOptions } from '../../../api/mcp.ts';
+import { defaultPatience, type McpOptions } from '../../../api/mcp.ts';
 import { messageOf } from '../../../values/errors.ts';
 import { defineCommand } from '../arguments/command.ts';
 import { allowPathOption, loadOptions, schedulesOption, storeOption } from '../arguments/options.ts';
 import { oneOf, option, wholeNumber } from '../arguments/parameters.ts';
-import { siteOf, urlOption } from '../arguments/site.ts';
+import { pageOf, siteOf, urlOption } from '../arguments/site.ts';
 import { isUrl, storeTarget, withoutPassword } from '../arguments/store-target.ts';
 import { commandFor, commandLine, flags } from '../core/next-commands.ts';
 import { untilStopped } from '../core/stop-signal.ts';
@@ -52,30 +52,35 @@ export const mcp = defineCommand({
     const store = isUrl(target) ? target : resolve(target);
     const site = siteOf(store, values.url);
     const serve = commandLine('serve', [], flags({ store: withoutPassword(store) }));
-    // Never a signed link: with one, the agent could answer as the person.
     const waysToAnswer: McpOptions['waysToAnswer'] = (run, question) => ({
       command: commandFor(question, run, { store })!,
-      page: `${site.origin}/runs/${encodeURIComponent(run.id)}?request=${encodeURIComponent(question.id)} while this runs: ${serve}`,
+      page: `${pageOf(site, run.id, question.id)} while this runs: ${serve}`,
     });
-    const serveMcp = await host.mcp();
+    const { serveStreams } = await host.mcp();
     return withEngine(host, { ...values, store }, (engine, module) =>
       untilStopped(async (stop) => {
         const onNotice = module.onNotice && (await host.web()).withLinks(module.onNotice, site);
         const gone = new AbortController();
-        const patience = Math.min(values.patience ?? 45, 86_400) * 1000;
+        const patience = Math.min(values.patience ?? defaultPatience / 1000, 86_400) * 1000;
+        const picker = { isTrusted: values.picker === 'trusted', secret: site.secret };
         const streams = { input: process.stdin, output: standardOutput };
         const options = {
           ...streams,
           version: host.version,
           stop,
           patience,
-          picker: values.picker,
+          picker: values.picker === 'off' ? undefined : picker,
+          store: withoutPassword(store),
           waysToAnswer,
           onError,
         };
+        // Most clients start a server without their own environment, so a PARLEY_STORE may not have arrived.
+        const isDefault = values.store === undefined && !process.env.PARLEY_STORE;
+        const why = isDefault ? ', as neither --store nor PARLEY_STORE reached this server' : '';
+        tell(`Using the store ${options.store}${why}.`);
         if (process.stdin.isTTY) tell('Waiting for an MCP client on standard input. Ctrl-C stops.');
         await Promise.all([
-          serveMcp(engine, options).finally(() => gone.abort()),
+          serveStreams(engine, options).finally(() => gone.abort()),
           engine.parley.work({ signal: gone.signal, grace: graceMilliseconds, onNotice }),
         ]);
         return exit.ok;

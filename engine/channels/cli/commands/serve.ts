@@ -1,3 +1,4 @@
+import { defaultPatience } from '../../../api/mcp.ts';
 import { defineCommand } from '../arguments/command.ts';
 import {
   allowPathOption,
@@ -9,7 +10,7 @@ import {
 } from '../arguments/options.ts';
 import { option, wholeNumber } from '../arguments/parameters.ts';
 import { secretFor, secretInEnvironment } from '../arguments/secret.ts';
-import { defaultHost, defaultPort, publicOrigin, tokenHolder, urlOption } from '../arguments/site.ts';
+import { defaultHost, defaultPort, pageOf, publicOrigin, tokenHolder, urlOption } from '../arguments/site.ts';
 import { storeTarget, withoutPassword } from '../arguments/store-target.ts';
 import { commandLine, flags, storeFlags } from '../core/next-commands.ts';
 import { aborted, untilStopped } from '../core/stop-signal.ts';
@@ -19,7 +20,7 @@ import { cyan, tell, warn } from '../output/terminal.ts';
 
 export const serve = defineCommand({
   name: 'serve',
-  summary: 'serve the inbox, the run pages and the JSON API',
+  summary: 'serve the inbox, the run pages, the JSON API and MCP',
   details: "It also does a worker's job. SIGTERM or Ctrl-C stops it cleanly.",
   parameters: {
     port: wholeNumber('--port <port>', `${defaultPort} if left out; 0 takes any free port`, 0),
@@ -65,6 +66,14 @@ export const serve = defineCommand({
         const server = await web.startServer(engine, {
           ...options,
           fixed: token ? { token, by } : undefined,
+          loadMcp: async (site) =>
+            (await host.mcp()).endpoint(engine, {
+              version: host.version,
+              stop,
+              patience: defaultPatience,
+              waysToAnswer: (run, question) => ({ page: pageOf(site, run.id, question.id) }),
+              onError,
+            }),
         });
         const { site } = server;
         tell(`Serving ${withoutPassword(store)} at ${server.address}. Ctrl-C stops.`);

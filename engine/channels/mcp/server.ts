@@ -1,12 +1,16 @@
-import { fromJsonSchema, McpServer, type jsonSchemaValidator } from '@modelcontextprotocol/server';
-import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import {
+  fromJsonSchema,
+  McpServer,
+  type jsonSchemaValidator,
+  type ToolAnnotations,
+} from '@modelcontextprotocol/server';
 import type { Engine } from '../../api/engine.ts';
-import type { McpOptions, ServeMcp } from '../../api/mcp.ts';
+import type { McpOptions } from '../../api/mcp.ts';
 import type { JsonSchema } from '../../values/json.ts';
 import { schemaProblems } from '../../values/schema.ts';
 import { askTool } from './ask-tool.ts';
-import { NewsReader } from './news.ts';
 import { OpenPickers } from './open-pickers.ts';
+import { runResult } from './result-schemas.ts';
 import type { Arguments, Tool } from './tool.ts';
 import { callTool, type Connection } from './tool-call.ts';
 import { workflowTools } from './workflow-tools.ts';
@@ -26,22 +30,36 @@ const validator: jsonSchemaValidator = {
     },
 };
 
-function serverFor(engine: Engine, options: McpOptions, isLegacy: boolean): McpServer {
+interface Client extends Pick<Connection, 'news' | 'agent'> {
+  /** It speaks a revision before 2026-07-28, on a connection that lasts. */
+  readonly isLegacy?: boolean;
+}
+
+export function serverFor(engine: Engine, options: McpOptions, { news, agent, isLegacy }: Client): McpServer {
   const { parley } = engine;
-  const mcp = new McpServer({ name: 'parley', version: options.version }, { instructions });
+  const { version, store } = options;
+  const mcp = new McpServer(
+    { name: 'parley', title: 'Parley', version },
+    {
+      instructions: store === undefined ? instructions : `${instructions} The store in use is ${store}.`,
+      capabilities: { tools: { listChanged: false } },
+    },
+  );
   const { server } = mcp;
   const pickers = isLegacy ? new OpenPickers(server, engine, options) : undefined;
-  const connection: Connection = { engine, parley, options, news: new NewsReader(engine), server, pickers };
+  const connection: Connection = { engine, parley, options, news, agent, server, pickers };
   const tools: readonly Tool[] = [...workflowTools, askTool(engine)];
   for (const tool of tools) {
-    const { name, description, properties, required = [], isReadOnly = false } = tool;
+    const { name, title, description, properties, required = [], result = runResult } = tool;
     const schema = { type: 'object', properties, required, additionalProperties: false };
     mcp.registerTool(
       name,
       {
+        title,
         description,
         inputSchema: fromJsonSchema<Arguments>(schema as object, validator),
-        annotations: { readOnlyHint: isReadOnly },
+        outputSchema: fromJsonSchema(result as object, validator),
+        annotations: annotationsOf(tool),
       },
       (given, context) => callTool(connection, tool, given, context),
     );
@@ -49,27 +67,13 @@ function serverFor(engine: Engine, options: McpOptions, isLegacy: boolean): McpS
   return mcp;
 }
 
-/** `serveStdio` keeps the transport's `onclose` for itself. */
-class WatchedTransport extends StdioServerTransport {
-  onGone?: () => void;
-
-  override async close(): Promise<void> {
-    await super.close();
-    this.onGone?.();
-  }
+/** A tool that moves a run sets off its handlers and notices, which may reach anything. */
+function annotationsOf({ title, isReadOnly = false, isIdempotent, isAdditive }: Tool): ToolAnnotations {
+  return {
+    title,
+    readOnlyHint: isReadOnly,
+    destructiveHint: !isReadOnly && !isAdditive,
+    idempotentHint: isReadOnly || isIdempotent === true,
+    openWorldHint: !isReadOnly,
+  };
 }
-
-export const serveMcp: ServeMcp = async (engine, options) => {
-  const { input, output, stop, onError } = options;
-  const transport = new WatchedTransport(input, output);
-  const handle = serveStdio(({ era }) => serverFor(engine, options, era === 'legacy'), {
-    transport,
-    onerror: onError,
-  });
-  await new Promise<void>((resolve) => {
-    transport.onGone = resolve;
-    if (stop.aborted) resolve();
-    stop.addEventListener('abort', () => resolve());
-  });
-  await handle.close();
-};
