@@ -44,6 +44,12 @@ describe('feel-syntax', () => {
     );
   });
 
+  test('a function that there is not, unless the expression defines it', async () => {
+    const defined = '{ f: function(g) g(1), r: is defined(f(function(n) abs(n))) }.r';
+    const findings = await found('feel-syntax', branches({ when: 'uuid() = id' }, { when: defined }));
+    expect(findings).toEqual([expect.stringContaining('there is no function "uuid"')]);
+  });
+
   test('a condition with a judge may be prose', async () => {
     expect(await found('feel-syntax', branches({ when: 'is it ok?!' }, {}), judged)).toEqual([]);
   });

@@ -267,3 +267,64 @@ test('the relations of ranges agree with the points that they hold', () => {
     true,
   ]);
 });
+
+describe('a test for absence gives the standard value', () => {
+  const users = '[{ name: "a" }, { name: "b", role: "admin", age: 30 }]';
+  gives([
+    [`is defined(${users}[role = "admin"][1])`, true],
+    [`${users}[role = "owner"][1] = null`, true],
+    [`get or else(${users}[age > 18].name, [])`, ['b']],
+    [`get or else(${users}.role, [])`, [null, 'admin']],
+    [`${users}.role instance of list`, true],
+    ['get or else(if absent > 1 then 1 else 2, 3)', 2],
+    ['[is defined({ a: absent }), get or else(absent = 1, true)]', [true, false]],
+    ['[is defined([1, 2][absent]), absent.a + 1 = null, date(absent) = null]', [false, true, true]],
+  ]);
+  stops([
+    ['is defined(absent) or absent = 1', 'the data has no "absent"'],
+    ['is defined(1 + "a")', '+ does not apply'],
+  ]);
+});
+
+describe('a position in a list is not read from its first item', () => {
+  gives([
+    ['{ index: 2, row: [{ index: 1, n: 5 }, { index: 7, n: 6 }][index].n }.row', 6],
+    ['for item in [1, 3] return [2, 5, 9][item]', [2, 9]],
+    ['[2, 5, 9][count([2, 5, 9][item > 2])]', 5],
+  ]);
+  stops([['[3, 2, 1][item]', 'the data has no "item"']]);
+});
+
+describe('`is` looks inside lists and contexts', () => {
+  gives([['[is([@"09:00:00"], [@"09:00:00Z"]), is({ a: [@"P1D"] }, { a: [@"PT24H"] })]', [false, true]]]);
+});
+
+describe('a range from text', () => {
+  gives([
+    [
+      '[range(" [18 .. 21) ") = [18..21), range("]-1.5..2]") = (-1.5..2], range("[2..)") = (>= 2)]',
+      [true, true, true],
+    ],
+    [String.raw`"b" in range("[\"a..\"..\"c\"]")`, true],
+    [String.raw`today() in range("[@\"2030-01-01\"..date(\"2030-01-31\"))")`, false],
+  ]);
+  refuses('range("")', 'range("(..)")', 'range("[1..]")', 'range("[3..1]")', 'range("[1..third]")');
+});
+
+describe("Camunda's functions", () => {
+  gives([
+    ['[fromAi(third, "A share", "number"), fromAi(value: toolCall.id, description: "An id")]', [1 / 3, null]],
+    ['assert(4, yes)', 4],
+    ['[get value({ a: { b: 0 } }, ["a", "b"]), get value({ a: 1 }, ["a", "b"])]', [0, null]],
+    ['[is empty([]), is empty([null]), is blank(" "), trim(" a b ")]', [true, false, true, 'a b']],
+    ['duplicate values([7, 8, 9, 8, 7, 7])', [7, 8]],
+    ['partition([1, 2, 3], 2)', [[1, 2], [3]]],
+    ['[extract("a1 b22", "[a-z]([0-9]+)"), extract("a", "b")]', [['a1', 'b22'], []]],
+    ['string join(["a", null, "b"], ", ", "<", ">")', '<a, b>'],
+    ['[to base64("é"), from base64("w6k=")]', ['w6k=', 'é']],
+    ['date and time(now(), "Asia/Tokyo")', '2030-02-01T08:30:00+09:00'],
+    ['last day of month(@"2032-02-03")', '2032-02-29'],
+  ]);
+  stops([['assert(4, false, "too small")', 'an assertion fails with "too small"']]);
+  refuses('partition([1], 0)', 'from base64("a b")', 'date and time(now(), "Mars/Base")');
+});

@@ -1,16 +1,19 @@
 import { ParleyError } from '../../values/errors.ts';
 import { own, type Json, type JsonObject } from '../../values/json.ts';
 import { show } from '../../values/wording.ts';
+import { signaturesOf } from './functions.ts';
 import { truthOf, valueOf } from './interpreter.ts';
 import { Evaluation, Fault, withinLimits } from './limits.ts';
+import { functionsCalled } from './names.ts';
 import { withOptionalReads } from './optional-reads.ts';
 import type { Scope } from './scope.ts';
 import { parseFeel, type Feel, type Syntax } from './syntax.ts';
 import { jsonOf } from './values.ts';
 
+/** Why it does not parse, or which function it calls that there is not. */
 export function feelSyntaxProblem(text: string): string | undefined {
   try {
-    parsed(text, {});
+    functionsCalled(parsed(text, {}).syntax).forEach(signaturesOf);
     return undefined;
   } catch (thrown) {
     if (!(thrown instanceof Fault)) throw thrown;

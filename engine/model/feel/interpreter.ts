@@ -17,6 +17,11 @@ import { describe, isContext, isList, misfit, order, rangeOf, type Value } from 
 // and parses its text anew each time. So its parse tree is walked here, and a fault is thrown.
 
 export function valueOf(node: Syntax, scope: Scope): Value {
+  const { evaluation } = scope;
+  return evaluation.isLenient ? evaluation.leniently(() => compute(node, scope)) : compute(node, scope);
+}
+
+function compute(node: Syntax, scope: Scope): Value {
   const { parts } = node;
   const { evaluation } = scope;
   switch (node.type) {
@@ -51,7 +56,7 @@ export function valueOf(node: Syntax, scope: Scope): Value {
         calculate(parts[1]!.text, valueOf(parts[0]!, scope), valueOf(parts[2]!, scope)),
       );
     case 'IfExpression':
-      return valueOf(truthOf(parts[1]!, scope) ? parts[3]! : parts[5]!, scope);
+      return valueOf(isMet(valueOf(parts[1]!, scope), parts[1]!, scope) ? parts[3]! : parts[5]!, scope);
     case 'ForExpression': {
       const results: Value[] = [];
       for (const turn of turns(parts[1]!.parts, scope)) {
@@ -93,14 +98,14 @@ export function truthOf(node: Syntax, scope: Scope): boolean {
   return asTruth(valueOf(node, scope), node);
 }
 
+/** For `if` and filters, where the standard takes null for false. */
+function isMet(answer: Value, test: Syntax, { evaluation }: Scope): boolean {
+  return answer === null && evaluation.isLenient ? false : asTruth(answer, test);
+}
+
 /** For the places where an expression asks whether something is there. */
 export function orNull(node: Syntax, scope: Scope): Value {
-  try {
-    return valueOf(node, scope);
-  } catch (thrown) {
-    if (thrown instanceof Fault && thrown.kind === 'unset') return null;
-    throw thrown;
-  }
+  return scope.evaluation.leniently(() => compute(node, scope));
 }
 
 /** Each entry sees those before it, and a function sees itself. */
@@ -123,14 +128,28 @@ function filter(source: Syntax, test: Syntax, scope: Scope): Value {
     return isContext(item) ? within(named, item) : named;
   };
   const first = items.length > 0 ? valueOf(test, about(items[0]!)) : orNull(test, scope);
-  if (typeof first !== 'number') {
-    const kept = items.filter((item, at) => asTruth(at === 0 ? first : valueOf(test, about(item)), test));
-    return scope.evaluation.picked(kept);
+  if (typeof first === 'number') {
+    // In `rows[index]`, the position is not the first row's own `index`.
+    const isOfItem = ({ type, value: name }: Syntax): boolean =>
+      type === 'VariableName' && (name === 'item' || Object.hasOwn(Object(items[0]), String(name)));
+    return itemAt(contains(test, isOfItem) ? valueOf(test, scope) : first, items, source);
   }
-  if (first === 0 || !Number.isInteger(first))
-    throw new Fault('wrong', `a list has no item ${first}: the first is 1`);
-  const item = items.at(first > 0 ? first - 1 : first);
-  if (item === undefined) throw new Fault('unset', `${show(source.text)} has no item ${first}`);
+  const answers = items.map((item, at) => (at === 0 ? first : valueOf(test, about(item))));
+  const isLostPosition = positions.has(test.type) && first === null && answers.every((each) => each === null);
+  if (isLostPosition && items.length > 0) return itemAt(null, items, source);
+  return scope.evaluation.picked(items.filter((_, at) => isMet(answers[at]!, test, scope)));
+}
+
+/** What is more likely a position than a condition, where its value does not tell. */
+const positions = new Set(['VariableName', 'PathExpression', 'ArithmeticExpression']);
+
+function itemAt(position: Value, items: readonly Value[], source: Syntax): Value {
+  if (typeof position !== 'number')
+    throw misfit(`what picks from ${show(source.text)} gives ${describe(position)}`, [position]);
+  if (position === 0 || !Number.isInteger(position))
+    throw new Fault('wrong', `a list has no item ${position}: the first is 1`);
+  const item = items.at(position > 0 ? position - 1 : position);
+  if (item === undefined) throw new Fault('unset', `${show(source.text)} has no item ${position}`);
   return item;
 }
 

@@ -49,10 +49,29 @@ export function checkSize(size: number): void {
 export class Evaluation {
   readonly now: number;
   callDepth = 0;
+  /** Whether it is inside `leniently`. */
+  isLenient = false;
   #built = 0;
 
   constructor(now: number) {
     this.now = now;
+  }
+
+  /**
+   * Inside a test for absence, each part that lacks data is null, as in the standard. Giving up at the first such
+   * part would make `is defined(users[role = "admin"][1])` false because some other user has no role.
+   */
+  leniently<T>(work: () => T): T | null {
+    const wasLenient = this.isLenient;
+    this.isLenient = true;
+    try {
+      return work();
+    } catch (thrown) {
+      if (thrown instanceof Fault && thrown.kind === 'unset') return null;
+      throw thrown;
+    } finally {
+      this.isLenient = wasLenient;
+    }
   }
 
   /** Counts a value towards the limit. */

@@ -60,16 +60,28 @@ function hashOf(value: Value): string {
     : typeOf(value);
 }
 
-function distinct(list: readonly Value[]): Value[] {
-  const seen = new Map<string, Value[]>();
-  return list.filter((item) => {
-    const hash = hashOf(item);
-    const alike = seen.get(hash) ?? [];
-    if (alike.some((other) => same(item, other))) return false;
-    seen.set(hash, [...alike, item]);
-    return true;
-  });
+/** Each value once, in the order in which they first occur, and how often it does. */
+function tally(list: readonly Value[]): { readonly value: Value; count: number }[] {
+  const entries: { value: Value; count: number }[] = [];
+  const byHash = new Map<string, typeof entries>();
+  for (const value of list) {
+    const hash = hashOf(value);
+    const alike = byHash.get(hash) ?? [];
+    let entry = alike.find((other) => same(value, other.value));
+    if (entry === undefined) {
+      entry = { value, count: 0 };
+      entries.push(entry);
+      byHash.set(hash, [...alike, entry]);
+    }
+    entry.count++;
+  }
+  return entries;
 }
+
+const distinct = (list: readonly Value[]): Value[] => tally(list).map(({ value }) => value);
+
+export const duplicates = (list: readonly Value[]): Value[] =>
+  tally(list).flatMap(({ value, count }) => (count > 1 ? [value] : []));
 
 const joined = (lists: readonly (readonly Value[])[]): Value[] => lists.flatMap((list) => list);
 const flattened = (value: Value): Value[] => (isList(value) ? value.flatMap(flattened) : [value]);

@@ -49,3 +49,18 @@ function optionalPart({ type, parts: [first, second, third] }: Syntax): Syntax |
   if (first!.type === 'null') return third;
   return third!.type === 'null' ? first : undefined;
 }
+
+/** The functions that an expression calls and does not define, apart from those that the interpreter has itself. */
+export function functionsCalled(syntax: Syntax): string[] {
+  const called = new Set<string>();
+  const known = new Set(['is defined', 'get or else', 'fromAi', 'item']);
+  function visit(node: Syntax): void {
+    const [callee] = node.parts;
+    if (node.type === 'FunctionInvocation' && callee!.type === 'VariableName')
+      called.add(String(callee!.value));
+    for (const [name] of declaredBy(node)) known.add(name);
+    node.parts.forEach(visit);
+  }
+  visit(syntax);
+  return [...called].filter((name) => !known.has(name));
+}

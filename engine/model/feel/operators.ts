@@ -46,7 +46,12 @@ const properties = new Set(
 );
 
 export function property(owner: Value, name: string, node: Syntax, evaluation: Evaluation): Value {
-  if (isList(owner)) return evaluation.picked(owner.map((item) => property(item, name, node, evaluation)));
+  if (isList(owner)) {
+    const of = (item: Value): Value => property(item, name, node, evaluation);
+    return evaluation.picked(
+      owner.map(evaluation.isLenient ? (item) => evaluation.leniently(() => of(item)) : of),
+    );
+  }
   if (isContext(owner)) return own(owner, name) ?? entryOf(owner, name, show(node.text));
   const hasProperties = isMoment(owner) || owner instanceof FeelDuration || owner instanceof FeelRange;
   const value = hasProperties && properties.has(name) ? partOf(owner, name) : undefined;

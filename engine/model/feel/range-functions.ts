@@ -1,5 +1,6 @@
 import { FeelRange } from 'feelin';
-import { signature, single, type Functions, type Signature } from './signature.ts';
+import { readRange } from './range-text.ts';
+import { aString, signature, single, type Functions, type Signature } from './signature.ts';
 import { order, type Value } from './values.ts';
 
 /** Where a range begins or ends. An end that is not included lies a `nudge` inside its value. */
@@ -68,6 +69,7 @@ const converse =
     holds(b, a);
 
 export const rangeFunctions: Functions = {
+  range: signature({ from: aString }, ({ from }) => readRange(from)),
   before: between([points, pointAndRange, rangeAndPoint, ranges], before),
   after: between([points, pointAndRange, rangeAndPoint, ranges], converse(before)),
   meets: between([ranges], meets),

@@ -46,7 +46,12 @@ function substring(text: string, position: number, length: number): string | und
   return start === undefined || length < 0 ? undefined : characters.slice(start, start + length).join('');
 }
 
-const ofString = (of: (string: string) => Value): Signature =>
+export function joinedText(list: readonly (string | null)[], delimiter: string): string {
+  checkSize(list.length * sizeOf(delimiter));
+  return list.filter((item) => item !== null).join(delimiter);
+}
+
+export const ofString = (of: (string: string) => Value): Signature =>
   signature({ string: aString }, ({ string }) => of(string));
 const ofMatch = (of: (string: string, match: string) => Value): Signature =>
   signature({ string: aString, match: aString }, ({ string, match }) => of(string, match));
@@ -71,10 +76,7 @@ export const stringFunctions: Functions = {
   ),
   'string join': signature(
     { list: aListOf(nullable(aString)), delimiter: nullable(aString) },
-    ({ list, delimiter }) => {
-      checkSize(list.length * sizeOf(delimiter));
-      return list.filter((item) => item !== null).join(delimiter ?? '');
-    },
+    ({ list, delimiter }) => joinedText(list, delimiter ?? ''),
   ),
   matches: signature(
     { input: aString, pattern: aString, flags: nullable(aString) },

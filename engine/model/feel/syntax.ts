@@ -31,7 +31,15 @@ const names = new Set([
   'SpecialFunctionName',
 ]);
 const loops = new Set(['ForExpression', 'QuantifiedExpression', 'FunctionDefinition']);
-const costlyFunctions = new Set(['matches', 'replace', 'split', 'distinct values', 'union']);
+const costlyFunctions = new Set([
+  'matches',
+  'replace',
+  'split',
+  'extract',
+  'distinct values',
+  'duplicate values',
+  'union',
+]);
 
 /** A name with a keyword or an operator in it is read as one name only if it is among those `known`. */
 export function parseFeel(text: string, form: 'expression' | 'tests', known: readonly string[] = []): Feel {
@@ -113,11 +121,15 @@ function nodeOf(type: string, parts: readonly Syntax[]): Syntax {
 function valueOf(type: string, text: string, parts: readonly Syntax[]): Syntax['value'] {
   if (names.has(type)) return text.startsWith('`') ? text.slice(1, -1) : text.replace(/\s+/g, ' ');
   if (type === 'BooleanLiteral') return text === 'true';
-  if (type === 'StringLiteral') return text.slice(1, -1).replace(escapes, unescaped);
+  if (type === 'StringLiteral') return stringIn(text);
   if (type !== 'NumericLiteral') return null;
   const size = Number(/[\d.]+(?:e[+-]?\d+)?$/i.exec(text)?.[0]);
   if (!Number.isFinite(size)) throw new Fault('wrong', `the number ${show(text)} is too large`);
   return parts.length > 0 ? 0 - size : size;
+}
+
+export function stringIn(literal: string): string {
+  return literal.slice(1, -1).replace(escapes, unescaped);
 }
 
 /** Any other backslash stays, as in the pattern `"\d"`. */

@@ -22,15 +22,15 @@ import {
   zoneAhead,
 } from './temporal-text.ts';
 import { durationOfMonths, durationOfSeconds, offsetOf } from './temporal.ts';
-import { same, typeOf, type Value } from './values.ts';
+import { isContext, isList, same, typeOf, type Context, type Value } from './values.ts';
 
 export const aDuration = single((value) => value instanceof FeelDuration);
 const aDate = single((value) => value instanceof FeelDate);
 const aTime = single((value) => value instanceof FeelTime);
-const aDateTime = single((value) => value instanceof FeelDateTime);
+export const aDateTime = single((value) => value instanceof FeelDateTime);
 
 /** A date, or that of a date and time. */
-const aDay: Parameter<Temporal.PlainDate> = (value) =>
+export const aDay: Parameter<Temporal.PlainDate> = (value) =>
   aDate(value)?.value ?? aDateTime(value)?.value.toPlainDate();
 
 const fromText = (read: (text: string) => Value | undefined): Signature =>
@@ -52,7 +52,9 @@ function isSameValue(a: Value, b: Value): boolean {
     (value instanceof FeelTime || value instanceof FeelDateTime) && value.zone !== null
       ? (offsetOf(value.zone) ?? value.zone)
       : null;
-  return typeOf(a) === typeOf(b) && zoneOf(a) === zoneOf(b) && same(a, b);
+  if (typeOf(a) !== typeOf(b) || zoneOf(a) !== zoneOf(b) || !same(a, b)) return false;
+  if (!isList(a) && !isContext(a)) return true;
+  return Object.entries(a).every(([key, part]) => isSameValue(part ?? null, (b as Context)[key] ?? null));
 }
 
 export const temporalFunctions: Functions = {
@@ -90,13 +92,6 @@ export const temporalFunctions: Functions = {
     ),
   ],
   duration: [fromText(readDuration), signature({ from: aDuration }, ({ from }) => from)],
-  // Camunda's, for a timer.
-  cycle: [
-    signature({ interval: aDuration }, ({ interval }) => `R/${interval.iso}`),
-    signature({ repetitions: nullable(anInteger), interval: aDuration }, ({ repetitions, interval }) =>
-      repetitions !== null && repetitions < -1 ? undefined : `R${repetitions ?? ''}/${interval.iso}`,
-    ),
-  ],
   'years and months duration': signature({ from: aDay, to: aDay }, ({ from, to }) =>
     durationOfMonths(from.until(to, { largestUnit: 'months' }).months),
   ),
