@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import type { CronOptions } from 'croner';
 import { messageOf } from '../../values/errors.ts';
+import { unwrapped } from './cron-ranges.ts';
 import { checkZone } from './zones.ts';
 
 export interface Cron {
@@ -73,7 +74,7 @@ export function cronTimeAfter({ fields, zone }: Cron, time: number): number | un
     // `0 30 2,14 * * *` fires twice on every day, also where the clocks skip or repeat 2:30.
     fixedTimeRule: 'no-wildcard',
   };
-  const pattern = (isMoved ? fields.with(dayField, 'L') : fields).join(' ');
+  const pattern = unwrapped(isMoved ? fields.with(dayField, 'L') : fields).join(' ');
   const croner = createRequire(import.meta.url)('croner') as typeof import('croner');
   return new croner.Cron(pattern, options).nextRun(new Date(time))?.getTime();
 }

@@ -12,8 +12,8 @@ interface Interval {
   readonly length: Duration;
 }
 
-// A zone's name has slashes too, but none before a digit or a duration.
-const intervalSeparator = /\/(?=\s*(?:P?T?\d|W\d))/i;
+// ISO 8601 allows `--` for the slash. A zone's name has slashes too, but none before a digit or a duration.
+const intervalSeparator = /(?:\/|--)(?=\s*(?:P?T?\d|W\d))/i;
 // FEEL writes `-PT1H30M`, and Java `PT-1H-30M`.
 const negativeDuration = /^(?:-P[^-]+|P(?:T?-[\d.,]+[YMWDHS])+)$/i;
 
@@ -33,7 +33,7 @@ export function readDuration(text: string, now: number): Series | undefined {
 
 /** Repetitions from before the timer was set are skipped. If all are past, the last one fires, as a past date would. */
 export function readCycle(text: string, now: number): Series | undefined {
-  const [, written, rest] = /^R(\d*|-1)\s*\/(.+)$/i.exec(text) ?? [];
+  const [, written, rest] = /^R(\d*|-1)\s*(?:\/|--)(.+)$/i.exec(text) ?? [];
   const interval = rest === undefined ? undefined : readInterval(rest);
   if (interval === undefined) return undefined;
   const repetitions = written === '' || written === '-1' ? undefined : Number(written);
