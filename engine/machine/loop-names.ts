@@ -1,7 +1,7 @@
 import { merged, noData, type JsonObject } from '../values/json.ts';
 import { purposeTraits } from './purposes.ts';
 import type { Iteration, Request, ScopeInstance, Token, VariableScope } from './state.ts';
-import { covers, pick, variablesOf } from './variables.ts';
+import { covers, dataOf, pick, variablesOf } from './variables.ts';
 
 /** The data, with the names that loops add for expressions, decisions and callees. */
 export function visibleTo(request: Request, data: JsonObject = request.data): JsonObject {
@@ -18,8 +18,28 @@ export function withLoopNames(token: Token, data: JsonObject): JsonObject {
   return merged(data, namesAt(token, variablesOf(token), data));
 }
 
-export function namesOf({ index, item, itemName }: Iteration): JsonObject {
-  return { index, loopCounter: index + 1, ...(item !== undefined && { item, [itemName ?? 'item']: item }) };
+export function namesOf({ index, item, itemName, takenNames }: Iteration): JsonObject {
+  return {
+    ...(!takenNames?.includes('index') && { index }),
+    loopCounter: index + 1,
+    ...(item !== undefined && !takenNames?.includes('item') && { item }),
+    ...(item !== undefined && { [itemName ?? 'item']: item }),
+  };
+}
+
+/** Camunda has no `item` or `index` of its own, so its diagrams may use them: for data, or for an outer loop's item. */
+export function takenNamesAt(token: Token): string[] {
+  const outer = iterationAround(token);
+  return ['item', 'index'].filter((name) =>
+    outer
+      ? outer.itemName === name || outer.takenNames?.includes(name)
+      : Object.hasOwn(dataOf(token.variables), name),
+  );
+}
+
+function iterationAround({ flowScope }: Token): Iteration | undefined {
+  const { caller } = flowScope.instance;
+  return flowScope.iteration ?? (caller && (caller.iteration ?? iterationAround(caller)));
 }
 
 /** The names from every multi-instance sub-process around a scope, except those that its steps have overwritten. */

@@ -2,13 +2,13 @@
 // request after it. Meanwhile the token holds the result, so a mapping that fails loses nothing.
 
 import { hasEvent } from '../model/event-parts.ts';
-import { hasInputs, hasOutputs, replacesResult } from '../model/mappings.ts';
+import { hasInputs, hasOutputs, mentions, replacesResult } from '../model/mappings.ts';
 import type { Mapping, Node } from '../model/model.ts';
 import { isObject, merged, noData, own, type Json, type JsonObject } from '../values/json.ts';
 import { disarm } from './disarm.ts';
 import type { ExecutionContext } from './execution-context.ts';
 import type { LocalData, Token } from './state.ts';
-import { dataOf, innerVariables, pick } from './variables.ts';
+import { covers, dataOf, innerVariables, pick, variablesOf, write } from './variables.ts';
 
 export function localDataOf(token: Token): LocalData {
   return (token.local ??= {});
@@ -64,6 +64,7 @@ export function applyOutputs(execution: ExecutionContext, token: Token, mapped: 
   const { node } = token;
   const local = token.local!;
   const { output = noData, result } = local;
+  local.totals = mappedTotals(token);
   if (replacesResult(node)) {
     // In a multi-instance activity they may set the instance's own variables, for its output element to read.
     if (!token.iteration) local.variables = undefined;
@@ -75,6 +76,26 @@ export function applyOutputs(execution: ExecutionContext, token: Token, mapped: 
     if (result === output) local.result = local.output;
   }
   execution.behaviourOf(node).proceed!(execution, token, local.output, local.result);
+}
+
+/** The variables that output mappings compute from their own earlier values, and not from the element's. */
+function mappedTotals(token: Token): string[] {
+  const given = givenTo(token);
+  return token.node
+    .mappings!.outputs.filter(
+      ({ source, target }) => source.type === 'feel' && mentions(source.expression, target[0]),
+    )
+    .map(({ target }) => target[0])
+    .filter((name) => !Object.hasOwn(given, name) && !covers(variablesOf(token), token.variables, name));
+}
+
+/** Writes what a pass of the token's element gave. */
+export function writeOutput(token: Token, output: JsonObject | undefined): void {
+  const { node, local } = token;
+  const { script } = node;
+  const scripted =
+    script && mentions(script.expression, script.resultVariable) ? [script.resultVariable] : [];
+  write(variablesOf(token), output, node, [...scripted, ...(local?.totals ?? [])]);
 }
 
 function catchesThrown(node: Node): boolean {

@@ -97,6 +97,8 @@ export interface LocalData {
   output?: JsonObject | undefined;
   /** What a multi-instance activity collects under its id. */
   result?: Json | undefined;
+  /** The variables that its output mappings computed from their earlier values, as in `total + price`. */
+  totals?: readonly string[];
   /** The process that its expression named. */
   callee?: Process;
 }
@@ -181,6 +183,8 @@ export interface Iteration {
   readonly index: number;
   readonly item: Json | undefined;
   readonly itemName: string | undefined;
+  /** Of `item` and `index`, those that the loop leaves alone because they already mean something else. */
+  readonly takenNames?: readonly string[];
 }
 
 export interface LoopState {

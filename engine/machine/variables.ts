@@ -45,8 +45,16 @@ export function latestData(request: Request): JsonObject {
   return dataOf(variablesSeenBy(request));
 }
 
-/** Each name travels outwards until a scope has it as a local variable. `step` has just finished a pass. */
-export function write(variables: VariableScope, output: JsonObject | undefined, step?: Node): void {
+/**
+ * Each name travels outwards until a scope has it as a local variable. `step` has just finished a pass. An instance
+ * takes no copy of the `totals`, or it would miss what the other instances add to them.
+ */
+export function write(
+  variables: VariableScope,
+  output: JsonObject | undefined,
+  step?: Node,
+  totals: readonly string[] = [],
+): void {
   if (variables.parent === undefined) {
     noteGiver(variables, output, step);
     if (output === undefined) return;
@@ -55,14 +63,15 @@ export function write(variables: VariableScope, output: JsonObject | undefined, 
     return;
   }
   const { kind, values, parent } = variables;
-  const isOwn = (name: string): boolean => kind === 'instance' || Object.hasOwn(values, name);
+  const isOwn = (name: string): boolean =>
+    Object.hasOwn(values, name) || (kind === 'instance' && !totals.includes(name));
   const owned = output && pick(output, isOwn);
   noteGiver(variables, owned, step);
   if (owned) {
     variables.values = merged(values, owned);
     variables.view = undefined;
   }
-  write(parent, kind === 'local' ? output && pick(output, (name) => !isOwn(name)) : output, step);
+  write(parent, kind === 'local' ? output && pick(output, (name) => !isOwn(name)) : output, step, totals);
 }
 
 /** Nothing if no name is wanted. */

@@ -38,3 +38,9 @@ export function dataExpressionsOf(node: Node): Expression[] {
     ...partsOf(node).map(codeExpressionOf),
   ].filter((expression) => expression !== undefined);
 }
+
+/** Whether FEEL reads a variable, as far as its text tells: not in a string, nor as a property or a key. */
+export function mentions({ text }: Expression, name: string): boolean {
+  const words = text.match(/"(?:[^"\\]|\\.)*"|\.?[\p{L}\p{N}_]+(?:\s*:)?/gsu);
+  return words?.includes(name) ?? false;
+}

@@ -94,6 +94,54 @@ export const loops: Record<string, Scenario> = {
       });
     },
   },
+  'parallel instances of a sub-process add to one total, and keep the rest apart': {
+    xml: drawn([
+      node(
+        'subProcess Sub',
+        forEach({ ...prices, outputCollection: 'fees', outputElement: '=fee + 0' }),
+        script('Add', 'total', '=total + price'),
+        node('task Quote', io({}, { fee: '=fee * 2', total: '=total + fee' })),
+        nodes('task', 'Wait'),
+        script('Count', 'total', '=total + 1'),
+        flows('Add>Quote>Wait>Count'),
+      ),
+      flows('S>Sub'),
+    ]),
+    input: { ...input, total: 0 },
+    async play(d) {
+      await d.complete('Quote:1', { fee: 1 });
+      await d.complete('Quote:2', { fee: 2 });
+      await d.complete('Wait:1');
+      await d.complete('Wait:2');
+      expect(d.run.output).toMatchObject({ total: 60 + 80 + 2 + 4 + 1 + 1, fees: [2, 4] });
+    },
+  },
+  "a loop hides neither the data's index nor an outer loop's item": {
+    xml: drawn([
+      node(
+        'subProcess Sub',
+        forEach({
+          inputCollection: '=["a"]',
+          inputElement: 'item',
+          outputCollection: 'all',
+          outputElement: '=rows',
+        }),
+        nodes('task', 'Wait'),
+        script(
+          'Row',
+          'row',
+          '=[item, index, price]',
+          forEach({ ...prices, outputCollection: 'rows', outputElement: '=row' }),
+        ),
+        flows('Wait>Row'),
+      ),
+      flows('S>Sub'),
+    ]),
+    input: { prices: [60], index: 'DAX' },
+    async play(d) {
+      expect((await d.complete('Wait')).output).toMatchObject({ all: [[['a', 'DAX', 60]]] });
+    },
+  },
   'loops nest': {
     xml: drawn([
       node(

@@ -3,8 +3,8 @@ import type { Expression, Loop } from '../../model/model.ts';
 import { isObject, merged, type Json, type JsonObject } from '../../values/json.ts';
 import { ExecutionContext, type LoopBehaviour } from '../execution-context.ts';
 import { beginLoop, endLoop, endTurn, startTurn } from '../lifecycle/turns.ts';
-import { namesAround, namesOf } from '../loop-names.ts';
-import { localDataOf } from '../mappings.ts';
+import { namesAround, namesOf, takenNamesAt } from '../loop-names.ts';
+import { localDataOf, writeOutput } from '../mappings.ts';
 import type { Iteration, LoopState, Request, Token } from '../state.ts';
 import { dataOf, innerVariables, pick, variablesOf, write } from '../variables.ts';
 
@@ -21,7 +21,7 @@ export const multiInstance: LoopBehaviour<MultiInstance> = {
     const { node } = turn;
     // What a call has under its id is one of the results, and is written with them.
     if (sharesData)
-      write(variablesOf(turn), isObject(output) ? pick(output, (name) => name !== node.id) : undefined, node);
+      writeOutput(turn, isObject(output) ? pick(output, (name) => name !== node.id) : undefined);
     if (collection?.element === undefined) return collect(execution, turn, result, result);
     Object.assign(localDataOf(turn), { output, result });
     execution.open('collect', node, turn);
@@ -97,10 +97,11 @@ function carryOn(execution: ExecutionContext, token: Token): void {
   const [loop, state] = [token.node.loop as MultiInstance, token.loop!];
   if (state.finished === countOf(token) && state.asking === 0) return finish(execution, token);
   const until = loop.sequential ? Math.min(state.finished + 1, countOf(token)) : countOf(token);
+  const takenNames = loop.sharesData ? takenNamesAt(token) : [];
   while (state.started < until) {
     const index = state.started;
     const item = typeof state.items === 'number' ? undefined : state.items[index];
-    const iteration = { index, item, itemName: loop.itemName };
+    const iteration = { index, item, itemName: loop.itemName, ...(takenNames.length > 0 && { takenNames }) };
     const turn = startTurn(execution, token, iteration);
     if (loop.sharesData) turn.variables = innerVariables(token.variables, 'local', localsOf(loop, iteration));
   }

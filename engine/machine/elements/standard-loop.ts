@@ -3,7 +3,7 @@ import type { Loop } from '../../model/model.ts';
 import { ExecutionContext, type LoopBehaviour } from '../execution-context.ts';
 import { beginLoop, endLoop, endTurn, startTurn } from '../lifecycle/turns.ts';
 import type { Request } from '../state.ts';
-import { variablesOf, write } from '../variables.ts';
+import { writeOutput } from '../mappings.ts';
 
 /** One turn at a time, each writing its output, for as long as the `repeat` request is answered `yes`. */
 export const standardLoop: LoopBehaviour<Loop & { type: 'standard' }> = {
@@ -15,7 +15,7 @@ export const standardLoop: LoopBehaviour<Loop & { type: 'standard' }> = {
 
   completeTurn(execution, turn, { maximum = Infinity }, output) {
     const token = endTurn(execution, turn);
-    write(variablesOf(turn), output, turn.node);
+    writeOutput(turn, output);
     if (token.loop!.finished >= maximum) endLoop(execution, token);
     else execution.open('repeat', token.node, token);
   },

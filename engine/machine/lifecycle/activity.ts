@@ -1,10 +1,9 @@
 import { isObject, type Json, type JsonObject } from '../../values/json.ts';
 import { post } from '../events/message.ts';
 import { ExecutionContext } from '../execution-context.ts';
-import { awaitsInputs, awaitsOutputs, localDataOf } from '../mappings.ts';
+import { awaitsInputs, awaitsOutputs, localDataOf, writeOutput } from '../mappings.ts';
 import type { Token } from '../state.ts';
 import { arm } from '../triggers.ts';
-import { variablesOf, write } from '../variables.ts';
 
 /** `begin` for every activity: starts its loop or its work, and then arms its boundary events. */
 export function beginActivity(execution: ExecutionContext, token: Token): void {
@@ -47,7 +46,7 @@ export function completeActivity(
     const loop = node.loop!;
     return execution.behaviours.loops[loop.type].completeTurn(execution, token, loop, output, result);
   }
-  write(variablesOf(token), output, node);
+  writeOutput(token, output);
   if (node.compensation) localDataOf(token).output = output;
   execution.agenda.push({ step: 'depart', token });
 }

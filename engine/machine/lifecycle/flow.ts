@@ -7,9 +7,9 @@ import { noData, type JsonObject } from '../../values/json.ts';
 import { disarm } from '../disarm.ts';
 import { compensateNext, subscribeToCompensation } from '../events/compensation.ts';
 import { ExecutionContext } from '../execution-context.ts';
-import { awaitsInputs, awaitsOutputs, setInputs } from '../mappings.ts';
+import { awaitsInputs, awaitsOutputs, setInputs, writeOutput } from '../mappings.ts';
 import type { Request, Token } from '../state.ts';
-import { dataOf, outdatedIn, pick, variablesOf, write } from '../variables.ts';
+import { dataOf, outdatedIn, pick } from '../variables.ts';
 import { perform } from './activity.ts';
 import { leaveInAdHoc } from './ad-hoc-flow.ts';
 
@@ -67,7 +67,7 @@ export function writeAndDepart(
   token: Token,
   output: JsonObject | undefined,
 ): void {
-  write(variablesOf(token), output, token.node);
+  writeOutput(token, output);
   execution.agenda.push({ step: 'depart', token });
 }
 

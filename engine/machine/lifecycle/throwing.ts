@@ -4,7 +4,7 @@ import type { JsonObject } from '../../values/json.ts';
 import { needsSender, post } from '../events/message.ts';
 import { ExecutionContext, type ElementBehaviour } from '../execution-context.ts';
 import type { Request, Token } from '../state.ts';
-import { variablesOf, write } from '../variables.ts';
+import { writeOutput } from '../mappings.ts';
 import { beginPart, receive } from './flow.ts';
 
 /** The behaviour of a throw or end event: it sends its message, if it has one, and goes on with `next`. */
@@ -24,7 +24,7 @@ export function sendingThen(next: (execution: ExecutionContext, token: Token) =>
     },
 
     proceed(execution, token, output) {
-      write(variablesOf(token), output, token.node);
+      writeOutput(token, output);
       next(execution, token);
     },
   };
