@@ -5,10 +5,14 @@ export const isStore = ({ $type }: Element): boolean => $type.startsWith('bpmn:D
 /** The variable that stands for a data object, a reference to one, a property, or a data input or output. */
 export function variableOf(item: Element, parsed: ParsedFile): string {
   const object = item.dataObjectRef ?? item;
+  // SpiffWorkflow's names are only labels.
+  if (parsed.engine === 'spiff' && object.id !== undefined && object.$type !== 'bpmn:Property')
+    return parsed.idOf(object);
   return nameOf(object) ?? indexOf(parsed).labels.get(object) ?? parsed.idOf(object);
 }
 
-export function isDataObject(name: string, parsed: ParsedFile): boolean {
+/** Whether a data object or a process's property has this name. */
+export function isVariable(name: string, parsed: ParsedFile): boolean {
   return indexOf(parsed).names.has(name);
 }
 
@@ -31,7 +35,10 @@ function indexOf(parsed: ParsedFile): Index {
     if (object && label && !labels.has(object)) labels.set(object, label);
   }
   const objects = elements.filter(({ $type }) => $type === 'bpmn:DataObject');
-  const names = new Set(objects.flatMap((object) => nameOf(object) ?? labels.get(object) ?? []));
+  const properties = (parsed.root.rootElements ?? []).flatMap((root) => root.properties ?? []);
+  const names = new Set(
+    [...objects, ...properties].flatMap((item) => nameOf(item) ?? labels.get(item) ?? []),
+  );
   indexes.set(parsed, { labels, names });
   return { labels, names };
 }

@@ -82,6 +82,7 @@ type Children =
   | 'documentation'
   | 'values'
   | '$children'
+  | 'properties'
   | 'dataInputs'
   | 'dataInputAssociations'
   | 'dataOutputAssociations'
@@ -133,6 +134,7 @@ export class ParsedFile {
   readonly rules: Rules;
   readonly #scan: ScannedXml;
   readonly #faulty = new Set<Element>();
+  readonly #unresolved = new Map<Element, Record<string, string>>();
   #hints = 0;
 
   static async parse(xml: string, file: string, rules: Rules): Promise<ParsedFile> {
@@ -161,6 +163,11 @@ export class ParsedFile {
   idOf(element: Element | undefined): string | undefined;
   idOf(element: Element | undefined): string | undefined {
     return element && this.#scan.idOf(element.id ?? '');
+  }
+
+  /** The text of a reference that names no element. Several engines write a variable's name there. */
+  unresolved(element: Element, reference: Child): string | undefined {
+    return this.#unresolved.get(element)?.[reference];
   }
 
   lineOf(element: Element | undefined): number {
@@ -199,6 +206,8 @@ export class ParsedFile {
     if (message.startsWith('unparsable')) throw unparsable(message, this.file);
     if (element === undefined || (element.$parent && isChoreography(element.$parent))) return;
     if (message.startsWith('unknown attribute')) {
+      // It is read, also where the expression lacks the `xsi:type` that allows it.
+      if (property === 'language' && element.$instanceOf('bpmn:Expression')) return;
       const known = (): string[] =>
         (element.$descriptor.properties ?? []).filter(({ isAttr }) => isAttr).map(({ name }) => name);
       this.remark(
@@ -208,6 +217,8 @@ export class ParsedFile {
       return;
     }
     const name = property.replace(/^.*:/, '');
+    const written = this.#scan.idOf(value.trim());
+    if (written) this.#unresolved.set(element, { ...this.#unresolved.get(element), [name]: written });
     const problem = `expected ${name} to name an element of this file, but found ${show(this.#scan.idOf(value))}.`;
     const steers = steeringReference.test(property) && !/Association|MessageFlow/.test(element.$type);
     if (steers && value !== '') this.fault(element, problem);

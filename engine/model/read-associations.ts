@@ -1,5 +1,5 @@
 import { show } from '../values/wording.ts';
-import { isDataObject, isStore, variableOf } from './data-objects.ts';
+import { isStore, isVariable, variableOf } from './data-objects.ts';
 import type { Mapping, Mappings, Source } from './model.ts';
 import type { Element, ParsedFile } from './parsed-file.ts';
 import { feelAfterEquals, languageOf, pathIn, plainNameIn, readExpression } from './read-expression.ts';
@@ -70,6 +70,12 @@ function mappingsOf(association: Element, parsed: ParsedFile): Mapping[] {
       return target ? [{ source, target, isAssociation: true }] : skip('"to"', each.to?.body?.trim() ?? '');
     });
   }
+  const lost = parsed.unresolved(association, 'sourceRef') ?? parsed.unresolved(association, 'targetRef');
+  if (lost !== undefined) {
+    const problem = `its data association names ${show(lost)}, which is no element of this file, and is ignored.`;
+    parsed.remark(association.$parent!, `${problem} Declare it as a data object or a property.`);
+    return [];
+  }
   if (from === undefined || name === undefined) return [];
   return [{ source: { type: 'copy', name: variableOf(from, parsed) }, target: [name], isAssociation: true }];
 }
@@ -81,6 +87,10 @@ function copyIn(template: string): Source | undefined {
 
 /** A variable or a function call, as XPath writes them. */
 const xpath = /^\$[a-z_]|^[\w:]+\(.*\)/i;
+const numberOrBoolean = /^(?:-?(?:0|[1-9]\d{0,14})(?:\.\d*[1-9])?|true|false)$/;
+/** A path such as `order.id`, an operator between spaces, an index, a list or a context. */
+const looksComputed =
+  /^[\p{L}_][\p{L}\p{N}_]*(?:\.[\p{L}_][\p{L}\p{N}_]*)+$|\s(?:[-+*/]|[<>!]?=|[<>])\s|\w\[|^[[{]/u;
 
 /**
  * Modelers use `from` both for an expression and for a constant such as `ci-health`, which as FEEL would be a
@@ -95,12 +105,20 @@ function assignedFrom(from: Element, association: Element, parsed: ParsedFile): 
   const named = sources.find((item) => text === parsed.idOf(item) || text === variableOf(item, parsed));
   if (named) return { type: 'copy', name: variableOf(named, parsed) };
   const language = languageOf(from, parsed);
-  const readsData = sources.length > 0 || isDataObject(/^[^\s.[]*/.exec(text)![0], parsed);
-  const isFeel = language ? /feel/i.test(language) : readsData || /^"[^"]*"$/.test(text);
+  // In jBPM, whatever is not in `#{…}` is text.
+  const isText = parsed.engine === 'drools';
+  const readsData = sources.length > 0 || (!isText && isVariable(/^[^\s.[]*/.exec(text)![0], parsed));
+  const isLiteral = /^"[^"]*"$/.test(text) || (!isText && numberOrBoolean.test(text));
+  const isFeel = language ? /feel/i.test(language) : readsData || isLiteral;
   if (isFeel) return { type: 'feel', expression: { text, isFeel } };
   // A file may name XPath as its language, and still have only constants here.
   const isCode = readsData || xpath.test(text) || (from.language ?? from.$attrs?.language);
-  return isCode ? undefined : { type: 'literal', value: text };
+  if (isCode) return undefined;
+  if (!isText && looksComputed.test(text)) {
+    const problem = `the "from" ${show(text)} of its data association is taken as text.`;
+    parsed.remark(association.$parent!, `${problem} Put "=" before FEEL, and before a text in quotes.`);
+  }
+  return { type: 'literal', value: text };
 }
 
 /** `to` names the association's target, by its id or its name, or a property inside that. */

@@ -1,3 +1,4 @@
+import { variableOf } from './data-objects.ts';
 import { savedFor } from './drawn-for.ts';
 import type { Expression, Loop, OutputCollection } from './model.ts';
 import { nameOf, type Element, type ParsedFile } from './parsed-file.ts';
@@ -20,9 +21,7 @@ export function readLoop(activity: Element, parsed: ParsedFile): Loop | undefine
   }
   const { inputCollection, inputElement } = zeebeExtension(loop, 'loopCharacteristics');
   const collection =
-    inputCollection ??
-    camundaAttribute(loop, 'collection') ??
-    standardCollection(activity, loop.loopDataInputRef, parsed);
+    inputCollection ?? camundaAttribute(loop, 'collection') ?? standardCollection(activity, loop, parsed);
   const { mapsData } = parsed.rules;
   const isCamundas =
     (inputCollection !== undefined && savedFor(parsed.root) === 'zeebe') || movesDataAsCamunda(activity);
@@ -30,20 +29,24 @@ export function readLoop(activity: Element, parsed: ParsedFile): Loop | undefine
     type: 'multi',
     sequential: loop.isSequential === true,
     items: collection === undefined ? readExpression(loop.loopCardinality, parsed) : collectionIn(collection),
-    itemName: inputElement ?? camundaAttribute(loop, 'elementVariable') ?? nameOf(loop.inputDataItem),
+    itemName:
+      inputElement ?? camundaAttribute(loop, 'elementVariable') ?? itemVariable(loop.inputDataItem, parsed),
     completion: readExpression(loop.completionCondition, parsed),
     output: mapsData ? outputCollectionOf(activity, loop, parsed) : undefined,
     sharesData: mapsData && isCamundas,
   };
 }
 
-function standardCollection(
-  activity: Element,
-  reference: Element | undefined,
-  parsed: ParsedFile,
-): string | undefined {
-  if (reference && parsed.rules.mapsData) return inputCollectionOf(activity, reference, parsed);
-  return nameOf(reference) ?? parsed.idOf(reference);
+function standardCollection(activity: Element, loop: Element, parsed: ParsedFile): string | undefined {
+  const reference = loop.loopDataInputRef;
+  if (!parsed.rules.mapsData) return nameOf(reference) ?? parsed.idOf(reference);
+  if (reference) return inputCollectionOf(activity, reference, parsed);
+  return loop.loopCardinality?.body?.trim() ? undefined : parsed.unresolved(loop, 'loopDataInputRef');
+}
+
+/** The variable for an instance's input or output item. */
+function itemVariable(item: Element | undefined, parsed: ParsedFile): string | undefined {
+  return parsed.rules.mapsData && item ? variableOf(item, parsed) || undefined : nameOf(item);
 }
 
 function collectionIn(text: string): Expression {
@@ -65,10 +68,14 @@ function outputCollectionOf(
     const variable = plainRead.exec(outputElement ?? '')?.[1];
     return { name: outputCollection.trim(), element, variable };
   }
-  if (loop.loopDataOutputRef === undefined) return undefined;
-  const variable = nameOf(loop.outputDataItem) ?? (parsed.idOf(loop.outputDataItem) || undefined);
+  const reference = loop.loopDataOutputRef;
+  const name = reference
+    ? outputCollectionNamed(activity, reference, parsed)
+    : parsed.unresolved(loop, 'loopDataOutputRef');
+  if (name === undefined) return undefined;
+  const variable = itemVariable(loop.outputDataItem, parsed);
   return {
-    name: outputCollectionNamed(activity, loop.loopDataOutputRef, parsed),
+    name,
     element: variable === undefined ? undefined : { type: 'copy', name: variable },
     variable,
   };

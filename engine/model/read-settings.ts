@@ -139,7 +139,9 @@ function vendorElement(extension: Element): Setting[] {
   if (engine === undefined) return [];
   const attributes = attributesIn(extension);
   const keys = (extension.$children ?? []).flatMap((child) => {
-    const { key, name, type } = attributesIn(child);
+    const { key, name, type, value } = attributesIn(child);
+    // A connector's template saves all its headers, also those that were left empty.
+    if (key !== undefined && !value?.trim()) return [];
     return key ?? name ?? type ?? [];
   });
   const itself: Setting = {

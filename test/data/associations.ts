@@ -4,13 +4,13 @@ import { drawn, node, yesIf } from './drawing.ts';
 import type { Scenario } from './driver.ts';
 
 const formal = (tag: string, text: string) => `<${tag} xsi:type="tFormalExpression">${text}</${tag}>`;
-const assign = (from: string, to: string) =>
+export const assign = (from: string, to: string) =>
   `<assignment>${formal('from', from)}${formal('to', to)}</assignment>`;
-const link = (kind: 'Input' | 'Output', source: string, target: string, inner = '') =>
+export const link = (kind: 'Input' | 'Output', source: string, target: string, inner = '') =>
   `<data${kind}Association>${source && `<sourceRef>${source}</sourceRef>`}<targetRef>${target}</targetRef>${inner}</data${kind}Association>`;
 
 /** The ids are the names with `_` before them. */
-function specification(inputs: string[], outputs: string[]) {
+export function specification(inputs: string[], outputs: string[]) {
   const list = (tag: string, names: string[]) =>
     names.map((name) => `<${tag} id="_${name}" name="${name}"/>`).join('');
   return `<ioSpecification>${list('dataInput', inputs)}${list('dataOutput', outputs)}</ioSpecification>`;
