@@ -20,7 +20,6 @@ export type {
   ForkOptions,
   MigrateOptions,
   Migration,
-  Notice,
   Parley,
   ParleyOptions,
   ProcessInfo,
@@ -33,7 +32,8 @@ export type {
   UpdateOptions,
   WorkOptions,
 } from './api/parley.ts';
-export type { OpenRequest, ReceivedReply, Run, RunError, RunStatus } from './api/run.ts';
+export type { Notice, NoticeKind } from './api/notice.ts';
+export type { Extension, OpenRequest, ReceivedReply, Run, RunError, RunStatus } from './api/run.ts';
 export type { RunOf, TypedParley } from './api/typed-parley.ts';
 export type { NoticeHook } from './api/web.ts';
 export { BpmnError, ParleyError, type ErrorCode } from './values/errors.ts';

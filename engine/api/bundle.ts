@@ -58,6 +58,8 @@ export interface Asking {
   /** The input for the same question, put to an agent that passes it on and brings the reply. */
   through(input: JsonObject, agent: Party): JsonObject;
   askedOf(input: JsonObject): Party;
+  /** Whether a caller's data puts a question at all, valid or not. */
+  hasQuestion(data: JsonObject): boolean;
   /** A sentence for an agent whose input was refused. */
   readonly inputHint: string;
   /** The field of a record that says whose word it is. */
@@ -115,6 +117,12 @@ export interface Rules {
   readonly keepsOwnData: boolean;
   /** A gateway's decision table asks again for a fact that a step gave only on an earlier pass. */
   readonly renewsFacts: boolean;
+  /** A step with `adjudication codes` has to give one of them. */
+  readonly enforcesOutcomes: boolean;
+  /** A call to the discussion that has no question waits for one, and is no incident. */
+  readonly awaitsQuestion: boolean;
+  /** Where a gateway's decision has several outputs, they enter the data under the gateway's id. */
+  readonly keepsDecisionOutputs: boolean;
   /** A message's correlation key, and its name if that is FEEL, are read; and `publish` reaches the run. */
   readonly correlatesMessages: boolean;
 }

@@ -3,6 +3,7 @@
 import type { ParleyError } from '../values/errors.ts';
 import type { Bundle } from './bundle.ts';
 import type { Entry, Started } from './entry.ts';
+import type { NoticeKind } from './notice.ts';
 import type { Parley, WorkOptions } from './parley.ts';
 import type { Run } from './run.ts';
 
@@ -13,10 +14,18 @@ export interface Engine {
   pages(run: string, after?: number): AsyncIterable<readonly Entry[]>;
   /** The sequence number of the run's last entry. */
   lastSeq(run: string): Promise<number>;
+  /** The diagrams that were set aside because they cannot run. Only the MCP server sets any aside. */
+  readonly unreadable: readonly UnreadableDiagram[];
+  /** The id of the run that this key started. */
+  findRun(process: string, key: string): Promise<string | undefined>;
+  /** Every element of the diagrams that a run is on. */
+  stepsOf(run: string): Promise<readonly DrawnStep[]>;
   /** Finds requests in the diagrams that a run is on, which need not be today's. */
   locatorFor(header: Started): Promise<(request: string) => RequestPlace>;
   /** One round of `work`: all that is due now, then the notices that are owed. Gives the runs that moved. */
-  workOnce(options: Pick<WorkOptions, 'concurrency' | 'onNotice'>): Promise<readonly Run[]>;
+  workOnce(
+    options: Pick<WorkOptions<NoticeKind>, 'concurrency' | 'onNotice' | 'notices'>,
+  ): Promise<readonly Run[]>;
   /**
    * Copies runs, whole, with their diagrams and how far their notices were delivered. A run is copied as
    * far as the other store lacks it, so a copy that was interrupted or has fallen behind can be repeated.
@@ -32,6 +41,19 @@ export const allJournals: unique symbol = Symbol.for('parley.allJournals');
 
 export interface HasJournals {
   [allJournals](): AsyncIterable<readonly Entry[]>;
+}
+
+export interface UnreadableDiagram {
+  readonly file: string;
+  readonly error: ParleyError;
+}
+
+export interface DrawnStep {
+  readonly id: string;
+  readonly process: { readonly id: string };
+  readonly lane: string | undefined;
+  readonly role: string | undefined;
+  readonly isAdvisory: boolean;
 }
 
 interface Named {

@@ -70,6 +70,7 @@ export type Started = MaybeRemote & {
   readonly process: string;
   readonly startAt?: string;
   readonly input: JsonObject;
+  readonly metadata?: JsonObject;
   readonly key?: string;
   readonly by?: Party;
   /** Of the published message that started it. */
@@ -98,7 +99,7 @@ export type Resolution = {
   /** What those flows were called, where a judge or somebody outside chose by name. */
   readonly names?: readonly string[];
   readonly error?: { readonly code: string; readonly message: string; readonly data?: JsonObject };
-  /** What a decision table was given from outside. Facts do not enter the data. */
+  /** What a decision table, or a call that waited, was given from outside. Facts do not enter the caller's data. */
   readonly facts?: JsonObject;
   readonly reason?: string;
   /** The judge's own ruling, where a guard changed it. */
@@ -117,6 +118,7 @@ export type Resolved = Resolution & {
   readonly skipsMissed?: true;
   /** The code of the question's Standard Schema was not at hand, so its JSON Schema alone checked the answer. */
   readonly unrefined?: true;
+  readonly metadata?: JsonObject;
   /** The one that `send` was given. */
   readonly correlationKey?: string;
   /** The `number` of the kept message that it delivers. */

@@ -5,7 +5,8 @@ import type { Party } from '../values/party.ts';
 import type { Reply } from '../values/reply.ts';
 import type { Bindings, Choice, Context, Policy } from './bindings.ts';
 import type { Entry } from './entry.ts';
-import type { OpenRequest, Precondition, Run, RunStatus } from './run.ts';
+import type { Notice, NoticeKind, UsualNoticeKind } from './notice.ts';
+import type { Precondition, Run, RunStatus } from './run.ts';
 
 export interface Clock {
   /** Milliseconds since 1970. */
@@ -48,6 +49,8 @@ export interface CallOptions {
 export interface StartOptions extends CallOptions {
   readonly input?: object;
   readonly startAt?: string;
+  /** Kept in the journal and handed to hooks. It is no part of the data. */
+  readonly metadata?: object;
 }
 
 export interface CompleteOptions extends CallOptions {
@@ -56,6 +59,8 @@ export interface CompleteOptions extends CallOptions {
   readonly error?: { readonly code: string; readonly message?: string; readonly data?: object };
   /** A remark that the journal keeps. */
   readonly reason?: string;
+  /** Kept in the journal and handed to hooks. It is no part of the data. */
+  readonly metadata?: object;
 }
 
 export interface AnswerOptions extends CallOptions {
@@ -112,19 +117,7 @@ export interface RunPage {
   readonly next?: string;
 }
 
-/** Something a person should hear of: a question that is open, or what a handler passed to `notify`. */
-export type Notice = {
-  /** The same on every delivery. */
-  readonly id: string;
-  readonly run: string;
-  readonly process: string;
-  readonly at: string;
-} & (
-  | { readonly type: 'question'; readonly request: OpenRequest }
-  | { readonly type: 'note'; readonly text: string }
-);
-
-export interface WorkOptions {
+export interface WorkOptions<Kind extends NoticeKind = UsualNoticeKind> {
   /** Stops the work. */
   readonly signal?: AbortSignal;
   /** Runs whose handlers are at work at once; 10 by default. Timers and notices do not wait for them. */
@@ -135,7 +128,9 @@ export interface WorkOptions {
    * Told of each notice at least once: of several at a time, and of one run's in their order. A notice at which it
    * throws, or takes 30 seconds, is delivered again later. `signal` aborts when Parley stops waiting for it.
    */
-  readonly onNotice?: (notice: Notice, tools: { readonly signal: AbortSignal }) => void | Promise<void>;
+  readonly onNotice?: (notice: Notice<Kind>, tools: { readonly signal: AbortSignal }) => void | Promise<void>;
+  /** The kinds that `onNotice` is told of; `question` and `note` by default. */
+  readonly notices?: readonly Kind[];
 }
 
 export interface ProcessInfo {
@@ -165,7 +160,7 @@ export interface ProcessTrace {
 }
 
 /** With none of `reply`, `output`, `choice` and `error`, the fork rests at the request. */
-export interface ForkOptions extends Omit<CompleteOptions, 'key'> {
+export interface ForkOptions extends Omit<CompleteOptions, 'key' | 'metadata'> {
   /** A request's id, or the element of exactly one request in the journal. */
   readonly at: string;
   /** As for `answer`. */
@@ -209,7 +204,7 @@ export interface Parley {
   /** A message goes to the one run that waits for it, or starts those that begin with it. A signal does both, for all. */
   publish(options: SendOptions): Promise<Published>;
   /** The run as it is stored. It moves nothing. */
-  get(run: string): Promise<Run>;
+  get(run: string, options?: { readonly data?: boolean }): Promise<Run>;
   /** The run after its overdue timers have fired and its interrupted steps have been carried on. */
   next(run: string): Promise<Run>;
   runs(filter?: RunFilter): Promise<RunPage>;
@@ -225,7 +220,7 @@ export interface Parley {
   /** Starts what is scheduled, does `next` for every run that is due, and gives those that moved. */
   tick(): Promise<readonly Run[]>;
   /** Keeps firing timers and carrying on runs, until `signal` aborts or Parley closes. */
-  work(options?: WorkOptions): Promise<void>;
+  work<Kind extends NoticeKind = UsualNoticeKind>(options?: WorkOptions<Kind>): Promise<void>;
   /** The entries after sequence number `after` (0 by default). */
   journal(run: string, options?: { readonly after?: number }): Promise<readonly Entry[]>;
   /** Hands over each entry after sequence number `after` (0 by default), whoever wrote it. Returns a stop. */

@@ -28,6 +28,8 @@ export type Run = {
   readonly error?: RunError;
   readonly end?: string;
   readonly output?: Json;
+  /** Only where it is asked for: the data of the process that was started. */
+  readonly data?: JsonObject;
 };
 
 export type RunError = {
@@ -69,6 +71,10 @@ export type OpenRequest = {
   readonly index?: number;
   /** What the step's input mappings and data associations give it. */
   readonly inputs?: JsonObject;
+  /** The element's extensions, apart from those that have a field of their own or that the engine evaluates. */
+  readonly extensions?: readonly Extension[];
+  /** Only where the run's data is asked for, and in a called process: the data that the step sees. */
+  readonly data?: JsonObject;
 
   /** A choice: its branches, and whether several may be taken. */
   readonly branches?: readonly Branch[];
@@ -90,6 +96,10 @@ export type OpenRequest = {
 
   /** A task: what its output must conform to. */
   readonly schema?: JsonSchema;
+  /** A task with `adjudication codes`: its output's `outcome` has to be one of these. */
+  readonly outcomes?: readonly string[];
+  /** A call: the process whose input the output is. */
+  readonly callee?: string;
   /** A question: see `Question`. */
   readonly prompt?: string;
   readonly options?: readonly Option[];
@@ -97,6 +107,17 @@ export type OpenRequest = {
   readonly deadline?: string;
   readonly form?: JsonSchema;
   readonly card?: Card;
+};
+
+/** A child of an element's `extensionElements`. */
+export type Extension = {
+  /** Its URI. */
+  readonly namespace: string;
+  /** Without a prefix. */
+  readonly name: string;
+  readonly attributes: Readonly<Record<string, string>>;
+  readonly text?: string;
+  readonly children?: readonly Extension[];
 };
 
 export type Caller = {

@@ -2,7 +2,8 @@ import type { Party } from '../values/party.ts';
 import type { Engine } from './engine.ts';
 import type { Entry } from './entry.ts';
 import type { McpEndpoint } from './mcp.ts';
-import type { Notice, ProcessTrace, WorkOptions } from './parley.ts';
+import type { Notice, NoticeKind, UsualNoticeKind } from './notice.ts';
+import type { ProcessTrace, WorkOptions } from './parley.ts';
 import type { OpenRequest, Run, Sequel } from './run.ts';
 
 export interface LinkOptions {
@@ -12,9 +13,9 @@ export interface LinkOptions {
   readonly expires?: string;
 }
 
-/** A handlers module's `onNotice`. For a question, `link` makes the address at which it is answered. */
-export type NoticeHook = (
-  notice: Notice,
+/** A handlers module's `onNotice`. For a question or a task, `link` makes the address at which it is answered. */
+export type NoticeHook<Kind extends NoticeKind = UsualNoticeKind> = (
+  notice: Notice<Kind>,
   tools: { readonly link: (options?: LinkOptions) => string; readonly signal: AbortSignal },
 ) => void | Promise<void>;
 
@@ -80,6 +81,6 @@ export interface WebChannel {
   questionLink(this: void, site: Site, run: string, request: OpenRequest, options?: LinkOptions): Link;
   signInLink(this: void, site: Site, by: Party, expires?: string): Link;
   /** The hook as `parley.work` takes it. */
-  withLinks(this: void, hook: NoticeHook, site: Site): WorkOptions['onNotice'];
+  withLinks(this: void, hook: NoticeHook<NoticeKind>, site: Site): WorkOptions<NoticeKind>['onNotice'];
   reportHtml(this: void, content: ReportContent): Promise<string>;
 }

@@ -23,6 +23,10 @@ export function pathOfCall(request: string, computedCallee?: string): string {
   return computedCallee === undefined ? `${request}/` : `${request}/${computedCallee}/`;
 }
 
+export function callOfPath(path: string): string {
+  return path.replace(/\/([^:/]+\/)?$/, '');
+}
+
 export function pathOfPool(process: string, occurrence: number): string {
   return `${process}:${occurrence}/`;
 }

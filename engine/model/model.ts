@@ -1,4 +1,4 @@
-import type { Precondition } from '../api/run.ts';
+import type { Extension, Precondition } from '../api/run.ts';
 import type { Fault, Remark } from './faults.ts';
 
 /** One BPMN file, read and checked. Nothing in it changes after loading, or depends on another file. */
@@ -30,7 +30,12 @@ export interface GlobalTask {
   readonly name: string;
   readonly documentation: string | undefined;
   readonly skills: readonly string[];
+  readonly extensions: readonly Extension[];
+  readonly outcomes: Outcomes | undefined;
 }
+
+/** The only outcomes of a step, or `caller` if the call that led to it lists them. */
+export type Outcomes = readonly string[] | 'caller';
 
 export interface Process {
   readonly id: string;
@@ -92,6 +97,11 @@ export interface Node {
   /** Its lane takes the role of whoever calls the process. */
   readonly hasCallersRole: boolean;
   readonly skills: readonly string[];
+  /** Those that a request shows. */
+  readonly extensions: readonly Extension[];
+  readonly outcomes: Outcomes | undefined;
+  /** Its policy lets an agent's gate only advise against it. */
+  readonly isAdvisory: boolean;
   readonly preconditions: Check[];
   readonly incoming: Flow[];
   readonly outgoing: Flow[];

@@ -1,10 +1,12 @@
 import type { Rules } from '../api/bundle.ts';
 import { connect } from './connect.ts';
+import { remarkOnExtensions } from './extension-remarks.ts';
 import type { Diagram, GlobalTask } from './model.ts';
 import { documentationOf, nameOf, ParsedFile } from './parsed-file.ts';
-import { skillsOf } from './read-extensions.ts';
+import { outcomesOf, skillsOf } from './read-extensions.ts';
 import { ProcessReader } from './read-process.ts';
 import { ignoredSettings } from './read-settings.ts';
+import { shownExtensions } from './shown-extensions.ts';
 import { checkStructure } from './structure-rules.ts';
 
 /** Throws only if the text is not BPMN at all; other faults are listed in the diagram. */
@@ -28,7 +30,10 @@ export async function readDiagram(xml: string, file: string, rules: Rules): Prom
         name: nameOf(element) ?? id,
         documentation: documentationOf(element),
         skills: skillsOf(element),
+        extensions: shownExtensions(element),
+        outcomes: outcomesOf(element, parsed),
       });
+      remarkOnExtensions(element, parsed);
     }
   }
   const ignored = ignoredSettings(reader.nodes, parsed);

@@ -1,22 +1,15 @@
-import { didYouMean, listOf, show } from '../values/wording.ts';
+import { didYouMean, foldName, listOf, show } from '../values/wording.ts';
 import { engineNamespaces, engineOfNamespace, namespaceAt } from './drawn-for.ts';
-import type { Check, DecisionRef } from './model.ts';
+import type { Check, DecisionRef, Outcomes } from './model.ts';
 import type { Element, ParsedFile } from './parsed-file.ts';
 
 /** The harness's namespace differs from release to release only in what comes before this. */
-const harness = /\/processes\/ns[#/]?$/;
+export const harness = /\/processes\/ns[#/]?$/;
 const { zeebe } = engineNamespaces;
-
-const harnessAttributes: ReadonlyMap<string, readonly string[]> = new Map([
-  ['skill', ['ref']],
-  ['role', ['ref', 'variable']],
-  ['decision', ['ref']],
-  ['precondition', ['id', 'kind', 'text', 'before', 'check', 'ref']],
-]);
 
 type Attributes = Readonly<Record<string, string | undefined>>;
 
-function extensions(element: Element | undefined, namespace: RegExp, name?: string): Element[] {
+export function extensions(element: Element | undefined, namespace: RegExp, name?: string): Element[] {
   return (element?.extensionElements?.values ?? []).filter(
     ({ $descriptor: { ns } }) =>
       namespace.test(ns.uri ?? '') && (name === undefined || ns.localName === name),
@@ -24,7 +17,7 @@ function extensions(element: Element | undefined, namespace: RegExp, name?: stri
 }
 
 // moddle keeps the attributes of an element that it has no schema for as plain properties.
-const attributesOf = (extension: Element | undefined): Attributes => (extension ?? {}) as Attributes;
+export const attributesOf = (extension: Element | undefined): Attributes => (extension ?? {}) as Attributes;
 
 export function zeebeExtension(element: Element, name: string): Attributes {
   return attributesOf(extensions(element, zeebe, name)[0]);
@@ -48,29 +41,31 @@ export function camundaAttribute(element: Element, name: string): string | undef
   return undefined;
 }
 
-/** Says which of the harness's extensions on this element will have no effect, where a reader might expect one. */
-export function remarkOnExtensions(element: Element, parsed: ParsedFile): void {
-  for (const extension of extensions(element, harness)) {
-    const name = extension.$descriptor.ns.localName;
-    const known = harnessAttributes.get(name);
-    const near = known ? '' : parsed.didYouMean(name, () => harnessAttributes.keys());
-    if (near) parsed.remark(element, `the extension ${show(name)} is unknown, and ignored.${near}`);
-    for (const key of known ? Object.keys(extension) : []) {
-      if (/^(\$|xmlns)/.test(key) || known!.includes(key)) continue;
-      parsed.remark(
-        element,
-        `the attribute ${show(key)} of ${name} is unknown, and ignored.${parsed.didYouMean(key, () => known!)}`,
-      );
-    }
-  }
-}
-
 export function skillsOf(element: Element): string[] {
   return extensions(element, harness, 'skill').flatMap((skill) => attributesOf(skill).ref ?? []);
 }
 
 export function roleOf(element: Element | undefined): Attributes {
   return attributesOf(extensions(element, harness, 'role')[0]);
+}
+
+/** Advisory only where the process says so, and never for a step that is not relaxable. */
+export function isAdvisory(element: Element): boolean {
+  for (let around: Element | undefined = element; around; around = around.$parent) {
+    const policies = extensions(around, harness, 'policy').map(attributesOf);
+    if (policies.some(({ relaxable }) => foldName(relaxable ?? '') === 'false')) return false;
+    const enforcement = policies.find((policy) => policy.enforcement)?.enforcement;
+    if (enforcement) return foldName(enforcement) === 'advisory';
+  }
+  return false;
+}
+
+export function outcomesOf(element: Element, { rules }: ParsedFile): Outcomes | undefined {
+  if (!rules.enforcesOutcomes) return undefined;
+  const { codes = '', defers } = attributesOf(extensions(element, harness, 'adjudication')[0]);
+  const listed = codes.match(/\S+/g);
+  if (listed) return [...new Set(listed)];
+  return defers === 'caller' ? defers : undefined;
 }
 
 export function decisionOf(element: Element, parsed: ParsedFile): DecisionRef | undefined {

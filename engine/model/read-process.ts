@@ -1,5 +1,6 @@
 import { show } from '../values/wording.ts';
 import { addParts } from './event-parts.ts';
+import { remarkOnExtensions } from './extension-remarks.ts';
 import { whyLoose } from './loose-flow.ts';
 import type { Expression, Flow, Node, NodeType, Process, Scope } from './model.ts';
 import {
@@ -13,10 +14,11 @@ import {
 import { addChooser } from './read-ad-hoc.ts';
 import { readEvent } from './read-event.ts';
 import { flowConditions } from './read-expression.ts';
-import { decisionOf, preconditionsOf, remarkOnExtensions, roleOf, skillsOf } from './read-extensions.ts';
+import { decisionOf, isAdvisory, outcomesOf, preconditionsOf, roleOf, skillsOf } from './read-extensions.ts';
 import { readLoop } from './read-loop.ts';
 import { readCall, readMappings, readScript } from './read-mappings.ts';
 import { readQuantity } from './read-quantity.ts';
+import { shownExtensions } from './shown-extensions.ts';
 
 /** The tag that is read as each type of node. Every kind of task, such as `userTask`, is a `task` too. */
 const tags: Readonly<Record<Exclude<NodeType, 'chooser'>, string>> = {
@@ -134,6 +136,9 @@ export class ProcessReader {
         (lane ? (roleOf(lane).ref ?? parsed.idOf(lane.partitionElementRef)) : parent?.role),
       hasCallersRole: lane ? roleOf(lane).variable === 'true' : parent?.hasCallersRole === true,
       skills: skillsOf(element),
+      extensions: shownExtensions(element),
+      outcomes: outcomesOf(element, parsed),
+      isAdvisory: isAdvisory(element),
       preconditions: preconditionsOf(element, parsed).map(({ check }) => check),
       incoming: [],
       outgoing: [],
@@ -199,6 +204,7 @@ export class ProcessReader {
       isDefault: element.sourceRef!.default === element,
       isLink: false,
     };
+    remarkOnExtensions(element, parsed);
     source.outgoing.push(flow);
     target.incoming.push(flow);
     process.flows.set(flow.id, flow);

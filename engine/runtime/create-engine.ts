@@ -36,9 +36,10 @@ import { loadTelemetry } from './telemetry/load-telemetry.ts';
 export async function createEngine(
   options: ParleyOptions,
   bundled: Bundled,
+  load = loadDefinitions,
 ): Promise<Engine & { readonly services: Services }> {
   const settings = settingsOf(options);
-  const loaded = await loadDefinitions(settings, bundled);
+  const loaded = await load(settings, bundled);
   throwIfAny(loaded.faults);
   const remarks = loaded.definitions.diagrams.flatMap((diagram) => remarksOn(diagram, loaded));
   for (const line of describeRemarks(remarks)) settings.logger().warn(line);
@@ -93,7 +94,12 @@ export async function createEngine(
     fork: async (from, given) => (await import('./operations/fork.ts')).fork(runner, from, given),
     migrate: async (given = {}) => (await import('./operations/migrate.ts')).migrate(open(), loaded, given),
     next: (id) => move(id, undefined),
-    get: async (id) => getRun(open(), id),
+    async get(id, options) {
+      // `ids.map(parley.get)` passes an index here.
+      const given = typeof options === 'object' ? options : {};
+      checkKeys(given, ['data'], 'get');
+      return getRun(open(), id, given);
+    },
     runs: async (filter = {}) => listRuns(open(), filter),
     journal: async (id, { after = 0 } = {}) =>
       (await open().runs.journal(id, acceptAfter(after))).map(deepFreeze),
@@ -126,6 +132,13 @@ export async function createEngine(
     bundles: bundled.bundles,
     pages: (id, after = 0) => open().runs.pages(id, acceptAfter(after)),
     lastSeq: async (id) => (await open().runs.head(id)).last,
+    unreadable: loaded.unreadable ?? [],
+    findRun: async (process, key) => open().store.findByKey(process, key),
+    async stepsOf(id) {
+      const run = await open().runs.take(id);
+      services.runs.putBack(run);
+      return run.deployment.processes.flatMap(({ nodes }) => [...nodes.values()]);
+    },
     async locatorFor(header) {
       const deployment = await services.deployments.forRun(header);
       return (request) => {

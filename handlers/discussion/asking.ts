@@ -16,6 +16,7 @@ export const asking: Bundle['asking'] = {
     known: [{ fact: relayed }, ...(isList(input.known) ? input.known : [])],
   }),
   askedOf: (input) => input.askedOf as Party,
+  hasQuestion: ({ question, open }) => (question ?? open ?? null) !== null,
   inputHint:
     'For the discussion those are the fields of the tool "ask": { "question": "…", "options": [{ "id": "…" }], "askedOf": { "kind": "person" } }, or for the harness question { "open": ["harness", "repositories"], "candidates": ["…"], "askedOf": { "kind": "person" } }.',
   answererField: 'answeredBy',

@@ -27,7 +27,7 @@ test("each entry is read once, and a note is news until the agent's next step af
   }
   const notes = async () => (await news()).notes;
 
-  expect(await news()).toEqual({ hasMoved: false, returned: [], notes: [], sequels: [] });
+  expect(await news()).toMatchObject({ hasMoved: false, returned: [], notes: [], sequels: [] });
   await parley.complete(run.id, 'a', { by });
   await parley.answer(run.id, 'yes', { by });
   expect(await notes()).toEqual(['Halfway']);

@@ -9,7 +9,7 @@ const ends = '<startEvent id="s"/><endEvent id="e"/>';
 const release = definitions(
   process(
     'Release',
-    '<laneSet><lane id="l" name="Release Manager"><flowNodeRef>build</flowNodeRef></lane></laneSet>',
+    '<laneSet><lane id="l" name="Release Manager"><flowNodeRef>build</flowNodeRef></lane><lane id="q" name="QA"><flowNodeRef>settled</flowNodeRef></lane></laneSet>',
     ends,
     '<task id="build"><documentation>Build it.</documentation><extensionElements><h:skill ref="make"/></extensionElements></task>',
     '<exclusiveGateway id="size"><extensionElements><h:decision ref="size.dmn#Size"/></extensionElements></exclusiveGateway>',
@@ -75,7 +75,8 @@ describe.for(revisions)('on revision %s', (revision) => {
 
     // No question was given, and giving it now is enough.
     expect(await complete({ node: 'size', facts: { lines: 500 } })).toMatchObject({
-      status: 'incident',
+      status: 'waiting',
+      open: [{ node: 'ask', callee: 'Process_HumanAgentDiscussion' }],
       hint: expect.stringMatching(/workflow_complete with node "ask:1".*"question"/),
     });
     expect((await refuse({ node: 'ask', facts: question })).error.message).toContain('askedOf');

@@ -44,7 +44,7 @@ export async function loadSource(
       : undefined;
 
   const alreadyRead = copy ? [await readCopy(source!, copy)] : [];
-  const loaded = await loadDefinitions(settings, bundled, stopLoading, alreadyRead);
+  const loaded = await loadDefinitions(settings, bundled, stopLoading, { alreadyRead });
   throwIfAny(loaded.faults);
   const deployment = await new Deployments(loaded, new MemoryStore(1)).forNewRun(id);
   throwIfAny(unsupportedIn(deployment.process(id), deployment));

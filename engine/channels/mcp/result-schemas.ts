@@ -18,6 +18,10 @@ const report = {
   returned: list(record({ node: string, end: string, output: {} }), 'The calls that have come back.'),
   receipts: list(record({ request: string, kind: string, tellThePerson: string }), 'What came of replies.'),
   notes: list(string, 'What to tell the person.'),
+  decisions: list(record({ node: string, outputs: {} }), "All the outputs of a gateway's decision."),
+  earlierNotes: list(record({ node: string, note: string }), 'The notes of earlier steps.'),
+  data: described('object', 'Where it is asked for.'),
+  starts: list(record({ id: string, name: string }), 'Nothing has started: pass one as startAt.'),
   end: described('string', 'The end event that was reached.'),
   output: { description: 'The result, once it has ended.' },
   incident: described('object', 'Why it is held up or has failed.'),
@@ -28,10 +32,25 @@ const report = {
 
 export const runResult = record(report);
 
-export const gateResult = record({ allowed: { type: 'boolean' }, reason: string, ...report });
+export const gateResult = record({
+  allowed: { type: 'boolean' },
+  advisory: { type: 'boolean' },
+  reason: string,
+  ...report,
+});
 
 export const listResult = record({
-  processes: list(record({ process: string, name: string, documentation: string }), 'What can be started.'),
+  processes: list(
+    record({
+      process: string,
+      stem: string,
+      name: string,
+      documentation: string,
+      file: string,
+      error: string,
+    }),
+    'What can be started, and the files that cannot be read.',
+  ),
   instances: list(record(run), 'The latest that are not finished.'),
   store: described('string', 'Where the instances are kept.'),
   error,

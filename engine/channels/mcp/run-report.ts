@@ -2,14 +2,19 @@ import { askingBundle } from '../../api/bundle.ts';
 import type { OpenRequest, Run } from '../../api/run.ts';
 import { isForPerson } from '../../present/open-requests.ts';
 import { hasWork } from './steps.ts';
-import type { Call } from './tool.ts';
+import type { Call, Tool } from './tool.ts';
 
 const mostOpen = 25;
 
 /** What an agent needs for its next move, and no more: every word costs it context. */
-export async function describeRun(call: Call, run: Run): Promise<object> {
+export async function describeRun(
+  call: Call,
+  run: Run,
+  { resumes }: Pick<Tool, 'resumes'> = {},
+): Promise<object> {
   const { id, process, key, status, end, output, open, pending, preconditions, error } = run;
-  const { hasMoved, returned, notes, sequels } = await call.news.read(run);
+  const { hasMoved, returned, notes, sequels, decisions, earlierNotes, olderNotes, metadata } =
+    await call.news.read(run);
   const some = <T>(list: readonly T[]): readonly T[] | undefined =>
     list.length > 0 ? list.slice(-mostOpen) : undefined;
   return {
@@ -19,8 +24,11 @@ export async function describeRun(call: Call, run: Run): Promise<object> {
     status,
     end,
     output,
+    data: run.data,
+    ...(resumes && { metadata, earlierNotes: some(earlierNotes), olderNotes: olderNotes || undefined }),
     preconditions: hasMoved ? undefined : preconditions,
     returned: some(returned),
+    decisions: some(decisions),
     notes: some(notes),
     receipts: some(sequels)?.map(({ request, kind, text }) => ({ request, kind, tellThePerson: text })),
     open: open.slice(0, mostOpen).map((request) => describeRequest(call, run, request)),
@@ -39,6 +47,8 @@ function describeRequest({ options }: Call, run: Run, request: OpenRequest): obj
     node: element,
     request: id,
     ...rest,
+    // The tool `ask` has the schema of a question already, and it is long.
+    schema: request.callee === undefined ? request.schema : undefined,
     other: card?.other,
     branches: branches?.map(({ id: flow, name, ...others }) => ({ name: name || flow, ...others })),
     answerWith: isForPerson(request) ? options.waysToAnswer(run, request) : undefined,
@@ -47,8 +57,8 @@ function describeRequest({ options }: Call, run: Run, request: OpenRequest): obj
 
 function hintFor({ engine }: Call, run: Run): string | undefined {
   const { status, error } = run;
+  const { process: asks, asking } = askingBundle(engine.bundles);
   if (status === 'incident' && error?.code === 'INVALID_INPUT') {
-    const { process: asks, asking } = askingBundle(engine.bundles);
     const fields = error.message.includes(asks) ? ` ${asking.inputHint}` : '';
     const step = run.pending?.find(
       ({ process, element }) => process === error.process && element === error.element,
@@ -56,6 +66,10 @@ function hintFor({ engine }: Call, run: Run): string | undefined {
     return `Nothing is lost. Call workflow_complete with node "${step?.id ?? error.element}", and the whole input of the called process as facts.${fields} If a handler supplies that input, mend it and call workflow_retry instead.`;
   }
   if (status === 'incident') return 'Mend the cause, then call workflow_retry.';
+  const call = run.open.find(({ callee }) => callee === asks);
+  if (call) {
+    return `${call.element} waits for its question. Call workflow_complete with node "${call.id}", and the input of the called process as facts. ${asking.inputHint}`;
+  }
   if (hasWork(run)) return undefined;
   if (run.open.some(isForPerson)) {
     return 'The question is for the person. Show them its prompt and answerWith; do not answer it or run those commands yourself. Then call workflow_next with wait: true.';

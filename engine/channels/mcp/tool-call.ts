@@ -91,7 +91,8 @@ export async function callTool(
         requestState: await signRound(options.picker!, { run: id, offered: [...offered], remarks }),
       });
     }
-    return resultOf({ ...(await describeRun(call, run)), ...(remarks.length > 0 && { remarks }) });
+    const shown = given.data ? await parley.get(id, { data: true }) : run;
+    return resultOf({ ...(await describeRun(call, shown, tool)), ...(remarks.length > 0 && { remarks }) });
   } catch (error) {
     if (!(error instanceof ParleyError)) {
       options.onError(error);

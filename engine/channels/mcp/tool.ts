@@ -20,6 +20,7 @@ export interface Arguments {
   readonly instance?: string;
   readonly actor?: string;
   readonly wait?: boolean;
+  readonly data?: boolean;
 }
 
 /** `interact` names a run to stay with until it rests, and to report on. */
@@ -38,6 +39,8 @@ export interface Tool<Given extends Arguments = Arguments> {
   readonly properties: JsonObject;
   readonly required?: readonly string[];
   readonly isReadOnly?: boolean;
+  /** Its caller may be new to the run, so its result has the earlier notes. */
+  readonly resumes?: boolean;
   act(given: Given, call: Call): Promise<Outcome>;
 }
 
@@ -45,7 +48,9 @@ export const text = (description: string): JsonObject => ({ type: 'string', minL
 
 export const instance = text('The `instance` that an earlier result gave.');
 
-export const actor = text("The lane or role that you act in. A step in somebody else's lane is refused.");
+export const actor = text(
+  "Your name for the journal, or the lane or role that you act in. Another lane's step is then refused.",
+);
 
 export const wait = {
   type: 'boolean',

@@ -1,13 +1,12 @@
 import { askingBundle } from '../../api/bundle.ts';
-import type { Run } from '../../api/run.ts';
 import { isQuestion, openAt } from '../../present/open-requests.ts';
 import { checkNoForgedRecord } from '../../present/whose-word.ts';
 import { ParleyError } from '../../values/errors.ts';
-import type { JsonObject } from '../../values/json.ts';
-import { didYouMean, listOf, show } from '../../values/wording.ts';
+import type { Json, JsonObject } from '../../values/json.ts';
+import { verdictOn, verdictOnActor } from './gate.ts';
+import { processNamed, stemOf } from './process-names.ts';
 import { gateResult, listResult } from './result-schemas.ts';
 import { describeRun } from './run-report.ts';
-import { roleProblem } from './steps.ts';
 import { actor, instance, text, wait, type Tool } from './tool.ts';
 
 const mostListed = 20;
@@ -19,7 +18,7 @@ const list: Tool = {
   description: 'List the processes that can be started, and the latest instances that are not finished.',
   properties: {},
   isReadOnly: true,
-  async act(_, { parley, options }) {
+  async act(_, { engine, parley, options }) {
     const { runs, next } = await parley.runs({
       status: ['running', 'waiting', 'incident'],
       limit: mostListed,
@@ -27,8 +26,9 @@ const list: Tool = {
     const processes = parley
       .processes()
       .filter(({ entry }) => entry)
-      .map(({ id, name, documentation, starts, preconditions, input }) => ({
+      .map(({ id, file, name, documentation, starts, preconditions, input }) => ({
         process: id,
+        stem: stemOf(file),
         name,
         documentation,
         ...(starts.length > 1 && { starts }),
@@ -43,10 +43,11 @@ const list: Tool = {
       updatedAt,
       open: [...new Set(open.map(({ element }) => element))],
     }));
+    const unreadable = engine.unreadable.map(({ file, error }) => ({ file, error: error.message }));
     return {
       result: {
         store: options.store,
-        processes,
+        processes: [...processes, ...unreadable],
         instances,
         ...(next !== undefined && { moreInstances: true }),
       },
@@ -59,6 +60,8 @@ const start: Tool<{
   subject: string;
   input?: JsonObject;
   startAt?: string;
+  bean?: string;
+  plan?: Json;
   actor?: string;
 }> = {
   name: 'workflow_start',
@@ -67,30 +70,42 @@ const start: Tool<{
   description:
     'Start a process for a subject. The same process and subject give the same instance again, so this also resumes.',
   properties: {
-    process: text('A process id from workflow_list.'),
+    process: text("A process id from workflow_list, or its file's stem."),
     subject: text('What this instance is about, such as a repository or a release.'),
     input: { type: 'object', description: "The instance's first data." },
     startAt: text('The start event, if the process has several.'),
+    bean: text('The work item that this is for. The journal keeps it for hooks.'),
+    plan: { description: 'The plan that this is part of. The journal keeps it for hooks.' },
     actor: text('Who you are, for the journal.'),
   },
   required: ['process', 'subject'],
-  async act({ process, subject, input, startAt }, { engine, parley, by }) {
+  resumes: true,
+  async act({ process: name, subject, input, startAt, bean, plan }, { engine, parley, by }) {
+    const { id: process, starts } = processNamed(engine, name);
     if (process === askingBundle(engine.bundles).process) {
       throw new ParleyError('INVALID_START', 'the discussion is not a place to begin. Use the tool "ask".');
     }
+    // The pair alone finds the instance, whatever it was started with.
+    const existing = input || startAt ? undefined : await engine.findRun(process, subject);
+    if (existing !== undefined) return { interact: existing };
     await checkNoForgedRecord(engine, input, by);
+    const options = { input, startAt, metadata: metadataOf({ bean, plan }), key: subject, by, wait: false };
     try {
-      return {
-        interact: (await parley.start(process, { input, startAt, key: subject, by, wait: false })).id,
-      };
+      return { interact: (await parley.start(process, options)).id };
     } catch (error) {
-      // The pair alone finds the instance, whatever it was started with.
-      const isResumed = error instanceof ParleyError && error.code === 'KEY_REUSED' && !input && !startAt;
-      if (isResumed) return { interact: error.details.run! };
-      throw error;
+      if (!(error instanceof ParleyError) || startAt) throw error;
+      if (error.code === 'KEY_REUSED' && !input) return { interact: error.details.run! };
+      if (error.code !== 'INVALID_START') throw error;
+      const hint = 'Nothing has started. Call workflow_start again, with one of `starts` as startAt.';
+      return { result: { process, subject, starts, hint } };
     }
   },
 };
+
+/** A harness's own arguments, which Parley only keeps. */
+function metadataOf(given: JsonObject): JsonObject | undefined {
+  return Object.values(given).some((value) => value !== undefined) ? given : undefined;
+}
 
 const next: Tool<{ instance: string }> = {
   name: 'workflow_next',
@@ -99,12 +114,15 @@ const next: Tool<{ instance: string }> = {
   isAdditive: true,
   description:
     'Say where an instance stands and what can be done now. An open question is offered to the person.',
-  properties: { instance, wait },
+  properties: { instance, wait, data: { type: 'boolean', description: "Also give the instance's data." } },
   required: ['instance'],
+  resumes: true,
   act: (given) => Promise.resolve({ interact: given.instance }),
 };
 
 const node = text('The `node` of an open step, or its `request` if that node is open more than once.');
+
+const target = { type: 'string', description: 'What the step acts on, such as a file.' };
 
 const gate: Tool<{ instance: string; activity: string; actor?: string }> = {
   name: 'workflow_gate',
@@ -112,26 +130,15 @@ const gate: Tool<{ instance: string; activity: string; actor?: string }> = {
   result: gateResult,
   description:
     'May this step be done now, by this actor? Ask before work that is hard to undo. It changes nothing.',
-  properties: { instance, activity: node, actor },
+  properties: { instance, activity: node, actor, target },
   required: ['instance', 'activity'],
   isReadOnly: true,
   async act(given, call) {
     const run = await call.parley.get(given.instance);
-    const reason = objection(run, given.activity, given.actor);
-    return { result: { allowed: reason === undefined, reason, ...(await describeRun(call, run)) } };
+    const verdict = verdictOn(run, await call.engine.stepsOf(run.id), given.activity, given.actor);
+    return { result: { ...verdict, ...(await describeRun(call, run)) } };
   },
 };
-
-function objection(run: Run, activity: string, who: string | undefined): string | undefined {
-  const [request] = openAt(run, activity);
-  if (request === undefined) {
-    const open = [...new Set(run.open.map(({ element }) => element))];
-    return `${show(activity)} is not open.${didYouMean(activity, open)} Open now: ${listOf(open, 'and')}.`;
-  }
-  if (request.askedOf?.kind === 'person') return `${request.element} is a question for a person.`;
-  if (request.due !== undefined) return `${request.element} is a timer, which fires at ${request.due}.`;
-  return roleProblem(request, who);
-}
 
 const complete: Tool<{
   instance: string;
@@ -141,6 +148,8 @@ const complete: Tool<{
   error?: { code: string; message?: string; data?: JsonObject };
   actor?: string;
   note?: string;
+  target?: string;
+  activities?: Json[];
 }> = {
   name: 'workflow_complete',
   title: 'Complete a step',
@@ -151,7 +160,7 @@ const complete: Tool<{
     node,
     outcome: {
       description:
-        "A branch's name, in any letter case; a list of them where `multiple` is set. Where `adHoc` is, they are the steps to do next, and `[]` finishes.",
+        "A branch's name or one of `outcomes`, in any letter case; a list of them where `multiple` is set. Where `adHoc` is, they are the steps to do next, and `[]` finishes.",
       anyOf: [{ type: 'string' }, { type: 'array', items: { type: 'string' } }],
     },
     facts: { type: 'object', description: "The step's output, whose keys join the instance's data." },
@@ -162,19 +171,23 @@ const complete: Tool<{
       required: ['code'],
     },
     actor,
-    note: { type: 'string', description: 'A remark that the journal keeps.' },
+    note: { type: 'string', description: 'A remark that the journal keeps, for whoever resumes.' },
+    target,
+    activities: { type: 'array', items: {}, description: 'What was done. The journal keeps it for hooks.' },
   },
   required: ['instance', 'node'],
-  async act({ instance: id, node: target, outcome, facts, error, actor: who, note }, { engine, parley, by }) {
-    const fitting = openAt(await parley.get(id), target);
+  async act(given, { engine, parley, by }) {
+    const { instance: id, outcome, facts, error, note } = given;
+    const fitting = openAt(await parley.get(id), given.node);
     // What is checked here must be what is completed, although the run may move meanwhile.
     const request = fitting.length === 1 ? fitting[0] : undefined;
-    const problem = request && roleProblem(request, who);
-    if (problem !== undefined) throw new ParleyError('WRONG_ANSWERER', problem);
+    const verdict = request && verdictOnActor(request, await engine.stepsOf(id), given.actor);
+    if (verdict?.allowed === false) throw new ParleyError('WRONG_ANSWERER', verdict.reason!);
     if (request === undefined || isQuestion(request)) checkNotSilence(facts);
     await checkNoForgedRecord(engine, facts, by, id);
     const answer = { choice: outcome, output: facts, error, reason: note };
-    await parley.complete(id, request?.id ?? target, { ...answer, by, wait: false });
+    const metadata = metadataOf({ target: given.target, activities: given.activities });
+    await parley.complete(id, request?.id ?? given.node, { ...answer, metadata, by, wait: false });
     return { interact: id };
   },
 };

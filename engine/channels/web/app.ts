@@ -147,6 +147,7 @@ function queryOf(c: Context, { fields }: Route): unknown {
     const type = own(fields, name)?.type;
     if (type === 'array') return [name, values.flatMap((value) => value.split(','))];
     if (values.length > 1) return [name, values];
+    if (type === 'boolean' && /^(true|false)$/.test(values[0]!)) return [name, values[0] === 'true'];
     return [name, type === 'integer' && /^\d+$/.test(values[0]!) ? Number(values[0]) : values[0]];
   });
   return Object.fromEntries(typed);

@@ -1,3 +1,4 @@
+import type { NoticeKind } from '../../api/notice.ts';
 import type { WorkOptions } from '../../api/parley.ts';
 import type { OpenRequest } from '../../api/run.ts';
 import type { Link, LinkOptions, NoticeHook, Site } from '../../api/web.ts';
@@ -37,13 +38,17 @@ function expiryOf({ now }: Site, lifetime: string): number {
   throw new ParleyError('INVALID_OPTION', message);
 }
 
-export function withLinks(hook: NoticeHook, site: Site): WorkOptions['onNotice'] {
+export function withLinks(hook: NoticeHook<NoticeKind>, site: Site): WorkOptions<NoticeKind>['onNotice'] {
   return (notice, { signal }) =>
     hook(notice, {
       signal,
       link(options) {
-        if (notice.type === 'question') return questionLink(site, notice.run, notice.request, options).url;
-        throw new ParleyError('INVALID_OPTION', 'link: expected a question, but this notice is a note.');
+        if (notice.type === 'question' || notice.type === 'task')
+          return questionLink(site, notice.run, notice.request, options).url;
+        throw new ParleyError(
+          'INVALID_OPTION',
+          `link: expected a question or a task, but this notice is of the kind ${show(notice.type)}.`,
+        );
       },
     });
 }

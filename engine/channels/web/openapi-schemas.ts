@@ -101,6 +101,12 @@ export const resultSchemas = {
       item: {},
       index: count,
       inputs: described({ type: 'object' }, "What the step's input mappings and data associations give it."),
+      extensions: list(
+        shape({ namespace: text(), name: text(), attributes: object, text: text(), children: list(object) }),
+      ),
+      data: described(object, 'With `data`, in a called process: the data that the step sees.'),
+      outcomes: described(list(text()), "The output's `outcome` has to be one of these."),
+      callee: text('The process whose input the output is.'),
       branches: list(
         shape(
           {
@@ -156,6 +162,7 @@ export const resultSchemas = {
       error: shape({ code: text(), message: text(), process: text(), element: text() }, 'code', 'message'),
       end: text("The end event's id."),
       output: { description: 'The record.' },
+      data: described(object, 'Only where it is asked for.'),
     },
     'id',
     'process',

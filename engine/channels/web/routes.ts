@@ -28,6 +28,7 @@ const wait = {
   description: 'False answers as soon as the move is stored, not when the run rests.',
 };
 const key = text('Makes repeating the call harmless.');
+const metadata = described(object, 'Kept in the journal and handed to hooks.');
 const request = text("The request's id.");
 const output = described(object, "A task's output, a reply to a question, or a decision's facts.");
 const choice = {
@@ -111,6 +112,7 @@ export const routes: readonly Route[] = [
         "Runs of earlier discussions, oldest first. Their records become the input's `decided`.",
       ),
       startAt: text("A start event's id."),
+      metadata,
       key,
       wait,
     },
@@ -121,13 +123,14 @@ export const routes: readonly Route[] = [
       return parley.start(process, { ...options, input, by });
     },
   }),
-  route({
+  route<{ data?: boolean }>({
     id: 'getRun',
     method: 'get',
     path: '/api/runs/{run}',
     summary: 'A run as it is stored',
+    fields: { data: { type: 'boolean', description: "Also the run's data." } },
     result: 'Run',
-    handle: ({ parley, run }) => parley.get(run),
+    handle: ({ parley, run, sent }) => parley.get(run, sent),
   }),
   route<{ after?: number }>({
     id: 'getJournal',
@@ -194,6 +197,7 @@ export const routes: readonly Route[] = [
       choice,
       error: { ...object, properties: { code: text(), message: text(), data: object }, required: ['code'] },
       reason: text('A remark that the journal keeps.'),
+      metadata,
       key,
       wait,
     },

@@ -13,6 +13,7 @@ import { lacksCode, requireCode } from '../../values/standard-schema.ts';
 import { didYouMean, listOf, show } from '../../values/wording.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { chosenActivities } from './ad-hoc.ts';
+import { acceptOutcome, outcomesFor } from './outcomes.ts';
 
 // What may resolve a request, whoever offers it. Messages here say what is wrong; callers say where.
 
@@ -65,14 +66,13 @@ export function acceptCall(deployment: Deployment, request: Request, input: Json
   return acceptInput(deployment, callee, input);
 }
 
-export function acceptOutput(
-  deployment: Deployment,
-  { node, question, token }: Request,
-  value: Json | undefined,
-): Resolution {
+export function acceptOutput(deployment: Deployment, request: Request, value: Json | undefined): Resolution {
+  const { node, question, token } = request;
   // What a multi-instance task gives is collected, not merged, so it can be any JSON, unless mappings read it.
-  const output =
+  const given =
     token?.iteration && !hasOutputs(node) ? value : asObject(value, 'INVALID_OUTPUT', 'the output');
+  const codes = outcomesFor(deployment, request);
+  const output = codes ? acceptOutcome(codes, given) : given;
   if (question?.replyAs !== undefined) checkReply(output);
   conform(question?.schema, output ?? noData, 'INVALID_OUTPUT', 'the output');
   conformFully(deployment.schemaOf(node, 'outputs'), output ?? noData, 'INVALID_OUTPUT', 'the output');

@@ -51,18 +51,28 @@ export function valueOf(deployment: Deployment, request: Request, now: number): 
   );
 }
 
-/** The caller's data, cut down to the properties of the callee's input schema if it has one. */
-export function enterCall(deployment: Deployment, request: Request): Resolution {
+/** Whether it is a call to the discussion with nothing to ask yet. */
+export function lacksQuestion(deployment: Deployment, request: Request): boolean {
+  const asking = deployment.bundleOf(calleeOf(deployment, request))?.asking;
+  return deployment.rules.awaitsQuestion && asking?.hasQuestion(dataForCallee(request)) === false;
+}
+
+/**
+ * The caller's data, cut down to the properties of the callee's input schema if it has one. What is `given` from
+ * outside goes over it, and is not cut, so that a misspelt field is refused.
+ */
+export function enterCall(deployment: Deployment, request: Request, given?: JsonObject): Resolution {
   const data = dataForCallee(request);
   const { input: schema } = deployment.inputRules(calleeOf(deployment, request));
   const fields = isObject(schema) && isObject(schema.properties) ? schema.properties : undefined;
   const required = isObject(schema) && isList(schema.required) ? schema.required : [];
   // An output cannot remove a key, so null is how a caller takes back an optional one.
-  const isPassed = ([key, value]: [string, unknown]): boolean =>
-    Object.hasOwn(fields!, key) && (value !== null || required.includes(key));
+  const isKept = ([key, value]: [string, unknown]): boolean => value !== null || required.includes(key);
+  const isPassed = (entry: [string, unknown]): boolean => Object.hasOwn(fields!, entry[0]) && isKept(entry);
   const cut = fields ? Object.fromEntries(Object.entries(data).filter(isPassed)) : data;
   checkDataSize(cut);
-  const input = acceptCall(deployment, request, cut);
+  const whole = given ? Object.fromEntries(Object.entries(merged(cut, given)).filter(isKept)) : cut;
+  const input = acceptCall(deployment, request, whole);
   return input === data ? {} : { output: input };
 }
 
@@ -140,7 +150,10 @@ export function decideBranch(
     );
   }
   const choice = names.length === 0 ? [fallback!.id] : chosenFlows(node, names, 'the decision gave');
-  return { choice, reason: reasonFor(rules), ...(facts && { facts }) };
+  const hasSeveralOutputs = [result].flat().some((hit) => isObject(hit) && Object.keys(hit).length > 1);
+  const kept = hasSeveralOutputs &&
+    deployment.rules.keepsDecisionOutputs && { output: { [node.id]: result } };
+  return { choice, ...kept, reason: reasonFor(rules), ...(facts && { facts }) };
 }
 
 function reasonFor(rules: readonly string[]): string {

@@ -2,6 +2,7 @@
 // path by any way through the diagram, so the run is confined from then on, whichever program carries it on.
 
 import type { Entry } from '../../api/entry.ts';
+import { calleeOf } from '../../machine/elements/call-activity.ts';
 import type { Request } from '../../machine/state.ts';
 import { ParleyError, type ErrorCode } from '../../values/errors.ts';
 import { leadsInto } from '../../values/folders.ts';
@@ -30,7 +31,7 @@ export function checkSentPaths(
 
 export function checkAnsweredPaths(deployment: Deployment, request: Request, output: Json | undefined): void {
   const { node, question, purpose } = request;
-  const process = purpose === 'call' ? deployment.callee(node)! : node.process;
+  const process = purpose === 'call' ? calleeOf(deployment, request) : node.process;
   const schemas = [question?.schema, ...deployment.dataSchemas(process)];
   checkSentPaths(deployment.settings, schemas, output, 'INVALID_OUTPUT');
 }

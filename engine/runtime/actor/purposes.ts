@@ -1,5 +1,6 @@
 import type { Purpose, Resolution } from '../../api/entry.ts';
 import type { OpenRequest, RequestKind } from '../../api/run.ts';
+import { calleeOf } from '../../machine/elements/call-activity.ts';
 import type { Request } from '../../machine/state.ts';
 import { branchesOf, yesOrNo } from '../../model/branches.ts';
 import { isoTime, lastTime } from '../../values/iso-time.ts';
@@ -21,12 +22,14 @@ import {
   computeTime,
   enforcePreconditions,
   enterCall,
+  lacksQuestion,
   runDecision,
   testCondition,
   valueOf,
 } from './computed.ts';
 import { expressionOf, factsOf, isComputable } from './expressions.ts';
 import { collectItem, mapInputs, mapOutputs, nameCallee, nameCode, runScript } from './mapped.ts';
+import { outcomesFor, shownSchemaOf } from './outcomes.ts';
 
 /** Who resolves a request to which nothing is bound. `watch` is the engine too, once the data is right. */
 export type Unbound = 'engine' | 'watch' | 'clock' | 'outside';
@@ -81,9 +84,12 @@ export const purposes: Readonly<Record<Purpose, PurposeRules & Bindable>> = {
       (request.node.script ? runScript : runDecision)(deployment, request, now),
     accept: acceptOutput,
     mayAsk: true,
-    describe(view, { node, question }, deployment) {
-      const schema = question?.schema ?? deployment.schemaOf(node, 'outputs');
+    describe(view, request, deployment) {
+      const { node } = request;
+      const schema = shownSchemaOf(deployment, request);
       if (schema !== undefined) view.schema = schema;
+      const outcomes = outcomesFor(deployment, request);
+      if (outcomes) view.outcomes = [...outcomes];
       // One handler sends all the messages of an event.
       if (node.partOf) view.message = namesAt({ node })[0]!;
     },
@@ -103,9 +109,15 @@ export const purposes: Readonly<Record<Purpose, PurposeRules & Bindable>> = {
   call: {
     kind: 'task',
     slot: 'input',
-    unbound: () => 'engine',
-    compute: enterCall,
+    unbound: (deployment, request) => (lacksQuestion(deployment, request) ? 'outside' : 'engine'),
+    compute: (deployment, request) => enterCall(deployment, request),
     accept: (deployment, request, input) => ({ output: acceptCall(deployment, request, input) }),
+    describe(view, request, deployment) {
+      const callee = calleeOf(deployment, request);
+      const { input } = deployment.inputRules(callee);
+      view.callee = callee.id;
+      if (input !== undefined) view.schema = input;
+    },
   },
   record: {
     kind: 'task',

@@ -1,4 +1,4 @@
-import type { OpenRequest, RequestKind } from '../../api/run.ts';
+import type { Extension, OpenRequest, RequestKind } from '../../api/run.ts';
 import { iterationOf, type Request } from '../../machine/state.ts';
 import { activitiesAt } from '../../model/activities.ts';
 import { branchesOf, yesOrNo } from '../../model/branches.ts';
@@ -32,6 +32,14 @@ function actingAs(request: Request): Node {
   return node;
 }
 
+/** A call to a global task also has that task's, unless it has one of the same name itself. */
+export function extensionsOf(deployment: Deployment, node: Node): readonly Extension[] {
+  const inherited = deployment.globalTask(node)?.extensions ?? [];
+  if (inherited.length === 0) return deepFreeze(node.extensions);
+  const own = new Set(node.extensions.map(({ name }) => name));
+  return deepFreeze([...node.extensions, ...inherited.filter(({ name }) => !own.has(name))]);
+}
+
 export function viewRequest(deployment: Deployment, request: Request): OpenRequest {
   const { id, node, purpose, question } = request;
   const { kind, title, describe } = purposes[purpose];
@@ -54,6 +62,8 @@ export function viewRequest(deployment: Deployment, request: Request): OpenReque
   set('role', node.role ?? actingAs(request).role);
   set('documentation', node.documentation ?? global?.documentation);
   if (skills.length > 0) view.skills = [...skills];
+  const extensions = extensionsOf(deployment, node);
+  if (extensions.length > 0) view.extensions = extensions;
   if (node.preconditions.length > 0) view.preconditions = node.preconditions.map(shownPrecondition);
   if (callers.length > 0) view.callers = callers;
   set('item', deepFreeze(iteration?.item));

@@ -1,5 +1,6 @@
 import type { OpenRequest, PendingStep, Run, RunError, RunStatus } from '../../api/run.ts';
 import { recordOf, type Request, type State } from '../../machine/state.ts';
+import { dataOf, latestData } from '../../machine/variables.ts';
 import type { RunRow } from '../../store/contract/journals.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { deepFreeze } from '../../values/json.ts';
@@ -115,4 +116,12 @@ export function viewRun(deployment: Deployment, state: State, status: RunStatus)
 function viewPending({ id, node, attempts, retryAt }: Request): PendingStep {
   const step = { id, process: node.process.id, element: node.id, name: node.name, attempts };
   return retryAt === undefined ? step : { ...step, retryAt: isoTime(retryAt) };
+}
+
+export function withData(run: Run, { main, requests }: State): Run {
+  const open = run.open.map((view) => {
+    const request = requests.get(view.id)!;
+    return request.flowScope.instance === main ? view : { ...view, data: deepFreeze(latestData(request)) };
+  });
+  return { ...run, open, data: deepFreeze(dataOf(main!.variables)) };
 }

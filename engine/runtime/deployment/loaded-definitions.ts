@@ -1,6 +1,7 @@
 import { readdir, realpath } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Bundle } from '../../api/bundle.ts';
+import type { UnreadableDiagram } from '../../api/engine.ts';
 import { todaysRules } from '../../journal/formats.ts';
 import { faultAt, mostHints, type Fault } from '../../model/faults.ts';
 import type { Diagram, Node } from '../../model/model.ts';
@@ -42,21 +43,29 @@ export interface LoadedDefinitions {
   readonly bundledBindings: BindingTable;
   readonly givenSchemas: GivenSchemas;
   readonly faults: readonly Fault[];
+  /** Files that were left out; see readable-definitions.ts. */
+  readonly unreadable?: readonly UnreadableDiagram[];
+}
+
+interface Reading {
+  /** Diagrams that come from no file. */
+  readonly alreadyRead?: readonly ReadDiagram[];
+  /** Gives nothing for a file that is to be left out. */
+  readonly read?: (file: string) => Promise<ReadDiagram | undefined>;
 }
 
 export async function loadDefinitions(
   settings: Settings,
   { folder, bundles }: Bundled,
   onUnreadable: OnUnreadable = stopLoading,
-  alreadyRead: readonly [Source, Diagram][] = [],
+  { alreadyRead = [], read = readDiagramFile }: Reading = {},
 ): Promise<LoadedDefinitions> {
   const files = await findFiles(settings.diagrams, onUnreadable);
   const definitions = new Definitions(todaysRules);
   for (const [source, diagram] of alreadyRead) definitions.addDiagram(source, diagram);
   for (const file of files.diagrams) {
-    await readText(file)
-      .then((text) => definitions.add(sourceOf('diagram', file, text)))
-      .catch(onUnreadable);
+    const found = await read(file).catch((error: unknown) => onUnreadable(error, file));
+    if (found) definitions.addDiagram(...found);
   }
   const supplied = new Set(definitions.processes.keys());
   for (const { name, process } of bundles) {
@@ -75,7 +84,9 @@ export async function loadDefinitions(
           ? callFault(node, definitions, settings, faults.length < mostHints)
           : node.decision &&
             !(node.type === 'task' ? handler : judge) &&
-            (await decisionFault(node, definitions, files, settings).catch(onUnreadable));
+            (await decisionFault(node, definitions, files, settings).catch((error: unknown) =>
+              onUnreadable(error, process.file),
+            ));
       if (fault) faults.push(fault);
     }
   }
@@ -91,10 +102,17 @@ export async function loadDefinitions(
   };
 }
 
-const bundledDiagrams = new Map<string, [Source, Diagram]>();
+export type ReadDiagram = [Source, Diagram];
+
+export async function readDiagramFile(file: string): Promise<ReadDiagram> {
+  const text = await readText(file);
+  return [sourceOf('diagram', file, text), await readDiagram(text, file, todaysRules)];
+}
+
+const bundledDiagrams = new Map<string, ReadDiagram>();
 
 /** Named the same wherever Parley is installed, so that journals are too. */
-export async function bundledDiagram(folder: string, name: string): Promise<[Source, Diagram]> {
+export async function bundledDiagram(folder: string, name: string): Promise<ReadDiagram> {
   const path = join(folder, `${name}.bpmn`);
   if (!bundledDiagrams.has(path)) {
     const source = sourceOf('diagram', `${bundledFolder}${name}.bpmn`, await readText(path));

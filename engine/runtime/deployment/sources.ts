@@ -27,8 +27,11 @@ export interface FoundFiles {
 const isDiagram = (name: string): boolean => /\.(bpmn2?|bpmn20\.xml|bpmn\.xml)$/i.test(name);
 export const isDecisionFile = (name: string): boolean => /\.dmn(\.xml)?$/i.test(name);
 
-/** Told of a file that cannot be read at all. If it returns, loading goes on without that file. */
-export type OnUnreadable = (error: unknown) => void;
+/**
+ * Told of a file that cannot be read at all. If it returns, loading goes on without that file. `diagram` is the
+ * file itself, or the diagram that needs it.
+ */
+export type OnUnreadable = (error: unknown, diagram?: string) => void;
 
 export const stopLoading: OnUnreadable = (error) => {
   throw error;
@@ -43,7 +46,7 @@ export async function findFiles(
 
   const visit = (path: string, wasNamed: boolean): Promise<number> =>
     gather(path, wasNamed).catch((error: unknown) => {
-      onUnreadable(error);
+      onUnreadable(error, path);
       return 1;
     });
 

@@ -4,7 +4,7 @@ import { ParleyError } from '../../values/errors.ts';
 import { pause } from '../../values/pause.ts';
 import type { Services } from '../actor/services.ts';
 import { skipIfPruned } from './list.ts';
-import { announceRun, type Hook } from './notices.ts';
+import { announceRun, type Listener } from './notices.ts';
 
 const runsPerPage = 100;
 const roundMilliseconds = 1_000;
@@ -27,16 +27,16 @@ interface Backoff {
 /** Decides when each run's notices are handed to the hook, so that no run's hold up another's. */
 export class Announcer {
   readonly #services: Services;
-  readonly #hook: Hook;
+  readonly #listener: Listener;
   readonly #stop: AbortSignal;
   readonly #giveUp = new AbortController();
   readonly #delivering = new Map<string, Promise<void>>();
   readonly #backoffs = new Map<string, Backoff>();
   #failuresInARow = 0;
 
-  constructor(services: Services, hook: Hook, stop: AbortSignal) {
+  constructor(services: Services, listener: Listener, stop: AbortSignal) {
     this.#services = services;
-    this.#hook = hook;
+    this.#listener = listener;
     this.#stop = stop;
     setMaxListeners(0, this.#giveUp.signal, stop);
   }
@@ -123,7 +123,7 @@ export class Announcer {
 
   async #deliver(run: string): Promise<void> {
     try {
-      await announceRun(this.#services, run, this.#hook, this.#giveUp.signal).catch(skipIfPruned);
+      await announceRun(this.#services, run, this.#listener, this.#giveUp.signal).catch(skipIfPruned);
       this.#backoffs.delete(run);
       this.#failuresInARow = 0;
     } catch (error) {

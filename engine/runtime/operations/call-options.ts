@@ -1,8 +1,11 @@
 import type { CallOptions } from '../../api/parley.ts';
 import { ParleyError } from '../../values/errors.ts';
+import { toJson, type JsonObject } from '../../values/json.ts';
 import { checkKeys } from '../../values/keys.ts';
 import { acceptParty, isRemote, type Party } from '../../values/party.ts';
 import { show } from '../../values/wording.ts';
+import { asObject } from '../actor/acceptance.ts';
+import type { Settings } from '../deployment/settings.ts';
 
 /** Who made a call and under what key, as the journal keeps them. */
 export interface Signature {
@@ -27,4 +30,14 @@ export function signatureOf(options: CallOptions, known: readonly string[], call
     ...(key !== undefined && { key }),
     ...(by !== undefined && isRemote(by) && { remote: true }),
   };
+}
+
+/** For a journal entry. It is held to the size of a reply. */
+export function metadataOf(
+  { limits }: Settings,
+  { metadata }: { readonly metadata?: object },
+): { readonly metadata?: JsonObject } {
+  if (metadata === undefined) return {};
+  const json = toJson(metadata, 'the metadata', 'INVALID_OPTION', limits.replySize);
+  return { metadata: asObject(json, 'INVALID_OPTION', 'the metadata') };
 }

@@ -9,21 +9,22 @@ import type { Reply } from '../../values/reply.ts';
 import { listOf, show } from '../../values/wording.ts';
 import { acceptCall, acceptChoice, acceptItems, acceptOutput, asObject } from '../actor/acceptance.ts';
 import type { Command } from '../actor/command.ts';
-import { decideBranch } from '../actor/computed.ts';
+import { decideBranch, enterCall } from '../actor/computed.ts';
 import { factsOf } from '../actor/expressions.ts';
 import type { LiveRun } from '../actor/live-run.ts';
+import { outcomesFor, withChosenOutcome } from '../actor/outcomes.ts';
 import { purposes } from '../actor/purposes.ts';
 import { findQuestionCode } from '../actor/question-code.ts';
 import { kindOf } from '../actor/request-view.ts';
 import { resolverOf } from '../actor/resolver.ts';
 import type { Services } from '../actor/services.ts';
 import type { Deployment } from '../deployment/deployment.ts';
-import { signatureOf } from './call-options.ts';
+import { metadataOf, signatureOf } from './call-options.ts';
 import { explainClosed } from './closed-request.ts';
 import { closedByTime, tooLate } from './overdue.ts';
 import { acceptOrRefuse, refusal } from './refusal.ts';
 
-const optionNames = ['output', 'choice', 'error', 'reason', 'by', 'key', 'wait'];
+const optionNames = ['output', 'choice', 'error', 'reason', 'metadata', 'by', 'key', 'wait'];
 
 const unrefinedWarning =
   "The answer is checked by JSON Schema alone: the code of its question's schema, with any refinement, is not in this program.";
@@ -40,6 +41,7 @@ export function completing(
 ): Command {
   const signature = signatureOf(options, optionNames, 'complete');
   const { output, choice, error, reason } = options;
+  const metadata = metadataOf(services.settings, options);
   const { replySize } = services.settings.limits;
   const sent = toJson(
     { output, choice, error, reason },
@@ -75,7 +77,15 @@ export function completing(
       ...(!hasCode && { unrefined: true as const }),
     };
     return run.append(
-      { type: 'resolved', request: request.id, resolver: 'outside', ...resolution, ...remark, ...signature },
+      {
+        type: 'resolved',
+        request: request.id,
+        resolver: 'outside',
+        ...resolution,
+        ...remark,
+        ...metadata,
+        ...signature,
+      },
       now,
     );
   };
@@ -116,6 +126,10 @@ export function acceptAnswer(
   const { output, choice, error } = sent;
   if (error !== undefined) return acceptError(request, sent);
   if (request.blocksCompletion) return acceptWaiver(request, sent);
+  if (choice !== undefined && outcomesFor(deployment, request)) {
+    const fields = asObject(output, 'INVALID_OUTPUT', 'the output');
+    return acceptOutput(deployment, request, withChosenOutcome(fields, choice));
+  }
   if (kind !== 'choice' && choice !== undefined && purpose !== 'condition') {
     throw new ParleyError(
       'INVALID_CHOICE',
@@ -124,8 +138,10 @@ export function acceptAnswer(
   }
   if (purpose === 'task' || (purpose === 'message' && request.node.type === 'task'))
     return acceptOutput(deployment, request, output);
-  if (purpose === 'call') return { output: acceptCall(deployment, request, output) };
+  // After an incident the caller's data is at fault, so the output takes its place whole.
+  if (purpose === 'call' && incident) return { output: acceptCall(deployment, request, output) };
   const fields = asObject(output, 'INVALID_OUTPUT', 'the output');
+  if (purpose === 'call') return { ...enterCall(deployment, request, fields ?? noData), facts: fields };
   const { standIn } = purposes[purpose];
   if (standIn) return standIn(deployment, fields ?? noData, request);
   if (purpose === 'items') return acceptItems(deployment, fields?.items);

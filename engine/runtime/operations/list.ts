@@ -6,6 +6,7 @@ import { affectsAllRuns, ParleyError } from '../../values/errors.ts';
 import { addDuration, parseDuration } from '../../values/iso-time.ts';
 import { checkKeys } from '../../values/keys.ts';
 import { didYouMean, foldName, listOf, show } from '../../values/wording.ts';
+import { withData } from '../actor/run-view.ts';
 import type { Services } from '../actor/services.ts';
 
 export const runStatuses: readonly RunStatus[] = [
@@ -23,10 +24,11 @@ const mostCharactersPerPage = 100_000_000;
 /** Each holds a snapshot and a page of its journal. */
 const readsAtOnce = 10;
 
-export async function getRun(services: Services, id: string): Promise<Run> {
+export async function getRun(services: Services, id: string, { data = false } = {}): Promise<Run> {
+  if (typeof data !== 'boolean') refuse('data', 'true or false', data);
   const run = await services.runs.take(id);
   services.runs.putBack(run);
-  return run.view();
+  return data ? withData(run.view(), run.state) : run.view();
 }
 
 export async function listRuns(services: Services, filter: RunFilter): Promise<RunPage> {

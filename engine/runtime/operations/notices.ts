@@ -1,52 +1,117 @@
 import type { Entry } from '../../api/entry.ts';
-import type { Notice, WorkOptions } from '../../api/parley.ts';
+import type { Notice, NoticeBody, NoticeKind } from '../../api/notice.ts';
+import type { WorkOptions } from '../../api/parley.ts';
 import { currentId } from '../../machine/state.ts';
 import { ParleyError } from '../../values/errors.ts';
+import { deepFreeze } from '../../values/json.ts';
+import { headerOf } from '../actor/live-run.ts';
 import type { Services } from '../actor/services.ts';
+import { closedStepsAfter, type ClosedSteps } from './closed-steps.ts';
+import { acceptKinds } from './notice-kinds.ts';
 
-export type Hook = NonNullable<WorkOptions['onNotice']>;
+export interface Listener {
+  readonly hook: NonNullable<WorkOptions<NoticeKind>['onNotice']>;
+  readonly kinds: readonly NoticeKind[];
+}
+
+export function listenerOf<Kind extends NoticeKind>({
+  onNotice,
+  notices,
+}: WorkOptions<Kind>): Listener | undefined {
+  const kinds = acceptKinds(notices, 'notices');
+  // It is handed only the kinds that it asked for.
+  return onNotice && { hook: onNotice as Listener['hook'], kinds };
+}
 
 const hookSeconds = 30;
+
+/** The kind of notice that an entry may give. Closed steps are found apart, as that takes the whole journal. */
+const kindByEntry: Partial<Record<Entry['type'], NoticeKind>> = {
+  asked: 'question',
+  notified: 'note',
+  opened: 'task',
+  faulted: 'incident',
+  finished: 'finished',
+};
 
 /** Delivers a run's notices that nobody has been told of, in order, and throws at the first that fails. */
 export async function announceRun(
   services: Services,
   id: string,
-  hook: Hook,
+  { hook, kinds }: Listener,
   giveUp: AbortSignal,
 ): Promise<void> {
-  for await (const page of services.runs.pages(id, await services.store.announced(id))) {
-    const entries = page.filter((entry) => entry.type === 'asked' || entry.type === 'notified');
-    if (entries.length > 0) await announceEntries(services, id, entries, { hook, giveUp });
+  const { runs, store } = services;
+  const mark = await store.announced(id);
+  const closed = kinds.includes('closed') ? await closedStepsAfter(services, id, mark) : undefined;
+  const isWanted = ({ type, seq }: Entry): boolean =>
+    kinds.some((kind) => kind === kindByEntry[type]) || closed?.bySeq.has(seq) === true;
+  for await (const whole of runs.pages(id, mark)) {
+    const page = whole.filter(({ seq }) => seq <= (closed?.until ?? Infinity));
+    if (page.length === 0) return;
+    for (const [seq, notices] of await noticesIn(services, id, page.filter(isWanted), closed)) {
+      for (const notice of notices) {
+        // The mark moves only after the hook returns. It does so even if that is too late, or a hook that is always
+        // slow would be told of the same notice for ever.
+        await withinTime(notice, giveUp, async (signal) => {
+          await hook(notice, { signal });
+          if (notice === notices.at(-1)) await store.markAnnounced(id, seq);
+        });
+      }
+    }
+    await store.markAnnounced(id, page.at(-1)!.seq);
   }
 }
 
-async function announceEntries(
-  services: Services,
+/** By the sequence number of their entry. */
+async function noticesIn(
+  { runs }: Services,
   id: string,
-  entries: readonly (Entry & { readonly type: 'asked' | 'notified' })[],
-  { hook, giveUp }: { readonly hook: Hook; readonly giveUp: AbortSignal },
-): Promise<void> {
-  // Read after the entries, so that a question among them that is not open has been closed.
-  const run = await services.runs.take(id);
-  services.runs.putBack(run);
-  const { process, open } = run.view();
-  const openById = new Map(open.map((request) => [request.id, request]));
-  for (const entry of entries) {
-    const head = { id: `${id}/${entry.seq}`, run: id, process, at: entry.at };
-    // A question that has been answered meanwhile is no longer news.
-    const request = openById.get(currentId(run.state, entry.request));
-    const notice: Notice | undefined =
-      entry.type === 'notified'
-        ? { ...head, type: 'note', text: entry.text }
-        : request && { ...head, type: 'question', request };
-    // The mark moves only after the hook returns. It does so even if that is too late, or a hook that is always
-    // slow would be told of the same notice for ever.
-    await withinTime(head, giveUp, async (signal) => {
-      if (notice) await hook(notice, { signal });
-      await services.store.markAnnounced(id, entry.seq);
-    });
+  entries: readonly Entry[],
+  closed: ClosedSteps | undefined,
+): Promise<(readonly [number, Notice<NoticeKind>[]])[]> {
+  if (entries.length === 0) return [];
+  const { process, key, metadata } = headerOf([(await runs.entry(id, 1))!]);
+  // Read after the entries, so that a request among them that is not open has been closed.
+  const run = await runs.take(id);
+  runs.putBack(run);
+  const open = new Map(run.view().open.map((request) => [request.id, request]));
+
+  // A question, a task or an incident that has been dealt with meanwhile is no longer news.
+  function bodyOf(entry: Entry): NoticeBody | undefined {
+    if (entry.type === 'notified') return { type: 'note', text: entry.text };
+    if (entry.type === 'finished') {
+      const { seq: _, at: __, ...finished } = entry;
+      return finished;
+    }
+    const today = 'request' in entry ? currentId(run.state, entry.request) : '';
+    if (entry.type === 'faulted') {
+      const isHeld = entry.retryAt === undefined && run.state.requests.get(today)?.incident !== undefined;
+      return isHeld ? { type: 'incident', error: entry.error } : undefined;
+    }
+    const request = open.get(today);
+    if (entry.type === 'asked') return request && { type: 'question', request };
+    const isTask = (request?.kind === 'task' || request?.kind === 'choice') && request.prompt === undefined;
+    return isTask ? { type: 'task', request } : undefined;
   }
+
+  return entries.map((entry) => {
+    const { seq, at } = entry;
+    const bodies = closed?.bySeq.get(seq) ?? [bodyOf(entry) ?? []].flat();
+    const notices = bodies.map((body, index): Notice<NoticeKind> => {
+      const own = body.type === 'closed' ? body.metadata : undefined;
+      return {
+        id: index === 0 ? `${id}/${seq}` : `${id}/${seq}/${index}`,
+        run: id,
+        process,
+        at,
+        ...(key !== undefined && { key }),
+        ...deepFreeze(body),
+        ...((metadata ?? own) && { metadata: deepFreeze({ ...metadata, ...own }) }),
+      };
+    });
+    return [seq, notices];
+  });
 }
 
 /** Rejects when the time is up or `giveUp` aborts, whether or not `deliver` heeds its signal. */

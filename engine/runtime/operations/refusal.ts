@@ -46,7 +46,9 @@ export function acceptOrRefuse(
 ): Resolution {
   try {
     const resolution = accept();
-    if (signature.remote) checkAnsweredPaths(run.deployment, request, resolution.output);
+    // A call's input also has the run's own data, whose paths this caller did not choose.
+    const answered = request.purpose === 'call' ? sent.output : resolution.output;
+    if (signature.remote) checkAnsweredPaths(run.deployment, request, answered);
     return resolution;
   } catch (thrown) {
     if (!(thrown instanceof ParleyError)) throw thrown;

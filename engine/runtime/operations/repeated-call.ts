@@ -13,6 +13,7 @@ import { isDecidingGateway } from '../../model/traits.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isObject, noData, type Json, type JsonObject } from '../../values/json.ts';
 import { headerOf, type LiveRun } from '../actor/live-run.ts';
+import { isSameCode } from '../actor/outcomes.ts';
 import type { Services } from '../actor/services.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { locate } from '../deployment/locate.ts';
@@ -22,6 +23,8 @@ import { isSame } from './refusal.ts';
 export interface EarlierCall {
   readonly entry: Resolved;
   readonly node: Node;
+  /** The element has `adjudication codes`. */
+  readonly hasOutcomes: boolean;
 }
 
 /** A call as it was journalled and, if the run has been migrated since, as it reads on today's diagram. */
@@ -43,7 +46,10 @@ export async function versionsOf(
 
 function readOn(deployment: Deployment, entry: Resolved): EarlierCall[] {
   const { node } = locate(deployment, entry.request);
-  return node ? [{ entry, node }] : [];
+  if (node === undefined) return [];
+  return [
+    { entry, node, hasOutcomes: (node.outcomes ?? deployment.globalTask(node)?.outcomes) !== undefined },
+  ];
 }
 
 export function keyedIn(entries: readonly Entry[], key: string): (Entry & Resolved) | undefined {
@@ -56,7 +62,14 @@ export function isSameAnswer(call: EarlierCall, { output, choice, error }: JsonO
   const isSameError =
     call.entry.error?.code === code &&
     isSame(call.entry.error?.data, isObject(error) ? error.data : undefined);
-  return isSameError && isSameChoice(call, choice) && isSameOutput(call, output);
+  const isSameResult = isSameChoice(call, choice) && isSameOutput(call, output);
+  return isSameError && (isSameResult || (call.hasOutcomes && isSameOutcome(call, output, choice)));
+}
+
+function isSameOutcome({ entry }: EarlierCall, output: Json | undefined, choice: Json | undefined): boolean {
+  const { outcome: recorded, ...earlier } = isObject(entry.output) ? entry.output : noData;
+  const { outcome = choice, ...others } = isObject(output) ? output : noData;
+  return isSameCode(recorded, outcome) && isSameCode(recorded, choice ?? outcome) && isSame(earlier, others);
 }
 
 function isSameOutput({ entry, node }: EarlierCall, output: Json | undefined): boolean {

@@ -18,16 +18,17 @@ import type { Runner } from '../actor/runner.ts';
 import type { Services } from '../actor/services.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { answerSchemaIn, inputAsJson } from '../deployment/schema-code.ts';
-import { signatureOf, type Signature } from './call-options.ts';
+import { metadataOf, signatureOf, type Signature } from './call-options.ts';
 
-const optionNames = ['input', 'startAt', 'key', 'by', 'wait'];
+const optionNames = ['input', 'startAt', 'metadata', 'key', 'by', 'wait'];
 
 export async function start(runner: Runner, id: string, options: StartOptions): Promise<Run> {
-  const { deployments, store } = runner.services;
+  const { deployments, store, settings } = runner.services;
   runner.checkOpen();
   const signature = signatureOf(options, optionNames, 'start');
   const given =
     options.input === undefined ? undefined : inputAsJson(options.input, 'the input', 'INVALID_INPUT');
+  const metadata = metadataOf(settings, options);
   const deployment = await deployments.forNewRun(id);
   const { key } = signature;
   const untilRest = options.wait !== false;
@@ -43,7 +44,10 @@ export async function start(runner: Runner, id: string, options: StartOptions): 
   if (existing === undefined) {
     try {
       return (
-        await runner.begin(newRun(runner.services, deployment, { ...accepted, ...signature }), untilRest)
+        await runner.begin(
+          newRun(runner.services, deployment, { ...accepted, ...metadata, ...signature }),
+          untilRest,
+        )
       ).run;
     } catch (error) {
       existing = key !== undefined && isBeaten(error) ? await store.findByKey(id, key) : undefined;
@@ -75,7 +79,7 @@ export function acceptStart(
 export function newRun(
   { settings, telemetry }: Services,
   deployment: Deployment,
-  fields: Pick<Started, 'startAt' | 'input' | 'correlationKey' | 'due'> & Signature,
+  fields: Pick<Started, 'startAt' | 'input' | 'metadata' | 'correlationKey' | 'due'> & Signature,
 ): LiveRun {
   const now = settings.clock.now();
   const run = newRunId(now);

@@ -7,6 +7,7 @@ import { isObject, merged, own, toJson } from '../../values/json.ts';
 import { clipped, listOf, show } from '../../values/wording.ts';
 import type { Command } from '../actor/command.ts';
 import type { LiveRun } from '../actor/live-run.ts';
+import { resolverOf } from '../actor/resolver.ts';
 import type { Services } from '../actor/services.ts';
 import { signatureOf } from './call-options.ts';
 import { newMisfits } from './data-fit.ts';
@@ -57,6 +58,9 @@ export function updating(services: Services, options: UpdateOptions): Command {
       ...remark,
     } as const;
     run.append(move, deployment.settings.clock.now());
+    // A call that waited for its question, or a decision for its facts, may now have them.
+    for (const request of state.requests.values())
+      if (resolverOf(deployment, request) === 'engine') run.fresh.push(request);
   };
 }
 

@@ -1,4 +1,5 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
+import type { NoticeKind } from '../../api/notice.ts';
 import type { WorkOptions } from '../../api/parley.ts';
 import type { Run } from '../../api/run.ts';
 import { queues, type Queue, type Woken } from '../../store/contract/queue.ts';
@@ -9,6 +10,7 @@ import type { CommandResult } from '../actor/command.ts';
 import type { Runner } from '../actor/runner.ts';
 import { Announcer } from './announcer.ts';
 import { skipIfPruned } from './list.ts';
+import { listenerOf } from './notices.ts';
 
 const defaultConcurrency = 10;
 
@@ -59,10 +61,15 @@ export async function tick(
   return [...moved.values()];
 }
 
-export async function work(runner: Runner, intake: Intake, options: WorkOptions): Promise<void> {
+export async function work<Kind extends NoticeKind>(
+  runner: Runner,
+  intake: Intake,
+  options: WorkOptions<Kind>,
+): Promise<void> {
   runner.checkOpen();
-  checkKeys(options, ['signal', 'concurrency', 'grace', 'onNotice'], 'work');
-  const { concurrency = defaultConcurrency, grace = 20_000, onNotice } = options;
+  checkKeys(options, ['signal', 'concurrency', 'grace', 'onNotice', 'notices'], 'work');
+  const listener = listenerOf(options);
+  const { concurrency = defaultConcurrency, grace = 20_000 } = options;
   if (!Number.isInteger(concurrency) || concurrency < 1) {
     throw new ParleyError(
       'INVALID_OPTION',
@@ -96,7 +103,7 @@ export async function work(runner: Runner, intake: Intake, options: WorkOptions)
     const now = (): number => services.settings.clock.now();
     const serve = (queue: Queue): Promise<void> =>
       services.store.work({ queue, concurrency, signal, now, wake: (id) => wake(queue, id), onError });
-    const announcer = onNotice && new Announcer(services, onNotice, signal);
+    const announcer = listener && new Announcer(services, listener, signal);
     await Promise.all([...queues.map(serve), intake.untilStopped(signal), announcer?.untilStopped(grace)]);
   } finally {
     signal.removeEventListener('abort', startGrace);

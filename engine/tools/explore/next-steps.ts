@@ -1,8 +1,10 @@
 import { withoutOccurrences } from '../../journal/request-id.ts';
+import { calleeOf } from '../../machine/elements/call-activity.ts';
 import type { Request, State, Token } from '../../machine/state.ts';
 import { partsOf } from '../../model/event-parts.ts';
 import { namesOfEvent } from '../../model/traits.ts';
 import { factsOf } from '../../runtime/actor/expressions.ts';
+import { shownSchemaOf } from '../../runtime/actor/outcomes.ts';
 import { branchesFor, kindOf } from '../../runtime/actor/request-view.ts';
 import { resolverOf } from '../../runtime/actor/resolver.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
@@ -69,6 +71,10 @@ function stepsAt(deployment: Deployment, request: Request, generator: InputGener
   if (kindOf(request) === 'choice') return choicesAt(request, generator).map((choice) => carrier({ choice }));
   if (purpose === 'items') return [0, 1, 2].map((items) => plain({ output: { items } }));
   if (purpose === 'signal') return [{ ...carrier({}), move: { signal: namesOfEvent(node)[0]! } }];
+  if (purpose === 'call') {
+    const inputs = deployment.bundleOf(calleeOf(deployment, request))?.examples ?? [];
+    return inputs.map((output) => plain({ output }));
+  }
   if (purpose !== 'task') return [carrier({})];
 
   const errors = errorCodes(token).map((code) =>
@@ -76,7 +82,7 @@ function stepsAt(deployment: Deployment, request: Request, generator: InputGener
   );
   const standIns = generator.standInsFor(request);
   if (standIns) return [...standIns.map((output) => plain({ output })), ...errors];
-  const schema = question?.schema ?? deployment.schemaOf(node, 'outputs');
+  const schema = shownSchemaOf(deployment, request);
   if (schema !== undefined && question?.replyAs === undefined) {
     const outputs = examplesOf(schema).filter(isObject);
     if (outputs.length === 0)

@@ -57,7 +57,7 @@ export const mcp = defineCommand({
       page: `${pageOf(site, run.id, question.id)} while this runs: ${serve}`,
     });
     const { serveStreams } = await host.mcp();
-    return withEngine(host, { ...values, store }, (engine, module) =>
+    return withEngine(host, { ...values, store, skipsUnreadable: true }, (engine, module) =>
       untilStopped(async (stop) => {
         const onNotice = module.onNotice && (await host.web()).withLinks(module.onNotice, site);
         const gone = new AbortController();
@@ -81,7 +81,12 @@ export const mcp = defineCommand({
         if (process.stdin.isTTY) tell('Waiting for an MCP client on standard input. Ctrl-C stops.');
         await Promise.all([
           serveStreams(engine, options).finally(() => gone.abort()),
-          engine.parley.work({ signal: gone.signal, grace: graceMilliseconds, onNotice }),
+          engine.parley.work({
+            signal: gone.signal,
+            grace: graceMilliseconds,
+            onNotice,
+            notices: module.notices,
+          }),
         ]);
         return exit.ok;
       }),

@@ -50,7 +50,7 @@ export const serve = defineCommand({
       );
     }
     const web = await host.web();
-    return withEngine(host, { ...values, store }, (engine, { onNotice }) =>
+    return withEngine(host, { ...values, store }, (engine, { onNotice, notices }) =>
       untilStopped(async (stop) => {
         secret();
         const options = {
@@ -94,6 +94,7 @@ export const serve = defineCommand({
             concurrency,
             grace,
             onNotice: onNotice && web.withLinks(onNotice, site),
+            notices,
           }),
           aborted(stop).then(() => server.close(grace)),
         ]);

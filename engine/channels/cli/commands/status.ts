@@ -2,6 +2,7 @@ import type { Run } from '../../../api/run.ts';
 import { labelOf, requestText } from '../../../present/request-text.ts';
 import { defineCommand } from '../arguments/command.ts';
 import { jsonOption, runArgument, storeOption } from '../arguments/options.ts';
+import { flag } from '../arguments/parameters.ts';
 import { existingStore } from '../arguments/store-target.ts';
 import { commandLine, storeFlags } from '../core/next-commands.ts';
 import { colouredStatus } from '../core/run-view.ts';
@@ -24,11 +25,18 @@ export const status = defineCommand({
   name: 'status',
   summary: 'show a run as it is stored',
   details: "It moves nothing. The exit status is the run's.",
-  parameters: { ...runArgument, ...storeOption, ...jsonOption },
+  parameters: {
+    ...runArgument,
+    data: flag('--data', "also show the run's data"),
+    ...storeOption,
+    ...jsonOption,
+  },
   examples: ['parley status RUN', 'parley status RUN --json'],
   async action(values, host) {
     const store = existingStore(values.store);
-    const run = await withEngine(host, { store }, ({ parley }) => parley.get(values.run));
+    const run = await withEngine(host, { store }, ({ parley }) =>
+      parley.get(values.run, { data: values.data }),
+    );
     if (values.json) printJson(run);
     else print(statusView(run, store));
     return exitStatusOf(run);
@@ -74,6 +82,7 @@ function statusView(run: Run, store: string): Text {
         '\nWhat can be done: ',
         cyan(commandLine('next', [run.id], storeFlags({ store }))),
       ]),
+    run.data !== undefined && `\nData:\n${jsonText(run.data)}`,
     run.output !== undefined && `\nRecord:\n${jsonText(run.output)}`,
   );
 }

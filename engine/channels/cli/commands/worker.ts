@@ -43,10 +43,11 @@ export const worker = defineCommand({
     const store = storeTarget(values.store);
     return withEngine(host, { ...values, store }, async (engine, module) => {
       const { parley } = engine;
+      const { notices } = module;
       const onNotice =
         module.onNotice && (await host.web()).withLinks(module.onNotice, siteOf(store, values.url));
       if (values.once) {
-        const moved = await running(engine.workOnce({ concurrency: values.concurrency, onNotice }));
+        const moved = await running(engine.workOnce({ concurrency: values.concurrency, onNotice, notices }));
         if (values.json) printJson({ runs: moved });
         else print(moved.length === 0 ? 'Nothing was due.' : lines(...moved.map(headline)));
         return exit.ok;
@@ -62,7 +63,7 @@ export const worker = defineCommand({
         if (health) tell(`Health is at ${health.url}/healthz, and readiness at ${health.url}/readyz.`);
         tell(`Working on ${withoutPassword(store)}. Ctrl-C stops.`);
         await parley
-          .work({ signal, concurrency: values.concurrency, grace, onNotice })
+          .work({ signal, concurrency: values.concurrency, grace, onNotice, notices })
           .finally(() => health?.close());
       });
       return exit.ok;

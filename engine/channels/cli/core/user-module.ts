@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
+import type { NoticeKind } from '../../../api/notice.ts';
 import type { MigrateOptions, ParleyOptions } from '../../../api/parley.ts';
 import type { NoticeHook } from '../../../api/web.ts';
+import { acceptKinds } from '../../../runtime/operations/notice-kinds.ts';
 import { messageOf, ParleyError } from '../../../values/errors.ts';
 import { fileReads } from '../../../values/read-file.ts';
 import { listOf } from '../../../values/wording.ts';
@@ -13,7 +15,8 @@ const optionExports = ['handlers', 'judges', 'schemas', 'guards', 'policy', 'lim
 export interface HandlersModule {
   /** What goes to `createParley`. */
   readonly options: Pick<ParleyOptions, (typeof optionExports)[number]>;
-  readonly onNotice?: NoticeHook;
+  readonly onNotice?: NoticeHook<NoticeKind>;
+  readonly notices?: readonly NoticeKind[];
   /** All that it exports, for commands that take more from it. */
   readonly exports: Readonly<Record<string, unknown>>;
 }
@@ -52,7 +55,8 @@ export async function loadHandlers(file: string | undefined, host: Host): Promis
   }
   return {
     options: Object.fromEntries(present.map((name) => [name, exports[name]])),
-    onNotice: onNotice as NoticeHook | undefined,
+    onNotice: onNotice as HandlersModule['onNotice'],
+    notices: onNotice === undefined ? undefined : acceptKinds(exports.notices, `${file}: notices`),
     exports,
   };
 }

@@ -2,6 +2,7 @@ import type { Engine } from '../../../api/engine.ts';
 import type { ParleyOptions } from '../../../api/parley.ts';
 import { createEngine } from '../../../runtime/create-engine.ts';
 import { pureBundles, pureOnly } from '../../../runtime/deployment/pure-only.ts';
+import { loadReadable } from '../../../runtime/deployment/readable-definitions.ts';
 import { standardErrorLogger } from '../../../runtime/deployment/settings.ts';
 import { flushBeforeDying } from '../../../runtime/telemetry/flush-telemetry.ts';
 import { ParleyError } from '../../../values/errors.ts';
@@ -12,7 +13,10 @@ import { loadHandlers, type HandlersModule } from './user-module.ts';
 
 /** The values of `loadOptions`, and where runs are: `store` is a target by now, and none means memory. */
 export type Setup = Partial<Values<typeof loadOptions & typeof allowPathOption>> &
-  Pick<ParleyOptions, 'store' | 'clock' | 'schedules'> & { readonly pure?: boolean };
+  Pick<ParleyOptions, 'store' | 'clock' | 'schedules'> & {
+    readonly pure?: boolean;
+    readonly skipsUnreadable?: boolean;
+  };
 
 /** Opens an engine as the command line describes it, and closes it however `use` ends. */
 export async function withEngine<T>(
@@ -22,11 +26,13 @@ export async function withEngine<T>(
 ): Promise<T> {
   const { options, module } = await loadSetup(host, setup);
   const bundled = setup.pure ? pureBundles(host.bundled) : host.bundled;
-  const engine = await createEngine(options, bundled).catch((cause: unknown) => {
-    if (!hasCode(cause, 'INVALID_BINDING') || setup.diagrams?.length) throw cause;
-    const message = `${cause.message}\nTo bind handlers to a process of your own, load it with --diagrams.`;
-    throw new ParleyError(cause.code, message, cause.details, { cause });
-  });
+  const engine = await createEngine(options, bundled, setup.skipsUnreadable ? loadReadable : undefined).catch(
+    (cause: unknown) => {
+      if (!hasCode(cause, 'INVALID_BINDING') || setup.diagrams?.length) throw cause;
+      const message = `${cause.message}\nTo bind handlers to a process of your own, load it with --diagrams.`;
+      throw new ParleyError(cause.code, message, cause.details, { cause });
+    },
+  );
   if (engine.services.telemetry) flushBeforeDying();
   try {
     return await use(engine, module);

@@ -1,11 +1,13 @@
-import type { Entry } from '../../api/entry.ts';
-import { isClosing } from '../../journal/request-history.ts';
-import { elementIn, ownerIn, pathIn, pathsAround } from '../../journal/request-id.ts';
-import type { Json } from '../../values/json.ts';
+import type { Entry } from '../api/entry.ts';
+import { isClosing } from './request-history.ts';
+import { callOfPath, elementIn, ownerIn, pathIn, pathsAround } from './request-id.ts';
+import type { Json } from '../values/json.ts';
 
 export interface CallReturn {
   /** Of the entry with which the call came back. */
   readonly seq: number;
+  /** The request that entered the call. */
+  readonly request: string;
   readonly returned: { readonly node: string; readonly end: string; readonly output: Json | undefined };
 }
 
@@ -48,7 +50,7 @@ export class CallReturns {
     if (isOnSidePath === undefined || node === undefined) return;
     if (isOnSidePath && this.#endings.get(path)?.isOnSidePath === false) return;
     const returned = { node, end: elementIn(request), output };
-    this.#endings.set(path, { seq, returned, isOnSidePath, isCutShort: false });
+    this.#endings.set(path, { seq, request: callOfPath(path), returned, isOnSidePath, isCutShort: false });
   }
 
   /** The calls in which none of these requests lies. Each is given once. */

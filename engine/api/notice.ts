@@ -1,0 +1,49 @@
+import type { Json, JsonObject } from '../values/json.ts';
+import type { Party } from '../values/party.ts';
+import type { Resolution } from './entry.ts';
+import type { FinalStatus, OpenRequest, RunError } from './run.ts';
+
+/** What a hook hears unless it asks for other kinds. */
+export type UsualNoticeKind = 'question' | 'note';
+
+export type NoticeKind = UsualNoticeKind | 'task' | 'closed' | 'incident' | 'finished';
+
+/** Something that has happened in a run, for a hook to pass on or to act on. */
+export type Notice<Kind extends NoticeKind = UsualNoticeKind> = {
+  /** The same on every delivery. */
+  readonly id: string;
+  readonly run: string;
+  readonly process: string;
+  readonly at: string;
+  /** The key that the run was started with. */
+  readonly key?: string;
+  /** What the run was started with. In `closed`, that of the call which completed the step goes over it. */
+  readonly metadata?: JsonObject;
+} & Extract<NoticeBody, { readonly type: Kind }>;
+
+export type NoticeBody =
+  | { readonly type: 'question'; readonly request: OpenRequest }
+  /** What a handler passed to `notify`. */
+  | { readonly type: 'note'; readonly text: string }
+  /** A task or choice that is open to somebody outside, and is no question. */
+  | { readonly type: 'task'; readonly request: OpenRequest }
+  | ClosedStep
+  | { readonly type: 'incident'; readonly error: RunError }
+  | {
+      readonly type: 'finished';
+      readonly status: FinalStatus;
+      readonly end?: string;
+      readonly error?: RunError;
+    };
+
+/** A step is over, whoever did it. For a call, that is when the called process has come back. */
+export type ClosedStep = Pick<Resolution, 'choice' | 'names' | 'error' | 'reason'> & {
+  readonly type: 'closed';
+  readonly request: Pick<OpenRequest, 'id' | 'process' | 'element' | 'name' | 'lane' | 'extensions'>;
+  /** `answered` is any step that was done. */
+  readonly how: 'answered' | 'declined' | 'silent' | 'deadline' | 'withdrawn' | 'failed';
+  readonly by?: Party;
+  /** For a call: `{ end, output }`. */
+  readonly output?: Json;
+  readonly metadata?: JsonObject;
+};
