@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import type { Entry } from 'parley-bpmn';
 import { expect, test, vi } from 'vitest';
 import { command } from '../support/command.ts';
 import { definitions, flow, flows, nodes, process } from '../support/diagram.ts';
@@ -75,7 +76,7 @@ test.for(['', 'strict', 'advisory'])('the gate under the policy "%s"', async (po
 
 test("all of a decision's outputs are reported, and stay in the data", async () => {
   const entry = (text: string) => `<outputEntry><text>"${text}"</text></outputEntry>`;
-  const { call } = await agentOn({
+  const { call, parley } = await agentOn({
     'risk.dmn': `<definitions xmlns="https://www.omg.org/spec/DMN/20191111/MODEL/" id="d" name="d" namespace="urn:test">
 <decision id="Risk"><decisionTable><input><inputExpression><text>lines</text></inputExpression></input>
 <output name="way"/><output name="reviewer"/>
@@ -95,6 +96,15 @@ test("all of a decision's outputs are reported, and stay in the data", async () 
   expect(decided.decisions).toEqual([{ node: 'g', outputs }]);
   expect((await call('workflow_complete', { instance, node: 'a' })).decisions).toBeUndefined();
   expect((await call('workflow_next', { instance, data: true })).data).toEqual({ g: outputs });
+
+  const [header, ...rest] = await parley.journal(instance);
+  const ofFormat1 = [{ ...header, format: 1 } as Entry, ...rest];
+  const old = await parley.fork(ofFormat1, { at: 'g', output: { lines: 9 } });
+  expect(old.open).toMatchObject([{ element: 'a' }]);
+  expect((await parley.get(old.id, { data: true })).data).toEqual({});
+
+  const updated = await parley.update((await parley.start('P')).id, { data: { lines: 9 } });
+  expect(updated.open).toMatchObject([{ element: 'a' }]);
 });
 
 test('a folder with broken diagrams is served, a hook hears the arguments, and another agent resumes', async () => {

@@ -29,6 +29,19 @@ test('a discussion is started and answered, as the word of whoever the token sta
   expect(codeOf(await api(`/runs/${run.id}/answer`, { text: 'now' }))).toEqual([409, 'ALREADY_ANSWERED']);
 });
 
+test("a run's data is given where it is asked for, and its metadata is journalled", async () => {
+  const { parley, api } = await site({ xml: oneTask });
+  const { body: run } = await api('/runs', { process: 'P', input: { n: 1 }, metadata: { bean: 'b-1' } });
+  const dataWith = async (query: string) => (await api(`/runs/${run.id}${query}`)).body.data;
+  expect(await Promise.all(['', '?data=false', '?data=true'].map(dataWith))).toEqual([
+    undefined,
+    undefined,
+    { n: 1 },
+  ]);
+  expect(codeOf(await api(`/runs/${run.id}?data=maybe`))).toEqual([400, 'INVALID_INPUT']);
+  expect((await parley.journal(run.id))[0]).toMatchObject({ metadata: { bean: 'b-1' }, remote: true });
+});
+
 test("an agent's token cannot give a person's word", async () => {
   const { parley, server, address } = await site();
   const { id } = await ask(parley);
