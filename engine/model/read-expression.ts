@@ -38,9 +38,9 @@ export function plainNameIn(template: string): string | undefined {
   return /^[$#]\{\s*([\w.]+)\s*\}$/.exec(template.trim())?.[1];
 }
 
-/** The names in `order.total`. One that has a dot in it stands in backticks. */
+/** The names in `order.total`. One that has a dot or a square bracket in it stands in backticks. */
 export function pathIn(text: string): [string, ...string[]] | undefined {
-  const parts = text.match(/`[^`]*`|[^.`]+/g) ?? [];
+  const parts = text.match(/`[^`]*`|[^.`[\]]+/g) ?? [];
   const names = parts.map((part) => part.trim().replace(/^`(.*)`$/s, '$1'));
   const isPath = parts.join('.') === text && names.length > 0 && !names.includes('') && !/^\s*=/.test(text);
   return isPath && names.length <= maxJsonDepth ? (names as [string, ...string[]]) : undefined;

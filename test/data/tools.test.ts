@@ -120,6 +120,7 @@ test.for([
     node('task A', io({ 'a..b': '=1' })),
     'expected the target of each input mapping to be a name such as "total" or "order.total", but found "a..b".',
   ],
+  [node('task A', io({}, { 'xs[1]': '=1' })), 'but found "xs[1]"'],
   [node('task A', io({}, { '': '=1' })), 'expected the target of each output mapping'],
   [
     node(

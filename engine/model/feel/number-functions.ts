@@ -86,6 +86,8 @@ function readNumber(text: string, grouping: string | null, point: string | null)
   const ungrouped = grouping === null ? text : text.replaceAll(grouping, '');
   if (point === ',' && ungrouped.includes('.')) return undefined;
   const plain = ungrouped.replace(point ?? '.', '.').trim();
+  // Such text is often an id, which must not turn into its neighbour.
+  if (/^[+-]?\d+$/.test(plain) && !Number.isSafeInteger(Number(plain))) return undefined;
   return /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(plain) ? decimal(Number(plain)) : undefined;
 }
 
