@@ -5,6 +5,9 @@ import { replay, saveRecording } from 'parley-bpmn/testing';
 import { describe, expect, test } from 'vitest';
 import { web } from '../../engine/channels/web/index.ts';
 import { id as discussion, pick } from '../discussion/discuss.ts';
+import { boundary, message } from '../engine/drawing.ts';
+import { forEach, P, zeebe } from '../messages/drawing.ts';
+import { manualClock } from '../support/clock.ts';
 import { command } from '../support/command.ts';
 import { definitions, flow, flows, nodes, parleyOn, parleyWith, process } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
@@ -156,6 +159,72 @@ describe("somebody's word", () => {
       await expect(parley.update(id, { data }), JSON.stringify(data)).rejects.toMatchObject(refused);
     await parley.update(id, { data: { text: 'because', note: 'fine' } });
   });
+
+  const outputs = (...pairs: string[]) =>
+    zeebe(
+      'ioMapping',
+      '',
+      pairs.map((pair) => pair.replace(/(.+)>(.+)/, '<zeebe:output source="=$1" target="$2"/>')).join(''),
+    );
+  const propagating = (id: string) =>
+    zeebe('calledElement', `processId="${id}" propagateAllChildVariables="true"`);
+  const asking = { Q: () => wait({ prompt: 'Which?' }) };
+
+  test.each([
+    ['verdict', `<task id="X">${outputs('text>verdict', '1>free')}</task>`],
+    ['X', `<task id="X">${forEach('each', '[1]')}</task>`],
+    ['kept', `<subProcess id="X">${outputs('text>kept', '1>free')}${nodes('task', 'Q')}</subProcess>`],
+    ['X', '<callActivity id="X" calledElement="R"/>'],
+    ['text', `<callActivity id="X">${propagating('R')}</callActivity>`],
+    [
+      'db',
+      `<callActivity id="X" calledElement="${discussion}">${outputs('answer>db', '1>free')}</callActivity>`,
+    ],
+    ['answer', `<callActivity id="X">${propagating(discussion)}</callActivity>`],
+  ])('cannot be changed where the diagram has put it: %s (%#)', async (name, step) => {
+    const own = step.startsWith('<task') ? { X: asking.Q } : step.startsWith('<sub') ? asking : {};
+    const parley = await parleyOn(
+      definitions(
+        process('P', start, step, nodes('task', 'Later'), flows('s>X>Later')),
+        process('R', nodes('task', 'RQ')),
+      ),
+      { handlers: { P: own, R: { RQ: asking.Q } } },
+    );
+    const { id } = await parley.start('P', { input: pick });
+    await parley.answer(id, 'pg', { by: ana });
+    await expect(parley.update(id, { data: { [name]: 'lite' } })).rejects.toMatchObject(refused);
+    await parley.update(id, { data: { free: 2, question: 'Another?' } });
+    const { output } = await parley.complete(id, 'Later');
+    expect(output).toMatchObject({ free: 2, [name]: expect.anything() });
+  });
+
+  test.each([
+    [{}, { text: 'yes' }],
+    [{ schema: { properties: { approved: { type: 'boolean' } } } }, { approved: true }],
+  ])('cannot be put where a reply is awaited, or none came: %j', async (question, data) => {
+    const clock = manualClock();
+    const parley = await parleyOn(
+      definitions(process('P', start, nodes('task', 'Q Later'), flows('s>Q>Later'))),
+      {
+        clock,
+        handlers: { P: { Q: () => wait({ prompt: 'Pay?', deadline: 'PT1S', ...question }) } },
+      },
+    );
+    const { id } = await parley.start('P');
+    await expect(parley.update(id, { data })).rejects.toMatchObject(refused);
+    clock.advance(1_000);
+    await expect(parley.update(id, { data })).rejects.toMatchObject(refused);
+  });
+
+  test('is not replaced by repeating a payload of the same name', async () => {
+    const side = boundary('Heard', 'Q', message('plain'), false) + flows('s>Q', 'Heard>Side');
+    const parley = await parleyOn(P(nodes('task', 'Q Side'), side), { handlers: { P: asking } });
+    const { id } = await parley.start('P');
+    await parley.send(id, { message: 'plain', payload: { text: 'yes' } });
+    await parley.answer(id, 'no', { request: 'Q' });
+    await parley.update(id, { data: { text: 'yes' }, request: 'Side' });
+    expect((await parley.complete(id, 'Side')).output).toMatchObject({ text: 'no' });
+  });
 });
 
 test("over HTTP, an agent's token can neither update nor migrate a run", async () => {
@@ -164,4 +233,12 @@ test("over HTTP, an agent's token can neither update nor migrate a run", async (
   const agent = caller(address, web.signInLink(server.site, { kind: 'agent', id: 'bot' }).token);
   expect((await agent(`/runs/${id}/update`, { data: { total: 50 } })).status).toBe(403);
   expect((await agent(`/runs/${id}/migrate`, {})).status).toBe(403);
+});
+
+test('over HTTP, a path outside the workspace is refused', async () => {
+  const input = { properties: { file: { type: 'string', format: 'path' } } };
+  const { parley, api } = await site({ xml: gate, workspace: scratch(), schemas: { P: { input } } });
+  const { id } = await parley.start('P');
+  const { body } = await api(`/runs/${id}/update`, { data: { file: join(scratch(), 'out.txt') } });
+  expect(body.error.message).toContain('inside the workspace');
 });

@@ -5,7 +5,10 @@ import type { Entry } from '../../api/entry.ts';
 import { RequestHistory } from '../../journal/request-history.ts';
 import { pathIn } from '../../journal/request-id.ts';
 import type { Instance } from '../../machine/state.ts';
-import { isObject, own, type JsonObject } from '../../values/json.ts';
+import { mentions, outputCollectionOf } from '../../model/mappings.ts';
+import type { Node, Source } from '../../model/model.ts';
+import { shapeOf } from '../../values/form-schema.ts';
+import { isObject, own, type JsonObject, type JsonSchema } from '../../values/json.ts';
 import { claimsIn } from '../../values/party.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { locate } from '../deployment/locate.ts';
@@ -18,13 +21,17 @@ export function isSpokenIn(
 ): (name: string, ...versions: JsonObject[]) => boolean {
   // All that a bundled process knows leads to the record of what somebody said.
   if (deployment.bundleOf(instance.process)) return () => true;
-  const names = new Set([...replyNames(deployment, instance, journal), ...recordNames(deployment, instance)]);
-  const { answererField } = askingBundle(deployment.bundles).asking;
+  const { process: discussion, asking } = askingBundle(deployment.bundles);
+  const calls = [...instance.process.nodes.values()].filter(({ callee }) => callee === discussion);
+  const names = new Set([
+    ...replyNames(deployment, instance, journal),
+    ...calls.flatMap((call) => namesAround(deployment, call, [])),
+  ]);
   return (name, ...versions) =>
-    names.has(name) || versions.some((data) => claimsIn(own(data, name), answererField).length > 0);
+    names.has(name) || versions.some((data) => claimsIn(own(data, name), asking.answererField).length > 0);
 }
 
-/** The names that the replies to its questions were written under, or will be. */
+/** The names that replies were written under, or will be: those to its own questions, and to its callees'. */
 function replyNames(
   deployment: Deployment,
   { path, process }: Instance,
@@ -33,17 +40,51 @@ function replyNames(
   const requests = new RequestHistory(journal);
   return journal.flatMap((entry) => {
     if (entry.type !== 'asked') return [];
-    // After a rename, the id that a question had may lead nowhere.
-    const asker = pathIn(entry.request) === path ? process : locate(deployment, entry.request).process;
-    if (asker !== undefined && asker.id !== process.id) return [];
-    if (entry.replyAs !== undefined) return [entry.replyAs];
     const closer = requests.closerOf(entry.request);
-    return closer?.type === 'resolved' && isObject(closer.output) ? Object.keys(closer.output) : [];
+    const given = closer?.type === 'resolved' && isObject(closer.output) ? Object.keys(closer.output) : [];
+    const expected = entry.schema === undefined ? ['text'] : fieldsOf(entry.schema);
+    let names = entry.replyAs === undefined ? [...expected, ...given] : [entry.replyAs];
+
+    const { calls, node, process: asker } = locate(deployment, entry.request);
+    // After a rename, the id that a question had may lead nowhere.
+    if (node === undefined)
+      return asker === undefined || asker === process || pathIn(entry.request) === path ? names : [];
+    for (const step of [node, ...calls.map((call) => call.node).reverse()]) {
+      names = namesAround(deployment, step, names);
+      if (step.process === process) return names;
+    }
+    return [];
   });
 }
 
-/** The record of a call is under the call's id. */
-function recordNames(deployment: Deployment, { process }: Instance): string[] {
-  const asking = askingBundle(deployment.bundles).process;
-  return [...process.nodes.values()].filter(({ callee }) => callee === asking).map(({ id }) => id);
+/** Follows names that are written inside a step to those under which the step's process comes to have their values. */
+function namesAround(deployment: Deployment, step: Node, inside: readonly string[]): string[] {
+  const { id, type, loop, call, mappings, body, parent } = step;
+  const written = recordFields(deployment, step) ?? inside;
+  const result = type === 'call' || loop?.type === 'multi' ? [id] : [];
+  const mapped = (mappings?.outputs ?? [])
+    .filter(({ source }) => [...written, ...result].some((name) => reads(source, name)))
+    .map(({ target }) => target[0]);
+  const collections = [step, body?.chooser].flatMap((node) => (node && outputCollectionOf(node)?.name) ?? []);
+  const passed = type === 'call' && !call?.returnsAllData ? [] : written;
+  const names = [...passed, ...result, ...mapped, ...collections];
+  return parent ? namesAround(deployment, parent, names) : names;
+}
+
+/** For a call to a bundled process: the fields of its record, less those that only repeat its input. */
+function recordFields(deployment: Deployment, step: Node): string[] | undefined {
+  const callee = step.type === 'call' ? deployment.callee(step) : undefined;
+  if (callee === undefined || !deployment.bundleOf(callee)) return undefined;
+  const input = fieldsOf(deployment.inputRules(callee).input);
+  const fields = [...callee.nodes.values()].flatMap((end) => fieldsOf(deployment.schemaOf(end, 'records')));
+  return [...new Set(fields)].filter((name) => !input.includes(name));
+}
+
+function reads(source: Source, name: string): boolean {
+  if (source.type === 'feel') return mentions(source.expression, name);
+  return source.type === 'copy' && source.name === name;
+}
+
+function fieldsOf(schema: JsonSchema | undefined): string[] {
+  return schema === undefined ? [] : shapeOf(schema, schema).members.map(({ key }) => key);
 }

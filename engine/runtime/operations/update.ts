@@ -1,11 +1,12 @@
 import type { UpdateOptions } from '../../api/parley.ts';
 import { outlineOf } from '../../journal/outline.ts';
 import { currentId, type Request } from '../../machine/state.ts';
-import { latestData } from '../../machine/variables.ts';
+import { latestData, pick } from '../../machine/variables.ts';
 import { messageOf, ParleyError } from '../../values/errors.ts';
 import { isObject, merged, own, toJson } from '../../values/json.ts';
 import { clipped, listOf, show } from '../../values/wording.ts';
 import type { Command } from '../actor/command.ts';
+import { checkSentPaths } from '../actor/confinement.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import { resolverOf } from '../actor/resolver.ts';
 import type { Services } from '../actor/services.ts';
@@ -38,11 +39,10 @@ export function updating(services: Services, options: UpdateOptions): Command {
 
     const journal = [...(await outlineOf(services.runs.pages(state.id))), ...run.unsaved];
     const isSpoken = isSpokenIn(deployment, instance, journal);
-    const spoken = Object.keys(data).filter(
-      (name) => !isSame(own(before, name), data[name]) && isSpoken(name, before, data),
-    );
-    if (spoken.length > 0) {
-      const message = `run ${state.id}: expected data that is nobody's word, but ${listOf(spoken, 'and')} of ${instance.process.id} holds, or leads to, what somebody said. Ask them again, or fork the run at their question.`;
+    const spoken = Object.keys(data).filter((name) => isSpoken(name, before, data));
+    const changed = spoken.filter((name) => !isSame(own(before, name), data[name]));
+    if (changed.length > 0) {
+      const message = `run ${state.id}: expected data that is nobody's word, but ${listOf(changed, 'and')} of ${instance.process.id} holds, or leads to, what somebody said. Ask them again, or fork the run at their question.`;
       throw new ParleyError('WRONG_ANSWERER', message, about);
     }
     const problems = newMisfits(deployment.inputRules(instance.process).input, before, merged(before, data));
@@ -50,10 +50,13 @@ export function updating(services: Services, options: UpdateOptions): Command {
       const message = `run ${state.id}: the data would no longer conform to the input's schema: ${problems.join(' ')}`;
       throw new ParleyError('INVALID_INPUT', message, about);
     }
+    if (signature.remote)
+      checkSentPaths(deployment.settings, deployment.dataSchemas(instance.process), data, 'INVALID_INPUT');
     const move = {
       type: 'updated',
       ...(target && { seenBy: target.id }),
-      data,
+      // A word that is only repeated is left out: another variable scope may have another one under that name.
+      data: pick(data, (name) => !spoken.includes(name)) ?? {},
       ...signature,
       ...remark,
     } as const;
