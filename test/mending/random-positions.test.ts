@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createParley, type Run } from 'parley-bpmn';
+import { pino } from 'pino';
 import { expect, test } from 'vitest';
 import { randomDiagram } from '../semantics/random-diagram.ts';
 import { randomMove } from '../semantics/random-move.ts';
@@ -9,6 +10,8 @@ import { manualClock } from '../support/clock.ts';
 import { scratch } from '../support/scratch.ts';
 
 const seeds = Number(process.env.PARLEY_ORACLE_SEEDS ?? 25);
+// The diagrams have conditions in JUEL on purpose, and each load warns of them.
+const logger = pino({ level: 'silent' });
 const comparable = ({ status, open, output, end, error }: Run) => ({
   status,
   open,
@@ -23,7 +26,7 @@ test('a run that is moved by position to a copy of its diagram goes on as its tw
     const xml = randomDiagram(dice(seed));
     const folder = scratch({ 'test.bpmn': xml });
     const clock = manualClock();
-    const options = { diagrams: [folder], clock, limits: { steps: 100 } };
+    const options = { diagrams: [folder], clock, logger, limits: { steps: 100 } };
     const open = () => createParley({ ...options, store: join(folder, 'runs.db') });
     const still = await createParley(options);
     let moved = await open();

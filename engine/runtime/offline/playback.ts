@@ -58,6 +58,8 @@ export class Playback {
   /** Of the entry that playback has got to. */
   #seq = 1;
   #isFinishing = false;
+  /** The updates that came when, on today's diagram, their request was not open or the run had finished. */
+  readonly skippedUpdates: (Entry & Updated)[] = [];
 
   constructor(
     deployment: Deployment,
@@ -210,11 +212,11 @@ export class Playback {
     if (isTaken) this.#offline.append(unstamped(entry));
   }
 
-  /** If today's diagram has no use for it, the journals differ there. */
   #update(entry: Entry & Updated): void {
     const { outcome, requests } = this.run.state;
     if (outcome === undefined && (entry.seenBy === undefined || requests.has(entry.seenBy)))
       this.#offline.append(unstamped(entry));
+    else this.skippedUpdates.push(entry);
   }
 
   #isTimerDue(): boolean {

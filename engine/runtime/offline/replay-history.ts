@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Entry } from '../../api/entry.ts';
 import type { PlainEntry } from '../../journal/migrations.ts';
 import { sidePurposeIn } from '../../journal/request-id.ts';
 import { ParleyError } from '../../values/errors.ts';
@@ -57,13 +58,14 @@ export async function replayHistory(
   const lost = playback.leftover.find((move) => playback.objections.has(move) || !computed.has(move.request));
   if (lost) mismatches.push([lost, playback.objections.get(lost) ?? whereItWaits(run)]);
   const [first] = mismatches.sort(([one], [other]) => one.seq - other.seq);
-  if (first === undefined) return run;
-  const [move, why] = first;
-  throw doesNotReplay(
-    deployment,
-    move.request,
-    `the journal has: ${sentenceOf(deployment, move, run.unsaved)}\n  but ${why}`,
-  );
+  const told = (entry: Entry, why: string): string =>
+    `the journal has: ${sentenceOf(deployment, entry, run.unsaved)}\n  but ${why}`;
+  if (first) throw doesNotReplay(deployment, first[0].request, told(...first));
+  const [update] = playback.skippedUpdates;
+  if (update === undefined) return run;
+  if (update.seenBy === undefined) throw new ParleyError('DOES_NOT_REPLAY', told(update, whereItWaits(run)));
+  const why = "today's diagram does not have that request open then, so the update would be lost.";
+  throw doesNotReplay(deployment, update.seenBy, told(update, why));
 }
 
 /** Ends a sentence that begins with "but". */

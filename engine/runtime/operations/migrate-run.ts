@@ -2,10 +2,15 @@ import type { Entry, Migrated } from '../../api/entry.ts';
 import type { MigrateOptions, Migration } from '../../api/parley.ts';
 import { journalFormat } from '../../journal/formats.ts';
 import { abridged, historyOf } from '../../journal/migrations.ts';
+import { isAboutAddress } from '../../journal/request-id.ts';
 import { Obstacle } from '../../machine/reposition/counterparts.ts';
+import type { Request } from '../../machine/state.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
+import { deliverKept } from '../actor/kept-messages.ts';
 import { headerOf, LiveRun } from '../actor/live-run.ts';
+import { resolverOf } from '../actor/resolver.ts';
+import { Scheduler } from '../actor/scheduler.ts';
 import type { Services } from '../actor/services.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import type { Renames } from '../deployment/locate.ts';
@@ -39,6 +44,7 @@ export async function migrateRun(
   const update = transform && !run.state.outcome && (await transformed(run, journal, transform));
   if (update) run.append(update, move.now);
   checkData(run, journal, renames, transform !== undefined);
+  settleEvents(run, move.now);
   if (dryRun) return 'migrated';
   await services.store.keepSources(new Map(sources.map(({ hash, text }) => [hash, text])));
   return (await services.runs.save(run)) ? 'migrated' : undefined;
@@ -81,6 +87,18 @@ function repositioned(move: Moving): LiveRun {
   } catch (thrown) {
     throw thrown instanceof Obstacle ? new ParleyError('DOES_NOT_REPLAY', thrown.message) : thrown;
   }
+}
+
+/**
+ * Computes correlation keys, without which `publish` cannot find the run. It also tests conditional events and
+ * delivers what `send` has kept, as no worker would wake the run for those. All other work is left to a worker.
+ */
+function settleEvents(run: LiveRun, now: number): void {
+  const holds = (request: Request): boolean =>
+    !isAboutAddress(request.purpose) && resolverOf(run.deployment, request) !== 'watch';
+  const scheduler = new Scheduler(run, holds, () => now);
+  let hasMore = true;
+  while (hasMore) hasMore = !scheduler.toRest() || deliverKept(run, now);
 }
 
 function entryFor(

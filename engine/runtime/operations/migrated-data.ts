@@ -26,7 +26,7 @@ import { isSpokenIn } from './spoken-data.ts';
 
 /** The move that makes a run's data what `transform` gives, unless that changes nothing. Somebody's word stays. */
 export async function transformed(
-  { deployment, state }: LiveRun,
+  { deployment, state, origin }: LiveRun,
   journal: readonly Entry[],
   transform: NonNullable<MigrateOptions['transform']>,
 ): Promise<Updated | undefined> {
@@ -63,7 +63,14 @@ export async function transformed(
   );
   if (changed.length + removed.length === 0) return undefined;
   const data = Object.fromEntries(changed.map((name) => [name, after[name]!]));
-  return { type: 'updated', data, ...(removed.length > 0 && { removed }), reason: 'It was migrated.' };
+  return {
+    type: 'updated',
+    data,
+    ...(removed.length > 0 && { removed }),
+    // It may be made from a remote caller's words, so a path in it must not pass for a local caller's.
+    ...(origin.isConfined && { remote: true }),
+    reason: 'It was migrated.',
+  };
 }
 
 /**
