@@ -4,6 +4,7 @@ import type { ParleyOptions } from 'parley-bpmn';
 import { replay } from 'parley-bpmn/testing';
 import { describe, expect, test } from 'vitest';
 import { id as discussion, pick } from '../discussion/discuss.ts';
+import { zeebe } from '../messages/drawing.ts';
 import { manualClock } from '../support/clock.ts';
 import { launch } from '../support/command.ts';
 import { definitions, flows, nodes, parleyWith, process } from '../support/diagram.ts';
@@ -230,4 +231,17 @@ test('an ad-hoc sub-process gains and loses steps, but does not become another k
   const today = await on(tools('B C'));
   expect(await today.migrate({ byPosition })).toMatchObject([{ outcome: 'migrated' }]);
   expect(openIn(await today.complete(id, 'T', { choice: 'C' }))).toEqual(['C:1']);
+});
+
+test('a step that began without its input mapping keeps the run until it is done', async () => {
+  const { on } = site();
+  const old = await on(tasks('A B') + flows('s>A>B'));
+  const { id } = await old.start('P');
+  const mapping = zeebe('ioMapping', '', '<zeebe:input source="=1" target="rate"/>');
+  const today = await on(`<task id="A">${mapping}</task>` + tasks('B') + flows('s>A>B'));
+  expect(await today.migrate({ byPosition })).toMatchObject([
+    { outcome: 'left', reason: expect.stringContaining('it began without "rate"') },
+  ]);
+  await today.complete(id, 'A');
+  expect(await today.migrate({ byPosition })).toMatchObject([{ outcome: 'migrated' }]);
 });

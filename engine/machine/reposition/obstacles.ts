@@ -48,12 +48,32 @@ function changeAt(token: Token, edited: Node, edit: Edit, counterparts: Counterp
     )
       return 'the flows that it joins are others now';
   }
+  const lacking = hasBegunWork(token) ? newInputOf(node, edited) : undefined;
+  if (lacking !== undefined) return `it began without ${show(lacking)}, which an input mapping gives it now`;
   const inDoubt = requests.find(({ blocksCompletion }) => blocksCompletion);
   if (inDoubt) return `it waits for the incident of ${show(inDoubt.id)}, which has to be settled first`;
   const needless = requests.find(
     (request) => request.node === node && needs[request.purpose]?.(edited) === false,
   );
   return needless && `it no longer needs ${show(needless.id)}, which is open`;
+}
+
+/** The purposes of an element's requests from the time when its input mappings have been evaluated. */
+const atWork: ReadonlySet<Purpose> = new Set(['task', 'callee', 'call', 'subscribe', 'message', 'output']);
+
+function hasBegunWork({ node, body, requests }: Token): boolean {
+  return (
+    body !== undefined || requests.some((request) => request.node === node && atWork.has(request.purpose))
+  );
+}
+
+/** A data object that is passed under its own name is in sight without a mapping. */
+function newInputOf(node: Node, edited: Node): string | undefined {
+  const known = node.mappings?.inputs.map(({ target }) => target[0]) ?? [];
+  return edited.mappings?.inputs.find(
+    ({ source, target: [name] }) =>
+      !known.includes(name) && !(source.type === 'copy' && source.name === name),
+  )?.target[0];
 }
 
 function loopOf({ loop }: Node): string {
