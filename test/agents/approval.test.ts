@@ -71,6 +71,10 @@ test.for<[(string | null | Reply)[], string]>([
   [[{ data: { arguments: {} } }, null], 'no plain yes came'],
   [[{ text: 'no', data: edit }, null], 'no plain yes came'],
   [[{ data: { table: 'tmp_2' } }, 'yes'], 'tmp_2'],
+  [['{ "table": "tmp_2" }', 'yes'], 'no plain yes came'],
+  [['yes, but with {table: tmp_2}', 'yes'], 'no plain yes came'],
+  [['make it tmp_2', 'yes'], '"make it tmp_2", and then "yes".'],
+  [['table: tmp_2', 'ok'], 'no plain yes came'],
   [[{ text: 'yes', data: edit }, 'yes'], 'no plain yes came'],
   [[{ text: 'Billing reads this one', data: edit }], 'Billing reads this one'],
 ])('%j does not approve', async ([replies, reason]) => {
@@ -150,6 +154,22 @@ test("a judge's or a model's reading does not approve", async () => {
   const text = JSON.stringify({ choice: 'settles it', answer: 'yes', quote: 'fine', reason: 'It is a yes.' });
   const model = modelJudge({ doGenerate: async () => ({ content: [{ type: 'text', text }] }) });
   expect((await after(['hm, fine I suppose', null], judgedBy(model))).approved).toBe(false);
+});
+
+test("a yes confirms a judge's suggestion, so it approves only if that was to approve", async () => {
+  for (const answer of ['yes', 'no']) {
+    const GW_WhatCameBack = ({ data }: any) =>
+      data.reply.text === 'yes'
+        ? { choice: 'settles it', output: { answer: 'yes' } }
+        : { choice: 'unclear', output: { suggest: answer } };
+    const { approved } = await after(['hm', 'yes'], { judges: { [discussion]: { GW_WhatCameBack } } });
+    expect(approved).toBe(answer === 'yes');
+  }
+});
+
+test('blank Braille does not pass for a space', async () => {
+  const { prompt } = await ask(await parleyWith(), { ...call, input: { command: 'rm a\u2800b' } });
+  expect(prompt).toContain('"rm a\\u2800b"');
 });
 
 test('a yes to a message without the arguments does not approve', async () => {

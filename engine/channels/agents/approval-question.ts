@@ -106,8 +106,8 @@ function withSortedKeys(value: Json | undefined): Json | undefined {
   return Object.fromEntries(keys.map((key) => [key, withSortedKeys(value[key])]));
 }
 
-/** What cannot be seen, passes for a space or reorders the text. The space and line break are JSON's own. */
-const invisible = /(?![ \n])[\p{Cc}\p{Cf}\p{Z}\p{Default_Ignorable_Code_Point}]/gu;
+/** What cannot be seen, passes for a space (as blank Braille does) or reorders the text. Space and line break are JSON's own. */
+const invisible = /(?![ \n])[\p{Cc}\p{Cf}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
 
 /** JSON for the same value, in which every character can be seen. */
 function visibleJson(value: Json | undefined): string {

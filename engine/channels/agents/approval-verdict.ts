@@ -1,11 +1,13 @@
 import type { Approval, ApprovalRecord } from '../../api/approval.ts';
+import type { Entry } from '../../api/entry.ts';
 import type { Run } from '../../api/run.ts';
 import { isObject, type JsonObject } from '../../values/json.ts';
 import { describeParty } from '../../values/party.ts';
 import { no, yes, type PutCall } from './approval-question.ts';
 
 /** What a finished discussion comes to. Whatever is not a person's plain yes, or their own arguments, is a no. */
-export function approvalOf({ id: run, status, output }: Run, { input, shown }: PutCall): Approval {
+export function approvalOf(finished: Run, journal: readonly Entry[], { input, shown }: PutCall): Approval {
+  const { id: run, status, output } = finished;
   const denied = (why: string) =>
     ({ run, approved: false, input, reason: `The call was not approved: ${why}` }) as const;
   if (status !== 'ended') return denied(`the question was closed without an answer (${status}).`);
@@ -15,7 +17,7 @@ export function approvalOf({ id: run, status, output }: Run, { input, shown }: P
     return { ...denied('no message showed its arguments.'), record };
   }
   if (isPersonsWord(record)) {
-    if (record.answer === yes && !triedToEdit(record))
+    if (record.answer === yes && !triedToEdit(record) && !journal.some(suggestsAnotherAnswer))
       return { run, approved: true, edited: false, input, record };
     const edit = editIn(record);
     if (edit) return { run, approved: true, edited: true, input: edit, record };
@@ -35,7 +37,13 @@ function editIn({ answer, exchange }: ApprovalRecord): JsonObject | undefined {
 
 /** A yes after an edit that was not taken may be meant for the edit, and not for the arguments that were shown. */
 function triedToEdit({ exchange }: ApprovalRecord): boolean {
-  return exchange.some(({ answered = '' }) => /^\{"/m.test(answered));
+  return exchange.some(({ answered = '' }) => answered.includes('{'));
+}
+
+/** The follow-up then says that the reply seems to mean, say, "only three rows". A yes may be meant for that. */
+function suggestsAnotherAnswer(entry: Entry): boolean {
+  const suggested = entry.type === 'resolved' && isObject(entry.output) && entry.output.suggested;
+  return isObject(suggested) && suggested.answer !== yes;
 }
 
 function whatWasSaid({ answer, answeredBy, exchange }: ApprovalRecord): string {

@@ -1,8 +1,8 @@
+import { once } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import type { Approval, ApprovalQuestion, ToolCall } from '../../api/approval.ts';
 import type { Parley } from '../../api/parley.ts';
 import { isFinal, type Run } from '../../api/run.ts';
-import { watchRun } from '../../present/watch-run.ts';
 import type { ErrorCode, ParleyError } from '../../values/errors.ts';
 import { isObject, type Json } from '../../values/json.ts';
 import { pause } from '../../values/pause.ts';
@@ -45,8 +45,9 @@ export async function approveEach(
   const signal = AbortSignal.any([over.signal, question.signal ?? []].flat());
   async function approve(call: PutCall): Promise<Approval> {
     signal.throwIfAborted();
-    const run = await startOrFind(parley, call);
-    return approvalOf(isFinal(run.status) ? run : await finished(parley, run.id, signal), call);
+    const { id, status } = await startOrFind(parley, call);
+    if (!isFinal(status)) await untilFinished(parley, id, signal);
+    return approvalOf(await parley.get(id), await parley.journal(id), call);
   }
   try {
     return await Promise.all(calls.map(approve));
@@ -78,10 +79,10 @@ function fixedPartOf(input: Json): unknown {
   return JSON.parse(JSON.stringify(Object.fromEntries(fields)));
 }
 
-async function finished(parley: Parley, id: string, stop: AbortSignal): Promise<Run> {
+async function untilFinished(parley: Parley, id: string, stop: AbortSignal): Promise<void> {
   const over = new AbortController();
   const signal = AbortSignal.any([stop, over.signal]);
-  // A watch alone would outlast a Parley that is closed, and miss a reply whose sender died before judging it.
+  // There may be no worker to fire the deadline, or to judge a reply whose sender died. It throws once Parley closes.
   async function keepMoving(): Promise<void> {
     await pause(nudgeMilliseconds, signal);
     while (!signal.aborted) {
@@ -89,15 +90,16 @@ async function finished(parley: Parley, id: string, stop: AbortSignal): Promise<
       await pause(nudgeMilliseconds, signal);
     }
   }
-  const until = ({ status }: Run): boolean => isFinal(status);
+  const unsubscribe = parley.subscribe(id, ({ type }) => {
+    if (type === 'finished') over.abort();
+  });
   try {
-    // What keeps the watch from firing a deadline is thrown by `keepMoving`.
-    await Promise.race([watchRun(parley, id, { until, signal, onError: () => undefined }), keepMoving()]);
+    await Promise.race([once(signal, 'abort'), keepMoving()]);
   } finally {
+    unsubscribe();
     over.abort();
   }
   stop.throwIfAborted();
-  return parley.get(id);
 }
 
 /** A wait of days has to outlast a restart of the database. */

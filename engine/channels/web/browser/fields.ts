@@ -62,8 +62,9 @@ export function typedField(
 
 export function jsonField(caption: Caption): Field {
   const control = h('textarea', { rows: 3, class: 'code', spellcheck: 'false', autocapitalize: 'off' });
+  const sentence = caption.hint?.replace(/[\p{L}\p{N})]$/u, '$&.');
   return typedField(
-    { ...caption, hint: [caption.hint, 'As JSON.'].filter(Boolean).join(' ') },
+    { ...caption, hint: [sentence, 'As JSON.'].filter(Boolean).join(' ') },
     control,
     (text) => {
       try {
