@@ -1,3 +1,4 @@
+import type { ParleyError } from '../values/errors.ts';
 import type { Party } from '../values/party.ts';
 import type { Reply } from '../values/reply.ts';
 import type { ParleyOptions } from './parley.ts';
@@ -8,7 +9,11 @@ type Answer = string | null | (Reply & { readonly by?: Party });
 /** Gets the reply to a question; `null` is silence. `signal` aborts once a reply would no longer count. */
 export type Ask = (
   request: OpenRequest,
-  context: { readonly signal: AbortSignal },
+  context: {
+    readonly signal: AbortSignal;
+    /** Why the last reply was not taken, when the same question is asked again. */
+    readonly refused?: ParleyError;
+  },
 ) => Answer | Promise<Answer>;
 
 /** Where a discussion begins in bpmn-engine. */

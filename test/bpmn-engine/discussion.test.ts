@@ -74,6 +74,7 @@ test.for([
 const fail = () => {
   throw new Error('the line is down');
 };
+const quiet: any = { warn() {} };
 const failures = {
   'an ask that rejects': [
     { ask: async () => fail() },
@@ -89,14 +90,14 @@ const failures = {
   ],
   'a malformed reply': [{ ask: () => ({ answer: 'pg' }) }, 'INVALID_OUTPUT', /A_Answer: .*refused/],
   'a reply past the limit': [
-    { ask: () => 'x'.repeat(99), limits: { replySize: 50 } },
+    { ask: () => 'x'.repeat(99), limits: { replySize: 50 }, logger: quiet },
     'LIMIT_EXCEEDED',
     /refused/,
   ],
-  "somebody else's reply": [
-    { ask: () => ({ text: 'pg', by: { kind: 'agent' } }) },
+  "nothing but somebody else's replies": [
+    { ask: () => ({ text: 'pg', by: { kind: 'agent' } }), logger: quiet },
     'WRONG_ANSWERER',
-    /this one is from an agent\.$/m,
+    /10 replies from ask in a row were refused/,
   ],
   'a handler that throws': [
     { handlers: { [id]: { A_Recommend: fail } } },
@@ -135,6 +136,21 @@ test.for(Object.entries(failures))(
     }
   },
 );
+
+test("somebody else's reply, or one that is too long, leaves the question open", async () => {
+  const replies = [{ text: 'pg', by: { kind: 'agent' } } as const, 'x'.repeat(99), 'lite'];
+  const reasons: unknown[] = [];
+  const record = await outputOf({
+    ask(_, { refused }) {
+      reasons.push(refused?.code);
+      return replies.shift()!;
+    },
+    limits: { replySize: 50 },
+    logger: quiet,
+  });
+  expect(reasons).toEqual([undefined, 'WRONG_ANSWERER', 'LIMIT_EXCEEDED']);
+  expect(record).toMatchObject({ answer: 'lite', exchange: [{ answered: 'lite' }] });
+});
 
 test("a handler is tried again by its policy, and can fetch the reply in ask's place", async () => {
   const handler = ({ attempt }) => (attempt < 3 ? fail() : { text: 'SQLite' });

@@ -192,6 +192,29 @@ test("with missingCalls, a call to another file is the listener's to complete", 
   expect(Ask.end).toBe('End_Answered');
 });
 
+test('a callee that an expression names is called, and is an error if it is missing', async () => {
+  const call = '<callActivity id="c" calledElement="${environment.variables.callee}"/>';
+  const options = { source: definitions(own(call, flows('s>c>e'))), ask: () => 'pg' };
+  const calling = (callee?: string) => outputOf(options, { variables: { callee } });
+  expect((await calling('Process_HumanAgentDiscussion')).c.end).toBe('End_Answered');
+  await expect(calling('Process_HumanAgentDiscusion')).rejects.toMatchObject({
+    code: 'MISSING_CALLEE',
+    message: expect.stringMatching(/^c: it calls .* Did you mean "Process_HumanAgentDiscussion"/),
+  });
+  await expect(calling()).rejects.toMatchObject({ code: 'MISSING_CALLEE' });
+});
+
+test.for(['call', 'execution'])('a signal to the %s completes the call, with no record', async (target) => {
+  const { ask, asked } = unanswered();
+  let callApi: any;
+  const listener = new EventEmitter().on('activity.call', (api) => (callApi = api));
+  const source = definitions(own(call('Ask'), flows('s>Ask>e')));
+  const { execution, ended } = await execute({ source, ask }, {}, listener);
+  const signal = await asked;
+  (target === 'call' ? callApi : execution).signal({ id: 'Ask', answer: 'pg' });
+  expect([await ended, signal.aborted]).toEqual([{}, true]);
+});
+
 test('a signal at the question is no reply, and is logged', async () => {
   const warnings: string[] = [];
   const logger: any = { warn: (text: string) => warnings.push(text) };

@@ -1,7 +1,9 @@
 import type { Call } from '../../api/bpmn-engine.ts';
 import type { Caller } from '../../api/run.ts';
 import { nameOf, type Element as ParsedElement } from '../../model/parsed-file.ts';
+import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import type { Ending } from './discussion-run.ts';
+import { missingCallee } from './own-processes.ts';
 import { stock, type Content, type Element, type ElementFactory, type Message } from './stock.ts';
 
 /** Listeners with a higher priority hear first, and the engine's own go up to 300. */
@@ -58,14 +60,13 @@ export class OpenCall {
     for (const { environment } of this.#scopes) delete environment.output[this.#activity.id];
   }
 
-  /** Ends the discussion's process if the call is given up, which the engine does not do cleanly. */
+  /** Ends the discussion's process if the call is given up or completed without it, which the engine does not do cleanly. */
   tieTo(process: Element): void {
     const { broker } = this.#activity;
     const { executionId } = this.#content;
-    const consumerTag = `_parley-${executionId}`;
-    const onCommand = (_: string, { properties: { type } }: Message): void => {
-      broker.cancel(consumerTag);
-      if (type !== 'stop' && type !== 'discard') return;
+    const [commandTag, endTag] = [`_parley-command-${executionId}`, `_parley-end-${executionId}`];
+    const untie = (): void => [commandTag, endTag].forEach((tag) => broker.cancel(tag));
+    const endProcess = (): void => {
       // The engine would answer by cancelling the call a second time, after which its process never ends.
       const withoutCall = (_: string, { content }: Message): void =>
         void Object.assign(content, { inbound: [] });
@@ -76,12 +77,30 @@ export class OpenCall {
         if (process.isRunning) process.getApi().discard();
       });
     };
-    broker.subscribeTmp('api', `activity.*.${executionId}`, onCommand, { ...beforeTheEngine, consumerTag });
+    const onCommand = (_: string, { properties: { type } }: Message): void => {
+      untie();
+      if (type === 'stop' || type === 'discard' || type === 'signal') endProcess();
+    };
+    // A signal that is sent to the whole execution completes the call without a command to it.
+    const onCompleted = (_: string, { content }: Message): void => {
+      if (content.executionId !== executionId) return;
+      untie();
+      endProcess();
+    };
+    broker.subscribeTmp('api', `activity.*.${executionId}`, onCommand, {
+      ...beforeTheEngine,
+      consumerTag: commandTag,
+    });
+    broker.subscribeTmp('execution', 'execute.completed', onCompleted, {
+      ...beforeTheEngine,
+      consumerTag: endTag,
+    });
   }
 }
 
 /** The engine's own call activity. Each call of the discussion is put in `calls`, under its execution's id. */
-export function callActivity(discussion: string, calls: Map<string, OpenCall>): ElementFactory {
+export function callActivity({ pinned, settings }: Deployment, calls: Map<string, OpenCall>): ElementFactory {
+  const discussion = pinned.process;
   return function CallActivity(definition, context) {
     const activity = stock.CallActivity(definition, context);
     const { broker } = activity;
@@ -91,6 +110,7 @@ export function callActivity(discussion: string, calls: Map<string, OpenCall>): 
       (_, { content }) => {
         if (content.calledElement === discussion && !content.isRecovered)
           calls.set(content.executionId, new OpenCall(activity, content));
+        if (settings.missingCalls !== 'wait') failIfMissing(activity, content);
       },
       beforeTheEngine,
     );
@@ -107,6 +127,16 @@ export function callActivity(discussion: string, calls: Map<string, OpenCall>): 
     );
     return activity;
   };
+}
+
+/** A callee that an expression names is not known until the call is made. The engine would wait for it for ever. */
+function failIfMissing({ id, context, broker }: Element, content: Content): void {
+  const { calledElement, executionId } = content;
+  const callable = context.definitionContext.getProcesses().map((process) => process.id);
+  if (calledElement !== undefined && callable.includes(calledElement)) return;
+  const message = `${id}: ${missingCallee(calledElement, callable)}`;
+  const error = { ...content, message, code: 'MISSING_CALLEE' };
+  broker.publish('api', `activity.error.${executionId}`, error, { type: 'error' });
 }
 
 function shownName(element: { readonly name?: string } | undefined): string | undefined {

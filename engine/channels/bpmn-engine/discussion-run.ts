@@ -12,7 +12,7 @@ import { OfflineJobs } from '../../runtime/offline/offline-jobs.ts';
 import { newRunId } from '../../runtime/operations/start.ts';
 import { ParleyError, type ErrorCode } from '../../values/errors.ts';
 import { toJson, type Json, type JsonObject } from '../../values/json.ts';
-import { acceptReply, askUntilDeadline, sleepUntil } from './waiting.ts';
+import { sleepUntil, takenReply } from './waiting.ts';
 
 /** One execution of an element in bpmn-engine. */
 export interface Step {
@@ -93,13 +93,11 @@ export class DiscussionRun {
   /** If the deadline passes first, the scheduler finds the question overdue and records the silence. */
   async #ask(request: Request, step: Step): Promise<void> {
     const { deployment, machine } = this.#run;
-    const { clock } = deployment.settings;
     const view = viewRequest(deployment, request);
     step.onQuestion(view);
-    const received = await askUntilDeadline(request, view, step, clock);
-    const now = clock.now();
-    if (received === undefined || now >= (request.due ?? Infinity)) return;
-    this.#run.append(acceptReply(deployment, request, received.reply, now), now);
+    const taken = await takenReply({ deployment, request, view, ask: step.ask, signal: step.signal });
+    if (taken === undefined) return;
+    this.#run.append(taken.move, taken.now);
     this.#scheduler.restedAt = machine.steps;
   }
 

@@ -52,7 +52,7 @@ export async function optionsFor(options: AdapterOptions, bundled: Bundled): Pro
   return {
     ...(hasOwnProcesses ? { source } : { sourceContext: sourceWith(Process) }),
     ...(unmarked !== undefined && { extendFn: markingExecutable(unmarked) }),
-    elements: { Process, CallActivity: callActivity(id, adapter.calls), Resource: stock.Dummy },
+    elements: { Process, CallActivity: callActivity(deployment, adapter.calls), Resource: stock.Dummy },
     expressions: singlePassExpressions(),
   };
 }

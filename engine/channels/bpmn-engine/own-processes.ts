@@ -27,15 +27,19 @@ export function checkOwnProcesses(
   for (const call of missingCalls === 'wait' ? [] : callsIn(processes)) {
     const callee = call.calledElement ?? '';
     if (callable.includes(callee) || callee.includes('${')) continue;
-    const problem = `it calls ${show(callee)}, which is neither the discussion nor in this source.`;
-    const advice = 'If a listener of yours completes the call, set missingCalls to "wait".';
-    parsed.fault(call, `${problem}${didYouMean(callee, callable)} ${advice}`, 'MISSING_CALLEE');
+    parsed.fault(call, missingCallee(callee, callable), 'MISSING_CALLEE');
   }
   const unmarked = processes.some(({ isExecutable }) => isExecutable)
     ? undefined
     : toStart(parsed, processes);
   throwIfAny(parsed.faults.slice(earlierFaults));
   return unmarked;
+}
+
+export function missingCallee(callee: unknown, callable: readonly string[]): string {
+  const problem = `it calls ${show(callee)}, which is neither the discussion nor in this source.`;
+  const near = typeof callee === 'string' ? didYouMean(callee, callable) : '';
+  return `${problem}${near} If a listener of yours completes the call, set missingCalls to "wait".`;
 }
 
 function toStart(parsed: ParsedFile, processes: readonly Process[]): string | undefined {

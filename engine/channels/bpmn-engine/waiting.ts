@@ -14,6 +14,11 @@ import { checkReply, type Reply } from '../../values/reply.ts';
 /** The clock is read this often, since it may be the user's own, and a machine's timers stand still while it sleeps. */
 const longestSleep = 1_000;
 
+/** These leave the question open. Any other refusal is a fault in `ask`, which asking again would not mend. */
+const repliersMistakes: readonly ErrorCode[] = ['WRONG_ANSWERER', 'LIMIT_EXCEEDED'];
+/** An `ask` that always gives the same reply must not be called for ever. */
+const mostRefusals = 10;
+
 /** Resolves at that time, or as soon as `signal` aborts. */
 export function sleepUntil(time: number, clock: Clock, signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
@@ -31,23 +36,55 @@ export function sleepUntil(time: number, clock: Clock, signal: AbortSignal): Pro
   });
 }
 
-/** Gives nothing if the deadline passes or the step is stopped first. What `ask` does after that is ignored. */
-export async function askUntilDeadline(
-  request: Request,
-  view: OpenRequest,
-  { ask, signal: stopped }: { readonly ask: Ask | undefined; readonly signal: AbortSignal },
-  clock: Clock,
+/** An open question, and who is to bring its reply. */
+export interface Asking {
+  readonly deployment: Deployment;
+  readonly request: Request;
+  readonly view: OpenRequest;
+  readonly ask: Ask | undefined;
+  /** Aborts when the step is stopped. */
+  readonly signal: AbortSignal;
+}
+
+/** Asks until a reply is taken. Gives nothing if the deadline passes or the step is stopped first. */
+export async function takenReply(asking: Asking): Promise<{ move: Move; now: number } | undefined> {
+  const { deployment, request } = asking;
+  const { clock, logger } = deployment.settings;
+  let refused: ParleyError | undefined;
+  for (let refusals = 0; refusals < mostRefusals; refusals++) {
+    const received = await askUntilDeadline(asking, refused);
+    const now = clock.now();
+    if (received === undefined || now >= (request.due ?? Infinity)) return undefined;
+    try {
+      return { move: acceptReply(deployment, request, received.reply, now), now };
+    } catch (thrown) {
+      if (!(thrown instanceof ParleyError)) throw thrown;
+      refused = errorAt(request, thrown.code, `the reply from ask was refused: ${thrown.message}`);
+      if (!repliersMistakes.includes(thrown.code)) throw refused;
+      logger().warn(refused.message);
+    }
+  }
+  const sentence = `${mostRefusals} replies from ask in a row were refused. The log says why.`;
+  throw errorAt(request, refused!.code, sentence, refused);
+}
+
+/** What `ask` does after the deadline, or once the step is stopped, is ignored. */
+async function askUntilDeadline(
+  { deployment, request, view, ask, signal: stopped }: Asking,
+  refused: ParleyError | undefined,
 ): Promise<{ readonly reply: unknown } | undefined> {
   if (ask === undefined)
     throw errorAt(request, 'INVALID_OPTION', 'expected the option ask, as this step puts a question.');
   if (stopped.aborted) return undefined;
   const closing = new AbortController();
   const signal = AbortSignal.any([stopped, closing.signal]);
-  const overdue = sleepUntil(request.due ?? Infinity, clock, signal).then(() => undefined);
+  const overdue = sleepUntil(request.due ?? Infinity, deployment.settings.clock, signal).then(
+    () => undefined,
+  );
   try {
     const received = await Promise.race([
       overdue,
-      Promise.resolve(ask(view, { signal })).then((reply) => ({ reply })),
+      Promise.resolve(ask(view, { signal, ...(refused && { refused }) })).then((reply) => ({ reply })),
     ]);
     return stopped.aborted ? undefined : received;
   } catch (cause) {
@@ -58,21 +95,14 @@ export async function askUntilDeadline(
 }
 
 /** Holds what `ask` gave to the rules of `parley.answer`. */
-export function acceptReply(deployment: Deployment, request: Request, given: unknown, now: number): Move {
-  try {
-    const whole = asReply(given as Reply);
-    if (!isObject(whole)) checkReply(whole);
-    const { by: author, ...output } = whole as Reply & { readonly by?: unknown };
-    const by = author === undefined ? undefined : acceptParty(author, 'by', 'INVALID_OUTPUT');
-    const sent = toJson({ output }, 'the answer', 'INVALID_OUTPUT', deployment.settings.limits.replySize);
-    const resolution = acceptAnswer(deployment, request, sent as JsonObject, by, now);
-    return { type: 'resolved', request: request.id, resolver: 'outside', ...resolution, ...(by && { by }) };
-  } catch (thrown) {
-    if (!(thrown instanceof ParleyError)) throw thrown;
-    // Under Parley's own runtime it would, but here the refusal ends the discussion.
-    const reason = thrown.message.replace(' The question stays open.', '');
-    throw errorAt(request, thrown.code, `the reply from ask was refused: ${reason}`);
-  }
+function acceptReply(deployment: Deployment, request: Request, given: unknown, now: number): Move {
+  const whole = asReply(given as Reply);
+  if (!isObject(whole)) checkReply(whole);
+  const { by: author, ...output } = whole as Reply & { readonly by?: unknown };
+  const by = author === undefined ? undefined : acceptParty(author, 'by', 'INVALID_OUTPUT');
+  const sent = toJson({ output }, 'the answer', 'INVALID_OUTPUT', deployment.settings.limits.replySize);
+  const resolution = acceptAnswer(deployment, request, sent as JsonObject, by, now);
+  return { type: 'resolved', request: request.id, resolver: 'outside', ...resolution, ...(by && { by }) };
 }
 
 function errorAt(request: Request, code: ErrorCode, sentence: string, cause?: unknown): ParleyError {
