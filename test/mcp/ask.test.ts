@@ -148,6 +148,14 @@ test('a picker that is answered after a restart counts, and one that comes too l
   expect((await parley.runs()).runs).toHaveLength(1);
 });
 
+test('a picker works where no secret can be kept', async () => {
+  // A file in the folder's place stops root too, as permissions would not.
+  const cwd = scratch({ '.parley': '' });
+  const { call, seen } = await connect({ cwd, pick: () => accept({ option: 'us' }) });
+  expect(await call('ask', question)).toMatchObject({ output: { answer: 'us', answeredBy: person } });
+  await vi.waitFor(() => expect(seen.stderr.match(/Set PARLEY_SECRET/g)).toHaveLength(1));
+});
+
 test("an agent's word never becomes a person's", async () => {
   const { call, refused, parley } = await connectHere();
   const { instance } = await call('ask', withDefault);

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, linkSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { messageOf, ParleyError } from '../../../values/errors.ts';
-import { usageError } from '../output/exit-status.ts';
+import { hasCode, usageError } from '../output/exit-status.ts';
 import { warn } from '../output/terminal.ts';
 import { isUrl } from './store-target.ts';
 
@@ -16,14 +16,35 @@ export function secretFor(store: string): () => string {
   let secret = secretInEnvironment('PARLEY_SECRET');
   return () => {
     if (secret !== undefined) return secret;
+    const file = isUrl(store) ? fallbackFile : fileBeside(store);
+    secret = checked(readOrMake(file), file);
     if (isUrl(store)) {
       warn(
         `PARLEY_SECRET is not set, so links are signed with ${fallbackFile}. A server elsewhere will refuse them.`,
       );
     }
-    const file = isUrl(store) ? fallbackFile : fileBeside(store);
-    return (secret = checked(readOrMake(file), file));
+    return secret;
   };
+}
+
+/** For what only this program has to check, so that it also runs where no file can be kept. */
+export function orTemporary(lasting: () => string): () => string {
+  let temporary: string | undefined;
+  return () => {
+    try {
+      return temporary ?? lasting();
+    } catch (error) {
+      if (!hasCode(error, 'UNWRITABLE_FILE')) throw error;
+      warn(
+        `${messageOf(error)} Until then, a picker that is open across a restart has to be answered again.`,
+      );
+      return (temporary = newSecret());
+    }
+  };
+}
+
+function newSecret(): string {
+  return randomBytes(32).toString('hex');
 }
 
 /** A store may lie among files that are committed or published, so its secret goes in a folder that is not. */
@@ -64,7 +85,7 @@ function make(file: string): void {
   mkdirSync(dirname(file), { recursive: true });
   const ignoreFile = join(dirname(file), '.gitignore');
   if (!existsSync(ignoreFile)) writeFileSync(ignoreFile, '*\n');
-  writeFileSync(draft, `${randomBytes(32).toString('hex')}\n`, { mode: 0o600, flag: 'wx', flush: true });
+  writeFileSync(draft, `${newSecret()}\n`, { mode: 0o600, flag: 'wx', flush: true });
   try {
     linkSync(draft, file);
   } catch (thrown) {

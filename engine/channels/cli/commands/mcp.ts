@@ -4,6 +4,7 @@ import { messageOf } from '../../../values/errors.ts';
 import { defineCommand } from '../arguments/command.ts';
 import { allowPathOption, loadOptions, schedulesOption, storeOption } from '../arguments/options.ts';
 import { oneOf, option, wholeNumber } from '../arguments/parameters.ts';
+import { orTemporary } from '../arguments/secret.ts';
 import { pageOf, siteOf, urlOption } from '../arguments/site.ts';
 import { isUrl, storeTarget, withoutPassword } from '../arguments/store-target.ts';
 import { commandFor, commandLine, flags } from '../core/next-commands.ts';
@@ -62,7 +63,7 @@ export const mcp = defineCommand({
         const onNotice = module.onNotice && (await host.web()).withLinks(module.onNotice, site);
         const gone = new AbortController();
         const patience = Math.min(values.patience ?? defaultPatience / 1000, 86_400) * 1000;
-        const picker = { isTrusted: values.picker === 'trusted', secret: site.secret };
+        const picker = { isTrusted: values.picker === 'trusted', secret: orTemporary(site.secret) };
         const streams = { input: process.stdin, output: standardOutput };
         const options = {
           ...streams,
