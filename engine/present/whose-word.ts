@@ -8,12 +8,20 @@ import type { Json, JsonObject } from '../values/json.ts';
 import { claimsIn, describeParty, type Party } from '../values/party.ts';
 import { show } from '../values/wording.ts';
 
+/** The ways in which this call can be given a genuine record. */
+interface GenuineRecords {
+  /** The run that the call is about. */
+  readonly run?: string;
+  /** The call has the argument `decided`. */
+  readonly takesDecided?: boolean;
+}
+
 /** A caller may hand on another person's record from the run's own journal, whole. It may not write one. */
 export async function checkNoForgedRecord(
   engine: Engine,
   sent: unknown,
   by: Party,
-  run?: string,
+  { run, takesDecided }: GenuineRecords = {},
 ): Promise<void> {
   const field = askingBundle(engine.bundles).asking.answererField;
   let claims = claimsIn(sent, field).filter(({ person }) => by.kind !== 'person' || person !== by.id);
@@ -23,13 +31,12 @@ export async function checkNoForgedRecord(
     claims = claims.filter((claim) => !genuine.some((each) => isDeepStrictEqual(each, claim)));
     if (claims.length === 0) return;
   }
-  const way =
-    run === undefined
-      ? 'Name the runs of earlier discussions in "decided"'
-      : 'Send a record of this run unchanged';
+  let advice = 'Leave';
+  if (takesDecided) advice = 'Name the runs of earlier discussions in "decided", or leave';
+  if (run !== undefined) advice = 'Send a record of this run unchanged, or leave';
   throw new ParleyError(
     'WRONG_ANSWERER',
-    `expected only the word of ${describeParty(by)}, but found a record whose "${field}" is another person. ${way}, or leave "${field}" out.`,
+    `expected only the word of ${describeParty(by)}, but found a record whose "${field}" is another person. ${advice} "${field}" out.`,
   );
 }
 

@@ -62,8 +62,11 @@ test("nobody can send in a record of another person's word, but earlier runs can
     await api('/runs', { ...start, input: { ...start.input, ...forged } }),
     await agent(`/runs/${task.id}/complete`, { request: 'work', output: forged }),
     await caller(address, linkTo(task).token)('/link', { output: forged }),
+    await agent('/publish', { message: 'paid', payload: forged }),
   ];
   for (const refusal of refusals) expect(codeOf(refusal)).toEqual([403, 'WRONG_ANSWERER']);
+  const advisesDecided = refusals.map(({ body }) => body.error.message.includes('"decided"'));
+  expect(advisesDecided).toEqual([true, true, false, false, false]);
   const { body } = await agent('/runs', { ...start, decided: [earlier.id] });
   expect(body.output).toMatchObject({ answer: 'tonight', answeredBy: by });
 });

@@ -79,7 +79,7 @@ async function inputFor(
   { engine, by }: Call,
   { decided = [], ...question }: Pick<AskArguments, 'decided'>,
 ): Promise<JsonObject> {
-  await checkNoForgedRecord(engine, question, by);
+  await checkNoForgedRecord(engine, question, by, { takesDecided: true });
   const input = askingBundle(engine.bundles).asking.inputFor(question);
   return decided.length > 0 ? withRecordsOf(engine, decided, input) : input;
 }

@@ -184,7 +184,7 @@ const complete: Tool<{
     const verdict = request && verdictOnActor(request, await engine.stepsOf(id), given.actor);
     if (verdict?.allowed === false) throw new ParleyError('WRONG_ANSWERER', verdict.reason!);
     if (request === undefined || isQuestion(request)) checkNotSilence(facts);
-    await checkNoForgedRecord(engine, facts, by, id);
+    await checkNoForgedRecord(engine, facts, by, { run: id });
     const answer = { choice: outcome, output: facts, error, reason: note };
     const metadata = metadataOf({ target: given.target, activities: given.activities });
     await parley.complete(id, request?.id ?? given.node, { ...answer, metadata, by, wait: false });

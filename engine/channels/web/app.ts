@@ -92,7 +92,10 @@ export function createApp(
       const problems = schemaProblems(schema, sent);
       if (problems.length > 0) throw new Rejection('INVALID_INPUT', `the ${place}: ${problems.join(' ')}`);
       const run = grant.only?.run ?? c.req.param('run');
-      await checkNoForgedRecord(engine, sent, grant.by, run);
+      await checkNoForgedRecord(engine, sent, grant.by, {
+        run,
+        takesDecided: 'decided' in (route.fields ?? {}),
+      });
       const result = await route.handle({
         engine,
         parley,
