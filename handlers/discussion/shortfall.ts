@@ -44,6 +44,7 @@ function likelyMeaning(data: DiscussionData, { open }: Subject, readBack: Values
     const meaning = valuesInWords(optionsOf(data), data.suggested!);
     return [
       `${said} seems to mean ${meaning}, but is not plain enough to record. Please give just the answer.`,
+      'A yes or a no will answer the question itself, and will not confirm this reading.',
     ];
   }
   const others = (['harness', 'repositories'] as const).filter(

@@ -213,6 +213,7 @@ describe('yes or no', () => {
   test('keeps its meaning in the follow-up', async () => {
     const { record, prompts } = await discuss(mayI, ['no, das geht nicht', 'yes']);
     expect(prompts[1]).toContain('seems to mean "no"');
+    expect(prompts[1]).toContain('A yes or a no will answer the question itself');
     expect(prompts[1]).not.toContain('Did you mean');
     expect(record.answer).toBe('yes');
   });
