@@ -27,8 +27,11 @@ const slow = [
   'test/next-action/watch.test.ts',
   'test/package/report.test.ts',
   'docs/examples/next-action/*.test.ts',
+  // These wait for real time to pass, or for a stock bpmn-engine.
+  'test/bpmn-engine/*.test.ts',
+  'test/agents/approval.test.ts',
+  'test/mcp/protocol.test.ts',
   // These try hundreds of cases, or very large ones.
-  'test/bpmn-engine/same-records.test.ts',
   'test/semantics/{oracle,snapshots}.test.ts',
   'test/engine/{limits,stepper}.test.ts',
   'test/discussion/{corpus,rules}.test.ts',
