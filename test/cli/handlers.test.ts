@@ -134,6 +134,7 @@ test('without its CommonJS handlers or their diagrams, a command says what it la
   const id = offered(failed.stderr, 'retry').split(' ')[2]!;
   const bare = await command(['retry', id], { cwd });
   expect(bare.stdout).toMatch(/Only a program with the --handlers.*\n\nA worker carries/);
+  expect(offered(bare.stdout, 'next')).toContain(`parley next ${id} --handlers MODULE --diagrams DIAGRAMS`);
   const next = (...more: string[]) =>
     command(['next', id, '--handlers', 'h.cjs', ...more], { cwd, env: { MENDED: '1' } });
   expect(await next()).toMatchObject({

@@ -89,8 +89,13 @@ export function runView(run: Run, from: Resumption, seen: ReadonlySet<string> = 
   const hidden = run.open.length + pending.length - steps.length;
   const isTimed = nextDue(run, { deadlines: false }) < Infinity;
   const movesByItself = pending.length > 0 || isTimed;
-  const hint = (words: string, command: string): Text =>
-    lines(words, ['  ', cyan(runCommand(command, run, from))]);
+  const hint = (words: string, command: string, setup = from): Text =>
+    lines(words, ['  ', cyan(runCommand(command, run, setup))]);
+  // Without handlers, `next` would leave the pending steps as this command has.
+  const withHandlers =
+    pending.length > 0 && from.handlers === undefined
+      ? { ...from, handlers: 'MODULE', diagrams: from.diagrams?.length ? from.diagrams : ['DIAGRAMS'] }
+      : from;
   const needsPassword =
     from.store !== undefined &&
     from.store !== process.env.PARLEY_STORE &&
@@ -100,7 +105,11 @@ export function runView(run: Run, from: Resumption, seen: ReadonlySet<string> = 
     hidden > 0 && `And ${hidden} more, which --json lists.`,
     run.status === 'incident' && hint('Once the cause is mended:', 'retry'),
     movesByItself &&
-      hint(`${isTimed ? 'When that is due, a' : 'A'} worker carries the run on, and so does:`, 'next'),
+      hint(
+        `${isTimed ? 'When that is due, a' : 'A'} worker carries the run on, and so does:`,
+        'next',
+        withHandlers,
+      ),
   ].filter((block) => block !== false);
   if (blocks.length > 0 && needsPassword) blocks.push("The store's password is left out: set PGPASSWORD.");
   return [headline(run), blocks.map((block) => ['\n\n', block])];
