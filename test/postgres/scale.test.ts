@@ -59,6 +59,7 @@ test('listing and moving read a few rows of a large store', async () => {
     await store.load(`r${round}`);
     await store.commit(commitOf({ id: `r${round}` }, 2));
     await store.unannounced('', 10);
+    await store.unannounced('', 10, 'any');
     await store.due('steps', 1);
     await store.prune(size, false);
   }

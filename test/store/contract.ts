@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { JournalPage, RunRow } from '../../engine/store/contract/journals.ts';
 import type { Position, RunQuery } from '../../engine/store/contract/listings.ts';
+import { noNotices } from '../../engine/store/contract/outbox.ts';
 import type { Store } from '../../engine/store/contract/store.ts';
 import { commitOf, entriesOf, notes } from './commits.ts';
 import { messageContract } from './message-contract.ts';
@@ -316,6 +317,18 @@ export function storeContract(kind: StoreKind) {
     expect(await store.unannounced('', 1)).toEqual([{ run: 'b', announced: 1 }]);
     await store.commit(commitOf({ id: 'a', noticeSeq: 4 }, 4));
     expect(await store.unannounced('', 1)).toEqual([{ run: 'a', announced: 3 }]);
+  });
+
+  test('lists the runs that have moved only for a hook that wants any entry', async () => {
+    const store = await fresh();
+    await store.commit(commitOf({ id: 'quiet' }, 1, 3));
+    await store.commit(commitOf({ id: 'unreadable', noticeSeq: noNotices }));
+    expect(await store.unannounced('', 9, 'any')).toEqual([{ run: 'quiet', announced: 0 }]);
+    await store.markAnnounced('quiet', 3);
+    expect(await store.unannounced('', 9, 'any')).toEqual([]);
+    await store.commit(commitOf({ id: 'quiet' }, 4));
+    expect(await store.unannounced('', 9, 'any')).toEqual([{ run: 'quiet', announced: 3 }]);
+    expect(await store.unannounced('', 9, 'questions')).toEqual([]);
   });
 
   describe('workers', () => {

@@ -5,7 +5,7 @@ import type { RunQuery } from '../../engine/store/contract/listings.ts';
 import { Buckets } from '../../engine/store/sqlite/buckets.ts';
 import { Connection } from '../../engine/store/sqlite/connection.ts';
 import { appendCommit, loadRun } from '../../engine/store/sqlite/journals.ts';
-import { dueRuns, listRuns, unannouncedRuns } from '../../engine/store/sqlite/listings.ts';
+import { dueRuns, indexMovedRuns, listRuns, unannouncedRuns } from '../../engine/store/sqlite/listings.ts';
 import { ensureSchema } from '../../engine/store/sqlite/schema.ts';
 import { openSqliteStore } from '../../engine/store/sqlite/sqlite-store.ts';
 import { scratch } from '../support/scratch.ts';
@@ -41,6 +41,7 @@ const reads = () => Number(/^syscr: (\d+)/m.exec(readFileSync('/proc/thread-self
 test.runIf(process.platform === 'linux')('a store ten times as large costs few more pages to use', () => {
   const [small, large] = [1_000, 10_000].map((size) => {
     const { connection, commit } = storeOf(size);
+    connection.exec(indexMovedRuns);
     const middle = { id: id(size / 2), rank: size / 2 };
     const list = (query: Partial<RunQuery>) => () =>
       listRuns(connection, { order: 'latest', limit: 50, ...query });
@@ -61,7 +62,8 @@ test.runIf(process.platform === 'linux')('a store ten times as large costs few m
       'inbox of a rare lane': list({ order: 'inbox', lane: 'rare' }),
       'steps that are due': () => dueRuns(connection, 'steps', 100),
       'timers that are due': () => dueRuns(connection, 'timers', 100),
-      unannounced: () => unannouncedRuns(connection, '', 50),
+      unannounced: () => unannouncedRuns(connection, '', 50, 'questions'),
+      moved: () => unannouncedRuns(connection, '', 50, 'any'),
     };
     return Object.entries(operations).map(([name, operation]) => {
       // Empties SQLite's cache of pages.

@@ -26,7 +26,7 @@ const mostRequestsSearched = 50;
 
 const charactersPerStep = 1_000;
 
-type SnapshotHead = Deployment['pinned'] & { readonly origin?: Origin };
+type SnapshotHead = Deployment['pinned'] & { readonly noticeSeq: number; readonly origin?: Origin };
 
 /** A run in memory: its state, and the entries that the store does not have yet. */
 export class LiveRun {
@@ -50,6 +50,7 @@ export class LiveRun {
   #subscribed: readonly Request[] | undefined;
   /** The entries that it caught up with lack some consequences of their last move. A store never gives such. */
   isCutShort = false;
+  #noticeSeq = 0;
   readonly #spacing = new SnapshotSpacing();
   #row: RunRow | undefined;
   /**
@@ -79,6 +80,7 @@ export class LiveRun {
    */
   repositioned(deployment: Deployment, renames: Renames, now: number, observer?: Observer): LiveRun {
     const run = new LiveRun(deployment, this.state, observer);
+    run.#noticeSeq = this.#noticeSeq;
     run.origin = this.origin;
     run.seq = this.seq + 1;
     const consequences = run.machine.reposition(editOf(this.deployment, deployment, renames), now);
@@ -98,6 +100,7 @@ export class LiveRun {
     this.catchUp(historyOf(entries));
     this.seq = entries.length;
     this.origin = entries.reduce(originAfter, {});
+    this.#noticeSeq = entries.findLast(({ type }) => type === 'asked' || type === 'notified')?.seq ?? 0;
     this.state.formerIds = new Map(Object.entries(formerIds));
     for (const [former, id] of this.state.formerIds) {
       const request = this.state.requests.get(id);
@@ -116,7 +119,8 @@ export class LiveRun {
     if (state === undefined) return undefined;
     const run = new LiveRun(deployment, state);
     run.seq = snapshot.seq;
-    const { origin = {} } = LiveRun.pinnedIn(snapshot);
+    const { noticeSeq, origin = {} } = LiveRun.pinnedIn(snapshot);
+    run.#noticeSeq = noticeSeq;
     run.origin = origin;
     run.#spacing.taken(snapshot.seq, snapshot.state.length);
     return run;
@@ -135,7 +139,7 @@ export class LiveRun {
       for (const request of unclaimed)
         if (!request.isOpen || request.worker !== undefined) unclaimed.delete(request);
     this.#unclaimed = unclaimed;
-    return (this.#row = rowOf(this.deployment, this.state, this.seq, unclaimed));
+    return (this.#row = rowOf(this.deployment, this.state, this.#noticeSeq, unclaimed));
   }
 
   view(): Run {
@@ -158,8 +162,7 @@ export class LiveRun {
     if (this.unsaved.length === 0) this.#subscribed = subscribedIn(this);
     const at = isoTime(now);
     const names = this.#namesChosen(move);
-    this.seq++;
-    const consequences = this.#apply(move, now);
+    const consequences = this.#apply(move, now, ++this.seq);
     const entry = Object.assign({ seq: this.seq, at }, move);
     this.unsaved.push(names ? Object.assign(entry, { names }) : entry);
     for (const consequence of consequences) {
@@ -208,16 +211,17 @@ export class LiveRun {
         continue;
       }
       if (entry.at !== at) time = Date.parse((at = entry.at));
-      expected = this.#apply(entry, time);
+      expected = this.#apply(entry, time, entry.seq);
       next = 0;
     }
     this.isCutShort = next < expected.length;
   }
 
-  #apply(move: Move, at: number): readonly Consequence[] {
+  #apply(move: Move, at: number, seq: number): readonly Consequence[] {
     this.#row = undefined;
     this.#spacing.count(move);
     this.origin = originAfter(this.origin, move);
+    if (move.type === 'asked' || move.type === 'notified') this.#noticeSeq = seq;
     const consequences = this.machine.apply(move, at);
     if (this.#unclaimed) {
       for (const entry of [move, ...consequences]) {
@@ -258,6 +262,7 @@ export class LiveRun {
   #snapshot(): Snapshot | undefined {
     const head = JSON.stringify({
       ...this.deployment.pinned,
+      noticeSeq: this.#noticeSeq,
       origin: this.origin,
     });
     try {

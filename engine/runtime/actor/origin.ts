@@ -1,15 +1,18 @@
 import type { Entry, Move } from '../../api/entry.ts';
+import type { JsonObject } from '../../values/json.ts';
 
 /** What a run's journal says of where it and its data came from. A snapshot keeps this beside the state. */
 export interface Origin {
   readonly traceparent?: string;
+  /** What it was started with for its hooks. */
+  readonly metadata?: JsonObject;
   /** A remote caller has given it data, so its paths are checked: see confinement.ts. */
   readonly isConfined?: true;
 }
 
 export function originAfter(origin: Origin, move: Move | Entry): Origin {
-  const traced = move.type === 'started' && move.traceparent ? { traceparent: move.traceparent } : origin;
-  return !traced.isConfined && confines(move) ? { ...traced, isConfined: true } : traced;
+  const known = move.type === 'started' ? { traceparent: move.traceparent, metadata: move.metadata } : origin;
+  return !origin.isConfined && confines(move) ? { ...known, isConfined: true } : known;
 }
 
 /** A remote caller who sends no data, as when picking a branch, has chosen no path. */

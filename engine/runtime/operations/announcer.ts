@@ -4,6 +4,7 @@ import { ParleyError } from '../../values/errors.ts';
 import { pause } from '../../values/pause.ts';
 import type { Services } from '../actor/services.ts';
 import { skipIfPruned } from './list.ts';
+import { scopeOf } from './notice-kinds.ts';
 import { announceRun, type Listener } from './notices.ts';
 
 const runsPerPage = 100;
@@ -90,8 +91,9 @@ export class Announcer {
   }
 
   async *#unannounced(): AsyncGenerator<string> {
+    const scope = scopeOf(this.#listener.kinds);
     for (let after = ''; await this.#mayAnnounce();) {
-      const page = await this.#services.store.unannounced(after, runsPerPage);
+      const page = await this.#services.store.unannounced(after, runsPerPage, scope);
       for (const { run } of page) yield run;
       if (page.length < runsPerPage) return;
       after = page.at(-1)!.run;

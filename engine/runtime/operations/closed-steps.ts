@@ -19,17 +19,61 @@ const steps: readonly (Purpose | undefined)[] = ['task', 'choice', 'activities']
 /** An event that never happened is no step. */
 const events: readonly (Purpose | undefined)[] = ['timer', 'message', 'signal', 'condition'];
 
-/** The steps that entries after `mark` have closed. */
-export async function closedStepsAfter(services: Services, run: string, mark: number): Promise<ClosedSteps> {
-  const journal = await outlineOf(services.runs.pages(run));
-  const history = new RequestHistory();
-  const calls = new CallReturns();
+/** What has been read of a journal, up to the entry `read`. */
+interface Digest {
+  read: number;
+  hasFinished: boolean;
+  /** The first entry and the migrations, which say what diagrams the run was on. */
+  readonly headers: Entry[];
+  readonly history: RequestHistory;
+  readonly calls: CallReturns;
+}
+
+/** A shorter journal is quick to read again, and would only take the place of a long one. */
+const shortestRemembered = 100;
+const mostRemembered = 128;
+
+/** Finds the steps that have closed. It remembers long journals, so that a delivery reads only what is new. */
+export class ClosedStepReader {
+  readonly #digests = new Map<string, Digest>();
+
+  /** The steps that entries after `mark` have closed. */
+  async after(services: Services, run: string, mark: number): Promise<ClosedSteps> {
+    const known = this.#digests.get(run);
+    this.#digests.delete(run);
+    // Where a delivery has failed, the mark is behind what was read.
+    const digest = known && known.read <= mark ? known : emptyDigest();
+    const bySeq = await readOn(services, run, digest, mark);
+    if (digest.read >= shortestRemembered && !digest.hasFinished) {
+      if (this.#digests.size >= mostRemembered) this.#digests.delete(this.#digests.keys().next().value!);
+      this.#digests.set(run, digest);
+    }
+    return { bySeq, until: digest.read };
+  }
+}
+
+function emptyDigest(): Digest {
+  return {
+    read: 0,
+    hasFinished: false,
+    headers: [],
+    history: new RequestHistory(),
+    calls: new CallReturns(),
+  };
+}
+
+async function readOn(
+  services: Services,
+  run: string,
+  digest: Digest,
+  mark: number,
+): Promise<ClosedSteps['bySeq']> {
+  const { headers, history, calls } = digest;
   const bySeq = new Map<number, ClosedStep[]>();
-  const migrations = journal.filter(({ type }) => type === 'migrated');
 
   /** On the diagram that the run was on at the time. A pool, which ends as a call does, is no element. */
   async function add(seq: number, id: string, closing: Omit<ClosedStep, 'type' | 'request'>): Promise<void> {
-    const header = headerOf([journal[0]!, ...migrations.filter((migration) => migration.seq < seq)]);
+    const header = headerOf(headers.filter((entry) => entry.seq < seq));
     const deployment = await services.deployments.forRun(header);
     const { node } = locate(deployment, id);
     if (node === undefined) return;
@@ -40,8 +84,12 @@ export async function closedStepsAfter(services: Services, run: string, mark: nu
     bySeq.set(seq, [...(bySeq.get(seq) ?? []), { type: 'closed', request, ...closing }]);
   }
 
-  for (const entry of journal) {
-    history.add(entry);
+  for (const entry of await outlineOf(services.runs.pages(run, digest.read))) {
+    digest.read = entry.seq;
+    digest.hasFinished = entry.type === 'finished';
+    if (entry.type === 'started' || entry.type === 'migrated') headers.push(entry);
+    // A history that held every output would grow as the journal does.
+    history.add(entry.type === 'resolved' ? { ...entry, output: undefined } : entry);
     calls.add(entry);
     if (entry.seq <= mark || !isClosing(entry) || !closesStep(entry, history)) continue;
     const whole = isShortened(entry) ? (await services.runs.entry(run, entry.seq))! : entry;
@@ -51,7 +99,7 @@ export async function closedStepsAfter(services: Services, run: string, mark: nu
     const { end, output } = returned;
     if (seq > mark) await add(seq, request, { how: 'answered', output: { end, output } });
   }
-  return { bySeq, until: journal.at(-1)!.seq };
+  return bySeq;
 }
 
 function closesStep(entry: ClosingEntry, history: RequestHistory): boolean {

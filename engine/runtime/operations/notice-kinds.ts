@@ -1,9 +1,14 @@
 import type { NoticeKind } from '../../api/notice.ts';
+import type { OutboxScope } from '../../store/contract/outbox.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { didYouMean, listOf, show } from '../../values/wording.ts';
 
 const usualKinds: readonly NoticeKind[] = ['question', 'note'];
 const kinds: readonly NoticeKind[] = [...usualKinds, 'task', 'closed', 'incident', 'finished'];
+
+export function scopeOf(wanted: readonly NoticeKind[]): OutboxScope {
+  return wanted.every((kind) => usualKinds.includes(kind)) ? 'questions' : 'any';
+}
 
 /** The kinds of notice that a hook asks for. `place` names the option in errors. */
 export function acceptKinds(given: unknown, place: string): readonly NoticeKind[] {

@@ -4,14 +4,15 @@ import type { WorkOptions } from '../../api/parley.ts';
 import { currentId } from '../../machine/state.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { deepFreeze } from '../../values/json.ts';
-import { headerOf } from '../actor/live-run.ts';
 import type { Services } from '../actor/services.ts';
-import { closedStepsAfter, type ClosedSteps } from './closed-steps.ts';
+import { ClosedStepReader, type ClosedSteps } from './closed-steps.ts';
 import { acceptKinds } from './notice-kinds.ts';
 
 export interface Listener {
   readonly hook: NonNullable<WorkOptions<NoticeKind>['onNotice']>;
   readonly kinds: readonly NoticeKind[];
+  /** If `closed` is among the kinds. */
+  readonly closedSteps: ClosedStepReader | undefined;
 }
 
 export function listenerOf<Kind extends NoticeKind>({
@@ -19,13 +20,14 @@ export function listenerOf<Kind extends NoticeKind>({
   notices,
 }: WorkOptions<Kind>): Listener | undefined {
   const kinds = acceptKinds(notices, 'notices');
+  const closedSteps = kinds.includes('closed') ? new ClosedStepReader() : undefined;
   // It is handed only the kinds that it asked for.
-  return onNotice && { hook: onNotice as Listener['hook'], kinds };
+  return onNotice && { hook: onNotice as Listener['hook'], kinds, closedSteps };
 }
 
 const hookSeconds = 30;
 
-/** The kind of notice that an entry may give. Closed steps are found apart, as that takes the whole journal. */
+/** The kind of notice that an entry may give. Whether one closes a step depends on those before it. */
 const kindByEntry: Partial<Record<Entry['type'], NoticeKind>> = {
   asked: 'question',
   notified: 'note',
@@ -38,12 +40,12 @@ const kindByEntry: Partial<Record<Entry['type'], NoticeKind>> = {
 export async function announceRun(
   services: Services,
   id: string,
-  { hook, kinds }: Listener,
+  { hook, kinds, closedSteps }: Listener,
   giveUp: AbortSignal,
 ): Promise<void> {
   const { runs, store } = services;
   const mark = await store.announced(id);
-  const closed = kinds.includes('closed') ? await closedStepsAfter(services, id, mark) : undefined;
+  const closed = await closedSteps?.after(services, id, mark);
   const isWanted = ({ type, seq }: Entry): boolean =>
     kinds.some((kind) => kind === kindByEntry[type]) || closed?.bySeq.has(seq) === true;
   for await (const whole of runs.pages(id, mark)) {
@@ -71,11 +73,12 @@ async function noticesIn(
   closed: ClosedSteps | undefined,
 ): Promise<(readonly [number, Notice<NoticeKind>[]])[]> {
   if (entries.length === 0) return [];
-  const { process, key, metadata } = headerOf([(await runs.entry(id, 1))!]);
   // Read after the entries, so that a request among them that is not open has been closed.
   const run = await runs.take(id);
   runs.putBack(run);
-  const open = new Map(run.view().open.map((request) => [request.id, request]));
+  const { process, key, open: requests } = run.view();
+  const { metadata } = run.origin;
+  const open = new Map(requests.map((request) => [request.id, request]));
 
   // A question, a task or an incident that has been dealt with meanwhile is no longer news.
   function bodyOf(entry: Entry): NoticeBody | undefined {

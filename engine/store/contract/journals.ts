@@ -26,7 +26,7 @@ export interface RunRow {
   readonly inboxRank: number | undefined;
   /** How many requests the run's `open` lists, and when the oldest of them opened. */
   readonly open?: { readonly count: number; readonly since: number };
-  /** The sequence number of the latest entry that a hook may want to hear of, or 0. */
+  /** The sequence number of the latest entry that is a question or a note; 0 if there is none, or `noNotices`. */
   readonly noticeSeq: number;
 }
 

@@ -1,5 +1,6 @@
 import type { Entry } from '../../api/entry.ts';
 import { isFinal } from '../../api/run.ts';
+import { noNotices, type OutboxScope } from '../contract/outbox.ts';
 import type { Commit, JournalPage, RunHead, RunRow, Snapshot, StoredRun } from '../contract/journals.ts';
 import type { Position, RunQuery, Tally } from '../contract/listings.ts';
 import { pollWork } from '../contract/poll.ts';
@@ -165,9 +166,10 @@ export class MemoryStore implements Store {
     return pollWork(this, work);
   }
 
-  async unannounced(after: string, limit: number): Promise<readonly { run: string; announced: number }[]> {
+  async unannounced(after: string, limit: number, scope?: OutboxScope): ReturnType<Store['unannounced']> {
     return [...this.#runs.values()]
-      .filter(({ row, announced }) => row.noticeSeq > announced && row.id > after)
+      .filter(({ row }) => row.noticeSeq !== noNotices && row.id > after)
+      .filter(({ row, entries, announced }) => (scope === 'any' ? entries.length : row.noticeSeq) > announced)
       .map(({ row, announced }) => ({ run: row.id, announced }))
       .sort((one, other) => (one.run < other.run ? -1 : 1))
       .slice(0, limit);

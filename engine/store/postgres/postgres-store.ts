@@ -1,4 +1,5 @@
 import { escaped } from '../contract/escaped.ts';
+import { hasMoved } from '../contract/outbox.ts';
 import type { Store } from '../contract/store.ts';
 import { addressOf } from './address.ts';
 import { Database } from './database.ts';
@@ -68,10 +69,10 @@ export async function openPostgresStore(url: string): Promise<Store> {
     isAlive: (worker) => leases.isAlive(worker),
     work: (work) => workJobs(database, leases, work),
 
-    unannounced: (after, limit) =>
+    unannounced: (after, limit, scope) =>
       database.query(
         `SELECT id AS run, announced_seq AS announced FROM ${schema}.runs
-         WHERE notice_seq > announced_seq AND id > $1 ORDER BY id LIMIT $2`,
+         WHERE ${scope === 'any' ? hasMoved : 'notice_seq > announced_seq'} AND id > $1 ORDER BY id LIMIT $2`,
         [after, limit],
       ),
     async announced(run) {

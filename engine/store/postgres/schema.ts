@@ -1,4 +1,5 @@
 import { clearable } from '../contract/message-sql.ts';
+import { hasMoved } from '../contract/outbox.ts';
 import type { Queue } from '../contract/queue.ts';
 import { queueNames } from './jobs.ts';
 
@@ -60,6 +61,7 @@ export const migrations: readonly ((schema: string) => string)[] = [
     ALTER TABLE ${schema}.runs ADD timer_at float8, ADD claimants text[];
     UPDATE ${schema}.runs SET timer_at = wake_at WHERE wake_at > 0;
     CREATE INDEX runs_timers ON ${schema}.runs (timer_at) WHERE timer_at IS NOT NULL;
+    CREATE INDEX runs_moved ON ${schema}.runs (id) WHERE ${hasMoved};
     CREATE INDEX runs_claimed ON ${schema}.runs (id) WHERE claimants IS NOT NULL;
 
     ALTER TABLE ${schema}.runs ADD correlation text COLLATE "C";

@@ -1,4 +1,5 @@
 import type { RunStatus } from '../../api/run.ts';
+import { hasMoved, type OutboxScope } from '../contract/outbox.ts';
 import { escaped } from '../contract/escaped.ts';
 import type { Position, RunQuery, Tally } from '../contract/listings.ts';
 import type { Queue } from '../contract/queue.ts';
@@ -25,9 +26,17 @@ const due: Readonly<Record<Queue, string>> = {
   steps: 'SELECT id, wake_at FROM runs INDEXED BY runs_due WHERE wake_at <= ? ORDER BY wake_at, id',
 };
 
-const unannounced = `
-  SELECT id, announced_seq FROM runs INDEXED BY runs_unannounced
-  WHERE notice_seq > announced_seq AND id > ? ORDER BY id LIMIT ?`;
+/** Each commit has to rewrite this index, so a store gets it only when a hook asks for more than questions and notes. */
+export const indexMovedRuns = `CREATE INDEX IF NOT EXISTS store.runs_moved ON runs (id) WHERE ${hasMoved}`;
+
+const unannounced: Readonly<Record<OutboxScope, string>> = {
+  questions: `
+    SELECT id, announced_seq FROM runs INDEXED BY runs_unannounced
+    WHERE notice_seq > announced_seq AND id > ? ORDER BY id LIMIT ?`,
+  any: `
+    SELECT id, announced_seq FROM runs INDEXED BY runs_moved
+    WHERE ${hasMoved} AND id > ? ORDER BY id LIMIT ?`,
+};
 
 const tallies = `
   SELECT process, status, count(*), sum(open_count), min(open_since)
@@ -76,7 +85,8 @@ export function unannouncedRuns(
   connection: Connection,
   after: string,
   limit: number,
+  scope: OutboxScope,
 ): { run: string; announced: number }[] {
-  const found = positions(connection, unannounced, [escaped(after), limit]);
+  const found = positions(connection, unannounced[scope], [escaped(after), limit]);
   return found.map(({ id, rank }) => ({ run: id, announced: rank }));
 }

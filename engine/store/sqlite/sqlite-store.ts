@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FinalStatus } from '../../api/run.ts';
+import type { OutboxScope } from '../contract/outbox.ts';
 import { escaped } from '../contract/escaped.ts';
 import type { Commit, JournalPage, RunHead, StoredRun } from '../contract/journals.ts';
 import type { Position, RunQuery, Tally } from '../contract/listings.ts';
@@ -11,7 +12,7 @@ import { Connection } from './connection.ts';
 import { seal, unseal } from './encoding.ts';
 import { damagedRow } from './failure.ts';
 import { appendCommit, deleteRuns, loadRun, readHead, readPage, startKey } from './journals.ts';
-import { countRuns, dueRuns, listRuns, runWithKey, unannouncedRuns } from './listings.ts';
+import { countRuns, dueRuns, indexMovedRuns, listRuns, runWithKey, unannouncedRuns } from './listings.ts';
 import { SqliteMessages } from './messages.ts';
 import { sqliteSchedules } from './schedules.ts';
 import { ensureSchema } from './schema.ts';
@@ -134,8 +135,13 @@ class SqliteStore implements Store {
     return pollWork(this, work);
   }
 
-  unannounced(after: string, limit: number): ReturnType<Store['unannounced']> {
-    return this.#db.read(() => unannouncedRuns(this.#db, after, limit));
+  async unannounced(
+    after: string,
+    limit: number,
+    scope: OutboxScope = 'questions',
+  ): ReturnType<Store['unannounced']> {
+    if (scope === 'any') await this.#db.write(() => this.#db.exec(indexMovedRuns));
+    return this.#db.read(() => unannouncedRuns(this.#db, after, limit, scope));
   }
 
   announced(run: string): Promise<number> {
