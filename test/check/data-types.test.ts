@@ -11,9 +11,13 @@ const diagram = definitions(
     '<startEvent id="s"/>',
     nodes('task', 'Price Note Free Guarded'),
     '<callActivity id="Ask" calledElement="Process_HumanAgentDiscussion"/>',
+    ...['Judge', 'Rule'].map(
+      (id) =>
+        `<task id="${id}"><extensionElements><h:adjudication codes="keep drop"/></extensionElements></task>`,
+    ),
     nodes('exclusiveGateway', 'Ok'),
     nodes('endEvent', 'Paid Dropped'),
-    flows('s>Price>Note>Free>Guarded>Ask>Ok'),
+    flows('s>Price>Note>Free>Guarded>Judge>Rule>Ask>Ok'),
     flow('Ok', 'Paid', { name: 'yes' }),
     flow('Ok', 'Dropped', { name: 'no' }),
   ),
@@ -36,6 +40,7 @@ export const schemas = {
     outputs: {
       Price: { type: 'object', required: ['total'], properties: { total: { type: 'integer', description: 'ends a comment */' } } },
       Note: z.looseObject({ note: z.string().optional() }),
+      Judge: z.object({ why: z.string().optional() }),
       Guarded: z.object({ total: z.number() }),
     },
     records: { Paid: z.object({ total: z.number(), more: z.unknown() }), Dropped: z.object({ why: z.string() }) },
@@ -70,6 +75,7 @@ const wrong: Record<string, [string, RegExp]> = {
   end: [program(`export const is = (await parley.start('Order')).end === 'Payed';`), /"Payed"/],
   output: [table(`Price: () => ({ total: 'lots' })`), /'string'.*'number'/],
   'misspelt-output': [table(`Price: { handler: async () => ({ totl: 1 }) }`), /totl.*Price_Output/],
+  outcome: [table(`Rule: () => ({ outcome: 'kep' })`), /"kep"/],
   'no-output': [table(`Price: () => {}`), /'void'/],
   'end-handler': [table(`Dropped: () => ({ why: 1 })`), /'number'.*'string'/],
   'called-discussion': [asking(`dedline: 'P1D'`), /no such field/],
@@ -90,6 +96,8 @@ const handlers: Handlers<{ n: number }> = {
   Order: {
     Price: async ({ data }) => (data.n > 0 ? priced : wait({ prompt: '?', schema: z.object({}) })),
     Note: () => {},
+    Judge: () => ({ outcome: 'keep' }),
+    Rule: async () => ({ outcome: 'drop', more: 1 }),
     Free: () => ({ any: 'thing' }),
     Guarded: () => ({ left: 'to the guard' }),
     Ask: { input: () => ({ ${asked}, options, known: [{ fact: 'x' }], decided: [record], schema: z.number() }) },

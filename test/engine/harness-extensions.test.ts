@@ -1,6 +1,15 @@
-import { createParley, type Entry, type Notice, type NoticeKind, type Parley } from 'parley-bpmn';
+import {
+  createParley,
+  type Entry,
+  type JsonObject,
+  type Notice,
+  type NoticeKind,
+  type Parley,
+} from 'parley-bpmn';
 import { replay } from 'parley-bpmn/testing';
+import { pino } from 'pino';
 import { describe, expect, test, vi } from 'vitest';
+import { z } from 'zod';
 import { command } from '../support/command.ts';
 import { definitions, flows, nodes, parleyOn, parleyWith, process } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
@@ -54,6 +63,16 @@ describe('adjudication codes', () => {
     await expect(parley.complete(id, 'a', { ...answer, choice: 'withdrawn' })).rejects.toThrow();
     expect((await parley.get(id, { data: true })).data).toEqual({ outcome: 'stands', why: 'clear' });
     expect((await replay([await parley.journal(id)], { diagrams, live: true })).ok).toBe(true);
+  });
+
+  test('need no place in a schema that forbids other fields', async () => {
+    const schemas = { P: { outputs: { a: z.strictObject({ why: z.string() }) } } };
+    const parley = await parleyOn(judged, { schemas });
+    const { id } = await parley.start('P');
+    const complete = (output: JsonObject) => parley.complete(id, 'a', { choice: 'stands', output });
+    await expect(complete({ why: 'clear', more: 1 })).rejects.toMatchObject({ code: 'INVALID_OUTPUT' });
+    await complete({ why: 'clear' });
+    expect((await parley.get(id, { data: true })).data).toEqual({ outcome: 'stands', why: 'clear' });
   });
 
   test('hold a handler too', async () => {
@@ -150,6 +169,37 @@ describe('a hook', () => {
       { type: 'closed', output: { done: true } },
       { type: 'finished', status: 'ended' },
     ]);
+  });
+
+  test('hears of each step of a long run once, and in order, although a delivery fails', async () => {
+    const looping = xml.replace(
+      '</process>',
+      `${flows('b>a')}${nodes('startEvent', 's')}${flows('s>a')}</process>`,
+    );
+    const parley = await parleyOn(looping, { logger: pino({ level: 'silent' }) });
+    const { id } = await parley.start('P');
+    const heard: string[] = [];
+    const laps = async (count: number) => {
+      for (let lap = 0; lap < count; lap++)
+        for (const step of ['a', 'q', 'b']) await parley.complete(id, step);
+    };
+    await laps(20);
+    await parley.complete(id, 'a');
+    let fails = true;
+    void parley.work({
+      notices: ['closed'],
+      onNotice({ request }) {
+        if (heard.length === 82 && fails) {
+          fails = false;
+          throw new Error('no disk');
+        }
+        heard.push(request.element);
+      },
+    });
+    await vi.waitFor(() => expect(heard).toHaveLength(81), 10_000);
+    for (const step of ['q', 'b']) await parley.complete(id, step);
+    await vi.waitFor(() => expect(heard.join('')).toBe('aqcb'.repeat(21)), 10_000);
+    expect(fails).toBe(false);
   });
 
   test('that asks for no kinds hears only of questions and notes', async () => {

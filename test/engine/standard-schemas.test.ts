@@ -7,6 +7,7 @@ import { pino } from 'pino';
 import * as v from 'valibot';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
+import { manualClock } from '../support/clock.ts';
 import { definitions, flows, nodes, parleyWith, process } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
 
@@ -146,6 +147,44 @@ describe('a program without the code', () => {
       await open({ schemas: { P: { outputs: { A: z.toJSONSchema(inZod) } } } })
     ).start('P');
     expect((await (await open()).complete(id, 'A', odd)).status).toBe('ended');
+  });
+});
+
+describe('a kept message that needs a schema is left for a program that has it', () => {
+  const receiving = definitions(
+    '<message id="m" name="count"/>',
+    process('R', '<receiveTask id="B" messageRef="m"/>', nodes('task', 'A'), flows('A>B')),
+    process('Other', '<startEvent id="s"><messageEventDefinition messageRef="m"/></startEvent>'),
+  );
+  const count = (n: number) => ({ message: 'count', payload: { n }, keep: 'PT1H' });
+  async function two() {
+    const folder = scratch({ 'test.bpmn': receiving });
+    const clock = manualClock();
+    const setup = { diagrams: [folder], store: join(folder, 'runs.db'), clock };
+    const full = await parleyWith({ ...setup, schemas: { R: { outputs: { B: inZod } } } });
+    return { full, bare: await parleyWith(setup), clock, id: (await full.start('R')).id };
+  }
+
+  test('if it was sent, however late that program comes', async () => {
+    const { full, bare, clock, id } = await two();
+    for (const n of [1, 2]) await bare.send(id, count(n));
+    expect((await bare.complete(id, 'A')).open).toMatchObject([{ element: 'B' }]);
+    expect(await bare.tick()).toEqual([]);
+    clock.advance(2 * 3_600_000);
+    expect(await full.tick()).toMatchObject([{ id, status: 'ended', output: { n: 2 } }]);
+    const refused = (await full.journal(id)).filter(({ type }) => type === 'refused');
+    expect(refused).toMatchObject([{ message: notEven }]);
+  });
+
+  test('if it was published, and starts no run meanwhile', async () => {
+    const { full, bare, id } = await two();
+    await bare.complete(id, 'A');
+    await expect(bare.publish({ ...count(2), keep: undefined })).rejects.toMatchObject({
+      code: 'INVALID_SCHEMA',
+    });
+    expect(await bare.publish(count(2))).toMatchObject({ started: [], keptUntil: expect.any(String) });
+    expect(await bare.tick()).toEqual([]);
+    expect(await full.tick()).toMatchObject([{ id, status: 'ended', output: { n: 2 } }]);
   });
 });
 

@@ -13,7 +13,7 @@ import { lacksCode, requireCode } from '../../values/standard-schema.ts';
 import { didYouMean, listOf, show } from '../../values/wording.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { chosenActivities } from './ad-hoc.ts';
-import { acceptOutcome, outcomesFor } from './outcomes.ts';
+import { acceptOutcome, outcomesFor, seenBySchema } from './outcomes.ts';
 
 // What may resolve a request, whoever offers it. Messages here say what is wrong; callers say where.
 
@@ -34,7 +34,8 @@ export function awaitsSchemaCode(deployment: Deployment, request: Request): bool
   if (!deployment.lacksSchemaCode) return false;
   if (purpose === 'call') return lacksCode(deployment.inputRules(calleeOf(deployment, request)).input);
   if (purpose === 'record') return lacksCode(deployment.schemaOf(node, 'records'));
-  return purpose === 'task' && lacksCode(deployment.schemaOf(node, 'outputs'));
+  const givesOutput = purpose === 'task' || (purpose === 'message' && node.type === 'task');
+  return givesOutput && lacksCode(deployment.schemaOf(node, 'outputs'));
 }
 
 function refuseIfAny(problems: readonly string[], code: ErrorCode, heading: string): void {
@@ -72,10 +73,14 @@ export function acceptOutput(deployment: Deployment, request: Request, value: Js
   const given =
     token?.iteration && !hasOutputs(node) ? value : asObject(value, 'INVALID_OUTPUT', 'the output');
   const codes = outcomesFor(deployment, request);
-  const output = codes ? acceptOutcome(codes, given) : given;
+  const judged = codes && acceptOutcome(codes, given);
+  const output = judged ?? given;
+  const seenBy = (schema: JsonSchema | undefined): Json =>
+    judged ? seenBySchema(schema, judged) : (output ?? noData);
+  const schema = deployment.schemaOf(node, 'outputs');
   if (question?.replyAs !== undefined) checkReply(output);
-  conform(question?.schema, output ?? noData, 'INVALID_OUTPUT', 'the output');
-  conformFully(deployment.schemaOf(node, 'outputs'), output ?? noData, 'INVALID_OUTPUT', 'the output');
+  conform(question?.schema, seenBy(question?.schema), 'INVALID_OUTPUT', 'the output');
+  conformFully(schema, seenBy(schema), 'INVALID_OUTPUT', 'the output');
   return output === undefined ? {} : { output };
 }
 

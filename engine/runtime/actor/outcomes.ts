@@ -30,6 +30,14 @@ export function acceptOutcome(codes: readonly string[], output: Json | undefined
   throw new ParleyError('INVALID_CHOICE', message);
 }
 
+/** The codes check the outcome, so a schema that forbids other fields need not list it. */
+export function seenBySchema(schema: JsonSchema | undefined, output: JsonObject): JsonObject {
+  if (!isObject(schema) || schema.additionalProperties !== false) return output;
+  if (isObject(schema.properties) && 'outcome' in schema.properties) return output;
+  const { outcome: _, ...rest } = output;
+  return rest;
+}
+
 export function isSameCode(code: Json | undefined, given: Json | undefined): boolean {
   return typeof code === 'string' && typeof given === 'string' && foldName(code) === foldName(given);
 }

@@ -7,10 +7,11 @@ import type { Request } from '../../machine/state.ts';
 import type { MessageStore, StoredMessage } from '../../store/contract/messages.ts';
 import { ParleyError, type ErrorCode } from '../../values/errors.ts';
 import { deepFreeze } from '../../values/json.ts';
+import { awaitsSchemaCode } from './acceptance.ts';
 import type { Incoming } from './address.ts';
-import { receive } from './catches.ts';
 import type { Command } from './command.ts';
 import type { LiveRun } from './live-run.ts';
+import { receive } from './receive.ts';
 import type { Services } from './services.ts';
 import { subscribedIn, topicAt } from './subscriptions.ts';
 
@@ -50,30 +51,38 @@ export function bodyWhenDone(message: StoredMessage, receipt: Receipt): string {
   return JSON.stringify({ fingerprint: bodyOf(message).fingerprint, receipt } satisfies Body);
 }
 
-/**
- * Gives the first kept message of each topic to the request that has waited longest for it. `waiting` are oldest
- * first. False if there was nothing to give.
- */
+/** `left`: a request waits for the message, but only a program that has the code of its schema can deliver it. */
+export type Taking = 'taken' | 'left' | 'none';
+
+/** Gives the first kept message of each topic to the request that has waited longest for it. `waiting` are oldest first. */
 export async function takeKept(
   run: LiveRun,
   messages: MessageStore,
   waiting: readonly Request[],
   now: number,
-): Promise<boolean> {
-  if (waiting.length === 0) return false;
+): Promise<Taking> {
+  if (waiting.length === 0) return 'none';
   const oldest = new Map(waiting.toReversed().map((request) => [topicAt(request), request]));
   const kept = await messages.firstKept([...oldest.keys()], now);
   const taken = new Set(run.taken?.map(({ id }) => id));
+  let isLeft = false;
   for (const message of kept) {
     const request = oldest.get(message.topic)!;
     if (!request.isOpen || taken.has(message.id)) continue;
+    const publication = bodyOf(message).publication!;
+    // The publisher of one that is not to be kept is still there, to hear of the refusal.
+    if (publication.isKept && awaitsSchemaCode(run.deployment, request)) {
+      isLeft = true;
+      continue;
+    }
     const { id } = run.state;
-    const error = receive(run, request, bodyOf(message).publication!);
+    const error = receive(run, request, publication);
     const refusal = error && { code: error.code, message: error.message, run: id };
     const body = bodyWhenDone(message, { reached: error ? [] : [id], started: [], refusal });
     (run.taken ??= []).push({ id: message.id, topic: message.topic, state: 'done', body });
   }
-  return kept.length > 0;
+  if (isLeft) return 'left';
+  return kept.length > 0 ? 'taken' : 'none';
 }
 
 /** For a run that has just subscribed to these topics, or taken a message of them and may have another catch. */

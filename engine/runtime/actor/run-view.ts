@@ -2,11 +2,13 @@ import type { OpenRequest, PendingStep, Run, RunError, RunStatus } from '../../a
 import { recordOf, type Request, type State } from '../../machine/state.ts';
 import { dataOf, latestData } from '../../machine/variables.ts';
 import type { RunRow } from '../../store/contract/journals.ts';
+import { noNotices } from '../../store/contract/outbox.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { deepFreeze } from '../../values/json.ts';
 import { foldName } from '../../values/wording.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { shownPrecondition } from '../deployment/process-info.ts';
+import { leavesKept } from './kept-matches.ts';
 import { kindOf, viewRequest } from './request-view.ts';
 import { isWork, resolverOf } from './resolver.ts';
 import { correlationIn } from './subscriptions.ts';
@@ -25,9 +27,9 @@ export function rowOf(
 ): RunRow {
   const hasClaims = unclaimed !== undefined && unclaimed.size < state.requests.size;
   let status: RunStatus = state.outcome?.status ?? (hasClaims ? 'running' : 'waiting');
-  let wakeAt = hasClaims ? 0 : Infinity;
+  let isRunnable = leavesKept({ state, deployment });
+  let wakeAt = hasClaims || isRunnable ? 0 : Infinity;
   let timerAt = Infinity;
-  let isRunnable = false;
   let [count, since] = [0, Infinity];
   let inboxRank = Infinity;
   let lanes: Set<string> | undefined;
@@ -79,7 +81,7 @@ export function restingRow({
   status,
   updatedAt,
 }: Pick<RunRow, 'id' | 'process' | 'key' | 'correlation' | 'status' | 'updatedAt'>): RunRow {
-  const nothingDue = { timerAt: undefined, wakeAt: undefined, inboxRank: undefined, noticeSeq: 0 };
+  const nothingDue = { timerAt: undefined, wakeAt: undefined, inboxRank: undefined, noticeSeq: noNotices };
   return { id, process, key, correlation, status, updatedAt, lanes: noLanes, ...nothingDue };
 }
 

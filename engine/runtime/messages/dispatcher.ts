@@ -16,7 +16,7 @@ export const publishingTime = 60_000;
 export class Dispatcher {
   readonly runner: Runner;
   /** For each topic, the last of those in line. Publishers that looked at once would all ask each waiting run. */
-  readonly #lines = new Map<string, Promise<void>>();
+  readonly #lines = new Map<string, Promise<unknown>>();
   #clearedAt = -Infinity;
 
   constructor(runner: Runner) {

@@ -3,14 +3,21 @@
 import type { StoredMessage } from '../../store/contract/messages.ts';
 import { ParleyError } from '../../values/errors.ts';
 import type { Command } from '../actor/command.ts';
-import { bodyOf, bodyWhenDone, takeKept, type Body, type Starter } from '../actor/published-messages.ts';
+import {
+  bodyOf,
+  bodyWhenDone,
+  takeKept,
+  type Body,
+  type Starter,
+  type Taking,
+} from '../actor/published-messages.ts';
 import { correlationOf } from '../actor/subscriptions.ts';
 import { waitingAt, type Delivery } from './delivery.ts';
 import { runStartedBy } from './starters.ts';
 import { subscribersOf } from './subscribers.ts';
 
 /** Does `work` once all that was given earlier for the same topic has settled. */
-export type InOrder = (topic: string, work: () => Promise<void>) => Promise<void>;
+export type InOrder = <Result>(topic: string, work: () => Promise<Result>) => Promise<Result>;
 
 /** A catch comes before a start event. */
 export async function findReceiver(delivery: Delivery, inOrder: InOrder): Promise<void> {
@@ -18,8 +25,8 @@ export async function findReceiver(delivery: Delivery, inOrder: InOrder): Promis
     // Asked first: a run that stands in the way of a start has its subscriptions by then.
     const starters = await freeStarters(delivery, message);
     const { topic } = message;
-    await inOrder(topic, () => offerToCatches(delivery, topic));
-    if (delivery.message?.state !== 'kept' || starters.length === 0) return;
+    const isLeft = await inOrder(topic, () => offerToCatches(delivery, topic));
+    if (isLeft || delivery.message?.state !== 'kept' || starters.length === 0) return;
     await startFirst(delivery, message, starters);
   }
 }
@@ -37,22 +44,25 @@ async function freeStarters({ services }: Delivery, message: StoredMessage): Pro
   return starters.filter((_, index) => holders[index] === undefined);
 }
 
-async function offerToCatches(delivery: Delivery, topic: string): Promise<void> {
+/** True if the message has to wait for a program that can check it against its catch's schema. */
+async function offerToCatches(delivery: Delivery, topic: string): Promise<boolean> {
   const { messages } = delivery.services.store;
   const { now, beginsSteps } = delivery.options;
-  let hasTaken = false;
+  let outcome: Taking | undefined;
   const taking: Command = async (run) => {
-    hasTaken = await takeKept(run, messages, waitingAt(run, topic), now);
+    outcome = await takeKept(run, messages, waitingAt(run, topic), now);
   };
   for await (const run of subscribersOf(messages, topic)) {
     // Older messages go first, so the run is asked until it takes this one or none.
     do {
       if (!(await delivery.move(run, taking, beginsSteps))) break;
-      if ((await delivery.reread()) !== 'kept') return;
-    } while (hasTaken);
+      if ((await delivery.reread()) !== 'kept') return false;
+      if (outcome === 'left') return true;
+    } while (outcome === 'taken');
   }
   // A run that has only just subscribed may have taken it by itself.
   await delivery.reread();
+  return false;
 }
 
 /** The commit that creates the first run takes the message. If there are others to start, it is spreading from then on. */

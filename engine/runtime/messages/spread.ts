@@ -2,9 +2,9 @@
 // publication's key afterwards, so whoever finds it half done can begin again. No step is begun on the way.
 
 import type { StoredMessage } from '../../store/contract/messages.ts';
-import { receive } from '../actor/catches.ts';
 import type { Command } from '../actor/command.ts';
 import { bodyOf, type Receipt } from '../actor/published-messages.ts';
+import { receive } from '../actor/receive.ts';
 import { inTurns } from '../operations/in-turns.ts';
 import { keyOfPublication, waitingAt, type Delivery } from './delivery.ts';
 import { runStartedBy } from './starters.ts';

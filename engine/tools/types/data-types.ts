@@ -5,7 +5,7 @@ import type { LoadedDefinitions } from '../../runtime/deployment/loaded-definiti
 import { shapeOf } from '../../values/form-schema.ts';
 import { own, type JsonSchema } from '../../values/json.ts';
 import { SchemaTypes, type Use } from './schema-types.ts';
-import { anyOf, literal } from './type-text.ts';
+import { anyOf, literal, union } from './type-text.ts';
 
 /** The types of what processes and their steps take and give, from the user's schemas and the bundled ones. */
 export class DataTypes {
@@ -48,9 +48,13 @@ export class DataTypes {
     const isReviewed = [settings.bindings, bundledBindings].some(
       (table) => table.get(node.process.id)?.get(node.id)?.guard?.review !== undefined,
     );
-    if (schema === undefined || isReviewed) return 'object | void';
+    if (isReviewed) return 'object | void';
+    const codes = node.type === 'task' && node.outcomes !== 'caller' ? node.outcomes : undefined;
+    const outcome = codes && `{ readonly outcome: ${union(codes)} }`;
+    if (schema === undefined) return outcome ? `${outcome} | parley.Wait` : 'object | void';
     const type = this.#types.nameOf(schema, 'given', `${node.id}_${isEnd ? 'Result' : 'Output'}`);
     if (isEnd) return `${type} | void`;
+    if (outcome) return `(${type} & ${outcome}) | parley.Wait`;
     const needsFields = shapeOf(schema, schema).members.some(({ isRequired }) => isRequired);
     return `${type} | parley.Wait${needsFields ? '' : ' | void'}`;
   }
