@@ -204,6 +204,8 @@ export interface Parley {
   /** A message goes to the one run that waits for it, or starts those that begin with it. A signal does both, for all. */
   publish(options: SendOptions): Promise<Published>;
   /** The run as it is stored. It moves nothing. */
+  get(run: string): Promise<Run>;
+  /** A signature of its own, so that `ids.map(parley.get)` compiles. */
   get(run: string, options?: { readonly data?: boolean }): Promise<Run>;
   /** The run after its overdue timers have fired and its interrupted steps have been carried on. */
   next(run: string): Promise<Run>;

@@ -94,7 +94,7 @@ export async function createEngine(
     fork: async (from, given) => (await import('./operations/fork.ts')).fork(runner, from, given),
     migrate: async (given = {}) => (await import('./operations/migrate.ts')).migrate(open(), loaded, given),
     next: (id) => move(id, undefined),
-    async get(id, options) {
+    async get(id: string, options?: { readonly data?: boolean }) {
       // `ids.map(parley.get)` passes an index here.
       const given = typeof options === 'object' ? options : {};
       checkKeys(given, ['data'], 'get');

@@ -8,6 +8,8 @@ const input: DiscussionInput = {
 const parley = await createParley();
 const { id } = await parley.start('Process_HumanAgentDiscussion', { input });
 const record = (await parley.answer(id, 'eu')).output as DiscussionRecord;
+// oxlint-disable-next-line typescript/unbound-method -- Programs pass it so, and have to go on compiling.
+await Promise.all([id].map(parley.get));
 await parley.close();
 console.log(JSON.stringify(record));
 
