@@ -105,6 +105,9 @@ export function pickField(
   };
 }
 
+/** For each list's element, the way to give it so many rows. */
+export const rowAdders = new WeakMap<Element, (count: number) => void>();
+
 export function listField(caption: Caption, newItem: () => Field, most: number): Field {
   const items = new Set<Field>();
   const rows = h('ol', 'rows');
@@ -124,6 +127,9 @@ export function listField(caption: Caption, newItem: () => Field, most: number):
   };
   const add = button('Add another', () => focusIn(addRow().element), 'quiet add');
   addRow();
+  rowAdders.set(rows, (count) => {
+    while (items.size < count) addRow();
+  });
   return {
     element: group(caption, rows, add),
     read() {
