@@ -1,7 +1,7 @@
 import type { ServerOptions, Site } from '../../api/web.ts';
+import { isSameSecret, readGrant, type Grant } from '../../values/credentials.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { show } from '../../values/wording.ts';
-import { isSameSecret, readGrant, type Grant } from './credentials.ts';
 import { Rejection } from './failures.ts';
 
 export type Door = Site & Pick<ServerOptions, 'host' | 'fixed'>;

@@ -2,11 +2,11 @@ import type { NoticeKind } from '../../api/notice.ts';
 import type { WorkOptions } from '../../api/parley.ts';
 import type { OpenRequest } from '../../api/run.ts';
 import type { Link, LinkOptions, NoticeHook, Site } from '../../api/web.ts';
+import { signGrant } from '../../values/credentials.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { addDuration, isoTime, parseDuration } from '../../values/iso-time.ts';
 import { acceptParty, describeParty, mayBe, type Party } from '../../values/party.ts';
 import { show } from '../../values/wording.ts';
-import { signGrant } from './credentials.ts';
 
 export function questionLink(site: Site, run: string, request: OpenRequest, options: LinkOptions = {}): Link {
   const { askedOf, id } = request;

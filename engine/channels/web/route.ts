@@ -1,8 +1,8 @@
 import type { Engine } from '../../api/engine.ts';
 import type { Parley } from '../../api/parley.ts';
+import type { Grant } from '../../values/credentials.ts';
 import type { JsonObject } from '../../values/json.ts';
 import type { Party } from '../../values/party.ts';
-import type { Grant } from './credentials.ts';
 import type { ResultName } from './openapi-schemas.ts';
 
 /** `Sent` is the query of a GET or the body of a POST, once it has been checked against `fields`. */

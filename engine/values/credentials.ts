@@ -1,5 +1,5 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
-import type { Party } from '../../values/party.ts';
+import type { Party } from './party.ts';
 
 /** What a credential lets its holder do, and as whom. */
 export interface Grant {
