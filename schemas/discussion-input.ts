@@ -70,6 +70,10 @@ export const discussionInput = {
     },
     ifUnsettled: { ...text, description: 'What you will do if nothing is settled, as a sentence.' },
     deadline: { type: 'string', description: 'An ISO 8601 duration, after which no reply is silence.' },
+    remindEvery: {
+      type: 'string',
+      description: 'An ISO 8601 duration of a minute or more, between reminders.',
+    },
     where: {
       type: 'object',
       description: 'Left out, it comes from the calling activity and its lane.',

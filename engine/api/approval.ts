@@ -17,6 +17,7 @@ export interface ApprovalQuestion {
   readonly known?: readonly { readonly fact: string; readonly source?: string }[];
   readonly where?: Readonly<Partial<Record<'process' | 'task' | 'role' | 'askedRole', string>>>;
   readonly deadline?: string;
+  readonly remindEvery?: string;
   /** False offers no way to change the arguments. */
   readonly editable?: boolean;
   /** What a call's id is unique in, such as the id of the conversation. */

@@ -177,6 +177,8 @@ export type Move =
     }
   /** A handler returned `wait`; `deadline` is a time by now. */
   | ({ readonly type: 'asked'; readonly request: string } & Question)
+  /** A question's `remindEvery` has passed, once or several times, without an answer. */
+  | { readonly type: 'reminded'; readonly request: string }
   /** An attempt went wrong. Without `retryAt` it is an incident. */
   | {
       readonly type: 'faulted';
@@ -259,9 +261,14 @@ export function isConsequence(entry: Move | Consequence | Migrated): entry is Co
   );
 }
 
-/** These say only which worker was at work, which is no part of what a run did. */
-export function isAboutClaim({ type }: Move | Consequence | Migrated): boolean {
-  return type === 'attempted' || type === 'cleared' || type === 'released';
+/** These say only which worker was at work and when, which is no part of what a run did. */
+export function isIncidental({ type }: Move | Consequence | Migrated): boolean {
+  return type === 'attempted' || type === 'cleared' || type === 'released' || type === 'reminded';
+}
+
+/** These are told to people, so a store keeps the latest of them at hand for hooks. */
+export function isForPeople({ type }: Move | Consequence | Migrated): boolean {
+  return type === 'asked' || type === 'notified' || type === 'reminded';
 }
 
 /** It is written in place of an attempt, and is not the outcome of the one before. */

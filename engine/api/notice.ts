@@ -6,7 +6,7 @@ import type { FinalStatus, OpenRequest, RunError } from './run.ts';
 /** What a hook hears unless it asks for other kinds. */
 export type UsualNoticeKind = 'question' | 'note';
 
-export type NoticeKind = UsualNoticeKind | 'task' | 'closed' | 'incident' | 'finished';
+export type NoticeKind = UsualNoticeKind | 'task' | 'reminder' | 'closed' | 'incident' | 'finished';
 
 /** Something that has happened in a run, for a hook to pass on or to act on. */
 export type Notice<Kind extends NoticeKind = UsualNoticeKind> = {
@@ -27,6 +27,8 @@ export type NoticeBody =
   | { readonly type: 'note'; readonly text: string }
   /** A task or choice that is open to somebody outside, and is no question. */
   | { readonly type: 'task'; readonly request: OpenRequest }
+  /** A question with `remindEvery` is still open. */
+  | { readonly type: 'reminder'; readonly request: OpenRequest }
   | ClosedStep
   | { readonly type: 'incident'; readonly error: RunError }
   | {

@@ -86,6 +86,8 @@ export function describeEntry(entry: Entry, surroundings: Surroundings = {}): st
       const deadline = entry.deadline === undefined ? '' : `, to be answered by ${entry.deadline}`;
       return `${step} asked ${whom}${deadline}${entry.prompt ? `:\n${entry.prompt}` : '.'}`;
     }
+    case 'reminded':
+      return `${step} still had no answer, so a reminder was due.`;
     case 'resolved':
       return describeResolution(entry, step, surroundings);
     case 'kept': {

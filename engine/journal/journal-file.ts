@@ -21,6 +21,7 @@ const requiredFields: Readonly<Record<Entry['type'], Readonly<Record<string, Kin
   kept: { number: 'number', message: 'string', until: 'string' },
   attempted: { request: 'string', attempt: 'number' },
   asked: { request: 'string' },
+  reminded: { request: 'string' },
   faulted: { request: 'string', error: 'object' },
   cleared: { request: 'string' },
   released: { request: 'string' },

@@ -266,12 +266,13 @@ export class ExecutionContext {
   }
 
   #forget(request: Request): void {
-    const { requests, timed, listening, watching } = this.state;
+    const { requests, timed, listening, watching, reminders } = this.state;
     request.isOpen = false;
     requests.delete(request.id);
     if (timed.size > 0) timed.delete(request);
     if (listening.size > 0) listening.delete(request);
     if (watching.size > 0) watching.delete(request);
+    reminders?.delete(request);
   }
 
   finish(status: FinalStatus, error?: RunError): void {

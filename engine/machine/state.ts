@@ -5,6 +5,7 @@ import type { Schedule } from '../model/schedule.ts';
 import type { Json, JsonObject } from '../values/json.ts';
 import type { Question } from '../values/question.ts';
 import type { Crashes } from './crashes.ts';
+import type { Reminders } from './reminders.ts';
 
 /** Everything about a run that its journal determines. Times are milliseconds. */
 export interface State {
@@ -24,6 +25,8 @@ export interface State {
   readonly timed: Set<Request>;
   readonly listening: Set<Request>;
   readonly watching: Set<Request>;
+  /** For the open questions that have any. */
+  reminders?: Map<Request, Reminders>;
   /** Inclusive joins that hold tokens. */
   readonly undecided: Set<Join>;
   bufferedMessages: BufferedMessage[];

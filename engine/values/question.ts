@@ -1,3 +1,4 @@
+import { addDuration, parseDuration } from './iso-time.ts';
 import type { JsonObject, JsonSchema } from './json.ts';
 import type { Party } from './party.ts';
 
@@ -41,6 +42,8 @@ export type Question = {
   readonly deadline?: string;
   /** The output when the deadline passes; `{ silent: true }` if left out. */
   readonly onDeadline?: JsonObject;
+  /** An ISO 8601 duration of a minute or more. Each time that it passes without an answer, there is a `reminder` notice. */
+  readonly remindEvery?: string;
   /** An answer from anybody else is journalled and refused. */
   readonly askedOf?: Party;
   /** Take only a `Reply`, and keep it whole under this key of the data, as a `ReceivedReply`. */
@@ -49,6 +52,16 @@ export type Question = {
   readonly form?: JsonSchema;
   readonly card?: Card;
 };
+
+const shortestReminderInterval = 60_000;
+
+/** What `isReminderInterval` takes, for messages. */
+export const reminderInterval = 'an ISO 8601 duration of at least one minute, such as "PT4H"';
+
+export function isReminderInterval(given: unknown): boolean {
+  const every = typeof given === 'string' ? parseDuration(given) : undefined;
+  return every !== undefined && addDuration(0, every) >= shortestReminderInterval;
+}
 
 // A handlers module may load its own copy of Parley, so the mark is a registered symbol.
 const waitMark: unique symbol = Symbol.for('parley.wait');

@@ -43,6 +43,7 @@ export function A_Answer(context: Context<DiscussionData>): Wait {
     },
     askedOf: data.askedOf,
     deadline: data.deadline ?? undefined,
+    remindEvery: data.remindEvery ?? undefined,
     form: formOf(subject),
     replyAs: 'reply',
   });
@@ -96,6 +97,7 @@ function asReply(question: Question, data: DiscussionData): Question {
     card: card?.question === undefined ? card : { ...card, question: readingBack(card.question, data) },
     askedOf: data.askedOf,
     deadline: question.deadline ?? data.deadline ?? undefined,
+    remindEvery: question.remindEvery ?? data.remindEvery ?? undefined,
     form,
     replyAs: 'reply',
   };

@@ -8,7 +8,7 @@ import { acceptParty, describeParty } from '../../values/party.ts';
 import { show } from '../../values/wording.ts';
 
 /** The fields of the discussion's input that the caller words. None of them changes what a yes means. */
-export const callersFields = ['why', 'known', 'where', 'deadline'];
+export const callersFields = ['why', 'known', 'where', 'deadline', 'remindEvery'];
 
 export const yes = 'yes';
 export const no = 'no';

@@ -43,11 +43,11 @@ export function withLinks(hook: NoticeHook<NoticeKind>, site: Site): WorkOptions
     hook(notice, {
       signal,
       link(options) {
-        if (notice.type === 'question' || notice.type === 'task')
+        if (notice.type === 'question' || notice.type === 'task' || notice.type === 'reminder')
           return questionLink(site, notice.run, notice.request, options).url;
         throw new ParleyError(
           'INVALID_OPTION',
-          `link: expected a question or a task, but this notice is of the kind ${show(notice.type)}.`,
+          `link: expected a question, a task or a reminder, but this notice is of the kind ${show(notice.type)}.`,
         );
       },
     });

@@ -13,6 +13,7 @@ import { beginTurn } from '../lifecycle/activity.ts';
 import { activate, depart, enter } from '../lifecycle/flow.ts';
 import { whatIsAwaited } from '../lifecycle/join.ts';
 import { purposeTraits } from '../purposes.ts';
+import { beginReminders, noteReminder } from '../reminders.ts';
 import { Counterparts, type Edit } from '../reposition/counterparts.ts';
 import { checkPositions } from '../reposition/obstacles.ts';
 import { rebind, renameIds } from '../reposition/rebind.ts';
@@ -50,7 +51,10 @@ export class Machine {
     execution.skipsMissed = move.type === 'resolved' && move.skipsMissed === true;
     if ((move.type === 'resolved' || move.type === 'refused') && move.kept !== undefined)
       this.state.keptMessages?.delete(move.kept);
-    if (move.type === 'refused' || move.type === 'notified') return execution.consequences;
+    if (move.type === 'reminded') noteReminder(this.state, this.#request(move.request), at);
+    // The run has not moved by these, so it keeps its `updatedAt`.
+    if (move.type === 'refused' || move.type === 'notified' || move.type === 'reminded')
+      return execution.consequences;
     this.state.updatedAt = at;
     switch (move.type) {
       case 'started':
@@ -168,6 +172,7 @@ export class Machine {
       case 'asked':
         request.question = move;
         request.due = move.deadline === undefined ? undefined : Date.parse(move.deadline);
+        beginReminders(this.state, request, this.#execution.at);
         break;
       case 'faulted':
         request.attempts = Math.max(request.attempts, move.attempt);

@@ -1,5 +1,6 @@
 import { messageOf, ParleyError } from '../../values/errors.ts';
 import type { QueuedCommand } from './command.ts';
+import { remind } from './remind.ts';
 import type { Scheduler } from './scheduler.ts';
 
 export interface Applied {
@@ -42,5 +43,6 @@ export async function applyCommands(scheduler: Scheduler, queue: readonly Queued
     }
     isAtRest = scheduler.toRest();
   }
+  if (isAtRest) remind(run);
   return { isAtRest, refusals };
 }

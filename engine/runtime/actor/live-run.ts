@@ -1,4 +1,11 @@
-import { isConsequence, type Consequence, type Entry, type Migrated, type Move } from '../../api/entry.ts';
+import {
+  isConsequence,
+  isForPeople,
+  type Consequence,
+  type Entry,
+  type Migrated,
+  type Move,
+} from '../../api/entry.ts';
 import type { Run } from '../../api/run.ts';
 import { firstFormat, journalFormat } from '../../journal/formats.ts';
 import { historyOf, lastMigration, migratedHeader } from '../../journal/migrations.ts';
@@ -100,7 +107,7 @@ export class LiveRun {
     this.catchUp(historyOf(entries));
     this.seq = entries.length;
     this.origin = entries.reduce(originAfter, {});
-    this.#noticeSeq = entries.findLast(({ type }) => type === 'asked' || type === 'notified')?.seq ?? 0;
+    this.#noticeSeq = entries.findLast(isForPeople)?.seq ?? 0;
     this.state.formerIds = new Map(Object.entries(formerIds));
     for (const [former, id] of this.state.formerIds) {
       const request = this.state.requests.get(id);
@@ -221,7 +228,7 @@ export class LiveRun {
     this.#row = undefined;
     this.#spacing.count(move);
     this.origin = originAfter(this.origin, move);
-    if (move.type === 'asked' || move.type === 'notified') this.#noticeSeq = seq;
+    if (isForPeople(move)) this.#noticeSeq = seq;
     const consequences = this.machine.apply(move, at);
     if (this.#unclaimed) {
       for (const entry of [move, ...consequences]) {

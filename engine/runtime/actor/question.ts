@@ -5,7 +5,7 @@ import { addDuration, isoTime, lastTime, parseDuration, parseTime } from '../../
 import { isObject, toJson } from '../../values/json.ts';
 import { checkKeys } from '../../values/keys.ts';
 import { acceptParty } from '../../values/party.ts';
-import type { Question } from '../../values/question.ts';
+import { isReminderInterval, reminderInterval, type Question } from '../../values/question.ts';
 import { compileSchema } from '../../values/schema.ts';
 import { checkSchemaKind } from '../../values/schema-kind.ts';
 import { asJsonSchema, isMarked } from '../../values/standard-schema.ts';
@@ -19,6 +19,7 @@ const fields = [
   'schema',
   'deadline',
   'onDeadline',
+  'remindEvery',
   'askedOf',
   'replyAs',
   'form',
@@ -41,7 +42,7 @@ export function acceptQuestion(given: Question, now: number): Question {
   const schemas = { schema: asJsonSchema(given.schema), form: asJsonSchema(given.form) };
   checkSchemaKind(schemas.schema);
   const question = toJson({ ...spelledOut, ...schemas }, 'the question', 'INVALID_OUTPUT') as Question;
-  const { prompt, options, schema, deadline, onDeadline, askedOf, replyAs } = question;
+  const { prompt, options, schema, deadline, onDeadline, remindEvery, askedOf, replyAs } = question;
   const expect = (holds: boolean, field: keyof Question, expected: string): void => {
     if (!holds)
       throw new ParleyError(
@@ -51,6 +52,7 @@ export function acceptQuestion(given: Question, now: number): Question {
   };
   expect(prompt === undefined || typeof prompt === 'string', 'prompt', 'text');
   expect(onDeadline === undefined || isObject(onDeadline), 'onDeadline', 'an object');
+  expect(remindEvery === undefined || isReminderInterval(remindEvery), 'remindEvery', reminderInterval);
   expect(replyAs === undefined || typeof replyAs === 'string', 'replyAs', 'a key');
   const isOption = (option: unknown): boolean => isObject(option) && typeof option.id === 'string';
   expect(

@@ -1,4 +1,5 @@
 import type { OpenRequest, PendingStep, Run, RunError, RunStatus } from '../../api/run.ts';
+import { nextReminder } from '../../machine/reminders.ts';
 import { recordOf, type Request, type State } from '../../machine/state.ts';
 import { dataOf, latestData } from '../../machine/variables.ts';
 import type { RunRow } from '../../store/contract/journals.ts';
@@ -42,7 +43,7 @@ export function rowOf(
       isRunnable ||= request.worker === undefined;
       if (status === 'waiting') status = 'running';
     } else if (request.retryAt === undefined) {
-      timerAt = Math.min(timerAt, request.due ?? Infinity);
+      timerAt = Math.min(timerAt, request.due ?? Infinity, nextReminder(state, request));
     } else {
       wakeAt = Math.min(wakeAt, request.retryAt);
     }

@@ -1,4 +1,4 @@
-import { isAboutClaim, isConsequence, type Entry } from '../../api/entry.ts';
+import { isConsequence, isIncidental, type Entry } from '../../api/entry.ts';
 import { describeEntry } from '../../journal/entry-sentence.ts';
 import { RequestHistory } from '../../journal/request-history.ts';
 import { elementIn } from '../../journal/request-id.ts';
@@ -70,9 +70,9 @@ export function comparablePartOf(entry: object): JsonObject {
   return { ...rest, error: { ...error, message: error.message.replace(/^.*?:\d+ /, '') } };
 }
 
-/** Leaves out the header and the claims, and sorts the requests that one move opens or withdraws by their ids. */
+/** Leaves out the header, the claims and the reminders, and sorts the requests that one move opens or withdraws by their ids. */
 function comparableEntries(entries: readonly Entry[]): Entry[] {
-  const kept = entries.filter((entry) => entry.type !== 'started' && !isAboutClaim(entry));
+  const kept = entries.filter((entry) => entry.type !== 'started' && !isIncidental(entry));
   const groups: Entry[][] = [];
   for (const entry of kept) {
     if (isConsequence(entry) && entry.type !== 'finished' && groups.at(-1)?.[0]!.type === entry.type)

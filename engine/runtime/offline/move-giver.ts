@@ -66,6 +66,7 @@ export class MoveGiver {
     if (move.type === 'cleared' || isCrashIncident(move)) return this.#take(request, move);
     // A conditional event has no turn to wait for, so it may have failed already.
     if (move.type === 'faulted' && request.incident) return;
+    if (move.type === 'reminded') return request.question && this.#offline.append(unstamped(move));
     if (move.type === 'retried') return this.#giveRetry(request, move);
     if (move.type === 'resolved' && move.resolver === 'outside')
       return this.#giveAnswer(request, move, isTrusted);

@@ -1,4 +1,4 @@
-import { isAboutClaim, type Entry, type Move } from '../../api/entry.ts';
+import { isIncidental, type Entry, type Move } from '../../api/entry.ts';
 import type { ForkOptions } from '../../api/parley.ts';
 import type { Run } from '../../api/run.ts';
 import { formatJournal, parseJournal } from '../../journal/journal-file.ts';
@@ -67,7 +67,7 @@ export async function fork(
     ...services.telemetry?.traceContext(),
   };
   const past = history.slice(0, end).flatMap((entry): PlainEntry[] => {
-    if (isAboutClaim(entry) || entry.type === 'refused' || entry.type === 'kept') return [];
+    if (isIncidental(entry) || entry.type === 'refused' || entry.type === 'kept') return [];
     if (entry.type !== 'started' && entry.type !== 'resolved') return [entry];
     const { key: _, ...rest } = entry;
     if (rest.type === 'resolved') return [rest];

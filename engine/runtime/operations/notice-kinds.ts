@@ -4,10 +4,10 @@ import { ParleyError } from '../../values/errors.ts';
 import { didYouMean, listOf, show } from '../../values/wording.ts';
 
 const usualKinds: readonly NoticeKind[] = ['question', 'note'];
-const kinds: readonly NoticeKind[] = [...usualKinds, 'task', 'closed', 'incident', 'finished'];
+const kinds: readonly NoticeKind[] = [...usualKinds, 'task', 'reminder', 'closed', 'incident', 'finished'];
 
 export function scopeOf(wanted: readonly NoticeKind[]): OutboxScope {
-  return wanted.every((kind) => usualKinds.includes(kind)) ? 'questions' : 'any';
+  return wanted.every((kind) => usualKinds.includes(kind) || kind === 'reminder') ? 'questions' : 'any';
 }
 
 /** The kinds of notice that a hook asks for. `place` names the option in errors. */

@@ -1,6 +1,7 @@
 import type { Entry } from '../../api/entry.ts';
 import type { Notice, NoticeBody, NoticeKind } from '../../api/notice.ts';
 import type { WorkOptions } from '../../api/parley.ts';
+import { isReminderNews } from '../../machine/reminders.ts';
 import { currentId } from '../../machine/state.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { deepFreeze } from '../../values/json.ts';
@@ -32,6 +33,7 @@ const kindByEntry: Partial<Record<Entry['type'], NoticeKind>> = {
   asked: 'question',
   notified: 'note',
   opened: 'task',
+  reminded: 'reminder',
   faulted: 'incident',
   finished: 'finished',
 };
@@ -67,7 +69,7 @@ export async function announceRun(
 
 /** By the sequence number of their entry. */
 async function noticesIn(
-  { runs }: Services,
+  { runs, settings }: Services,
   id: string,
   entries: readonly Entry[],
   closed: ClosedSteps | undefined,
@@ -94,6 +96,10 @@ async function noticesIn(
     }
     const request = open.get(today);
     if (entry.type === 'asked') return request && { type: 'question', request };
+    if (entry.type === 'reminded') {
+      const isNews = request && isReminderNews(run.state, today, Date.parse(entry.at), settings.clock.now());
+      return isNews ? { type: 'reminder', request } : undefined;
+    }
     const isTask = (request?.kind === 'task' || request?.kind === 'choice') && request.prompt === undefined;
     return isTask ? { type: 'task', request } : undefined;
   }

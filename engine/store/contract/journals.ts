@@ -14,7 +14,7 @@ export interface RunRow {
   readonly correlation?: string;
   readonly status: RunStatus;
   readonly updatedAt: number;
-  /** When the earliest timer or deadline is due. */
+  /** When the earliest timer, deadline or reminder is due. */
   readonly timerAt: number | undefined;
   /** When a step next needs a worker: the earliest retry, or 0 while one is runnable or claimed. */
   readonly wakeAt: number | undefined;
@@ -26,7 +26,7 @@ export interface RunRow {
   readonly inboxRank: number | undefined;
   /** How many requests the run's `open` lists, and when the oldest of them opened. */
   readonly open?: { readonly count: number; readonly since: number };
-  /** The sequence number of the latest entry that is a question or a note; 0 if there is none, or `noNotices`. */
+  /** The sequence number of the latest entry that `isForPeople`; 0 if there is none, or `noNotices`. */
   readonly noticeSeq: number;
 }
 

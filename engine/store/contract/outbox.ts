@@ -1,7 +1,7 @@
 /** The `noticeSeq` of a run that cannot be read, as while it is being copied. It is in no outbox. */
 export const noNotices = -1;
 
-/** The entries that a hook may want to hear of: only questions and notes, or any. */
+/** The entries that a hook may want to hear of: only questions, their reminders and notes, or any. */
 export type OutboxScope = 'questions' | 'any';
 
 /** The SQL condition on a run's row for the scope `any`. A query has to repeat its index's condition to use it. */

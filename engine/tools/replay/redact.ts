@@ -38,6 +38,7 @@ const structure = new Set([
   'kind',
   'due',
   'deadline',
+  'remindEvery',
   'until',
   'number',
   'kept',
