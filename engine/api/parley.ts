@@ -105,6 +105,13 @@ export interface RunFilter {
   readonly olderThan?: string;
   /** Only runs with a task or choice open: nearest deadline first, then the longest waiting. */
   readonly inbox?: boolean;
+  /**
+   * Words that are all in a run's id, key, subject, process, end, errors or open steps. One call looks through
+   * 1,000 runs at most, so a page may be short or empty and still have a `next`.
+   */
+  readonly search?: string;
+  /** Only runs that hold an incident, are stuck, have failed, or have a step that no program takes up. Paged as `search` is. */
+  readonly needsAttention?: boolean;
   /** 50 by default, 1,000 at most. */
   readonly limit?: number;
   /** The `next` of the page before. */

@@ -15,6 +15,10 @@ export function isFinal(status: RunStatus): boolean {
 export type Run = {
   readonly id: string;
   readonly process: string;
+  /** As the diagram that the run is on has it. */
+  readonly processName?: string;
+  /** What it is about, in one line: the input's `subject`, `title` or `question`, its key, or a few input values. */
+  readonly subject?: string;
   readonly status: RunStatus;
   readonly key?: string;
   readonly startedAt: string;
@@ -25,8 +29,10 @@ export type Run = {
   readonly pending?: readonly PendingStep[];
   /** What the diagram states about the start of the process. */
   readonly preconditions?: readonly Precondition[];
+  /** Of several incidents, the first. Each step in `pending` has its own. */
   readonly error?: RunError;
   readonly end?: string;
+  readonly endName?: string;
   readonly output?: Json;
   /** Only where it is asked for: the data of the process that was started. */
   readonly data?: JsonObject;
@@ -47,6 +53,12 @@ export type PendingStep = {
   /** Attempts so far; 0 while it waits for a worker that has its binding. */
   readonly attempts: number;
   readonly retryAt?: string;
+  /** The incident that it holds. */
+  readonly error?: RunError;
+  /** Set while it is due and no program is at work on it. */
+  readonly unclaimedSince?: string;
+  /** The incident that it held before `retry`, until a program takes it up. */
+  readonly lastError?: RunError;
 };
 
 export type RequestKind = 'task' | 'choice' | 'timer' | 'message' | 'signal' | 'condition';

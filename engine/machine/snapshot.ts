@@ -2,7 +2,7 @@ import type { Process } from '../model/model.ts';
 import type { State } from './state.ts';
 
 /** Raise it when `State` changes shape: a snapshot of another format is passed over, and the journal replayed. */
-const snapshotFormat = 8;
+const snapshotFormat = 9;
 
 // A state is a graph: tokens point at scopes and back, and versions of the data share most of their parts.
 // Each object is written once, as a row, and referred to as `[row]`; a part of the model is `[-1 - index]`.

@@ -272,6 +272,8 @@ export interface Request {
   crashes?: Crashes;
   retryAt: number | undefined;
   incident: RunError | undefined;
+  /** Set from a `released` or `retried` move until the next attempt, with the incident that was retried. */
+  requeued?: { readonly at: number; readonly incident: RunError | undefined };
   /** For a conditional event: it has fired, and its judge has not said `no` since. */
   wasTrue: boolean;
   /** For an event: it held an incident when its activity or scope was done, which now waits for it. */

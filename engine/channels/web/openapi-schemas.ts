@@ -1,5 +1,5 @@
 import type { Published } from '../../api/parley.ts';
-import type { OpenRequest, Run } from '../../api/run.ts';
+import type { OpenRequest, PendingStep, Run } from '../../api/run.ts';
 import type { Closing } from '../../journal/request-history.ts';
 import { runStatuses } from '../../runtime/operations/list.ts';
 import type { JsonObject } from '../../values/json.ts';
@@ -27,6 +27,11 @@ function shape<Of = JsonObject>(
   return { type: 'object', properties: properties as JsonObject, required };
 }
 
+const runError = shape(
+  { code: text(), message: text(), process: text(), element: text() },
+  'code',
+  'message',
+);
 const preconditions = list(shape({ id: text(), kind: { enum: ['stated', 'checkable'] }, text: text() }));
 const card = shape<Card>(
   {
@@ -150,17 +155,30 @@ export const resultSchemas = {
     {
       id: text(),
       process: text(),
+      processName: text(),
+      subject: text('What the run is about, in one line.'),
       status: { enum: runStatuses },
       key: text(),
       startedAt: time,
       updatedAt: time,
       open: list(reference('Request')),
       pending: list(
-        shape({ id: text(), process: text(), element: text(), name: text(), attempts: count, retryAt: time }),
+        shape<PendingStep>({
+          id: text(),
+          process: text(),
+          element: text(),
+          name: text(),
+          attempts: count,
+          retryAt: time,
+          error: described(runError, 'The incident that it holds.'),
+          unclaimedSince: described(time, 'Set while it is due and no program is at work on it.'),
+          lastError: described(runError, 'The incident that was retried, until a program takes the step up.'),
+        }),
       ),
       preconditions,
-      error: shape({ code: text(), message: text(), process: text(), element: text() }, 'code', 'message'),
+      error: runError,
       end: text("The end event's id."),
+      endName: text(),
       output: { description: 'The record.' },
       data: described(object, 'Only where it is asked for.'),
     },

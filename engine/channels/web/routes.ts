@@ -94,6 +94,13 @@ export const routes: readonly Route[] = [
       status: list({ enum: runStatuses }),
       process: text("A process's id."),
       olderThan: text('Only runs that have not moved for this ISO 8601 duration.'),
+      search: text(
+        'Words to find. One call looks through 1,000 runs at most: follow `next`, even from an empty page.',
+      ),
+      needsAttention: {
+        type: 'boolean',
+        description: 'Only runs that have gone wrong, or have a step that no program takes up.',
+      },
       ...paging,
     },
     result: 'RunPage',

@@ -163,6 +163,9 @@ export class Machine {
     const crashes = crashesAfter(move, request);
     if (crashes !== request.crashes) request.crashes = crashes;
     if (move.type === 'cleared') return;
+    if (move.type === 'released' || move.type === 'retried')
+      request.requeued = { at: this.state.updatedAt, incident: request.incident };
+    else if (request.requeued) request.requeued = undefined;
     request.worker = request.retryAt = request.incident = undefined;
     switch (move.type) {
       case 'attempted':

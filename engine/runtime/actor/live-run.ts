@@ -150,7 +150,7 @@ export class LiveRun {
   }
 
   view(): Run {
-    return viewRun(this.deployment, this.state, this.row.status);
+    return viewRun(this.deployment, this.state, this.row.status, this.origin.subject);
   }
 
   append(move: Move, now: number): void {

@@ -1,8 +1,10 @@
 import type { Entry, Move } from '../../api/entry.ts';
+import { subjectOf } from '../../journal/subject.ts';
 import type { JsonObject } from '../../values/json.ts';
 
 /** What a run's journal says of where it and its data came from. A snapshot keeps this beside the state. */
 export interface Origin {
+  readonly subject?: string;
   readonly traceparent?: string;
   /** What it was started with for its hooks. */
   readonly metadata?: JsonObject;
@@ -11,7 +13,10 @@ export interface Origin {
 }
 
 export function originAfter(origin: Origin, move: Move | Entry): Origin {
-  const known = move.type === 'started' ? { traceparent: move.traceparent, metadata: move.metadata } : origin;
+  const known =
+    move.type === 'started'
+      ? { subject: subjectOf(move), traceparent: move.traceparent, metadata: move.metadata }
+      : origin;
   return !origin.isConfined && confines(move) ? { ...known, isConfined: true } : known;
 }
 

@@ -86,7 +86,7 @@ export function restingRow({
   return { id, process, key, correlation, status, updatedAt, lanes: noLanes, ...nothingDue };
 }
 
-export function viewRun(deployment: Deployment, state: State, status: RunStatus): Run {
+export function viewRun(deployment: Deployment, state: State, status: RunStatus, subject?: string): Run {
   const open: OpenRequest[] = [];
   const pending: PendingStep[] = [];
   let error: RunError | undefined = state.outcome?.error;
@@ -99,26 +99,44 @@ export function viewRun(deployment: Deployment, state: State, status: RunStatus)
   const run: { -readonly [Key in keyof Run]: Run[Key] } = {
     id: state.id,
     process: main.process.id,
+    processName: main.process.name,
     status,
     startedAt: isoTime(state.startedAt),
     updatedAt: isoTime(state.updatedAt),
     open,
   };
+  if (subject !== undefined) run.subject = subject;
   if (state.key !== undefined) run.key = state.key;
   if (pending.length > 0) run.pending = pending;
   if (main.process.preconditions.length > 0)
     run.preconditions = main.process.preconditions.map(shownPrecondition);
   if (error) run.error = deepFreeze(error);
   if (status === 'ended') {
-    if (main.end !== undefined) run.end = main.end;
+    if (main.end !== undefined) {
+      run.end = main.end;
+      run.endName = main.process.nodes.get(main.end)?.name ?? main.end;
+    }
     run.output = deepFreeze(recordOf(main));
   }
   return run;
 }
 
-function viewPending({ id, node, attempts, retryAt }: Request): PendingStep {
+function viewPending({
+  id,
+  node,
+  attempts,
+  retryAt,
+  incident,
+  worker,
+  requeued,
+  openedAt,
+}: Request): PendingStep {
   const step = { id, process: node.process.id, element: node.id, name: node.name, attempts };
-  return retryAt === undefined ? step : { ...step, retryAt: isoTime(retryAt) };
+  if (incident) return { ...step, error: deepFreeze(incident) };
+  if (retryAt !== undefined) return { ...step, retryAt: isoTime(retryAt) };
+  if (worker !== undefined) return step;
+  const unclaimedSince = isoTime(requeued?.at ?? openedAt);
+  return { ...step, unclaimedSince, ...(requeued?.incident && { lastError: deepFreeze(requeued.incident) }) };
 }
 
 export function withData(run: Run, { main, requests }: State): Run {

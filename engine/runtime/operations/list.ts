@@ -5,9 +5,10 @@ import { charactersIn } from '../../values/data-size.ts';
 import { affectsAllRuns, ParleyError } from '../../values/errors.ts';
 import { addDuration, parseDuration } from '../../values/iso-time.ts';
 import { checkKeys } from '../../values/keys.ts';
-import { didYouMean, foldName, listOf, show } from '../../values/wording.ts';
+import { didYouMean, foldName, listOf } from '../../values/wording.ts';
 import { withData } from '../actor/run-view.ts';
 import type { Services } from '../actor/services.ts';
+import { refuse, runTest, troubledStatuses } from './run-search.ts';
 
 export const runStatuses: readonly RunStatus[] = [
   'running',
@@ -20,6 +21,8 @@ export const runStatuses: readonly RunStatus[] = [
 ];
 
 const longestPage = 1_000;
+/** A store has no index for a search, so each of these runs is read. */
+const mostSearched = 1_000;
 const mostCharactersPerPage = 100_000_000;
 /** Each holds a snapshot and a page of its journal. */
 const readsAtOnce = 10;
@@ -32,7 +35,11 @@ export async function getRun(services: Services, id: string, { data = false } = 
 }
 
 export async function listRuns(services: Services, filter: RunFilter): Promise<RunPage> {
-  checkKeys(filter, ['status', 'process', 'lane', 'olderThan', 'inbox', 'limit', 'after'], 'runs');
+  checkKeys(
+    filter,
+    ['status', 'process', 'lane', 'olderThan', 'inbox', 'search', 'needsAttention', 'limit', 'after'],
+    'runs',
+  );
   const { status, process, lane, olderThan, inbox, limit = 50, after } = filter;
   const statuses = status === undefined ? undefined : [...new Set([status].flat())];
   for (const each of statuses ?? []) {
@@ -44,24 +51,28 @@ export async function listRuns(services: Services, filter: RunFilter): Promise<R
   for (const [name, text] of Object.entries({ process, lane })) {
     if (text !== undefined && typeof text !== 'string') refuse(name, 'text', text);
   }
+  const fits = runTest(filter, services.settings.clock.now());
+  const mostRead = fits ? mostSearched : limit;
   const found = await services.store.list({
-    statuses,
+    statuses: filter.needsAttention ? troubledStatuses(statuses) : statuses,
     process,
     lane: lane === undefined ? undefined : foldName(lane),
     updatedUntil: olderThan === undefined ? undefined : timeAgo(services, olderThan),
     order: inbox ? 'inbox' : 'latest',
     after: after === undefined ? undefined : positionIn(after),
-    limit: limit + 1,
+    limit: mostRead + 1,
   });
-  const { runs, read } = await readPage(services, found.slice(0, limit));
+  const { runs, read } = await readPage(services, found.slice(0, mostRead), limit, fits);
   const last = found.length > read ? found[read - 1] : undefined;
   return { runs, ...(last && { next: `${last.rank}.${last.id}` }) };
 }
 
-/** The runs at the first `read` of the positions: all, unless their records and questions are very large. */
+/** The runs that fit among the first `read` positions: all, unless there are `limit` sooner or they are very large. */
 async function readPage(
   services: Services,
   positions: readonly Position[],
+  limit: number,
+  fits: (run: Run) => boolean = () => true,
 ): Promise<{ readonly runs: Run[]; readonly read: number }> {
   const runs: Run[] = [];
   let [read, characters] = [0, 0];
@@ -69,8 +80,10 @@ async function readPage(
     const batch = positions.slice(read, read + readsAtOnce);
     for (const run of await Promise.all(batch.map(({ id }) => listed(services, id)))) {
       characters += charactersIn(run);
-      if (characters > mostCharactersPerPage && runs.length > 0) return { runs, read };
-      if (run) runs.push(run);
+      const isWanted = run !== undefined && fits(run);
+      if ((isWanted && runs.length === limit) || (characters > mostCharactersPerPage && read > 0))
+        return { runs, read };
+      if (isWanted) runs.push(run);
       read++;
     }
   }
@@ -103,13 +116,6 @@ function positionIn(after: string): Position {
   const [, rank, id] =
     /^(-?\d{1,16})\.([\w-]+)$/.exec(after) ?? refuse('after', 'the "next" of the page before', after);
   return { rank: Number(rank), id: id! };
-}
-
-function refuse(option: string, expected: string, found: unknown, hint = ''): never {
-  throw new ParleyError(
-    'INVALID_OPTION',
-    `${option}: expected ${expected}, but found ${show(found)}.${hint}`,
-  );
 }
 
 /** The ids that were `chosen`, or else those of all runs that fit, latest first. */
