@@ -6,6 +6,7 @@ import type { Entry, Started } from './entry.ts';
 import type { NoticeKind } from './notice.ts';
 import type { Parley, WorkOptions } from './parley.ts';
 import type { Run } from './run.ts';
+import type { Space } from './space.ts';
 
 export interface Engine {
   readonly parley: Parley;
@@ -22,6 +23,8 @@ export interface Engine {
   stepsOf(run: string): Promise<readonly DrawnStep[]>;
   /** Finds requests in the diagrams that a run is on, which need not be today's. */
   locatorFor(header: Started): Promise<(request: string) => RequestPlace>;
+  /** The store's values of this name. The caller vouches for their type. */
+  space<Value>(name: string): Space<Value>;
   /** One round of `work`: all that is due now, then the notices that are owed. Gives the runs that moved. */
   workOnce(
     options: Pick<WorkOptions<NoticeKind>, 'concurrency' | 'onNotice' | 'notices'>,

@@ -25,6 +25,7 @@ import { asReply, completing } from './operations/complete.ts';
 import { getRun, listRuns, runIds, timeAgo } from './operations/list.ts';
 import { retrying } from './operations/retry.ts';
 import { sending } from './operations/send.ts';
+import { spaceIn } from './operations/space.ts';
 import { start } from './operations/start.ts';
 import { acceptAfter, subscribe } from './operations/subscribe.ts';
 import { trace } from './operations/trace.ts';
@@ -111,7 +112,10 @@ export async function createEngine(
       checkKeys(given, ['olderThan', 'dryRun'], 'prune');
       const [until, dryRun] = [timeAgo(open(), given.olderThan), given.dryRun === true];
       const count = await store.prune(until, dryRun);
-      if (!dryRun) await dispatcher.prune(until);
+      if (dryRun) return count;
+      await dispatcher.prune(until);
+      await store.values.clearExpired(settings.clock.now());
+      await store.values.prune();
       return count;
     },
     work(given = {}) {
@@ -146,6 +150,7 @@ export async function createEngine(
         return { process, node, callee: node?.callee === undefined ? undefined : deployment.callee(node) };
       };
     },
+    space: (name) => spaceIn(open(), name),
     workOnce: (given) => workOnce(runner, intake, given),
     copyRuns: async (given) => (await import('./operations/copy.ts')).copyRuns(services, given),
   };

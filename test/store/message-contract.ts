@@ -3,6 +3,7 @@ import type { Commit } from '../../engine/store/contract/journals.ts';
 import type { StoredMessage, Subscription } from '../../engine/store/contract/messages.ts';
 import type { Store } from '../../engine/store/contract/store.ts';
 import { commitOf } from './commits.ts';
+import { valueContract } from './value-contract.ts';
 
 const messageOf = (fields: Partial<StoredMessage> & { id: string }): StoredMessage => ({
   key: undefined,
@@ -31,7 +32,7 @@ const runsAt = async ({ messages }: Store, topic: string) =>
 
 const idsIn = async ({ messages }: Store) => (await messages.list(0, 100)).map(({ id }) => id);
 
-/** What every store must do for published messages and schedules. `opener` makes an empty store. */
+/** What every store must do for published messages and values. `opener` makes an empty store. */
 export function messageContract(opener: () => Promise<() => Promise<Store>>, isShared: boolean) {
   const fresh = async () => (await opener())();
 
@@ -205,34 +206,5 @@ export function messageContract(opener: () => Promise<() => Promise<Store>>, isS
     });
   });
 
-  describe('schedules', () => {
-    test('sets a mark only from the one that was read', async () => {
-      const { schedules } = await fresh();
-      expect(await schedules.setMark('s', '0', '1')).toBe(false);
-      expect(await schedules.setMark('s', undefined, '1')).toBe(true);
-      expect(await schedules.setMark('s', undefined, '2')).toBe(false);
-      expect(await schedules.setMark('s', '0', '2')).toBe(false);
-      expect(await schedules.setMark('s', '1', '3')).toBe(true);
-      expect(await schedules.marks()).toEqual(new Map([['s', '3']]));
-    });
-
-    test('creates one run for each change of a mark', async () => {
-      const stores = await several(4);
-      const store = stores[0]!;
-      await store.schedules.setMark('s', undefined, '0');
-      const stored = await Promise.all(
-        stores.map((each, at) =>
-          each.commit({ ...commitOf({ id: `r${at}` }), mark: { schedule: 's', from: '0', to: `by ${at}` } }),
-        ),
-      );
-      const winner = stored.indexOf(true);
-      expect(await store.list({ order: 'latest', limit: 9 })).toEqual([{ id: `r${winner}`, rank: 1 }]);
-      const again = {
-        ...commitOf({ id: `r${winner}` }),
-        mark: { schedule: 's', from: `by ${winner}`, to: 'lost' },
-      };
-      expect(await store.commit(again)).toBe(false);
-      expect(await store.schedules.marks()).toEqual(new Map([['s', `by ${winner}`]]));
-    });
-  });
+  valueContract(several);
 }

@@ -15,7 +15,7 @@ import { freezeState, thawState } from '../../machine/snapshot.ts';
 import { emptyState, type Request, type State } from '../../machine/state.ts';
 import type { Commit, RunRow, Snapshot } from '../../store/contract/journals.ts';
 import type { MessageChange } from '../../store/contract/messages.ts';
-import type { MarkChange } from '../../store/contract/schedules.ts';
+import type { ValueChange } from '../../store/contract/values.ts';
 import { charactersIn } from '../../values/data-size.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
@@ -50,7 +50,7 @@ export class LiveRun {
   /** The published messages that the unsaved entries deliver. */
   taken: (MessageChange & { readonly topic: string })[] | undefined;
   /** For a new run that a schedule starts. */
-  mark: MarkChange | undefined;
+  mark: ValueChange | undefined;
   /** The topics on which a kept message may be waiting for this run, since its last commit. */
   topicsToCheck: ReadonlySet<string> | undefined;
   /** What was subscribed before the unsaved entries. Unknown if they did not begin with a move, as in a migration. */

@@ -7,7 +7,7 @@ import { isoTime } from '../../values/iso-time.ts';
 import type { CommandResult } from '../actor/command.ts';
 import type { Runner } from '../actor/runner.ts';
 import { digest } from '../actor/subscriptions.ts';
-import { parseMark, type Mark } from '../operations/schedule-marks.ts';
+import { parseMark, scheduleSpace, type Mark } from '../operations/schedule-marks.ts';
 import { acceptStart, beginUnlessBeaten, newRun } from '../operations/start.ts';
 import type { TimerStart } from './timer-starts.ts';
 
@@ -48,7 +48,8 @@ export class Schedules {
         due: isoTime(due),
       });
       run.mark = {
-        schedule: idOf(start),
+        space: scheduleSpace,
+        key: idOf(start),
         from: text,
         to: JSON.stringify({ ...mark, last: now } satisfies Mark),
       };
@@ -62,11 +63,12 @@ export class Schedules {
     const { store, settings } = this.#runner.services;
     const version = digest(start.timer);
     for (;;) {
-      const text = (await store.schedules.marks()).get(idOf(start));
+      const text = (await store.values.get(scheduleSpace, idOf(start)))?.text;
       const mark = parseMark(text);
       if (text !== undefined && Object.hasOwn(mark.since, version)) return { text, mark };
       const since = { ...mark.since, [version]: settings.clock.now() };
-      await store.schedules.setMark(idOf(start), text, JSON.stringify({ ...mark, since } satisfies Mark));
+      const set = JSON.stringify({ ...mark, since } satisfies Mark);
+      await store.values.set(scheduleSpace, idOf(start), text, { text: set });
     }
   }
 }

@@ -1,9 +1,8 @@
 import type { Store } from '../../store/contract/store.ts';
-import { copyMarks } from './schedule-marks.ts';
 
 const pageLength = 500;
 
-/** Copies published messages, with their keys, and the schedules' marks. It can be repeated. */
+/** Copies published messages, with their keys. It can be repeated. */
 export async function copyMessages(from: Store, to: Store): Promise<void> {
   for (let after = 0; ;) {
     const page = await from.messages.list(after, pageLength);
@@ -17,5 +16,4 @@ export async function copyMessages(from: Store, to: Store): Promise<void> {
     }
     after = page.at(-1)!.place;
   }
-  await copyMarks(from.schedules, to.schedules);
 }

@@ -8,6 +8,7 @@ import { restingRow } from '../actor/run-view.ts';
 import type { Services } from '../actor/services.ts';
 import { copyToFolder, runsInFolder } from './copy-folder.ts';
 import { copyMessages } from './copy-messages.ts';
+import { copyValues } from './copy-values.ts';
 import { inTurns } from './in-turns.ts';
 import { runIds } from './list.ts';
 import { checkIsFree, commonEntries, copySources, runInStore, type OriginalRun } from './original-run.ts';
@@ -41,6 +42,7 @@ export async function copyRuns(services: Services, options: CopyOptions): Promis
   try {
     await inTurns(ids, copiesAtOnce, copyOne);
     if (store && !folder && !options.runs) await copyMessages(services.store, store);
+    if (store && !folder) await copyValues(services.store, store, !options.runs);
   } finally {
     await store?.close();
   }

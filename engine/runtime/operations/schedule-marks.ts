@@ -1,4 +1,5 @@
-import type { ScheduleStore } from '../../store/contract/schedules.ts';
+/** The store's values of this space are the marks, each under a digest of its timer start. */
+export const scheduleSpace = 'schedules';
 
 /** How far a timer start has got. Times are milliseconds. */
 export interface Mark {
@@ -15,16 +16,9 @@ export function parseMark(text: string | undefined): Mark {
   return text === undefined ? { since: {} } : (JSON.parse(text) as Mark);
 }
 
-/** Brings each mark of `to` as far as that of `from`, so that no time starts a run in both. */
-export async function copyMarks(from: ScheduleStore, to: ScheduleStore): Promise<void> {
-  for (const [id, text] of await from.marks()) {
-    const source = parseMark(text);
-    for (let isSet = false; !isSet;) {
-      const there = (await to.marks()).get(id);
-      const target = parseMark(there);
-      const last = (target.last ?? -Infinity) > (source.last ?? -Infinity) ? target.last : source.last;
-      const merged: Mark = { since: { ...target.since, ...source.since }, last };
-      isSet = await to.setMark(id, there, JSON.stringify(merged));
-    }
-  }
+/** A mark that is as far as both, so that no time starts a run in two stores. */
+export function mergeMarks(copied: string, there: string | undefined): string {
+  const [source, target] = [parseMark(copied), parseMark(there)];
+  const last = (target.last ?? -Infinity) > (source.last ?? -Infinity) ? target.last : source.last;
+  return JSON.stringify({ since: { ...target.since, ...source.since }, last } satisfies Mark);
 }

@@ -2,7 +2,7 @@ import { constants } from 'node:buffer';
 import type { Entry } from '../../api/entry.ts';
 import type { RunStatus } from '../../api/run.ts';
 import type { MessageChange, SubscriptionChanges } from './messages.ts';
-import type { MarkChange } from './schedules.ts';
+import type { ValueChange } from './values.ts';
 
 /** What a store needs to find a run without reading its journal. Times are milliseconds. */
 export interface RunRow {
@@ -46,7 +46,7 @@ export interface Commit {
   /** The kept messages that its entries deliver. */
   readonly taken?: readonly MessageChange[];
   /** For a run that a schedule starts. */
-  readonly mark?: MarkChange;
+  readonly mark?: ValueChange;
 }
 
 /** Node cannot make a string of more bytes than this, and a driver that tries may end the process. */

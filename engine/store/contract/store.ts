@@ -3,7 +3,7 @@ import type { RunListings } from './listings.ts';
 import type { MessageStore } from './messages.ts';
 import type { Outbox } from './outbox.ts';
 import type { WorkQueue } from './queue.ts';
-import type { ScheduleStore } from './schedules.ts';
+import type { ValueStore } from './values.ts';
 
 /**
  * One back end serves every part, so that a single commit can append to a journal, queue the run, take a
@@ -11,6 +11,6 @@ import type { ScheduleStore } from './schedules.ts';
  */
 export interface Store extends JournalStore, SourceStore, RunListings, WorkQueue, Outbox {
   readonly messages: MessageStore;
-  readonly schedules: ScheduleStore;
+  readonly values: ValueStore;
   close(): Promise<void>;
 }

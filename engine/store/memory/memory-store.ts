@@ -7,7 +7,7 @@ import { pollWork } from '../contract/poll.ts';
 import { dueAt, type Queue, type Work } from '../contract/queue.ts';
 import type { Store } from '../contract/store.ts';
 import { MemoryMessages } from './memory-messages.ts';
-import { MemorySchedules } from './memory-schedules.ts';
+import { MemoryValues } from './memory-values.ts';
 import { pageOf } from './page.ts';
 
 interface Kept {
@@ -20,7 +20,7 @@ interface Kept {
 /** Keeps every unfinished run, every run with a key, and the latest `mostFinished` of the rest. */
 export class MemoryStore implements Store {
   readonly messages = new MemoryMessages((run) => this.#runs.has(run));
-  readonly schedules = new MemorySchedules();
+  readonly values = new MemoryValues((run) => this.#runs.has(run));
   readonly #runs = new Map<string, Kept>();
   readonly #keys = new Map<string, string>();
   readonly #sources = new Map<string, string>();
@@ -37,7 +37,7 @@ export class MemoryStore implements Store {
     const { row, entries, snapshot } = commit;
     const kept = this.#runs.get(row.id);
     if (entries[0]!.seq !== (kept?.entries.length ?? 0) + 1) return false;
-    if (!this.messages.allows(commit) || !this.schedules.allows(commit)) return false;
+    if (!this.messages.allows(commit) || !this.values.allows(commit)) return false;
     const formerCorrelation = kept?.row.correlation;
     const wasFinal = kept !== undefined && isFinal(kept.row.status);
     if (kept) {
@@ -50,7 +50,7 @@ export class MemoryStore implements Store {
       this.#runs.set(row.id, { row, entries: [...entries], snapshot, announced: 0 });
     }
     this.messages.apply(commit, formerCorrelation);
-    this.schedules.apply(commit);
+    this.values.apply(commit);
     if (
       isFinal(row.status) &&
       !wasFinal &&

@@ -33,7 +33,7 @@ export function messageParts(schema: string, parameter: string): MessageParts {
   const field = (name: string): string => `${parameter}::jsonb -> '${name}'`;
   const added = `jsonb_to_recordset(${field('added')}) AS added (id text, topic text, since float8)`;
   const taken = `jsonb_to_recordset(${field('taken')}) AS taken (id text, state text, body text)`;
-  const marks = `jsonb_to_recordset(${field('marks')}) AS marks (schedule text, "from" text, "to" text)`;
+  const marks = `jsonb_to_recordset(${field('marks')}) AS marks (space text, key text, "from" text, "to" text)`;
   // Arrays keep the planner to the indexes, whatever it guesses the lists to hold.
   const takenIds = `ANY (ARRAY(SELECT id FROM ${taken}))`;
   return {
@@ -42,7 +42,8 @@ export function messageParts(schema: string, parameter: string): MessageParts {
       `kept AS (
         SELECT FROM ${schema}.messages WHERE id = ${takenIds} AND ${unindexedState} = 'kept' ORDER BY id FOR UPDATE)`,
       `unmarked AS (
-        SELECT FROM ${schema}.schedules JOIN ${marks} ON id = schedule WHERE mark = "from" FOR UPDATE OF schedules)`,
+        SELECT FROM ${schema}.keyed_values JOIN ${marks} USING (space, key)
+        WHERE body = "from" FOR UPDATE OF keyed_values)`,
     ],
     condition: `(SELECT count(*) FROM kept) = jsonb_array_length(${field('taken')})
       AND (SELECT count(*) FROM unmarked) = jsonb_array_length(${field('marks')})`,
@@ -59,7 +60,9 @@ export function messageParts(schema: string, parameter: string): MessageParts {
       `took AS (
         UPDATE ${schema}.messages SET state = taken.state, body = taken.body, run = moved.id FROM moved, ${taken}
         WHERE messages.id = taken.id AND messages.id = ${takenIds})`,
-      `marked AS (UPDATE ${schema}.schedules SET mark = "to" FROM moved, ${marks} WHERE schedules.id = schedule)`,
+      `marked AS (
+        UPDATE ${schema}.keyed_values SET body = "to" FROM moved, ${marks}
+        WHERE (keyed_values.space, keyed_values.key) = (marks.space, marks.key))`,
     ],
   };
 }

@@ -9,7 +9,7 @@ import { Leases } from './leases.ts';
 import { Listings } from './listings.ts';
 import { PostgresMessages } from './messages.ts';
 import { ensureSchema, formatOf } from './migrate.ts';
-import { postgresSchedules } from './schedules.ts';
+import { postgresValues } from './values.ts';
 import { workJobs } from './work-jobs.ts';
 
 export async function postgresStoreExists(url: string): Promise<boolean> {
@@ -63,7 +63,7 @@ export async function openPostgresStore(url: string): Promise<Store> {
     },
 
     messages: new PostgresMessages(database),
-    schedules: postgresSchedules(database),
+    values: postgresValues(database),
 
     registerWorker: () => leases.registerWorker(),
     isAlive: (worker) => leases.isAlive(worker),

@@ -89,7 +89,15 @@ export const migrations: readonly ((schema: string) => string)[] = [
     CREATE UNIQUE INDEX messages_by_key ON ${schema}.messages (key) WHERE key IS NOT NULL;
     CREATE INDEX messages_pending ON ${schema}.messages (topic, place) WHERE state <> 'done';
     CREATE INDEX messages_expiring ON ${schema}.messages (expires_at) WHERE ${clearable};
-    CREATE TABLE ${schema}.schedules (id text PRIMARY KEY, mark text NOT NULL);
+    CREATE TABLE ${schema}.keyed_values (
+      space text COLLATE "C",
+      key text COLLATE "C",
+      body text NOT NULL,
+      run text COLLATE "C",
+      expires_at float8,
+      PRIMARY KEY (space, key)
+    );
+    CREATE INDEX keyed_values_expiring ON ${schema}.keyed_values (expires_at) WHERE expires_at IS NOT NULL;
 
     -- A time that is yet to come had a job, and now has none.
     DELETE FROM ${schema}.job WHERE (data -> 'wakeAt')::float8 > 0;

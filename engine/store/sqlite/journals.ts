@@ -8,7 +8,7 @@ import type { Connection, Value } from './connection.ts';
 import { packEntries, seal, unescaped, unpackEntries, unseal } from './encoding.ts';
 import { damagedRow } from './failure.ts';
 import { canTake, commitMessages } from './messages.ts';
-import { canMark, commitMark } from './schedules.ts';
+import { canMark, commitMark } from './values.ts';
 
 // A commit's `place` is its run's number in the upper 32 bits and its last `seq` in the lower, so a journal
 // is one range of the table, with no index to keep up. Places are beyond what a JavaScript number holds.

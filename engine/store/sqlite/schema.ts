@@ -71,7 +71,15 @@ const toFormat2 = `
   CREATE UNIQUE INDEX store.messages_by_key ON messages (key) WHERE key IS NOT NULL;
   CREATE INDEX store.messages_pending ON messages (topic) WHERE state != 'done';
   CREATE INDEX store.messages_expiring ON messages (expires_at) WHERE ${clearable};
-  CREATE TABLE store.schedules (id TEXT PRIMARY KEY, mark TEXT NOT NULL) WITHOUT ROWID;`;
+  CREATE TABLE store.keyed_values (
+    space TEXT,
+    key TEXT,
+    body TEXT NOT NULL,
+    run TEXT,
+    expires_at INTEGER,
+    PRIMARY KEY (space, key)
+  ) WITHOUT ROWID;
+  CREATE INDEX store.keyed_values_expiring ON keyed_values (expires_at) WHERE expires_at IS NOT NULL;`;
 
 /** Each takes a store from the format that is its index to the next. */
 const migrations = [tables, toFormat2];

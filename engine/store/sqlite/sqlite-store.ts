@@ -14,8 +14,8 @@ import { damagedRow } from './failure.ts';
 import { appendCommit, deleteRuns, loadRun, readHead, readPage, startKey } from './journals.ts';
 import { countRuns, dueRuns, indexMovedRuns, listRuns, runWithKey, unannouncedRuns } from './listings.ts';
 import { SqliteMessages } from './messages.ts';
-import { sqliteSchedules } from './schedules.ts';
 import { ensureSchema } from './schema.ts';
+import { sqliteValues } from './values.ts';
 import { WorkerLocks } from './worker-locks.ts';
 
 export async function openSqliteStore(file: string): Promise<Store> {
@@ -39,14 +39,14 @@ const pruneBatch = 500;
 
 class SqliteStore implements Store {
   readonly messages: Store['messages'];
-  readonly schedules: Store['schedules'];
+  readonly values: Store['values'];
   readonly #db: Connection;
   readonly #workers: WorkerLocks;
   readonly #buckets: Buckets;
 
   constructor(connection: Connection, workers: WorkerLocks) {
     this.messages = new SqliteMessages(connection);
-    this.schedules = sqliteSchedules(connection);
+    this.values = sqliteValues(connection);
     this.#db = connection;
     this.#workers = workers;
     this.#buckets = new Buckets(connection);
