@@ -17,5 +17,6 @@ export type { DiscussionJudgeData } from './handlers/discussion/index.ts';
 export type { DecisionEntryInput, HeldDraft } from './schemas/decision-draft.ts';
 export type { DiscussionInput } from './schemas/discussion-input.ts';
 export type { DiscussionRecord } from './schemas/discussion-record.ts';
+export type { GroupDecisionInput, GroupDecisionRecord } from './schemas/group-decision.ts';
 export type { NextActionInput } from './schemas/next-action-input.ts';
 export type { NextActionVerdict } from './schemas/next-action-verdict.ts';

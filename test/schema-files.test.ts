@@ -9,6 +9,7 @@ import { decisionEntryInput, heldDraft } from '../schemas/decision-draft.ts';
 import { decisionEntry } from '../schemas/decision-entry.ts';
 import { discussionInput } from '../schemas/discussion-input.ts';
 import { generalRecord } from '../schemas/general-record.ts';
+import { groupDecisionInput, groupDecisionRecord } from '../schemas/group-decision.ts';
 import { harnessRecord } from '../schemas/harness-record.ts';
 import { nextActionInput } from '../schemas/next-action-input.ts';
 import { nextActionVerdict } from '../schemas/next-action-verdict.ts';
@@ -20,6 +21,8 @@ const published = {
   'held-draft': heldDraft,
   'discussion-input': discussionInput,
   'general-record': generalRecord,
+  'group-decision-input': groupDecisionInput,
+  'group-decision-record': groupDecisionRecord,
   'harness-record': harnessRecord,
   'next-action-input': nextActionInput,
   'next-action-verdict': nextActionVerdict,
