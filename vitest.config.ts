@@ -19,6 +19,7 @@ const slow = [
   'test/store/sqlite-faults.test.ts',
   'test/cli/{copy-folder,handlers,imports,telemetry}.test.ts',
   'test/package/bundlers.test.ts',
+  'test/web/library-links.test.ts',
   'test/mcp/{ask,harness-calls,http,workflow}.test.ts',
   'test/agents/{approval-channels,replay-and-commands}.test.ts',
   'docs/examples/{agent,approvals}/*.test.ts',

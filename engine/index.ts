@@ -32,10 +32,9 @@ export type {
   UpdateOptions,
   WorkOptions,
 } from './api/parley.ts';
-export type { Notice, NoticeKind } from './api/notice.ts';
+export type { Notice, NoticeHook, NoticeKind } from './api/notice.ts';
 export type { Extension, OpenRequest, ReceivedReply, Run, RunError, RunStatus } from './api/run.ts';
 export type { RunOf, TypedParley } from './api/typed-parley.ts';
-export type { NoticeHook } from './api/web.ts';
 export { BpmnError, ParleyError, type ErrorCode } from './values/errors.ts';
 export type { Json, JsonObject } from './values/json.ts';
 export type { Limits } from './values/limits.ts';

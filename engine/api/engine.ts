@@ -26,9 +26,7 @@ export interface Engine {
   /** The store's values of this name. The caller vouches for their type. */
   space<Value>(name: string): Space<Value>;
   /** One round of `work`: all that is due now, then the notices that are owed. Gives the runs that moved. */
-  workOnce(
-    options: Pick<WorkOptions<NoticeKind>, 'concurrency' | 'onNotice' | 'notices'>,
-  ): Promise<readonly Run[]>;
+  workOnce(options: Omit<WorkOptions<NoticeKind>, 'signal' | 'grace'>): Promise<readonly Run[]>;
   /**
    * Copies runs, whole, with their diagrams and how far their notices were delivered. A run is copied as
    * far as the other store lacks it, so a copy that was interrupted or has fallen behind can be repeated.

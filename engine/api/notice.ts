@@ -49,3 +49,16 @@ export type ClosedStep = Pick<Resolution, 'choice' | 'names' | 'error' | 'reason
   readonly output?: Json;
   readonly metadata?: JsonObject;
 };
+
+export interface LinkOptions {
+  /** Whose word the answer will be; the one who was asked, if left out. It needs an `id`. */
+  readonly by?: Party;
+  /** An ISO 8601 duration; 7 days if left out. */
+  readonly expires?: string;
+}
+
+/** The `onNotice` of `work` or of a handlers module. For a question, a task or a reminder, `link` makes the address at which it is answered. */
+export type NoticeHook<Kind extends NoticeKind = UsualNoticeKind> = (
+  notice: Notice<Kind>,
+  tools: { readonly link: (options?: LinkOptions) => string; readonly signal: AbortSignal },
+) => void | Promise<void>;

@@ -5,7 +5,7 @@ import type { Party } from '../values/party.ts';
 import type { Reply } from '../values/reply.ts';
 import type { Bindings, Choice, Context, Policy } from './bindings.ts';
 import type { Entry } from './entry.ts';
-import type { Notice, NoticeKind, UsualNoticeKind } from './notice.ts';
+import type { NoticeHook, NoticeKind, UsualNoticeKind } from './notice.ts';
 import type { Precondition, Run, RunStatus } from './run.ts';
 
 export interface Clock {
@@ -135,9 +135,13 @@ export interface WorkOptions<Kind extends NoticeKind = UsualNoticeKind> {
    * Told of each notice at least once: of several at a time, and of one run's in their order. A notice at which it
    * throws, or takes 30 seconds, is delivered again later. `signal` aborts when Parley stops waiting for it.
    */
-  readonly onNotice?: (notice: Notice<Kind>, tools: { readonly signal: AbortSignal }) => void | Promise<void>;
+  readonly onNotice?: NoticeHook<Kind>;
   /** The kinds that `onNotice` is told of; `question` and `note` by default. */
   readonly notices?: readonly Kind[];
+  /** For the hook's `link`: where people reach `parley serve`. PARLEY_URL, or else its own default, if left out. */
+  readonly url?: string;
+  /** The server's secret, or a function that gives it for each link. Left out, it is found as the server finds it. */
+  readonly secret?: string | (() => string);
 }
 
 export interface ProcessInfo {

@@ -2,22 +2,9 @@ import type { Party } from '../values/party.ts';
 import type { Engine } from './engine.ts';
 import type { Entry } from './entry.ts';
 import type { McpEndpoint } from './mcp.ts';
-import type { Notice, NoticeKind, UsualNoticeKind } from './notice.ts';
-import type { ProcessTrace, WorkOptions } from './parley.ts';
+import type { LinkOptions } from './notice.ts';
+import type { ProcessTrace } from './parley.ts';
 import type { OpenRequest, Run, Sequel } from './run.ts';
-
-export interface LinkOptions {
-  /** Whose word the answer will be; the one who was asked, if left out. It needs an `id`. */
-  readonly by?: Party;
-  /** An ISO 8601 duration; 7 days if left out. */
-  readonly expires?: string;
-}
-
-/** A handlers module's `onNotice`. For a question or a task, `link` makes the address at which it is answered. */
-export type NoticeHook<Kind extends NoticeKind = UsualNoticeKind> = (
-  notice: Notice<Kind>,
-  tools: { readonly link: (options?: LinkOptions) => string; readonly signal: AbortSignal },
-) => void | Promise<void>;
 
 export interface Link {
   readonly url: string;
@@ -80,7 +67,5 @@ export interface WebChannel {
   startServer(this: void, engine: Engine, options: ServerOptions): Promise<WebServer>;
   questionLink(this: void, site: Site, run: string, request: OpenRequest, options?: LinkOptions): Link;
   signInLink(this: void, site: Site, by: Party, expires?: string): Link;
-  /** The hook as `parley.work` takes it. */
-  withLinks(this: void, hook: NoticeHook<NoticeKind>, site: Site): WorkOptions<NoticeKind>['onNotice'];
   reportHtml(this: void, content: ReportContent): Promise<string>;
 }

@@ -7,9 +7,13 @@ import { MemoryStore } from './memory/memory-store.ts';
 // A mistyped URL must not be taken for a file, whose name, password and all, a message would show.
 const postgresUrl = /^\s*postgres(ql)?:/i;
 
+export function isPostgres(target: string): boolean {
+  return postgresUrl.test(target);
+}
+
 /** False where `openStore` would make a new one. */
 export async function storeExists(target: string): Promise<boolean> {
-  if (!postgresUrl.test(target)) return (statSync(target, { throwIfNoEntry: false })?.size ?? 0) > 0;
+  if (!isPostgres(target)) return (statSync(target, { throwIfNoEntry: false })?.size ?? 0) > 0;
   const { postgresStoreExists } = await import('./postgres/postgres-store.ts');
   return postgresStoreExists(target);
 }
@@ -17,7 +21,7 @@ export async function storeExists(target: string): Promise<boolean> {
 /** A database's driver is loaded only for a store of its kind. */
 export async function openStore(target: string | undefined, limits: Limits): Promise<Store> {
   if (target === undefined) return new MemoryStore(limits.finishedRunsInMemory);
-  if (postgresUrl.test(target)) {
+  if (isPostgres(target)) {
     const { openPostgresStore } = await import('./postgres/postgres-store.ts');
     return openPostgresStore(target);
   }

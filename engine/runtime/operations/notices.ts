@@ -7,23 +7,33 @@ import { ParleyError } from '../../values/errors.ts';
 import { deepFreeze } from '../../values/json.ts';
 import type { Services } from '../actor/services.ts';
 import { ClosedStepReader, type ClosedSteps } from './closed-steps.ts';
+import { linkFor } from './links.ts';
 import { acceptKinds } from './notice-kinds.ts';
+import { linkedSite } from './site.ts';
 
 export interface Listener {
-  readonly hook: NonNullable<WorkOptions<NoticeKind>['onNotice']>;
+  readonly hook: (
+    notice: Notice<NoticeKind>,
+    tools: { readonly signal: AbortSignal },
+  ) => void | Promise<void>;
   readonly kinds: readonly NoticeKind[];
   /** If `closed` is among the kinds. */
   readonly closedSteps: ClosedStepReader | undefined;
 }
 
-export function listenerOf<Kind extends NoticeKind>({
-  onNotice,
-  notices,
-}: WorkOptions<Kind>): Listener | undefined {
+export function listenerOf<Kind extends NoticeKind>(
+  { settings }: Services,
+  options: WorkOptions<Kind>,
+): Listener | undefined {
+  const { onNotice, notices } = options;
+  const site = linkedSite(settings, options);
   const kinds = acceptKinds(notices, 'notices');
   const closedSteps = kinds.includes('closed') ? new ClosedStepReader() : undefined;
+  if (!onNotice) return undefined;
   // It is handed only the kinds that it asked for.
-  return onNotice && { hook: onNotice as Listener['hook'], kinds, closedSteps };
+  const hook: Listener['hook'] = (notice, { signal }) =>
+    onNotice(notice as Notice<Kind>, { signal, link: (given) => linkFor(site, notice, given) });
+  return { hook, kinds, closedSteps };
 }
 
 const hookSeconds = 30;

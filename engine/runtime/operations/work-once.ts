@@ -11,7 +11,7 @@ export async function workOnce(
   intake: Intake,
   options: WorkOptions<NoticeKind>,
 ): Promise<Run[]> {
-  const listener = listenerOf(options);
+  const listener = listenerOf(runner.services, options);
   try {
     return await tick(runner, intake, options.concurrency);
   } finally {

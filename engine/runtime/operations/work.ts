@@ -67,8 +67,8 @@ export async function work<Kind extends NoticeKind>(
   options: WorkOptions<Kind>,
 ): Promise<void> {
   runner.checkOpen();
-  checkKeys(options, ['signal', 'concurrency', 'grace', 'onNotice', 'notices'], 'work');
-  const listener = listenerOf(options);
+  checkKeys(options, ['signal', 'concurrency', 'grace', 'onNotice', 'notices', 'url', 'secret'], 'work');
+  const listener = listenerOf(runner.services, options);
   const { concurrency = defaultConcurrency, grace = 20_000 } = options;
   if (!Number.isInteger(concurrency) || concurrency < 1) {
     throw new ParleyError(

@@ -1,35 +1,20 @@
 import { userInfo } from 'node:os';
 import type { Site } from '../../../api/web.ts';
+import { defaultOrigin, publicOrigin } from '../../../values/origin.ts';
 import type { Party } from '../../../values/party.ts';
-import { show } from '../../../values/wording.ts';
 import { usageError } from '../output/exit-status.ts';
 import { option } from './parameters.ts';
 import { secretFor } from './secret.ts';
 
-export const defaultHost = '127.0.0.1';
-export const defaultPort = 7275;
-
 export const urlOption = {
   url: option(
     '--url <origin>',
-    `where people reach parley serve, for links; $PARLEY_URL or http://${defaultHost}:${defaultPort} if left out`,
+    `where people reach parley serve, for links; $PARLEY_URL or ${defaultOrigin} if left out`,
   ),
 };
 
-/** `--url` or PARLEY_URL, if there is one. */
-export function publicOrigin(given: string | undefined): string | undefined {
-  const text = given ?? (process.env.PARLEY_URL || undefined);
-  if (text === undefined) return undefined;
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url.origin;
-  const source = given === undefined ? 'PARLEY_URL' : '--url';
-  throw usageError(
-    `${source}: expected an address without a path, such as https://parley.example.org, but found ${show(text)}.`,
-  );
-}
-
 export function siteOf(store: string, url: string | undefined): Site {
-  const origin = publicOrigin(url) ?? `http://${defaultHost}:${defaultPort}`;
+  const origin = publicOrigin(url) ?? defaultOrigin;
   return { origin, secret: secretFor(store), now: Date.now };
 }
 

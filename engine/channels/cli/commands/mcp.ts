@@ -60,7 +60,6 @@ export const mcp = defineCommand({
     const { serveStreams } = await host.mcp();
     return withEngine(host, { ...values, store, skipsUnreadable: true }, (engine, module) =>
       untilStopped(async (stop) => {
-        const onNotice = module.onNotice && (await host.web()).withLinks(module.onNotice, site);
         const gone = new AbortController();
         const patience = Math.min(values.patience ?? defaultPatience / 1000, 86_400) * 1000;
         const picker = { isTrusted: values.picker === 'trusted', secret: orTemporary(site.secret) };
@@ -85,8 +84,10 @@ export const mcp = defineCommand({
           engine.parley.work({
             signal: gone.signal,
             grace: graceMilliseconds,
-            onNotice,
+            onNotice: module.onNotice,
             notices: module.notices,
+            url: site.origin,
+            secret: site.secret,
           }),
         ]);
         return exit.ok;

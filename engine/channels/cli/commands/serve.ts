@@ -1,4 +1,6 @@
 import { defaultPatience } from '../../../api/mcp.ts';
+import { defaultHost, defaultPort, publicOrigin } from '../../../values/origin.ts';
+import { secretInEnvironment } from '../../../values/secret.ts';
 import { defineCommand } from '../arguments/command.ts';
 import {
   allowPathOption,
@@ -9,8 +11,8 @@ import {
   workOptions,
 } from '../arguments/options.ts';
 import { option, wholeNumber } from '../arguments/parameters.ts';
-import { secretFor, secretInEnvironment } from '../arguments/secret.ts';
-import { defaultHost, defaultPort, pageOf, publicOrigin, tokenHolder, urlOption } from '../arguments/site.ts';
+import { secretFor } from '../arguments/secret.ts';
+import { pageOf, tokenHolder, urlOption } from '../arguments/site.ts';
 import { storeTarget, withoutPassword } from '../arguments/store-target.ts';
 import { commandLine, flags, storeFlags } from '../core/next-commands.ts';
 import { aborted, untilStopped } from '../core/stop-signal.ts';
@@ -93,8 +95,10 @@ export const serve = defineCommand({
             signal: stop,
             concurrency,
             grace,
-            onNotice: onNotice && web.withLinks(onNotice, site),
+            onNotice,
             notices,
+            url: site.origin,
+            secret,
           }),
           aborted(stop).then(() => server.close(grace)),
         ]);

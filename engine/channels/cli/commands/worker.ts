@@ -43,11 +43,11 @@ export const worker = defineCommand({
     const store = storeTarget(values.store);
     return withEngine(host, { ...values, store }, async (engine, module) => {
       const { parley } = engine;
-      const { notices } = module;
-      const onNotice =
-        module.onNotice && (await host.web()).withLinks(module.onNotice, siteOf(store, values.url));
+      const { onNotice, notices } = module;
+      const site = onNotice && siteOf(store, values.url);
+      const hook = { onNotice, notices, url: site?.origin, secret: site?.secret };
       if (values.once) {
-        const moved = await running(engine.workOnce({ concurrency: values.concurrency, onNotice, notices }));
+        const moved = await running(engine.workOnce({ concurrency: values.concurrency, ...hook }));
         if (values.json) printJson({ runs: moved });
         else print(moved.length === 0 ? 'Nothing was due.' : lines(...moved.map(headline)));
         return exit.ok;
@@ -63,7 +63,7 @@ export const worker = defineCommand({
         if (health) tell(`Health is at ${health.url}/healthz, and readiness at ${health.url}/readyz.`);
         tell(`Working on ${withoutPassword(store)}. Ctrl-C stops.`);
         await parley
-          .work({ signal, concurrency: values.concurrency, grace, onNotice, notices })
+          .work({ signal, concurrency: values.concurrency, grace, ...hook })
           .finally(() => health?.close());
       });
       return exit.ok;

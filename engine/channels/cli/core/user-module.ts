@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
-import type { NoticeKind } from '../../../api/notice.ts';
+import type { NoticeHook, NoticeKind } from '../../../api/notice.ts';
 import type { MigrateOptions, ParleyOptions } from '../../../api/parley.ts';
-import type { NoticeHook } from '../../../api/web.ts';
 import { acceptKinds } from '../../../runtime/operations/notice-kinds.ts';
 import { messageOf, ParleyError } from '../../../values/errors.ts';
 import { fileReads } from '../../../values/read-file.ts';

@@ -1,7 +1,6 @@
-import type { NoticeKind } from '../../api/notice.ts';
-import type { WorkOptions } from '../../api/parley.ts';
+import type { LinkOptions, Notice, NoticeKind } from '../../api/notice.ts';
 import type { OpenRequest } from '../../api/run.ts';
-import type { Link, LinkOptions, NoticeHook, Site } from '../../api/web.ts';
+import type { Link, Site } from '../../api/web.ts';
 import { signGrant } from '../../values/credentials.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { addDuration, isoTime, parseDuration } from '../../values/iso-time.ts';
@@ -38,17 +37,12 @@ function expiryOf({ now }: Site, lifetime: string): number {
   throw new ParleyError('INVALID_OPTION', message);
 }
 
-export function withLinks(hook: NoticeHook<NoticeKind>, site: Site): WorkOptions<NoticeKind>['onNotice'] {
-  return (notice, { signal }) =>
-    hook(notice, {
-      signal,
-      link(options) {
-        if (notice.type === 'question' || notice.type === 'task' || notice.type === 'reminder')
-          return questionLink(site, notice.run, notice.request, options).url;
-        throw new ParleyError(
-          'INVALID_OPTION',
-          `link: expected a question, a task or a reminder, but this notice is of the kind ${show(notice.type)}.`,
-        );
-      },
-    });
+/** The `link` that a hook is handed with a notice. */
+export function linkFor(site: Site, notice: Notice<NoticeKind>, options?: LinkOptions): string {
+  if (notice.type === 'question' || notice.type === 'task' || notice.type === 'reminder')
+    return questionLink(site, notice.run, notice.request, options).url;
+  throw new ParleyError(
+    'INVALID_OPTION',
+    `link: expected a question, a task or a reminder, but this notice is of the kind ${show(notice.type)}.`,
+  );
 }
