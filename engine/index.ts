@@ -1,5 +1,6 @@
 // The engine's share of what the package exports. The bundled processes import it too, as a user's would.
 
+export type { Authorize } from './api/access.ts';
 export type {
   Bindings,
   Context,

@@ -1,16 +1,28 @@
 // What the channels are handed: a Parley, and the few things of the runtime that are not public.
 
+import type { Member } from '../values/audience.ts';
 import type { ParleyError } from '../values/errors.ts';
+import type { Party } from '../values/party.ts';
+import type { Action, People } from './access.ts';
 import type { Bundle } from './bundle.ts';
 import type { Entry, Started } from './entry.ts';
 import type { NoticeKind } from './notice.ts';
 import type { Parley, WorkOptions } from './parley.ts';
-import type { Run } from './run.ts';
+import type { OpenRequest, Run } from './run.ts';
 import type { Space } from './space.ts';
 
 export interface Engine {
   readonly parley: Parley;
   readonly bundles: readonly Bundle[];
+  /** This engine as a caller has it: it reads only what they may see, and moves runs in their name. */
+  as(by: Party): Engine;
+  readonly people: People;
+  /** The party with its roles, as `mayAnswer` takes it. */
+  memberOf(party: Party): Member;
+  /** Whether `roles` and `authorize` let the party do this to a run. For completing, ask `openTo`. */
+  may(party: Party, action: Action, run: string): Promise<boolean>;
+  /** The tasks, choices and questions that the party may complete now. */
+  openTo(party: Party, run: Run): Promise<readonly OpenRequest[]>;
   /** A run's journal after entry `after`, a few megabytes at a time. Whole, it may not fit in memory. */
   pages(run: string, after?: number): AsyncIterable<readonly Entry[]>;
   /** The sequence number of the run's last entry. */

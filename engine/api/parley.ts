@@ -3,6 +3,7 @@ import type { JsonSchema } from '../values/json.ts';
 import type { Limits } from '../values/limits.ts';
 import type { Party } from '../values/party.ts';
 import type { Reply } from '../values/reply.ts';
+import type { Accounts, Authorize } from './access.ts';
 import type { Bindings, Choice, Context, Policy } from './bindings.ts';
 import type { Entry } from './entry.ts';
 import type { NoticeHook, NoticeKind, UsualNoticeKind } from './notice.ts';
@@ -36,6 +37,12 @@ export interface ParleyOptions extends Bindings {
   readonly allowedPaths?: readonly string[];
   /** False has bpmn-engine compute every move afresh. Only speed depends on it. */
   readonly rememberMoves?: boolean;
+  /** Who holds each role, lane or candidate group: people's ids, and `agent:ID`. Left out, nobody is limited by one. */
+  readonly roles?: Readonly<Record<string, readonly string[]>>;
+  /** Asked about each call that names its caller, after `roles` have allowed it. Anything but true gives `FORBIDDEN`. */
+  readonly authorize?: Authorize;
+  /** Each person's accounts, by their id. */
+  readonly people?: Readonly<Record<string, Accounts>>;
 }
 
 export interface CallOptions {
@@ -64,7 +71,7 @@ export interface CompleteOptions extends CallOptions {
 }
 
 export interface AnswerOptions extends CallOptions {
-  /** Needed when several questions are open. */
+  /** Needed when several questions are open to `by`. */
   readonly request?: string;
 }
 
@@ -101,6 +108,8 @@ export interface RunFilter {
   readonly process?: string;
   /** Runs with a task or choice open in the lane of this name. */
   readonly lane?: string;
+  /** Runs with a task or choice that this party may complete. */
+  readonly openTo?: Party;
   /** Runs that have not moved for this long: an ISO 8601 duration. */
   readonly olderThan?: string;
   /** Only runs with a task or choice open: nearest deadline first, then the longest waiting. */

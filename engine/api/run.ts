@@ -1,3 +1,4 @@
+import type { Assignment } from '../values/audience.ts';
 import type { Branch } from '../values/branch.ts';
 import type { Json, JsonObject, JsonSchema } from '../values/json.ts';
 import type { Party } from '../values/party.ts';
@@ -63,7 +64,7 @@ export type PendingStep = {
 
 export type RequestKind = 'task' | 'choice' | 'timer' | 'message' | 'signal' | 'condition';
 
-export type OpenRequest = {
+export type OpenRequest = Assignment & {
   /** Call path, element and occurrence, such as `A_Ask:1/A_Answer:2`. */
   readonly id: string;
   readonly kind: RequestKind;

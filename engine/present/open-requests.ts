@@ -1,5 +1,4 @@
 import type { OpenRequest, Run } from '../api/run.ts';
-import { mayBe, type Party } from '../values/party.ts';
 
 export function isQuestion({ prompt }: OpenRequest): boolean {
   return prompt !== undefined;
@@ -24,7 +23,4 @@ export function isForPerson(request: OpenRequest): boolean {
   return isQuestion(request) && request.askedOf?.kind !== 'agent';
 }
 
-/** The engine's own rule, so that nobody writes an answer only to have it refused. */
-export function mayAnswer({ askedOf }: OpenRequest, party: Party): boolean {
-  return !askedOf || mayBe(askedOf, party);
-}
+export { mayAnswer } from '../values/audience.ts';

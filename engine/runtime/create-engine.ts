@@ -1,15 +1,18 @@
+import type { Action } from '../api/access.ts';
 import { allJournals, type Engine, type HasJournals } from '../api/engine.ts';
-import type { Parley, ParleyOptions } from '../api/parley.ts';
+import type { CallOptions, Parley, ParleyOptions } from '../api/parley.ts';
 import type { Run } from '../api/run.ts';
 import { describeRemarks, throwIfAny } from '../model/faults.ts';
 import { openStore } from '../store/open-store.ts';
 import { deepFreeze } from '../values/json.ts';
 import { checkKeys } from '../values/keys.ts';
+import { Access } from './actor/access.ts';
 import type { Command } from './actor/command.ts';
 import { CommitListeners } from './actor/commit-listeners.ts';
 import { RunRepository } from './actor/run-repository.ts';
 import { Runner } from './actor/runner.ts';
 import type { Services } from './actor/services.ts';
+import { engineFor } from './caller-engine.ts';
 import { Deployments } from './deployment/deployments.ts';
 import { loadDefinitions, type Bundled } from './deployment/loaded-definitions.ts';
 import { locate } from './deployment/locate.ts';
@@ -49,11 +52,14 @@ export async function createEngine(
   const telemetry = await loadTelemetry();
   const deployments = new Deployments(loaded, store);
   const commits = new CommitListeners();
+  const runs = new RunRepository(store, deployments, settings, commits);
+  const access = new Access({ settings, runs });
   const services: Services = {
+    access,
     settings,
     store,
     deployments,
-    runs: new RunRepository(store, deployments, settings, commits),
+    runs,
     commits,
     telemetry,
     logFailure: (error, run) =>
@@ -70,8 +76,16 @@ export async function createEngine(
   const working = new Set<Promise<void>>();
   let closing: Promise<void> | undefined;
 
-  const move = async (id: string, command: Command | undefined, wait?: boolean): Promise<Run> =>
-    (await runner.ask(id, command, wait !== false)).run;
+  const move = async (
+    id: string,
+    action: Action,
+    command: Command,
+    { by, wait }: CallOptions,
+  ): Promise<Run> => {
+    // Only the command knows which request is to be completed, so it asks `authorize` itself.
+    if (!access.isOpen) await open().access.checkRun(by, action, id, action === 'complete');
+    return (await runner.ask(id, command, wait !== false)).run;
+  };
   const open = (): Services => {
     runner.checkOpen();
     return services;
@@ -83,18 +97,29 @@ export async function createEngine(
     },
     start: (process, given = {}) => start(runner, process, given),
     complete: async (id, request, given = {}) =>
-      move(id, completing(services, String(request), given), given.wait),
+      move(id, 'complete', completing(services, String(request), given), given),
     answer: async (id, reply, { request, ...given } = {}) =>
-      move(id, completing(services, request, { ...given, output: asReply(reply) }), given.wait),
-    send: async (id, given) => move(id, sending(services, given), given.wait),
-    publish: async (given) => (await import('./messages/publish.ts')).publish(dispatcher, given),
-    cancel: async (id, given = {}) => cancel(runner, id, given),
-    retry: async (id, given = {}) => move(id, retrying(given), given.wait),
+      move(id, 'complete', completing(services, request, { ...given, output: asReply(reply) }), given),
+    send: async (id, given) => move(id, 'send', sending(services, given), given),
+    async publish(given) {
+      await access.check(given?.by, 'publish', {});
+      return (await import('./messages/publish.ts')).publish(dispatcher, given);
+    },
+    async cancel(id, given = {}) {
+      if (!access.isOpen) await open().access.checkRun(given?.by, 'cancel', id);
+      return cancel(runner, id, given);
+    },
+    retry: async (id, given = {}) => move(id, 'retry', retrying(given), given),
     update: async (id, given) =>
-      move(id, (await import('./operations/update.ts')).updating(services, given), given.wait),
-    fork: async (from, given) => (await import('./operations/fork.ts')).fork(runner, from, given),
+      move(id, 'update', (await import('./operations/update.ts')).updating(services, given), given),
+    async fork(from, given) {
+      await (typeof from === 'string'
+        ? open().access.checkRun(given?.by, 'fork', from)
+        : access.check(given?.by, 'fork', {}));
+      return (await import('./operations/fork.ts')).fork(runner, from, given);
+    },
     migrate: async (given = {}) => (await import('./operations/migrate.ts')).migrate(open(), loaded, given),
-    next: (id) => move(id, undefined),
+    next: async (id) => (await runner.ask(id, undefined, true)).run,
     async get(id: string, options?: { readonly data?: boolean }) {
       // `ids.map(parley.get)` passes an index here.
       const given = typeof options === 'object' ? options : {};
@@ -130,9 +155,14 @@ export async function createEngine(
         .then(() => store.close())),
   };
   telemetry?.traceCalls(parley);
-  return {
+  const engine: Engine & { readonly services: Services } = {
     parley,
     services,
+    as: (by) => engineFor(engine, open, by),
+    people: settings.team,
+    memberOf: (party) => settings.team.memberOf(party),
+    may: (party, action, id) => open().access.allows(party, action, id),
+    openTo: (party, run) => access.openTo(party, run),
     bundles: bundled.bundles,
     pages: (id, after = 0) => open().runs.pages(id, acceptAfter(after)),
     lastSeq: async (id) => (await open().runs.head(id)).last,
@@ -154,4 +184,5 @@ export async function createEngine(
     workOnce: (given) => workOnce(runner, intake, given),
     copyRuns: async (given) => (await import('./operations/copy.ts')).copyRuns(services, given),
   };
+  return engine;
 }

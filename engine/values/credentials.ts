@@ -1,13 +1,20 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
-import type { Party } from './party.ts';
+import { asRemote, withRoles, type Party } from './party.ts';
 
 /** What a credential lets its holder do, and as whom. */
 export interface Grant {
   readonly by: Party;
+  /** Those that a sign-in gave, beside the ones that the option `roles` gives. */
+  readonly roles?: readonly string[];
   /** Milliseconds since 1970. */
   readonly expires?: number;
   /** Set for a link: the one request that it may see and answer, with its follow-up. */
   readonly only?: { readonly run: string; readonly request: string };
+}
+
+/** The party in whose name a channel calls the engine. */
+export function callerOf({ by, roles }: Grant): Party {
+  return asRemote(withRoles(by, roles));
 }
 
 /** `<the grant as JSON>.<its HMAC-SHA256>`, both in base64url. Nothing is stored, so any server can check it. */

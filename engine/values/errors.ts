@@ -24,6 +24,7 @@ export type ErrorCode =
   | 'ALREADY_ANSWERED'
   | 'TOO_LATE'
   | 'WRONG_ANSWERER'
+  | 'FORBIDDEN'
   | 'NOTHING_WAITS'
   | 'NOTHING_TO_RETRY'
   | 'RUN_FINISHED'

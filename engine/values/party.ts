@@ -40,6 +40,19 @@ export function isRemote(party: Party): boolean {
   return remoteMark in party;
 }
 
+const rolesMark = Symbol('roles');
+
+/** How a channel passes on roles that its caller's credential carries. They count beside those of the option `roles`. */
+export function withRoles<Caller extends Party>(party: Caller, roles: readonly string[] | undefined): Caller {
+  return roles === undefined ? party : { ...party, [rolesMark]: roles };
+}
+
+export function rolesCarriedBy(
+  party: Party & { [rolesMark]?: readonly string[] },
+): readonly string[] | undefined {
+  return party[rolesMark];
+}
+
 /** Every object in a value, at any depth, whose `field` names a person. */
 export function claimsIn(value: unknown, field: string): { record: JsonObject; person: Json | undefined }[] {
   return nestedIn(value)

@@ -6,9 +6,8 @@ import type { McpEndpoint } from '../../api/mcp.ts';
 import type { ServerOptions } from '../../api/web.ts';
 import { answerProbe } from '../../present/health.ts';
 import { checkNoForgedRecord } from '../../present/whose-word.ts';
-import type { Grant } from '../../values/credentials.ts';
+import { callerOf, type Grant } from '../../values/credentials.ts';
 import { own } from '../../values/json.ts';
-import { asRemote } from '../../values/party.ts';
 import { parseJson } from '../../values/read-file.ts';
 import { schemaProblems } from '../../values/schema.ts';
 import { show } from '../../values/wording.ts';
@@ -74,7 +73,7 @@ export function createApp(
   let mcp: Promise<McpEndpoint> | undefined;
   app.all('/mcp', async (c) => {
     if (loadMcp === undefined) return c.notFound();
-    const { by } = admit(c);
+    const by = callerOf(admit(c));
     if (by.kind !== 'agent') {
       const message = `expected an agent's token, but found a person's. "parley link --by agent:ID" makes one.`;
       throw new Rejection('FORBIDDEN', message);
@@ -92,15 +91,17 @@ export function createApp(
       const problems = schemaProblems(schema, sent);
       if (problems.length > 0) throw new Rejection('INVALID_INPUT', `the ${place}: ${problems.join(' ')}`);
       const run = grant.only?.run ?? c.req.param('run');
-      await checkNoForgedRecord(engine, sent, grant.by, {
+      const by = callerOf(grant);
+      const callers = engine.as(by);
+      await checkNoForgedRecord(callers, sent, grant.by, {
         run,
         takesDecided: 'decided' in (route.fields ?? {}),
       });
       const result = await route.handle({
-        engine,
-        parley,
+        engine: callers,
+        parley: callers.parley,
         grant,
-        by: asRemote(grant.by),
+        by,
         run: run ?? '',
         sent: sent as never,
       });

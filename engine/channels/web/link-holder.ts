@@ -8,7 +8,7 @@ import { stepIn } from '../../journal/request-id.ts';
 import type { Grant } from '../../values/credentials.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
-import { asRemote, mayBe } from '../../values/party.ts';
+import { mayBe } from '../../values/party.ts';
 import { reasonIn, Rejection } from './failures.ts';
 import { journalUnlessOpen, statusOf } from './request-status.ts';
 import type { LinkView } from './views.ts';
@@ -45,7 +45,7 @@ export async function answerByLink(
   if (request !== first && !reachOf(grant, await outlineOf(engine.pages(run))).includes(request))
     throw new Rejection('FORBIDDEN', 'a link opens its one question, and nothing else.');
   try {
-    await engine.parley.complete(run, request, { ...answer, by: asRemote(grant.by), wait: false });
+    await engine.parley.complete(run, request, { ...answer, wait: false });
   } catch (thrown) {
     // The engine's message for these goes on to list what else is open.
     if (thrown instanceof ParleyError && (thrown.code === 'TOO_LATE' || thrown.code === 'UNKNOWN_REQUEST')) {

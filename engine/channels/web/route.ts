@@ -7,6 +7,7 @@ import type { ResultName } from './openapi-schemas.ts';
 
 /** `Sent` is the query of a GET or the body of a POST, once it has been checked against `fields`. */
 interface Call<Sent> {
+  /** It reads and moves only what the caller may, so a route has nothing to check. */
   readonly engine: Engine;
   readonly parley: Parley;
   readonly grant: Grant;

@@ -11,6 +11,7 @@ import { outlineOf } from '../../journal/outline.ts';
 import { SequelIndex } from '../../present/sequel-index.ts';
 import { withRecordsOf } from '../../present/whose-word.ts';
 import { runStatuses } from '../../runtime/operations/list.ts';
+import { partyNamed } from '../../values/audience.ts';
 import type { JsonObject } from '../../values/json.ts';
 import { describeParty, type Party } from '../../values/party.ts';
 import type { Reply } from '../../values/reply.ts';
@@ -66,7 +67,7 @@ export const routes: readonly Route[] = [
     path: '/api/me',
     summary: 'Whom the token stands for',
     result: 'Party',
-    handle: ({ by }) => by,
+    handle: ({ engine, by }) => engine.memberOf(by),
   }),
   route({
     id: 'listProcesses',
@@ -85,7 +86,7 @@ export const routes: readonly Route[] = [
     result: 'Inbox',
     handle: ({ parley, sent }) => inboxOf(parley, sent),
   }),
-  route<RunFilter>({
+  route<Omit<RunFilter, 'openTo'> & { openTo?: string }>({
     id: 'listRuns',
     method: 'get',
     path: '/api/runs',
@@ -93,6 +94,7 @@ export const routes: readonly Route[] = [
     fields: {
       status: list({ enum: runStatuses }),
       process: text("A process's id."),
+      openTo: text('Only runs with something that this party may answer: `me`, `person:ID` or `agent:ID`.'),
       olderThan: text('Only runs that have not moved for this ISO 8601 duration.'),
       search: text(
         'Words to find. One call looks through 1,000 runs at most: follow `next`, even from an empty page.',
@@ -104,7 +106,11 @@ export const routes: readonly Route[] = [
       ...paging,
     },
     result: 'RunPage',
-    handle: ({ parley, sent }) => parley.runs(sent),
+    handle: ({ parley, by, sent: { openTo, ...filter } }) =>
+      parley.runs({
+        ...filter,
+        openTo: openTo === 'me' ? by : openTo === undefined ? undefined : partyNamed(openTo),
+      }),
   }),
   route<StartOptions & { process: string; input?: JsonObject; decided?: readonly string[] }>({
     id: 'startRun',

@@ -24,6 +24,7 @@ import type { Deployment } from '../deployment/deployment.ts';
 import { editOf, type Renames } from '../deployment/locate.ts';
 import { BrokenMove, engineFault } from './incident.ts';
 import { originAfter, type Origin } from './origin.ts';
+import { addParts } from './parties.ts';
 import { rowOf, viewRun } from './run-view.ts';
 import { longestSnapshot, SnapshotSpacing } from './snapshot-spacing.ts';
 import { subscribedIn, subscriptionChanges } from './subscriptions.ts';
@@ -33,7 +34,11 @@ const mostRequestsSearched = 50;
 
 const charactersPerStep = 1_000;
 
-type SnapshotHead = Deployment['pinned'] & { readonly noticeSeq: number; readonly origin?: Origin };
+type SnapshotHead = Deployment['pinned'] & {
+  readonly noticeSeq: number;
+  readonly origin?: Origin;
+  readonly parts?: readonly string[];
+};
 
 /** A run in memory: its state, and the entries that the store does not have yet. */
 export class LiveRun {
@@ -58,6 +63,8 @@ export class LiveRun {
   /** The entries that it caught up with lack some consequences of their last move. A store never gives such. */
   isCutShort = false;
   #noticeSeq = 0;
+  /** The keys of those who have a part in it: see parties.ts. */
+  #parts = new Set<string>();
   readonly #spacing = new SnapshotSpacing();
   #row: RunRow | undefined;
   /**
@@ -88,6 +95,7 @@ export class LiveRun {
   repositioned(deployment: Deployment, renames: Renames, now: number, observer?: Observer): LiveRun {
     const run = new LiveRun(deployment, this.state, observer);
     run.#noticeSeq = this.#noticeSeq;
+    run.#parts = this.#parts;
     run.origin = this.origin;
     run.seq = this.seq + 1;
     const consequences = run.machine.reposition(editOf(this.deployment, deployment, renames), now);
@@ -126,8 +134,9 @@ export class LiveRun {
     if (state === undefined) return undefined;
     const run = new LiveRun(deployment, state);
     run.seq = snapshot.seq;
-    const { noticeSeq, origin = {} } = LiveRun.pinnedIn(snapshot);
+    const { noticeSeq, origin = {}, parts } = LiveRun.pinnedIn(snapshot);
     run.#noticeSeq = noticeSeq;
+    run.#parts = new Set(parts);
     run.origin = origin;
     run.#spacing.taken(snapshot.seq, snapshot.state.length);
     return run;
@@ -146,7 +155,7 @@ export class LiveRun {
       for (const request of unclaimed)
         if (!request.isOpen || request.worker !== undefined) unclaimed.delete(request);
     this.#unclaimed = unclaimed;
-    return (this.#row = rowOf(this.deployment, this.state, this.#noticeSeq, unclaimed));
+    return (this.#row = rowOf(this.deployment, this.state, this.#noticeSeq, this.#parts, unclaimed));
   }
 
   view(): Run {
@@ -230,6 +239,7 @@ export class LiveRun {
     this.origin = originAfter(this.origin, move);
     if (isForPeople(move)) this.#noticeSeq = seq;
     const consequences = this.machine.apply(move, at);
+    addParts(this.#parts, this, [move, ...consequences]);
     if (this.#unclaimed) {
       for (const entry of [move, ...consequences]) {
         const request = 'request' in entry ? this.state.requests.get(entry.request) : undefined;
@@ -271,6 +281,7 @@ export class LiveRun {
       ...this.deployment.pinned,
       noticeSeq: this.#noticeSeq,
       origin: this.origin,
+      parts: [...this.#parts],
     });
     try {
       const state = `${head}\n${freezeState(this.state, this.deployment.modelIndex, longestSnapshot)}`;

@@ -1,5 +1,6 @@
 import type { Entry, Move } from '../../api/entry.ts';
 import { subjectOf } from '../../journal/subject.ts';
+import { keyOfParty } from '../../values/audience.ts';
 import type { JsonObject } from '../../values/json.ts';
 
 /** What a run's journal says of where it and its data came from. A snapshot keeps this beside the state. */
@@ -8,6 +9,8 @@ export interface Origin {
   readonly traceparent?: string;
   /** What it was started with for its hooks. */
   readonly metadata?: JsonObject;
+  /** The key of the party that started it, if that has an id. */
+  readonly starter?: string;
   /** A remote caller has given it data, so its paths are checked: see confinement.ts. */
   readonly isConfined?: true;
 }
@@ -15,7 +18,12 @@ export interface Origin {
 export function originAfter(origin: Origin, move: Move | Entry): Origin {
   const known =
     move.type === 'started'
-      ? { subject: subjectOf(move), traceparent: move.traceparent, metadata: move.metadata }
+      ? {
+          subject: subjectOf(move),
+          traceparent: move.traceparent,
+          metadata: move.metadata,
+          starter: move.by?.id && keyOfParty(move.by),
+        }
       : origin;
   return !origin.isConfined && confines(move) ? { ...known, isConfined: true } : known;
 }

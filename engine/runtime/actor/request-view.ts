@@ -3,12 +3,14 @@ import { iterationOf, type Request } from '../../machine/state.ts';
 import { activitiesAt } from '../../model/activities.ts';
 import { branchesOf, yesOrNo } from '../../model/branches.ts';
 import type { Node } from '../../model/model.ts';
+import type { Addressed } from '../../values/audience.ts';
 import type { Branch } from '../../values/branch.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { deepFreeze } from '../../values/json.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { shownPrecondition } from '../deployment/process-info.ts';
 import { purposes, type DraftView } from './purposes.ts';
+import { resolverOf } from './resolver.ts';
 
 export function kindOf({ purpose }: Request): RequestKind {
   return purposes[purpose].kind;
@@ -30,6 +32,18 @@ function actingAs(request: Request): Node {
     node = caller.node;
   }
   return node;
+}
+
+/** Whether it is a task, choice or question that waits for somebody outside. */
+export function isForSomebody(deployment: Deployment, request: Request): boolean {
+  const kind = kindOf(request);
+  return (kind === 'task' || kind === 'choice') && resolverOf(deployment, request) === 'outside';
+}
+
+/** All that decides whom it is open to. */
+export function addresseesOf(deployment: Deployment, request: Request): Addressed {
+  const { node, question } = request;
+  return { lane: node.lane, role: node.role ?? actingAs(request).role, askedOf: question?.askedOf };
 }
 
 /** A call to a global task also has that task's, unless it has one of the same name itself. */

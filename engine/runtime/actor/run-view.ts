@@ -4,13 +4,14 @@ import { recordOf, type Request, type State } from '../../machine/state.ts';
 import { dataOf, latestData } from '../../machine/variables.ts';
 import type { RunRow } from '../../store/contract/journals.ts';
 import { noNotices } from '../../store/contract/outbox.ts';
+import { audienceOf } from '../../values/audience.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { deepFreeze } from '../../values/json.ts';
 import { foldName } from '../../values/wording.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { shownPrecondition } from '../deployment/process-info.ts';
 import { leavesKept } from './kept-matches.ts';
-import { kindOf, viewRequest } from './request-view.ts';
+import { addresseesOf, kindOf, viewRequest } from './request-view.ts';
 import { isWork, resolverOf } from './resolver.ts';
 import { correlationIn } from './subscriptions.ts';
 
@@ -24,6 +25,7 @@ export function rowOf(
   deployment: Deployment,
   state: State,
   noticeSeq: number,
+  parts: ReadonlySet<string>,
   unclaimed?: ReadonlySet<Request>,
 ): RunRow {
   const hasClaims = unclaimed !== undefined && unclaimed.size < state.requests.size;
@@ -34,6 +36,7 @@ export function rowOf(
   let [count, since] = [0, Infinity];
   let inboxRank = Infinity;
   let lanes: Set<string> | undefined;
+  const parties = new Set(parts);
   for (const request of unclaimed ?? state.requests.values()) {
     const resolver = resolverOf(deployment, request);
     if (request.incident) {
@@ -54,6 +57,7 @@ export function rowOf(
     if (resolver === 'outside' && (kindOf(request) === 'task' || kindOf(request) === 'choice')) {
       inboxRank = Math.min(inboxRank, request.due ?? noDeadline + request.openedAt);
       if (request.node.lane !== undefined) (lanes ??= new Set()).add(request.node.lane);
+      for (const key of audienceOf(addresseesOf(deployment, request))) parties.add(key);
     }
   }
   return {
@@ -67,6 +71,7 @@ export function rowOf(
     wakeAt: wakeAt === Infinity ? undefined : wakeAt,
     isClaimed: wakeAt === 0 && !isRunnable,
     lanes: lanes ? [...new Set([...lanes].map(foldName))] : noLanes,
+    parties: [...parties],
     inboxRank: inboxRank === Infinity ? undefined : inboxRank,
     open: count === 0 ? undefined : { count, since },
     noticeSeq,

@@ -10,6 +10,7 @@ import { defaultLimits, type Limits } from '../../values/limits.ts';
 import { show } from '../../values/wording.ts';
 import { bindingTable, checkedPolicy, type BindingTable } from './binding-table.ts';
 import { withJsonSchemas } from './schema-code.ts';
+import { Team } from './team.ts';
 
 /** The options, checked and complete. */
 export interface Settings {
@@ -25,6 +26,7 @@ export interface Settings {
   readonly workspace: string;
   readonly allowedPaths: readonly string[];
   readonly rememberMoves: boolean;
+  readonly team: Team;
   readonly bindings: BindingTable;
   readonly schemas: ReadonlyMap<string, ProcessSchemas>;
 }
@@ -46,6 +48,9 @@ const optionNames = [
   'workspace',
   'allowedPaths',
   'rememberMoves',
+  'roles',
+  'authorize',
+  'people',
 ] satisfies (keyof ParleyOptions)[];
 
 export function settingsOf(options: ParleyOptions): Settings {
@@ -126,6 +131,7 @@ export function settingsOf(options: ParleyOptions): Settings {
     workspace: resolve(options.workspace ?? '.'),
     allowedPaths,
     rememberMoves: options.rememberMoves !== false,
+    team: new Team(options),
     bindings: bindingTable([options]),
     schemas: new Map(givenSchemas.map(([id, each]) => [id, withJsonSchemas(each)])),
   };

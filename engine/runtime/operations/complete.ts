@@ -1,6 +1,5 @@
 import type { Resolution } from '../../api/entry.ts';
 import type { CompleteOptions } from '../../api/parley.ts';
-import { isComputation } from '../../journal/request-id.ts';
 import { currentId, type Request } from '../../machine/state.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isObject, noData, toJson, type JsonObject } from '../../values/json.ts';
@@ -15,10 +14,11 @@ import type { LiveRun } from '../actor/live-run.ts';
 import { outcomesFor, withChosenOutcome } from '../actor/outcomes.ts';
 import { purposes } from '../actor/purposes.ts';
 import { findQuestionCode } from '../actor/question-code.ts';
-import { kindOf } from '../actor/request-view.ts';
+import { kindOf, viewRequest } from '../actor/request-view.ts';
 import { resolverOf } from '../actor/resolver.ts';
 import type { Services } from '../actor/services.ts';
 import type { Deployment } from '../deployment/deployment.ts';
+import { checkAnswerer, fitting, openTo, whichOf } from './answerer.ts';
 import { metadataOf, signatureOf } from './call-options.ts';
 import { explainClosed } from './closed-request.ts';
 import { closedByTime, tooLate } from './overdue.ts';
@@ -30,14 +30,14 @@ const unrefinedWarning =
   "The answer is checked by JSON Schema alone: the code of its question's schema, with any refinement, is not in this program.";
 
 /**
- * Resolves a request from outside. Without `target`, it is the run's one open question.
- * A fork `ignoresDeadlines`, as the time that has passed since the first run does not count.
+ * Resolves a request from outside. Without `target`, it is the one question that is open to `by`.
+ * In a fork, the time that has passed since the first run does not count, and access has been checked.
  */
 export function completing(
   services: Services,
   target: string | undefined,
   options: CompleteOptions,
-  { ignoresDeadlines = false } = {},
+  { isFork = false } = {},
 ): Command {
   const signature = signatureOf(options, optionNames, 'complete');
   const { output, choice, error, reason } = options;
@@ -50,26 +50,38 @@ export function completing(
     replySize,
   ) as JsonObject;
 
+  const member = options.by && services.settings.team.memberOf(options.by);
+
   // An answer is to the question that was open when it came. If a deadline or another answer closes that one
   // first, the answer must not pass to the next, which its sender has never seen.
   let question: string | undefined;
   const aim = (run: LiveRun): void => {
-    const [only, other] = fitting(run, target);
+    const [only, other] = openTo(run, fitting(run, target), member);
     if (only?.question && other === undefined) question ??= only.id;
   };
 
   const command: Command = (run) => {
     const isRepeat = signature.key !== undefined && run.state.keys.has(signature.key);
     const meant = currentId(run.state, isRepeat ? target : (question ?? target));
-    const request = isRepeat ? undefined : findOpen(run, meant);
+    const found = isRepeat ? [] : openTo(run, fitting(run, meant), member);
+    if (isFork || services.access.isOpen) return resolve(run, meant, found);
+    const request = found.length === 1 ? viewRequest(run.deployment, found[0]!) : undefined;
+    const action = request?.kind === 'message' || request?.kind === 'signal' ? 'send' : 'complete';
+    return services.access.check(options.by, action, { run, request }).then(() => resolve(run, meant, found));
+  };
+
+  const resolve = (run: LiveRun, meant: string | undefined, found: Request[]): ReturnType<Command> => {
+    if (found.length > 1) throw whichOf(run, found, member, sent, signature);
+    const [request] = found;
     if (request === undefined) return explainClosed(services, run, meant, sent, signature);
     const now = services.settings.clock.now();
-    const overdue = ignoresDeadlines ? undefined : closedByTime(run, now).get(request.id);
+    const overdue = isFork ? undefined : closedByTime(run, now).get(request.id);
     if (overdue) throw refusal(run, request.id, tooLate(run, request, overdue), sent, signature);
     const hasCode = request.question === undefined || findQuestionCode(run, request);
-    const resolution = acceptOrRefuse(run, request, sent, signature, () =>
-      acceptAnswer(run.deployment, request, sent, signature.by, now),
-    );
+    const resolution = acceptOrRefuse(run, request, sent, signature, () => {
+      if (member) checkAnswerer(run.deployment, request, member, sent, signature);
+      return acceptAnswer(run.deployment, request, sent, signature.by, now);
+    });
     if (!hasCode)
       services.settings.logger().warn({ run: run.state.id, request: request.id }, unrefinedWarning);
     const remark = {
@@ -90,22 +102,6 @@ export function completing(
     );
   };
   return Object.assign(command, { aim });
-}
-
-function fitting({ state }: LiveRun, target: string | undefined): Request[] {
-  const exact = target === undefined ? undefined : state.requests.get(target);
-  if (exact) return [exact];
-  return [...state.requests.values()].filter(({ id, node, question }) =>
-    target === undefined ? question : node.id === target && !isComputation(id),
-  );
-}
-
-function findOpen(run: LiveRun, target: string | undefined): Request | undefined {
-  const { state } = run;
-  const found = fitting(run, target);
-  if (found.length <= 1) return found[0];
-  const message = `run ${state.id}: several requests fit. Name one of ${listOf(found.map(({ id }) => id))}.`;
-  throw new ParleyError('UNKNOWN_REQUEST', message, { run: state.id });
 }
 
 export function acceptAnswer(

@@ -144,7 +144,7 @@ async function resolve(
   const isChoice = kindOf(request) === 'choice';
   const isOverruled =
     typeof resolver === 'object' || (resolver === 'engine' && (isChoice || request.purpose === 'task'));
-  if (!isOverruled) return completing(services, request.id, answer, { ignoresDeadlines: true })(run);
+  if (!isOverruled) return completing(services, request.id, answer, { isFork: true })(run);
   const { output, choice, error, reason, by } = answer;
   if (isChoice !== (choice !== undefined) && !error) {
     throw new ParleyError(

@@ -5,9 +5,11 @@ import { charactersIn } from '../../values/data-size.ts';
 import { affectsAllRuns, ParleyError } from '../../values/errors.ts';
 import { addDuration, parseDuration } from '../../values/iso-time.ts';
 import { checkKeys } from '../../values/keys.ts';
+import type { Party } from '../../values/party.ts';
 import { didYouMean, foldName, listOf } from '../../values/wording.ts';
 import { withData } from '../actor/run-view.ts';
 import type { Services } from '../actor/services.ts';
+import { selection, type Selection } from './list-selection.ts';
 import { refuse, runTest, troubledStatuses } from './run-search.ts';
 
 export const runStatuses: readonly RunStatus[] = [
@@ -34,10 +36,22 @@ export async function getRun(services: Services, id: string, { data = false } = 
   return data ? withData(run.view(), run.state) : run.view();
 }
 
-export async function listRuns(services: Services, filter: RunFilter): Promise<RunPage> {
+/** With a `reader`, only the runs that they may see. */
+export async function listRuns(services: Services, filter: RunFilter, reader?: Party): Promise<RunPage> {
   checkKeys(
     filter,
-    ['status', 'process', 'lane', 'olderThan', 'inbox', 'search', 'needsAttention', 'limit', 'after'],
+    [
+      'status',
+      'process',
+      'lane',
+      'openTo',
+      'olderThan',
+      'inbox',
+      'search',
+      'needsAttention',
+      'limit',
+      'after',
+    ],
     'runs',
   );
   const { status, process, lane, olderThan, inbox, limit = 50, after } = filter;
@@ -53,7 +67,9 @@ export async function listRuns(services: Services, filter: RunFilter): Promise<R
   }
   const fits = runTest(filter, services.settings.clock.now());
   const mostRead = fits ? mostSearched : limit;
-  const found = await services.store.list({
+  const { parties, view } = selection(services, filter.openTo, reader);
+  const query: RunQuery = {
+    parties,
     statuses: filter.needsAttention ? troubledStatuses(statuses) : statuses,
     process,
     lane: lane === undefined ? undefined : foldName(lane),
@@ -61,42 +77,68 @@ export async function listRuns(services: Services, filter: RunFilter): Promise<R
     order: inbox ? 'inbox' : 'latest',
     after: after === undefined ? undefined : positionIn(after),
     limit: mostRead + 1,
-  });
-  const { runs, read } = await readPage(services, found.slice(0, mostRead), limit, fits);
-  const last = found.length > read ? found[read - 1] : undefined;
-  return { runs, ...(last && { next: `${last.rank}.${last.id}` }) };
+  };
+  return readPage(services, query, { view, fits, limit });
 }
 
-/** The runs that fit among the first `read` positions: all, unless there are `limit` sooner or they are very large. */
-async function readPage(
-  services: Services,
-  positions: readonly Position[],
-  limit: number,
-  fits: (run: Run) => boolean = () => true,
-): Promise<{ readonly runs: Run[]; readonly read: number }> {
+interface Page extends Pick<Selection, 'view'> {
+  readonly fits: ((run: Run) => boolean) | undefined;
+  readonly limit: number;
+}
+
+/**
+ * A page ends early where its runs are very large, or a search has read as many as it may. Runs that `view` hides
+ * count for nothing, and `next` never names one.
+ */
+async function readPage(services: Services, query: RunQuery, { view, fits, limit }: Page): Promise<RunPage> {
   const runs: Run[] = [];
-  let [read, characters] = [0, 0];
-  while (read < positions.length) {
-    const batch = positions.slice(read, read + readsAtOnce);
-    for (const run of await Promise.all(batch.map(({ id }) => listed(services, id)))) {
-      characters += charactersIn(run);
-      const isWanted = run !== undefined && fits(run);
-      if ((isWanted && runs.length === limit) || (characters > mostCharactersPerPage && read > 0))
-        return { runs, read };
-      if (isWanted) runs.push(run);
-      read++;
-    }
+  let [read, characters, next] = [0, 0, ''];
+  for await (const [{ rank, id }, run] of viewsOf(services, query, view)) {
+    characters += charactersIn(run);
+    const isWanted = fits?.(run) ?? true;
+    const isOver = read === mostSearched || (characters > mostCharactersPerPage && read > 0);
+    if (isOver || (isWanted && runs.length === limit)) return { runs, next };
+    if (isWanted) runs.push(run);
+    read++;
+    next = `${rank}.${id}`;
   }
-  return { runs, read };
+  return { runs };
+}
+
+async function* viewsOf(
+  services: Services,
+  query: RunQuery,
+  view: Selection['view'],
+): AsyncGenerator<[Position, Run]> {
+  for (let { after, limit } = query; ; limit = Math.min(2 * limit, longestPage)) {
+    const found = await services.store.list({ ...query, after, limit });
+    for (let from = 0; from < found.length; from += readsAtOnce) {
+      const batch = found.slice(from, from + readsAtOnce);
+      const runs = await Promise.all(batch.map((position) => listed(services, position, view)));
+      for (const [index, run] of runs.entries()) if (run) yield [batch[index]!, run];
+    }
+    if (found.length < limit) return;
+    after = found.at(-1);
+  }
 }
 
 /** One run that cannot be read must not hide the others for ever: it is logged and left out. */
-async function listed(services: Services, id: string): Promise<Run | undefined> {
+async function listed(
+  services: Services,
+  position: Position,
+  view: Selection['view'],
+): Promise<Run | undefined> {
   try {
-    return await getRun(services, id).catch(skipIfPruned);
+    const run = await services.runs.take(position.id).catch(skipIfPruned);
+    if (run === undefined) return undefined;
+    const [{ row, seq }, viewed] = [run, view(run)];
+    services.runs.putBack(run);
+    // This only spares later listings the run, so a store that cannot be written does without.
+    if (position.lacksParties) await services.store.setParties(row, seq).catch(() => undefined);
+    return await viewed;
   } catch (error) {
     if (affectsAllRuns(error)) throw error;
-    services.logFailure(error, id);
+    services.logFailure(error, position.id);
     return undefined;
   }
 }

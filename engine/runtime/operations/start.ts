@@ -7,6 +7,7 @@ import { outlineOf } from '../../journal/outline.ts';
 import { emptyState } from '../../machine/state.ts';
 import type { Node, Process, Scope } from '../../model/model.ts';
 import { usualStart } from '../../model/traits.ts';
+import { foldRole } from '../../values/audience.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { noData, type Json } from '../../values/json.ts';
 import { didYouMean, foldName, listOf, show } from '../../values/wording.ts';
@@ -32,7 +33,18 @@ export async function start(runner: Runner, id: string, options: StartOptions): 
   const deployment = await deployments.forNewRun(id);
   const { key } = signature;
   const untilRest = options.wait !== false;
-  let existing = key === undefined ? undefined : await store.findByKey(id, key);
+  const { access } = runner.services;
+  if (!access.isOpen)
+    await access.check(options.by, 'start', {
+      process: id,
+      startRoles: startRoles(deployment, options.startAt),
+    });
+  const findExisting = async (): Promise<string | undefined> => {
+    const found = key === undefined ? undefined : await store.findByKey(id, key);
+    if (found !== undefined) await access.checkRun(options.by, 'read', found);
+    return found;
+  };
+  let existing = key === undefined ? undefined : await findExisting();
   // The diagram or the schema may have changed since, so that today's would refuse what was sent then.
   if (existing !== undefined && (await wasStartedWith(runner.services, existing, given, options.startAt))) {
     deployment.givenSchemas.remember(existing, '', answerSchemaIn(given));
@@ -50,7 +62,7 @@ export async function start(runner: Runner, id: string, options: StartOptions): 
         )
       ).run;
     } catch (error) {
-      existing = key !== undefined && isBeaten(error) ? await store.findByKey(id, key) : undefined;
+      existing = isBeaten(error) ? await findExisting() : undefined;
       if (existing === undefined) throw error;
     }
   }
@@ -60,6 +72,14 @@ export async function start(runner: Runner, id: string, options: StartOptions): 
     throw new ParleyError('KEY_REUSED', message, { run: existing, process: id });
   }
   return (await runner.ask(existing, undefined, untilRest)).run;
+}
+
+/** The start event's lane and role, as far as the option `roles` names them. */
+function startRoles(deployment: Deployment, startAt: string | undefined): string[] {
+  const { scope } = deployment.process(deployment.pinned.process);
+  const { lane, role } = (startAt === undefined ? usualStart(scope) : findStart(scope, startAt)) ?? {};
+  const drawn = [lane ?? [], role ?? []].flat().map(foldRole);
+  return deployment.settings.team.roleNames?.filter((name) => drawn.includes(foldRole(name))) ?? [];
 }
 
 /** What a run of the deployment's process would begin with. It throws if the process refuses that. */

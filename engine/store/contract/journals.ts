@@ -22,6 +22,8 @@ export interface RunRow {
   readonly isClaimed?: boolean;
   /** Folded names of the lanes that have a task or choice open. */
   readonly lanes: readonly string[];
+  /** The keys of those whom a request is open to, or who have a part in the run: see values/audience.ts. */
+  readonly parties?: readonly string[];
   /** The run's place in the inbox, lowest first (a safe integer); none when nothing is open to people. */
   readonly inboxRank: number | undefined;
   /** How many requests the run's `open` lists, and when the oldest of them opened. */

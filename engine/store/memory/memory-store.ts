@@ -2,11 +2,12 @@ import type { Entry } from '../../api/entry.ts';
 import { isFinal } from '../../api/run.ts';
 import { noNotices, type OutboxScope } from '../contract/outbox.ts';
 import type { Commit, JournalPage, RunHead, RunRow, Snapshot, StoredRun } from '../contract/journals.ts';
-import type { Position, RunQuery, Tally } from '../contract/listings.ts';
+import { inOrder, type Position, type RunQuery, type Tally } from '../contract/listings.ts';
 import { pollWork } from '../contract/poll.ts';
 import { dueAt, type Queue, type Work } from '../contract/queue.ts';
 import type { Store } from '../contract/store.ts';
 import { MemoryMessages } from './memory-messages.ts';
+import { MemoryParties } from './memory-parties.ts';
 import { MemoryValues } from './memory-values.ts';
 import { pageOf } from './page.ts';
 
@@ -22,6 +23,7 @@ export class MemoryStore implements Store {
   readonly messages = new MemoryMessages((run) => this.#runs.has(run));
   readonly values = new MemoryValues((run) => this.#runs.has(run));
   readonly #runs = new Map<string, Kept>();
+  readonly #parties = new MemoryParties();
   readonly #keys = new Map<string, string>();
   readonly #sources = new Map<string, string>();
   /** A ring of the finished runs that may be forgotten. */
@@ -39,6 +41,7 @@ export class MemoryStore implements Store {
     if (entries[0]!.seq !== (kept?.entries.length ?? 0) + 1) return false;
     if (!this.messages.allows(commit) || !this.values.allows(commit)) return false;
     const formerCorrelation = kept?.row.correlation;
+    const formerParties = kept?.row.parties;
     const wasFinal = kept !== undefined && isFinal(kept.row.status);
     if (kept) {
       for (const entry of entries) kept.entries.push(entry);
@@ -49,6 +52,7 @@ export class MemoryStore implements Store {
       if (row.key !== undefined) this.#keys.set(keyOf(row), row.id);
       this.#runs.set(row.id, { row, entries: [...entries], snapshot, announced: 0 });
     }
+    this.#parties.change(row.id, formerParties, row.parties);
     this.messages.apply(commit, formerCorrelation);
     this.values.apply(commit);
     if (
@@ -58,7 +62,7 @@ export class MemoryStore implements Store {
       this.#mostFinished < Infinity
     ) {
       const slot = this.#finishedCount++ % this.#mostFinished;
-      if (slot < this.#finished.length) this.#runs.delete(this.#finished[slot]!);
+      if (slot < this.#finished.length) this.#forget(this.#finished[slot]!);
       this.#finished[slot] = row.id;
     }
     return true;
@@ -91,15 +95,15 @@ export class MemoryStore implements Store {
     statuses,
     process,
     lane,
+    parties,
     updatedUntil = Infinity,
     order,
     after,
     limit,
   }: RunQuery): Promise<readonly Position[]> {
-    const direction = order === 'inbox' ? 1 : -1;
-    const compare = (one: Position, other: Position): number =>
-      direction * (one.rank - other.rank || (one.id < other.id ? -1 : one.id > other.id ? 1 : 0));
-    return this.#rows()
+    const compare = inOrder(order);
+    const rows = parties ? this.#parties.runsOf(parties).map((id) => this.#runs.get(id)!.row) : this.#rows();
+    return rows
       .filter((row) => (statuses?.includes(row.status) ?? true) && row.updatedAt <= updatedUntil)
       .filter(
         (row) => (process ?? row.process) === row.process && (lane === undefined || row.lanes.includes(lane)),
@@ -111,6 +115,9 @@ export class MemoryStore implements Store {
       .sort(compare)
       .slice(0, limit);
   }
+
+  /** No run here is older than its keys. */
+  async setParties(): Promise<void> {}
 
   async due(queue: Queue, now: number): Promise<readonly string[]> {
     return this.#rows()
@@ -140,7 +147,7 @@ export class MemoryStore implements Store {
   async prune(until: number, dryRun: boolean): Promise<number> {
     const old = this.#rows().filter(({ status, updatedAt }) => isFinal(status) && updatedAt <= until);
     for (const row of dryRun ? [] : old) {
-      this.#runs.delete(row.id);
+      this.#forget(row.id);
       this.#keys.delete(keyOf(row));
     }
     return old.length;
@@ -185,6 +192,11 @@ export class MemoryStore implements Store {
   }
 
   async close(): Promise<void> {}
+
+  #forget(run: string): void {
+    this.#parties.change(run, this.#runs.get(run)?.row.parties, undefined);
+    this.#runs.delete(run);
+  }
 
   #rows(): RunRow[] {
     return [...this.#runs.values()].map(({ row }) => row);

@@ -33,14 +33,14 @@ export function commitForm(commit: Commit): CommitForm {
 export function commitSql(address: Address, form: CommitForm): string {
   const { isNew, steps, hasTimerJob, hasSnapshot, hasMessages } = form;
   const { schema } = address;
-  const messages = hasMessages ? messageParts(schema, hasSnapshot ? '$18' : '$16') : undefined;
+  const messages = hasMessages ? messageParts(schema, hasSnapshot ? '$19' : '$17') : undefined;
   const { locks = [], condition = 'true', writes = [] } = messages ?? {};
   const earlier = isNew ? 'NULL::text[]' : 'claimants';
   const claimants = `CASE WHEN ${steps === 'none'} THEN NULL WHEN $14::text IS NULL THEN ${earlier}
     ELSE array_append(array_remove(${earlier}, $14), $14) END`;
   const columns =
-    'seq, bucket, updated_at, wake_at, inbox_rank, notice_seq, open_count, open_since, timer_at, claimants, correlation';
-  const given = `$2, $3, $4, $5, $6, $7, $8, $9, $13, ${claimants}, $15`;
+    'seq, bucket, updated_at, wake_at, inbox_rank, notice_seq, open_count, open_since, timer_at, claimants, correlation, parties';
+  const given = `$2, $3, $4, $5, $6, $7, $8, $9, $13, ${claimants}, $15, $16::text[]`;
   const move = isNew
     ? `INSERT INTO ${schema}.runs (id, ${columns}, start_key) SELECT $1, ${given}, $12 WHERE ${condition} ON CONFLICT DO NOTHING`
     : `UPDATE ${schema}.runs SET (${columns}) = (${given}) WHERE id = $1 AND seq = $12 AND ${condition}`;
@@ -52,7 +52,7 @@ export function commitSql(address: Address, form: CommitForm): string {
   else if (!isNew) parts.push(`timers AS (${dequeueSql(address, 'timers')})`);
   if (hasSnapshot) {
     parts.push(`cached AS (
-      INSERT INTO ${schema}.snapshots SELECT id, $16, $17 FROM moved
+      INSERT INTO ${schema}.snapshots SELECT id, $17, $18 FROM moved
       ON CONFLICT (run) DO UPDATE SET seq = excluded.seq, state = excluded.state)`);
   }
   return `WITH ${parts.join(', ')}

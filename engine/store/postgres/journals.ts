@@ -5,6 +5,7 @@ import { escaped } from '../contract/escaped.ts';
 import { longestText, pageSize } from '../contract/journals.ts';
 import type { Commit, JournalPage, RunHead, StoredRun } from '../contract/journals.ts';
 import { isSound } from '../contract/pages.ts';
+import { storedParties } from '../contract/parties.ts';
 import { concernsMessages, messageParameter } from './commit-messages.ts';
 import { commitForm, commitSql, type CommitForm } from './commit-sql.ts';
 import type { Database } from './database.ts';
@@ -55,7 +56,7 @@ export class Journals {
     values.push(row.open?.count ?? 0, row.open?.since, token, JSON.stringify(entries));
     values.push(before > 0 ? before : key === undefined ? null : keyHash(process, key), timerAt);
     const claimant = entries.findLast((entry) => entry.type === 'attempted')?.worker;
-    values.push(claimant && escaped(claimant), row.correlation);
+    values.push(claimant && escaped(claimant), row.correlation, storedParties(row));
     if (snapshot) values.push(snapshot.seq, snapshot.state);
     if (concernsMessages(commit)) values.push(messageParameter(commit));
 

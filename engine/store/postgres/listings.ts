@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { escaped } from '../contract/escaped.ts';
 import type { RunRow } from '../contract/journals.ts';
 import type { Position, RunQuery, Tally } from '../contract/listings.ts';
+import { soughtParties, storedParties, unknownParties } from '../contract/parties.ts';
 import type { Database } from './database.ts';
 
 const runsPerDeletion = 1_000;
@@ -35,30 +36,51 @@ export class Listings {
     return bucket;
   }
 
-  list({ statuses, process, lane, updatedUntil, order, after, limit }: RunQuery): Promise<Position[]> {
+  async list(query: RunQuery): Promise<Position[]> {
+    const { statuses, process, lane, parties, updatedUntil, order, after, limit } = query;
+    const schema = this.#schema;
     const [rank, direction, beyond, start] =
       order === 'inbox' ? ['inbox_rank', 'ASC', '>', -Infinity] : ['updated_at', 'DESC', '<', Infinity];
-    return this.#database.query(
-      `SELECT id, rank FROM ${this.#schema}.buckets, LATERAL (
-         SELECT id, ${rank} AS rank FROM ${this.#schema}.runs
-         WHERE runs.bucket = buckets.bucket AND ${rank} IS NOT NULL
-           AND (${rank}, id) ${beyond} ($4, $5) AND updated_at <= $6
-         ORDER BY ${rank} ${direction}, id ${direction} LIMIT $7
-       ) page
-       WHERE ($1::text[] IS NULL OR status = ANY ($1))
-         AND ($2::text IS NULL OR process = $2)
-         AND ($3::text IS NULL OR $3 = ANY (lanes))
-       ORDER BY rank ${direction}, id ${direction} LIMIT $7`,
-      [
-        statuses,
-        process && escaped(process),
-        lane && escaped(lane),
-        after?.rank ?? start,
-        after?.id ?? '',
-        updatedUntil ?? Infinity,
-        limit,
-      ],
+    const isOnPage = `${rank} IS NOT NULL AND (${rank}, id) ${beyond} ($4, $5) AND updated_at <= $6`;
+    const ofBuckets = `
+      WHERE ($1::text[] IS NULL OR status = ANY ($1))
+        AND ($2::text IS NULL OR process = $2)
+        AND ($3::text IS NULL OR $3 = ANY (lanes))
+      ORDER BY rank ${direction}, id ${direction} LIMIT $7`;
+    const values = [
+      statuses,
+      process && escaped(process),
+      lane && escaped(lane),
+      after?.rank ?? start,
+      after?.id ?? '',
+      updatedUntil ?? Infinity,
+      limit,
+    ];
+    if (parties === undefined) {
+      return this.#database.query(
+        `SELECT id, rank FROM ${schema}.buckets, LATERAL (
+           SELECT id, ${rank} AS rank FROM ${schema}.runs WHERE runs.bucket = buckets.bucket AND ${isOnPage}
+           ORDER BY ${rank} ${direction}, id ${direction} LIMIT $7
+         ) page ${ofBuckets}`,
+        values,
+      );
+    }
+    // Materialized, or the planner may walk everybody's runs in order, in the hope of an early match.
+    const found = await this.#database.once<Position & { lacks: boolean }>(
+      `WITH own AS MATERIALIZED (
+         SELECT id, bucket, inbox_rank, updated_at, parties FROM ${schema}.runs WHERE parties && $8::text[]
+       )
+       SELECT id, rank, lacks FROM ${schema}.buckets JOIN (
+         SELECT id, bucket, ${rank} AS rank, parties = '{${unknownParties}}' AS lacks FROM own WHERE ${isOnPage}
+       ) page USING (bucket) ${ofBuckets}`,
+      [...values, soughtParties(parties)],
     );
+    return found.map(({ lacks, ...position }) => (lacks ? { ...position, lacksParties: true } : position));
+  }
+
+  async setParties(row: RunRow, seq: number): Promise<void> {
+    const set = `UPDATE ${this.#schema}.runs SET parties = $3 WHERE id = $1 AND seq = $2`;
+    await this.#database.query(set, [escaped(row.id), seq, storedParties(row)]);
   }
 
   countRuns(): Promise<Tally[]> {

@@ -41,6 +41,7 @@ export async function openPostgresStore(url: string): Promise<Store> {
     head: (run) => journals.head(run),
     findByKey: (process, key) => journals.findByKey(process, key),
     list: (query) => listings.list(query),
+    setParties: (row, seq) => listings.setParties(row, seq),
     countRuns: () => listings.countRuns(),
     prune: (until, dryRun) => listings.prune(until, dryRun),
     async due(queue, now) {

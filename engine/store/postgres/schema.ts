@@ -1,5 +1,6 @@
 import { clearable } from '../contract/message-sql.ts';
 import { hasMoved } from '../contract/outbox.ts';
+import { unknownParties } from '../contract/parties.ts';
 import type { Queue } from '../contract/queue.ts';
 import { queueNames } from './jobs.ts';
 
@@ -98,6 +99,12 @@ export const migrations: readonly ((schema: string) => string)[] = [
       PRIMARY KEY (space, key)
     );
     CREATE INDEX keyed_values_expiring ON ${schema}.keyed_values (expires_at) WHERE expires_at IS NOT NULL;
+
+    -- With fastupdate, each search would also read the latest entries of everybody else.
+    ALTER TABLE ${schema}.runs ADD parties text[] COLLATE "C";
+    UPDATE ${schema}.runs SET parties = '{${unknownParties}}'
+      WHERE bucket IN (SELECT bucket FROM ${schema}.buckets WHERE status IN ('running', 'waiting', 'incident'));
+    CREATE INDEX runs_by_party ON ${schema}.runs USING gin (parties) WITH (fastupdate = off) WHERE parties IS NOT NULL;
 
     -- A time that is yet to come had a job, and now has none.
     DELETE FROM ${schema}.job WHERE (data -> 'wakeAt')::float8 > 0;

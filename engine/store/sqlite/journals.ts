@@ -8,6 +8,7 @@ import type { Connection, Value } from './connection.ts';
 import { packEntries, seal, unescaped, unpackEntries, unseal } from './encoding.ts';
 import { damagedRow } from './failure.ts';
 import { canTake, commitMessages } from './messages.ts';
+import { partiesValue } from './parties.ts';
 import { canMark, commitMark } from './values.ts';
 
 // A commit's `place` is its run's number in the upper 32 bits and its last `seq` in the lower, so a journal
@@ -15,8 +16,9 @@ import { canMark, commitMark } from './values.ts';
 const placesAfter = 'place > (?1 << 32) + ?2 AND place < (?1 + 1) << 32';
 
 /** The columns of `runs` that every commit sets, in the order of `columnValues`. */
-const columns = 'seq, bucket, updated_at, wake_at, timer_at, inbox_rank, open_count, open_since, correlation';
-const slots = '?, ?, ?, ?, ?, ?, ?, ?, ?';
+const columns =
+  'seq, bucket, updated_at, wake_at, timer_at, inbox_rank, open_count, open_since, correlation, parties';
+const slots = '?, ?, ?, ?, ?, ?, ?, ?, ?, ?';
 
 function columnValues({ row, entries }: Commit, bucket: number): Value[] {
   return [
@@ -29,6 +31,7 @@ function columnValues({ row, entries }: Commit, bucket: number): Value[] {
     row.open?.count ?? 0,
     row.open?.since ?? null,
     row.correlation ?? null,
+    partiesValue(row),
   ];
 }
 

@@ -1,11 +1,13 @@
 import type { RunStatus } from '../../api/run.ts';
 import { hasMoved, type OutboxScope } from '../contract/outbox.ts';
 import { escaped } from '../contract/escaped.ts';
-import type { Position, RunQuery, Tally } from '../contract/listings.ts';
+import { inOrder, type Position, type RunQuery, type Tally } from '../contract/listings.ts';
+import { soughtParties, unknownParties } from '../contract/parties.ts';
 import type { Queue } from '../contract/queue.ts';
 import { bucketFilter, matchingBuckets } from './buckets.ts';
 import type { Connection, Value } from './connection.ts';
 import { unescaped } from './encoding.ts';
+import { notInInbox } from './parties.ts';
 
 const beyond = 2 ** 62;
 
@@ -20,6 +22,18 @@ const inbox = `
   WHERE bucket IN (${matchingBuckets}) AND inbox_rank IS NOT NULL AND (inbox_rank, id) > (?4, ?5)
     AND updated_at <= ?7
   ORDER BY inbox_rank, id LIMIT ?6`;
+
+// A page is read for each key, and the pages are merged. Only the inbox's order is that of the index.
+const partyRuns = `
+  SELECT id, RANK FROM parties CROSS JOIN runs ON id = run
+  WHERE party = ?8 AND +bucket IN (${matchingBuckets}) AND updated_at <= ?7`;
+const ofParty = {
+  latest: `${partyRuns.replace('RANK', 'updated_at')}
+    AND (updated_at, id) < (?4, ?5) ORDER BY updated_at DESC, id DESC LIMIT ?6`,
+  inbox: `${partyRuns.replace('RANK', 'parties.inbox_rank')}
+    AND (parties.inbox_rank, run) > (?4, ?5) AND parties.inbox_rank < ${BigInt(notInInbox)}
+    ORDER BY parties.inbox_rank, run LIMIT ?6`,
+};
 
 const due: Readonly<Record<Queue, string>> = {
   timers: 'SELECT id, timer_at FROM runs INDEXED BY runs_timers WHERE timer_at <= ? ORDER BY timer_at, id',
@@ -53,7 +67,23 @@ export function runWithKey(connection: Connection, key: string): string | undefi
   return found && unescaped(connection.file, found[0]);
 }
 
+function runsOfParties(connection: Connection, query: RunQuery, parties: readonly string[]): Position[] {
+  const { order, after, limit, updatedUntil = beyond } = query;
+  const from = after ? [after.rank, escaped(after.id)] : [order === 'inbox' ? -beyond : beyond, ''];
+  const values = [...bucketFilter(query), ...from, limit, updatedUntil];
+  const found = connection.reading(() =>
+    soughtParties(parties).flatMap((key) =>
+      positions(connection, ofParty[order], [...values, key]).map((position): Position =>
+        key === unknownParties ? { ...position, lacksParties: true } : position,
+      ),
+    ),
+  );
+  const once = new Map(found.map((position) => [position.id, position]));
+  return [...once.values()].sort(inOrder(order)).slice(0, limit);
+}
+
 export function listRuns(connection: Connection, query: RunQuery): Position[] {
+  if (query.parties) return runsOfParties(connection, query, query.parties);
   const { after, limit, updatedUntil = beyond } = query;
   const filter = bucketFilter(query);
   if (query.order === 'inbox') {

@@ -1,6 +1,7 @@
 import { clearable } from '../contract/message-sql.ts';
 import type { Connection } from './connection.ts';
 import { notAStore, storeError } from './failure.ts';
+import { partiesSchema } from './parties.ts';
 
 /** "PRLY" */
 const applicationId = 0x50524c59;
@@ -79,7 +80,8 @@ const toFormat2 = `
     expires_at INTEGER,
     PRIMARY KEY (space, key)
   ) WITHOUT ROWID;
-  CREATE INDEX store.keyed_values_expiring ON keyed_values (expires_at) WHERE expires_at IS NOT NULL;`;
+  CREATE INDEX store.keyed_values_expiring ON keyed_values (expires_at) WHERE expires_at IS NOT NULL;
+  ${partiesSchema}`;
 
 /** Each takes a store from the format that is its index to the next. */
 const migrations = [tables, toFormat2];

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { FinalStatus } from '../../api/run.ts';
 import type { OutboxScope } from '../contract/outbox.ts';
 import { escaped } from '../contract/escaped.ts';
-import type { Commit, JournalPage, RunHead, StoredRun } from '../contract/journals.ts';
+import type { Commit, JournalPage, RunHead, RunRow, StoredRun } from '../contract/journals.ts';
 import type { Position, RunQuery, Tally } from '../contract/listings.ts';
 import { pollWork } from '../contract/poll.ts';
 import type { Queue, Work } from '../contract/queue.ts';
@@ -14,6 +14,7 @@ import { damagedRow } from './failure.ts';
 import { appendCommit, deleteRuns, loadRun, readHead, readPage, startKey } from './journals.ts';
 import { countRuns, dueRuns, indexMovedRuns, listRuns, runWithKey, unannouncedRuns } from './listings.ts';
 import { SqliteMessages } from './messages.ts';
+import { setParties } from './parties.ts';
 import { ensureSchema } from './schema.ts';
 import { sqliteValues } from './values.ts';
 import { WorkerLocks } from './worker-locks.ts';
@@ -74,6 +75,10 @@ class SqliteStore implements Store {
 
   list(query: RunQuery): Promise<readonly Position[]> {
     return this.#db.read(() => listRuns(this.#db, query));
+  }
+
+  setParties(row: RunRow, seq: number): Promise<void> {
+    return this.#db.write(() => setParties(this.#db, row, seq));
   }
 
   due(queue: Queue, now: number): Promise<readonly string[]> {

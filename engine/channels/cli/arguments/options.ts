@@ -75,8 +75,8 @@ export const outOption = { out: option('--out <file>', 'also write the record to
 
 export const runArgument = { run: argument('<run>', "the run's id") };
 
-export const byOption = {
-  by: parsed('--by <who>', 'whose word this is: person, agent, person:ID or agent:ID', (text): Party => {
+export function party(flags: string, help: string): Parameter<Party | undefined> {
+  return parsed(flags, `${help}: person, agent, person:ID or agent:ID`, (text): Party => {
     const [, kind, id] = /^(person|agent)(?::(.+))?$/is.exec(text) ?? [];
     if (kind === undefined) {
       throw new InvalidArgumentError(
@@ -84,7 +84,16 @@ export const byOption = {
       );
     }
     return { kind: kind.toLowerCase() as Party['kind'], ...(id !== undefined && { id }) };
-  }),
+  });
+}
+
+export const byOption = { by: party('--by <who>', 'whose word this is') };
+
+export const readerOption = { by: party('--by <who>', 'show only what this party may see') };
+
+/** For the commands that run no handler. `withTeam` takes the value. */
+export const teamOption = {
+  handlers: option('--handlers <module>', 'a module whose "roles" and "authorize" apply'),
 };
 
 /** The options of every call that moves a run from outside. */

@@ -1,9 +1,9 @@
 import { defineCommand } from '../arguments/command.ts';
-import { byOption, jsonOption, runArgument, storeOption } from '../arguments/options.ts';
+import { byOption, jsonOption, runArgument, storeOption, teamOption } from '../arguments/options.ts';
 import { option } from '../arguments/parameters.ts';
 import { existingStore } from '../arguments/store-target.ts';
 import { headline } from '../core/run-view.ts';
-import { withEngine } from '../core/with-engine.ts';
+import { withTeam } from '../core/with-engine.ts';
 import { exit } from '../output/exit-status.ts';
 import { print, printJson } from '../output/terminal.ts';
 
@@ -15,12 +15,13 @@ export const cancel = defineCommand({
     ...runArgument,
     reason: option('--reason <text>', 'why, for the journal'),
     ...byOption,
+    ...teamOption,
     ...storeOption,
     ...jsonOption,
   },
   examples: [`parley cancel RUN --reason 'Superseded by the next release'`],
-  action: ({ run, reason, by, store, json }, host) =>
-    withEngine(host, { store: existingStore(store) }, async ({ parley }) => {
+  action: ({ run, reason, by, handlers, store, json }, host) =>
+    withTeam(host, { store: existingStore(store), handlers }, async ({ parley }) => {
       const cancelled = await parley.cancel(run, { by, reason });
       if (json) printJson(cancelled);
       else print(headline(cancelled));

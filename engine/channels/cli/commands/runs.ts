@@ -1,13 +1,14 @@
 import type { RunPage } from '../../../api/parley.ts';
 import type { Run, RunStatus } from '../../../api/run.ts';
 import { labelOf } from '../../../present/request-text.ts';
+import type { Party } from '../../../values/party.ts';
 import { defineCommand } from '../arguments/command.ts';
-import { duration, jsonOption, storeOption } from '../arguments/options.ts';
+import { duration, jsonOption, party, readerOption, storeOption, teamOption } from '../arguments/options.ts';
 import { flag, option, repeated, wholeNumber } from '../arguments/parameters.ts';
 import { storeOrNone } from '../arguments/store-target.ts';
 import { commandLine, flags, storeFlags } from '../core/next-commands.ts';
 import { colouredStatus } from '../core/run-view.ts';
-import { withEngine } from '../core/with-engine.ts';
+import { withTeam } from '../core/with-engine.ts';
 import { exit } from '../output/exit-status.ts';
 import { cyan, dim, lines, oneLine, print, printJson, table, tell } from '../output/terminal.ts';
 import { fromNow } from '../output/time-words.ts';
@@ -19,23 +20,26 @@ export const runs = defineCommand({
     status: repeated('--status <status>', 'running, waiting, incident, ended, failed, cancelled or stuck'),
     process: option('--process <id>', 'only runs of this process'),
     lane: option('--lane <name>', 'only runs with a task or choice open in this lane'),
+    openTo: party('--open-to <who>', 'only runs with something that this party may answer'),
     olderThan: duration('--older-than <age>', 'only runs that have not moved for this long'),
     inbox: flag('--inbox', 'only runs with a task or choice open, nearest deadline first'),
     limit: wholeNumber('--limit <count>', 'runs on a page; 50 if left out'),
     after: option('--after <position>', 'the page after the one that printed this position'),
+    ...readerOption,
+    ...teamOption,
     ...storeOption,
     ...jsonOption,
   },
   examples: ['parley runs --status waiting --older-than 7d', `parley runs --lane 'Release manager' --json`],
   async action(values, host) {
-    const { lane, olderThan, inbox, limit, after } = values;
+    const { lane, openTo, by, handlers, olderThan, inbox, limit, after } = values;
     const store = storeOrNone(values.store);
     const process =
       host.bundled.bundles.find(({ name }) => name === values.process)?.process ?? values.process;
     const statuses = values.status.flatMap((each) => each.toLowerCase().split(/\s*,\s*/)) as RunStatus[];
     const status = statuses.length > 0 ? statuses : undefined;
-    const page = await withEngine(host, { store }, ({ parley }) =>
-      parley.runs({ status, process, lane, olderThan, inbox, limit, after }),
+    const page = await withTeam(host, { ...values, store }, ({ parley }) =>
+      parley.runs({ status, process, lane, openTo, olderThan, inbox, limit, after }),
     );
     if (values.json) {
       printJson(page);
@@ -47,6 +51,9 @@ export const runs = defineCommand({
         status,
         process,
         lane,
+        'open-to': openTo && written(openTo),
+        by: by && written(by),
+        handlers,
         'older-than': olderThan,
         limit: limit?.toString(),
         after: page.next,
@@ -59,6 +66,8 @@ export const runs = defineCommand({
     return exit.ok;
   },
 });
+
+const written = ({ kind, id }: Party): string => (id === undefined ? kind : `${kind}:${id}`);
 
 function showPage(page: RunPage): void {
   if (page.runs.length === 0) return print('No runs.');

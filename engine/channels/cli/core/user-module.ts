@@ -9,7 +9,17 @@ import { listOf } from '../../../values/wording.ts';
 import type { Host } from '../arguments/command.ts';
 import { reserveStandardOutput } from '../output/terminal.ts';
 
-const optionExports = ['handlers', 'judges', 'schemas', 'guards', 'policy', 'limits'] as const;
+const optionExports = [
+  'handlers',
+  'judges',
+  'schemas',
+  'guards',
+  'policy',
+  'limits',
+  'roles',
+  'authorize',
+  'people',
+] as const;
 
 export interface HandlersModule {
   /** What goes to `createParley`. */

@@ -6,6 +6,7 @@ import { loadReadable } from '../../../runtime/deployment/readable-definitions.t
 import { standardErrorLogger } from '../../../runtime/deployment/settings.ts';
 import { flushBeforeDying } from '../../../runtime/telemetry/flush-telemetry.ts';
 import { ParleyError } from '../../../values/errors.ts';
+import type { Party } from '../../../values/party.ts';
 import type { Host, Values } from '../arguments/command.ts';
 import type { allowPathOption, loadOptions } from '../arguments/options.ts';
 import { hasCode } from '../output/exit-status.ts';
@@ -36,6 +37,21 @@ export async function withEngine<T>(
   if (engine.services.telemetry) flushBeforeDying();
   try {
     return await use(engine, module);
+  } finally {
+    await engine.parley.close();
+  }
+}
+
+/** For a command that runs no handler, and so takes from the module only who may do what. */
+export async function withTeam<T>(
+  host: Host,
+  { store, handlers, by }: Pick<Setup, 'store' | 'handlers'> & { readonly by?: Party },
+  use: (engine: Engine) => Promise<T>,
+): Promise<T> {
+  const { roles, authorize, people } = (await loadHandlers(handlers, host)).options;
+  const engine = await createEngine({ store, roles, authorize, people }, host.bundled);
+  try {
+    return await use(by ? engine.as(by) : engine);
   } finally {
     await engine.parley.close();
   }

@@ -1,0 +1,207 @@
+// The one place that says who may do what. docs/teams.md has the table.
+
+import type { Action, Attempt } from '../../api/access.ts';
+import type { OpenRequest, Run } from '../../api/run.ts';
+import { foldRole, keyOfParty, keysOf, mayAnswer, type Member } from '../../values/audience.ts';
+import { messageOf, ParleyError } from '../../values/errors.ts';
+import { acceptParty, describeParty, type Party } from '../../values/party.ts';
+import { show } from '../../values/wording.ts';
+import type { LiveRun } from './live-run.ts';
+import { partKeysOf } from './parties.ts';
+import type { Services } from './services.ts';
+
+/** What an action is about, as far as there is anything. */
+interface Subject {
+  readonly run?: LiveRun;
+  readonly request?: OpenRequest;
+  readonly process?: string;
+  /** For `start`: the lane and role of the start event, where `roles` names them. */
+  readonly startRoles?: readonly string[];
+}
+
+interface Rule {
+  /** Completes "may not …". */
+  readonly verb: string;
+  /** Who may, besides an admin. */
+  readonly who: string;
+  readonly holds: (member: Member, subject: Subject) => boolean;
+}
+
+const holdsRole = ({ roles = [] }: Member, role: string): boolean =>
+  roles.some((each) => foldRole(each) === foldRole(role));
+
+const shares = (run: LiveRun | undefined, keys: readonly string[]): boolean =>
+  run?.row.parties?.some((key) => keys.includes(key)) === true;
+
+/** The keys of the runs that roles let a member see. None if they see all. */
+export function keysSeenBy(member: Member): string[] | undefined {
+  return isUnlimited(member) ? undefined : [...keysOf(member), ...partKeysOf(member)];
+}
+
+const isUnlimited = (member: Member): boolean => !member.isLimited || holdsRole(member, 'admin');
+
+const sees: Omit<Rule, 'verb'> = {
+  who: 'a part in it',
+  holds: (member, { run }) => shares(run, keysSeenBy(member)!),
+};
+const hasPart: Omit<Rule, 'verb'> = {
+  who: 'a part in it',
+  holds: (member, { run }) => shares(run, partKeysOf(member)),
+};
+const adminsOnly: Omit<Rule, 'verb'> = { who: '', holds: () => false };
+
+const rules: Readonly<Record<Action, Rule>> = {
+  read: { verb: 'see that run', ...sees },
+  // Which of its requests they may complete is for `mayAnswer` to say.
+  complete: { verb: 'complete anything in that run', ...sees },
+  start: {
+    verb: 'start that process',
+    who: "the role of its start event's lane",
+    holds: (member, { startRoles = [] }) =>
+      startRoles.length === 0 || startRoles.some((role) => holdsRole(member, role)),
+  },
+  send: { verb: 'send anything to that run', ...hasPart },
+  retry: { verb: 'retry that run', ...hasPart },
+  cancel: {
+    verb: 'cancel that run',
+    who: 'having started it',
+    holds: (member, { run }) => member.id !== undefined && run?.origin.starter === keyOfParty(member),
+  },
+  publish: {
+    verb: 'publish',
+    who: 'the role "publisher"',
+    holds: (member) => holdsRole(member, 'publisher'),
+  },
+  update: { verb: 'update that run', ...adminsOnly },
+  fork: { verb: 'fork that run', ...adminsOnly },
+  migrate: { verb: 'migrate that run', ...adminsOnly },
+};
+
+/** A run takes no other move while `authorize` considers an answer to it. */
+const authorizeMilliseconds = 10_000;
+
+/** A call without `by` is the program's own, and is always allowed. */
+export class Access {
+  readonly #services: Pick<Services, 'settings' | 'runs'>;
+  /** Neither `roles` nor `authorize` is given. */
+  readonly isOpen: boolean;
+
+  constructor(services: Pick<Services, 'settings' | 'runs'>) {
+    const { roleNames, authorize } = services.settings.team;
+    this.#services = services;
+    this.isOpen = roleNames === undefined && authorize === undefined;
+  }
+
+  /** Why it is not allowed, in words that tell nothing of the run: not even whether there is one. */
+  async objection(by: Party | undefined, action: Action, subject: Subject): Promise<ParleyError | undefined> {
+    if (by === undefined || this.isOpen) return undefined;
+    const member = this.#memberOf(by, action);
+    const byRoles = objectionOfRoles(member, action, subject);
+    if (byRoles || (await this.#isAuthorized(member, action, subject))) return byRoles;
+    const verb = subject.request ? 'complete that request' : rules[action].verb;
+    return new ParleyError(
+      'FORBIDDEN',
+      `${describeParty(by)} may not ${verb}: "authorize" does not allow it.`,
+    );
+  }
+
+  async check(by: Party | undefined, action: Action, subject: Subject): Promise<void> {
+    const objection = await this.objection(by, action, subject);
+    if (objection) throw objection;
+  }
+
+  /** For a stored run. With `rolesOnly`, the caller has yet to `check`, once it knows the request. */
+  async checkRun(by: Party | undefined, action: Action, id: string, rolesOnly = false): Promise<void> {
+    if (by === undefined || this.isOpen) return;
+    const { runs, settings } = this.#services;
+    const member = this.#memberOf(by, action);
+    if (isUnlimited(member) && (rolesOnly || settings.team.authorize === undefined)) return;
+    const run = await runs.take(id).catch((thrown: unknown) => {
+      const isAboutRun = thrown instanceof ParleyError && thrown.details.run !== undefined;
+      throw (isAboutRun && objectionOfRoles(member, action, {})) || thrown;
+    });
+    // Both read the run before they wait for anything, so it can be handed back at once.
+    const objection = rolesOnly
+      ? objectionOfRoles(member, action, { run })
+      : this.objection(by, action, { run });
+    runs.putBack(run);
+    const found = await objection;
+    if (found) throw found;
+  }
+
+  async allows(by: Party, action: Action, id: string): Promise<boolean> {
+    try {
+      await this.checkRun(by, action, id);
+      return true;
+    } catch (thrown) {
+      if (thrown instanceof ParleyError && ['FORBIDDEN', 'WRONG_ANSWERER'].includes(thrown.code))
+        return false;
+      throw thrown;
+    }
+  }
+
+  /** The tasks and choices that a party may complete now. `most` saves asking `authorize` about the rest. */
+  async openTo(by: Party, run: Run, most = Infinity): Promise<OpenRequest[]> {
+    const member = this.#memberOf(by, 'openTo');
+    const open: OpenRequest[] = [];
+    for (const request of run.open) {
+      if (open.length >= most) break;
+      const isOpen = (request.kind === 'task' || request.kind === 'choice') && mayAnswer(request, member);
+      if (isOpen && (await this.#ask(member, { action: 'complete', process: run.process, run, request })))
+        open.push(request);
+    }
+    return open;
+  }
+
+  #memberOf(by: Party, place: string): Member {
+    acceptParty(by, `${place}: by`, 'INVALID_OPTION');
+    return this.#services.settings.team.memberOf(by);
+  }
+
+  #isAuthorized(member: Member, action: Action, subject: Subject): Promise<boolean> | boolean {
+    if (this.#services.settings.team.authorize === undefined) return true;
+    const { request } = subject;
+    const run = subject.run?.view();
+    const process = subject.process ?? run?.process;
+    return this.#ask(member, {
+      action,
+      ...(process && { process }),
+      ...(run && { run }),
+      ...(request && { request }),
+    });
+  }
+
+  async #ask(
+    { roles = [], isLimited: _, ...by }: Member,
+    about: Omit<Attempt, 'by' | 'roles'>,
+  ): Promise<boolean> {
+    const { team, logger } = this.#services.settings;
+    const { authorize } = team;
+    if (authorize === undefined) return true;
+    let timer: NodeJS.Timeout | undefined;
+    try {
+      const tooLate = new Promise<never>((_, reject) => {
+        const late = (): void => reject(new Error(`it gave no answer in ${authorizeMilliseconds} ms`));
+        timer = setTimeout(late, authorizeMilliseconds);
+      });
+      const verdict: unknown = await Promise.race([authorize({ by, roles, ...about }), tooLate]);
+      if (typeof verdict === 'boolean') return verdict;
+      throw new Error(`expected true or false, but found ${show(verdict)}`);
+    } catch (thrown) {
+      const fields = { run: about.run?.id, action: about.action, err: thrown };
+      logger().error(fields, `authorize failed, so nothing is allowed: ${messageOf(thrown)}`);
+      return false;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+}
+
+function objectionOfRoles(member: Member, action: Action, subject: Subject): ParleyError | undefined {
+  const { verb, who, holds } = rules[action];
+  if (isUnlimited(member) || holds(member, subject)) return undefined;
+  if (action === 'complete')
+    return new ParleyError('WRONG_ANSWERER', `nothing in that run is open to ${describeParty(member)}.`);
+  const needs = `${who && `${who}, or `}the role "admin"`;
+  return new ParleyError('FORBIDDEN', `${describeParty(member)} may not ${verb}: that takes ${needs}.`);
+}

@@ -1,0 +1,36 @@
+import type { Consequence, Move } from '../../api/entry.ts';
+import type { State } from '../../machine/state.ts';
+import { audienceOf, isParticular, keyOfParty, keysOf, type Member } from '../../values/audience.ts';
+import type { Deployment } from '../deployment/deployment.ts';
+import { addresseesOf, isForSomebody } from './request-view.ts';
+
+/** A row has the keys of those whom something is open to now, and after this mark, those who have a part in the run. */
+const partMark = '+';
+
+/** The keys by which a member finds the runs that they have a part in. */
+export const partKeysOf = (member: Member): string[] =>
+  keysOf(member)
+    .filter(isParticular)
+    .map((key) => partMark + key);
+
+/** Adds those who gain a part by a move: they started the run or did a step, or it opened one for them or their role. */
+export function addParts(
+  parts: Set<string>,
+  { deployment, state }: { readonly deployment: Deployment; readonly state: State },
+  entries: readonly (Move | Consequence)[],
+): void {
+  for (const entry of entries) {
+    if ((entry.type === 'started' || entry.type === 'resolved') && entry.by?.id !== undefined)
+      parts.add(partMark + keyOfParty(entry.by));
+    if (entry.type === 'updated') {
+      for (const request of state.requests.keys()) add(request);
+    } else if ('request' in entry) add(entry.request);
+  }
+
+  function add(id: string): void {
+    const request = state.requests.get(id);
+    if (request === undefined || !isForSomebody(deployment, request)) return;
+    for (const key of audienceOf(addresseesOf(deployment, request)))
+      if (isParticular(key)) parts.add(partMark + key);
+  }
+}

@@ -1,0 +1,92 @@
+import type { Accounts, Authorize, People } from '../../api/access.ts';
+import type { ParleyOptions } from '../../api/parley.ts';
+import { keyOfParty, partyNamed, type Member } from '../../values/audience.ts';
+import { ParleyError } from '../../values/errors.ts';
+import { isObject } from '../../values/json.ts';
+import { checkKeys } from '../../values/keys.ts';
+import { rolesCarriedBy, type Party } from '../../values/party.ts';
+import { show } from '../../values/wording.ts';
+
+const services = ['slack', 'github', 'email'] as const;
+
+/** The options `roles`, `people` and `authorize`, checked. */
+export class Team implements People {
+  readonly authorize: Authorize | undefined;
+  /** None if the option is not given. */
+  readonly roleNames: readonly string[] | undefined;
+  readonly #rolesByHolder = new Map<string, string[]>();
+  readonly #accounts = new Map<string, Accounts>();
+  readonly #owners = new Map<string, string>();
+
+  constructor({ roles, people = {}, authorize }: Pick<ParleyOptions, 'roles' | 'people' | 'authorize'>) {
+    if (authorize !== undefined && typeof authorize !== 'function')
+      refuse('authorize', 'a function', authorize);
+    this.authorize = authorize;
+    const held = roles === undefined ? undefined : entriesOf(roles, 'roles', '{ legal: ["ana"] }');
+    this.roleNames = held?.map(([role]) => role);
+    for (const [role, holders] of held ?? []) this.#addRole(role, holders);
+    for (const [id, accounts] of entriesOf(people, 'people', '{ ana: { github: "ana-k" } }'))
+      this.#addPerson(id, accounts);
+  }
+
+  #addRole(role: string, holders: readonly string[]): void {
+    if (!Array.isArray(holders) || !holders.every(isName))
+      refuse(`roles.${role}`, 'a list of names such as "ana" or "agent:reviewer"', holders);
+    for (const holder of holders) {
+      const key = keyOfParty(partyNamed(holder.trim()));
+      this.#rolesByHolder.set(key, [...(this.#rolesByHolder.get(key) ?? []), role]);
+    }
+  }
+
+  #addPerson(id: string, accounts: Accounts): void {
+    checkKeys(accounts, services, `people.${id}`);
+    this.#accounts.set(id, { ...accounts });
+    for (const service of services) {
+      const account = accounts[service];
+      if (account === undefined) continue;
+      if (!isName(account)) refuse(`people.${id}.${service}`, 'text', account);
+      const owner = this.#owners.get(keyOfAccount(service, account));
+      if (owner !== undefined)
+        refuse(`people.${id}.${service}`, `an account that is not also that of ${show(owner)}`, account);
+      this.#owners.set(keyOfAccount(service, account), id);
+    }
+  }
+
+  memberOf(party: Party): Member {
+    const { kind, id } = party;
+    const named = id === undefined ? { kind } : { kind, id };
+    const carried = rolesCarriedBy(party);
+    if (this.roleNames === undefined) return carried ? { ...named, roles: carried } : named;
+    const held = [id ?? [], '*']
+      .flat()
+      .flatMap((each) => this.#rolesByHolder.get(keyOfParty({ kind, id: each })) ?? []);
+    return { ...named, roles: [...new Set([...held, ...(carried ?? [])])], isLimited: true };
+  }
+
+  withAccount(service: keyof Accounts, account: string): Party | undefined {
+    const id = this.#owners.get(keyOfAccount(service, account));
+    return id === undefined ? undefined : { kind: 'person', id };
+  }
+
+  accountsOf({ kind, id }: Party): Accounts {
+    return (kind === 'person' && id !== undefined && this.#accounts.get(id)) || {};
+  }
+}
+
+/** Only ASCII letters are folded: Unicode's lower case would make the Kelvin sign somebody else's "k". */
+function keyOfAccount(service: keyof Accounts, account: string): string {
+  const name = account.trim().replace(/^@/, '');
+  return `${service} ${name.replace(/[A-Z]/g, (letter) => letter.toLowerCase())}`;
+}
+
+const isName = (name: unknown): boolean => typeof name === 'string' && name.trim() !== '';
+
+function entriesOf<T>(given: Readonly<Record<string, T>>, option: string, example: string): [string, T][] {
+  if (!isObject(given as unknown) || Symbol.iterator in given)
+    refuse(option, `an object such as ${example}`, given);
+  return Object.entries(given);
+}
+
+function refuse(option: string, expected: string, found: unknown): never {
+  throw new ParleyError('INVALID_OPTION', `${option}: expected ${expected}, but found ${show(found)}.`);
+}

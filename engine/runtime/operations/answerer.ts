@@ -1,0 +1,80 @@
+// Which request an answer is for, and whether its sender may give it.
+
+import { isComputation } from '../../journal/request-id.ts';
+import type { Request } from '../../machine/state.ts';
+import { describeAudience, mayAnswer, type Member } from '../../values/audience.ts';
+import { ParleyError } from '../../values/errors.ts';
+import { isObject, type JsonObject } from '../../values/json.ts';
+import { describeParty } from '../../values/party.ts';
+import { listOf } from '../../values/wording.ts';
+import type { LiveRun } from '../actor/live-run.ts';
+import { addresseesOf, kindOf } from '../actor/request-view.ts';
+import { resolverOf } from '../actor/resolver.ts';
+import type { Deployment } from '../deployment/deployment.ts';
+import type { Signature } from './call-options.ts';
+import { refusal } from './refusal.ts';
+
+/** `target` is a request's id or its element. Without it, the questions. */
+export function fitting({ state }: LiveRun, target: string | undefined): Request[] {
+  const exact = target === undefined ? undefined : state.requests.get(target);
+  if (exact) return [exact];
+  return [...state.requests.values()].filter(({ id, node, question }) =>
+    target === undefined ? question : node.id === target && !isComputation(id),
+  );
+}
+
+/** Those that are open to the member. If none is, all of them, so that the refusal can say why. */
+export function openTo({ deployment }: LiveRun, found: Request[], member: Member | undefined): Request[] {
+  if (member === undefined || found.length <= 1) return found;
+  const own = found.filter((request) => isOpenTo(deployment, request, member));
+  return own.length > 0 ? own : found;
+}
+
+/** Events are nobody's in particular. Nor is a step that a handler has, which is refused for that reason. */
+function isOpenTo(deployment: Deployment, request: Request, member: Member): boolean {
+  const kind = kindOf(request);
+  if ((kind !== 'task' && kind !== 'choice') || typeof resolverOf(deployment, request) === 'object')
+    return true;
+  return mayAnswer(addresseesOf(deployment, request), member);
+}
+
+export function whichOf(
+  run: LiveRun,
+  found: readonly Request[],
+  member: Member | undefined,
+  sent: JsonObject,
+  signature: Signature,
+): ParleyError {
+  const { id } = run.state;
+  if (member && !isOpenTo(run.deployment, found[0]!, member)) {
+    const message = `run ${id}: ${found.length} requests fit, but none is open to ${describeParty(member)}.`;
+    return refusal(run, '', new ParleyError('WRONG_ANSWERER', message), sent, signature);
+  }
+  const message = `run ${id}: several requests fit. Name one of ${listOf(found.map((each) => each.id))}.`;
+  return new ParleyError('UNKNOWN_REQUEST', message, { run: id });
+}
+
+export function checkAnswerer(
+  deployment: Deployment,
+  request: Request,
+  member: Member,
+  { output }: JsonObject,
+  { remote }: Signature,
+): void {
+  const { question } = request;
+  if (!isOpenTo(deployment, request, member)) {
+    const [expected, found] = [describeAudience(addresseesOf(deployment, request)), describeParty(member)];
+    const message = question
+      ? `expected a reply from ${expected}, but this one is from ${found}. The question stays open.`
+      : `expected this step to be done by ${expected}, but found ${found}${member.id === undefined ? ' without an id' : ''}. It stays open.`;
+    throw new ParleyError('WRONG_ANSWERER', message);
+  }
+  // Silence may apply a default, so only a deadline or the person can bring it about.
+  const isPersons = question !== undefined && question.askedOf?.kind !== 'agent';
+  if (remote && member.kind === 'agent' && isPersons && isObject(output) && output.silent !== undefined) {
+    throw new ParleyError(
+      'WRONG_ANSWERER',
+      "an agent cannot declare a person's silence. The question stays open until it is answered or declined, or its deadline passes.",
+    );
+  }
+}
