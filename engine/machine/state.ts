@@ -59,6 +59,8 @@ export interface Instance {
   record: Json | undefined;
   /** Whether `end` was reached by a token that is not on a side path. */
   hasMainEnd: boolean;
+  /** The times of its latest question that was no follow-up. Follow-ups take that one's place in the inbox. */
+  lastAsked?: Pick<Request, 'openedAt' | 'due'>;
 }
 
 /** Where outputs go. variables.ts reads and writes them. */

@@ -21,9 +21,15 @@ const known = new WeakMap<Node, readonly Branch[]>();
 export function branchesOf(node: Node): readonly Branch[] {
   let branches = known.get(node);
   if (branches === undefined) {
-    branches = flowsInQuestion(node).map(({ id, name, target }) =>
-      Object.freeze({ id, name, target: target.id }),
-    );
+    branches = flowsInQuestion(node).map(({ id, name, target }) => {
+      const isShownByTarget = name === '' && target.name !== target.id;
+      return Object.freeze({
+        id,
+        name,
+        target: target.id,
+        ...(isShownByTarget && { targetName: target.name }),
+      });
+    });
     known.set(node, Object.freeze(branches));
   }
   return branches;
@@ -34,7 +40,7 @@ export function branchIds(branches: readonly Branch[], choice: unknown, source: 
   return (Array.isArray(choice) ? (choice as unknown[]) : [choice]).map((name) => {
     const found = typeof name === 'string' ? branchesNamed(branches, name) : [];
     if (found.length === 1) return found[0]!.id;
-    const names = branches.map((branch) => branch.name || branch.target);
+    const names = branches.map((branch) => branch.name || (branch.targetName ?? branch.target));
     const hint =
       found.length > 1
         ? ` That fits several flows; use ${listOf(found.map(({ id }) => id))}.`

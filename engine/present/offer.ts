@@ -2,6 +2,7 @@
 // own controls, gathers what was entered, and passes `answerFrom(offer, entered)` to `parley.complete`.
 
 import type { OpenRequest } from '../api/run.ts';
+import { findBranch } from '../values/branch.ts';
 import { isObject, type Json, type JsonSchema } from '../values/json.ts';
 import type { Reply } from '../values/reply.ts';
 
@@ -70,8 +71,9 @@ export interface OfferedBranch {
   readonly id: string;
   /** Empty if the diagram gives none. */
   readonly name: string;
+  /** What to show if it has no name: the name of the step that it leads to, or else that step's id. */
   readonly target: string;
-  /** What to type for it if it has no name: its target, unless another branch leads there too. */
+  /** What to type for it if it has no name: its target, unless that could mean another branch too. */
   readonly alias: string;
   /** What to show beside its name, where there is room. */
   readonly details: readonly string[];
@@ -134,11 +136,12 @@ function picksOf({ options = [], card }: Asked): OfferedPick[] {
 }
 
 function branchesOf({ branches = [] }: OpenRequest): OfferedBranch[] {
-  return branches.map(({ id, name, target, documentation, timesChosen }) => {
-    const isOnlyWay = branches.filter((each) => each.target === target).length === 1;
+  return branches.map((branch) => {
+    const { id, name, target, targetName = target, documentation, timesChosen } = branch;
+    const alias = [targetName, target].find((each) => findBranch(branches, each) === branch) ?? id;
     const chosen = timesChosen && `Chosen ${timesChosen === 1 ? 'once' : `${timesChosen} times`} so far.`;
     const details = [documentation, chosen].flatMap((text) => text || []);
-    return { id, name, target, alias: isOnlyWay ? target : id, details };
+    return { id, name, target: targetName, alias, details };
   });
 }
 

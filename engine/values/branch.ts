@@ -5,11 +5,13 @@ export type Branch = {
   readonly id: string;
   readonly name: string;
   readonly target: string;
+  /** Only where the flow has no name, and its target has one. */
+  readonly targetName?: string;
   readonly documentation?: string;
   readonly timesChosen?: number;
 };
 
-/** The one branch that a choice names: by its name, else its id, else its target's id. */
+/** The one branch that a choice names: by its name, else its id, else its target's id, else `targetName`. */
 export function findBranch(branches: readonly Branch[], choice: string): Branch | undefined {
   const found = branchesNamed(branches, choice);
   return found.length === 1 ? found[0] : undefined;
@@ -25,5 +27,8 @@ export function branchesNamed(branches: readonly Branch[], choice: string): read
   if (byId.length > 0) return byId;
   const folded = foldName(choice);
   const byName = branches.filter(({ name }) => name !== '' && foldName(name) === folded);
-  return byName.length > 0 ? byName : branches.filter(({ target }) => target === choice);
+  if (byName.length > 0) return byName;
+  const byTarget = branches.filter(({ target }) => target === choice);
+  if (byTarget.length > 0) return byTarget;
+  return branches.filter(({ targetName }) => targetName !== undefined && foldName(targetName) === folded);
 }

@@ -182,7 +182,6 @@ test('a plain task and a choice of several branches are done from the inbox', as
   const { id } = await parley.start('P');
   const page = await openPage(context, signedIn());
   await page.getByRole('button', { name: 'Mark as done' }).click();
-  await page.getByRole('heading', { name: 'which' }).click();
   await page.getByLabel('Way a').check();
   await page.getByLabel('Way c').check();
   await page.getByRole('button', { name: 'Confirm' }).click();

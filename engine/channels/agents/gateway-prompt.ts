@@ -48,8 +48,9 @@ function instructionsFor({ name, element, documentation }: OpenRequest, question
 
 function waysIn(request: OpenRequest, names: readonly string[]): Line[] {
   const { kind, element, condition, branches = [], multiple } = request;
-  const ways = branches.map(({ target }, index) => {
-    const leadsTo = target === element ? '' : `, which leads to ${target}`;
+  const ways = branches.map(({ target, targetName }, index) => {
+    const step = targetName === undefined ? target : JSON.stringify(targetName);
+    const leadsTo = target === element ? '' : `, which leads to ${step}`;
     return `- ${JSON.stringify(names[index])}${leadsTo}`;
   });
   return [

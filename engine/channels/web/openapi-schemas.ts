@@ -122,6 +122,7 @@ export const resultSchemas = {
             id: text(),
             name: text(),
             target: text(),
+            targetName: text('Only where the flow has no name, and its target has one.'),
             documentation: text(),
             timesChosen: { type: 'integer' },
           },

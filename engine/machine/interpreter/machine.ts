@@ -176,6 +176,8 @@ export class Machine {
         request.question = move;
         request.due = move.deadline === undefined ? undefined : Date.parse(move.deadline);
         beginReminders(this.state, request, this.#execution.at);
+        if (!move.card?.isFollowUp)
+          request.flowScope.instance.lastAsked = { openedAt: request.openedAt, due: request.due };
         break;
       case 'faulted':
         request.attempts = Math.max(request.attempts, move.attempt);

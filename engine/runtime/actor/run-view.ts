@@ -55,7 +55,7 @@ export function rowOf(
       since = Math.min(since, request.openedAt);
     }
     if (resolver === 'outside' && (kindOf(request) === 'task' || kindOf(request) === 'choice')) {
-      inboxRank = Math.min(inboxRank, request.due ?? noDeadline + request.openedAt);
+      inboxRank = Math.min(inboxRank, rankOf(request));
       if (request.node.lane !== undefined) (lanes ??= new Set()).add(request.node.lane);
       for (const key of audienceOf(addresseesOf(deployment, request))) parties.add(key);
     }
@@ -76,6 +76,13 @@ export function rowOf(
     open: count === 0 ? undefined : { count, since },
     noticeSeq,
   };
+}
+
+/** A follow-up has the place of the question that it follows, unless it is more urgent itself. */
+function rankOf(request: Request): number {
+  const rank = ({ due, openedAt }: Pick<Request, 'openedAt' | 'due'>): number => due ?? noDeadline + openedAt;
+  const followed = request.question?.card?.isFollowUp && request.flowScope.instance.lastAsked;
+  return Math.min(rank(request), followed ? rank(followed) : Infinity);
 }
 
 /** A row by which no worker, inbox or notice finds the run. */

@@ -74,6 +74,9 @@ export class Client {
 }
 
 const pollMilliseconds = 1_000;
+/** A page that takes the server long, such as a search of very many runs, asks less often. */
+const restPerWork = 4;
+const longestRestMilliseconds = 30_000;
 
 /**
  * Runs `refresh` now, and each second while the page is in view, never twice at once. It goes on through
@@ -90,6 +93,7 @@ export function keepLive(refresh: () => Promise<void>): () => void {
   };
   async function loop(): Promise<never> {
     for (;;) {
+      const began = performance.now();
       if (isWanted || !document.hidden) {
         isWanted = false;
         const problem = await refresh().then(() => '', troubleIn);
@@ -97,9 +101,10 @@ export function keepLive(refresh: () => Promise<void>): () => void {
         refreshTimes();
       }
       if (isWanted) continue;
+      const rest = Math.min(restPerWork * (performance.now() - began), longestRestMilliseconds);
       await new Promise<void>((resolve) => {
         wake = resolve;
-        setTimeout(resolve, pollMilliseconds);
+        setTimeout(resolve, Math.max(pollMilliseconds, rest));
       });
     }
   }

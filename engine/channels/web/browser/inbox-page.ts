@@ -16,6 +16,7 @@ export function inboxPage(main: HTMLElement, client: Client, me: Party): void {
   empty.hidden = true;
   fill(main, pageHead('Inbox', count, laneFilter(lane)), list.element, empty, pager);
 
+  let isFirst = true;
   const refresh = keepLive(async () => {
     const { items, next } = await client.get<Inbox>(`/inbox?${query}`);
     const isWhole = next === undefined && !query.has('after');
@@ -25,6 +26,8 @@ export function inboxPage(main: HTMLElement, client: Client, me: Party): void {
     empty.hidden = total > 0;
     showPager(pager, next);
     await list.update(items);
+    if (isFirst && document.activeElement === document.body) list.focus();
+    isFirst = false;
   });
 }
 

@@ -2,6 +2,7 @@ import { nameOf, requestText } from '../../../present/request-text.ts';
 import type { LinkView } from '../views.ts';
 import { Client, hasCode, keepLive } from './client.ts';
 import { banner, fill, h, notice } from './dom.ts';
+import { Draft } from './drafts.ts';
 import { RequestCard } from './request-card.ts';
 import { closingInWords, mayChange, originOf, sequelInWords } from './request-view.ts';
 
@@ -16,6 +17,7 @@ export function linkPage(): void {
   let card: RequestCard | undefined;
   let shown: string | undefined;
   let isOver = false;
+  let isAnswered = false;
   const end = (...content: Parameters<typeof notice>): void => {
     isOver = true;
     // What was typed stays on the page.
@@ -40,12 +42,20 @@ export function linkPage(): void {
     const { request, closed, sequel, by, hasFurtherQuestion } = view;
     if (request && request.id !== shown && !card?.isSending) {
       const isFollowUp = card !== undefined;
+      // Only the holder's own reply leads a link to a follow-up. If it came from elsewhere, this one has lost.
+      const lost = !isAnswered && card?.isTouched ? main.querySelector('article:last-of-type')! : undefined;
+      if (lost) card!.close({ how: 'answered', by, at: request.openedAt }, undefined);
+      isAnswered = false;
       shown = request.id;
       card = new RequestCard({
         request,
         me: by,
+        draft: new Draft(by, location.hash, request.id),
         send: (answer) => client.post('/link', { request: request.id, ...answer }),
-        onClosed: () => refresh(),
+        onClosed: (isMine) => {
+          isAnswered = isMine;
+          refresh();
+        },
       });
       const head = h(
         'div',
@@ -55,8 +65,9 @@ export function linkPage(): void {
       );
       fill(who, `Answering as ${nameOf(by)}`);
       const why = sequel && h('p', { class: 'verdict warning', role: 'status' }, sequel.text);
-      fill(main, why, h('article', 'single', head, card.element, card.verdict), footnote);
-      if (isFollowUp) head.querySelector('h1')!.focus();
+      fill(main, lost, why, h('article', 'single', head, card.element, card.verdict), footnote);
+      if (lost) lost.querySelector<HTMLElement>('.verdict')!.focus();
+      else if (isFollowUp) head.querySelector('h1')!.focus();
     }
     if (!closed || card?.isSending) return;
     // Why there was a follow-up is no longer news.

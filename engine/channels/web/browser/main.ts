@@ -1,25 +1,27 @@
 import { nameOf } from '../../../present/request-text.ts';
-import type { Party } from '../../../values/party.ts';
-import { Client, hasCode } from './client.ts';
 import { banner, button, fill, h, notice } from './dom.ts';
 import { inboxPage } from './inbox-page.ts';
 import { linkPage } from './link-page.ts';
 import { runPage } from './run-page.ts';
 import { runsPage } from './runs-page.ts';
-import { signInPage, signOut, storedToken } from './sign-in.ts';
+import { isRefusal, openSession, signOut } from './session.ts';
+import { signInPage } from './sign-in.ts';
 
 async function openPage(): Promise<void> {
   const { pathname } = location;
   if (pathname === '/answer') return linkPage();
-  const token = storedToken();
-  if (token === undefined) return signInPage();
-  const client = new Client(token);
-  const me = await client.get<Party>('/me');
+  const session = await openSession();
+  if (session === undefined) return signInPage();
+  const { client, me, refusal } = session;
   const main = h('main');
   const tab = (href: string, label: string): HTMLElement =>
     h('a', { href, 'aria-current': href === pathname && 'page' }, label);
   const nav = h('nav', { 'aria-label': 'Main' }, tab('/', 'Inbox'), tab('/runs', 'Runs'));
   fill(document.body, banner(nav, h('span', 'who', nameOf(me)), button('Sign out', signOut, 'quiet')), main);
+  if (refusal !== undefined) {
+    const words = `That link did not sign you in. ${refusal} You are still signed in as ${nameOf(me)}.`;
+    main.before(h('p', { class: 'refusal', role: 'alert' }, words));
+  }
   if (pathname === '/') return inboxPage(main, client, me);
   if (pathname === '/runs') return runsPage(main, client);
   return runPage(main, client, me, decodeURIComponent(pathname.slice('/runs/'.length)));
@@ -29,7 +31,7 @@ async function openPage(): Promise<void> {
 addEventListener('hashchange', () => location.reload());
 
 openPage().catch((thrown: Error) => {
-  if (hasCode(thrown, 'UNAUTHORIZED', 'EXPIRED', 'FORBIDDEN')) return signInPage(thrown.message);
+  if (isRefusal(thrown)) return signInPage(thrown.message);
   fill(
     document.body,
     banner(),

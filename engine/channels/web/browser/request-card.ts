@@ -2,18 +2,21 @@ import type { OpenRequest } from '../../../api/run.ts';
 import type { Closing } from '../../../journal/request-history.ts';
 import { answerFrom, offerOf, type Answer, type Entered, type Offer } from '../../../present/offer.ts';
 import { mayAnswer } from '../../../present/open-requests.ts';
-import { nameOf } from '../../../present/request-text.ts';
+import { nameOf, requestText } from '../../../present/request-text.ts';
 import type { Party } from '../../../values/party.ts';
 import type { RequestStatus } from '../views.ts';
 import { answerForm } from './answer-form.ts';
 import { hasCode } from './client.ts';
 import { button, fill, h, type Child } from './dom.ts';
+import type { Draft } from './drafts.ts';
 import { FieldProblem, focusIn, typedField } from './fields.ts';
+import { draftOf, restoreDraft } from './form-draft.ts';
 import { adviceOf, briefingOf, closingInWords, sequelInWords } from './request-view.ts';
 
 export interface CardOptions {
   readonly request: OpenRequest;
   readonly me: Party;
+  readonly draft: Draft;
   /** Beside the buttons. */
   readonly aside?: Child;
   readonly send: (answer: Answer) => Promise<unknown>;
@@ -23,7 +26,7 @@ export interface CardOptions {
 
 /** The body of a request's card: what there is to know, and the form that answers it. */
 export class RequestCard {
-  readonly element = h('form', { class: 'card', novalidate: true });
+  readonly element = h('form', { class: 'card', novalidate: true, tabindex: -1 });
   /** Says how the request closed. Its owner places it, so that it shows when the card is folded. */
   readonly verdict = h('p', { class: 'verdict', role: 'status', tabindex: -1 });
   readonly #options: CardOptions;
@@ -36,6 +39,9 @@ export class RequestCard {
   /** The verdict's first part, which stays when more is known of what followed. */
   #lead: Child;
   #sequel: RequestStatus['sequel'];
+  /** An answer was sent and no response came, so it may have been recorded. */
+  #isInDoubt = false;
+  /** Something was entered here, or sent from here. */
   isTouched = false;
 
   constructor(options: CardOptions) {
@@ -46,13 +52,16 @@ export class RequestCard {
     const reason = typedField({ label: 'Why do you decline?', need: 'optional' }, h('textarea', { rows: 2 }));
     const submit = h('button', 'primary', form.verb);
     reason.element.hidden = true;
-    const toggle = button('Decline…', () => {
-      const isDeclining = (answering.hidden = !answering.hidden);
+    const setDeclining = (isDeclining: boolean): void => {
+      answering.hidden = isDeclining;
       reason.element.hidden = !isDeclining;
       submit.textContent = isDeclining ? 'Decline' : form.verb;
       toggle.textContent = isDeclining ? 'Back' : 'Decline…';
+    };
+    const toggle = button('Decline…', () => {
+      setDeclining(!answering.hidden);
       fill(this.#problem);
-      focusIn(isDeclining ? reason.element : answering);
+      focusIn(answering.hidden ? reason.element : answering);
     });
     this.#read = () =>
       answering.hidden ? { declines: true, words: reason.read() as string | undefined } : form.read();
@@ -66,7 +75,13 @@ export class RequestCard {
       aside,
     );
     fill(this.element, briefingOf(request), this.#controls, adviceOf(request), this.#problem, this.#actions);
+    this.element.setAttribute('aria-label', requestText(request).title);
+    if (this.isAnswerable) this.#keepDraft(answering, setDeclining);
     this.#listen();
+  }
+
+  get isAnswerable(): boolean {
+    return this.#state === 'open' && !this.#controls.disabled;
   }
 
   get isSending(): boolean {
@@ -78,14 +93,7 @@ export class RequestCard {
     if (this.#state === 'sending') return;
     if (this.#state === 'open') {
       this.#state = 'closed';
-      const { me } = this.#options;
-      const mayBeMine = closing.by?.id === me.id && closing.by?.kind === me.kind;
-      const isLost = this.isTouched && !mayBeMine;
-      this.#shut(
-        'warning',
-        closingInWords(closing),
-        isLost && ' What you entered here was not recorded as the answer.',
-      );
+      this.#shut('warning', closingInWords(closing), this.isTouched && this.#fateOfEntries(closing));
     }
     // A screen reader reads the verdict out whenever it is filled.
     if (sequel === undefined || sequel.text === this.#sequel?.text) return;
@@ -96,6 +104,35 @@ export class RequestCard {
     this.verdict.classList.toggle('warning', !['settled', 'recorded', 'pending'].includes(sequel.kind));
   }
 
+  #fateOfEntries({ by }: Closing): string {
+    const { me } = this.#options;
+    const lost = 'What you entered here was not recorded as the answer.';
+    if (by?.id !== me.id || by?.kind !== me.kind) return ` ${lost}`;
+    return this.#isInDoubt
+      ? ' The connection broke while you were sending, so that may be the answer from here.'
+      : ` That came from another tab or device, under your name. ${lost}`;
+  }
+
+  #keepDraft(answering: HTMLElement, setDeclining: (isDeclining: boolean) => void): void {
+    const { draft } = this.#options;
+    // Values are kept by position, so they fit only the very same form.
+    const offer = JSON.stringify(this.#offer);
+    const kept = draft.read();
+    if (kept?.offer === offer) {
+      restoreDraft(this.#controls, kept.form ?? null);
+      setDeclining(kept.isDeclining === true);
+      for (const fold of this.#controls.querySelectorAll('details')) fold.open = true;
+      this.isTouched = true;
+    }
+    // A click may add or remove a row, or clear a pick.
+    for (const type of ['input', 'change', 'click', 'keyup']) {
+      this.element.addEventListener(type, () => {
+        if (this.#state !== 'open' || !(this.isTouched || type === 'input')) return;
+        draft.write({ offer, form: draftOf(this.#controls), isDeclining: Boolean(answering.hidden) });
+      });
+    }
+  }
+
   #listen(): void {
     this.element.addEventListener('input', () => {
       this.isTouched = true;
@@ -104,11 +141,12 @@ export class RequestCard {
     this.element.addEventListener('keydown', (event) => {
       if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
       event.preventDefault();
-      this.element.requestSubmit();
+      // The form itself gets the focus when it comes up next. A key that was meant for the last must not send it.
+      if (event.target !== this.element && !event.repeat) this.element.requestSubmit();
     });
     this.element.addEventListener('submit', (event) => {
       event.preventDefault();
-      if (this.#state === 'open') void this.#submit();
+      if (this.isAnswerable) void this.#submit();
     });
   }
 
@@ -130,7 +168,11 @@ export class RequestCard {
       onClosed(true);
     } catch (thrown) {
       this.#state = 'open';
-      if (hasCode(thrown, 'ALREADY_ANSWERED', 'TOO_LATE')) return onClosed(false);
+      if (hasCode(thrown, 'OFFLINE')) this.#isInDoubt = this.isTouched = true;
+      if (hasCode(thrown, 'ALREADY_ANSWERED', 'TOO_LATE')) {
+        [this.#isInDoubt, this.isTouched] = [false, true];
+        return onClosed(false);
+      }
       if (thrown instanceof FieldProblem) focusIn(thrown.place).setAttribute('aria-invalid', 'true');
       fill(
         this.#problem,
@@ -149,7 +191,10 @@ export class RequestCard {
   }
 
   #shut(look: 'done' | 'neutral' | 'warning', ...words: readonly Child[]): void {
-    const hadFocus = this.element.contains(document.activeElement);
+    const focused = document.activeElement;
+    // Safari gives no focus to a button that is pressed.
+    const hadFocus = this.element.contains(focused) || (this.#state === 'mine' && focused === document.body);
+    this.#options.draft.forget();
     for (const control of this.#controls.querySelectorAll<HTMLInputElement>(
       'input, textarea, select, button',
     )) {
@@ -161,6 +206,7 @@ export class RequestCard {
     fill(this.#actions, this.#options.aside);
     this.verdict.classList.add(look);
     fill(this.verdict, (this.#lead = words));
-    if (hadFocus) this.verdict.focus();
+    const isWriting = this.#state === 'closed' && focused?.matches('[readonly]');
+    if (hadFocus && !isWriting) this.verdict.focus();
   }
 }

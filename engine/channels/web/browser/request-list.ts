@@ -1,39 +1,21 @@
-import type { OpenRequest } from '../../../api/run.ts';
-import type { Answer } from '../../../present/offer.ts';
-import { requestText } from '../../../present/request-text.ts';
 import type { Party } from '../../../values/party.ts';
-import type { RequestStatus } from '../views.ts';
-import { hasCode, runPath, type Client } from './client.ts';
+import type { Client } from './client.ts';
 import { arrange, h } from './dom.ts';
-import { RequestCard } from './request-card.ts';
-import { mayChange, originOf } from './request-view.ts';
+import { keyOf, RequestRow, type Item } from './request-row.ts';
 
-export interface Item {
-  readonly run: string;
-  readonly request: OpenRequest;
-  readonly processName?: string;
-  readonly more?: number;
-}
+/** How long a reply that is being judged holds up the next request, in case a follow-up comes first. */
+const patienceMilliseconds = 2_000;
+const recheckMilliseconds = 150;
 
-interface Row extends Item {
-  readonly element: HTMLElement;
-  readonly fold: HTMLDetailsElement;
-  card?: RequestCard;
-  /** Answered from this page. */
-  isMine?: boolean;
-  /** Closed, and nothing more is to come of it. */
-  isSettled?: boolean;
-}
-
-const keyOf = ({ run, request }: Item): string => `${run}/${request.id}`;
-
-/** Requests as cards that unfold. No update takes away a card that is being read or filled in. */
+/** Requests as cards that unfold. No update takes away a card that has the focus, or is being read or filled in. */
 export class RequestList {
   readonly element = h('ul', 'requests');
   readonly #client: Client;
   readonly #me: Party;
   readonly #refresh: () => void;
-  #rows: Row[] = [];
+  #rows: RequestRow[] = [];
+  /** The row that was answered last, until the focus has moved on from it. */
+  #answered: { readonly row: RequestRow; readonly at: number; isJudged: boolean } | undefined;
 
   constructor(client: Client, me: Party, refresh: () => void) {
     this.#client = client;
@@ -48,21 +30,44 @@ export class RequestList {
   async update(items: readonly Item[], wanted?: string): Promise<void> {
     const listed = new Set(items.map(keyOf));
     const isFirst = this.#rows.length === 0;
-    this.#rows = this.#rows.filter(
-      (row) => listed.has(keyOf(row)) || row.fold.open || row.isMine || row.card?.isTouched,
-    );
-    const shown = new Map(this.#rows.map((row) => [keyOf(row), row]));
-    let place = this.#rows.length;
+    const shown = new Map(this.#rows.map((row) => [keyOf(row.item), row]));
+    const gone = this.#rows.filter(({ item }) => !listed.has(keyOf(item)));
+    let next: RequestRow | undefined;
     for (const item of items.toReversed()) {
-      const row = shown.get(keyOf(item));
-      if (row) place = this.#rows.indexOf(row);
-      else this.#rows.splice(place, 0, this.#rowFor(item));
+      const known = shown.get(keyOf(item));
+      const followed = known ? undefined : gone.findLast((row) => row.isFollowedUpBy(item));
+      if (known) next = known;
+      else if (followed) this.#insert(item, this.#rows.indexOf(followed) + 1);
+      else next = this.#insert(item, next ? this.#rows.indexOf(next) : this.#rows.length);
     }
-    const first = this.#rows.find(({ request }) => wanted === undefined || request.id === wanted);
-    if (isFirst && first) this.#unfold(first);
+    this.#rows = this.#rows.filter((row) => listed.has(keyOf(row.item)) || row.isInUse);
+    if (isFirst) this.#first(wanted)?.unfold();
     this.#show();
-    const gone = this.#rows.filter((row) => !listed.has(keyOf(row)) && !row.isSettled && row.card);
-    for (const row of gone) await this.#follow(row);
+    for (const row of gone) if (row.isInUse && !row.isSettled) await this.#follow(row);
+    this.#moveOn();
+  }
+
+  /** Puts the focus on the card that `update` unfolded first. */
+  focus(): void {
+    this.#first()?.focus();
+  }
+
+  #first(wanted?: string): RequestRow | undefined {
+    const rows = this.#rows;
+    if (wanted !== undefined) return rows.find(({ item }) => item.request.id === wanted);
+    return rows.find((row) => row.hasDraft) ?? rows.find((row) => row.isAnswerable) ?? rows[0];
+  }
+
+  #insert(item: Item, place: number): RequestRow {
+    const row = new RequestRow(item, this.#client, this.#me, () => {
+      if (row.isMine) {
+        this.#answered = { row, at: performance.now(), isJudged: item.request.prompt === undefined };
+        for (const below of this.#rows.slice(this.#rows.indexOf(row))) below.shield();
+      }
+      this.#refresh();
+    });
+    this.#rows.splice(place, 0, row);
+    return row;
   }
 
   #show(): void {
@@ -72,75 +77,40 @@ export class RequestList {
     );
   }
 
-  /** Finds out why a request is no longer listed. A follow-up is put right under the question it follows. */
-  async #follow(row: Row): Promise<void> {
-    const { run, request, processName } = row;
-    const status = await this.#client
-      .get<RequestStatus>(`${runPath(run)}/request?id=${encodeURIComponent(request.id)}`)
-      .catch((thrown: unknown): RequestStatus => {
-        if (!hasCode(thrown, 'UNKNOWN_RUN')) throw thrown;
-        return { closed: { how: 'withdrawn', at: new Date().toISOString() } };
-      });
-    const { closed, sequel, followUp } = status;
-    if (closed === undefined || row.card?.isSending) return;
-    row.card?.close(closed, sequel);
-    row.element.classList.add('closed');
-    row.isSettled = !mayChange(status) || followUp !== undefined;
-    if (!followUp || !row.isMine) return;
-    const item = { run, request: followUp, processName };
-    const listedAt = this.#rows.findIndex((each) => keyOf(each) === keyOf(item));
-    const next = listedAt < 0 ? this.#rowFor(item) : this.#rows.splice(listedAt, 1)[0]!;
-    this.#rows.splice(this.#rows.indexOf(row) + 1, 0, next);
-    this.#unfold(next);
+  /** The question that the same step puts next goes right under this one, even if it is listed on another page. */
+  async #follow(row: RequestRow): Promise<void> {
+    const status = await row.follow();
+    if (status === undefined) return;
+    if (this.#answered?.row === row) this.#answered.isJudged = status.sequel?.kind !== 'pending';
+    if (!status.followUp || !row.isMine) return;
+    const item = { ...row.item, request: status.followUp, more: undefined };
+    const listed = this.#rows.find((each) => keyOf(each.item) === keyOf(item));
+    this.#rows = this.#rows.filter((each) => each !== listed);
+    const place = this.#rows.indexOf(row) + 1;
+    if (listed) this.#rows.splice(place, 0, listed);
+    // Unfolded above a card that is being filled in, it would push that away.
+    const isElsewhere = !row.hasFocus && this.element.contains(document.activeElement);
+    const next = listed ?? this.#insert(item, place);
+    if (!isElsewhere) next.unfold();
     this.#show();
-    if (row.element.contains(document.activeElement)) next.fold.querySelector('summary')!.focus();
   }
 
-  #rowFor(item: Item): Row {
-    const { request, processName } = item;
-    const summary = h(
-      'summary',
-      {},
-      h('h2', { dir: 'auto' }, requestText(request).title),
-      originOf(request, processName),
-    );
-    const fold = h('details', {}, summary);
-    const more =
-      item.more && h('a', { class: 'more', href: runPath(item.run) }, `${item.more} more in the same run`);
-    const row: Row = { ...item, fold, element: h('li', {}, fold, more || undefined) };
-    summary.addEventListener('click', () => this.#build(row));
-    fold.addEventListener('toggle', () => this.#build(row));
-    return row;
-  }
-
-  #unfold(row: Row): void {
-    this.#build(row);
-    row.fold.open = true;
-  }
-
-  #build(row: Row): void {
-    if (row.card) return;
-    const { run, request, fold } = row;
-    const href = runPath(run);
-    row.card = new RequestCard({
-      request,
-      me: this.#me,
-      aside: location.pathname !== href && h('a', { class: 'aside', href }, 'See the run'),
-      send: (answer) => this.#send(row, answer),
-      onClosed: (isMine) => {
-        row.isMine = isMine;
-        if (isMine) fold.open = false;
-        this.#refresh();
-      },
-    });
-    fold.append(row.card.element);
-    fold.after(row.card.verdict);
-  }
-
-  /** A signal is for everything in the run that waits for it; all else is for this request alone. */
-  #send({ run, request: { id, signal } }: Row, answer: Answer): Promise<unknown> {
-    if (signal === undefined)
-      return this.#client.post(`${runPath(run)}/complete`, { request: id, ...answer, wait: false });
-    return this.#client.post(`${runPath(run)}/send`, { signal, payload: answer.output, wait: false });
+  /** Brings up the next request after an answer, unless the focus has been taken elsewhere. */
+  #moveOn(): void {
+    if (!this.#answered?.row.hasFocus) return void (this.#answered = undefined);
+    const { row, at, isJudged } = this.#answered;
+    if (!isJudged && performance.now() - at < patienceMilliseconds)
+      return void setTimeout(this.#refresh, recheckMilliseconds);
+    const place = this.#rows.indexOf(row);
+    const above = this.#rows.slice(0, place);
+    // A follow-up that came late has been passed over, and not by choice.
+    const late = above.filter(({ item }, index) => above[index - 1]?.isMine && item.request.card?.isFollowUp);
+    const below = this.#rows.slice(place + 1);
+    const own = below.slice(0, 1).filter(({ item }) => row.isFollowedUpBy(item));
+    const next = [...own, ...late, ...below, ...above].find((each) => each.isAnswerable);
+    if (next === undefined) return;
+    this.#answered = undefined;
+    next.shield();
+    next.focus();
   }
 }
