@@ -11,6 +11,7 @@ const slow = [
   'test/postgres/*.test.ts',
   'test/next-action/store.test.ts',
   'test/web/{inbox-page,run-page,report,serve}.test.ts',
+  'test/web/forms.test.ts',
   'test/mcp/harness.test.ts',
   'test/web/{inbox-*,session}.test.ts',
   'test/cli/picker.test.ts',

@@ -4,6 +4,8 @@ import type { Member } from '../values/audience.ts';
 import type { ParleyError } from '../values/errors.ts';
 import type { Party } from '../values/party.ts';
 import type { Action, People } from './access.ts';
+import type { FormProblem } from '../values/form-schema.ts';
+import type { Json } from '../values/json.ts';
 import type { Bundle } from './bundle.ts';
 import type { Entry, Started } from './entry.ts';
 import type { NoticeKind } from './notice.ts';
@@ -33,6 +35,8 @@ export interface Engine {
   findRun(process: string, key: string): Promise<string | undefined>;
   /** Every element of the diagrams that a run is on. */
   stepsOf(run: string): Promise<readonly DrawnStep[]>;
+  /** What an open request's schema or form finds wrong with these values. Nothing is journalled. */
+  checkForm(run: string, request: string, data: Json): Promise<readonly FormProblem[]>;
   /** Finds requests in the diagrams that a run is on, which need not be today's. */
   locatorFor(header: Started): Promise<(request: string) => RequestPlace>;
   /** The store's values of this name. The caller vouches for their type. */

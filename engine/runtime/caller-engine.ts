@@ -1,6 +1,7 @@
 import type { Engine } from '../api/engine.ts';
 import type { Parley } from '../api/parley.ts';
 import { ParleyError } from '../values/errors.ts';
+import type { Json } from '../values/json.ts';
 import { describeParty, type Party } from '../values/party.ts';
 import type { Services } from './actor/services.ts';
 import { listRuns } from './operations/list.ts';
@@ -75,6 +76,7 @@ export function engineFor(engine: Engine, open: () => Services, by: Party): Engi
     },
     lastSeq: reading((run) => engine.lastSeq(run)),
     stepsOf: reading((run) => engine.stepsOf(run)),
+    checkForm: reading((run, request: string, data: Json) => engine.checkForm(run, request, data)),
     async findRun(process, key) {
       const run = await engine.findRun(process, key);
       if (run !== undefined) await mayRead(run);

@@ -173,6 +173,12 @@ export async function createEngine(
       services.runs.putBack(run);
       return run.deployment.processes.flatMap(({ nodes }) => [...nodes.values()]);
     },
+    async checkForm(id, request, data) {
+      const { checkForm } = await import('./operations/check-form.ts');
+      const run = await open().runs.take(id);
+      services.runs.putBack(run);
+      return checkForm(run, request, data);
+    },
     async locatorFor(header) {
       const deployment = await services.deployments.forRun(header);
       return (request) => {

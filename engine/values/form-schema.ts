@@ -13,6 +13,8 @@ export interface FieldShape {
   readonly alternatives: readonly Json[];
   /** Whether an alternative that is only `null` has been left out. */
   readonly hasNullAlternative: boolean;
+  /** Whether `null` is allowed, by such an alternative or by its `type`. */
+  readonly isNullable: boolean;
   /** An object's fields, with those that it requires and does not describe. */
   readonly members: readonly FieldMember[];
 }
@@ -38,6 +40,8 @@ export function shapeOf(root: JsonSchema, part: unknown): FieldShape {
   const type =
     textIn([schema.type].flat().find((each) => each !== 'null')) ??
     (schema.properties || schema.required ? 'object' : schema.items ? 'array' : undefined);
+  const hasNullAlternative = [...parts].some(({ oneOf, anyOf }) => listIn(oneOf ?? anyOf).some(isNull));
+  const isListed = schema.enum !== undefined || schema.const !== undefined;
   return {
     schema,
     type,
@@ -45,7 +49,8 @@ export function shapeOf(root: JsonSchema, part: unknown): FieldShape {
     description: textIn(schema.description),
     picks: picksIn(schema, type),
     alternatives: alternativesIn(schema),
-    hasNullAlternative: [...parts].some(({ oneOf, anyOf }) => listIn(oneOf ?? anyOf).some(isNull)),
+    hasNullAlternative,
+    isNullable: hasNullAlternative || (!isListed && [schema.type].flat().includes('null')),
     members: [...new Set([...Object.keys(properties), ...required])].map((key) => ({
       key,
       part: own(properties, key),
@@ -54,16 +59,37 @@ export function shapeOf(root: JsonSchema, part: unknown): FieldShape {
   };
 }
 
-/** What was typed where no schema gives a type: a number, true or false as such, and in quotes as text. */
-export function typedValue(text: string): Json {
-  const word = text.trim();
-  if (/^(true|false)$/i.test(word)) return word.toLowerCase() === 'true';
-  if (/^[+-]?((0|[1-9]\d*)(\.\d+)?|\.\d+)(e[+-]?\d{1,2})?$/i.test(word)) return Number(word);
-  try {
-    return /^(["[{]|null$)/.test(word) ? (JSON.parse(word) as Json) : word;
-  } catch {
-    return word;
-  }
+/** What is wrong at one place in a form's values, in words for the person who filled it in. */
+export interface FormProblem {
+  /** Names of members, and positions in lists from 0. */
+  readonly path: readonly string[];
+  readonly text: string;
+}
+
+export const isNeeded = 'This is needed.';
+
+/** A field's picks as a person is offered them, with `null` as "None" wherever it is allowed. */
+export function withNone({ picks, type, schema, isNullable }: FieldShape): readonly FieldPick[] | undefined {
+  const none = { value: null, label: 'None' };
+  if (picks === undefined) return isNullable && type === undefined && schema.type ? [none] : undefined;
+  const named = picks.map((pick) => (pick.value === null && pick.label === 'null' ? none : pick));
+  return isNullable && !picks.some(({ value }) => value === null) ? [...named, none] : named;
+}
+
+/**
+ * What a required field gives when it is left empty: a list without entries, an object with only such members, or
+ * `null` where nothing else is allowed. Any other field has to be filled in.
+ */
+export function emptyValue(root: JsonSchema, shape: FieldShape, depth = 0): Json | undefined {
+  const picks = withNone(shape);
+  if (picks) return picks.length === 1 && picks[0]!.value === null ? null : undefined;
+  if (shape.type === 'array') return Number(shape.schema.minItems ?? 0) > 0 ? undefined : [];
+  // An object that requires itself has no end.
+  if (shape.type !== 'object' || depth > 3) return undefined;
+  const entries = shape.members
+    .filter(({ isRequired }) => isRequired)
+    .map(({ key, part }) => [key, emptyValue(root, shapeOf(root, part), depth + 1)] as const);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }
 
 const listIn = (value: Json | undefined): readonly Json[] => (isList(value) ? value : []);

@@ -23,20 +23,24 @@ export function schemaProblems(schema: JsonSchema, value: unknown): string[] {
 }
 
 /** A library's message may quote the whole value. */
-function asSentence(message: string): string {
+export function asSentence(message: string): string {
   const text = message.length > longestMessage ? `${message.slice(0, longestMessage)}…` : message;
   return /[.!?…]$/.test(text) ? text : `${text}.`;
 }
 
 function jsonSchemaProblems(schema: JsonSchema, value: unknown): string[] {
+  const errors = schemaErrors(schema, value).slice(0, 10 * mostProblems);
+  return [...new Set(errors.map(describe))].slice(0, mostProblems);
+}
+
+export function schemaErrors(schema: JsonSchema, value: unknown): ErrorObject[] {
   const validators = compileSchema(schema);
   const validate = hasMoreValues(value, mostValuesForAllProblems)
     ? (validators.first ??= compileWithAjv(schema, { allErrors: false }).validate)
     : validators.all;
   if (validate(value)) return [];
   // An `if` error only says that its branch failed, and the branch's own errors are in the list.
-  const errors = validate.errors!.filter((error) => error.keyword !== 'if').slice(0, 10 * mostProblems);
-  return [...new Set(errors.map(describe))].slice(0, mostProblems);
+  return validate.errors!.filter((error) => error.keyword !== 'if');
 }
 
 interface Validators {
@@ -75,11 +79,15 @@ export function checkSchema(schema: JsonSchema): void {
   checkWithMetaSchema(schema, (error) => `at ${describe(error).slice(0, -1)}`);
 }
 
-function describe(error: ErrorObject): string {
-  const path = error.instancePath
+export function pathOf(error: ErrorObject): string[] {
+  return error.instancePath
     .split('/')
     .slice(1)
     .map((part) => part.replaceAll('~1', '/').replaceAll('~0', '~'));
+}
+
+function describe(error: ErrorObject): string {
+  const path = pathOf(error);
   const at = (...more: string[]): string => fieldName([...path, ...more]);
   const params = error.params as Record<string, unknown>;
   const found = `but found ${show(error.data)}.`;

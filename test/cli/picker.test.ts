@@ -172,6 +172,40 @@ test('a task with a schema is filled in field by field, and a branch is picked',
   });
 });
 
+test('a form keeps what is typed or says why not, and asks again for what the whole schema refuses', async (context) => {
+  const schema = {
+    type: 'object',
+    required: ['amount', 'note', 'owner'],
+    properties: {
+      amount: { type: 'number' },
+      note: { type: 'string' },
+      owner: { type: ['string', 'null'] },
+      why: { type: 'string' },
+    },
+    dependentRequired: { amount: ['why'] },
+  };
+  const { cwd, json } = folderWith({
+    'review.bpmn': review,
+    'h.mjs': `export const schemas = { review: { outputs: { check: ${JSON.stringify(schema)} } } };`,
+  });
+  const terminal = onTerminal(context, 'parley run review.bpmn --handlers h.mjs > record.json', { cwd });
+  await terminal.at('Leave it for later', down, enter);
+  await terminal.at('amount', '1234567890123456789', enter);
+  await terminal.at('would be rounded', '\x15', '12,50', enter);
+  await terminal.at('Use a point', '\x15', '12.50', enter);
+  await terminal.at('◆  note', '\x1b[200~one\rtwo\x1b[201~');
+  await terminal.at('none of it was taken');
+  await terminal.at('◆  note', '\x1b[200~007\x1b[201~', enter);
+  await terminal.at('◆  owner', down, down, enter);
+  await terminal.at('why (optional)', enter);
+  await terminal.at('why: This is needed.');
+  await terminal.at('Put that right?', down, down, enter);
+  await terminal.at('◆  why', 'refund', enter);
+  await terminal.at('Which way?', down, enter);
+  expect((await terminal.ended).status).toBe(0);
+  expect(json('record.json')).toEqual({ amount: 12.5, note: '007', owner: null, why: 'refund' });
+});
+
 test('of several open requests one is picked, and of an inclusive choice several ways', async (context) => {
   const ways = ['a', 'b', 'c'].map((to) => flow('which', to, { name: `Way ${to}` }));
   const steps = [nodes('startEvent', 's'), nodes('task', 'first a b c'), nodes('inclusiveGateway', 'which')];

@@ -62,6 +62,30 @@ describe.for(revisions)('on revision %s', (revision) => {
     expect(JSON.stringify(shown)).not.toContain('"default"');
   });
 
+  test('a typo or a rounded number is told and not recorded, and required fields may be empty', async () => {
+    const { ask, replies } = await withPicks({ revision });
+    const properties = {
+      id: { type: 'integer', minimum: 1, title: 'Order' },
+      extra: {},
+      tags: { type: 'array', items: { enum: ['a'] } },
+      owner: { type: ['string', 'null'] },
+    };
+    const given = {
+      question: 'Which?',
+      schema: { type: 'object', required: ['id', 'tags', 'owner'], properties },
+    };
+    for (const [content, why] of [
+      [{ id: 0 }, 'Order: Enter 1 or more.'],
+      [{ id: 2 ** 60 }, 'would be rounded'],
+      [{ id: 1, extra: '[1e400]' }, 'too large'],
+      [{ id: 1, extra: '{"a":1,"a":2}' }, 'there twice'],
+    ] as const) {
+      const { instance, remarks } = await ask(given, accept(content));
+      expect([remarks, await replies(instance)]).toEqual([[expect.stringContaining(why)], []]);
+    }
+    expect((await ask(given, accept({ id: 1 }))).output.answer).toEqual({ id: 1, tags: [], owner: null });
+  });
+
   test('each of two questions that are turned away gets its remark', async () => {
     const call = (id: string) => `<callActivity id="${id}" calledElement="Process_HumanAgentDiscussion"/>`;
     const xml = definitions(

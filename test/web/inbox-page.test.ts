@@ -122,7 +122,7 @@ test('the harness question takes a harness and a list of repositories', async (c
   await page.getByLabel('cat-harness').check();
   await page.getByLabel('URL or path').fill('repos/app');
   await page.getByRole('button', { name: 'Send answer' }).click();
-  await page.getByText('“Role” is needed.').waitFor();
+  await page.getByText('This is needed.').waitFor();
   await page.getByLabel('written-to').check();
   await page.getByRole('button', { name: 'Add another' }).click();
   await page.keyboard.type('repos/docs');
@@ -161,7 +161,7 @@ test('a task with a schema gets a form, and what the schema refuses can be put r
   await page.getByLabel('us', { exact: true }).check();
   await page.getByLabel('Anything').fill('[null]');
   await page.getByRole('button', { name: 'Mark as done' }).click();
-  await page.getByRole('alert').getByText('ticket').waitFor();
+  await page.getByText('not written in the expected way').waitFor();
   await page.getByLabel('Ticket').fill('T-7');
   await page.keyboard.press('Enter');
   expect(await recordOf(parley, id)).toEqual({
@@ -240,7 +240,7 @@ test('a link shows its one question and its follow-up on a phone, then that it i
   await page.getByRole('button', { name: 'Send answer' }).click();
   await page.getByText('Follow-up', { exact: true }).waitFor();
   await page.getByText('did not settle the question').waitFor();
-  await page.getByRole('spinbutton').fill('3');
+  await page.getByLabel('Answer', { exact: true }).fill('3');
   expect(await page.locator('body').innerText()).not.toContain('A secret?');
   expect(await page.getByRole('link').count()).toBe(0);
   expect(await page.evaluate('document.documentElement.scrollWidth')).toBeLessThanOrEqual(320);

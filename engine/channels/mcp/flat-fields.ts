@@ -1,11 +1,13 @@
-import { shapeOf, typedValue, type FieldPick, type FieldShape } from '../../values/form-schema.ts';
+import { enteredValue, tooManyDigits } from '../../values/entered-value.ts';
+import { emptyValue, shapeOf, type FieldPick, type FieldShape } from '../../values/form-schema.ts';
 import { isObject, own, type Json, type JsonObject, type JsonSchema } from '../../values/json.ts';
 
 /** A schema as the flat fields that elicitation allows, and the way back from what was filled in. */
 export interface FlatForm {
   readonly fields: ReadonlyMap<string, JsonObject>;
   readonly required: readonly string[];
-  read(content: JsonObject): Json | undefined;
+  /** Why an entry cannot arrive as it was made is added to `problems`. */
+  read(content: JsonObject, problems: string[]): Json | undefined;
 }
 
 type Reader = FlatForm['read'];
@@ -28,23 +30,30 @@ export function flatForm(root: JsonSchema, taken: readonly string[]): FlatForm {
     if (isObject(schema.properties) && path.length < deepest) {
       const heading =
         path.length === 0 ? '' : /^\d+$/.test(path.at(-1)!) ? `${above} ${path.at(-1)}:` : `${title}:`;
-      const readers = members.map(
-        ({ key, part: inner, isRequired }) =>
-          [key, lay(inner, [...path, key], heading, isNeeded && isRequired)] as const,
-      );
-      return (content) => {
-        const filled = readers
-          .map(([key, read]) => [key, read(content)])
-          .filter(([, value]) => value !== undefined);
-        return filled.length > 0 ? (Object.fromEntries(filled) as JsonObject) : undefined;
+      const readers = members.map(({ key, part: inner, isRequired }) => {
+        const member = shapeOf(root, inner);
+        // A flat field has no box for "None", so there too a required one may be left empty.
+        const empty = !isRequired ? undefined : member.isNullable ? null : emptyValue(root, member);
+        const mustBeFilled =
+          isRequired && (empty === undefined || (isObject(member.schema.properties) && empty !== null));
+        return { key, empty, read: lay(inner, [...path, key], heading, isNeeded && mustBeFilled) };
+      });
+      return (content, problems) => {
+        const values = readers.map(({ read }) => read(content, problems));
+        if (values.every((value) => value === undefined)) return undefined;
+        const entries = readers.map(({ key, empty }, at) => [
+          key,
+          values[at] === undefined ? empty : values[at],
+        ]);
+        return Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as JsonObject;
       };
     }
     if (isObject(item.schema.properties) && path.length < deepest - 1) {
       const readers = Array.from({ length: rows }, (_, row) =>
         lay(schema.items, [...path, `${row + 1}`], title, false),
       );
-      return (content) => {
-        const filled = readers.map((read) => read(content)).filter((value) => value !== undefined);
+      return (content, problems) => {
+        const filled = readers.map((read) => read(content, problems)).filter((value) => value !== undefined);
         return filled.length > 0 ? filled : undefined;
       };
     }
@@ -54,12 +63,19 @@ export function flatForm(root: JsonSchema, taken: readonly string[]): FlatForm {
     const label = `${title || 'Answer'}${plain ? '' : ' (as JSON)'}`;
     fields.set(name, { ...(plain ?? { type: 'string' }), ...picked(schema, 'description'), title: label });
     if (isNeeded) required.push(name);
-    return (content) => {
+    return (content, problems) => {
       const value = own(content, name);
       if (value === '' || value === null) return undefined;
       if (shape.type === 'boolean' && (value === 'yes' || value === 'no')) return value === 'yes';
-      // What is not JSON stays text, for the run to refuse or follow up, and to journal.
-      return plain || typeof value !== 'string' ? value : typedValue(value);
+      // The client has made a number of the digits, and one this large may have lost some on the way.
+      if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER)
+        problems.push(`${label}: This number ${tooManyDigits}`);
+      if (typeof value !== 'string' || (plain && plain.type !== 'number' && plain.type !== 'integer'))
+        return value;
+      if (value.trim() === '') return undefined;
+      const entry = enteredValue(value, shape.type === 'string' ? undefined : shape.type);
+      if (entry.problem !== undefined) problems.push(`${label}: ${entry.problem}`);
+      return entry.problem === undefined ? entry.value : value;
     };
   }
 

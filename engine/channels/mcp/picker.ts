@@ -11,8 +11,10 @@ import {
 } from '../../present/offer.ts';
 import { isQuestion } from '../../present/open-requests.ts';
 import { ParleyError } from '../../values/errors.ts';
+import { problemInWords } from '../../values/form-problems.ts';
 import { isList, isObject, own, type Json, type JsonObject } from '../../values/json.ts';
 import { asRemote } from '../../values/party.ts';
+import type { Reply } from '../../values/reply.ts';
 import { flatForm, type FlatForm } from './flat-fields.ts';
 import type { Call } from './tool.ts';
 
@@ -59,10 +61,10 @@ function isBlank(value: Json | undefined): boolean {
 }
 
 /** What was filled in, as the question's output. None if nothing was. */
-function filledIn(offer: QuestionOffer, content: JsonObject): object | undefined {
+function filledIn(offer: QuestionOffer, content: JsonObject, problems: string[]): object | undefined {
   const form = formOf(offer);
   const isFormTouched = [...(form?.fields.keys() ?? [])].some((name) => !isBlank(own(content, name)));
-  const data = isFormTouched ? form!.read(content) : undefined;
+  const data = isFormTouched ? form!.read(content, problems) : undefined;
   const [pick, words] = [content.option, content.text].map((part) =>
     typeof part === 'string' && !isBlank(part) ? part : undefined,
   );
@@ -72,8 +74,13 @@ function filledIn(offer: QuestionOffer, content: JsonObject): object | undefined
   return answerFrom(offer, entered)?.output;
 }
 
-function outputOf(offer: QuestionOffer, { action, content }: Picked, isTrusted: boolean): object | undefined {
-  if (action === 'accept') return filledIn(offer, isObject(content) ? content : {});
+function outputOf(
+  offer: QuestionOffer,
+  { action, content }: Picked,
+  isTrusted: boolean,
+  problems: string[],
+): object | undefined {
+  if (action === 'accept') return filledIn(offer, isObject(content) ? content : {}, problems);
   if (!isTrusted || offer.kind !== 'reply') return undefined;
   return action === 'decline' ? { declined: true } : { silent: true };
 }
@@ -96,10 +103,22 @@ export async function recordPicked(
   const question = open ?? new RequestHistory(await outlineOf(engine.pages(run))).questionOf(request);
   if (question === undefined)
     throw new ParleyError('UNKNOWN_REQUEST', `run ${run} has put no such question.`);
-  const output = outputOf(taskOffer(question), picked, options.picker?.isTrusted === true);
+  const offer = taskOffer(question);
+  const problems: string[] = [];
+  const output = outputOf(offer, picked, options.picker?.isTrusted === true, problems);
   if (output === undefined) {
     const what = `The picker ${withoutReply[picked.action]}, perhaps without being shown.`;
     return open && `${what} That is not the person's word, so ${request} stays open. ${otherWays}`;
+  }
+  // The run would take a reply whose data does not fit, and spend its follow-up on a typo.
+  const { data, declined } = output as Reply;
+  if (offer.kind === 'reply' && data !== undefined && problems.length === 0) {
+    const found = await engine.checkForm(run, request, data);
+    problems.push(...found.map((problem) => problemInWords(offer.form!, problem)));
+  }
+  if (problems.length > 0 && !(offer.kind === 'reply' && declined)) {
+    const what = `What the picker gave was not taken, so ${request} stays open. Tell the person why`;
+    return open && `${what}, and call again for a new picker. ${problems.join(' ')}`;
   }
   const { askedOf } = question;
   // Silence is nobody's word. Where an agent was asked, naming the person has the run refuse it.

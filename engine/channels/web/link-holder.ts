@@ -5,10 +5,13 @@ import type { CompleteOptions } from '../../api/parley.ts';
 import { outlineOf } from '../../journal/outline.ts';
 import { closes, isClosing } from '../../journal/request-history.ts';
 import { stepIn } from '../../journal/request-id.ts';
+import { earlierReply } from '../../present/earlier-reply.ts';
 import type { Grant } from '../../values/credentials.ts';
 import { ParleyError } from '../../values/errors.ts';
+import type { FormProblem } from '../../values/form-schema.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { mayBe } from '../../values/party.ts';
+import type { Json } from '../../values/json.ts';
 import { reasonIn, Rejection } from './failures.ts';
 import { journalUnlessOpen, statusOf } from './request-status.ts';
 import type { LinkView } from './views.ts';
@@ -22,7 +25,8 @@ export async function viewLink(engine: Engine, grant: Grant): Promise<LinkView> 
   const reach = reachOf(grant, journal);
   const request = run.open.find(({ id }) => reach.includes(id));
   const closed = reach.findLast((id) => id !== request?.id && journal.some((entry) => closes(entry, id)));
-  const head = { by, expires: isoTime(expires!) };
+  const earlier = request && earlierReply(journal, request, by);
+  const head = { by, expires: isoTime(expires!), ...(earlier && { earlier }) };
   if (request && closed === undefined) return { ...head, request };
   const { followUp, sequel, ...status } = await statusOf(engine, run, journal, closed ?? only!.request);
   if (request) return { ...head, request, sequel };
@@ -41,9 +45,8 @@ export async function answerByLink(
     ...answer
   }: Pick<CompleteOptions, 'output' | 'choice'> & { request?: string },
 ): Promise<LinkView> {
-  const { run, request: first } = grant.only!;
-  if (request !== first && !reachOf(grant, await outlineOf(engine.pages(run))).includes(request))
-    throw new Rejection('FORBIDDEN', 'a link opens its one question, and nothing else.');
+  const { run } = grant.only!;
+  await checkReach(engine, grant, request);
   try {
     await engine.parley.complete(run, request, { ...answer, wait: false });
   } catch (thrown) {
@@ -55,6 +58,21 @@ export async function answerByLink(
     throw reason ? new Rejection(thrown.code, reason) : thrown;
   }
   return viewLink(engine, grant);
+}
+
+export async function checkByLink(
+  engine: Engine,
+  grant: Grant,
+  { request = grant.only!.request, data }: { request?: string; data: Json },
+): Promise<readonly FormProblem[]> {
+  await checkReach(engine, grant, request);
+  return engine.checkForm(grant.only!.run, request, data);
+}
+
+async function checkReach(engine: Engine, grant: Grant, request: string): Promise<void> {
+  const { run, request: first } = grant.only!;
+  if (request !== first && !reachOf(grant, await outlineOf(engine.pages(run))).includes(request))
+    throw new Rejection('FORBIDDEN', 'a link opens its one question, and nothing else.');
 }
 
 /**

@@ -2,6 +2,7 @@ import type { Published } from '../../api/parley.ts';
 import type { OpenRequest, PendingStep, Run } from '../../api/run.ts';
 import type { Closing } from '../../journal/request-history.ts';
 import { runStatuses } from '../../runtime/operations/list.ts';
+import type { FormProblem } from '../../values/form-schema.ts';
 import type { JsonObject } from '../../values/json.ts';
 import type { Card } from '../../values/question.ts';
 import type { Inbox, InboxItem, LinkView, RequestStatus, Story } from './views.ts';
@@ -54,6 +55,10 @@ const card = shape<Card>(
 );
 const requestStatus = {
   request: reference('Request'),
+  earlier: described(
+    shape({ words: text(), data: {} }),
+    'For an open follow-up: what the caller entered in the reply that it follows.',
+  ),
   closed: shape<Closing>(
     {
       how: { enum: ['answered', 'declined', 'silent', 'deadline', 'withdrawn', 'failed'] },
@@ -263,6 +268,10 @@ export const resultSchemas = {
     { ...requestStatus, by: reference('Party'), expires: time, hasFurtherQuestion: flag },
     'by',
     'expires',
+  ),
+  FormCheck: shape(
+    { problems: list(shape<FormProblem>({ path: list(text()), text: text() }, 'path', 'text')) },
+    'problems',
   ),
   Failure: shape(
     {

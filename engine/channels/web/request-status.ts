@@ -3,15 +3,18 @@ import type { Entry } from '../../api/entry.ts';
 import type { Run } from '../../api/run.ts';
 import { outlineOf } from '../../journal/outline.ts';
 import { stepIn } from '../../journal/request-id.ts';
-import { isOpen } from '../../present/open-requests.ts';
+import { earlierReply } from '../../present/earlier-reply.ts';
 import { SequelIndex } from '../../present/sequel-index.ts';
 import { ParleyError } from '../../values/errors.ts';
+import type { Party } from '../../values/party.ts';
 import { show } from '../../values/wording.ts';
 import type { RequestStatus } from './views.ts';
 
-/** A page asks once a second, and while its request is open the run says all. */
+/** A page asks once a second, and while its request is open the run says all, unless that is a follow-up. */
 export async function journalUnlessOpen(engine: Engine, run: Run, id: string): Promise<readonly Entry[]> {
-  return isOpen(run, id) ? [] : outlineOf(engine.pages(run.id));
+  return run.open.some((each) => each.id === id && !each.card?.isFollowUp)
+    ? []
+    : outlineOf(engine.pages(run.id));
 }
 
 /** One request, or how it was closed. The journal is to be read after the run. */
@@ -20,9 +23,10 @@ export async function statusOf(
   run: Run,
   journal: readonly Entry[],
   id: string,
+  viewer?: Party,
 ): Promise<RequestStatus> {
   const request = run.open.find((each) => each.id === id);
-  if (request) return { request };
+  if (request) return { request, earlier: viewer && earlierReply(journal, request, viewer) };
   const sequels = new SequelIndex(engine, journal);
   const history = sequels.requests;
   const last = history.closerOf(id);

@@ -12,13 +12,13 @@ import { SequelIndex } from '../../present/sequel-index.ts';
 import { withRecordsOf } from '../../present/whose-word.ts';
 import { runStatuses } from '../../runtime/operations/list.ts';
 import { partyNamed } from '../../values/audience.ts';
-import type { JsonObject } from '../../values/json.ts';
+import type { Json, JsonObject } from '../../values/json.ts';
 import { describeParty, type Party } from '../../values/party.ts';
 import type { Reply } from '../../values/reply.ts';
 import { Rejection } from './failures.ts';
 import { inboxOf } from './inbox.ts';
 import { journalResponse } from './journal-response.ts';
-import { answerByLink, viewLink } from './link-holder.ts';
+import { answerByLink, checkByLink, viewLink } from './link-holder.ts';
 import { described, list, object, text } from './openapi-schemas.ts';
 import { journalUnlessOpen, statusOf } from './request-status.ts';
 import { route, type Route } from './route.ts';
@@ -32,6 +32,7 @@ const key = text('Makes repeating the call harmless.');
 const metadata = described(object, 'Kept in the journal and handed to hooks.');
 const request = text("The request's id.");
 const output = described(object, "A task's output, a reply to a question, or a decision's facts.");
+const formData = { description: "Values for the request's `schema`, or for a question's `form`." };
 const choice = {
   ...list(text()),
   type: ['string', 'array'],
@@ -175,10 +176,22 @@ export const routes: readonly Route[] = [
     fields: { id: request },
     required: ['id'],
     result: 'Standing',
-    async handle({ engine, parley, run: id, sent }) {
+    async handle({ engine, parley, by, run: id, sent }) {
       const run = await parley.get(id);
-      return statusOf(engine, run, await journalUnlessOpen(engine, run, sent.id), sent.id);
+      return statusOf(engine, run, await journalUnlessOpen(engine, run, sent.id), sent.id, by);
     },
+  }),
+  route<{ request: string; data: Json }>({
+    id: 'checkForm',
+    method: 'post',
+    path: '/api/runs/{run}/check',
+    summary: "What is wrong with a form's values, field by field. Nothing is recorded",
+    fields: { request, data: formData },
+    required: ['request', 'data'],
+    result: 'FormCheck',
+    handle: async ({ engine, run, sent }) => ({
+      problems: await engine.checkForm(run, sent.request, sent.data),
+    }),
   }),
   route<Reply & CallOptions & { request: string }>({
     id: 'answerQuestion',
@@ -311,5 +324,16 @@ export const routes: readonly Route[] = [
     },
     result: 'LinkView',
     handle: ({ engine, grant, sent }) => answerByLink(engine, grant, sent),
+  }),
+  route<{ request?: string; data: Json }>({
+    id: 'checkLinkedForm',
+    method: 'post',
+    path: '/api/link/check',
+    summary: "What is wrong with the values for a link's form. Nothing is recorded",
+    forLink: true,
+    fields: { request: text('Needed for a follow-up: its id.'), data: formData },
+    required: ['data'],
+    result: 'FormCheck',
+    handle: async ({ engine, grant, sent }) => ({ problems: await checkByLink(engine, grant, sent) }),
   }),
 ];

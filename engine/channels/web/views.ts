@@ -4,6 +4,7 @@ import type { Entry } from '../../api/entry.ts';
 import type { OpenRequest, Sequel } from '../../api/run.ts';
 import type { ReportContent } from '../../api/web.ts';
 import type { Closing } from '../../journal/request-history.ts';
+import type { EarlierReply } from '../../present/earlier-reply.ts';
 import type { ErrorCode } from '../../values/errors.ts';
 import type { Json } from '../../values/json.ts';
 import type { Party } from '../../values/party.ts';
@@ -44,6 +45,8 @@ export interface Inbox {
 /** One request: `request` while it is open, `closed` afterwards. */
 export interface RequestStatus {
   readonly request?: OpenRequest;
+  /** For an open follow-up: what the caller entered in the reply that it follows. */
+  readonly earlier?: EarlierReply;
   readonly closed?: Closing;
   /** What came of a question's reply, or of its silence. */
   readonly sequel?: Pick<Sequel, 'kind' | 'text'>;

@@ -1,8 +1,9 @@
-import { shapeOf, typedValue, type FieldShape } from '../../../values/form-schema.ts';
-import type { Json, JsonObject, JsonSchema } from '../../../values/json.ts';
-import { schemaProblems } from '../../../values/schema.ts';
+import { enteredValue } from '../../../values/entered-value.ts';
+import { formProblems, problemInWords } from '../../../values/form-problems.ts';
+import { shapeOf, withNone, type FieldShape } from '../../../values/form-schema.ts';
+import { isObject, type Json, type JsonObject, type JsonSchema } from '../../../values/json.ts';
 import { show } from '../../../values/wording.ts';
-import type { Item, Prompts } from './prompts.ts';
+import { Closed, type Item, type Prompts } from './prompts.ts';
 
 interface Field {
   readonly shape: FieldShape;
@@ -16,21 +17,37 @@ interface Form {
   readonly root: JsonSchema;
 }
 
-/** Asks for a value of this shape field by field. Nobody types JSON. */
+/** Asks for a value of this shape field by field, and again for what the whole schema refuses. Nobody types JSON. */
 export async function fillForm(prompts: Prompts, root: JsonSchema, label: string): Promise<Json> {
+  const form = { prompts, root };
   const shape = shapeOf(root, root);
-  return (await fill(
-    { prompts, root },
-    { shape, label: shape.type === 'object' ? '' : label, required: true },
-  ))!;
+  const whole = { shape, label: shape.type === 'object' ? '' : label, required: true };
+  let value = (await fill(form, whole))!;
+  for (;;) {
+    const problems = formProblems(root, value);
+    if (problems.length === 0) return value;
+    prompts.warn(problems.map((problem) => problemInWords(root, problem)).join('\n'));
+    const members = shape.members.filter(({ key }) => problems.some(({ path }) => path[0] === key));
+    // A form that asks nothing, or that cannot be satisfied, would otherwise go round for ever.
+    if (!(await agree(form, 'Put that right? No leaves it for later', true))) throw new Closed();
+    if (members.length === 0 || !isObject(value)) {
+      value = (await fill(form, whole))!;
+      continue;
+    }
+    const kept = Object.entries(value).filter(([name]) => !members.some(({ key }) => key === name));
+    const mended = await fillObject(form, { ...whole, shape: { ...shape, members } });
+    value = { ...Object.fromEntries(kept), ...mended };
+  }
 }
 
 /** Asks for a decision table's facts. One that is left out is taken from the run's data. */
 export async function fillFacts(prompts: Prompts, names: readonly string[]): Promise<JsonObject> {
   const facts: [string, Json][] = [];
   for (const name of names) {
-    const text = await prompts.type(`${name} (Enter if the run has it already)`, () => undefined);
-    if (text.trim() !== '') facts.push([name, typedValue(text)]);
+    const text = await prompts.type(`${name} (Enter if the run has it already)`, (typed) =>
+      typed === '' ? undefined : enteredValue(typed).problem,
+    );
+    if (text !== '') facts.push([name, enteredValue(text).value!]);
   }
   return Object.fromEntries(facts);
 }
@@ -42,9 +59,17 @@ export function notBlank(text: string): string | undefined {
 /** `undefined` when an optional field is left out. */
 async function fill(form: Form, field: Field): Promise<Json | undefined> {
   const { shape, label, required } = field;
-  const { schema, type, picks, alternatives } = shape;
+  const { schema, type, alternatives, isNullable } = shape;
+  const picks = withNone(shape);
   if (required && schema.const !== undefined) return schema.const;
   if (picks) return pick<Json>(form, field, picks);
+  if (required && isNullable) {
+    const ways = [
+      { value: false, label: 'Fill it in' },
+      { value: true, label: 'None' },
+    ];
+    if (await form.prompts.decide(messageFor(field) || 'Answer', ways)) return null;
+  }
   if (alternatives.length > 0) {
     const items = alternatives
       .map((part) => shapeOf(form.root, part))
@@ -123,11 +148,13 @@ async function fillScalar({ prompts }: Form, field: Field): Promise<Json | undef
     shape: { schema, type },
     required,
   } = field;
-  const valueOf = (text: string): Json => (type === 'string' ? text : typedValue(text));
-  const problem = (text: string): string | undefined =>
-    text.trim() === '' ? (required ? notBlank(text) : undefined) : schemaProblems(schema, valueOf(text))[0];
+  const problem = (text: string): string | undefined => {
+    if (text === '') return required ? notBlank(text) : undefined;
+    const entry = enteredValue(text, type);
+    return entry.problem ?? formProblems(schema, entry.value)[0]?.text;
+  };
   const text = await prompts.type(messageFor(field, required ? '' : ' (optional)'), problem);
-  return text.trim() === '' ? undefined : valueOf(text);
+  return text === '' ? undefined : enteredValue(text, type).value;
 }
 
 function agree({ prompts }: Form, message: string, isAnswer = false): Promise<boolean> {

@@ -76,12 +76,52 @@ export function promptsUntil(signal: AbortSignal): Prompts {
       const picked = await ask<number[]>((common) => clack.multiselect({ ...options, ...common }));
       return items.filter((_, at) => picked.includes(at)).map(({ value }) => value);
     },
-    type(message, problem) {
-      const validate = (text = ''): string | undefined => oneLine(problem(text) ?? '') || undefined;
-      const options = { message: oneLine(message), validate };
-      return ask<string>((common) => clack.text({ ...options, ...common }));
+    async type(message, problem) {
+      for (;;) {
+        const paste = watchPaste();
+        const validate = (text = ''): string | undefined =>
+          paste.isUnderWay ? 'Pasting…' : oneLine(problem(text) ?? '') || undefined;
+        try {
+          return await ask<string>((common) => {
+            const either = AbortSignal.any([common.signal!, paste.hadLines]);
+            return clack.text({ message: oneLine(message), validate, ...common, signal: either });
+          });
+        } catch (thrown) {
+          if (!paste.hadLines.aborted) throw thrown;
+          clack.log.warn('That paste has a line break, so none of it was taken. Only one line fits here.', {
+            output,
+          });
+        } finally {
+          paste.stop();
+        }
+      }
     },
   };
+}
+
+/**
+ * A line break in a paste would pass for Enter, and the next line for the next answer. So the terminal is asked to
+ * mark pastes (xterm's bracketed paste mode). `hadLines` aborts at the end of one that had a break.
+ */
+function watchPaste(): { readonly isUnderWay: boolean; readonly hadLines: AbortSignal; stop(): void } {
+  const hadLines = new AbortController();
+  let hasBreak = false;
+  const onKey = (_: unknown, { name }: { name?: string } = {}): void => {
+    if (name === 'paste-start' || name === 'paste-end') paste.isUnderWay = name === 'paste-start' || hasBreak;
+    if (paste.isUnderWay && (name === 'return' || name === 'enter')) hasBreak = true;
+    if (name === 'paste-end' && hasBreak) setImmediate(() => hadLines.abort());
+  };
+  const paste = {
+    isUnderWay: false,
+    hadLines: hadLines.signal,
+    stop(): void {
+      process.stdin.off('keypress', onKey);
+      output.write('\x1b[?2004l');
+    },
+  };
+  process.stdin.on('keypress', onKey);
+  output.write('\x1b[?2004h');
+  return paste;
 }
 
 /** Breaks long lines between words, keeping their indentation, so that clack's bar stays whole. */

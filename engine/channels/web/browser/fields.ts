@@ -1,11 +1,16 @@
+import { enteredJson, enteredValue, type Entry } from '../../../values/entered-value.ts';
 import type { Json } from '../../../values/json.ts';
 import { button, h, newId, type Child } from './dom.ts';
 
 /** A part of a form. Nothing is filled in beforehand: an untouched field says nothing, and reads as `undefined`. */
 export interface Field {
   readonly element: HTMLElement;
-  /** Throws a `FieldProblem` for what cannot be sent. */
-  read(): Json | undefined;
+  /** What cannot be sent is added to `problems`, and reads as its text. */
+  read(problems?: FieldProblem[]): Json | undefined;
+  /** Shows a value. One that the field could not give back unchanged is left out. */
+  write(value: Json): void;
+  /** The field of a member, or of an item of the list that was last read. */
+  partAt?(key: string): Field | undefined;
 }
 
 export interface Caption {
@@ -16,7 +21,7 @@ export interface Caption {
 }
 
 export class FieldProblem extends Error {
-  /** The field, or the control in it, that needs attention. */
+  /** The element of the field that needs attention. */
   readonly place: HTMLElement;
 
   constructor(message: string, place: HTMLElement) {
@@ -27,6 +32,11 @@ export class FieldProblem extends Error {
 
 function titleOf({ label, need }: Caption): Child {
   return [label, need === 'optional' && h('span', 'optional', ' optional')];
+}
+
+export function withHint(caption: Caption, more: string): Caption {
+  const sentence = caption.hint?.replace(/[\p{L}\p{N})]$/u, '$&.');
+  return { ...caption, hint: [sentence, more].filter(Boolean).join(' ') };
 }
 
 export function group(caption: Caption, ...children: readonly Child[]): HTMLElement {
@@ -45,41 +55,55 @@ type Control = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 export function typedField(
   caption: Caption,
   control: Control,
-  parse: (text: string) => Json = (text) => text,
+  parse: (text: string) => Entry<Json | undefined> = (text) => ({ value: text.trim() ? text : undefined }),
+  print: (value: Json) => string = (value) => (typeof value === 'string' ? value : JSON.stringify(value)),
 ): Field {
   const hint = caption.hint && h('p', { class: 'hint', id: newId() }, caption.hint);
   control.id = newId();
   if (hint) control.setAttribute('aria-describedby', hint.id);
+  const element = h('div', 'field', h('label', { for: control.id }, titleOf(caption)), hint, control);
   return {
-    element: h('div', 'field', h('label', { for: control.id }, titleOf(caption)), hint, control),
-    read() {
-      if (!control.validity.valid)
-        throw new FieldProblem(`${caption.label}: ${control.validationMessage}`, control);
-      return control.value.trim() === '' ? undefined : parse(control.value);
+    element,
+    read(problems) {
+      // A date that is half typed, or that does not exist, has no text.
+      const { badInput } = control.validity;
+      if (control.value === '' && !badInput) return undefined;
+      const { value, problem } = badInput ? { problem: incomplete } : parse(control.value);
+      if (problem === undefined) return value;
+      problems?.push(new FieldProblem(problem, element));
+      return control.value;
+    },
+    write(value) {
+      control.value = print(value);
     },
   };
 }
 
+const incomplete = 'This is incomplete, or there is no such day.';
+
+/** It looks and acts like an `input`, which would join the lines of a paste. Shift+Enter begins a new line. */
+export function lineBox(inputmode?: string): HTMLTextAreaElement {
+  return h('textarea', { rows: 1, class: 'line', inputmode, autocapitalize: 'off' });
+}
+
+export function isPlainEnter(event: KeyboardEvent): boolean {
+  const { key, ctrlKey, metaKey, shiftKey, isComposing, target } = event;
+  if (key !== 'Enter' || ctrlKey || metaKey || isComposing || !(target instanceof Element)) return false;
+  return target.matches(shiftKey ? 'input, select' : 'input, select, .line');
+}
+
 export function jsonField(caption: Caption): Field {
   const control = h('textarea', { rows: 3, class: 'code', spellcheck: 'false', autocapitalize: 'off' });
-  const sentence = caption.hint?.replace(/[\p{L}\p{N})]$/u, '$&.');
-  return typedField(
-    { ...caption, hint: [sentence, 'As JSON.'].filter(Boolean).join(' ') },
-    control,
-    (text) => {
-      try {
-        return JSON.parse(text) as Json;
-      } catch (thrown) {
-        throw new FieldProblem(`${caption.label}: expected JSON. ${(thrown as Error).message}.`, control);
-      }
-    },
-  );
+  const parse = (text: string): Entry => (text.trim() === '' ? enteredValue(text) : enteredJson(text));
+  return typedField(withHint(caption, 'As JSON.'), control, parse, (value) => JSON.stringify(value));
 }
 
 export interface Pick {
   readonly value: Json;
   readonly label: Child;
 }
+
+export const isSame = (one: Json, other: Json): boolean => JSON.stringify(one) === JSON.stringify(other);
 
 /** Radio buttons, or with `multiple` check boxes. */
 export function pickField(
@@ -94,6 +118,7 @@ export function pickField(
   const clear = (): void => {
     for (const input of inputs) input.checked = false;
     inputs[0]?.focus();
+    inputs[0]?.dispatchEvent(new Event('input', { bubbles: true }));
   };
   const canClear = look === 'chips' && caption.need !== 'required' && !multiple;
   return {
@@ -102,39 +127,28 @@ export function pickField(
       const values = picks.filter((_, index) => inputs[index]!.checked).map(({ value }) => value);
       return multiple && values.length > 0 ? values : values[0];
     },
+    write(given) {
+      const values: readonly Json[] = multiple && Array.isArray(given) ? given : [given];
+      picks.forEach(({ value }, at) => (inputs[at]!.checked = values.some((each) => isSame(each, value))));
+    },
   };
 }
 
-/** For each list's element, the way to give it so many rows. */
-export const rowAdders = new WeakMap<Element, (count: number) => void>();
-
-export function listField(caption: Caption, newItem: () => Field, most: number): Field {
-  const items = new Set<Field>();
-  const rows = h('ol', 'rows');
-  const addRow = (): Field => {
-    const item = newItem();
-    const remove = (): void => {
-      items.delete(item);
-      row.remove();
-      add.hidden = false;
-      add.focus();
-    };
-    const row = h('li', {}, item.element, button('Remove', remove, 'quiet'));
-    items.add(item);
-    rows.append(row);
-    add.hidden = items.size >= most;
-    return item;
-  };
-  const add = button('Add another', () => focusIn(addRow().element), 'quiet add');
-  addRow();
-  rowAdders.set(rows, (count) => {
-    while (items.size < count) addRow();
-  });
+/** Adds a box that gives `none` in place of what the field holds, since leaving a field empty says nothing. */
+export function orNone(field: Field, label: string, none: Json): Field {
+  const box = h('input', { type: 'checkbox' });
+  field.element.append(h('div', 'chips none', h('label', {}, box, h('span', {}, label))));
   return {
-    element: group(caption, rows, add),
-    read() {
-      const values = [...items].map((item) => item.read()).filter((value) => value !== undefined);
-      return values.length > 0 ? values : undefined;
+    ...field,
+    read(problems) {
+      if (!box.checked) return field.read(problems);
+      if (field.read() !== undefined)
+        problems?.push(new FieldProblem(`Fill this in or tick “${label}”, but not both.`, field.element));
+      return none;
+    },
+    write(value) {
+      box.checked = isSame(value, none);
+      if (!box.checked) field.write(value);
     },
   };
 }

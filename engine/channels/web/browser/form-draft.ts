@@ -1,5 +1,7 @@
+import type { EarlierReply } from '../../../present/earlier-reply.ts';
 import { isList, isObject, type Json } from '../../../values/json.ts';
-import { rowAdders } from './fields.ts';
+import type { AnswerForm } from './answer-form.ts';
+import { rowAdders } from './list-field.ts';
 
 const controlsIn = (form: Element): HTMLInputElement[] => [
   ...form.querySelectorAll<HTMLInputElement>('input, textarea, select'),
@@ -30,4 +32,16 @@ export function restoreDraft(form: Element, draft: Json): void {
     else if (typeof value === 'string') control.value = value;
     control.dispatchEvent(new Event('change', { bubbles: true }));
   });
+}
+
+/** Starts a follow-up from the earlier reply, unless something has been entered or restored by the time it comes. */
+export function resumeFollowUp(
+  element: Element,
+  form: AnswerForm,
+  earlier: Promise<EarlierReply | undefined>,
+): void {
+  const isEmpty = (): boolean =>
+    controlsIn(element).every((each) => (isTicked(each) ? !each.checked : each.value === ''));
+  // Without it the follow-up can still be answered, and the page says when the server is gone.
+  earlier.then((reply) => reply && isEmpty() && form.resume?.(reply)).catch(() => {});
 }

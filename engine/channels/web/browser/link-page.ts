@@ -3,6 +3,7 @@ import type { LinkView } from '../views.ts';
 import { Client, hasCode, keepLive } from './client.ts';
 import { banner, fill, h, notice } from './dom.ts';
 import { Draft } from './drafts.ts';
+import { checkAt } from './form-check.ts';
 import { RequestCard } from './request-card.ts';
 import { closingInWords, mayChange, originOf, sequelInWords } from './request-view.ts';
 
@@ -52,6 +53,8 @@ export function linkPage(): void {
         me: by,
         draft: new Draft(by, location.hash, request.id),
         send: (answer) => client.post('/link', { request: request.id, ...answer }),
+        check: checkAt(client, '/link/check', request.id),
+        earlier: async () => view.earlier,
         onClosed: (isMine) => {
           isAnswered = isMine;
           refresh();

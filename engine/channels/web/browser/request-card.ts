@@ -10,7 +10,8 @@ import { hasCode } from './client.ts';
 import { button, fill, h, type Child } from './dom.ts';
 import type { Draft } from './drafts.ts';
 import { FieldProblem, focusIn, typedField } from './fields.ts';
-import { draftOf, restoreDraft } from './form-draft.ts';
+import type { CheckData } from './form-check.ts';
+import { draftOf, restoreDraft, resumeFollowUp } from './form-draft.ts';
 import { adviceOf, briefingOf, closingInWords, sequelInWords } from './request-view.ts';
 
 export interface CardOptions {
@@ -20,6 +21,9 @@ export interface CardOptions {
   /** Beside the buttons. */
   readonly aside?: Child;
   readonly send: (answer: Answer) => Promise<unknown>;
+  readonly check: CheckData;
+  /** Called for a follow-up only. */
+  readonly earlier: () => Promise<RequestStatus['earlier']>;
   /** The request has closed, by this card's answer or before it. */
   readonly onClosed: (isMine: boolean) => void;
 }
@@ -34,7 +38,7 @@ export class RequestCard {
   readonly #problem = h('p', { class: 'problem', role: 'alert' });
   readonly #actions = h('div', 'actions');
   readonly #offer: Offer;
-  readonly #read: () => Entered;
+  readonly #read: () => Entered | Promise<Entered>;
   #state: 'open' | 'sending' | 'mine' | 'closed' = 'open';
   /** The verdict's first part, which stays when more is known of what followed. */
   #lead: Child;
@@ -47,7 +51,7 @@ export class RequestCard {
   constructor(options: CardOptions) {
     const { request, me, aside } = (this.#options = options);
     this.#offer = offerOf(request);
-    const form = answerForm(this.#offer);
+    const form = answerForm(this.#offer, options.check);
     const answering = h('div', 'stack', form.fields);
     const reason = typedField({ label: 'Why do you decline?', need: 'optional' }, h('textarea', { rows: 2 }));
     const submit = h('button', 'primary', form.verb);
@@ -77,6 +81,7 @@ export class RequestCard {
     fill(this.element, briefingOf(request), this.#controls, adviceOf(request), this.#problem, this.#actions);
     this.element.setAttribute('aria-label', requestText(request).title);
     if (this.isAnswerable) this.#keepDraft(answering, setDeclining);
+    if (this.isAnswerable && request.card?.isFollowUp) resumeFollowUp(answering, form, options.earlier());
     this.#listen();
   }
 
@@ -136,7 +141,7 @@ export class RequestCard {
   #listen(): void {
     this.element.addEventListener('input', () => {
       this.isTouched = true;
-      this.#clearProblem();
+      fill(this.#problem);
     });
     this.element.addEventListener('keydown', (event) => {
       if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
@@ -152,11 +157,12 @@ export class RequestCard {
 
   async #submit(): Promise<void> {
     const { request, me, send, onClosed } = this.#options;
-    this.#clearProblem();
+    fill(this.#problem);
     this.#state = 'sending';
     this.element.setAttribute('aria-busy', 'true');
+    let entered: Entered | undefined;
     try {
-      const entered = this.#read();
+      entered = await this.#read();
       await send(answerFrom(this.#offer, entered)!);
       this.#state = 'mine';
       const what = request.prompt === undefined ? 'This' : entered.declines ? 'Your decline' : 'Your reply';
@@ -168,12 +174,12 @@ export class RequestCard {
       onClosed(true);
     } catch (thrown) {
       this.#state = 'open';
-      if (hasCode(thrown, 'OFFLINE')) this.#isInDoubt = this.isTouched = true;
+      if (entered && hasCode(thrown, 'OFFLINE')) this.#isInDoubt = this.isTouched = true;
       if (hasCode(thrown, 'ALREADY_ANSWERED', 'TOO_LATE')) {
         [this.#isInDoubt, this.isTouched] = [false, true];
         return onClosed(false);
       }
-      if (thrown instanceof FieldProblem) focusIn(thrown.place).setAttribute('aria-invalid', 'true');
+      if (thrown instanceof FieldProblem) focusIn(thrown.place);
       fill(
         this.#problem,
         (thrown as Error).message,
@@ -182,12 +188,6 @@ export class RequestCard {
     } finally {
       this.element.removeAttribute('aria-busy');
     }
-  }
-
-  #clearProblem(): void {
-    fill(this.#problem);
-    for (const control of this.element.querySelectorAll('[aria-invalid]'))
-      control.removeAttribute('aria-invalid');
   }
 
   #shut(look: 'done' | 'neutral' | 'warning', ...words: readonly Child[]): void {
@@ -202,7 +202,7 @@ export class RequestCard {
       if (control.matches('textarea, [type=text]')) control.readOnly = true;
       else control.disabled = true;
     }
-    this.#clearProblem();
+    fill(this.#problem);
     fill(this.#actions, this.#options.aside);
     this.verdict.classList.add(look);
     fill(this.verdict, (this.#lead = words));

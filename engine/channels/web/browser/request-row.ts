@@ -8,6 +8,7 @@ import type { InboxItem, RequestStatus } from '../views.ts';
 import { hasCode, runPath, type Client } from './client.ts';
 import { h } from './dom.ts';
 import { Draft } from './drafts.ts';
+import { checkAt } from './form-check.ts';
 import { RequestCard } from './request-card.ts';
 import { mayChange, originOf } from './request-view.ts';
 
@@ -114,6 +115,10 @@ export class RequestRow {
       draft: this.#draft,
       aside: location.pathname !== href && h('a', { class: 'aside', href }, 'See the run'),
       send: (answer) => send(this.#client, href, request, answer),
+      check: checkAt(this.#client, `${href}/check`, request.id),
+      earlier: async () =>
+        (await this.#client.get<RequestStatus>(`${href}/request?id=${encodeURIComponent(request.id)}`))
+          .earlier,
       onClosed: (isMine) => {
         this.isMine = isMine;
         if (isMine) this.#fold.open = false;
