@@ -13,6 +13,7 @@ export type {
   ProcessSchemas,
   Ruling,
 } from './api/bindings.ts';
+export type { DecisionFilter, DecisionPage, RememberedDecision } from './api/decisions.ts';
 export type { Entry } from './api/entry.ts';
 export type {
   AnswerOptions,

@@ -11,7 +11,10 @@ export const discussionInput = {
   type: 'object',
   properties: {
     question: { ...text, description: 'The one question to put.' },
-    id: { ...text, description: 'Names the question, so that its record can be found in `decided`.' },
+    id: {
+      ...text,
+      description: 'Names the question, so that its record can be found in `decided`, or remembered.',
+    },
     schema: { description: "A JSON Schema for the reply's `data`." },
 
     open: {
@@ -85,6 +88,16 @@ export const discussionInput = {
       type: 'array',
       description: 'What the asker could not determine. Each is asked first.',
       items: { enum: preconditions },
+    },
+    remember: {
+      type: 'object',
+      description: 'With an `id`: the answer is kept, and its answerer is not asked this again in the scope.',
+      properties: {
+        scope: { ...text, description: 'Where the answer holds, such as a repository.' },
+        for: { type: 'string', description: 'An ISO 8601 duration. An older answer is asked for again.' },
+      },
+      required: ['scope'],
+      additionalProperties: false,
     },
     decided: { type: 'array', description: 'Earlier records, oldest first.', items: discussionRecord },
   },

@@ -44,6 +44,17 @@ export const generalValues = {
     properties: { quote: { type: 'string', description: 'The words of the reply that it went by.' } },
     additionalProperties: false,
   },
+  recalled: {
+    type: 'object',
+    description: 'Nobody was asked: the answer is that of a remembered decision.',
+    properties: {
+      decision: { type: 'string', description: 'Its id.' },
+      run: { type: 'string', description: 'The run in which it was answered.' },
+      at: { type: 'string', description: 'When it was answered, in UTC.' },
+    },
+    required: ['decision', 'run', 'at'],
+    additionalProperties: false,
+  },
 } as const;
 
 export const recordFields = {

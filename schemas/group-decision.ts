@@ -11,6 +11,7 @@ const {
   undetermined: _undetermined,
   default: _default,
   decided: _decided,
+  remember: _remember,
   ...passedOn
 } = discussionInput.properties;
 

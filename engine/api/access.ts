@@ -1,9 +1,20 @@
 import type { Party } from '../values/party.ts';
+import type { RememberedDecision } from './decisions.ts';
 import type { OpenRequest, Run } from './run.ts';
 
-/** `read` is any look at a run, also in a list. `complete` includes answering. */
+/** `read` is any look at a run or at a decision that it made, also in a list. `complete` includes answering. */
 export type Action =
-  'read' | 'start' | 'complete' | 'send' | 'publish' | 'retry' | 'cancel' | 'update' | 'fork' | 'migrate';
+  | 'read'
+  | 'start'
+  | 'complete'
+  | 'send'
+  | 'publish'
+  | 'retry'
+  | 'cancel'
+  | 'update'
+  | 'fork'
+  | 'migrate'
+  | 'withdrawDecision';
 
 /** What somebody is about to do. */
 export interface Attempt {
@@ -11,12 +22,14 @@ export interface Attempt {
   /** The roles that `by` holds, as `roles` or their sign-in names them. */
   readonly roles: readonly string[];
   readonly action: Action;
-  /** Absent for `publish`. */
+  /** Absent for `publish`, and for a decision whose run has been pruned. */
   readonly process?: string;
-  /** Absent for `start` and `publish`. */
+  /** Absent where `process` is, and for `start`. */
   readonly run?: Run;
   /** The request that is to be completed, if it is open. */
   readonly request?: OpenRequest;
+  /** The remembered decision that is to be read or withdrawn. */
+  readonly decision?: RememberedDecision;
 }
 
 export type Authorize = (attempt: Attempt) => boolean | Promise<boolean>;

@@ -5,6 +5,7 @@ import type { Party } from '../values/party.ts';
 import type { Question } from '../values/question.ts';
 import type { Reply } from '../values/reply.ts';
 import type { Bindings, Context, Judge } from './bindings.ts';
+import type { RememberedDecision } from './decisions.ts';
 import type { Started } from './entry.ts';
 import type { FinalStatus } from './run.ts';
 import type { Invariants } from './testing.ts';
@@ -18,6 +19,8 @@ export interface Bundle extends Bindings {
   readonly entry: boolean;
   /** Only on the process that puts one question, which `parley ask` and the MCP tool `ask` start. */
   readonly asking?: Asking;
+  /** Only on the process whose records the store may remember for later runs. */
+  readonly memory?: Memory;
   /** What `parley check` holds other processes to. */
   readonly usage?: {
     /** The end that a caller must not take for success. */
@@ -66,6 +69,24 @@ export interface Asking {
   readonly answererField: string;
   /** Whether this is a record in which that field names somebody who gave no answer. */
   isUnanswered(value: JsonObject): boolean;
+}
+
+/** What a decision is found by. An answerer without an id stands for anybody of that kind. */
+export type DecisionSubject = Pick<RememberedDecision, 'scope' | 'questionId' | 'answeredBy'>;
+
+/** Each function is pure, and is given the data of one instance of the process. */
+export interface Memory {
+  /** The element before which the store is asked. */
+  readonly recallsAt: string;
+  /** None if this instance does not use the store's memory. */
+  subjectOf(data: JsonObject): DecisionSubject | undefined;
+  /** What enters the data, given the latest decision on the subject unless that was withdrawn. */
+  recall(found: RememberedDecision | undefined, data: JsonObject, now: number): JsonObject | undefined;
+  /** None unless the record is to be remembered. */
+  decisionIn(
+    record: Json,
+    data: JsonObject,
+  ): (DecisionSubject & Pick<RememberedDecision, 'question' | 'answer' | 'at'>) | undefined;
 }
 
 export function askingBundle(bundles: readonly Bundle[]): Bundle & { readonly asking: Asking } {
@@ -125,6 +146,8 @@ export interface Rules {
   readonly keepsDecisionOutputs: boolean;
   /** A message's correlation key, and its name if that is FEEL, are read; and `publish` reaches the run. */
   readonly correlatesMessages: boolean;
+  /** A bundled process's `memory` is used. */
+  readonly remembers: boolean;
 }
 
 /** What a bundled process's pure functions and guards are given. */

@@ -55,6 +55,8 @@ export type Purpose =
   | 'correlate'
   /** Enforce preconditions. */
   | 'check'
+  /** Look in the store for an earlier decision. */
+  | 'recall'
   /** Go on after a long stretch in which nothing was asked. */
   | 'resume';
 

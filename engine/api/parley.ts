@@ -5,6 +5,7 @@ import type { Party } from '../values/party.ts';
 import type { Reply } from '../values/reply.ts';
 import type { Accounts, Authorize } from './access.ts';
 import type { Bindings, Choice, Context, Policy } from './bindings.ts';
+import type { DecisionFilter, DecisionPage, RememberedDecision } from './decisions.ts';
 import type { Entry } from './entry.ts';
 import type { NoticeHook, NoticeKind, UsualNoticeKind } from './notice.ts';
 import type { Precondition, Run, RunStatus } from './run.ts';
@@ -249,6 +250,13 @@ export interface Parley {
   subscribe(run: string, listener: (entry: Entry) => void, options?: { readonly after?: number }): () => void;
   /** Deletes finished runs that have not moved for this long (an ISO 8601 duration), and counts them. */
   prune(options: { readonly olderThan: string; readonly dryRun?: boolean }): Promise<number>;
+  /** The answers to questions that were asked with `remember`. */
+  decisions(filter?: DecisionFilter): Promise<DecisionPage>;
+  /** Has the question asked again. Runs that have used the decision keep it. */
+  withdrawDecision(
+    id: string,
+    options?: { readonly by?: Party; readonly reason?: string },
+  ): Promise<RememberedDecision>;
   processes(): readonly ProcessInfo[];
   /** The process that was started, then each that it can reach. */
   trace(run: string): Promise<readonly ProcessTrace[]>;

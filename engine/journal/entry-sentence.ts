@@ -44,6 +44,10 @@ const wordings: Readonly<Record<Purpose, Wording>> = {
   subscribe: computation('is to compute which message it waits for', 'had its message named'),
   correlate: computation('is to compute whether a thrown message is for it', 'had the thrown message named'),
   check: { opened: 'is to check its preconditions' },
+  recall: {
+    opened: 'is to look for a remembered decision',
+    resolved: () => 'looked for a remembered decision',
+  },
   resume: { opened: 'pauses in a long stretch' },
 };
 

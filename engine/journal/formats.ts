@@ -24,6 +24,7 @@ const rulesByFormat: ReadonlyMap<number, Rules> = new Map([
       awaitsQuestion: false,
       keepsDecisionOutputs: false,
       correlatesMessages: false,
+      remembers: false,
     },
   ],
   [
@@ -45,6 +46,7 @@ const rulesByFormat: ReadonlyMap<number, Rules> = new Map([
       awaitsQuestion: true,
       keepsDecisionOutputs: true,
       correlatesMessages: true,
+      remembers: true,
     },
   ],
 ]);

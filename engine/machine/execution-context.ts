@@ -22,6 +22,8 @@ export interface Plan {
   standsIn(call: Node): boolean;
   isCalled(process: Process): boolean;
   isBound(node: Node, slot: 'handler' | 'judge'): boolean;
+  /** Whether the store is asked for an earlier decision before the work at the token's node. */
+  recallsAt(token: Token): boolean;
   stepper(process: Process): Stepper;
 }
 

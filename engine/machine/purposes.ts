@@ -48,5 +48,6 @@ export const purposeTraits: Readonly<Record<Purpose, PurposeTraits>> = {
   subscribe: { isMain: never, goesFirst: true },
   correlate: { isMain: never, goesFirst: true, loopNames: 'included' },
   check: { isMain: never },
+  recall: { isMain: never },
   resume: { isMain: never },
 };

@@ -4,6 +4,7 @@ import { ParleyError } from '../values/errors.ts';
 import type { Json } from '../values/json.ts';
 import { describeParty, type Party } from '../values/party.ts';
 import type { Services } from './actor/services.ts';
+import { listDecisions } from './operations/decisions.ts';
 import { listRuns } from './operations/list.ts';
 
 /**
@@ -42,6 +43,8 @@ export function engineFor(engine: Engine, open: () => Services, by: Party): Engi
     journal: reading((run, given?: { readonly after?: number }) => parley.journal(run, given)),
     trace: reading((run) => parley.trace(run)),
     runs: async (filter = {}) => listRuns(open(), filter, by),
+    decisions: async (filter = {}) => listDecisions(open(), filter, by),
+    withdrawDecision: (id, given) => parley.withdrawDecision(id, { by, ...given }),
     subscribe(run, listener, given) {
       if (open().access.isOpen) return parley.subscribe(run, listener, given);
       let isStopped = false;

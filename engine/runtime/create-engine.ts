@@ -25,6 +25,7 @@ import { Schedules } from './messages/schedules.ts';
 import { scheduledStarts } from './messages/timer-starts.ts';
 import { cancel } from './operations/cancel.ts';
 import { asReply, completing } from './operations/complete.ts';
+import { listDecisions, withdrawDecision } from './operations/decisions.ts';
 import { getRun, listRuns, runIds, timeAgo } from './operations/list.ts';
 import { retrying } from './operations/retry.ts';
 import { sending } from './operations/send.ts';
@@ -131,6 +132,8 @@ export async function createEngine(
       (await open().runs.journal(id, acceptAfter(after))).map(deepFreeze),
     trace: async (id) => trace(open(), id),
     subscribe: (id, listener, { after = 0 } = {}) => subscribe(runner, id, listener, acceptAfter(after)),
+    decisions: async (filter = {}) => listDecisions(open(), filter),
+    withdrawDecision: async (id, given = {}) => withdrawDecision(open(), id, given),
     processes: () => describeProcesses(loaded),
     tick: () => tick(runner, intake),
     async prune(given) {

@@ -10,7 +10,7 @@ import { hasWords, isAnswer, optionsOf, schemaOf } from './answers.ts';
 
 /** What is wrong with input that conforms to its schema. */
 export function checkInput(input: DiscussionInput): string[] {
-  const problems = [...kindProblems(input), ...optionProblems(input)];
+  const problems = [...kindProblems(input), ...optionProblems(input), ...rememberProblems(input)];
   if (input.deadline !== undefined && parseDuration(input.deadline) === undefined) {
     problems.push(
       `deadline: expected an ISO 8601 duration such as "PT2H", but found ${show(input.deadline)}`,
@@ -39,6 +39,16 @@ function kindProblems({ open, question, schema, candidates, options }: Discussio
   return candidates && !options
     ? ['candidates: expected "options" with "question", but found "candidates"']
     : [];
+}
+
+function rememberProblems({ remember, id }: DiscussionInput): string[] {
+  if (!remember) return [];
+  if (id === undefined) return ['remember: expected an "id" to remember the answer by, but found none'];
+  if (!hasWords(remember.scope))
+    return [`remember.scope: expected some text, but found ${show(remember.scope)}`];
+  return remember.for === undefined || parseDuration(remember.for)
+    ? []
+    : [`remember.for: expected an ISO 8601 duration such as "P30D", but found ${show(remember.for)}`];
 }
 
 function optionProblems({ options }: DiscussionInput): string[] {

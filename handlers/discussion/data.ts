@@ -42,6 +42,8 @@ export interface Round {
 export type DiscussionData = DiscussionInput & { readonly [Key in keyof Round]?: Round[Key] | null } & {
   /** Never stored: see `dataOf`. */
   readonly isLiteral?: boolean;
+  /** What the store remembered, with `recalled` saying where that is from. */
+  readonly recalled?: DiscussionRecord | null;
   /** A_DetermineContext: facts beyond those in `known`. */
   readonly learned?: readonly Fact[];
   /** The answers about preconditions. */

@@ -15,10 +15,10 @@ export function fieldsOf({ open }: DiscussionInput): readonly (keyof Values)[] {
 
 /** What earlier records settle of the caller's question, oldest first. For each field the latest counts. */
 export function decisionsOf(input: DiscussionData): readonly Decision[] {
-  if (!input.decided) return [];
+  if (!input.decided && !input.recalled) return [];
   const decisions: Decision[] = [];
   let wanted = fieldsOf(input);
-  for (const record of input.decided.toReversed()) {
+  for (const record of earlierRecords(input).toReversed()) {
     if (wanted.length === 0) break;
     if (!matches(input, record)) continue;
     const valid = validValues(
@@ -34,6 +34,14 @@ export function decisionsOf(input: DiscussionData): readonly Decision[] {
   return decisions;
 }
 
+/** The remembered one comes after those of the caller's that are known to be older. */
+function earlierRecords({ decided, recalled }: DiscussionData): readonly DiscussionRecord[] {
+  if (!recalled) return decided ?? [];
+  const timeOf = ({ exchange }: DiscussionRecord): number => Date.parse(exchange.at(-1)?.at ?? '');
+  const place = (decided ?? []).findLastIndex((record) => timeOf(record) < timeOf(recalled)) + 1;
+  return (decided ?? []).toSpliced(place, 0, recalled);
+}
+
 function matches({ open, id }: DiscussionInput, record: DiscussionRecord): boolean {
   if (record.determinedBy !== 'asked') return false;
   return open !== undefined || (record.outcome === 'settled' && Boolean(id) && record.id === id);
@@ -46,7 +54,7 @@ export function decidedValues(input: DiscussionData): Values {
 }
 
 export function isDecided(input: DiscussionData): boolean {
-  if (!input.decided) return false;
+  if (!input.decided && !input.recalled) return false;
   const values = decidedValues(input);
   return fieldsOf(input).every((field) => field in values);
 }

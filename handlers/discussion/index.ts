@@ -16,6 +16,7 @@ import { examples, invariants } from './exploring.ts';
 import { A_FollowUp } from './follow-up.ts';
 import { defaultAllowedGuard, determinedGuard, whichQuestionGuard } from './gateway-guards.ts';
 import { GW_DefaultAllowed, GW_Determined, GW_WhatCameBack, GW_WhichQuestion } from './judges.ts';
+import { memory } from './memory.ts';
 import { A_GiveContext, A_LayOutOptions, A_PutQuestion, A_Recommend } from './message.ts';
 import { receipt } from './receipt.ts';
 import {
@@ -94,6 +95,7 @@ export const discussion: Bundle = {
   process,
   entry: false,
   asking,
+  memory,
   usage,
   receipt,
   recover,

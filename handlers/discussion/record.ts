@@ -38,15 +38,17 @@ function answered(data: DiscussionData): Finding {
     );
   }
   const values = valuesOf(data);
-  // The harness record's schema is closed, and has neither `other` nor `interpreted`.
+  // The harness record's schema is closed, and has none of `other`, `interpreted` and `recalled`.
   const isOther = !data.open && allowsOther(data) && !isAnswer(data, values.answer);
-  const interpreted = data.interpreted ?? decisionsOf(data).at(-1)?.record.interpreted;
+  const earlier = decisionsOf(data).at(-1)?.record;
+  const interpreted = data.interpreted ?? earlier?.interpreted;
   return {
     outcome: 'settled',
     id: idOf(data),
     ...values,
     other: isOther || undefined,
     interpreted: data.open ? undefined : interpreted,
+    recalled: data.open ? undefined : earlier?.recalled,
     determinedBy: 'asked',
     answeredBy: whoOf(data),
   };

@@ -59,7 +59,16 @@ interface Comparison {
 
 /** The record without what this kind of replay cannot come to, and with its lists in a fixed order. */
 function comparable(record: DiscussionRecord, { hasInput, isLive, hasTodaysWording }: Comparison): Json {
-  const { exchange, assumption, stillOpen = [], repositories, other, interpreted, ...rest } = record;
+  const {
+    exchange,
+    assumption,
+    stillOpen = [],
+    repositories,
+    other,
+    interpreted,
+    recalled: _,
+    ...rest
+  } = record;
   return {
     ...rest,
     other: hasInput ? other : undefined,

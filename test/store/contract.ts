@@ -6,6 +6,7 @@ import type { Position, RunQuery } from '../../engine/store/contract/listings.ts
 import { noNotices } from '../../engine/store/contract/outbox.ts';
 import type { Store } from '../../engine/store/contract/store.ts';
 import { commitOf, entriesOf, notes } from './commits.ts';
+import { decisionContract } from './decision-contract.ts';
 import { messageContract } from './message-contract.ts';
 
 export interface StoreKind {
@@ -45,6 +46,7 @@ export function storeContract(kind: StoreKind) {
   }
   const fresh = async () => (await opener())();
 
+  decisionContract(fresh);
   messageContract(opener, kind.shared);
 
   describe('journals', () => {

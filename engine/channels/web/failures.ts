@@ -24,6 +24,7 @@ const statuses: Readonly<Partial<Record<FailureCode, number>>> = {
   UNKNOWN_PROCESS: 404,
   UNKNOWN_RUN: 404,
   UNKNOWN_REQUEST: 404,
+  UNKNOWN_DECISION: 404,
   KEY_REUSED: 409,
   NOT_OPEN: 409,
   ALREADY_ANSWERED: 409,

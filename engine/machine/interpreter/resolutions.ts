@@ -14,7 +14,7 @@ import { throwError } from '../events/error.ts';
 import { resolveSubscribe } from '../events/message.ts';
 import { resolveSchedule } from '../events/timer.ts';
 import { ExecutionContext } from '../execution-context.ts';
-import { begin, enter, resolveChoice, resolveInput } from '../lifecycle/flow.ts';
+import { begin, enter, recallAndBegin, resolveChoice, resolveInput } from '../lifecycle/flow.ts';
 import { resolveCode } from '../lifecycle/throwing.ts';
 import { applyOutputs } from '../mappings.ts';
 import type { Request } from '../state.ts';
@@ -51,7 +51,11 @@ const continuations: Readonly<Record<Purpose, Continuation>> = {
   code: resolveCode,
   subscribe: resolveSubscribe,
   correlate: resolveCorrelate,
-  check: (execution, { token }) => begin(execution, token!),
+  check: (execution, { token }) => recallAndBegin(execution, token!),
+  recall(execution, request, { output }) {
+    write(variablesAround(request), output as JsonObject | undefined);
+    begin(execution, request.token!);
+  },
   resume: (execution, { token }) => enter(execution, token!),
 };
 

@@ -37,10 +37,15 @@ export function checksAt({ node, via, parent }: Token): Node['preconditions'] {
 /** The token is past the join, if its node is one. */
 export function activate(execution: ExecutionContext, token: Token): void {
   if (checksAt(token).length > 0) execution.open('check', token.node, token);
-  else begin(execution, token);
+  else recallAndBegin(execution, token);
 }
 
 /** The node's preconditions hold. */
+export function recallAndBegin(execution: ExecutionContext, token: Token): void {
+  if (execution.plan.recallsAt(token)) execution.open('recall', token.node, token);
+  else begin(execution, token);
+}
+
 export function begin(execution: ExecutionContext, token: Token): void {
   if (token.node.loop || !awaitsInputs(execution, token))
     execution.behaviourOf(token.node).begin(execution, token);

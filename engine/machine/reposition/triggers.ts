@@ -10,7 +10,14 @@ import { scopesOf, tokensOf } from '../walk.ts';
 import type { Counterparts } from './counterparts.ts';
 
 /** A token with such a request of its own has not armed its events yet, or has disarmed them. */
-const beforeOrAfter: ReadonlySet<Purpose> = new Set(['resume', 'check', 'input', 'output', 'choice']);
+const beforeOrAfter: ReadonlySet<Purpose> = new Set([
+  'resume',
+  'check',
+  'recall',
+  'input',
+  'output',
+  'choice',
+]);
 
 export interface Arming {
   readonly holder: Holder;

@@ -1,9 +1,10 @@
 // The one place that says who may do what. docs/teams.md has the table.
 
 import type { Action, Attempt } from '../../api/access.ts';
+import type { RememberedDecision } from '../../api/decisions.ts';
 import type { OpenRequest, Run } from '../../api/run.ts';
 import { foldRole, keyOfParty, keysOf, mayAnswer, type Member } from '../../values/audience.ts';
-import { messageOf, ParleyError } from '../../values/errors.ts';
+import { affectsAllRuns, messageOf, ParleyError } from '../../values/errors.ts';
 import { acceptParty, describeParty, type Party } from '../../values/party.ts';
 import { show } from '../../values/wording.ts';
 import type { LiveRun } from './live-run.ts';
@@ -15,6 +16,7 @@ interface Subject {
   readonly run?: LiveRun;
   readonly request?: OpenRequest;
   readonly process?: string;
+  readonly decision?: RememberedDecision;
   /** For `start`: the lane and role of the start event, where `roles` names them. */
   readonly startRoles?: readonly string[];
 }
@@ -40,9 +42,12 @@ export function keysSeenBy(member: Member): string[] | undefined {
 
 const isUnlimited = (member: Member): boolean => !member.isLimited || holdsRole(member, 'admin');
 
+const hasDecided = (member: Member, { decision }: Subject): boolean =>
+  member.id !== undefined && decision !== undefined && keyOfParty(decision.answeredBy) === keyOfParty(member);
+
 const sees: Omit<Rule, 'verb'> = {
   who: 'a part in it',
-  holds: (member, { run }) => shares(run, keysSeenBy(member)!),
+  holds: (member, subject) => hasDecided(member, subject) || shares(subject.run, keysSeenBy(member)!),
 };
 const hasPart: Omit<Rule, 'verb'> = {
   who: 'a part in it',
@@ -75,6 +80,7 @@ const rules: Readonly<Record<Action, Rule>> = {
   update: { verb: 'update that run', ...adminsOnly },
   fork: { verb: 'fork that run', ...adminsOnly },
   migrate: { verb: 'migrate that run', ...adminsOnly },
+  withdrawDecision: { verb: 'withdraw that decision', who: 'having made it', holds: hasDecided },
 };
 
 /** A run takes no other move while `authorize` considers an answer to it. */
@@ -129,6 +135,23 @@ export class Access {
     if (found) throw found;
   }
 
+  /** A decision may have outlived its run. It is then judged without one, as it is if that cannot be read. */
+  async objectionAbout(
+    decision: RememberedDecision,
+    by: Party | undefined,
+    action: Action,
+  ): Promise<ParleyError | undefined> {
+    if (by === undefined || this.isOpen) return undefined;
+    const { runs } = this.#services;
+    const run = await runs.take(decision.run).catch((thrown: unknown) => {
+      if (affectsAllRuns(thrown)) throw thrown;
+      return undefined;
+    });
+    const objection = this.objection(by, action, { run, decision });
+    if (run) runs.putBack(run);
+    return objection;
+  }
+
   async allows(by: Party, action: Action, id: string): Promise<boolean> {
     try {
       await this.checkRun(by, action, id);
@@ -160,7 +183,7 @@ export class Access {
 
   #isAuthorized(member: Member, action: Action, subject: Subject): Promise<boolean> | boolean {
     if (this.#services.settings.team.authorize === undefined) return true;
-    const { request } = subject;
+    const { request, decision } = subject;
     const run = subject.run?.view();
     const process = subject.process ?? run?.process;
     return this.#ask(member, {
@@ -168,6 +191,7 @@ export class Access {
       ...(process && { process }),
       ...(run && { run }),
       ...(request && { request }),
+      ...(decision && { decision }),
     });
   }
 

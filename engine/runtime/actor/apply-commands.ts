@@ -1,6 +1,8 @@
+import type { DecisionStore } from '../../store/contract/decisions.ts';
 import { messageOf, ParleyError } from '../../values/errors.ts';
 import type { QueuedCommand } from './command.ts';
 import { remind } from './remind.ts';
+import { recall } from './remembering.ts';
 import type { Scheduler } from './scheduler.ts';
 
 export interface Applied {
@@ -21,7 +23,11 @@ export class BrokenCall extends Error {
 }
 
 /** Applies commands in memory, in their order, and after each does all that needs no waiting. */
-export async function applyCommands(scheduler: Scheduler, queue: readonly QueuedCommand[]): Promise<Applied> {
+export async function applyCommands(
+  scheduler: Scheduler,
+  queue: readonly QueuedCommand[],
+  decisions: DecisionStore,
+): Promise<Applied> {
   const { run } = scheduler;
   for (const { command } of queue) command?.aim?.(run);
   let isAtRest = scheduler.toRest();
@@ -44,5 +50,14 @@ export async function applyCommands(scheduler: Scheduler, queue: readonly Queued
     isAtRest = scheduler.toRest();
   }
   if (isAtRest) remind(run);
+  const { clock } = run.deployment.settings;
+  // The set grows meanwhile, if what was recalled leads on to another question.
+  for (const request of scheduler.recalls) {
+    if (!isAtRest) break;
+    scheduler.recalls.delete(request);
+    if (!scheduler.isReady(request, clock.now())) continue;
+    run.append(await recall(decisions, run.deployment, request, run.decisions ?? []), clock.now());
+    isAtRest = scheduler.toRest();
+  }
   return { isAtRest, refusals };
 }

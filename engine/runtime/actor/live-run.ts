@@ -13,6 +13,7 @@ import type { Observer } from '../../machine/execution-context.ts';
 import { Machine } from '../../machine/interpreter/machine.ts';
 import { freezeState, thawState } from '../../machine/snapshot.ts';
 import { emptyState, type Request, type State } from '../../machine/state.ts';
+import type { DecisionRow } from '../../store/contract/decisions.ts';
 import type { Commit, RunRow, Snapshot } from '../../store/contract/journals.ts';
 import type { MessageChange } from '../../store/contract/messages.ts';
 import type { ValueChange } from '../../store/contract/values.ts';
@@ -25,6 +26,7 @@ import { editOf, type Renames } from '../deployment/locate.ts';
 import { BrokenMove, engineFault } from './incident.ts';
 import { originAfter, type Origin } from './origin.ts';
 import { addParts } from './parties.ts';
+import { decisionMadeBy } from './remembering.ts';
 import { rowOf, viewRun } from './run-view.ts';
 import { longestSnapshot, SnapshotSpacing } from './snapshot-spacing.ts';
 import { subscribedIn, subscriptionChanges } from './subscriptions.ts';
@@ -54,6 +56,8 @@ export class LiveRun {
   origin: Origin = {};
   /** The published messages that the unsaved entries deliver. */
   taken: (MessageChange & { readonly topic: string })[] | undefined;
+  /** What the unsaved entries leave to be remembered. */
+  decisions: DecisionRow[] | undefined;
   /** For a new run that a schedule starts. */
   mark: ValueChange | undefined;
   /** The topics on which a kept message may be waiting for this run, since its last commit. */
@@ -178,6 +182,9 @@ export class LiveRun {
     if (this.unsaved.length === 0) this.#subscribed = subscribedIn(this);
     const at = isoTime(now);
     const names = this.#namesChosen(move);
+    const decision =
+      move.type === 'resolved' && !this.origin.isFork && decisionMadeBy(this.deployment, this.state, move);
+    if (decision) (this.decisions ??= []).push(decision);
     const consequences = this.#apply(move, now, ++this.seq);
     const entry = Object.assign({ seq: this.seq, at }, move);
     this.unsaved.push(names ? Object.assign(entry, { names }) : entry);
@@ -256,8 +263,9 @@ export class LiveRun {
 
   /** The unsaved entries as a commit. If the commit does not go through, this run is of no further use. */
   takeCommit(): Commit {
-    const commit = this.#withMessages({ row: this.row, entries: this.unsaved });
+    const commit = this.#withMessages({ row: this.row, entries: this.unsaved, decisions: this.decisions });
     this.unsaved = [];
+    this.decisions = undefined;
     const hasFinished = commit.entries.at(-1)!.type === 'finished';
     const snapshot = this.#spacing.isDue(this.seq, hasFinished) ? this.#snapshot() : undefined;
     return snapshot ? { ...commit, snapshot } : commit;

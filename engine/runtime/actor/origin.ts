@@ -11,6 +11,8 @@ export interface Origin {
   readonly metadata?: JsonObject;
   /** The key of the party that started it, if that has an id. */
   readonly starter?: string;
+  /** It is a fork, in which anybody may have spoken for anybody. */
+  readonly isFork?: true;
   /** A remote caller has given it data, so its paths are checked: see confinement.ts. */
   readonly isConfined?: true;
 }
@@ -23,6 +25,7 @@ export function originAfter(origin: Origin, move: Move | Entry): Origin {
           traceparent: move.traceparent,
           metadata: move.metadata,
           starter: move.by?.id && keyOfParty(move.by),
+          isFork: move.forkedFrom && (true as const),
         }
       : origin;
   return !origin.isConfined && confines(move) ? { ...known, isConfined: true } : known;

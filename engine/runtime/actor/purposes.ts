@@ -225,6 +225,8 @@ export const purposes: Readonly<Record<Purpose, PurposeRules & Bindable>> = {
   subscribe: addressRules,
   correlate: addressRules,
   check: { kind: 'task', unbound: () => 'engine', compute: enforcePreconditions },
+  // A run that is not stored finds nothing. For one that is, see remembering.ts.
+  recall: { kind: 'task', unbound: () => 'engine' },
   resume: { kind: 'task', unbound: () => 'engine' },
 };
 

@@ -44,6 +44,8 @@ export class Scheduler {
   readonly run: LiveRun;
   /** Steps for handlers and judges that may touch the world, and so must be claimed in the store first. */
   readonly claimable = new Map<Request, Binding>();
+  /** Requests for what the store remembers. Only a stored run has any: the engine resolves the others, with nothing. */
+  readonly recalls = new Set<Request>();
   /** `machine.steps` when the run last waited for somebody. */
   restedAt: number;
   readonly #computedFirst = new Queue<Request>();
@@ -107,7 +109,8 @@ export class Scheduler {
     for (const request of fresh) {
       const resolver = resolverOf(deployment, request);
       if (resolver === 'clock' && request.due !== undefined) this.#noteIfOverdue(request);
-      if (resolver === 'engine')
+      if (request.purpose === 'recall' && this.#holds === undefined) this.recalls.add(request);
+      else if (resolver === 'engine')
         (purposeTraits[request.purpose].goesFirst ? this.#computedFirst : this.#computed).push(request);
       else if (typeof resolver === 'string' || resolver.call === undefined) continue;
       else if (resolver.pure) this.#pure.push([request, resolver]);

@@ -1,10 +1,12 @@
 import type { Guard, ProcessSchemas, StepOptions } from '../../api/bindings.ts';
-import type { Bundle, Rules } from '../../api/bundle.ts';
+import type { Bundle, Memory, Rules } from '../../api/bundle.ts';
 import type { Bound, Slot, SourceRef } from '../../api/entry.ts';
 import { rulesOf } from '../../journal/formats.ts';
 import type { Plan } from '../../machine/execution-context.ts';
 import { ModelIndex } from '../../machine/snapshot.ts';
+import type { Token } from '../../machine/state.ts';
 import type { Stepper } from '../../machine/stepper/stepper.ts';
+import { dataOf, variablesOf } from '../../machine/variables.ts';
 import type { Decision } from '../../model/dmn/dmn.ts';
 import { drawnNode, partsOf } from '../../model/event-parts.ts';
 import { dataExpressionsOf } from '../../model/mappings.ts';
@@ -166,6 +168,15 @@ export class Deployment implements Plan {
   /** The bundle whose handlers serve this process, whoever drew its diagram. */
   bundleOf({ id }: Process): Bundle | undefined {
     return this.#loaded.bundles.get(id);
+  }
+
+  memoryOf(process: Process): Memory | undefined {
+    return this.rules.remembers ? this.bundleOf(process)?.memory : undefined;
+  }
+
+  recallsAt(token: Token): boolean {
+    const memory = this.memoryOf(token.node.process);
+    return memory?.recallsAt === token.node.id && memory.subjectOf(dataOf(variablesOf(token))) !== undefined;
   }
 
   stepper(process: Process): Stepper {

@@ -83,10 +83,11 @@ export class MoveGiver {
     return isBound ? this.#followAttempt(request, move, resolver) : this.#redo(request, move);
   }
 
-  /** Files are only looked for live. The limit on steps is never met again, as each move resets the count. */
+  /** No store is asked, and files are only looked for live. The limit on steps is never met again, as each move resets the count. */
   #isTrusted(request: Request, move: RecordedMove): boolean {
     return (
       this.#policy.trusts(request, move) ||
+      request.purpose === 'recall' ||
       (request.purpose === 'check' && !this.#policy.isLive) ||
       (move.type === 'faulted' && move.error.code === 'LIMIT_EXCEEDED')
     );

@@ -4,6 +4,7 @@
 // What is taken from the recording, and what is done again:
 //
 //   answers from outside, time, retries, refusals, cancelling   always taken
+//   what the store remembered                                   always taken
 //   results of handlers and judges                              taken, unless the policy is live and does not keep them
 //   the engine's own work (conditions, tables, calls, records)  done again, unless the policy trusts the recording
 //   consequences (opened, withdrawn, caught, finished)          never taken: they follow from the moves
@@ -157,6 +158,7 @@ export class Playback {
     const resolver = resolverOf(this.run.deployment, request);
     if (resolver === 'clock' || resolver === 'outside') return this.#holdsTimer(request) ? 'hold' : 'proceed';
     if (typeof resolver === 'object') return this.#holdsHandler(request) ? 'hold' : 'proceed';
+    if (request.purpose === 'recall') return this.#hasMoveToCome(request) ? 'hold' : 'proceed';
     // Only a live playback looks for files. Otherwise a check goes as recorded, and a new one passes.
     if (request.purpose === 'check' && !this.#policy.isLive)
       return this.#hasMoveToCome(request) ? 'hold' : passCheck;

@@ -9,6 +9,7 @@ import type { Services } from '../actor/services.ts';
 import { copyToFolder, runsInFolder } from './copy-folder.ts';
 import { copyMessages } from './copy-messages.ts';
 import { copyValues } from './copy-values.ts';
+import { copyDecisions } from './decisions.ts';
 import { inTurns } from './in-turns.ts';
 import { runIds } from './list.ts';
 import { checkIsFree, commonEntries, copySources, runInStore, type OriginalRun } from './original-run.ts';
@@ -40,6 +41,8 @@ export async function copyRuns(services: Services, options: CopyOptions): Promis
   }
   const store = target instanceof RunFolder ? undefined : target;
   try {
+    // First, since a worker on the other side may take up a run as soon as it is there.
+    if (store && !folder && !options.runs) await copyDecisions(services.store.decisions, store.decisions);
     await inTurns(ids, copiesAtOnce, copyOne);
     if (store && !folder && !options.runs) await copyMessages(services.store, store);
     if (store && !folder) await copyValues(services.store, store, !options.runs);

@@ -1,6 +1,7 @@
 import { constants } from 'node:buffer';
 import type { Entry } from '../../api/entry.ts';
 import type { RunStatus } from '../../api/run.ts';
+import type { DecisionRow } from './decisions.ts';
 import type { MessageChange, SubscriptionChanges } from './messages.ts';
 import type { ValueChange } from './values.ts';
 
@@ -47,6 +48,8 @@ export interface Commit {
   readonly subscriptions?: SubscriptionChanges;
   /** The kept messages that its entries deliver. */
   readonly taken?: readonly MessageChange[];
+  /** What its entries leave to be remembered, oldest first. */
+  readonly decisions?: readonly DecisionRow[];
   /** For a run that a schedule starts. */
   readonly mark?: ValueChange;
 }

@@ -1,3 +1,4 @@
+import type { DecisionStore } from './decisions.ts';
 import type { JournalStore, SourceStore } from './journals.ts';
 import type { RunListings } from './listings.ts';
 import type { MessageStore } from './messages.ts';
@@ -10,6 +11,7 @@ import type { ValueStore } from './values.ts';
  * message and note what is to be announced. Failures are `ParleyError`s with a `STORE_…` or `NEWER_FORMAT` code.
  */
 export interface Store extends JournalStore, SourceStore, RunListings, WorkQueue, Outbox {
+  readonly decisions: DecisionStore;
   readonly messages: MessageStore;
   readonly values: ValueStore;
   close(): Promise<void>;

@@ -6,6 +6,7 @@ import { inOrder, type Position, type RunQuery, type Tally } from '../contract/l
 import { pollWork } from '../contract/poll.ts';
 import { dueAt, type Queue, type Work } from '../contract/queue.ts';
 import type { Store } from '../contract/store.ts';
+import { MemoryDecisions } from './memory-decisions.ts';
 import { MemoryMessages } from './memory-messages.ts';
 import { MemoryParties } from './memory-parties.ts';
 import { MemoryValues } from './memory-values.ts';
@@ -20,6 +21,7 @@ interface Kept {
 
 /** Keeps every unfinished run, every run with a key, and the latest `mostFinished` of the rest. */
 export class MemoryStore implements Store {
+  readonly decisions = new MemoryDecisions();
   readonly messages = new MemoryMessages((run) => this.#runs.has(run));
   readonly values = new MemoryValues((run) => this.#runs.has(run));
   readonly #runs = new Map<string, Kept>();
@@ -53,6 +55,7 @@ export class MemoryStore implements Store {
       this.#runs.set(row.id, { row, entries: [...entries], snapshot, announced: 0 });
     }
     this.#parties.change(row.id, formerParties, row.parties);
+    this.decisions.apply(commit);
     this.messages.apply(commit, formerCorrelation);
     this.values.apply(commit);
     if (

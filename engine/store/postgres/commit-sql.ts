@@ -1,6 +1,7 @@
 import type { Commit } from '../contract/journals.ts';
 import type { Address } from './address.ts';
 import { concernsMessages, messageParts } from './commit-messages.ts';
+import { rememberSql } from './decisions.ts';
 import { dequeueSql, enqueueSql } from './jobs.ts';
 
 /** What decides the text of a commit's statement. */
@@ -10,6 +11,7 @@ export interface CommitForm {
   readonly hasTimerJob: boolean;
   readonly hasSnapshot: boolean;
   readonly hasMessages: boolean;
+  readonly hasDecisions: boolean;
 }
 
 export function commitForm(commit: Commit): CommitForm {
@@ -23,6 +25,7 @@ export function commitForm(commit: Commit): CommitForm {
     hasTimerJob: hasJob(row.timerAt),
     hasSnapshot: snapshot !== undefined,
     hasMessages: concernsMessages(commit),
+    hasDecisions: commit.decisions !== undefined,
   };
 }
 
@@ -31,9 +34,10 @@ export function commitForm(commit: Commit): CommitForm {
  * `Journals.commit` has the parameters.
  */
 export function commitSql(address: Address, form: CommitForm): string {
-  const { isNew, steps, hasTimerJob, hasSnapshot, hasMessages } = form;
+  const { isNew, steps, hasTimerJob, hasSnapshot, hasMessages, hasDecisions } = form;
   const { schema } = address;
-  const messages = hasMessages ? messageParts(schema, hasSnapshot ? '$19' : '$17') : undefined;
+  const nextParameter = hasSnapshot ? 19 : 17;
+  const messages = hasMessages ? messageParts(schema, `$${nextParameter}`) : undefined;
   const { locks = [], condition = 'true', writes = [] } = messages ?? {};
   const earlier = isNew ? 'NULL::text[]' : 'claimants';
   const claimants = `CASE WHEN ${steps === 'none'} THEN NULL WHEN $14::text IS NULL THEN ${earlier}
@@ -50,6 +54,7 @@ export function commitSql(address: Address, form: CommitForm): string {
   else if (!isNew) parts.push(`steps AS (${dequeueSql(address, 'steps')})`);
   if (hasTimerJob) parts.push(`timers AS (${enqueueSql(address, 'timers', false)})`);
   else if (!isNew) parts.push(`timers AS (${dequeueSql(address, 'timers')})`);
+  if (hasDecisions) parts.push(rememberSql(schema, `$${nextParameter + Number(hasMessages)}`));
   if (hasSnapshot) {
     parts.push(`cached AS (
       INSERT INTO ${schema}.snapshots SELECT id, $17, $18 FROM moved

@@ -59,6 +59,7 @@ export class Journals {
     values.push(claimant && escaped(claimant), row.correlation, storedParties(row));
     if (snapshot) values.push(snapshot.seq, snapshot.state);
     if (concernsMessages(commit)) values.push(messageParameter(commit));
+    if (commit.decisions) values.push(JSON.stringify(commit.decisions));
 
     const database = this.#database;
     const sql = this.#sqlFor(commitForm(commit));

@@ -3,6 +3,7 @@ import { hasMoved } from '../contract/outbox.ts';
 import type { Store } from '../contract/store.ts';
 import { addressOf } from './address.ts';
 import { Database } from './database.ts';
+import { postgresDecisions } from './decisions.ts';
 import { dueColumns } from './jobs.ts';
 import { Journals } from './journals.ts';
 import { Leases } from './leases.ts';
@@ -63,6 +64,7 @@ export async function openPostgresStore(url: string): Promise<Store> {
       return found && (JSON.parse(found.body) as string);
     },
 
+    decisions: postgresDecisions(database),
     messages: new PostgresMessages(database),
     values: postgresValues(database),
 

@@ -65,6 +65,19 @@ export const migrations: readonly ((schema: string) => string)[] = [
     CREATE INDEX runs_moved ON ${schema}.runs (id) WHERE ${hasMoved};
     CREATE INDEX runs_claimed ON ${schema}.runs (id) WHERE claimants IS NOT NULL;
 
+    CREATE TABLE ${schema}.decisions (
+      place bigint GENERATED ALWAYS AS IDENTITY,
+      at float8 NOT NULL,
+      id text COLLATE "C" PRIMARY KEY,
+      subject text COLLATE "C" NOT NULL,
+      answerer text COLLATE "C" NOT NULL,
+      withdrawal text,
+      body text NOT NULL
+    );
+    CREATE INDEX decisions_by_answerer ON ${schema}.decisions (subject, answerer, at, place);
+    CREATE INDEX decisions_by_subject ON ${schema}.decisions (subject, at, place);
+    CREATE INDEX decisions_in_order ON ${schema}.decisions (at, place);
+
     ALTER TABLE ${schema}.runs ADD correlation text COLLATE "C";
     CREATE UNIQUE INDEX runs_by_correlation ON ${schema}.runs (correlation) WHERE correlation IS NOT NULL;
     CREATE TABLE ${schema}.subscriptions (

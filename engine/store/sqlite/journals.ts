@@ -5,6 +5,7 @@ import { longestText, pageSize } from '../contract/journals.ts';
 import type { Commit, JournalPage, RunHead, Snapshot, StoredRun } from '../contract/journals.ts';
 import { isSound } from '../contract/pages.ts';
 import type { Connection, Value } from './connection.ts';
+import { commitDecisions } from './decisions.ts';
 import { packEntries, seal, unescaped, unpackEntries, unseal } from './encoding.ts';
 import { damagedRow } from './failure.ts';
 import { canTake, commitMessages } from './messages.ts';
@@ -72,6 +73,7 @@ export function appendCommit(connection: Connection, commit: Commit, bucket: num
     }
     connection.run(insertCommit, [id, packEntries(entries)]);
     if (snapshot) connection.run(replaceSnapshot, [id, snapshot.seq, seal(snapshot)]);
+    commitDecisions(connection, commit);
     commitMessages(connection, commit);
     commitMark(connection, commit);
     return true;

@@ -47,6 +47,19 @@ const toFormat2 = `
   CREATE INDEX store.runs_timers ON runs (timer_at, id) WHERE timer_at IS NOT NULL;
   CREATE INDEX store.runs_by_number ON runs (number);
 
+  CREATE TABLE store.decisions (
+    place INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    subject TEXT NOT NULL,
+    answerer TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    withdrawal TEXT,
+    body TEXT NOT NULL
+  );
+  CREATE INDEX store.decisions_by_answerer ON decisions (subject, answerer, at, place);
+  CREATE INDEX store.decisions_by_subject ON decisions (subject, at, place);
+  CREATE INDEX store.decisions_in_order ON decisions (at, place);
+
   ALTER TABLE store.runs ADD correlation TEXT;
   CREATE UNIQUE INDEX store.runs_by_correlation ON runs (correlation) WHERE correlation IS NOT NULL;
   CREATE TABLE store.subscriptions (

@@ -9,6 +9,7 @@ import type { Queue, Work } from '../contract/queue.ts';
 import type { Store } from '../contract/store.ts';
 import { bucketFilter, Buckets, matchingBuckets } from './buckets.ts';
 import { Connection } from './connection.ts';
+import { sqliteDecisions } from './decisions.ts';
 import { seal, unseal } from './encoding.ts';
 import { damagedRow } from './failure.ts';
 import { appendCommit, deleteRuns, loadRun, readHead, readPage, startKey } from './journals.ts';
@@ -39,6 +40,7 @@ const prunable = `FROM runs INDEXED BY runs_latest WHERE bucket IN (${matchingBu
 const pruneBatch = 500;
 
 class SqliteStore implements Store {
+  readonly decisions: Store['decisions'];
   readonly messages: Store['messages'];
   readonly values: Store['values'];
   readonly #db: Connection;
@@ -46,6 +48,7 @@ class SqliteStore implements Store {
   readonly #buckets: Buckets;
 
   constructor(connection: Connection, workers: WorkerLocks) {
+    this.decisions = sqliteDecisions(connection);
     this.messages = new SqliteMessages(connection);
     this.values = sqliteValues(connection);
     this.#db = connection;

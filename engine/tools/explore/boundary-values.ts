@@ -104,7 +104,7 @@ export class BoundaryValues {
       (purpose === 'task') === (node.type === 'task') && (purpose === 'task' || purpose === 'choice')
         ? this.#deployment.decision(node)
         : undefined;
-    if (['task', 'call', 'record', 'check', 'resume'].includes(purpose) && !decision) return [];
+    if (['task', 'call', 'record', 'check', 'recall', 'resume'].includes(purpose) && !decision) return [];
     const sources = decision
       ? [decision]
       : purpose === 'choice'

@@ -17,7 +17,7 @@ export function readsPlaceholder(deployment: Deployment, request: Request): bool
     ? dataForMappings(request)
     : visibleTo(request, purpose === 'condition' || purpose === 'rearm' ? latestData(request) : request.data);
   const hidden = Object.keys(data).filter((key) => hasPlaceholder(data[key]));
-  if (hidden.length === 0 || purpose === 'check' || purpose === 'resume') return false;
+  if (hidden.length === 0 || ['check', 'recall', 'resume'].includes(purpose)) return false;
   const texts = textsAt(deployment, request);
   const mentions = (name: string): boolean => texts.some((each) => each?.text.includes(name));
   const reaches = (value: Json | undefined): boolean =>
