@@ -10,6 +10,8 @@ export interface Link {
   readonly url: string;
   /** For the API's `Authorization: Bearer` header. */
   readonly token: string;
+  /** For `parley revoke`. It is no secret. */
+  readonly id: string;
   readonly by: Party;
   readonly expires?: string;
 }
@@ -23,6 +25,13 @@ export interface Site {
   readonly now: () => number;
 }
 
+/** An OpenID Connect provider, and Parley's client there. One without a secret is a public client. */
+export interface ProviderOptions {
+  readonly issuer: string;
+  readonly clientId: string;
+  readonly clientSecret?: string;
+}
+
 export interface ServerOptions extends Omit<Site, 'origin'> {
   readonly host: string;
   /** 0 takes any free port. */
@@ -31,6 +40,8 @@ export interface ServerOptions extends Omit<Site, 'origin'> {
   readonly origin?: string;
   /** A token that the operator chose, and whom it stands for. */
   readonly fixed?: { readonly token: string; readonly by: Party };
+  /** Signs people in. */
+  readonly provider?: ProviderOptions;
   /** Gives what answers at `/mcp`. It is called when an agent first asks there. */
   readonly loadMcp?: (site: Site) => Promise<McpEndpoint>;
   readonly version: string;

@@ -1,4 +1,4 @@
-import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
+import { createHash, createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
 import { asRemote, withRoles, type Party } from './party.ts';
 
 /** What a credential lets its holder do, and as whom. */
@@ -17,9 +17,13 @@ export function callerOf({ by, roles }: Grant): Party {
   return asRemote(withRoles(by, roles));
 }
 
-/** `<the grant as JSON>.<its HMAC-SHA256>`, both in base64url. Nothing is stored, so any server can check it. */
+/**
+ * `<the grant as JSON>.<its HMAC-SHA256>`, both in base64url. Nothing is stored, so any server can check it. The
+ * salt makes two credentials for one grant differ, so that one can be revoked without the other.
+ */
 export function signGrant(secret: string, grant: Grant): string {
-  const payload = Buffer.from(JSON.stringify(grant)).toString('base64url');
+  const salt = randomBytes(9).toString('base64url');
+  const payload = Buffer.from(JSON.stringify({ ...grant, salt })).toString('base64url');
   return `${payload}.${signatureOf(secret, payload)}`;
 }
 
@@ -27,6 +31,15 @@ export function readGrant(secret: string, credential: string): Grant | undefined
   const payload = credential.split('.', 1)[0]!;
   if (!isSameSecret(credential, `${payload}.${signatureOf(secret, payload)}`)) return undefined;
   return JSON.parse(Buffer.from(payload, 'base64url').toString()) as Grant;
+}
+
+/** A name for a credential that opens nothing, and so can be written down. */
+export function idOfCredential(credential: string): string {
+  return createHash('sha256').update(credential).digest('hex').slice(0, 16).match(/.{4}/g)!.join('-');
+}
+
+export function isCredentialId(text: string): boolean {
+  return /^[\da-f]{4}(-[\da-f]{4}){3}$/.test(text);
 }
 
 function signatureOf(secret: string, payload: string): string {

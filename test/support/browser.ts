@@ -29,7 +29,12 @@ export async function closeBrowser() {
  * A page in a fresh profile of the Chromium on PATH. The test fails if the page throws, breaks its
  * Content-Security-Policy, or asks anything of another host.
  */
-export async function openPage(context: TestContext, url: string, options: BrowserContextOptions = {}) {
+export async function openPage(
+  context: TestContext,
+  url: string,
+  options: BrowserContextOptions = {},
+  otherSites: string[] = [],
+) {
   need(context, executablePath, 'chromium on PATH');
   const profile = await (await (browser ??= chromium.launch({ executablePath, args }))).newContext(options);
   // Far more than a step needs, even with every other test running beside it.
@@ -42,7 +47,8 @@ export async function openPage(context: TestContext, url: string, options: Brows
   });
   page.on('request', (request) => {
     const { protocol, host } = new URL(request.url());
-    if (protocol !== 'data:' && host !== new URL(url).host) faults.push(`asked for ${request.url()}`);
+    if (protocol !== 'data:' && ![url, ...otherSites].some((site) => new URL(site).host === host))
+      faults.push(`asked for ${request.url()}`);
   });
   onTestFinished(async () => {
     await profile.close();

@@ -1,5 +1,6 @@
 import type { Parley, ParleyOptions, Party } from 'parley-bpmn';
 import { onTestFinished } from 'vitest';
+import type { ProviderOptions } from '../../engine/api/web.ts';
 import { web } from '../../engine/channels/web/index.ts';
 import { definitions, flows, nodes, process } from '../support/diagram.ts';
 import { engineWith } from '../support/engine.ts';
@@ -7,6 +8,8 @@ import { scratch } from '../support/scratch.ts';
 
 export const discussion = 'Process_HumanAgentDiscussion';
 export const manager: Party = { kind: 'person', id: 'release-manager' };
+
+export const secret = 'a-secret-that-only-these-tests-use';
 
 export const question = {
   question: 'When should I run the migration?',
@@ -44,15 +47,17 @@ export const caller = (origin: string, token: string) => async (path: string, bo
 export async function site({
   xml,
   origin,
+  provider,
   ...options
-}: ParleyOptions & { xml?: string; origin?: string } = {}) {
+}: ParleyOptions & { xml?: string; origin?: string; provider?: ProviderOptions } = {}) {
   const engine = await engineWith({ ...(xml && { diagrams: [scratch({ 'test.bpmn': xml })] }), ...options });
   const errors: unknown[] = [];
   const server = await web.startServer(engine, {
     host: '127.0.0.1',
     port: 0,
     origin,
-    secret: () => 'a secret for tests',
+    provider,
+    secret: () => secret,
     now: () => (options.clock ?? Date).now(),
     version: '0.0.0',
     stop: new AbortController().signal,

@@ -23,6 +23,7 @@ const groups: Readonly<Record<string, Group>> = {
     answer: async () => (await import('./commands/answer.ts')).answer,
     complete: async () => (await import('./commands/complete.ts')).complete,
     link: async () => (await import('./commands/link.ts')).link,
+    revoke: async () => (await import('./commands/revoke.ts')).revoke,
     send: async () => (await import('./commands/send.ts')).send,
     publish: async () => (await import('./commands/publish.ts')).publish,
     update: async () => (await import('./commands/update.ts')).update,

@@ -1,4 +1,6 @@
+import type { Engine } from '../../api/engine.ts';
 import type { ServerOptions, Site } from '../../api/web.ts';
+import { isRevoked } from '../../present/revocation.ts';
 import { isSameSecret, readGrant, type Grant } from '../../values/credentials.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { show } from '../../values/wording.ts';
@@ -26,7 +28,7 @@ export function checkSource(door: Door, host: string | undefined, origin: string
   }
 }
 
-export function grantOf({ secret, fixed, now }: Door, authorization: string | undefined): Grant {
+export function credentialIn(authorization: string | undefined): string {
   const credential = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1];
   if (credential === undefined) {
     throw new Rejection(
@@ -34,6 +36,16 @@ export function grantOf({ secret, fixed, now }: Door, authorization: string | un
       'expected the header "Authorization: Bearer TOKEN". "parley link" makes a token.',
     );
   }
+  return credential;
+}
+
+export async function grantOf(engine: Engine, door: Door, credential: string): Promise<Grant> {
+  const grant = signedGrant(door, credential);
+  if (!(await isRevoked(engine, credential))) return grant;
+  throw new Rejection('UNAUTHORIZED', `the ${grant.only ? 'link' : 'token'} has been revoked.`);
+}
+
+function signedGrant({ secret, fixed, now }: Door, credential: string): Grant {
   if (fixed && isSameSecret(credential, fixed.token)) return { by: fixed.by };
   const grant = readGrant(secret(), credential);
   if (grant === undefined) {

@@ -5,23 +5,28 @@ import type { Engine } from '../../api/engine.ts';
 import type { McpEndpoint } from '../../api/mcp.ts';
 import type { ServerOptions } from '../../api/web.ts';
 import { answerProbe } from '../../present/health.ts';
+import { revoke } from '../../present/revocation.ts';
 import { checkNoForgedRecord } from '../../present/whose-word.ts';
-import { callerOf, type Grant } from '../../values/credentials.ts';
+import { callerOf, idOfCredential, type Grant } from '../../values/credentials.ts';
 import { own } from '../../values/json.ts';
 import { parseJson } from '../../values/read-file.ts';
 import { schemaProblems } from '../../values/schema.ts';
 import { show } from '../../values/wording.ts';
-import { checkSource, grantOf, type Door } from './admission.ts';
+import { checkSource, credentialIn, grantOf, type Door } from './admission.ts';
 import { viewerScript } from './assets.ts';
 import { limitBody } from './body-limit.ts';
 import { failureOf, Rejection } from './failures.ts';
 import { inputSchemaOf, openApiDocument } from './openapi.ts';
 import { contentPolicy, pageShell } from './page-shell.ts';
+import { serveSignIn } from './provider-sign-in.ts';
+import type { Provider } from './provider.ts';
 import type { Route } from './route.ts';
 import { routes } from './routes.ts';
+import { returnPath } from './views.ts';
 
 interface AppOptions extends Pick<ServerOptions, 'loadMcp' | 'version' | 'stop' | 'onError'> {
   readonly door: Door;
+  readonly provider: Provider | undefined;
   readonly assets: ReadonlyMap<string, string>;
 }
 
@@ -35,7 +40,7 @@ const safeHeaders = {
 
 export function createApp(
   engine: Engine,
-  { door, loadMcp, version, assets, stop, onError }: AppOptions,
+  { door, provider, loadMcp, version, assets, stop, onError }: AppOptions,
 ): Hono {
   const { parley } = engine;
   const app = new Hono();
@@ -56,24 +61,31 @@ export function createApp(
     return next();
   });
   app.get('*', etag());
-  servePages(app, assets);
+  servePages(app, assets, provider !== undefined);
 
-  const admit = (c: Context, forLink = false): Grant => {
-    const grant = grantOf(door, c.req.header('Authorization'));
+  const admit = async (c: Context, forLink = false): Promise<Grant> => {
+    const grant = await grantOf(engine, door, credentialIn(c.req.header('Authorization')));
     if (forLink === (grant.only !== undefined)) return grant;
     const problem = forLink
       ? 'expected a one-question link, but found a token.'
       : 'a link opens its one question, and nothing else.';
     throw new Rejection('FORBIDDEN', problem);
   };
-  app.get('/api/openapi.json', (c) => {
-    admit(c);
+  app.get('/api/openapi.json', async (c) => {
+    await admit(c);
     return c.json(openApiDocument(version));
   });
+  app.post('/api/revoke', async (c) => {
+    const credential = credentialIn(c.req.header('Authorization'));
+    const { expires } = await grantOf(engine, door, credential);
+    await revoke(engine, idOfCredential(credential), expires);
+    return c.json({});
+  });
+  if (provider) serveSignIn(app, provider, door, engine.people);
   let mcp: Promise<McpEndpoint> | undefined;
   app.all('/mcp', async (c) => {
     if (loadMcp === undefined) return c.notFound();
-    const by = callerOf(admit(c));
+    const by = callerOf(await admit(c));
     if (by.kind !== 'agent') {
       const message = `expected an agent's token, but found a person's. "parley link --by agent:ID" makes one.`;
       throw new Rejection('FORBIDDEN', message);
@@ -85,7 +97,7 @@ export function createApp(
   for (const route of routes) {
     const schema = inputSchemaOf(route);
     app.on(route.method, route.path.replace('{run}', ':run'), async (c) => {
-      const grant = admit(c, route.forLink);
+      const grant = await admit(c, route.forLink);
       await limitBody(c);
       const [place, sent] = route.method === 'get' ? ['query', queryOf(c, route)] : ['body', await bodyOf(c)];
       const problems = schemaProblems(schema, sent);
@@ -125,14 +137,15 @@ export function createApp(
 }
 
 /** Pages are the same for everybody and hold no data, so they need no token. */
-function servePages(app: Hono, assets: AppOptions['assets']): void {
+function servePages(app: Hono, assets: AppOptions['assets'], hasProvider: boolean): void {
   const head = [
     ...['base', 'inbox', 'forms', 'story'].map(
       (name) => `<link rel="stylesheet" href="/assets/${name}.css">`,
     ),
+    ...(hasProvider ? ['<meta name="sign-in" content="provider">'] : []),
     '<script type="module" src="/assets/main.js"></script>',
   ];
-  app.on('get', ['/', '/runs', '/answer'], (c) => c.html(pageShell(head)));
+  app.on('get', ['/', '/runs', '/answer', returnPath], (c) => c.html(pageShell(head)));
   app.get('/runs/:run', (c) =>
     c.html(pageShell([`<script defer src="/assets/${viewerScript}"></script>`, ...head])),
   );

@@ -37,6 +37,7 @@ const statuses: Readonly<Partial<Record<FailureCode, number>>> = {
   NEWER_FORMAT: 500,
   INVALID_JOURNAL: 500,
   UNEXPECTED: 500,
+  PROVIDER_FAILED: 502,
   CLOSED: 503,
   STORE_UNAVAILABLE: 503,
   STORE_FULL: 503,
@@ -49,7 +50,11 @@ export function failureOf(thrown: unknown): { readonly status: number; readonly 
   const code = known?.code ?? 'UNEXPECTED';
   const status = own(statuses, code) ?? 400;
   if (known === undefined || status >= 500) {
-    return { status, body: { error: { code, message: 'The server could not do that. Its log says why.' } } };
+    const what =
+      code === 'PROVIDER_FAILED'
+        ? 'The server could not sign you in with the provider.'
+        : 'The server could not do that.';
+    return { status, body: { error: { code, message: `${what} Its log says why.` } } };
   }
   const more = known instanceof ParleyError && { ...known.details, reason: reasonIn(known) };
   return { status, body: { error: { code, message: known.message, ...more } } };

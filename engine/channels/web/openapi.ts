@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../values/json.ts';
-import { reference, resultSchemas, text, type ResultName } from './openapi-schemas.ts';
+import { object, reference, resultSchemas, text, type ResultName } from './openapi-schemas.ts';
 import type { Route } from './route.ts';
 import { routes } from './routes.ts';
 
@@ -12,6 +12,17 @@ export function openApiDocument(version: string): JsonObject {
   const paths: Record<string, Record<string, JsonObject>> = {
     '/healthz': { get: probe('isAlive', 'Whether the server answers') },
     '/readyz': { get: probe('isReady', 'Whether the store answers, and the server is not stopping') },
+    '/api/revoke': {
+      post: {
+        operationId: 'revoke',
+        summary: 'Ends the token or link with which it is called, on every server of the store',
+        security: [{ token: [] }, { link: [] }],
+        responses: {
+          200: { description: 'Done', content: { 'application/json': { schema: object } } },
+          default: response('Refused, or failed', 'Failure'),
+        },
+      },
+    },
   };
   for (const route of routes) (paths[route.path] ??= {})[route.method] = operationOf(route);
   const bearer = (description: string): JsonObject => ({ type: 'http', scheme: 'bearer', description });

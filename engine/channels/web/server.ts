@@ -8,10 +8,12 @@ import { messageOf, ParleyError } from '../../values/errors.ts';
 import { asUrlHost, type Door } from './admission.ts';
 import { createApp } from './app.ts';
 import { loadAssets } from './assets.ts';
+import { Provider } from './provider.ts';
 
 export async function startServer(engine: Engine, options: ServerOptions): Promise<WebServer> {
   const { host, port, secret, now, fixed } = options;
   const assets = await loadAssets();
+  const provider = options.provider && (await Provider.load(options.provider));
   const server = createServer();
   const listen = async (): Promise<unknown> => once(server.listen(port, host), 'listening');
   await listen().catch((cause: NodeJS.ErrnoException) => {
@@ -27,10 +29,12 @@ export async function startServer(engine: Engine, options: ServerOptions): Promi
   const address = new URL(`http://${asUrlHost(host)}:${(server.address() as AddressInfo).port}`).origin;
   const door: Door = { host, origin: options.origin ?? address, secret, now, fixed };
   // Handlers share this process, and are to see Node's own Request and Response.
-  const listener = getRequestListener(createApp(engine, { ...options, door, assets }).fetch, {
+  const listener = getRequestListener(createApp(engine, { ...options, door, provider, assets }).fetch, {
     overrideGlobalObjects: false,
   });
   server.on('request', (request, response) => void listener(request, response));
+  // Says early what is wrong with the provider, but does not wait for it: tokens and the worker do not need it.
+  provider?.discover().catch(options.onError);
   return {
     site: door,
     address,

@@ -17,6 +17,7 @@ export type FailureCode =
   | 'WRONG_HOST'
   | 'WRONG_ORIGIN'
   | 'NOT_FOUND'
+  | 'PROVIDER_FAILED'
   | 'UNEXPECTED';
 
 export interface Failure {
@@ -26,6 +27,17 @@ export interface Failure {
     /** For a refused answer: the message without its place in the diagram. */
     readonly reason?: string;
   };
+}
+
+/** The page to which a provider sends people back. */
+export const returnPath = '/signed-in';
+
+/** A sign-in that has begun. The tab keeps `attempt`, and goes to `address`. */
+export interface SignInAttempt {
+  readonly attempt: string;
+  readonly address: string;
+  /** Where the provider sends people back to. */
+  readonly origin: string;
 }
 
 export interface InboxItem {

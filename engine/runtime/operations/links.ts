@@ -1,7 +1,7 @@
 import type { LinkOptions, Notice, NoticeKind } from '../../api/notice.ts';
 import type { OpenRequest } from '../../api/run.ts';
 import type { Link, Site } from '../../api/web.ts';
-import { signGrant } from '../../values/credentials.ts';
+import { idOfCredential, signGrant } from '../../values/credentials.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { addDuration, isoTime, parseDuration } from '../../values/iso-time.ts';
 import { acceptParty, describeParty, mayBe, type Party } from '../../values/party.ts';
@@ -20,14 +20,26 @@ export function questionLink(site: Site, run: string, request: OpenRequest, opti
   }
   const expires = expiryOf(site, options.expires ?? 'P7D');
   const token = signGrant(site.secret(), { by, expires, only: { run, request: id } });
-  return { url: `${site.origin}/answer#${token}`, token, by, expires: isoTime(expires) };
+  return {
+    url: `${site.origin}/answer#${token}`,
+    token,
+    id: idOfCredential(token),
+    by,
+    expires: isoTime(expires),
+  };
 }
 
 /** The credential is in the fragment, which a browser sends neither to a server nor in a Referer. */
 export function signInLink(site: Site, by: Party, lifetime?: string): Link {
   const expires = lifetime === undefined ? undefined : expiryOf(site, lifetime);
   const token = signGrant(site.secret(), { by, expires });
-  return { url: `${site.origin}/#token=${token}`, token, by, ...(expires && { expires: isoTime(expires) }) };
+  return {
+    url: `${site.origin}/#token=${token}`,
+    token,
+    id: idOfCredential(token),
+    by,
+    ...(expires && { expires: isoTime(expires) }),
+  };
 }
 
 function expiryOf({ now }: Site, lifetime: string): number {

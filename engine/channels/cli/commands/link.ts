@@ -9,6 +9,7 @@ import { byOption, duration, jsonOption, storeOption } from '../arguments/option
 import { argument, option } from '../arguments/parameters.ts';
 import { siteOf, tokenHolder, urlOption } from '../arguments/site.ts';
 import { existingStore } from '../arguments/store-target.ts';
+import { commandLine, storeFlags } from '../core/next-commands.ts';
 import { withEngine } from '../core/with-engine.ts';
 import { exit, usageError } from '../output/exit-status.ts';
 import { print, printJson, tell } from '../output/terminal.ts';
@@ -55,7 +56,8 @@ export const link = defineCommand({
       print(made.url);
       const until = made.expires === undefined ? '' : `, until ${when(made.expires)}`;
       tell(
-        `Whoever has it ${run === undefined ? 'signs in' : 'answers'} as ${describeParty(made.by)}${until}.`,
+        `Whoever has it ${run === undefined ? 'signs in' : 'answers'} as ${describeParty(made.by)}${until}. To end it: `,
+        commandLine('revoke', [made.id], storeFlags({ store })),
       );
     }
     return exit.ok;

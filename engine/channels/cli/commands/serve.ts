@@ -11,6 +11,7 @@ import {
   workOptions,
 } from '../arguments/options.ts';
 import { option, wholeNumber } from '../arguments/parameters.ts';
+import { isPrivate, providerOf, providerOption } from '../arguments/provider.ts';
 import { secretFor } from '../arguments/secret.ts';
 import { pageOf, tokenHolder, urlOption } from '../arguments/site.ts';
 import { storeTarget, withoutPassword } from '../arguments/store-target.ts';
@@ -29,6 +30,7 @@ export const serve = defineCommand({
     host: option('--host <address>', `where it listens; ${defaultHost} if left out`),
     ...urlOption,
     ...byOption,
+    ...providerOption,
     ...workOptions,
     ...schedulesOption,
     ...loadOptions,
@@ -46,64 +48,79 @@ export const serve = defineCommand({
     const by = tokenHolder(values.by);
     const token = secretInEnvironment('PARLEY_TOKEN');
     const secret = secretFor(store);
+    const provider = providerOf(values.oidc);
     if (origin === undefined && (address === '0.0.0.0' || address === '::')) {
       throw usageError(
         `--host ${address} does not say by what name people reach the server. Give that with --url.`,
       );
     }
     const web = await host.web();
-    return withEngine(host, { ...values, store }, (engine, { onNotice, notices }) =>
-      untilStopped(async (stop) => {
-        secret();
-        const options = {
-          host: address,
-          port,
-          origin,
-          secret,
-          now: Date.now,
-          version: host.version,
-          stop,
-          onError,
-        };
-        const server = await web.startServer(engine, {
-          ...options,
-          fixed: token ? { token, by } : undefined,
-          loadMcp: async (site) =>
-            (await host.mcp()).endpoint(engine, {
-              version: host.version,
-              stop,
-              patience: defaultPatience,
-              waysToAnswer: (run, question) => ({ page: pageOf(site, run.id, question.id) }),
-              onError,
-            }),
-        });
-        const { site } = server;
-        tell(`Serving ${withoutPassword(store)} at ${server.address}. Ctrl-C stops.`);
-        // Anything but a terminal may be a log, which is no place for a token.
-        if (process.stderr.isTTY) tell(`Sign in as ${by.id}: `, cyan(web.signInLink(site, by).url));
-        else {
-          const given = [...flags({ by: `${by.kind}:${by.id}`, url: site.origin }), ...storeFlags({ store })];
-          tell('For a sign-in link: ', commandLine('link', [], given));
-        }
-        if (!/^https:|^http:\/\/(localhost|127\.[\d.]+|\[::1\])(:|$)/.test(site.origin)) {
-          warn(
-            'tokens and answers cross the network in the clear. Put an HTTPS proxy in front, and name it with --url.',
-          );
-        }
-        await Promise.all([
-          engine.parley.work({
-            signal: stop,
-            concurrency,
-            grace,
-            onNotice,
-            notices,
-            url: site.origin,
+    return withEngine(
+      host,
+      { ...values, store },
+      (engine, { onNotice, notices, options: { roles, authorize } }) =>
+        untilStopped(async (stop) => {
+          secret();
+          const options = {
+            host: address,
+            port,
+            origin,
+            provider,
             secret,
-          }),
-          aborted(stop).then(() => server.close(grace)),
-        ]);
-        return exit.ok;
-      }),
+            now: Date.now,
+            version: host.version,
+            stop,
+            onError,
+          };
+          const server = await web.startServer(engine, {
+            ...options,
+            fixed: token ? { token, by } : undefined,
+            loadMcp: async (site) =>
+              (await host.mcp()).endpoint(engine, {
+                version: host.version,
+                stop,
+                patience: defaultPatience,
+                waysToAnswer: (run, question) => ({ page: pageOf(site, run.id, question.id) }),
+                onError,
+              }),
+          });
+          const { site } = server;
+          tell(`Serving ${withoutPassword(store)} at ${server.address}. Ctrl-C stops.`);
+          // Anything but a terminal may be a log, which is no place for a token.
+          if (process.stderr.isTTY) tell(`Sign in as ${by.id}: `, cyan(web.signInLink(site, by).url));
+          else {
+            const given = [
+              ...flags({ by: `${by.kind}:${by.id}`, url: site.origin }),
+              ...storeFlags({ store }),
+            ];
+            tell('For a sign-in link: ', commandLine('link', [], given));
+          }
+          if (provider)
+            tell(`People sign in at ${provider.issuer}, which has to allow ${site.origin}/signed-in.`);
+          if (provider && !roles && !authorize) {
+            warn(
+              'whoever the provider signs in can see and cancel every run. Export "roles" from --handlers.',
+            );
+          }
+          if (!isPrivate(site.origin)) {
+            warn(
+              'tokens and answers cross the network in the clear. Put an HTTPS proxy in front, and name it with --url.',
+            );
+          }
+          await Promise.all([
+            engine.parley.work({
+              signal: stop,
+              concurrency,
+              grace,
+              onNotice,
+              notices,
+              url: site.origin,
+              secret,
+            }),
+            aborted(stop).then(() => server.close(grace)),
+          ]);
+          return exit.ok;
+        }),
     );
   },
 });

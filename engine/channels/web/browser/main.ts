@@ -1,7 +1,9 @@
 import { nameOf } from '../../../present/request-text.ts';
+import { returnPath } from '../views.ts';
 import { banner, button, fill, h, notice } from './dom.ts';
 import { inboxPage } from './inbox-page.ts';
 import { linkPage } from './link-page.ts';
+import { comeBackFromProvider } from './provider.ts';
 import { runPage } from './run-page.ts';
 import { runsPage } from './runs-page.ts';
 import { isRefusal, openSession, signOut } from './session.ts';
@@ -10,6 +12,8 @@ import { signInPage } from './sign-in.ts';
 async function openPage(): Promise<void> {
   const { pathname } = location;
   if (pathname === '/answer') return linkPage();
+  if (pathname === returnPath)
+    return comeBackFromProvider().catch(({ message }: Error) => signInPage(message));
   const session = await openSession();
   if (session === undefined) return signInPage();
   const { client, me, refusal } = session;

@@ -4,6 +4,8 @@ import { forgetDrafts } from './drafts.ts';
 
 // Storage belongs to one origin, port included. A cookie would go to every port of this host, unasked.
 const storageKey = 'parley.token';
+/** Set where the token was made for this session alone. One from a link may be in use elsewhere too. */
+const revokeKey = 'parley.revoke';
 
 export interface Session {
   readonly client: Client;
@@ -23,8 +25,9 @@ async function sessionOf(token: string): Promise<Session> {
 }
 
 /** A token is kept only once the server has taken it. */
-export async function signIn(token: string): Promise<Session> {
+export async function signIn(token: string, { revokeAtSignOut = false } = {}): Promise<Session> {
   const session = await sessionOf(token);
+  localStorage.setItem(revokeKey, String(revokeAtSignOut));
   localStorage.setItem(storageKey, token);
   return session;
 }
@@ -47,6 +50,11 @@ export async function openSession(): Promise<Session | undefined> {
 }
 
 export function signOut(): void {
+  if (localStorage.getItem(revokeKey) === 'true') {
+    const headers = { Authorization: `Bearer ${localStorage.getItem(storageKey)}` };
+    // It outlives the page. Should it fail, the token is still forgotten here, and expires by itself.
+    fetch('/api/revoke', { method: 'POST', headers, keepalive: true }).catch(() => {});
+  }
   localStorage.removeItem(storageKey);
   startOver();
 }

@@ -1,15 +1,16 @@
-import { banner, fill, h, pageHead } from './dom.ts';
+import { banner, button, fill, h, pageHead } from './dom.ts';
 import { typedField } from './fields.ts';
+import { goToProvider, hasProvider, isMeantToBegin } from './provider.ts';
 import { signIn, tokenIn } from './session.ts';
 
 export function signInPage(problem?: string): void {
   const input = h('input', { type: 'password', autocomplete: 'off', required: true });
   const { element } = typedField({ label: 'Sign-in link or token' }, input);
   const alert = h('p', { class: 'problem', role: 'alert' }, problem);
+  const tell = (thrown: Error): void => fill(alert, thrown.message);
   const form = h(
     'form',
-    'stack sign-in',
-    pageHead('Sign in'),
+    'stack',
     h(
       'p',
       'muted',
@@ -18,16 +19,23 @@ export function signInPage(problem?: string): void {
       ' where the store is, and open the link that it prints, or paste it here.',
     ),
     element,
-    alert,
-    h('div', 'actions', h('button', 'primary', 'Sign in')),
+    !hasProvider && alert,
+    h('div', 'actions', h('button', hasProvider ? {} : 'primary', 'Sign in')),
   );
   form.addEventListener('submit', (event) => {
     event.preventDefault();
-    signIn(tokenIn(input.value) ?? input.value.trim()).then(
-      () => location.reload(),
-      (thrown: Error) => fill(alert, thrown.message),
-    );
+    signIn(tokenIn(input.value) ?? input.value.trim()).then(() => location.reload(), tell);
   });
-  fill(document.body, banner(), h('main', {}, form));
-  input.focus();
+  const begin = (): void => void goToProvider().catch(tell);
+  const withProvider = button('Sign in with your organisation', begin, 'primary');
+  const ways = hasProvider
+    ? [
+        h('div', 'actions', withProvider),
+        alert,
+        h('details', {}, h('summary', {}, 'Use a link or token'), form),
+      ]
+    : form;
+  fill(document.body, banner(), h('main', {}, h('div', 'stack sign-in', pageHead('Sign in'), ways)));
+  (hasProvider ? withProvider : input).focus();
+  if (isMeantToBegin()) begin();
 }
