@@ -13,6 +13,7 @@ const slow = [
   'test/web/{inbox-page,run-page,report,serve}.test.ts',
   'test/web/forms.test.ts',
   'test/web/{revoke,sign-in}.test.ts',
+  'test/web/{run-marks,run-following,runs-page}.test.ts',
   'test/mcp/harness.test.ts',
   'test/web/{inbox-*,session}.test.ts',
   'test/cli/picker.test.ts',

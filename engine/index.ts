@@ -25,6 +25,7 @@ export type {
   Parley,
   ParleyOptions,
   ProcessInfo,
+  InstanceTrace,
   ProcessTrace,
   Published,
   RunFilter,

@@ -176,7 +176,21 @@ export interface ProcessTrace {
   readonly process: string;
   readonly name: string;
   readonly xml: string;
+  /** All that a token has reached. */
   readonly elements: readonly string[];
+  /** Those of them that none has passed: it waits there, or the step failed or was withdrawn. */
+  readonly unfinished?: readonly string[];
+  readonly flows: readonly string[];
+  /** In the trace of one run: each time that the process was started or called, in order. */
+  readonly instances?: readonly InstanceTrace[];
+}
+
+export interface InstanceTrace {
+  /** What the ids of its requests begin with, such as `A_Ask:2/`. Empty for the process that was started. */
+  readonly path: string;
+  readonly elements: readonly string[];
+  /** Those of them that the latest token to reach them has not passed. */
+  readonly unfinished: readonly string[];
   readonly flows: readonly string[];
 }
 

@@ -8,7 +8,7 @@ import { isoTime } from '../values/iso-time.ts';
 import type { Json, JsonObject } from '../values/json.ts';
 import { carriedTo } from './activations.ts';
 import { purposeTraits } from './purposes.ts';
-import type { Holder, Iteration, Request, ScopeInstance, State, Token } from './state.ts';
+import type { Holder, Instance, Iteration, Request, ScopeInstance, State, Token } from './state.ts';
 import { Stepper } from './stepper/stepper.ts';
 import { dataOf, variablesOf } from './variables.ts';
 
@@ -27,8 +27,8 @@ export interface Plan {
   stepper(process: Process): Stepper;
 }
 
-/** Told of each node that a token reaches and each flow that it takes. */
-export type Observer = (process: Process, passed: Node | Flow) => void;
+/** Told of each node that a token reaches, of each whose work it has done, and of each flow that it takes. */
+export type Observer = (instance: Instance, part: Node | Flow, how: 'reached' | 'passed') => void;
 
 /**
  * Work that a move has left to do. Going through a list keeps the stack flat however long the diagram.

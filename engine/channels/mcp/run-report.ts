@@ -35,7 +35,13 @@ export async function describeRun(
     moreOpen: open.length > mostOpen ? open.length - mostOpen : undefined,
     pending: pending
       ?.slice(0, mostOpen)
-      .map(({ id: request, element, name, retryAt }) => ({ node: element, request, name, retryAt })),
+      .map(({ id: request, element, name, retryAt, error: incident }) => ({
+        node: element,
+        request,
+        name,
+        retryAt,
+        incident,
+      })),
     incident: error,
     hint: hintFor(call, run),
   };

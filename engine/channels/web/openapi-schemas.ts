@@ -254,7 +254,13 @@ export const resultSchemas = {
   Story: shape<Story>(
     {
       pictures: list(shape({ process: text(), name: text(), xml: text(), parts: list(object) })),
-      places: list(shape({ process: text(), element: text(), state: { enum: ['waiting', 'fault'] } })),
+      places: list(
+        shape({ process: text(), path: text(), element: text(), state: { enum: ['waiting', 'fault'] } }),
+      ),
+      instances: list(
+        shape({ process: text(), path: text(), caller: object, passed: list(text()), reached: list(text()) }),
+      ),
+      faults: list(shape({ request: text(), step: text(), error: runError, retriedAt: time })),
       lines: list(shape({ seq: count, at: time, type: text(), text: text(), minor: flag })),
       exchange: list(shape({ kind: text(), at: time, heading: text(), text: text() })),
     },

@@ -18,8 +18,13 @@ export async function pictureOf(trace: ProcessTrace): Promise<Picture> {
     drawings.set(key, draw(trace));
   }
   const drawing = await drawings.get(key)!;
-  const passed = new Set([...trace.elements, ...trace.flows]);
-  return { ...drawing, parts: drawing.parts.map((part) => ({ ...part, passed: passed.has(part.id) })) };
+  const [reached, unfinished] = [new Set([...trace.elements, ...trace.flows]), new Set(trace.unfinished)];
+  const parts = drawing.parts.map((part): Part =>
+    unfinished.has(part.id)
+      ? { ...part, passed: false, reached: true }
+      : { ...part, passed: reached.has(part.id) },
+  );
+  return { ...drawing, parts };
 }
 
 async function draw({ process, name, xml }: ProcessTrace): Promise<Drawing> {
@@ -36,6 +41,8 @@ async function draw({ process, name, xml }: ProcessTrace): Promise<Drawing> {
       kind: 'step' as const,
       name: node.name,
       callee: node.callee,
+      // The start of an event sub-process waits before that has begun.
+      within: (node.type === 'start' && node.parent?.isEventSubProcess ? node.parent : node).parent?.id,
     })),
     ...[...flows.values()].map((flow) => ({
       id: flow.id,

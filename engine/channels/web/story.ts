@@ -2,12 +2,14 @@ import type { Entry } from '../../api/entry.ts';
 import type { ProcessTrace } from '../../api/parley.ts';
 import type { Sequel } from '../../api/run.ts';
 import { describeEntry } from '../../journal/entry-sentence.ts';
+import { historyOf, lastMigration } from '../../journal/migrations.ts';
 import { RequestHistory } from '../../journal/request-history.ts';
 import { isObject, type Json } from '../../values/json.ts';
 import { exchangeIn } from './exchange.ts';
 import { PartIndex } from './part-index.ts';
 import { pictureOf } from './pictures.ts';
-import type { Line, Place, Story } from './views.ts';
+import { faultsIn, instancesIn, placesIn } from './places.ts';
+import type { Line, Story } from './views.ts';
 
 /** A journal as people read it. `traces` begins with the process that was started. */
 export async function storyOf(
@@ -18,9 +20,15 @@ export async function storyOf(
   const pictures = await Promise.all(traces.map(pictureOf));
   const index = new PartIndex(pictures);
   const requests = new RequestHistory(journal);
+  // A migration that replays a run may open requests that only its history has.
+  const isReplayed = lastMigration(journal)?.byPosition === undefined;
+  const current = isReplayed ? new RequestHistory(historyOf(journal)) : requests;
+  const instances = instancesIn(traces, index);
   return {
     pictures,
-    places: placesIn(journal, requests, index),
+    places: placesIn(journal, current, index, instances),
+    instances,
+    faults: faultsIn(journal, current, index),
     lines: linesOf(journal, requests, index),
     exchange: exchangeIn(journal, requests, sequels),
   };
@@ -57,18 +65,4 @@ function apartFromData(entry: Entry, index: PartIndex): [Entry, Json?] {
   if (entry.type === 'kept') return [entry, entry.payload];
   if (entry.type === 'asked') return [{ ...entry, prompt: '' }];
   return entry.type === 'refused' ? [entry, entry.sent] : [entry];
-}
-
-function placesIn(journal: readonly Entry[], requests: RequestHistory, index: PartIndex): Place[] {
-  const places = new Map<string, Place>();
-  const mark = (place: Place): void => void places.set(JSON.stringify(place), place);
-  const error = journal.find((entry) => entry.type === 'finished')?.error;
-  if (error) mark({ process: error.process, element: error.element, state: 'fault' });
-  for (const [request, status] of requests.open) {
-    const state = status === 'incident' ? 'fault' : status;
-    const { calls, ...step } = index.locate(request);
-    for (const { process, node } of [...calls, step])
-      if (node) mark({ process: process!, element: node.id, state });
-  }
-  return [...places.values()];
 }

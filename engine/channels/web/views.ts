@@ -1,7 +1,7 @@
 // What the server and the report hand to the browser.
 
 import type { Entry } from '../../api/entry.ts';
-import type { OpenRequest, Sequel } from '../../api/run.ts';
+import type { OpenRequest, RunError, Sequel } from '../../api/run.ts';
 import type { ReportContent } from '../../api/web.ts';
 import type { Closing } from '../../journal/request-history.ts';
 import type { EarlierReply } from '../../present/earlier-reply.ts';
@@ -81,7 +81,12 @@ export interface Part {
   readonly drawnAs: string;
   readonly kind: 'step' | 'flow';
   readonly name: string;
+  /** In any instance of its process. */
   readonly passed: boolean;
+  /** A token has reached it, and none has passed it. */
+  readonly reached?: true;
+  /** The sub-process that is under way while it waits. */
+  readonly within?: string;
   readonly callee?: string;
   /** For a flow: the name of the step that it leaves. */
   readonly from?: string;
@@ -116,14 +121,39 @@ export interface Turn {
 
 export interface Place {
   readonly process: string;
+  /** Of the process instance. */
+  readonly path: string;
   readonly element: string;
   readonly state: 'waiting' | 'fault';
 }
 
+/** One time that a process was started or called. */
+export interface InstancePath {
+  readonly process: string;
+  readonly path: string;
+  readonly caller?: { readonly path: string; readonly element: string };
+  /** Steps and flows. */
+  readonly passed: readonly string[];
+  /** The steps that the latest token to reach them has not passed. */
+  readonly reached: readonly string[];
+}
+
+export interface Fault {
+  /** None if it has ended the run. */
+  readonly request?: string;
+  /** The step's name. */
+  readonly step: string;
+  readonly error: RunError;
+  /** Set if it was retried, and no program has taken it up since. */
+  readonly retriedAt?: string;
+}
+
 export interface Story {
   readonly pictures: readonly Picture[];
-  /** Where tokens are now, with the call activities that led there. */
+  /** Where tokens are now, with the sub-processes and call activities that led there. */
   readonly places: readonly Place[];
+  readonly instances: readonly InstancePath[];
+  readonly faults: readonly Fault[];
   readonly lines: readonly Line[];
   readonly exchange: readonly Turn[];
 }

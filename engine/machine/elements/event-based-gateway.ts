@@ -13,7 +13,7 @@ export const eventBasedGateway: ElementBehaviour = {
     const gateway = token!.node;
     const flow = gateway.outgoing.find(({ target }) => target === drawnNode(node))!;
     const [arrival] = execution.plan.stepper(node.process).move(gateway, [flow]).arrivals;
-    execution.observer?.(node.process, flow);
+    for (const part of [gateway, flow]) execution.observer?.(token!.flowScope.instance, part, 'passed');
     const next = execution.addSuccessor(token!, arrival!.target, arrival);
     // This withdraws the requests of the other events.
     execution.removeToken(token!);

@@ -29,7 +29,7 @@ export const startEvent: ElementBehaviour = {
   fire(execution, start, { flowScope, payload }) {
     const eventSubProcess = start.parent!;
     if (start.interrupting) execution.clearScope(flowScope);
-    execution.observer?.(start.process, eventSubProcess);
+    execution.observer?.(flowScope.instance, eventSubProcess, 'reached');
     const token = execution.addToken(eventSubProcess, flowScope);
     token.isOnSidePath = !start.interrupting;
     if (mapsPayload(start)) token.local = { output: payload };

@@ -18,7 +18,7 @@ import { leaveInAdHoc } from './ad-hoc-flow.ts';
 /** A token has reached its node. */
 export function enter(execution: ExecutionContext, token: Token): void {
   const { node } = token;
-  execution.observer?.(node.process, node);
+  execution.observer?.(token.flowScope.instance, node, 'reached');
   if (isJoin(node)) execution.behaviourOf(node).join!(execution, token);
   else activate(execution, token);
 }
@@ -81,6 +81,7 @@ export function depart(execution: ExecutionContext, token: Token): void {
   const { node, parent } = token;
   // Only a compensation handler departs with a parent: a turn of a loop ends in its `completeTurn`.
   if (parent) {
+    execution.observer?.(token.flowScope.instance, node, 'passed');
     execution.removeToken(token);
     return compensateNext(execution, parent);
   }
@@ -125,14 +126,19 @@ export function resolveChoice(
 /** Along these flows, or else all of them. */
 function leave(execution: ExecutionContext, token: Token, flows: readonly Flow[] | undefined): void {
   const { node } = token;
+  const { instance } = token.flowScope;
+  execution.observer?.(instance, node, 'passed');
   const successors: Token[] = [];
   if (node.outgoing.length > 0) {
     const { arrivals, taken } = execution.plan.stepper(node.process).move(drawnNode(node), flows);
     for (let sent = 0; sent < node.completionQuantity; sent++)
       for (const flow of arrivals) successors.push(execution.addSuccessor(token, flow.target, flow));
     if (execution.observer) {
-      for (const flow of taken)
-        for (const passed of [flow, flow.target]) execution.observer(node.process, passed);
+      const resting = new Set(arrivals);
+      for (const flow of taken) {
+        execution.observer(instance, flow, 'passed');
+        execution.observer(instance, flow.target, resting.has(flow) ? 'reached' : 'passed');
+      }
     }
   }
   if (token.flowScope.adHoc) return leaveInAdHoc(execution, token, successors);
@@ -146,6 +152,6 @@ export function departFromEvent(
   token: Token,
   payload: JsonObject | undefined,
 ): void {
-  execution.observer?.(token.node.process, token.node);
+  execution.observer?.(token.flowScope.instance, token.node, 'reached');
   receive(execution, token, payload);
 }

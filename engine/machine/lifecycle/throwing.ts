@@ -1,5 +1,6 @@
 import type { Resolved } from '../../api/entry.ts';
 import { codeExpressionOf } from '../../model/mappings.ts';
+import type { Event } from '../../model/model.ts';
 import type { JsonObject } from '../../values/json.ts';
 import { needsSender, post } from '../events/message.ts';
 import { ExecutionContext, type ElementBehaviour } from '../execution-context.ts';
@@ -32,9 +33,8 @@ export function sendingThen(next: (execution: ExecutionContext, token: Token) =>
 
 export function throwEvent(execution: ExecutionContext, token: Token): void {
   const { event } = token.node;
-  const behaviour = event && execution.behaviours.events[event.type];
   if (codeExpressionOf(token.node)) execution.open('code', token.node, token);
-  else if (behaviour?.throw) behaviour.throw(execution, token, event!);
+  else if (event && execution.behaviours.events[event.type].throw) throwNow(execution, token, event);
   else execution.agenda.push({ step: 'depart', token });
 }
 
@@ -45,5 +45,11 @@ export function resolveCode(
   { output }: Resolved,
 ): void {
   const event = { ...node.event!, code: (output as JsonObject).code as string };
-  execution.behaviours.events[event.type].throw!(execution, token!, event);
+  throwNow(execution, token!, event);
+}
+
+function throwNow(execution: ExecutionContext, token: Token, event: Event): void {
+  // An error or a termination takes its own token away, which so never leaves. A compensation still has work to do.
+  if (event.type !== 'compensate') execution.observer?.(token.flowScope.instance, token.node, 'passed');
+  execution.behaviours.events[event.type].throw!(execution, token, event);
 }

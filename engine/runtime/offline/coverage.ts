@@ -5,7 +5,12 @@ import type { Definitions } from '../deployment/definitions.ts';
 
 export interface ProcessCoverage {
   readonly process: string;
-  readonly steps: { readonly total: number; readonly missed: readonly string[] };
+  readonly steps: {
+    readonly total: number;
+    readonly missed: readonly string[];
+    /** Those of `missed`, if any, that a token reached: it waits there, or the step failed or was withdrawn. */
+    readonly reached?: readonly string[];
+  };
   readonly flows: { readonly total: number; readonly missed: readonly string[] };
 }
 
@@ -15,39 +20,57 @@ export interface Coverage {
   readonly processes: readonly ProcessCoverage[];
 }
 
+/** Whose visits count for a part. No token goes through a compensation boundary event, so its handler's do. */
+export function witnessOf(part: Node | Flow): string {
+  return (('type' in part && part.type === 'boundary' && part.compensation) || part).id;
+}
+
 /** Where tokens have been, over any number of runs of the same files. */
 export class CoverageTracker {
-  /** Ids by process id: runs of different formats each have a model of their own. */
-  readonly #passed = new Map<string, Set<string>>();
-  readonly observer: Observer = (process, { id }) => {
-    const passed = this.#passed.get(process.id);
-    if (passed) passed.add(id);
-    else this.#passed.set(process.id, new Set([id]));
-  };
+  /** How far any token got, by process id and id: runs of different formats each have a model of their own. */
+  readonly #furthest = new Map<string, Map<string, 'reached' | 'passed'>>();
+  readonly observer: Observer = (instance, part, how) => this.note(instance, part, how);
 
-  has(part: Node | Flow): boolean {
-    // No token goes through a compensation boundary event, so it counts as passed once its handler has run.
-    const handler = 'type' in part && part.type === 'boundary' ? part.compensation : undefined;
+  protected note(...[{ process }, { id }, how]: Parameters<Observer>): void {
+    let furthest = this.#furthest.get(process.id);
+    if (furthest === undefined) this.#furthest.set(process.id, (furthest = new Map()));
+    if (how === 'passed' || !furthest.has(id)) furthest.set(id, how);
+  }
+
+  #howFar(part: Node | Flow): 'reached' | 'passed' | undefined {
     const { process } = 'source' in part ? part.source : part;
-    return this.#passed.get(process.id)?.has((handler ?? part).id) === true;
+    return this.#furthest.get(process.id)?.get(witnessOf(part));
+  }
+
+  hasReached(part: Node | Flow): boolean {
+    return this.#howFar(part) !== undefined;
   }
 
   traces(definitions: Definitions, processes: Iterable<Process>): ProcessTrace[] {
-    const ids = (parts: Iterable<Node | Flow>): string[] =>
-      [...parts].filter((part) => this.has(part)).map(({ id }) => id);
-    return [...processes].map(({ id: process, name, file, nodes, flows }) => ({
+    return [...processes].map((process) => this.traceOf(definitions, process));
+  }
+
+  protected traceOf(
+    { sources }: Definitions,
+    { id: process, name, file, nodes, flows }: Process,
+  ): ProcessTrace {
+    const reached = [...nodes.values()].filter((node) => this.hasReached(node));
+    return {
       process,
       name,
-      xml: definitions.sources.get(file)!.text,
-      elements: ids(nodes.values()),
-      flows: ids(flows.values()),
-    }));
+      xml: sources.get(file)!.text,
+      elements: idsOf(reached),
+      unfinished: idsOf(reached.filter((node) => this.#howFar(node) === 'reached')),
+      flows: idsOf([...flows.values()].filter((flow) => this.hasReached(flow))),
+    };
   }
 
   coverage(processes: Iterable<Process>): Coverage {
     const count = (parts: ReadonlyMap<string, Node | Flow>): ProcessCoverage['steps'] => {
       const drawn = [...parts.values()].filter((part) => !('isLink' in part && part.isLink));
-      return { total: drawn.length, missed: drawn.filter((part) => !this.has(part)).map(({ id }) => id) };
+      const missed = drawn.filter((part) => this.#howFar(part) !== 'passed');
+      const reached = idsOf(missed.filter((part) => this.hasReached(part)));
+      return { total: drawn.length, missed: idsOf(missed), ...(reached.length > 0 && { reached }) };
     };
     const each = [...processes].map(({ id, nodes, flows }) => ({
       process: id,
@@ -59,4 +82,8 @@ export class CoverageTracker {
     const missed = counts.reduce((sum, part) => sum + part.missed.length, 0);
     return { percent: total === 0 ? 0 : Math.floor((1000 * (total - missed)) / total) / 10, processes: each };
   }
+}
+
+function idsOf(parts: readonly (Node | Flow)[]): string[] {
+  return parts.map(({ id }) => id);
 }

@@ -1,9 +1,10 @@
 import type { ProcessTrace } from '../../api/parley.ts';
 import type { Services } from '../actor/services.ts';
-import { CoverageTracker } from '../offline/coverage.ts';
+import { RunTracker } from '../offline/run-tracker.ts';
 
 export async function trace(services: Services, id: string): Promise<ProcessTrace[]> {
-  const coverageTracker = new CoverageTracker();
-  const { deployment } = await services.runs.rebuild(id, coverageTracker.observer);
-  return coverageTracker.traces(deployment.definitions, deployment.processes);
+  const tracker = new RunTracker();
+  const { deployment, state } = await services.runs.rebuild(id, tracker.observer);
+  tracker.takePathsFrom(state);
+  return tracker.traces(deployment.definitions, deployment.processes);
 }

@@ -26,8 +26,13 @@ export function summarizeExploration({
   coverage,
 }: Exploration): string {
   const missed = coverage.processes.flatMap(({ process: id, steps, flows }) => {
-    const ids = steps.missed.length > 0 ? steps.missed : flows.missed;
-    return ids.length > 0 ? [`Never reached in ${id}: ${ids.join(', ')}`] : [];
+    const { reached = [] } = steps;
+    const unreached = steps.missed.filter((step) => !reached.includes(step));
+    const ids = unreached.length > 0 ? unreached : flows.missed;
+    return [
+      ...(ids.length > 0 ? [`Never reached in ${id}: ${ids.join(', ')}`] : []),
+      ...(reached.length > 0 ? [`Reached in ${id}, but never passed: ${reached.join(', ')}`] : []),
+    ];
   });
   const reached = ends.map(({ end, error }) =>
     error === undefined ? (end ?? 'an end with no event') : `the uncaught error ${error}`,

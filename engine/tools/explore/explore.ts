@@ -94,7 +94,7 @@ export async function explore(
 
   const { coverageTracker } = pathRunner;
   const isLeft = (node: Node): boolean =>
-    node.outgoing.length > 0 && node.outgoing.every((flow) => coverageTracker.has(flow));
+    node.outgoing.length > 0 && node.outgoing.every((flow) => coverageTracker.hasReached(flow));
   const failures = [...search.failures]
     .filter(([node]) => !isLeft(node))
     .map(([, message]) => `${message.split('\n')[0]} It needs real data: give that in the input.`);

@@ -137,8 +137,8 @@ export class PathRunner {
   ): Promise<Arrival | DataNeed | undefined> {
     const clock = this.#clock;
     const passed = new Set(from?.passed);
-    const observer: Observer = (process, part) => {
-      this.coverageTracker.observer(process, part);
+    const observer: Observer = (instance, part, how) => {
+      this.coverageTracker.observer(instance, part, how);
       if (this.keepsPast) passed.add(part.id);
     };
     let made = from?.steps ?? [];

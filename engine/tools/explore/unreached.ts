@@ -14,7 +14,7 @@ export function unreachedIn(
     .filter(({ id }, at) => supplied.has(id) && (at === 0 || !bundles.has(id)))
     .flatMap(({ nodes }, at) => {
       const missed = [...nodes.values()].filter(
-        (node) => !coverageTracker.has(node) && (at === 0 || node.type !== 'start' || node.parent),
+        (node) => !coverageTracker.hasReached(node) && (at === 0 || node.type !== 'start' || node.parent),
       );
       const firsts = missed.filter(
         ({ incoming, parent }) =>

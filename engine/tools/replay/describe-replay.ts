@@ -41,6 +41,7 @@ export function describeCoverage({ percent, processes }: Coverage): string {
       ...parts.flatMap(([name, { missed }]) =>
         missed.length > 0 ? [`  ${name} never passed: ${missed.join(', ')}`] : [],
       ),
+      ...(steps.reached ? [`  reached, but never passed: ${steps.reached.join(', ')}`] : []),
     ];
   });
   return [...lines, `Coverage: ${percent}%`].join('\n');

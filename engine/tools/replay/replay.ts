@@ -17,6 +17,7 @@ import {
 } from '../../runtime/deployment/loaded-definitions.ts';
 import { settingsOf } from '../../runtime/deployment/settings.ts';
 import { CoverageTracker, type Coverage } from '../../runtime/offline/coverage.ts';
+import { RunTracker } from '../../runtime/offline/run-tracker.ts';
 import type { Difference } from '../../runtime/offline/difference.ts';
 import { virtualClock } from '../../runtime/offline/virtual-clock.ts';
 import { MemoryStore } from '../../store/memory/memory-store.ts';
@@ -99,7 +100,7 @@ export async function replay(
   throwFaults(loaded, bounds, (id) => !live || kept.has(id));
   checkKept(kept, [...loaded.definitions.processes.values()], bounds);
   const deployments = new Deployments(loaded, new MemoryStore(1));
-  const coverageTracker = new CoverageTracker();
+  const coverageTracker = recordings.length === 1 ? new RunTracker() : new CoverageTracker();
   const contextFor = (format: number, isLive: boolean): ReplayContext => ({
     isLive,
     kept,

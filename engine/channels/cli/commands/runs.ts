@@ -2,12 +2,13 @@ import type { RunPage } from '../../../api/parley.ts';
 import type { Run, RunStatus } from '../../../api/run.ts';
 import { labelOf } from '../../../present/request-text.ts';
 import type { Party } from '../../../values/party.ts';
+import { shortLine } from '../../../values/wording.ts';
 import { defineCommand } from '../arguments/command.ts';
 import { duration, jsonOption, party, readerOption, storeOption, teamOption } from '../arguments/options.ts';
 import { flag, option, repeated, wholeNumber } from '../arguments/parameters.ts';
 import { storeOrNone } from '../arguments/store-target.ts';
 import { commandLine, flags, storeFlags } from '../core/next-commands.ts';
-import { colouredStatus } from '../core/run-view.ts';
+import { statusOf } from '../core/run-view.ts';
 import { withTeam } from '../core/with-engine.ts';
 import { exit } from '../output/exit-status.ts';
 import { cyan, dim, lines, oneLine, print, printJson, table, tell } from '../output/terminal.ts';
@@ -22,6 +23,14 @@ export const runs = defineCommand({
     lane: option('--lane <name>', 'only runs with a task or choice open in this lane'),
     openTo: party('--open-to <who>', 'only runs with something that this party may answer'),
     olderThan: duration('--older-than <age>', 'only runs that have not moved for this long'),
+    search: option(
+      '--search <words>',
+      'only runs with these words in their subject, steps, end, errors or id',
+    ),
+    needsAttention: flag(
+      '--needs-attention',
+      'only runs that have gone wrong, or that no program carries on',
+    ),
     inbox: flag('--inbox', 'only runs with a task or choice open, nearest deadline first'),
     limit: wholeNumber('--limit <count>', 'runs on a page; 50 if left out'),
     after: option('--after <position>', 'the page after the one that printed this position'),
@@ -32,14 +41,14 @@ export const runs = defineCommand({
   },
   examples: ['parley runs --status waiting --older-than 7d', `parley runs --lane 'Release manager' --json`],
   async action(values, host) {
-    const { lane, openTo, by, handlers, olderThan, inbox, limit, after } = values;
+    const { lane, openTo, by, handlers, olderThan, search, needsAttention, inbox, limit, after } = values;
     const store = storeOrNone(values.store);
     const process =
       host.bundled.bundles.find(({ name }) => name === values.process)?.process ?? values.process;
     const statuses = values.status.flatMap((each) => each.toLowerCase().split(/\s*,\s*/)) as RunStatus[];
     const status = statuses.length > 0 ? statuses : undefined;
     const page = await withTeam(host, { ...values, store }, ({ parley }) =>
-      parley.runs({ status, process, lane, openTo, olderThan, inbox, limit, after }),
+      parley.runs({ status, process, lane, openTo, olderThan, search, needsAttention, inbox, limit, after }),
     );
     if (values.json) {
       printJson(page);
@@ -54,13 +63,25 @@ export const runs = defineCommand({
         'open-to': openTo && written(openTo),
         by: by && written(by),
         handlers,
+        search,
         'older-than': olderThan,
         limit: limit?.toString(),
         after: page.next,
       });
       tell(
         '\nMore: ',
-        cyan(commandLine('runs', [], [...filter, ...(inbox ? ['--inbox'] : []), ...storeFlags({ store })])),
+        cyan(
+          commandLine(
+            'runs',
+            [],
+            [
+              ...filter,
+              ...(inbox ? ['--inbox'] : []),
+              ...(needsAttention ? ['--needs-attention'] : []),
+              ...storeFlags({ store }),
+            ],
+          ),
+        ),
       );
     }
     return exit.ok;
@@ -70,15 +91,21 @@ export const runs = defineCommand({
 const written = ({ kind, id }: Party): string => (id === undefined ? kind : `${kind}:${id}`);
 
 function showPage(page: RunPage): void {
-  if (page.runs.length === 0) return print('No runs.');
+  if (page.runs.length === 0)
+    return print(page.next === undefined ? 'No runs.' : 'None among the runs looked through so far.');
   const rows = page.runs.map((run) => [
     run.id,
-    colouredStatus(run.status),
+    statusOf(run),
     run.process,
     fromNow(run.updatedAt),
     placeOf(run),
+    shortLine(run.subject, longestPlace),
   ]);
-  print(lines(...table([['RUN', 'STATUS', 'PROCESS', 'MOVED', 'AT'].map((title) => dim(title)), ...rows])));
+  print(
+    lines(
+      ...table([['RUN', 'STATUS', 'PROCESS', 'MOVED', 'AT', 'SUBJECT'].map((title) => dim(title)), ...rows]),
+    ),
+  );
 }
 
 const longestPlace = 50;

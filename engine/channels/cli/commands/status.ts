@@ -5,7 +5,7 @@ import { jsonOption, runArgument, storeOption } from '../arguments/options.ts';
 import { flag } from '../arguments/parameters.ts';
 import { existingStore } from '../arguments/store-target.ts';
 import { commandLine, storeFlags } from '../core/next-commands.ts';
-import { colouredStatus } from '../core/run-view.ts';
+import { statusOf } from '../core/run-view.ts';
 import { withEngine } from '../core/with-engine.ts';
 import { exitStatusOf } from '../output/exit-status.ts';
 import {
@@ -47,13 +47,19 @@ function statusView(run: Run, store: string): Text {
   const facts = {
     Run: run.id,
     Process: run.process,
-    Status: colouredStatus(run.status),
+    Subject: run.subject === run.key ? undefined : run.subject,
+    Status: statusOf(run),
     Key: run.key,
     Started: when(run.startedAt),
     Moved: when(run.updatedAt),
     End: run.end,
-    Error: run.error && `${run.error.code}: ${run.error.message}`,
   };
+  const { pending = [] } = run;
+  const held = pending.flatMap(({ error }) => error ?? []);
+  const errors = [
+    ...(held.length > 0 || !run.error ? held : [run.error]).map((error) => ['Error', error] as const),
+    ...pending.flatMap(({ lastError }) => (lastError ? [['Last error', lastError] as const] : [])),
+  ].map(([name, { code, message }]) => [name, `${code}: ${message}`] as const);
   const steps = [
     ...run.open.map((request) => {
       const { kind, dueAt } = requestText(request);
@@ -65,17 +71,19 @@ function statusView(run: Run, store: string): Text {
         dueAt && `due ${fromNow(dueAt)}`,
       ];
     }),
-    ...(run.pending ?? []).map((step) => [
-      '  step',
+    ...pending.map((step) => [
+      step.error ? '  incident' : '  step',
       labelOf(step),
       dim(step.id),
       counted(step.attempts, 'attempt'),
-      step.retryAt && `again ${fromNow(step.retryAt)}`,
+      step.retryAt ? `again ${fromNow(step.retryAt)}` : step.unclaimedSince && 'no program has taken it up',
     ]),
   ];
   return lines(
     ...table(
-      Object.entries(facts).flatMap(([name, value]) => (value === undefined ? [] : [[dim(name), value]])),
+      [...Object.entries(facts), ...errors].flatMap(([name, value]) =>
+        value === undefined ? [] : [[dim(name), value]],
+      ),
     ),
     steps.length > 0 &&
       lines('\nOpen:', ...table(steps), [

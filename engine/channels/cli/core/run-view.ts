@@ -1,3 +1,4 @@
+import { needsAttention } from '../../../api/attention.ts';
 import type { OpenRequest, PendingStep, Run, RunStatus } from '../../../api/run.ts';
 import { nextDue } from '../../../present/due-times.ts';
 import { offerOf, type Offer } from '../../../present/offer.ts';
@@ -20,8 +21,10 @@ const statusWords: Readonly<Record<RunStatus, readonly [verb: string, colour: (t
   stuck: ['is stuck', red],
 };
 
-export function colouredStatus(status: RunStatus): Text {
-  return statusWords[status][1](status);
+/** With a remark where the status alone would hide that nothing carries the run on. */
+export function statusOf(run: Run): Text {
+  const isIdle = run.status === 'running' && needsAttention(run, Date.now());
+  return [statusWords[run.status][1](run.status), isIdle && red(', needs attention')];
 }
 
 export function headline({ id, process, status, end, error }: Run): Text {
@@ -67,33 +70,45 @@ function requestView(request: OpenRequest, run: Run, from: Resumption, brief: bo
   );
 }
 
+/** Where a step stands that is no incident. */
+function pendingState({ retryAt, attempts, unclaimedSince, lastError }: PendingStep): string {
+  if (retryAt !== undefined)
+    return `To be tried again at ${when(retryAt)}, after ${counted(attempts, 'attempt')}.`;
+  const needs = 'Waits for a worker, or for a command with the --handlers that bind it.';
+  if (lastError)
+    return `It was retried, but no program has taken it up. ${needs}\nThe last error was: ${lastError.message}`;
+  if (unclaimedSince !== undefined) return needs;
+  return `Left to its handler, after ${counted(attempts, 'attempt')} so far. Only a program with the --handlers that bind it runs it.`;
+}
+
 function pendingView(step: PendingStep): Text {
-  const state =
-    step.retryAt !== undefined
-      ? `To be tried again at ${when(step.retryAt)}, after ${counted(step.attempts, 'attempt')}.`
-      : step.attempts === 0
-        ? 'Waits for a worker, or for a command with the --handlers that bind it.'
-        : `Left to its handler, after ${counted(step.attempts, 'attempt')} so far. Only a program with the --handlers that bind it runs it.`;
-  return lines([bold(labelOf(step)), dim(`  step ${step.id}`)], `  ${state}`);
+  const state = step.error?.message ?? pendingState(step);
+  return lines(
+    [bold(labelOf(step)), dim(`  ${step.error ? 'incident' : 'step'} ${step.id}`)],
+    indented(state, '  '),
+  );
 }
 
 const mostShown = 20;
 
 /** The run's state, and each thing that can be done with the command that does it. `seen` requests are brief. */
 export function runView(run: Run, from: Resumption, seen: ReadonlySet<string> = new Set()): Text {
-  const pending = (run.pending ?? []).filter(({ element }) => element !== run.error?.element);
+  // The headline has the first incident.
+  const first = run.pending?.find(({ error }) => error);
+  const pending = (run.pending ?? []).filter((step) => step !== first);
+  const hasWork = pending.some(({ error }) => !error);
   const steps = [
     ...run.open.slice(0, mostShown).map((request) => requestView(request, run, from, seen.has(request.id))),
     ...pending.slice(0, mostShown).map(pendingView),
   ];
   const hidden = run.open.length + pending.length - steps.length;
   const isTimed = nextDue(run, { deadlines: false }) < Infinity;
-  const movesByItself = pending.length > 0 || isTimed;
+  const movesByItself = hasWork || isTimed;
   const hint = (words: string, command: string, setup = from): Text =>
     lines(words, ['  ', cyan(runCommand(command, run, setup))]);
   // Without handlers, `next` would leave the pending steps as this command has.
   const withHandlers =
-    pending.length > 0 && from.handlers === undefined
+    hasWork && from.handlers === undefined
       ? { ...from, handlers: 'MODULE', diagrams: from.diagrams?.length ? from.diagrams : ['DIAGRAMS'] }
       : from;
   const needsPassword =

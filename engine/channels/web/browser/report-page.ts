@@ -6,7 +6,9 @@ import { statusBadge } from './words.ts';
 const report = JSON.parse(document.getElementById('report')!.textContent) as Report;
 const { title, subtitle, shows, outcome, remarks = [] } = report;
 const story = new StoryView(shows);
-const head = h('div', {}, pageHead(title, outcome && statusBadge(outcome.status)), h('p', 'facts', subtitle));
+const isIdle = outcome?.status === 'running' && report.faults.length > 0;
+const badge = outcome && statusBadge(isIdle ? 'idle' : outcome.status);
+const head = h('div', {}, pageHead(title, badge), h('p', 'facts', subtitle));
 const differences =
   remarks.length > 0 &&
   h(

@@ -1,4 +1,6 @@
-import type { Run } from '../../../api/run.ts';
+import { isNeglected } from '../../../api/attention.ts';
+import type { Entry } from '../../../api/entry.ts';
+import { isFinal, type Run } from '../../../api/run.ts';
 import type { Party } from '../../../values/party.ts';
 import type { RequestStatus, Story } from '../views.ts';
 import { hasCode, keepLive, runPath, type Client } from './client.ts';
@@ -7,8 +9,9 @@ import { typedField } from './fields.ts';
 import { query } from './pager.ts';
 import { RequestList } from './request-list.ts';
 import { closingInWords, sequelInWords } from './request-view.ts';
+import { runBadge } from './run-row.ts';
 import { StoryView } from './story-view.ts';
-import { fromNow, statusBadge } from './words.ts';
+import { fromNow } from './words.ts';
 
 const mostRequests = 100;
 
@@ -32,9 +35,31 @@ export function runPage(main: HTMLElement, client: Client, me: Party, id: string
   const stale = h('p', { class: 'verdict warning', role: 'status' });
   story.now.append(requests.element, waits);
 
-  let shown: Run | undefined;
+  let shown: { readonly run: Run; readonly seq: number } | undefined;
+  let troubles = '';
+  /** The journal is asked, as a note or a migration may leave the run itself looking the same. */
+  async function catchUp(): Promise<Run> {
+    if (shown) {
+      const { entries } = await client.get<{ entries: Entry[] }>(`${path}/journal?after=${shown.seq}`);
+      if (entries.length === 0) return shown.run;
+    }
+    // In this order, whatever happens between the two is in the journal's next entries.
+    const told = await client.get<Story>(`${path}/story`);
+    const run = await client.get<Run>(path);
+    if (shown) for (const outdated of [problem, stale]) fill(outdated);
+    else if (wanted !== undefined) fill(stale, await whyNotOpen(client, path, wanted));
+    if (!shown) fill(main, h('div', 'run-head', head, actions), problem, stale, story.element, dialog);
+    shown = { run, seq: told.lines.at(-1)!.seq };
+    troubles = '';
+    retry.hidden = run.status !== 'incident';
+    actions.hidden = isFinal(run.status);
+    if (actions.hidden) dialog.close();
+    story.update(told, run);
+    return run;
+  }
+
   const refresh = keepLive(async () => {
-    const run = await client.get<Run>(path).catch((thrown: unknown) => {
+    const run = await catchUp().catch((thrown: unknown) => {
       if (!hasCode(thrown, 'UNKNOWN_RUN')) throw thrown;
     });
     if (run === undefined) {
@@ -45,27 +70,15 @@ export function runPage(main: HTMLElement, client: Client, me: Party, id: string
         notice('There is no such run', 'It may have been pruned from the store.'),
       );
     }
-    if (run !== shown) {
-      const told = await client.get<Story>(`${path}/story`);
-      if (!shown && wanted !== undefined) fill(stale, await whyNotOpen(client, path, wanted));
-      if (!shown) fill(main, h('div', 'run-head', head, actions), problem, stale, story.element, dialog);
-      shown = run;
-      const times = [
-        ['started ', fromNow(run.startedAt)],
-        ['moved ', fromNow(run.updatedAt)],
-      ];
-      fill(
-        head,
-        pageHead(told.pictures[0]?.name ?? run.process, statusBadge(run.status)),
-        facts(h('code', {}, id), ...times),
-      );
-      retry.hidden = run.status !== 'incident';
-      actions.hidden = !['running', 'waiting', 'incident'].includes(run.status);
+    // Time alone can make a step one that needs attention.
+    if (
+      troubles !== (troubles = JSON.stringify([run.pending?.map((step) => isNeglected(step, Date.now()))]))
+    ) {
+      fill(head, headOf(run));
       fill(
         waits,
         waitsOf(run).map((line) => h('li', {}, line)),
       );
-      story.update(told, run);
     }
     const open = run.open.filter(({ due }) => due === undefined);
     const listed = open.filter((request, index) => index < mostRequests || request.id === wanted);
@@ -74,6 +87,20 @@ export function runPage(main: HTMLElement, client: Client, me: Party, id: string
       wanted,
     );
   });
+}
+
+function headOf(run: Run): Child {
+  const { id, process, processName = process, subject, startedAt, updatedAt, endName } = run;
+  return [
+    pageHead(processName, runBadge(run)),
+    subject && h('p', { class: 'subject', dir: 'auto' }, subject),
+    facts(
+      endName && `Ended at “${endName}”`,
+      ['started ', fromNow(startedAt)],
+      ['moved ', fromNow(updatedAt)],
+      h('code', {}, id),
+    ),
+  ];
 }
 
 /** For an address that was made for one request. Nothing, while that is open. */
@@ -96,16 +123,28 @@ async function whyNotOpen(client: Client, path: string, request: string): Promis
 }
 
 /** What the run waits for that nobody can do from here. */
-function waitsOf({ open, pending = [], error }: Run): Child[] {
+function waitsOf({ open, pending = [] }: Run): Child[] {
   const left = open.filter(({ due }) => due === undefined).length - mostRequests;
   const timers = open.flatMap(({ name, due }) =>
     due === undefined ? [] : [[`“${name}” fires `, fromNow(due), '.']],
   );
   const steps = pending
-    .filter(({ element }) => element !== error?.element)
-    .map(({ name, attempts, retryAt }): Child => {
+    .filter(({ error, lastError }) => !error && !lastError)
+    .map((step): Child => {
+      const { name, retryAt, unclaimedSince } = step;
       if (retryAt !== undefined) return [`“${name}” will be tried again `, fromNow(retryAt), '.'];
-      return `“${name}” ${attempts === 0 ? 'waits for a program that has its handler' : 'is being worked on'}.`;
+      if (unclaimedSince === undefined) return `“${name}” is being worked on.`;
+      const since = isNeglected(step, Date.now()) && [
+        ' It was due ',
+        fromNow(unclaimedSince),
+        ', and none has taken it up.',
+      ];
+      return h(
+        'span',
+        { class: since && 'caution' },
+        `“${name}” waits for a program that has its handler.`,
+        since,
+      );
     });
   return [...(left > 0 ? [`${left} more requests are open.`] : []), ...timers, ...steps].slice(
     0,

@@ -1,16 +1,20 @@
+import { needsAttention } from '../../../api/attention.ts';
 import type { ProcessInfo, RunPage } from '../../../api/parley.ts';
 import type { Run } from '../../../api/run.ts';
-import { requestText } from '../../../present/request-text.ts';
-import { keepLive, runPath, type Client } from './client.ts';
-import { arrange, facts, fill, h, notice, pageHead } from './dom.ts';
+import { longestSearch } from '../../../values/search.ts';
+import { keepLive, type Client } from './client.ts';
+import { arrange, fill, h, notice, pageHead } from './dom.ts';
 import { query, showPager } from './pager.ts';
-import { fromNow, statusBadge } from './words.ts';
+import { isStale, runRow, staleDays } from './run-row.ts';
 
-const staleDays = 7;
 const filters = [
   ['All', '', 'Runs appear here as soon as they are started.'],
   ['Waiting', 'status=waiting,running', 'No run is under way.'],
-  ['Needs attention', 'status=incident,stuck,failed', 'No run has an incident, is stuck or has failed.'],
+  [
+    'Needs attention',
+    'needsAttention=true',
+    'No run has gone wrong, or has a step that no program takes up.',
+  ],
   [
     'Stale',
     `status=waiting,running,incident&olderThan=P${staleDays}D`,
@@ -19,59 +23,117 @@ const filters = [
   ['Finished', 'status=ended,cancelled', 'No run has finished yet.'],
 ] as const;
 
+const runsPerPage = 50;
+/** Each call of a search looks through 1,000 runs. */
+const mostCalls = 10;
+/** The list rests for so many times as long as it took to get, so an open search takes a twentieth of a server at most. */
+const restFactor = 20;
+
 export async function runsPage(main: HTMLElement, client: Client): Promise<void> {
   const { processes } = await client.get<{ processes: ProcessInfo[] }>('/processes');
-  const names = new Map(processes.map(({ id, name }) => [id, name]));
-  const current = filters.find(
-    ([, search]) => new URLSearchParams(search).get('status') === query.get('status'),
+  const current = filters.find(([, search]) =>
+    ['status', 'needsAttention'].every((name) => new URLSearchParams(search).get(name) === query.get(name)),
   );
-  const tabs = filters.map((filter) =>
-    h('a', { href: `/runs?${filter[1]}`, 'aria-current': filter === current && 'page' }, filter[0]),
-  );
+  const narrowing = [...query].filter(([name]) => name === 'search' || name === 'process');
+  const tabs = filters.map((filter) => {
+    const href = `/runs?${new URLSearchParams([...new URLSearchParams(filter[1]), ...narrowing])}`;
+    return h('a', { href, 'aria-current': filter === current && 'page' }, filter[0]);
+  });
+  const { form, offer } = searchForm();
+  for (const { id, name } of processes) offer(id, name);
   const list = h('ul', 'runs');
-  const empty = notice('No runs here', current?.[2] ?? 'No run fits this filter.');
+  const foot = h('div', { role: 'status' });
   const pager = h('nav', { class: 'pager', 'aria-label': 'Pages' });
-  empty.hidden = true;
   fill(
     main,
     pageHead('Runs'),
+    form,
     h('nav', { class: 'tabs', 'aria-label': 'Filters' }, tabs),
     list,
-    empty,
+    foot,
     pager,
   );
 
   let rows = new Map<string, HTMLElement>();
+  let restsUntil = 0;
+  if (query.has('search')) fill(foot, h('p', 'muted', 'Searching…'));
   keepLive(async () => {
-    const { runs, next } = await client.get<RunPage>(`/runs?${query}`);
+    const began = performance.now();
+    if (began < restsUntil) return;
+    const { runs, next } = await pageOfRuns(client);
+    if (query.has('search') || query.has('needsAttention'))
+      restsUntil = began + restFactor * (performance.now() - began);
     rows = new Map(
       runs.map((run) => {
-        const key = `${run.id} ${run.status} ${run.updatedAt}`;
-        return [key, rows.get(key) ?? rowOf(run, names.get(run.process) ?? run.process)];
+        offer(run.process, run.processName ?? run.process);
+        const key = `${run.id} ${run.updatedAt} ${run.status} ${run.processName} ${isStale(run)} ${needsAttention(run, Date.now())}`;
+        return [key, rows.get(key) ?? runRow(run)];
       }),
     );
     arrange(list, [...rows.values()]);
-    empty.hidden = runs.length > 0;
+    const none =
+      narrowing.length > 0 ? 'No run fits this search.' : (current?.[2] ?? 'No run fits this filter.');
+    const said =
+      next !== undefined && runs.length < runsPerPage
+        ? h(
+            'p',
+            'muted further',
+            'Older runs have not been looked through yet. The next page goes on with them.',
+          )
+        : runs.length === 0 && notice('No runs here', none);
+    if (foot.textContent !== (said ? said.textContent : '')) fill(foot, said);
     showPager(pager, next);
   });
 }
 
-function rowOf(run: Run, name: string): HTMLElement {
-  const { id, status, updatedAt, open, pending = [], error, end } = run;
-  const isUnfinished = status === 'waiting' || status === 'running' || status === 'incident';
-  const isStale = isUnfinished && Date.now() - Date.parse(updatedAt) >= staleDays * 86_400_000;
-  const place =
-    error?.message ??
-    (open[0] && requestText(open[0]).title) ??
-    pending[0]?.name ??
-    (end && `Ended at ${end}`);
-  const link = h(
-    'a',
-    { href: runPath(id) },
-    h('strong', {}, name),
-    h('span', 'badges', isStale && statusBadge('stale'), statusBadge(status)),
-    place && h('span', { class: 'place', dir: 'auto' }, place),
-    facts(h('code', {}, id), ['moved ', fromNow(updatedAt)]),
-  );
-  return h('li', {}, link);
+/** A page of a search may be short although there is more to look through. */
+async function pageOfRuns(client: Client): Promise<RunPage> {
+  const asked = new URLSearchParams(query);
+  const wanted = Number(query.get('limit') ?? runsPerPage);
+  const runs: Run[] = [];
+  for (let calls = 1; ; calls++) {
+    const page = await client.get<RunPage>(`/runs?${asked}`);
+    runs.push(...page.runs);
+    if (page.next === undefined || runs.length >= wanted || calls === mostCalls) return { ...page, runs };
+    asked.set('after', page.next);
+    asked.set('limit', String(wanted - runs.length));
+  }
+}
+
+/** `offer` adds a process to choose from: a store may have runs of some that the server has not loaded. */
+function searchForm(): { form: HTMLElement; offer: (process: string, name: string) => void } {
+  const search = h('input', {
+    type: 'search',
+    'aria-label': 'Search runs',
+    placeholder: 'Subject, step, end, error or id',
+    maxlength: longestSearch,
+    value: query.get('search') ?? '',
+  });
+  const process = h('select', { 'aria-label': 'Process' }, h('option', { value: '' }, 'Every process'));
+  const options = new Map<string, HTMLOptionElement>();
+  const offer = (id: string, name: string): void => {
+    if (!options.has(id))
+      options.set(id, process.appendChild(h('option', { value: id, selected: id === query.get('process') })));
+    if (['', id].includes(options.get(id)!.text)) options.get(id)!.text = name;
+  };
+  const chosen = query.get('process');
+  if (chosen !== null) offer(chosen, chosen);
+  const form = h('form', { class: 'run-search', role: 'search' }, search, process, h('button', {}, 'Search'));
+  form.addEventListener('submit', (event) => {
+    event.preventDefault();
+    const changed = new URLSearchParams(query);
+    for (const [name, value] of Object.entries({
+      search: search.value.trim(),
+      process: process.value,
+      after: '',
+    })) {
+      if (value === '') changed.delete(name);
+      else changed.set(name, value);
+    }
+    location.assign(`/runs?${changed}`);
+  });
+  process.addEventListener('change', () => form.requestSubmit());
+  // Back may bring the page up as it was left, with the search that led away from it.
+  addEventListener('pageshow', ({ persisted }) => persisted && form.reset());
+  return { form, offer };
 }

@@ -1,8 +1,10 @@
-import type { Line, Report, Story, Turn } from '../views.ts';
+import type { Fault, Line, Report, Story, Turn } from '../views.ts';
 import { DiagramView } from './diagram-view.ts';
 import { fill, h, type Child } from './dom.ts';
 import { valueView } from './value-view.ts';
 import { dayOf, onDate, timeOfDay } from './words.ts';
+
+const mostFaults = 10;
 
 /** The diagram, the exchange, the record and the journal: the heart of a run's page and of a report. */
 export class StoryView {
@@ -10,11 +12,12 @@ export class StoryView {
   /** For what can be done now. */
   readonly now = h('div', 'now');
   readonly #diagram: DiagramView;
-  readonly #fault = h('div', { role: 'status' });
+  readonly #fault = h('div', { class: 'faults', role: 'status' });
   readonly #exchange = h('ol', 'exchange');
   readonly #record = h('div');
   readonly #journal = h('ol', 'journal');
   readonly #sections: readonly (readonly [HTMLElement, HTMLElement])[];
+  #shownFaults = '';
   #shownLines = 0;
   #day = '';
 
@@ -37,12 +40,22 @@ export class StoryView {
     this.element = h('div', {}, this.#fault, h('div', 'story', parts));
   }
 
-  update(story: Story, { error, output }: Partial<Report['outcome']> = {}): void {
+  update(story: Story, { output }: Partial<Report['outcome']> = {}): void {
     this.#diagram.update(story);
-    fill(
-      this.#fault,
-      error && h('div', 'fault', h('strong', {}, error.code), h('p', 'prose', error.message)),
-    );
+    // Filled again, they would be read out again.
+    if (this.#shownFaults !== (this.#shownFaults = JSON.stringify(story.faults))) {
+      const more = story.faults.length - mostFaults;
+      fill(
+        this.#fault,
+        story.faults.slice(0, mostFaults).map(faultView),
+        more > 0 && h('p', 'muted', `And ${more} more, which the journal lists.`),
+      );
+    }
+    // The steps may have other names now.
+    if (story.lines.slice(this.#shownLines).some(({ type }) => type === 'migrated')) {
+      fill(this.#journal);
+      [this.#shownLines, this.#day] = [0, ''];
+    }
     // A journal only grows, so what is shown stays, and with it the reader's place.
     for (const turn of story.exchange.slice(this.#exchange.childElementCount))
       this.#exchange.append(turnView(turn));
@@ -59,6 +72,16 @@ export class StoryView {
 
 function section(title: string, content: HTMLElement, tool?: Child): HTMLElement {
   return h('section', { 'aria-label': title }, h('div', 'section-head', h('h2', {}, title), tool), content);
+}
+
+function faultView({ step, error, retriedAt }: Fault): HTMLElement {
+  const head = h('p', 'fault-head', h('strong', { dir: 'auto' }, step), h('code', {}, error.code));
+  const retried = retriedAt && [
+    'It was retried on ',
+    onDate(retriedAt),
+    ', but no program has taken it up. It needs a worker that has its handler. The last error was:',
+  ];
+  return h('div', 'fault', head, retried && h('p', {}, retried), h('p', 'prose', error.message));
 }
 
 function turnView({ kind, at, heading, text }: Turn): HTMLElement {

@@ -56,6 +56,6 @@ export function capitalized(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-export function statusBadge(status: RunStatus | 'stale'): HTMLElement {
-  return h('span', `badge ${status}`, capitalized(status));
+export function statusBadge(status: RunStatus | 'stale' | 'idle'): HTMLElement {
+  return h('span', `badge ${status}`, status === 'idle' ? 'Needs attention' : capitalized(status));
 }

@@ -1,0 +1,40 @@
+import { expect, test } from 'vitest';
+import { openPage } from '../support/browser.ts';
+import { manualClock } from '../support/clock.ts';
+import { definitions, flows, nodes } from '../support/diagram.ts';
+import { soon } from './run-diagrams.ts';
+import { ask, site } from './site.ts';
+
+const orders = definitions(
+  `<process id="Order" name="Fulfil an order">${nodes('startEvent', 's')}`,
+  `<endEvent id="e" name="Shipped"/>${flows('s>e')}</process>`,
+);
+
+test('a run is found by its subject beyond the first thousand, and by its process', async (context) => {
+  const clock = manualClock(new Date().toISOString());
+  const { parley, signedIn } = await site({ xml: orders, clock });
+  await parley.start('Order', { input: { subject: 'Crème <b>brûlée</b> & co' } });
+  clock.advance(1);
+  for (let number = 0; number < 1_010; number++) await parley.start('Order', { input: { number } });
+  clock.advance(1);
+  await ask(parley);
+  const page = await openPage(context, signedIn('/runs'));
+  const subjects = () => page.locator('.runs strong').allTextContents();
+  await expect.poll(subjects, soon).toHaveLength(50);
+
+  await page.getByLabel('Search runs').fill('& BRULEE');
+  await page.keyboard.press('Enter');
+  await page.waitForURL(/search/);
+  await expect.poll(subjects, soon).toEqual(['Crème <b>brûlée</b> & co']);
+  expect(await page.locator('.runs li').innerText()).toMatch(/Ended at “Shipped”\s+Fulfil an order/);
+
+  await page.getByRole('link', { name: 'Waiting' }).click();
+  await page.getByText('No run fits this search.').waitFor();
+  await page.getByLabel('Search runs').fill('');
+  await page.getByLabel('Process').selectOption('Process_HumanAgentDiscussion');
+  await page.waitForURL(/process=/);
+  await expect.poll(subjects, soon).toEqual(['When should I run the migration?']);
+  await page.goBack();
+  await expect.poll(() => page.getByLabel('Search runs').inputValue(), soon).toBe('& BRULEE');
+  expect(await page.getByLabel('Process').inputValue()).toBe('');
+});
