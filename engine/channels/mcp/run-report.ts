@@ -33,15 +33,13 @@ export async function describeRun(
     receipts: some(sequels)?.map(({ request, kind, text }) => ({ request, kind, tellThePerson: text })),
     open: open.slice(0, mostOpen).map((request) => describeRequest(call, run, request)),
     moreOpen: open.length > mostOpen ? open.length - mostOpen : undefined,
-    pending: pending
-      ?.slice(0, mostOpen)
-      .map(({ id: request, element, name, retryAt, error: incident }) => ({
-        node: element,
-        request,
-        name,
-        retryAt,
-        incident,
-      })),
+    pending: pending?.slice(0, mostOpen).map(({ id: request, element, name, retryAt, error: incident }) => ({
+      node: element,
+      request,
+      name,
+      retryAt,
+      incident,
+    })),
     incident: error,
     hint: hintFor(call, run),
   };

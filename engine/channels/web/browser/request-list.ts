@@ -47,6 +47,40 @@ export class RequestList {
     this.#moveOn();
   }
 
+  /**
+   * `update` for the page of one run, which keeps up with it: a card that nothing was entered in makes way for the
+   * next when somebody else closes it, and is made anew when a migration changes it.
+   */
+  async keepUpWith(items: readonly Item[]): Promise<void> {
+    const listed = new Map(items.map((item) => [keyOf(item), item]));
+    const before = new Set(this.#rows.map(({ item }) => keyOf(item)));
+    for (const [place, row] of [...this.#rows.entries()]) {
+      const item = listed.get(keyOf(row.item));
+      if (!item || row.isTouched || JSON.stringify(item) === JSON.stringify(row.item)) continue;
+      this.#rows.splice(place, 1);
+      const renewed = this.#insert(item, place);
+      if (row.isUnfolded) this.#bringUp(renewed, row.hasFocus);
+    }
+    await this.update(items);
+    const open = this.#rows.filter(({ item }) => listed.has(keyOf(item)));
+    const inFront = this.#rows.filter((row) => row.isUnfolded);
+    const isNews = inFront.length > 0 || open.some(({ item }) => !before.has(keyOf(item)));
+    const next = open.find((row) => row.isAnswerable) ?? open[0];
+    if (!next || !isNews || inFront.some((row) => row.isTouched || row.isMine || open.includes(row))) return;
+    this.#rows = this.#rows.filter((row) => !inFront.includes(row));
+    this.#bringUp(
+      next,
+      inFront.some((row) => row.hasFocus),
+    );
+  }
+
+  #bringUp(row: RequestRow, takesFocus: boolean): void {
+    row.unfold();
+    row.shield();
+    this.#show();
+    if (takesFocus) row.focus();
+  }
+
   /** Puts the focus on the card that `update` unfolded first. */
   focus(): void {
     this.#first()?.focus();

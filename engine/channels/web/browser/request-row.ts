@@ -57,9 +57,17 @@ export class RequestRow {
     return this.#draft.read() !== undefined;
   }
 
+  get isUnfolded(): boolean {
+    return this.#fold.open;
+  }
+
+  get isTouched(): boolean {
+    return this.#card?.isTouched === true;
+  }
+
   /** It is being read or filled in, or says what came of an answer from here. */
   get isInUse(): boolean {
-    return this.#fold.open || this.hasFocus || this.isMine || this.#card?.isTouched === true;
+    return this.#fold.open || this.hasFocus || this.isMine || this.isTouched;
   }
 
   get isAnswerable(): boolean {

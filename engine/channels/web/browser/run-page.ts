@@ -82,10 +82,9 @@ export function runPage(main: HTMLElement, client: Client, me: Party, id: string
     }
     const open = run.open.filter(({ due }) => due === undefined);
     const listed = open.filter((request, index) => index < mostRequests || request.id === wanted);
-    await requests.update(
-      listed.map((request) => ({ run: id, request })),
-      wanted,
-    );
+    const items = listed.map((request) => ({ run: id, request }));
+    // Whoever came for one request must not find another in its place.
+    await (wanted === undefined ? requests.keepUpWith(items) : requests.update(items, wanted));
   });
 }
 
