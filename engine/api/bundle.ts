@@ -148,6 +148,8 @@ export interface Rules {
   readonly correlatesMessages: boolean;
   /** A bundled process's `memory` is used. */
   readonly remembers: boolean;
+  /** A step is only for its assignee or candidates, and for the kinds of party that its `fulfilment` names. */
+  readonly honoursAssignments: boolean;
 }
 
 /** What a bundled process's pure functions and guards are given. */

@@ -42,7 +42,7 @@ export interface McpChannel {
   serveStreams(
     this: void,
     engine: Engine,
-    options: McpOptions & { readonly input: Readable; readonly output: Writable },
+    options: McpOptions & { readonly input: Readable; readonly output: Writable; readonly agent?: Party },
   ): Promise<void>;
   /** It has no pickers: an agent that holds the token could fill one in itself. */
   endpoint(this: void, engine: Engine, options: Omit<McpOptions, 'picker'>): McpEndpoint;

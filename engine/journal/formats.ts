@@ -25,6 +25,7 @@ const rulesByFormat: ReadonlyMap<number, Rules> = new Map([
       keepsDecisionOutputs: false,
       correlatesMessages: false,
       remembers: false,
+      honoursAssignments: false,
     },
   ],
   [
@@ -47,6 +48,7 @@ const rulesByFormat: ReadonlyMap<number, Rules> = new Map([
       keepsDecisionOutputs: true,
       correlatesMessages: true,
       remembers: true,
+      honoursAssignments: true,
     },
   ],
 ]);

@@ -24,7 +24,11 @@ export function expressionsIn(sources: readonly (Source | undefined)[]): Express
   return sources.flatMap((source) => (source?.type === 'feel' ? [source.expression] : []));
 }
 
-/** All the FEEL with which a node computes data, a callee or a code, or steers an ad-hoc sub-process. */
+export function assignmentExpressionsOf({ performers }: Pick<Node, 'performers'>): Expression[] {
+  return performers?.namings.flatMap(({ source }) => (typeof source === 'string' ? [] : source)) ?? [];
+}
+
+/** All the FEEL with which a node computes data, a callee, a code or its assignment, or steers an ad-hoc sub-process. */
 export function dataExpressionsOf(node: Node): Expression[] {
   const { inputs = [], outputs = [] } = node.mappings ?? {};
   const sources = [...inputs, ...outputs].map(({ source }) => source);
@@ -35,6 +39,7 @@ export function dataExpressionsOf(node: Node): Expression[] {
     completion?.isFeel ? completion : undefined,
     node.script?.expression,
     node.call?.callee,
+    ...assignmentExpressionsOf(node),
     ...partsOf(node).map(codeExpressionOf),
   ].filter((expression) => expression !== undefined);
 }

@@ -1,4 +1,5 @@
 import type { Extension, Precondition } from '../api/run.ts';
+import type { Party } from '../values/party.ts';
 import type { Fault, Remark } from './faults.ts';
 
 /** One BPMN file, read and checked. Nothing in it changes after loading, or depends on another file. */
@@ -32,6 +33,19 @@ export interface GlobalTask {
   readonly skills: readonly string[];
   readonly extensions: readonly Extension[];
   readonly outcomes: Outcomes | undefined;
+  readonly performers: Performers | undefined;
+}
+
+/** Whom a step is for. */
+export interface Performers {
+  readonly namings: readonly Naming[];
+  readonly fulfilment: readonly Party['kind'][] | undefined;
+}
+
+/** One name, or FEEL that gives some. Either may say `user(…)` or `group(…)`, which then counts over `field`. */
+export interface Naming {
+  readonly field: 'assignee' | 'candidateUsers' | 'candidateGroups';
+  readonly source: string | Expression;
 }
 
 /** The only outcomes of a step, or `caller` if the call that led to it lists them. */
@@ -100,6 +114,7 @@ export interface Node {
   /** Those that a request shows. */
   readonly extensions: readonly Extension[];
   readonly outcomes: Outcomes | undefined;
+  readonly performers: Performers | undefined;
   /** Its policy lets an agent's gate only advise against it. */
   readonly isAdvisory: boolean;
   readonly preconditions: Check[];

@@ -71,6 +71,9 @@ type Child =
   | 'from'
   | 'to'
   | 'childLaneSet'
+  | 'resourceRef'
+  | 'resourceAssignmentExpression'
+  | 'expression'
   | 'target';
 type Children =
   | 'rootElements'
@@ -78,6 +81,7 @@ type Children =
   | 'artifacts'
   | 'laneSets'
   | 'lanes'
+  | 'resources'
   | 'flowNodeRef'
   | 'documentation'
   | 'values'

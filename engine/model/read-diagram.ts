@@ -4,6 +4,7 @@ import { remarkOnExtensions } from './extension-remarks.ts';
 import type { Diagram, GlobalTask } from './model.ts';
 import { documentationOf, nameOf, ParsedFile } from './parsed-file.ts';
 import { outcomesOf, skillsOf } from './read-extensions.ts';
+import { readPerformers } from './read-performers.ts';
 import { ProcessReader } from './read-process.ts';
 import { ignoredSettings } from './read-settings.ts';
 import { shownExtensions } from './shown-extensions.ts';
@@ -32,6 +33,7 @@ export async function readDiagram(xml: string, file: string, rules: Rules): Prom
         skills: skillsOf(element),
         extensions: shownExtensions(element),
         outcomes: outcomesOf(element, parsed),
+        performers: readPerformers(element, parsed),
       });
       remarkOnExtensions(element, parsed);
     }

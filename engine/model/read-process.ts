@@ -17,6 +17,7 @@ import { flowConditions } from './read-expression.ts';
 import { decisionOf, isAdvisory, outcomesOf, preconditionsOf, roleOf, skillsOf } from './read-extensions.ts';
 import { readLoop } from './read-loop.ts';
 import { readCall, readMappings, readScript } from './read-mappings.ts';
+import { readPerformers } from './read-performers.ts';
 import { readQuantity } from './read-quantity.ts';
 import { shownExtensions } from './shown-extensions.ts';
 
@@ -138,6 +139,7 @@ export class ProcessReader {
       skills: skillsOf(element),
       extensions: shownExtensions(element),
       outcomes: outcomesOf(element, parsed),
+      performers: readPerformers(element, parsed),
       isAdvisory: isAdvisory(element),
       preconditions: preconditionsOf(element, parsed).map(({ check }) => check),
       incoming: [],

@@ -62,8 +62,8 @@ const besidesTheStep = {
   note: 'it is never run. Move what it does into a handler, and delete it from the diagram.',
 } as const;
 const assignment = {
-  fate: 'named',
-  note: 'it is not enforced, so anybody may do the step. Have a handler ask one party, with wait({ askedOf }).',
+  fate: 'honoured',
+  note: 'as who may do the step.',
 } as const;
 const retries = {
   fate: 'named',
@@ -289,7 +289,12 @@ export const settingTable: readonly SettingRow[] = [
     standIns: ['handler'],
   },
   { engines: zeebe, names: 'executionListeners taskListeners', ...besidesTheStep },
-  { engines: zeebe, names: 'assignmentDefinition', ...assignment },
+  {
+    engines: zeebe,
+    names:
+      'assignmentDefinition assignmentDefinition@assignee assignmentDefinition@candidateUsers assignmentDefinition@candidateGroups',
+    ...assignment,
+  },
   { engines: zeebe, names: 'conditionalFilter', ...filter },
   {
     engines: zeebe,
@@ -435,7 +440,7 @@ export const settingTable: readonly SettingRow[] = [
     engines: activitiFamily,
     names: '@candidateStarterUsers @candidateStarterGroups potentialStarter',
     fate: 'named',
-    note: 'it is not enforced. Check who starts a run in your own code.',
+    note: 'it is not enforced. Say who may start a run in authorize.',
   },
   { engines: activitiFamily, names: '@variableName @variableEvents', ...filter },
   {

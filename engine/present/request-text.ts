@@ -3,6 +3,7 @@
 
 import type { OpenRequest, RequestKind } from '../api/run.ts';
 import type { Closing } from '../journal/request-history.ts';
+import { addresseeOf } from '../values/audience.ts';
 import type { Json, JsonObject } from '../values/json.ts';
 import { describeParty, type Party } from '../values/party.ts';
 
@@ -41,7 +42,7 @@ export function requestText(request: OpenRequest): RequestText {
   const more = card?.moreQuestions;
   return {
     kind: prompt === undefined ? request.kind : 'question',
-    audience: askedOf?.id === undefined && askedOf?.kind !== 'agent' ? request.lane : nameOf(askedOf),
+    audience: audienceIn(request),
     dueAt: request.deadline ?? request.due,
     heading: card
       ? `A ${card.isFollowUp ? 'follow-up' : 'question'} for ${describeParty(askedOf)}`
@@ -57,6 +58,16 @@ export function requestText(request: OpenRequest): RequestText {
         : undefined,
     },
   };
+}
+
+function audienceIn(request: OpenRequest): string | undefined {
+  const party = addresseeOf(request);
+  if (party?.id !== undefined || party?.kind === 'agent') return nameOf(party);
+  return candidatesOf(request) ?? request.lane;
+}
+
+function candidatesOf({ candidateUsers = [], candidateGroups = [] }: OpenRequest): string | undefined {
+  return [...new Set([...candidateUsers, ...candidateGroups])].join(', ') || undefined;
 }
 
 const unbroken = (text: string): string => text.replace(/\s+/g, ' ').trim();
@@ -80,11 +91,13 @@ function titleOf({ card, prompt, name, index }: OpenRequest): string {
 
 function linesOf(request: OpenRequest): string[] {
   const { branches = [] } = request;
+  const assigned = request.assignee ?? candidatesOf(request);
   const { documentation, lane, role, skills = [], preconditions = [], item, inputs, condition } = request;
   return [
     documentation,
     lane && `Lane: ${unbroken(lane)}`,
     role && `Role: ${role}`,
+    assigned && `For: ${unbroken(assigned)}`,
     skills.length > 0 && `Skills: ${skills.join(', ')}`,
     ...preconditions.map(({ text }) => `Precondition: ${text}`),
     request.correlationKey !== undefined && `Correlation key: ${JSON.stringify(request.correlationKey)}`,

@@ -87,6 +87,11 @@ export function mayAnswer(request: Addressed, member: Member): boolean {
   return audienceOf(request).some((key) => keys.includes(key));
 }
 
+/** The one party that a request names, if it does. */
+export function addresseeOf({ askedOf, assignee }: Addressed): Party | undefined {
+  return askedOf?.id === undefined && assignee !== undefined ? partyNamed(assignee) : askedOf;
+}
+
 /** Completes "it is for …". */
 export function describeAudience(request: Addressed): string {
   const { askedOf, assignee, candidateUsers = [], candidateGroups, fulfilment } = request;

@@ -1,7 +1,10 @@
 import type { DrawnStep } from '../../api/engine.ts';
 import type { OpenRequest, Run } from '../../api/run.ts';
-import { openAt } from '../../present/open-requests.ts';
-import { didYouMean, foldName, listOf, show } from '../../values/wording.ts';
+import { isDoable, mayAnswer, openAt } from '../../present/open-requests.ts';
+import { describeAudience, foldRole } from '../../values/audience.ts';
+import { describeParty } from '../../values/party.ts';
+import { didYouMean, listOf, show } from '../../values/wording.ts';
+import type { Call } from './tool.ts';
 
 export interface Verdict {
   readonly allowed: boolean;
@@ -10,9 +13,17 @@ export interface Verdict {
   readonly reason?: string;
 }
 
-/** May this actor do this step now? `steps` are those of the run's diagrams. */
-export function verdictOn(run: Run, steps: readonly DrawnStep[], activity: string, actor?: string): Verdict {
-  const [request] = openAt(run, activity);
+/** May this actor do this step now? */
+export async function verdictOn(
+  { engine, by }: Call,
+  run: Run,
+  activity: string,
+  actor?: string,
+): Promise<Verdict> {
+  const steps = await engine.stepsOf(run.id);
+  const fitting = openAt(run, activity);
+  const [own] = await engine.openTo(by, { ...run, open: fitting });
+  const request = own ?? fitting[0];
   if (request === undefined) {
     const open = [...new Set(run.open.map(({ element }) => element))];
     const reason = `${show(activity)} is not open.${didYouMean(activity, open)} Open now: ${listOf(open, 'and')}.`;
@@ -22,11 +33,12 @@ export function verdictOn(run: Run, steps: readonly DrawnStep[], activity: strin
   // No policy lets an agent speak for a person.
   if (askedOf?.kind === 'person') return { allowed: false, reason: `${element} is a question for a person.` };
   if (due !== undefined) return { allowed: false, reason: `${element} is a timer, which fires at ${due}.` };
-  return verdictOnActor(request, steps, actor);
+  if (own || !isDoable(request)) return verdictOnActor(request, steps, actor);
+  const reason = mayAnswer(request, engine.memberOf(by))
+    ? `"authorize" does not allow ${describeParty(by)} to complete ${element}.`
+    : `${element} is for ${describeAudience(request)}, and not for ${describeParty(by)}.`;
+  return { allowed: false, reason };
 }
-
-// A lane "Release Manager" and a role "release-manager" are one name.
-const bare = (name: string): string => foldName(name).replace(/[\s_-]/g, '');
 
 const namesOf = ({ lane, role }: DrawnStep | OpenRequest): string[] => [lane ?? [], role ?? []].flat();
 
@@ -34,7 +46,7 @@ const namesOf = ({ lane, role }: DrawnStep | OpenRequest): string[] => [lane ?? 
 export function verdictOnActor(request: OpenRequest, steps: readonly DrawnStep[], actor?: string): Verdict {
   const names = namesOf(request);
   if (actor === undefined || request.askedOf || names.length === 0) return { allowed: true };
-  const isActor = (name: string): boolean => bare(name) === bare(actor);
+  const isActor = (name: string): boolean => foldRole(name) === foldRole(actor);
   const around = steps.filter(({ process }) => process.id === request.process);
   if (names.some(isActor) || !around.flatMap(namesOf).some(isActor)) return { allowed: true };
   const reason = `${request.element}: expected the actor ${listOf(names)}, but found ${show(actor)}.`;

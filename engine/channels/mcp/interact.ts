@@ -1,8 +1,7 @@
 import { isFinal, type OpenRequest, type Run } from '../../api/run.ts';
-import { isForPerson } from '../../present/open-requests.ts';
 import { watchRun } from '../../present/watch-run.ts';
 import { pause } from '../../values/pause.ts';
-import { hasWork } from './steps.ts';
+import { hasWork, takesPicker } from './steps.ts';
 import type { Call } from './tool.ts';
 
 export interface Interaction {
@@ -23,18 +22,20 @@ const restMilliseconds = 500;
 
 /** Stays with a run until the agent has something to do or to hear, or time is up. */
 export async function interact(
-  { parley, options: { onError }, news }: Call,
+  call: Call,
   id: string,
   { timeUp, wait, offer, offered, remarks }: Interaction,
 ): Promise<{ readonly run: Run; readonly question?: OpenRequest }> {
+  const { parley, news } = call;
+  const { onError } = call.options;
   const pickers = new Set<Promise<void>>();
   const carryOn = (): Promise<unknown> =>
     Promise.race([parley.next(id).catch(onError), pause(restMilliseconds, timeUp)]);
   const questionIn = ({ open }: Run): OpenRequest | undefined =>
-    offer && open.find((request) => isForPerson(request) && !offered.has(request.id));
+    offer && open.find((request) => takesPicker(call, request) && !offered.has(request.id));
   const isToBeReported = (run: Run): boolean => {
     const isWorthWaiting = wait || pickers.size > 0 || run.status === 'running';
-    return hasWork(run) || run.status === 'incident' || isFinal(run.status) || !isWorthWaiting;
+    return hasWork(call, run) || run.status === 'incident' || isFinal(run.status) || !isWorthWaiting;
   };
 
   await parley.get(id);

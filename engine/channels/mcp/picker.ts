@@ -1,21 +1,23 @@
 import type { ElicitRequestFormParams } from '@modelcontextprotocol/server';
+import type { CompleteOptions, Parley } from '../../api/parley.ts';
+import type { OpenRequest } from '../../api/run.ts';
 import { outlineOf } from '../../journal/outline.ts';
 import { RequestHistory } from '../../journal/request-history.ts';
 import {
   answerFrom,
   somethingElse,
   taskOffer,
-  type Asked,
   type OutputOffer,
   type ReplyOffer,
 } from '../../present/offer.ts';
-import { isQuestion } from '../../present/open-requests.ts';
+import { isQuestion, personFor } from '../../present/open-requests.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { problemInWords } from '../../values/form-problems.ts';
 import { isList, isObject, own, type Json, type JsonObject } from '../../values/json.ts';
 import { asRemote } from '../../values/party.ts';
 import type { Reply } from '../../values/reply.ts';
 import { flatForm, type FlatForm } from './flat-fields.ts';
+import { stepAnswerIn, stepPickerFor } from './step-picker.ts';
 import type { Call } from './tool.ts';
 
 /** What the client reports. Only `content` is sure to come from the person. */
@@ -32,7 +34,8 @@ function formOf(offer: QuestionOffer): FlatForm | undefined {
 }
 
 /** No field has a default, which a client could accept without showing it. */
-export function pickerFor(question: Asked): ElicitRequestFormParams {
+export function pickerFor(question: OpenRequest): ElicitRequestFormParams {
+  if (!isQuestion(question)) return stepPickerFor(question);
   const offer = taskOffer(question);
   const form = formOf(offer);
   const fields = Object.fromEntries(form?.fields ?? []);
@@ -98,18 +101,23 @@ export async function recordPicked(
   picked: Picked,
 ): Promise<string | undefined> {
   const { parley } = engine;
-  const open = (await parley.get(run)).open.find((each) => each.id === request && isQuestion(each));
+  const open = (await parley.get(run)).open.find((each) => each.id === request);
+  const content = picked.action === 'accept' && isObject(picked.content) ? picked.content : {};
+  const staysOpen = `The picker ${withoutReply[picked.action]}, perhaps without being shown. That is not the person's word, so ${request} stays open. ${otherWays}`;
+  if (open && !isQuestion(open)) {
+    const answer = stepAnswerIn(open, content);
+    if (answer) return record(parley, run, request, { ...answer, by: asRemote(personFor(open)) });
+    return content.done === 'no'
+      ? `The person says that ${request} is not done, so it stays open.`
+      : staysOpen;
+  }
   // The journal has a question that has closed since, and a late answer is to be journalled too.
   const question = open ?? new RequestHistory(await outlineOf(engine.pages(run))).questionOf(request);
-  if (question === undefined)
-    throw new ParleyError('UNKNOWN_REQUEST', `run ${run} has put no such question.`);
+  if (question === undefined) return `What the picker gave was not taken: ${request} is no longer open.`;
   const offer = taskOffer(question);
   const problems: string[] = [];
   const output = outputOf(offer, picked, options.picker?.isTrusted === true, problems);
-  if (output === undefined) {
-    const what = `The picker ${withoutReply[picked.action]}, perhaps without being shown.`;
-    return open && `${what} That is not the person's word, so ${request} stays open. ${otherWays}`;
-  }
+  if (output === undefined) return open && staysOpen;
   // The run would take a reply whose data does not fit, and spend its follow-up on a typo.
   const { data, declined } = output as Reply;
   if (offer.kind === 'reply' && data !== undefined && problems.length === 0) {
@@ -120,15 +128,26 @@ export async function recordPicked(
     const what = `What the picker gave was not taken, so ${request} stays open. Tell the person why`;
     return open && `${what}, and call again for a new picker. ${problems.join(' ')}`;
   }
-  const { askedOf } = question;
   // Silence is nobody's word. Where an agent was asked, naming the person has the run refuse it.
-  const isNobodys = picked.action === 'cancel' && askedOf?.kind !== 'agent';
+  const isNobodys = picked.action === 'cancel' && question.askedOf?.kind !== 'agent';
+  return record(parley, run, request, { output, by: isNobodys ? undefined : asRemote(personFor(question)) });
+}
+
+async function record(
+  parley: Parley,
+  run: string,
+  request: string,
+  answer: CompleteOptions,
+): Promise<string | undefined> {
   try {
-    const by = isNobodys ? undefined : asRemote({ kind: 'person', id: askedOf?.id });
-    await parley.complete(run, request, { output, by, wait: false });
+    await parley.complete(run, request, { ...answer, wait: false });
     return undefined;
   } catch (error) {
-    if (!(error instanceof ParleyError) || error.details.request === undefined) throw error;
+    if (
+      !(error instanceof ParleyError) ||
+      (error.details.request === undefined && error.code !== 'FORBIDDEN')
+    )
+      throw error;
     return `What the picker gave was not taken: ${error.message}`;
   }
 }

@@ -1,6 +1,6 @@
 import { askingBundle } from '../../api/bundle.ts';
 import type { OpenRequest, Run } from '../../api/run.ts';
-import { isForPerson } from '../../present/open-requests.ts';
+import { isForPerson, isQuestion } from '../../present/open-requests.ts';
 import { hasWork } from './steps.ts';
 import type { Call, Tool } from './tool.ts';
 
@@ -59,7 +59,8 @@ function describeRequest({ options }: Call, run: Run, request: OpenRequest): obj
   };
 }
 
-function hintFor({ engine }: Call, run: Run): string | undefined {
+function hintFor(call: Call, run: Run): string | undefined {
+  const { engine } = call;
   const { status, error } = run;
   const { process: asks, asking } = askingBundle(engine.bundles);
   if (status === 'incident' && error?.code === 'INVALID_INPUT') {
@@ -70,12 +71,15 @@ function hintFor({ engine }: Call, run: Run): string | undefined {
     return `Nothing is lost. Call workflow_complete with node "${step?.id ?? error.element}", and the whole input of the called process as facts.${fields} If a handler supplies that input, mend it and call workflow_retry instead.`;
   }
   if (status === 'incident') return 'Mend the cause, then call workflow_retry.';
-  const call = run.open.find(({ callee }) => callee === asks);
-  if (call) {
-    return `${call.element} waits for its question. Call workflow_complete with node "${call.id}", and the input of the called process as facts. ${asking.inputHint}`;
+  const asker = run.open.find(({ callee }) => callee === asks);
+  if (asker) {
+    return `${asker.element} waits for its question. Call workflow_complete with node "${asker.id}", and the input of the called process as facts. ${asking.inputHint}`;
   }
-  if (hasWork(run)) return undefined;
-  if (run.open.some(isForPerson)) {
+  if (hasWork(call, run)) return undefined;
+  const persons = run.open.filter(isForPerson);
+  if (persons.length > 0 && !persons.some(isQuestion))
+    return 'The step is for a person. Show them its name and answerWith; do not do it or run those commands yourself. Then call workflow_next with wait: true.';
+  if (persons.length > 0) {
     return 'The question is for the person. Show them its prompt and answerWith; do not answer it or run those commands yourself. Then call workflow_next with wait: true.';
   }
   return status === 'running' ? 'A handler is still at work. Call workflow_next to wait for it.' : undefined;

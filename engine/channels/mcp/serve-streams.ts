@@ -14,10 +14,11 @@ class WatchedTransport extends StdioServerTransport {
 }
 
 export const serveStreams: McpChannel['serveStreams'] = async (engine, options) => {
-  const { input, output, stop, onError } = options;
+  const { input, output, agent, stop, onError } = options;
   const transport = new WatchedTransport(input, output);
   const handle = serveStdio(
-    ({ era }) => serverFor(engine, options, { news: new NewsReader(engine), isLegacy: era === 'legacy' }),
+    ({ era }) =>
+      serverFor(engine, options, { news: new NewsReader(engine), agent, isLegacy: era === 'legacy' }),
     {
       transport,
       onerror: onError,

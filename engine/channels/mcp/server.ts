@@ -36,7 +36,6 @@ interface Client extends Pick<Connection, 'news' | 'agent'> {
 }
 
 export function serverFor(engine: Engine, options: McpOptions, { news, agent, isLegacy }: Client): McpServer {
-  const { parley } = engine;
   const { version, store } = options;
   const mcp = new McpServer(
     { name: 'parley', title: 'Parley', version },
@@ -47,7 +46,7 @@ export function serverFor(engine: Engine, options: McpOptions, { news, agent, is
   );
   const { server } = mcp;
   const pickers = isLegacy ? new OpenPickers(server, engine, options) : undefined;
-  const connection: Connection = { engine, parley, options, news, agent, server, pickers };
+  const connection: Connection = { engine, options, news, agent, server, pickers };
   const tools: readonly Tool[] = [...workflowTools, askTool(engine)];
   for (const tool of tools) {
     const { name, title, description, properties, required = [], result = runResult } = tool;

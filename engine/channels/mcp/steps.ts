@@ -1,6 +1,17 @@
-import type { Run } from '../../api/run.ts';
-import { isDoable, isForPerson } from '../../present/open-requests.ts';
+import type { OpenRequest, Run } from '../../api/run.ts';
+import { isDoable, isForPerson, mayAnswer, personFor } from '../../present/open-requests.ts';
+import type { Call } from './tool.ts';
 
-/** Whether an agent could get on with something in this run. */
-export const hasWork = ({ open }: Run): boolean =>
-  open.some((request) => isDoable(request) && !isForPerson(request));
+/** Whether the agent could get on with something in this run. Without `roles`, its next call may name another actor. */
+export function hasWork({ engine, by }: Call, { open }: Run): boolean {
+  const agent = engine.memberOf(by);
+  return open.some(
+    (request) =>
+      isDoable(request) && !isForPerson(request) && (!agent.isLimited || mayAnswer(request, agent)),
+  );
+}
+
+/** A picker cannot tell who fills it in, so there is none for a step that is only for certain candidates. */
+export function takesPicker({ engine }: Call, request: OpenRequest): boolean {
+  return isForPerson(request) && mayAnswer(request, engine.memberOf(personFor(request)));
+}

@@ -20,7 +20,7 @@ import { roundIn, signRound } from './rounds.ts';
 import { describeRun } from './run-report.ts';
 import type { Arguments, Call, Tool } from './tool.ts';
 
-export interface Connection extends Omit<Call, 'by'> {
+export interface Connection extends Omit<Call, 'by' | 'parley'> {
   readonly server: Server;
   /** Whom the token stands for, if there is one. Nothing that is sent can then name another. */
   readonly agent?: Party;
@@ -32,7 +32,7 @@ export interface Connection extends Omit<Call, 'by'> {
 const mostRounds = 6;
 
 export async function callTool(
-  { engine, parley, options, news, agent, server, pickers }: Connection,
+  { engine: whole, options, news, agent, server, pickers }: Connection,
   tool: Tool,
   given: Arguments,
   context: ServerContext,
@@ -50,13 +50,12 @@ export async function callTool(
     options.picker !== undefined &&
     elicitation !== undefined &&
     (elicitation.form !== undefined || elicitation.url === undefined);
-  const call: Call = {
-    engine,
-    parley,
-    options,
-    news,
-    by: asRemote({ kind: 'agent', id: agent?.id ?? given.actor ?? client?.name }),
-  };
+  // Where a name gives roles, an agent cannot pick one for itself call by call.
+  const actor = whole.memberOf({ kind: 'agent' }).isLimited ? undefined : given.actor;
+  const by = asRemote({ ...agent, kind: 'agent', id: agent?.id ?? actor ?? client?.name } as const);
+  const engine = whole.as(by);
+  const { parley } = engine;
+  const call: Call = { engine, parley, options, news, by };
   const patience = new AbortController();
   const timer = setTimeout(() => patience.abort(), options.patience);
   const stopProgress = reportProgress(context);

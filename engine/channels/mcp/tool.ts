@@ -7,6 +7,7 @@ import type { NewsReader } from './news.ts';
 
 /** One call of a tool. */
 export interface Call {
+  /** It reads and moves only what `by` may, so a tool has nothing to check. */
   readonly engine: Engine;
   readonly parley: Parley;
   readonly options: McpOptions;

@@ -135,7 +135,7 @@ const gate: Tool<{ instance: string; activity: string; actor?: string }> = {
   isReadOnly: true,
   async act(given, call) {
     const run = await call.parley.get(given.instance);
-    const verdict = verdictOn(run, await call.engine.stepsOf(run.id), given.activity, given.actor);
+    const verdict = await verdictOn(call, run, given.activity, given.actor);
     return { result: { ...verdict, ...(await describeRun(call, run)) } };
   },
 };

@@ -17,6 +17,7 @@ import {
 } from './acceptance.ts';
 import { acceptListed, isListing, offeredActivities } from './ad-hoc.ts';
 import { acceptAddress, computeAddress, namesAt } from './address.ts';
+import { assignmentOf } from './assignment.ts';
 import {
   chooseFlows,
   computeTime,
@@ -79,9 +80,16 @@ export const purposes: Readonly<Record<Purpose, PurposeRules & Bindable>> = {
   task: {
     kind: 'task',
     slot: 'handler',
-    unbound: (deployment, { node }) => (node.script || deployment.decision(node) ? 'engine' : 'outside'),
-    compute: (deployment, request, now) =>
-      (request.node.script ? runScript : runDecision)(deployment, request, now),
+    // The engine takes a step that is assigned to nobody only to make an incident of it.
+    unbound: (deployment, request) =>
+      request.node.script || deployment.decision(request.node) || assignmentOf(deployment, request).failure
+        ? 'engine'
+        : 'outside',
+    compute(deployment, request, now) {
+      if (request.node.script) return runScript(deployment, request, now);
+      if (deployment.decision(request.node)) return runDecision(deployment, request, now);
+      throw assignmentOf(deployment, request).failure!;
+    },
     accept: acceptOutput,
     mayAsk: true,
     describe(view, request, deployment) {

@@ -9,6 +9,7 @@ import { isoTime } from '../../values/iso-time.ts';
 import { deepFreeze } from '../../values/json.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { shownPrecondition } from '../deployment/process-info.ts';
+import { assignmentOf } from './assignment.ts';
 import { purposes, type DraftView } from './purposes.ts';
 import { resolverOf } from './resolver.ts';
 
@@ -43,7 +44,13 @@ export function isForSomebody(deployment: Deployment, request: Request): boolean
 /** All that decides whom it is open to. */
 export function addresseesOf(deployment: Deployment, request: Request): Addressed {
   const { node, question } = request;
-  return { lane: node.lane, role: node.role ?? actingAs(request).role, askedOf: question?.askedOf };
+  const { assignment } = assignmentOf(deployment, request);
+  return {
+    ...assignment,
+    lane: node.lane,
+    role: node.role ?? actingAs(request).role,
+    askedOf: question?.askedOf,
+  };
 }
 
 /** A call to a global task also has that task's, unless it has one of the same name itself. */
@@ -74,6 +81,8 @@ export function viewRequest(deployment: Deployment, request: Request): OpenReque
   const iteration = iterationOf(request);
   set('lane', node.lane);
   set('role', node.role ?? actingAs(request).role);
+  // A question that is put to somebody by name is theirs, whoever the step is for.
+  if (question?.askedOf?.id === undefined) Object.assign(view, assignmentOf(deployment, request).assignment);
   set('documentation', node.documentation ?? global?.documentation);
   if (skills.length > 0) view.skills = [...skills];
   const extensions = extensionsOf(deployment, node);

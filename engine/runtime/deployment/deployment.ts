@@ -9,7 +9,7 @@ import type { Stepper } from '../../machine/stepper/stepper.ts';
 import { dataOf, variablesOf } from '../../machine/variables.ts';
 import type { Decision } from '../../model/dmn/dmn.ts';
 import { drawnNode, partsOf } from '../../model/event-parts.ts';
-import { dataExpressionsOf } from '../../model/mappings.ts';
+import { assignmentExpressionsOf, dataExpressionsOf } from '../../model/mappings.ts';
 import type { GlobalTask, Node, Process } from '../../model/model.ts';
 import { canBeCalled } from '../../model/traits.ts';
 import { addressExpressionsOf } from '../../model/traits.ts';
@@ -75,7 +75,11 @@ export class Deployment implements Plan {
     const deployment = new Deployment(loaded, definitions, pinned, schemas);
     for (const process of deployment.processes) {
       deployment.#steppers.set(process, await definitions.stepper(process, loaded.settings.rememberMoves));
-      if ([...process.nodes.values()].flatMap(partsOf).some(hasFeel))
+      if (
+        [...process.nodes.values()]
+          .flatMap(partsOf)
+          .some((node) => hasFeel(node, deployment.globalTask(node)))
+      )
         deployment.#feel = await import('../../model/feel/feel.ts');
     }
     return deployment;
@@ -278,11 +282,12 @@ function candidatesFor({ call }: Node, { processes }: Definitions): Process[] {
     .sort((one, other) => (one.id < other.id ? -1 : 1));
 }
 
-function hasFeel(node: Node): boolean {
+function hasFeel(node: Node, called: GlobalTask | undefined): boolean {
   const { outgoing, loop, event } = node;
   return [
     ...dataExpressionsOf(node),
     ...addressExpressionsOf(node),
+    ...(called ? assignmentExpressionsOf(called) : []),
     ...outgoing.map(({ condition }) => condition),
     ...(loop?.type === 'multi' ? [loop.items, loop.completion] : [loop?.condition]),
     event?.type === 'timer' ? event.time : event?.type === 'conditional' ? event.condition : undefined,

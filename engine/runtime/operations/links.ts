@@ -1,21 +1,24 @@
 import type { LinkOptions, Notice, NoticeKind } from '../../api/notice.ts';
 import type { OpenRequest } from '../../api/run.ts';
 import type { Link, Site } from '../../api/web.ts';
+import { addresseeOf, describeAudience, mayAnswer } from '../../values/audience.ts';
 import { idOfCredential, signGrant } from '../../values/credentials.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { addDuration, isoTime, parseDuration } from '../../values/iso-time.ts';
-import { acceptParty, describeParty, mayBe, type Party } from '../../values/party.ts';
+import { acceptParty, describeParty, type Party } from '../../values/party.ts';
 import { show } from '../../values/wording.ts';
 
 export function questionLink(site: Site, run: string, request: OpenRequest, options: LinkOptions = {}): Link {
-  const { askedOf, id } = request;
-  const by = options.by === undefined ? askedOf : acceptParty(options.by, 'link: by', 'INVALID_OPTION');
+  const { id } = request;
+  const by =
+    options.by === undefined ? addresseeOf(request) : acceptParty(options.by, 'link: by', 'INVALID_OPTION');
   if (!by?.id) {
     const message = `run ${run}: a link answers as one named person, but ${id} names nobody. Give "by" with an id.`;
     throw new ParleyError('INVALID_OPTION', message, { run, request: id });
   }
-  if (askedOf && !mayBe(askedOf, by)) {
-    const message = `run ${run}: ${id} was put to ${describeParty(askedOf)}, so a link for ${describeParty(by)} could not answer it.`;
+  // Roles are the server's to know, when the link is used.
+  if (!mayAnswer(request, by)) {
+    const message = `run ${run}: ${id} was put to ${describeAudience(request)}, so a link for ${describeParty(by)} could not answer it.`;
     throw new ParleyError('WRONG_ANSWERER', message, { run, request: id });
   }
   const expires = expiryOf(site, options.expires ?? 'P7D');

@@ -1,6 +1,6 @@
 import { feelSyntaxProblem } from '../../model/feel/feel.ts';
 import { parseFeel, type Syntax } from '../../model/feel/syntax.ts';
-import { codeExpressionOf, outputCollectionOf } from '../../model/mappings.ts';
+import { assignmentExpressionsOf, codeExpressionOf, outputCollectionOf } from '../../model/mappings.ts';
 import type { Expression, Node, Source } from '../../model/model.ts';
 import type { Json } from '../../values/json.ts';
 
@@ -39,6 +39,7 @@ export function dataFlowsAt(node: Node, callees: readonly string[], codes: reado
     ),
     ...(script ? flow(script.expression, { target: [script.resultVariable] }) : []),
     ...(collection ? flow(collection.element, { target: [collection.name], isItem: true }) : []),
+    ...assignmentExpressionsOf(node).flatMap((expression) => flow(expression, { wanted: ['somebody'] })),
     ...flow(call?.callee, { wanted: callees }),
     ...flow(codeExpressionOf(node), { wanted: codes }),
   ];

@@ -1,4 +1,4 @@
-import { isQuestion, openAt } from '../../../present/open-requests.ts';
+import { isQuestion, openAt, personFor } from '../../../present/open-requests.ts';
 import { readText } from '../../../values/read-file.ts';
 import type { Reply } from '../../../values/reply.ts';
 import { defineCommand } from '../arguments/command.ts';
@@ -6,7 +6,6 @@ import { checkStandardInputReadOnce, jsonArgument, jsonHelp } from '../arguments
 import { callOptions, runArgument } from '../arguments/options.ts';
 import { argument, flag, option } from '../arguments/parameters.ts';
 import { moveOptions, moveRun } from '../core/move-run.ts';
-import { typedBy } from '../core/prompt-session.ts';
 import { askOnce } from '../interactive/ask-once.ts';
 import { usageError } from '../output/exit-status.ts';
 import { running } from '../output/progress.ts';
@@ -57,7 +56,11 @@ export const answer = defineCommand({
       const run = await (lacking ? running(parley.next(values.run)) : parley.get(values.run));
       const meant = openAt(run, request).filter(isQuestion);
       if (lacking) return askOnce({ parley, notes, call: { by: values.by, key, wait } }, run, meant);
-      const by = values.by ?? (isInteractive() && !values.silent ? typedBy(meant[0]) : undefined);
+      const by =
+        values.by ??
+        (isInteractive() && !values.silent
+          ? personFor(meant.length === 1 ? meant[0] : undefined)
+          : undefined);
       return running(parley.answer(run.id, reply, { request, by, key, wait }));
     });
   },

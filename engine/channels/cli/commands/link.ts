@@ -1,6 +1,7 @@
 import type { OpenRequest, Run } from '../../../api/run.ts';
 import type { Link } from '../../../api/web.ts';
 import { isDoable, isQuestion, openAt } from '../../../present/open-requests.ts';
+import { addresseeOf } from '../../../values/audience.ts';
 import { ParleyError } from '../../../values/errors.ts';
 import { describeParty } from '../../../values/party.ts';
 import { listOf, show } from '../../../values/wording.ts';
@@ -46,7 +47,7 @@ export const link = defineCommand({
     else {
       const found = await withEngine(host, { store }, ({ parley }) => parley.get(run));
       const meant = requestIn(found, request);
-      if (!(by ?? meant.askedOf)?.id) {
+      if (!(by ?? addresseeOf(meant))?.id) {
         throw usageError('a link answers as one named person. Name them with --by person:ID.');
       }
       made = web.questionLink(site, found.id, meant, { by, expires });

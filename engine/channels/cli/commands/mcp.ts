@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
 import { defaultPatience, type McpOptions } from '../../../api/mcp.ts';
 import { messageOf } from '../../../values/errors.ts';
+import { describeParty } from '../../../values/party.ts';
 import { defineCommand } from '../arguments/command.ts';
-import { allowPathOption, loadOptions, schedulesOption, storeOption } from '../arguments/options.ts';
+import { allowPathOption, loadOptions, party, schedulesOption, storeOption } from '../arguments/options.ts';
 import { oneOf, option, wholeNumber } from '../arguments/parameters.ts';
 import { orTemporary } from '../arguments/secret.ts';
 import { pageOf, siteOf, urlOption } from '../arguments/site.ts';
@@ -31,6 +32,7 @@ export const mcp = defineCommand({
       'trusted takes a declined picker as a decline, and a cancelled one as silence; off shows none',
       ['on', 'trusted', 'off'],
     ),
+    by: party('--by <who>', 'the agent that the client stands for, whatever name it gives'),
     ...schedulesOption,
     ...urlOption,
     ...loadOptions,
@@ -43,6 +45,11 @@ export const mcp = defineCommand({
   ],
   async action(values, host) {
     reserveStandardOutput();
+    const { by } = values;
+    if (by && (by.kind !== 'agent' || by.id === undefined))
+      throw usageError(
+        `--by: expected agent:ID, as all that a client sends is an agent's word, but found ${describeParty(by)}.`,
+      );
     try {
       process.chdir(values.cwd ?? '.');
     } catch (error) {
@@ -66,6 +73,7 @@ export const mcp = defineCommand({
         const streams = { input: process.stdin, output: standardOutput };
         const options = {
           ...streams,
+          agent: by,
           version: host.version,
           stop,
           patience,

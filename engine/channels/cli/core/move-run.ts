@@ -1,5 +1,6 @@
 import type { Parley } from '../../../api/parley.ts';
 import type { Run } from '../../../api/run.ts';
+import type { Party } from '../../../values/party.ts';
 import type { Host, Values } from '../arguments/command.ts';
 import { allowPathOption, jsonOption, loadOptions, outOption, storeOption } from '../arguments/options.ts';
 import { existingStore } from '../arguments/store-target.ts';
@@ -25,13 +26,14 @@ export const moveOptions = {
 /** Makes one move on a stored run, and shows what came of it. */
 export async function moveRun(
   host: Host,
-  values: Values<typeof moveOptions> & { readonly run: string },
+  values: Values<typeof moveOptions> & { readonly run: string; readonly by?: Party },
   move: (parley: Parley, notes: Notes) => Promise<Run>,
 ): Promise<ExitStatus> {
   const setup = { ...values, store: existingStore(values.store) };
   await checkOut(values.out);
-  return withEngine(host, setup, async (engine) => {
+  return withEngine(host, setup, async (whole) => {
     checkOutputs();
+    const engine = values.by ? whole.as(values.by) : whole;
     const { parley } = engine;
     const before = await engine.lastSeq(values.run);
     const notes = watchNotes(parley, values.run, before);

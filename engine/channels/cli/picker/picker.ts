@@ -1,9 +1,9 @@
 import type { OpenRequest, Run } from '../../../api/run.ts';
 import { answerFrom, offerOf, type Entered } from '../../../present/offer.ts';
-import { isOpen } from '../../../present/open-requests.ts';
+import { isOpen, personFor } from '../../../present/open-requests.ts';
 import { labelOf, requestText } from '../../../present/request-text.ts';
 import { watchRun } from '../../../present/watch-run.ts';
-import { typedBy, type PromptSession } from '../core/prompt-session.ts';
+import type { PromptSession } from '../core/prompt-session.ts';
 import { particulars } from '../core/run-view.ts';
 import { hasCode } from '../output/exit-status.ts';
 import { running } from '../output/progress.ts';
@@ -40,7 +40,7 @@ export async function pickAndResolve(
         return await running(parley.next(run.id));
       }
       prompts.end();
-      const options = { ...call, by: call.by ?? typedBy(request) };
+      const options = { ...call, by: call.by ?? personFor(request) };
       const answer = answerFrom(offer, entered);
       if (answer === undefined) continue;
       try {
