@@ -2,6 +2,7 @@ import { PassThrough } from 'node:stream';
 import { Client, type ElicitResult, type Transport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import type { ParleyOptions } from 'parley-bpmn';
 import { expect, onTestFinished } from 'vitest';
 import { serveStreams } from '../../engine/channels/mcp/serve-streams.ts';
 import { bin } from '../support/command.ts';
@@ -31,11 +32,13 @@ export async function connect({ cwd, args = [], ...setup }: Setup & { cwd: strin
 /** The same on a server in this process, which starts at once. It does no worker's job. */
 export async function connectHere({
   diagrams,
+  roles,
   patience = 45_000,
   picker,
   ...setup
-}: Setup & { diagrams?: string[]; patience?: number; picker?: 'trusted' | 'off' } = {}) {
-  const engine = await engineWith({ diagrams });
+}: Setup &
+  Pick<ParleyOptions, 'diagrams' | 'roles'> & { patience?: number; picker?: 'trusted' | 'off' } = {}) {
+  const engine = await engineWith({ diagrams, roles });
   const [input, output, stop] = [new PassThrough(), new PassThrough(), new AbortController()];
   const errors: unknown[] = [];
   const serving = serveStreams(engine, {

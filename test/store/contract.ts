@@ -201,10 +201,12 @@ export function storeContract(kind: StoreKind) {
     const store = await fresh();
     const maybe = <T>(value: fc.Arbitrary<T>) => fc.option(value, { nil: undefined, freq: 2 });
     const time = fc.integer({ min: 0, max: 12 }).map((step) => 1.9e12 + step);
+    const parties = ['ana', 'ben', '{"a", b}\\\0\ud800', 'é'.repeat(3_000)];
     const row = fc.record({
       status: fc.constantFrom(...statuses),
       updatedAt: time,
       lanes: fc.subarray(['x', 'y', 'x y']),
+      parties: fc.subarray(parties),
       inboxRank: maybe(
         fc.constantFrom(-5, 0, 7, 1.9e12, Number.MAX_SAFE_INTEGER - 1, Number.MAX_SAFE_INTEGER),
       ),
@@ -223,12 +225,14 @@ export function storeContract(kind: StoreKind) {
       process: maybe(fc.constantFrom('P0', 'P1', 'none')),
       lane: maybe(fc.constantFrom('x', 'x y', 'none')),
       updatedUntil: maybe(time),
+      parties: maybe(fc.subarray([...parties, 'none'])),
     });
     const listsRightly = async (asked: RunQuery) => {
       const expected = [...rows.values()]
         .filter((run) => asked.statuses?.includes(run.status) ?? true)
         .filter((run) => run.process === (asked.process ?? run.process))
         .filter((run) => asked.lane === undefined || run.lanes.includes(asked.lane))
+        .filter((run) => asked.parties?.some((key) => run.parties!.includes(key)) ?? true)
         .filter((run) => run.updatedAt <= (asked.updatedUntil ?? Infinity))
         .map((run) => ({ id: run.id, rank: asked.order === 'inbox' ? run.inboxRank! : run.updatedAt }))
         .filter(({ rank }) => rank !== undefined)

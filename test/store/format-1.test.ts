@@ -28,6 +28,16 @@ test('a store of format 1 shows its runs as they were, without their diagram fil
   expect(inLane.runs.map(({ key }) => key)).toEqual(['waiting', 'long']);
 });
 
+test('its runs are found by whom they are open to, and read for that only once', async () => {
+  const { parley, store } = await opened({ roles: { 'release-manager': ['ana'] } });
+  const found = async (kind: 'person' | 'agent') =>
+    (await parley.runs({ inbox: true, openTo: { kind, id: 'ana' } })).runs.map(({ key }) => key);
+  const unknown = () =>
+    sqlValue(store, `SELECT count(*) FROM parties WHERE party = '?' AND inbox_rank < 1e18`);
+  expect(unknown()).toBe(2);
+  expect([await found('agent'), unknown(), await found('person')]).toEqual([[], 0, ['waiting', 'long']]);
+});
+
 test('a journal file of format 1 reads as the store has it', async () => {
   const { parley } = await opened();
   expect(await readJournal(fixture('journal.jsonl'))).toEqual(await parley.journal(idOf('ended')));

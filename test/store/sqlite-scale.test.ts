@@ -30,7 +30,8 @@ function storeOf(size: number) {
     const usual = { process: `P${n % 3}`, lanes: ['usual'], wakeAt: 1e9 + n, timerAt: 1e9 + n, inboxRank: n };
     const odd = { process: 'Rare', lanes: ['rare'], wakeAt: n, timerAt: n, inboxRank: 1e9, noticeSeq: 1 };
     const status = n < 10 ? 'incident' : n % 5 ? 'waiting' : 'ended';
-    commit({ id: id(n), key: id(n), updatedAt: n, status, ...(n < 10 ? odd : usual) });
+    const parties = n < 10 ? ['rare'] : ['usual', `person ${n}`];
+    commit({ id: id(n), key: id(n), updatedAt: n, status, parties, ...(n < 10 ? odd : usual) });
   }
   return { file, connection, commit };
 }
@@ -60,6 +61,8 @@ test.runIf(process.platform === 'linux')('a store ten times as large costs few m
       inbox: list({ order: 'inbox' }),
       'inbox, a later page': list({ order: 'inbox', after: middle }),
       'inbox of a rare lane': list({ order: 'inbox', lane: 'rare' }),
+      'runs of a rare party': list({ parties: ['rare', 'none'] }),
+      'inbox of a usual party, a later page': list({ order: 'inbox', parties: ['usual'], after: middle }),
       'steps that are due': () => dueRuns(connection, 'steps', 100),
       'timers that are due': () => dueRuns(connection, 'timers', 100),
       unannounced: () => unannouncedRuns(connection, '', 50, 'questions'),

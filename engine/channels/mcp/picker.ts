@@ -104,8 +104,12 @@ export async function recordPicked(
   const open = (await parley.get(run)).open.find((each) => each.id === request);
   const content = picked.action === 'accept' && isObject(picked.content) ? picked.content : {};
   const staysOpen = `The picker ${withoutReply[picked.action]}, perhaps without being shown. That is not the person's word, so ${request} stays open. ${otherWays}`;
+  const problems: string[] = [];
+  const notTaken = (): string =>
+    `What the picker gave was not taken, so ${request} stays open. Tell the person why, and call again for a new picker. ${problems.join(' ')}`;
   if (open && !isQuestion(open)) {
-    const answer = stepAnswerIn(open, content);
+    const answer = stepAnswerIn(open, content, problems);
+    if (problems.length > 0) return notTaken();
     if (answer) return record(parley, run, request, { ...answer, by: asRemote(personFor(open)) });
     return content.done === 'no'
       ? `The person says that ${request} is not done, so it stays open.`
@@ -115,7 +119,6 @@ export async function recordPicked(
   const question = open ?? new RequestHistory(await outlineOf(engine.pages(run))).questionOf(request);
   if (question === undefined) return `What the picker gave was not taken: ${request} is no longer open.`;
   const offer = taskOffer(question);
-  const problems: string[] = [];
   const output = outputOf(offer, picked, options.picker?.isTrusted === true, problems);
   if (output === undefined) return open && staysOpen;
   // The run would take a reply whose data does not fit, and spend its follow-up on a typo.
@@ -124,10 +127,7 @@ export async function recordPicked(
     const found = await engine.checkForm(run, request, data);
     problems.push(...found.map((problem) => problemInWords(offer.form!, problem)));
   }
-  if (problems.length > 0 && !(offer.kind === 'reply' && declined)) {
-    const what = `What the picker gave was not taken, so ${request} stays open. Tell the person why`;
-    return open && `${what}, and call again for a new picker. ${problems.join(' ')}`;
-  }
+  if (problems.length > 0 && !(offer.kind === 'reply' && declined)) return open && notTaken();
   // Silence is nobody's word. Where an agent was asked, naming the person has the run refuse it.
   const isNobodys = picked.action === 'cancel' && question.askedOf?.kind !== 'agent';
   return record(parley, run, request, { output, by: isNobodys ? undefined : asRemote(personFor(question)) });

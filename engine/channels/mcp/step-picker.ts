@@ -46,8 +46,8 @@ export function stepPickerFor(step: OpenRequest): ElicitRequestFormParams {
   } as ElicitRequestFormParams;
 }
 
-/** None if what was filled in does not say that the step is done. */
-export function stepAnswerIn(step: OpenRequest, content: JsonObject): Answer | undefined {
+/** None if what was filled in does not say that the step is done. `problems` gains the entries that cannot be read. */
+export function stepAnswerIn(step: OpenRequest, content: JsonObject, problems: string[]): Answer | undefined {
   const offer = offerOf(step);
   const isDone = content.done === 'yes';
   if (offer.kind === 'branches') {
@@ -56,7 +56,7 @@ export function stepAnswerIn(step: OpenRequest, content: JsonObject): Answer | u
     return picks.length > 0 || (offer.adHoc && isDone) ? answerFrom(offer, { pick: picks }) : undefined;
   }
   const form = formOf(offer);
-  const data = form?.read(content);
+  const data = form?.read(content, problems);
   if (form?.required.length) return data === undefined ? undefined : answerFrom(offer, { data });
   return isDone ? answerFrom(offer, { data: data ?? (form && {}) }) : undefined;
 }
