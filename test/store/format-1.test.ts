@@ -29,9 +29,9 @@ test('a store of format 1 shows its runs as they were, without their diagram fil
 });
 
 test('its runs are found by whom they are open to, and read for that only once', async () => {
-  const { parley, store } = await opened({ roles: { 'release-manager': ['ana'] } });
+  const { parley, store } = await opened();
   const found = async (kind: 'person' | 'agent') =>
-    (await parley.runs({ inbox: true, openTo: { kind, id: 'ana' } })).runs.map(({ key }) => key);
+    (await parley.runs({ inbox: true, openTo: { kind, id: 'release-manager' } })).runs.map(({ key }) => key);
   const unknown = () =>
     sqlValue(store, `SELECT count(*) FROM parties WHERE party = '?' AND inbox_rank < 1e18`);
   expect(unknown()).toBe(2);
