@@ -9,7 +9,7 @@ import type { Json } from '../values/json.ts';
 import type { Bundle } from './bundle.ts';
 import type { Entry, Started } from './entry.ts';
 import type { NoticeKind } from './notice.ts';
-import type { Parley, WorkOptions } from './parley.ts';
+import type { Parley, RunFilter, WorkOptions } from './parley.ts';
 import type { OpenRequest, Run } from './run.ts';
 import type { Space } from './space.ts';
 
@@ -27,6 +27,8 @@ export interface Engine {
   openTo(party: Party, run: Run): Promise<readonly OpenRequest[]>;
   /** A run's journal after entry `after`, a few megabytes at a time. Whole, it may not fit in memory. */
   pages(run: string, after?: number): AsyncIterable<readonly Entry[]>;
+  /** While it stays the same, so do the first `reach` runs that the store lists for this filter. It reads no run. */
+  listingVersion(filter: RunFilter, reach: number): Promise<string>;
   /** The sequence number of the run's last entry. */
   lastSeq(run: string): Promise<number>;
   /** The diagrams that were set aside because they cannot run. Only the MCP server sets any aside. */

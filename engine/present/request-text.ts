@@ -1,7 +1,7 @@
 // A request in words. All of it is plain text, much of it from users, which a channel has to escape. Times
 // are left to the channel, as each shows them in its own way.
 
-import type { OpenRequest, RequestKind } from '../api/run.ts';
+import type { OpenRequest, RequestKind, Run } from '../api/run.ts';
 import type { Closing } from '../journal/request-history.ts';
 import { addresseeOf } from '../values/audience.ts';
 import type { Json, JsonObject } from '../values/json.ts';
@@ -80,6 +80,12 @@ export function labelOf({
   card,
 }: Pick<OpenRequest, 'name' | 'element' | 'index' | 'card'>): string {
   return `${unbroken(card?.question ?? name) || element}${index === undefined ? '' : ` (item ${index + 1})`}`;
+}
+
+/** What the run is about, to tell a request from those of other runs. None if the request's title says as much. */
+export function subjectFor({ subject }: Run, request: OpenRequest): string | undefined {
+  // A long subject has been cut short.
+  return subject && unbroken(titleOf(request)).includes(subject.replace(/…$/, '')) ? undefined : subject;
 }
 
 const longestTitle = 160;

@@ -5,7 +5,7 @@ import type { Json } from '../values/json.ts';
 import { describeParty, type Party } from '../values/party.ts';
 import type { Services } from './actor/services.ts';
 import { listDecisions } from './operations/decisions.ts';
-import { listRuns } from './operations/list.ts';
+import { listingVersion, listRuns } from './operations/list.ts';
 
 /**
  * The engine as one caller has it: each read is checked, and each move is made in their name. Nothing is spread
@@ -77,6 +77,7 @@ export function engineFor(engine: Engine, open: () => Services, by: Party): Engi
       await mayRead(run);
       yield* engine.pages(run, after);
     },
+    listingVersion: async (filter, reach) => listingVersion(open(), filter, reach, by),
     lastSeq: reading((run) => engine.lastSeq(run)),
     stepsOf: reading((run) => engine.stepsOf(run)),
     checkForm: reading((run, request: string, data: Json) => engine.checkForm(run, request, data)),

@@ -26,7 +26,7 @@ import { scheduledStarts } from './messages/timer-starts.ts';
 import { cancel } from './operations/cancel.ts';
 import { asReply, completing } from './operations/complete.ts';
 import { listDecisions, withdrawDecision } from './operations/decisions.ts';
-import { getRun, listRuns, runIds, timeAgo } from './operations/list.ts';
+import { getRun, listingVersion, listRuns, runIds, timeAgo } from './operations/list.ts';
 import { retrying } from './operations/retry.ts';
 import { sending } from './operations/send.ts';
 import { spaceIn } from './operations/space.ts';
@@ -168,6 +168,7 @@ export async function createEngine(
     openTo: (party, run) => access.openTo(party, run),
     bundles: bundled.bundles,
     pages: (id, after = 0) => open().runs.pages(id, acceptAfter(after)),
+    listingVersion: async (filter, reach) => listingVersion(open(), filter, reach),
     lastSeq: async (id) => (await open().runs.head(id)).last,
     unreadable: loaded.unreadable ?? [],
     findRun: async (process, key) => open().store.findByKey(process, key),

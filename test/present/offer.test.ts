@@ -28,3 +28,22 @@ test.for<[string, Partial<Question>, Entered, object | undefined]>([
   expect(answer).toStrictEqual(output && { output });
   if (answer) expect((await parley.complete(run.id, 'a', answer)).status).toBe('ended');
 });
+
+test("an unnamed branch is shown by its target's name, and can be chosen by it unless two have that name", async () => {
+  const ends =
+    '<endEvent id="e1" name="Pay it"/><endEvent id="e2" name="Refuse"/><endEvent id="e3" name="Refuse"/>';
+  const ways = ['s>which>e1', 'which>e2', 'which>e3'].map((chain) => flows(chain));
+  const parley = await parleyOn(
+    definitions(process('P', nodes('startEvent', 's'), nodes('exclusiveGateway', 'which'), ends, ...ways)),
+  );
+  const { id, open: requests } = await parley.start('P');
+  expect(offerOf(requests[0]!)).toMatchObject({
+    branches: [
+      { target: 'Pay it', alias: 'Pay it' },
+      { target: 'Refuse', alias: 'e2' },
+      { target: 'Refuse', alias: 'e3' },
+    ],
+  });
+  await expect(parley.complete(id, 'which', { choice: 'Refuse' })).rejects.toThrow('fits several flows');
+  expect((await parley.complete(id, 'which', { choice: 'pay  IT' })).end).toBe('e1');
+});

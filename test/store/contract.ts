@@ -258,6 +258,14 @@ export function storeContract(kind: StoreKind) {
     expect(await store.due(queue, 30)).toEqual(['b', 'd', 'a']);
   });
 
+  test('counts the entries of some runs together', async () => {
+    const store = await fresh();
+    for (const [id, last] of Object.entries({ a: 2, b: 3, c: 7 }))
+      await store.commit(commitOf({ id }, 1, last));
+    expect(await store.countEntries(['a', 'b', 'unknown'])).toBe(5);
+    expect(await store.countEntries([])).toBe(0);
+  });
+
   test('counts unfinished runs and their open requests, by process and status', async () => {
     const store = await fresh();
     expect(await store.countRuns()).toEqual([]);

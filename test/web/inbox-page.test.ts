@@ -225,7 +225,7 @@ test('a question that was put to somebody else cannot be filled in', async (cont
   const work = () => wait({ prompt: 'Ship it?', askedOf: { kind: 'person', id: 'on-call' } });
   const { parley, signedIn } = await site({ xml: oneTask, handlers: { P: { work } } });
   await parley.start('P');
-  const page = await openPage(context, signedIn());
+  const page = await openPage(context, signedIn('/?show=everything'));
   await page.getByText('Only on-call can answer this.').waitFor();
   expect(await page.getByLabel('Your answer').isDisabled()).toBe(true);
 });

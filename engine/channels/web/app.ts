@@ -16,6 +16,7 @@ import { checkSource, credentialIn, grantOf, type Door } from './admission.ts';
 import { viewerScript } from './assets.ts';
 import { limitBody } from './body-limit.ts';
 import { failureOf, Rejection } from './failures.ts';
+import { Inboxes } from './inbox.ts';
 import { inputSchemaOf, openApiDocument } from './openapi.ts';
 import { contentPolicy, pageShell } from './page-shell.ts';
 import { serveSignIn } from './provider-sign-in.ts';
@@ -94,6 +95,7 @@ export function createApp(
     const endpoint = await (mcp ??= loadMcp(door));
     return endpoint(c.req.raw, by);
   });
+  const inboxes = new Inboxes(door.now);
   for (const route of routes) {
     const schema = inputSchemaOf(route);
     app.on(route.method, route.path.replace('{run}', ':run'), async (c) => {
@@ -112,6 +114,7 @@ export function createApp(
       const result = await route.handle({
         engine: callers,
         parley: callers.parley,
+        inboxes,
         grant,
         by,
         run: run ?? '',

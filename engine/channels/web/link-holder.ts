@@ -6,6 +6,8 @@ import { outlineOf } from '../../journal/outline.ts';
 import { closes, isClosing } from '../../journal/request-history.ts';
 import { stepIn } from '../../journal/request-id.ts';
 import { earlierReply } from '../../present/earlier-reply.ts';
+import { isQuestion } from '../../present/open-requests.ts';
+import { subjectFor } from '../../present/request-text.ts';
 import type { Grant } from '../../values/credentials.ts';
 import { ParleyError } from '../../values/errors.ts';
 import type { FormProblem } from '../../values/form-schema.ts';
@@ -27,7 +29,8 @@ export async function viewLink(engine: Engine, grant: Grant): Promise<LinkView> 
   const closed = reach.findLast((id) => id !== request?.id && journal.some((entry) => closes(entry, id)));
   const earlier = request && earlierReply(journal, request, by);
   const head = { by, expires: isoTime(expires!), ...(earlier && { earlier }) };
-  if (request && closed === undefined) return { ...head, request };
+  const subject = request && !isQuestion(request) ? subjectFor(run, request) : undefined;
+  if (request && closed === undefined) return { ...head, request, subject };
   const { followUp, sequel, ...status } = await statusOf(engine, run, journal, closed ?? only!.request);
   if (request) return { ...head, request, sequel };
   // What somebody else answered is not the holder's to know.

@@ -235,6 +235,7 @@ export const resultSchemas = {
           {
             run: text(),
             processName: text(),
+            subject: text("The run's, unless the request's title says the same."),
             request: reference('Request'),
             more: described(count, "How many more of this run's requests are left out."),
           },
@@ -243,6 +244,8 @@ export const resultSchemas = {
           'request',
         ),
       ),
+      total: described(count, 'With `count`: the requests on this page and those after it.'),
+      isTotalPartial: described(flag, '`total` stops 500 runs after this page, and there are more.'),
       next,
     },
     'items',
@@ -271,7 +274,13 @@ export const resultSchemas = {
   ),
   Standing: shape<RequestStatus>({ ...requestStatus, followUp: reference('Request') }),
   LinkView: shape<LinkView>(
-    { ...requestStatus, by: reference('Party'), expires: time, hasFurtherQuestion: flag },
+    {
+      ...requestStatus,
+      by: reference('Party'),
+      expires: time,
+      subject: text("The run's, for a task or a choice."),
+      hasFurtherQuestion: flag,
+    },
     'by',
     'expires',
   ),

@@ -3,6 +3,7 @@ import type { Parley } from '../../api/parley.ts';
 import type { Grant } from '../../values/credentials.ts';
 import type { JsonObject } from '../../values/json.ts';
 import type { Party } from '../../values/party.ts';
+import type { Inboxes } from './inbox.ts';
 import type { ResultName } from './openapi-schemas.ts';
 
 /** `Sent` is the query of a GET or the body of a POST, once it has been checked against `fields`. */
@@ -10,6 +11,7 @@ interface Call<Sent> {
   /** It reads and moves only what the caller may, so a route has nothing to check. */
   readonly engine: Engine;
   readonly parley: Parley;
+  readonly inboxes: Inboxes;
   readonly grant: Grant;
   readonly by: Party;
   /** The `{run}` in the path. */

@@ -16,7 +16,7 @@ import type { Json, JsonObject } from '../../values/json.ts';
 import { describeParty, type Party } from '../../values/party.ts';
 import type { Reply } from '../../values/reply.ts';
 import { Rejection } from './failures.ts';
-import { inboxOf } from './inbox.ts';
+import type { InboxQuery } from './inbox.ts';
 import { journalResponse } from './journal-response.ts';
 import { answerByLink, checkByLink, viewLink } from './link-holder.ts';
 import { described, list, object, text } from './openapi-schemas.ts';
@@ -78,14 +78,21 @@ export const routes: readonly Route[] = [
     result: 'Processes',
     handle: ({ parley }) => ({ processes: parley.processes() }),
   }),
-  route<RunFilter>({
+  route<InboxQuery>({
     id: 'getInbox',
     method: 'get',
     path: '/api/inbox',
     summary: 'Open questions, tasks and choices: nearest deadline first, then the oldest',
-    fields: paging,
+    fields: {
+      mine: { type: 'boolean', description: 'Only what the caller may answer.' },
+      search: text(
+        'Words to find. One call looks through 1,000 runs at most: follow `next`, even from an empty page.',
+      ),
+      count: { type: 'boolean', description: 'Also give `total`.' },
+      ...paging,
+    },
     result: 'Inbox',
-    handle: ({ parley, sent }) => inboxOf(parley, sent),
+    handle: ({ inboxes, engine, by, sent }) => inboxes.of(engine, by, sent),
   }),
   route<Omit<RunFilter, 'openTo'> & { openTo?: string }>({
     id: 'listRuns',

@@ -44,6 +44,8 @@ export interface InboxItem {
   readonly run: string;
   /** The name of the process that the run was started in. */
   readonly processName: string;
+  /** The run's, unless the request's title says the same. */
+  readonly subject?: string;
   readonly request: OpenRequest;
   /** On a run's last item: how many more of its requests are left out. */
   readonly more?: number;
@@ -51,6 +53,10 @@ export interface InboxItem {
 
 export interface Inbox {
   readonly items: readonly InboxItem[];
+  /** Where it is asked for: the requests on this page and those after it. */
+  readonly total?: number;
+  /** There are runs that `total` has not looked at. */
+  readonly isTotalPartial?: true;
   readonly next?: string;
 }
 
@@ -71,6 +77,8 @@ export interface RequestStatus {
 export interface LinkView extends Omit<RequestStatus, 'followUp'> {
   readonly by: Party;
   readonly expires: string;
+  /** The run's, for a task or a choice. A question shows only what its asker chose. */
+  readonly subject?: string;
   /** The same step has since put a question that this link does not open. */
   readonly hasFurtherQuestion?: true;
 }

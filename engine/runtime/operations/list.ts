@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { RunFilter, RunPage } from '../../api/parley.ts';
 import type { Run, RunStatus } from '../../api/run.ts';
 import type { Position, RunQuery } from '../../store/contract/listings.ts';
@@ -24,7 +25,7 @@ export const runStatuses: readonly RunStatus[] = [
 
 const longestPage = 1_000;
 /** A store has no index for a search, so each of these runs is read. */
-const mostSearched = 1_000;
+export const mostSearched = 1_000;
 const mostCharactersPerPage = 100_000_000;
 /** Each holds a snapshot and a page of its journal. */
 const readsAtOnce = 10;
@@ -38,6 +39,22 @@ export async function getRun(services: Services, id: string, { data = false } = 
 
 /** With a `reader`, only the runs that they may see. */
 export async function listRuns(services: Services, filter: RunFilter, reader?: Party): Promise<RunPage> {
+  return readPage(services, ...planOf(services, filter, reader));
+}
+
+/** Changes whenever one of the first `reach` runs that the store lists for a filter moves, comes or goes. No run is read. */
+export async function listingVersion(
+  services: Services,
+  filter: RunFilter,
+  reach: number,
+  reader?: Party,
+): Promise<string> {
+  const [query] = planOf(services, filter, reader);
+  const ids = (await services.store.list({ ...query, limit: reach })).map(({ id }) => id);
+  return `${await services.store.countEntries(ids)} ${createHash('sha256').update(ids.join()).digest('base64')}`;
+}
+
+function planOf(services: Services, filter: RunFilter, reader: Party | undefined): [RunQuery, Page] {
   checkKeys(
     filter,
     [
@@ -78,7 +95,7 @@ export async function listRuns(services: Services, filter: RunFilter, reader?: P
     after: after === undefined ? undefined : positionIn(after),
     limit: mostRead + 1,
   };
-  return readPage(services, query, { view, fits, limit });
+  return [query, { view, fits, limit }];
 }
 
 interface Page extends Pick<Selection, 'view'> {

@@ -2,6 +2,7 @@ import { needsAttention } from '../../api/attention.ts';
 import type { RunFilter } from '../../api/parley.ts';
 import type { OpenRequest, Run, RunStatus } from '../../api/run.ts';
 import { ParleyError } from '../../values/errors.ts';
+import { nestedIn } from '../../values/json.ts';
 import { longestSearch, searchFor } from '../../values/search.ts';
 import { show } from '../../values/wording.ts';
 
@@ -41,6 +42,10 @@ export function textsOfRun(run: Run): (string | undefined)[] {
   return [id, key, subject, process, processName, end, endName, error?.message, ...steps];
 }
 
-export function textsOfRequest({ name, prompt, lane, askedOf }: OpenRequest): (string | undefined)[] {
-  return [name, prompt, lane, askedOf?.id];
+export function textsOfRequest(request: OpenRequest): (string | undefined)[] {
+  const { name, prompt, lane, askedOf, assignee, documentation, item, inputs } = request;
+  const values = nestedIn([item, inputs]).filter(
+    (value) => typeof value === 'string' || typeof value === 'number',
+  );
+  return [name, prompt, lane, askedOf?.id, assignee, documentation, ...values.map(String)];
 }

@@ -44,6 +44,8 @@ export interface RunListings {
   list(query: RunQuery): Promise<readonly Position[]>;
   /** Stores the row's `parties`, unless the run has moved on from entry `seq`. */
   setParties(row: RunRow, seq: number): Promise<void>;
+  /** How many entries the journals of these runs have together. It rises whenever one of them moves. */
+  countEntries(runs: readonly string[]): Promise<number>;
   /** In no order. It reads every unfinished run's row. */
   countRuns(): Promise<readonly Tally[]>;
   /** Deletes finished runs last updated at or before `until`, and counts them. */

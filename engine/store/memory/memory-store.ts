@@ -130,6 +130,10 @@ export class MemoryStore implements Store {
       .map(({ id }) => id);
   }
 
+  async countEntries(runs: readonly string[]): Promise<number> {
+    return runs.reduce((sum, run) => sum + (this.#runs.get(run)?.entries.length ?? 0), 0);
+  }
+
   async countRuns(): Promise<readonly Tally[]> {
     const tallies = new Map<string, Tally>();
     for (const { process, status, open } of this.#rows()) {

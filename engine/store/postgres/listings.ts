@@ -83,6 +83,11 @@ export class Listings {
     await this.#database.query(set, [escaped(row.id), seq, storedParties(row)]);
   }
 
+  async countEntries(runs: readonly string[]): Promise<number> {
+    const sql = `SELECT coalesce(sum(seq), 0)::float8 AS count FROM ${this.#schema}.runs WHERE id = ANY ($1)`;
+    return (await this.#database.query<{ count: number }>(sql, [runs]))[0]!.count;
+  }
+
   countRuns(): Promise<Tally[]> {
     const schema = this.#schema;
     return this.#database.once(`

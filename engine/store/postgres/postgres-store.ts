@@ -43,6 +43,7 @@ export async function openPostgresStore(url: string): Promise<Store> {
     findByKey: (process, key) => journals.findByKey(process, key),
     list: (query) => listings.list(query),
     setParties: (row, seq) => listings.setParties(row, seq),
+    countEntries: (runs) => listings.countEntries(runs),
     countRuns: () => listings.countRuns(),
     prune: (until, dryRun) => listings.prune(until, dryRun),
     async due(queue, now) {

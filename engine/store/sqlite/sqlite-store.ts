@@ -88,6 +88,11 @@ class SqliteStore implements Store {
     return this.#db.read(() => dueRuns(this.#db, queue, now));
   }
 
+  countEntries(runs: readonly string[]): Promise<number> {
+    const sum = 'SELECT total(seq) FROM runs WHERE id IN (SELECT value FROM json_each(?))';
+    return this.#db.read(() => this.#db.get<[number]>(sum, [JSON.stringify(runs.map(escaped))])![0]);
+  }
+
   countRuns(): Promise<readonly Tally[]> {
     return this.#db.read(() => countRuns(this.#db));
   }

@@ -1,29 +1,43 @@
 import type { Party } from '../../../values/party.ts';
+import { longestSearch } from '../../../values/search.ts';
 import type { Inbox } from '../views.ts';
 import { keepLive, type Client } from './client.ts';
 import { fill, h, notice, pageHead } from './dom.ts';
 import { query, showPager } from './pager.ts';
 import { RequestList } from './request-list.ts';
 
+const isMine = query.get('show') !== 'everything';
+const search = query.get('search')?.trim() ?? '';
+const lane = query.get('lane');
+
 export function inboxPage(main: HTMLElement, client: Client, me: Party): void {
-  const lane = query.get('lane');
   const list = new RequestList(client, me, () => refresh());
-  const count = h('p', 'muted');
+  const count = h('p', { class: 'muted', role: 'status' });
   const pager = h('nav', { class: 'pager', 'aria-label': 'Pages' });
-  const empty = lane
-    ? notice('Nothing is waiting here', `No question or task is open in the lane “${lane}”.`)
-    : notice('Nothing is waiting', 'Questions and tasks appear here as soon as a run needs somebody.');
+  const tab = (label: string, show: string | undefined): HTMLElement =>
+    h('a', { href: addressWith({ show }), 'aria-current': isMine === !show && 'page' }, label);
+  const tabs = h(
+    'nav',
+    { class: 'tabs', 'aria-label': 'Whose requests' },
+    tab('Yours', undefined),
+    tab('Everything', 'everything'),
+    Boolean(search || lane) &&
+      h('a', { class: 'aside', href: addressWith({ search: '', lane: '' }) }, 'Clear the search'),
+  );
+  const empty = emptyNotice();
   empty.hidden = true;
-  fill(main, pageHead('Inbox', count, laneFilter(lane)), list.element, empty, pager);
+  fill(main, pageHead('Inbox', count, searchForm()), tabs, list.element, empty, pager);
 
   let isFirst = true;
   const refresh = keepLive(async () => {
-    const { items, next } = await client.get<Inbox>(`/inbox?${query}`);
-    const isWhole = next === undefined && !query.has('after');
-    const total = items.reduce((sum, { more = 0 }) => sum + 1 + more, 0);
-    count.textContent =
-      total === 0 ? '' : isWhole ? `${total} waiting, most urgent first` : 'Most urgent first';
-    empty.hidden = total > 0;
+    const { items, total = 0, isTotalPartial, next } = await load(client);
+    const number = `${total}${isTotalPartial ? '+' : ''}`;
+    const words = total === 0 ? '' : countInWords(number);
+    // A screen reader reads it out whenever it is set.
+    if (count.textContent !== words) count.textContent = words;
+    const isAllMine = isMine && !search && !lane && !query.has('after');
+    document.title = `${isAllMine && total > 0 ? `(${number}) ` : ''}Inbox · Parley`;
+    empty.hidden = items.length > 0;
     showPager(pager, next);
     await list.update(items);
     if (isFirst && document.activeElement === document.body) list.focus();
@@ -31,17 +45,66 @@ export function inboxPage(main: HTMLElement, client: Client, me: Party): void {
   });
 }
 
-function laneFilter(lane: string | null): HTMLElement {
+/** One call looks through only so many runs, and a search goes on until it finds something. */
+async function load(client: Client): Promise<Inbox> {
+  const asked = new URLSearchParams({ mine: String(isMine), count: 'true' });
+  for (const name of ['search', 'lane', 'limit', 'after'])
+    if (query.get(name)) asked.set(name, query.get(name)!);
+  for (;;) {
+    const inbox = await client.get<Inbox>(`/inbox?${asked}`);
+    if (inbox.items.length > 0 || inbox.next === undefined) return inbox;
+    asked.set('after', inbox.next);
+  }
+}
+
+function countInWords(number: string): string {
+  const what = search ? 'found' : isMine ? 'waiting for you' : 'waiting';
+  return `${number} ${what}${lane ? ` in the lane “${lane}”` : ''}${query.has('after') ? ', from this page on' : ''}`;
+}
+
+function emptyNotice(): HTMLElement {
+  const further = isMine && [
+    ' ',
+    h('a', { href: addressWith({ show: 'everything' }) }, 'Look at everything'),
+    '.',
+  ];
+  const nothing = isMine ? 'Nothing of yours' : 'Nothing';
+  if (query.has('after'))
+    return notice('Nothing more is waiting', 'Whatever is left is on the pages before this one.');
+  if (search) return notice('Nothing was found', `${nothing} fits “${search}”.`, further);
+  if (lane) return notice('Nothing is waiting here', `${nothing} is open in the lane “${lane}”.`, further);
+  return isMine
+    ? notice(
+        'Nothing is waiting for you',
+        'Questions and tasks appear here as soon as a run needs you.',
+        further,
+      )
+    : notice('Nothing is waiting', 'Questions and tasks appear here as soon as a run needs somebody.');
+}
+
+/** The first page, with these parts of the query changed. An empty one is left out. */
+function addressWith(changes: Readonly<Record<string, string | undefined>>): string {
+  const parts = Object.entries<string | undefined>({
+    ...Object.fromEntries(query),
+    ...changes,
+    after: undefined,
+  });
+  const changed = new URLSearchParams(parts.flatMap(([name, value]) => (value ? [[name, value]] : [])));
+  return changed.size > 0 ? `/?${changed}` : '/';
+}
+
+function searchForm(): HTMLElement {
   const input = h('input', {
     type: 'search',
-    placeholder: 'Filter by lane',
-    'aria-label': 'Filter by lane',
-    value: lane ?? '',
+    placeholder: 'Search',
+    'aria-label': 'Search the inbox',
+    maxlength: longestSearch,
+    value: search,
   });
   const form = h('form', { role: 'search' }, input);
   form.addEventListener('submit', (event) => {
     event.preventDefault();
-    location.assign(input.value.trim() ? `/?lane=${encodeURIComponent(input.value.trim())}` : '/');
+    location.assign(addressWith({ search: input.value.trim() }));
   });
   return form;
 }

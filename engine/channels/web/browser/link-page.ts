@@ -5,7 +5,7 @@ import { banner, fill, h, notice } from './dom.ts';
 import { Draft } from './drafts.ts';
 import { checkAt } from './form-check.ts';
 import { RequestCard } from './request-card.ts';
-import { closingInWords, mayChange, originOf, sequelInWords } from './request-view.ts';
+import { aboutOf, closingInWords, mayChange, originOf, sequelInWords } from './request-view.ts';
 
 /** One question, for the holder of its link. The credential stays in the fragment, so the page can be reloaded. */
 export function linkPage(): void {
@@ -64,6 +64,7 @@ export function linkPage(): void {
         'div',
         'single-head',
         h('h1', { dir: 'auto', tabindex: -1 }, requestText(request).title),
+        aboutOf(request, view.subject),
         originOf(request, request.callers?.[0]?.processName),
       );
       fill(who, `Answering as ${nameOf(by)}`);

@@ -12,7 +12,7 @@ import type { Draft } from './drafts.ts';
 import { FieldProblem, focusIn, typedField } from './fields.ts';
 import type { CheckData } from './form-check.ts';
 import { draftOf, restoreDraft, resumeFollowUp } from './form-draft.ts';
-import { adviceOf, briefingOf, closingInWords, sequelInWords } from './request-view.ts';
+import { adviceOf, answererOf, briefingOf, closingInWords, sequelInWords } from './request-view.ts';
 
 export interface CardOptions {
   readonly request: OpenRequest;
@@ -71,7 +71,7 @@ export class RequestCard {
       answering.hidden ? { declines: true, words: reason.read() as string | undefined } : form.read();
 
     this.#controls.disabled = !mayAnswer(request, me);
-    const whose = `Only ${nameOf(request.askedOf)} can answer this. You are signed in as ${nameOf(me)}.`;
+    const whose = `Only ${answererOf(request, me)} can answer this. You are signed in as ${nameOf(me)}.`;
     fill(this.#controls, answering, reason.element);
     fill(
       this.#actions,

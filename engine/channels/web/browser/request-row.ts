@@ -10,7 +10,7 @@ import { h } from './dom.ts';
 import { Draft } from './drafts.ts';
 import { checkAt } from './form-check.ts';
 import { RequestCard } from './request-card.ts';
-import { mayChange, originOf } from './request-view.ts';
+import { aboutOf, mayChange, originOf } from './request-view.ts';
 
 export type Item = Pick<InboxItem, 'run' | 'request'> & Partial<InboxItem>;
 
@@ -35,11 +35,11 @@ export class RequestRow {
   isSettled = false;
 
   constructor(item: Item, client: Client, me: Party, onClosed: (row: RequestRow) => void) {
-    const { run, request, processName, more } = (this.item = item);
+    const { run, request, processName, subject, more } = (this.item = item);
     [this.#client, this.#me, this.#onClosed] = [client, me, onClosed];
     this.#draft = new Draft(me, run, request.id);
     const title = h('h2', { dir: 'auto' }, requestText(request).title);
-    const summary = h('summary', {}, title, originOf(request, processName));
+    const summary = h('summary', {}, title, aboutOf(request, subject), originOf(request, processName));
     this.#fold = h('details', {}, summary);
     const rest = more
       ? h('a', { class: 'more', href: runPath(run) }, `${more} more in the same run`)

@@ -1,12 +1,16 @@
 import type { OpenRequest } from '../../../api/run.ts';
 import type { Closing } from '../../../journal/request-history.ts';
-import { closingText, requestText, type Block } from '../../../present/request-text.ts';
+import { closingText, nameOf, requestText, type Block } from '../../../present/request-text.ts';
+import { isObject, type Json } from '../../../values/json.ts';
+import type { Party } from '../../../values/party.ts';
+import { shortLine } from '../../../values/wording.ts';
 import type { RequestStatus } from '../views.ts';
 import { facts, h, type Child } from './dom.ts';
 import { valueView } from './value-view.ts';
-import { capitalized, fromNow, onDate } from './words.ts';
+import { capitalized, fromNow, inWords, onDate } from './words.ts';
 
 const soonMilliseconds = 86_400_000;
+const longestItem = 100;
 
 /** Where a request comes from, whom it is for, and its times. */
 export function originOf(request: OpenRequest, processName: string | undefined): HTMLElement {
@@ -22,6 +26,48 @@ export function originOf(request: OpenRequest, processName: string | undefined):
   );
 }
 
+/** What tells a request from others of its step, in a line: the subject of its run, and its item. */
+export function aboutOf({ item, prompt }: OpenRequest, subject: string | undefined): Child {
+  const parts = [
+    subject,
+    prompt === undefined && item !== undefined && shortLine(inBrief(item), longestItem),
+  ];
+  const text = parts.filter(Boolean).join(' — ');
+  return text !== '' && h('span', { class: 'about', dir: 'auto' }, text);
+}
+
+const isPlain = (value: Json | undefined): value is string | number | boolean =>
+  value !== undefined && typeof value !== 'object';
+
+function inBrief(value: Json): string {
+  if (isPlain(value)) return String(value);
+  if (!isObject(value)) return JSON.stringify(value);
+  return Object.entries(value)
+    .flatMap(([name, part]) => (isPlain(part) ? `${name}: ${part}` : []))
+    .join(', ');
+}
+
+const plainView = (value: Json): HTMLElement =>
+  valueView(isPlain(value) ? String(value) || '(empty)' : value);
+
+/** An object is shown name by name. */
+function namedValues(value: Json): HTMLElement {
+  if (!isObject(value) || Object.keys(value).length === 0) return plainView(value);
+  const rows = Object.entries(value).map(([name, part]) => [
+    h('dt', {}, inWords(name)),
+    h('dd', {}, plainView(part ?? null)),
+  ]);
+  return h('dl', 'values', rows);
+}
+
+/** Who may answer a request that `me` may not. */
+export function answererOf(request: OpenRequest, me: Party): string {
+  const kinds = request.askedOf ? [request.askedOf.kind] : request.fulfilment;
+  const otherKind = kinds?.find((kind) => kind !== me.kind);
+  if (otherKind && !kinds?.includes(me.kind)) return nameOf(request.askedOf ?? { kind: otherKind });
+  return requestText(request).audience ?? 'somebody else';
+}
+
 export function briefingOf(request: OpenRequest): Child {
   return requestText(request).briefing.map(blockView);
 }
@@ -35,7 +81,7 @@ function blockView(block: Block): Child {
     case 'code':
       return h('p', {}, `${block.label}: `, h('code', {}, block.text));
     case 'value':
-      return h('div', 'known', h('p', 'label', block.label), valueView(block.value));
+      return h('div', 'known', h('p', 'label', block.label), namedValues(block.value));
     case 'list': {
       const items = block.items.map(({ text, source }) =>
         h('li', {}, text, source && h('span', 'source', ` — ${source}`)),
