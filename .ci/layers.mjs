@@ -10,10 +10,10 @@ const layers = `
   machine/stepper machine machine/events machine/lifecycle machine/elements machine/reposition machine/interpreter
   store/contract store/memory store/folder store/sqlite store/postgres store
   runtime/deployment runtime/telemetry runtime/actor runtime/offline runtime/operations runtime/messages runtime
-  present
+  present present/posting
   tools/moves tools/replay tools/explore tools/types tools/check/analysis tools/check/rules tools/check
   channels/agents channels/agents/frameworks channels/mcp channels/web channels/web/browser
-  channels/bpmn-engine
+  channels/bpmn-engine channels/github
   channels/cli/output channels/cli/arguments channels/cli/core
   channels/cli/picker channels/cli/interactive channels/cli/commands channels/cli`
   .trim()

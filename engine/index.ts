@@ -42,5 +42,5 @@ export { BpmnError, ParleyError, type ErrorCode } from './values/errors.ts';
 export type { Json, JsonObject } from './values/json.ts';
 export type { Limits } from './values/limits.ts';
 export type { Party } from './values/party.ts';
-export { wait, type Option, type Question, type Wait } from './values/question.ts';
+export { wait, type Option, type PostTo, type Question, type Wait } from './values/question.ts';
 export type { Reply } from './values/reply.ts';

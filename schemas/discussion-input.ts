@@ -77,6 +77,15 @@ export const discussionInput = {
       type: 'string',
       description: 'An ISO 8601 duration of a minute or more, between reminders.',
     },
+    postTo: {
+      type: 'object',
+      description: "Where a channel puts the question, in place of the channel's usual place.",
+      properties: {
+        github: { ...text, description: 'OWNER/REPO#N' },
+        slack: { ...text, description: 'A channel.' },
+      },
+      additionalProperties: false,
+    },
     where: {
       type: 'object',
       description: 'Left out, it comes from the calling activity and its lane.',

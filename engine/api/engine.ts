@@ -1,5 +1,6 @@
 // What the channels are handed: a Parley, and the few things of the runtime that are not public.
 
+import type { Logger } from 'pino';
 import type { Member } from '../values/audience.ts';
 import type { ParleyError } from '../values/errors.ts';
 import type { Party } from '../values/party.ts';
@@ -43,6 +44,14 @@ export interface Engine {
   locatorFor(header: Started): Promise<(request: string) => RequestPlace>;
   /** The store's values of this name. The caller vouches for their type. */
   space<Value>(name: string): Space<Value>;
+  /** The ids of the runs that have a task or choice open; or of the unfinished ones that have moved since this time. */
+  waitingRuns(movedSince?: number): AsyncIterable<string>;
+  /** This worker's name in the store. It `isAlive`, to every program on the store, until it closes or dies. */
+  worker(): Promise<string>;
+  isAlive(worker: string): Promise<boolean>;
+  /** By the engine's clock, in milliseconds. */
+  now(): number;
+  log(): Logger;
   /** One round of `work`: all that is due now, then the notices that are owed. Gives the runs that moved. */
   workOnce(options: Omit<WorkOptions<NoticeKind>, 'signal' | 'grace'>): Promise<readonly Run[]>;
   /**

@@ -2,7 +2,7 @@ import type { Assignment } from '../values/audience.ts';
 import type { Branch } from '../values/branch.ts';
 import type { Json, JsonObject, JsonSchema } from '../values/json.ts';
 import type { Party } from '../values/party.ts';
-import type { Card, Option } from '../values/question.ts';
+import type { Card, Option, PostTo } from '../values/question.ts';
 import type { Reply } from '../values/reply.ts';
 
 export type RunStatus = 'running' | 'waiting' | 'incident' | FinalStatus;
@@ -120,6 +120,7 @@ export type OpenRequest = Assignment & {
   readonly deadline?: string;
   readonly form?: JsonSchema;
   readonly card?: Card;
+  readonly postTo?: PostTo;
 };
 
 /** A child of an element's `extensionElements`. */

@@ -13,7 +13,7 @@ export interface Space<Value> {
   update<Changed extends Value | undefined>(
     key: string,
     change: (value: Value | undefined) => Changed,
-    lifetime?: Lifetime,
+    lifetime?: Lifetime | ((value: Value) => Lifetime),
   ): Promise<Changed>;
 }
 

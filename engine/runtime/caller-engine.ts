@@ -89,6 +89,11 @@ export function engineFor(engine: Engine, open: () => Services, by: Party): Engi
     locatorFor: (header) => engine.locatorFor(header),
     // Its values are not by run. Whoever shows one has to ask `may` about the run that it came from.
     space: (name) => engine.space(name),
+    now: () => engine.now(),
+    log: () => engine.log(),
+    waitingRuns: never,
+    worker: never,
+    isAlive: never,
     workOnce: never,
     copyRuns: never,
   };

@@ -26,7 +26,7 @@ import { scheduledStarts } from './messages/timer-starts.ts';
 import { cancel } from './operations/cancel.ts';
 import { asReply, completing } from './operations/complete.ts';
 import { listDecisions, withdrawDecision } from './operations/decisions.ts';
-import { getRun, listingVersion, listRuns, runIds, timeAgo } from './operations/list.ts';
+import { getRun, listingVersion, listRuns, runIds, timeAgo, waitingRuns } from './operations/list.ts';
 import { retrying } from './operations/retry.ts';
 import { sending } from './operations/send.ts';
 import { spaceIn } from './operations/space.ts';
@@ -191,6 +191,11 @@ export async function createEngine(
       };
     },
     space: (name) => spaceIn(open(), name),
+    waitingRuns: (movedSince) => waitingRuns(open(), movedSince),
+    worker: () => store.registerWorker(),
+    isAlive: (worker) => store.isAlive(worker),
+    now: () => settings.clock.now(),
+    log: () => settings.logger(),
     workOnce: (given) => workOnce(runner, intake, given),
     copyRuns: async (given) => (await import('./operations/copy.ts')).copyRuns(services, given),
   };

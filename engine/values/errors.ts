@@ -49,6 +49,8 @@ export type ErrorCode =
   | 'NEWER_FORMAT'
   | 'INVALID_JOURNAL'
   | 'DOES_NOT_REPLAY'
+  // Channels
+  | 'CHANNEL_FAILED'
   // Moves files
   | 'UNEXPECTED_STATE';
 

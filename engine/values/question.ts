@@ -1,5 +1,5 @@
 import { addDuration, parseDuration } from './iso-time.ts';
-import type { JsonObject, JsonSchema } from './json.ts';
+import { isObject, type JsonObject, type JsonSchema } from './json.ts';
 import type { Party } from './party.ts';
 
 export type Option = {
@@ -31,6 +31,30 @@ export type Card = {
   readonly isFollowUp?: true;
 };
 
+/** Where a channel puts a question, in place of its usual place. */
+export type PostTo = {
+  /** An issue or pull request: `OWNER/REPO#N`. */
+  readonly github?: string;
+  /** A channel. */
+  readonly slack?: string;
+};
+
+/** Owner, repository and number. Neither name can be `.` or `..`, which would change the path of a URL. */
+export const githubPlace = /^([\w-]+)\/(?!\.\.?#)([\w.-]+)#([1-9]\d{0,14})$/;
+
+export function isPostTo(given: unknown): boolean {
+  if (!isObject(given)) return false;
+  const { github, slack, ...others } = given;
+  return (
+    Object.keys(others).length === 0 &&
+    (github === undefined || (typeof github === 'string' && githubPlace.test(github))) &&
+    (slack === undefined || (typeof slack === 'string' && slack.trim() !== ''))
+  );
+}
+
+/** What `isPostTo` takes, for messages. */
+export const postToShape = '{ github?: "OWNER/REPO#N", slack?: "CHANNEL" }';
+
 /** What a handler hands to `wait`. */
 export type Question = {
   readonly prompt: string;
@@ -44,6 +68,7 @@ export type Question = {
   readonly onDeadline?: JsonObject;
   /** An ISO 8601 duration of a minute or more. Each time that it passes without an answer, there is a `reminder` notice. */
   readonly remindEvery?: string;
+  readonly postTo?: PostTo;
   /** An answer from anybody else is journalled and refused. */
   readonly askedOf?: Party;
   /** Take only a `Reply`, and keep it whole under this key of the data, as a `ReceivedReply`. */

@@ -44,6 +44,7 @@ export function A_Answer(context: Context<DiscussionData>): Wait {
     askedOf: data.askedOf,
     deadline: data.deadline ?? undefined,
     remindEvery: data.remindEvery ?? undefined,
+    postTo: data.postTo ?? undefined,
     form: formOf(subject),
     replyAs: 'reply',
   });
@@ -98,6 +99,7 @@ function asReply(question: Question, data: DiscussionData): Question {
     askedOf: data.askedOf,
     deadline: question.deadline ?? data.deadline ?? undefined,
     remindEvery: question.remindEvery ?? data.remindEvery ?? undefined,
+    postTo: question.postTo ?? data.postTo ?? undefined,
     form,
     replyAs: 'reply',
   };

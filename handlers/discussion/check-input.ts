@@ -1,7 +1,7 @@
 import { ParleyError } from '../../engine/index.ts';
 import { parseDuration } from '../../engine/values/iso-time.ts';
 import { isObject } from '../../engine/values/json.ts';
-import { isReminderInterval, reminderInterval } from '../../engine/values/question.ts';
+import { isPostTo, isReminderInterval, postToShape, reminderInterval } from '../../engine/values/question.ts';
 import { compileSchema } from '../../engine/values/schema.ts';
 import { checkSchemaKind } from '../../engine/values/schema-kind.ts';
 import { didYouMean, foldName, listOf, show } from '../../engine/values/wording.ts';
@@ -16,6 +16,8 @@ export function checkInput(input: DiscussionInput): string[] {
       `deadline: expected an ISO 8601 duration such as "PT2H", but found ${show(input.deadline)}`,
     );
   }
+  if (input.postTo !== undefined && !isPostTo(input.postTo))
+    problems.push(`postTo: expected ${postToShape}, but found ${show(input.postTo)}`);
   if (input.remindEvery !== undefined && !isReminderInterval(input.remindEvery))
     problems.push(`remindEvery: expected ${reminderInterval}, but found ${show(input.remindEvery)}`);
   const broken = schemaFault(input);

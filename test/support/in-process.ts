@@ -10,6 +10,7 @@ const host = {
   modules: {},
   web: async () => (await import('../../engine/channels/web/index.ts')).web,
   mcp: async () => (await import('../../engine/channels/mcp/index.ts')).mcp,
+  github: async () => (await import('../../engine/channels/github/index.ts')).github,
   entries: async () => (await import('../../handlers/decision-entry/survey.ts')).surveyEntries,
 };
 

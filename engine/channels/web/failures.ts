@@ -41,6 +41,7 @@ const statuses: Readonly<Partial<Record<FailureCode, number>>> = {
   CLOSED: 503,
   STORE_UNAVAILABLE: 503,
   STORE_FULL: 503,
+  CHANNEL_FAILED: 503,
   STORE_READ_ONLY: 503,
 };
 

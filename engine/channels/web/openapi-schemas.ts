@@ -153,6 +153,7 @@ export const resultSchemas = {
       deadline: time,
       form: described(schema, "The shape of a reply's `data`."),
       card: described(card, 'The parts of the prompt, for laying it out.'),
+      postTo: described(shape({ github: text(), slack: text() }), 'Where a channel is to put the question.'),
     },
     'id',
     'kind',

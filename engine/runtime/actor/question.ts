@@ -5,7 +5,13 @@ import { addDuration, isoTime, lastTime, parseDuration, parseTime } from '../../
 import { isObject, toJson } from '../../values/json.ts';
 import { checkKeys } from '../../values/keys.ts';
 import { acceptParty } from '../../values/party.ts';
-import { isReminderInterval, reminderInterval, type Question } from '../../values/question.ts';
+import {
+  isPostTo,
+  isReminderInterval,
+  postToShape,
+  reminderInterval,
+  type Question,
+} from '../../values/question.ts';
 import { compileSchema } from '../../values/schema.ts';
 import { checkSchemaKind } from '../../values/schema-kind.ts';
 import { asJsonSchema, isMarked } from '../../values/standard-schema.ts';
@@ -20,6 +26,7 @@ const fields = [
   'deadline',
   'onDeadline',
   'remindEvery',
+  'postTo',
   'askedOf',
   'replyAs',
   'form',
@@ -53,6 +60,7 @@ export function acceptQuestion(given: Question, now: number): Question {
   expect(prompt === undefined || typeof prompt === 'string', 'prompt', 'text');
   expect(onDeadline === undefined || isObject(onDeadline), 'onDeadline', 'an object');
   expect(remindEvery === undefined || isReminderInterval(remindEvery), 'remindEvery', reminderInterval);
+  expect(question.postTo === undefined || isPostTo(question.postTo), 'postTo', postToShape);
   expect(replyAs === undefined || typeof replyAs === 'string', 'replyAs', 'a key');
   const isOption = (option: unknown): boolean => isObject(option) && typeof option.id === 'string';
   expect(

@@ -102,6 +102,7 @@ export function viewRequest(deployment: Deployment, request: Request): OpenReque
     set('deadline', question.deadline);
     set('form', question.form);
     set('card', question.card);
+    set('postTo', question.postTo);
   }
   return view;
 }

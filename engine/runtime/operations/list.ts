@@ -191,3 +191,20 @@ export async function* runIds(
     after = page.at(-1);
   }
 }
+
+/** See `Engine.waitingRuns`. It reads no journal. */
+export async function* waitingRuns({ store }: Services, movedSince?: number): AsyncGenerator<string> {
+  const query: Omit<RunQuery, 'after'> =
+    movedSince === undefined
+      ? { order: 'inbox', limit: 500 }
+      : { order: 'latest', statuses: ['running', 'waiting', 'incident'], limit: 50 };
+  for (let after: Position | undefined; ;) {
+    const page = await store.list({ ...query, after });
+    for (const { id, rank } of page) {
+      if (rank < (movedSince ?? -Infinity)) return;
+      yield id;
+    }
+    if (page.length < query.limit) return;
+    after = page.at(-1);
+  }
+}

@@ -20,9 +20,7 @@ export function spaceIn<Value>({ store, settings }: Services, name: string): Spa
         if (value !== undefined) yield [stored.key, value];
       }
     },
-    async update(key, change, { run, expiresAt } = {}) {
-      // Whoever adds to what will expire also clears up, so no other program has to.
-      if (expiresAt !== undefined) await values.clearExpired(settings.clock.now());
+    async update(key, change, lifetime = {}) {
       for (;;) {
         const stored = await values.get(space, checked(key));
         const value = change(read(stored));
@@ -30,9 +28,14 @@ export function spaceIn<Value>({ store, settings }: Services, name: string): Spa
           if (!stored || (await values.remove(space, key, stored.text))) return value;
           continue;
         }
+        const { run, expiresAt } = typeof lifetime === 'function' ? lifetime(value) : lifetime;
         const text = JSON.stringify(value);
         const isSame = stored?.text === text && stored.run === run && stored.expiresAt === expiresAt;
-        if (isSame || (await values.set(space, key, stored?.text, { text, run, expiresAt }))) return value;
+        if (isSame) return value;
+        if (!(await values.set(space, key, stored?.text, { text, run, expiresAt }))) continue;
+        // Whoever adds to what will expire also clears up, so no other program has to.
+        if (expiresAt !== undefined) await values.clearExpired(settings.clock.now());
+        return value;
       }
     },
   };

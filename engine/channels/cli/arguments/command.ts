@@ -1,3 +1,4 @@
+import type { PrepareChannel } from '../../../api/channel.ts';
 import type { McpChannel } from '../../../api/mcp.ts';
 import type { Parley } from '../../../api/parley.ts';
 import type { WebChannel } from '../../../api/web.ts';
@@ -11,6 +12,7 @@ export interface Host {
   readonly bundled: Bundled;
   readonly web: () => Promise<WebChannel>;
   readonly mcp: () => Promise<McpChannel>;
+  readonly github: () => Promise<PrepareChannel>;
   readonly entries: () => Promise<SurveyEntries>;
   /** The package's exports by import name, for modules in folders where it is not installed. */
   readonly modules: Readonly<Record<string, string>>;

@@ -16,6 +16,7 @@ import { secretFor } from '../arguments/secret.ts';
 import { pageOf, tokenHolder, urlOption } from '../arguments/site.ts';
 import { storeTarget, withoutPassword } from '../arguments/store-target.ts';
 import { commandLine, flags, storeFlags } from '../core/next-commands.ts';
+import { channelOptions, lackOfAccounts, prepareChannels } from '../core/posting-channels.ts';
 import { aborted, untilStopped } from '../core/stop-signal.ts';
 import { withEngine } from '../core/with-engine.ts';
 import { exit, onError, usageError } from '../output/exit-status.ts';
@@ -33,6 +34,7 @@ export const serve = defineCommand({
     ...providerOption,
     ...workOptions,
     ...schedulesOption,
+    ...channelOptions,
     ...loadOptions,
     ...allowPathOption,
     ...storeOption,
@@ -55,10 +57,11 @@ export const serve = defineCommand({
       );
     }
     const web = await host.web();
+    const openChannels = await prepareChannels(host, values);
     return withEngine(
       host,
       { ...values, store },
-      (engine, { onNotice, notices, options: { roles, authorize } }) =>
+      (engine, { onNotice, notices, options: { roles, authorize, people } }) =>
         untilStopped(async (stop) => {
           secret();
           const options = {
@@ -107,7 +110,10 @@ export const serve = defineCommand({
               'tokens and answers cross the network in the clear. Put an HTTPS proxy in front, and name it with --url.',
             );
           }
+          const lack = lackOfAccounts(values, people);
+          if (lack) warn(lack);
           await Promise.all([
+            ...openChannels(engine, { stop }).map((channel) => channel.untilStopped()),
             engine.parley.work({
               signal: stop,
               concurrency,

@@ -11,12 +11,13 @@ import { flag, option, wholeNumber } from '../arguments/parameters.ts';
 import { siteOf, urlOption } from '../arguments/site.ts';
 import { storeTarget, withoutPassword } from '../arguments/store-target.ts';
 import { openHealthPort } from '../core/health-port.ts';
+import { channelOptions, lackOfAccounts, prepareChannels, withOneRound } from '../core/posting-channels.ts';
 import { headline } from '../core/run-view.ts';
 import { untilStopped } from '../core/stop-signal.ts';
 import { withEngine } from '../core/with-engine.ts';
 import { exit } from '../output/exit-status.ts';
 import { running } from '../output/progress.ts';
-import { lines, print, printJson, tell } from '../output/terminal.ts';
+import { lines, print, printJson, tell, warn } from '../output/terminal.ts';
 
 export const worker = defineCommand({
   name: 'worker',
@@ -29,6 +30,7 @@ export const worker = defineCommand({
     healthHost: option('--health-host <address>', 'where that port listens; 127.0.0.1 if left out'),
     once: flag('--once', 'do what is due now, list the runs that moved, and exit'),
     ...schedulesOption,
+    ...channelOptions,
     ...urlOption,
     ...loadOptions,
     ...allowPathOption,
@@ -39,17 +41,22 @@ export const worker = defineCommand({
     'parley worker --diagrams flows/ --handlers handlers.ts',
     'parley worker --once --store runs.db',
   ],
-  action(values, host) {
+  async action(values, host) {
     const store = storeTarget(values.store);
+    const openChannels = await prepareChannels(host, values);
     return withEngine(host, { ...values, store }, async (engine, module) => {
       const { parley } = engine;
       const { onNotice, notices } = module;
       const site = onNotice && siteOf(store, values.url);
       const hook = { onNotice, notices, url: site?.origin, secret: site?.secret };
+      const lack = lackOfAccounts(values, module.options.people);
+      if (lack) warn(lack);
       if (values.once) {
-        const moved = await running(engine.workOnce({ concurrency: values.concurrency, ...hook }));
-        if (values.json) printJson({ runs: moved });
-        else print(moved.length === 0 ? 'Nothing was due.' : lines(...moved.map(headline)));
+        await withOneRound(openChannels(engine, { stop: new AbortController().signal }), async () => {
+          const moved = await running(engine.workOnce({ concurrency: values.concurrency, ...hook }));
+          if (values.json) printJson({ runs: moved });
+          else print(moved.length === 0 ? 'Nothing was due.' : lines(...moved.map(headline)));
+        });
         return exit.ok;
       }
       await untilStopped(async (signal) => {
@@ -62,9 +69,10 @@ export const worker = defineCommand({
             : await openHealthPort(parley, { host: healthHost, port, stop: signal });
         if (health) tell(`Health is at ${health.url}/healthz, and readiness at ${health.url}/readyz.`);
         tell(`Working on ${withoutPassword(store)}. Ctrl-C stops.`);
-        await parley
-          .work({ signal, concurrency: values.concurrency, grace, ...hook })
-          .finally(() => health?.close());
+        await Promise.all([
+          parley.work({ signal, concurrency: values.concurrency, grace, ...hook }),
+          ...openChannels(engine, { stop: signal }).map((channel) => channel.untilStopped()),
+        ]).finally(() => health?.close());
       });
       return exit.ok;
     });

@@ -20,6 +20,7 @@ import { checkReplies, readReplies } from '../arguments/replies-file.ts';
 import { readInput, startRun } from '../arguments/start-run.ts';
 import { defaultStore, storeTarget } from '../arguments/store-target.ts';
 import type { Resumption } from '../core/next-commands.ts';
+import { lackOfAccounts, prepareChannels } from '../core/posting-channels.ts';
 import { headline, runView } from '../core/run-view.ts';
 import { aborted, untilStopped } from '../core/stop-signal.ts';
 import { withEngine } from '../core/with-engine.ts';
@@ -30,6 +31,7 @@ import { running } from '../output/progress.ts';
 import { receiptsOf, type TellReceipts } from '../output/receipts.ts';
 import { checkOut, writeRecord } from '../output/record-output.ts';
 import { isInteractive, printJson, tell } from '../output/terminal.ts';
+import { askOnGitHub, postedTo } from './ask-on-github.ts';
 import { interact } from './interact.ts';
 
 /** What `ask` and `run` both take. */
@@ -56,6 +58,8 @@ export interface Job extends Values<typeof hereOptions> {
   readonly startAt?: string;
   readonly moves?: string;
   readonly pure?: boolean;
+  /** Where its questions are put, and waited for. */
+  readonly github?: string;
 }
 
 /** Runs a process here, as far as it can go. Standard output carries the record alone. */
@@ -69,13 +73,16 @@ export async function runHere(job: Job, host: Host): Promise<ExitStatus> {
   const given =
     (await readInput(job.input)) ??
     (opening.input && { value: opening.input, source: `${movesFile}: step 1`, folder: '.' });
-  const input = given && { ...given, value: { ...given.value, ...job.fixed } };
+  const input = given && { ...given, value: { ...postedTo(job.github, given.value), ...job.fixed } };
   const replies = job.replies === undefined ? undefined : await readReplies(job.replies);
   const clock = moves && virtualClock();
   const setup = { ...job, diagrams: [...job.targets.paths, ...job.diagrams], clock };
+  const openChannels = await prepareChannels(host, job);
 
-  return withEngine(host, setup, (engine) =>
+  return withEngine(host, setup, (engine, module) =>
     untilStopped(async (stop) => {
+      const lack = lackOfAccounts(job, module.options.people);
+      if (lack) throw usageError(lack);
       const { parley } = engine;
       const process = chooseProcess(parley, job.targets, job.process ?? opening.start);
       const takesOnlyReplies =
@@ -90,6 +97,8 @@ export async function runHere(job: Job, host: Host): Promise<ExitStatus> {
         let run = await running(parley.next(id));
         if (moves && clock)
           run = await running(playMoves(parley, moves, { clock, run: id, file: movesFile }));
+        if (job.github !== undefined)
+          return askOnGitHub(engine, id, { openChannels, stop, isShared: job.store !== undefined });
         const atTerminal = isInteractive() && !replies && !moves;
         await interact(
           {
@@ -125,7 +134,18 @@ function strayError(): Promise<never> {
   return new Promise((_, reject) => process.once('uncaughtException', reject));
 }
 
-async function checkFiles({ targets, input, replies, moves, out, journal, redact }: Job): Promise<void> {
+async function checkFiles({
+  targets,
+  input,
+  replies,
+  moves,
+  out,
+  journal,
+  redact,
+  github,
+}: Job): Promise<void> {
+  if (github !== undefined && replies !== undefined)
+    throw usageError('expected --github or --replies, but found both.');
   checkStandardInputReadOnce(...targets.paths, input, replies, moves);
   if (journal === '-')
     throw usageError('expected a file for --journal: standard output carries the record alone.');

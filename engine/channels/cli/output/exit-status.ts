@@ -31,6 +31,7 @@ const notTheUsersFault: ReadonlySet<ErrorCode> = new Set<ErrorCode>([
   'STORE_FULL',
   'STORE_READ_ONLY',
   'STORE_DAMAGED',
+  'CHANNEL_FAILED',
   'UNEXPECTED_STATE',
   'CLOSED',
 ]);

@@ -1,0 +1,41 @@
+import type { Engine } from '../../api/engine.ts';
+import type { Aim, PostingService } from '../../present/posting/service.ts';
+import { commentText } from './comment-text.ts';
+import { partsOf, type Issues } from './issues.ts';
+import { markerIn } from './marker.ts';
+
+/** A place is `owner/repo#n` in lower case, as GitHub takes no notice of case. */
+export function githubService(engine: Engine, issues: Issues, usual: string): PostingService {
+  const warned = new Set<string>();
+  function leftOut({ run, request }: Aim, why: string): undefined {
+    if (!warned.has(why))
+      engine.log().warn({ run, request: request.id }, `GitHub: a question is not posted, as ${why}.`);
+    if (warned.size >= 1_000) warned.clear();
+    warned.add(why);
+    return undefined;
+  }
+
+  return {
+    name: 'github',
+    placeFor(aim) {
+      const { to, account, isRemote } = aim;
+      const place = aim.wanted?.toLowerCase() ?? usual;
+      if (to && account === undefined) return leftOut(aim, `"people" has no GitHub account for ${to.id}`);
+      const { repository } = partsOf(usual);
+      if (isRemote && partsOf(place).repository !== repository)
+        return leftOut(aim, `a remote caller may aim one only at ${repository}, and not at ${place}`);
+      return place;
+    },
+    async send(message) {
+      return { ref: String((await issues.add(message.place, commentText(message))).id) };
+    },
+    async find({ place, mark }) {
+      for (const comment of await issues.comments(place)) {
+        if (markerIn(comment.body)?.mark === mark && (await issues.isOwn(comment)))
+          return { ref: String(comment.id) };
+      }
+      return undefined;
+    },
+    change: (message, { ref }) => issues.change(message.place, ref, commentText(message)),
+  };
+}

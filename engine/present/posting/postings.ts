@@ -1,0 +1,129 @@
+// A channel has no mark in the outbox, and hears no notices. It compares each run's journal with the threads that the
+// store keeps for that channel, and sends what is missing. So it has its own progress, needs nothing of a commit, and
+// finds the questions that were open before it was turned on.
+
+import { setImmediate as yieldTurn } from 'node:timers/promises';
+import type { Engine } from '../../api/engine.ts';
+import { skipIfPruned } from '../../runtime/operations/list.ts';
+import { messageOf } from '../../values/errors.ts';
+import { pause } from '../../values/pause.ts';
+import { isForPerson } from '../open-requests.ts';
+import { RunQuestions } from './run-questions.ts';
+import type { PostingService } from './service.ts';
+import { Threads } from './threads.ts';
+
+const roundMilliseconds = 1_000;
+/** All open runs are looked at this often, which finds those that were copied in, or stamped by a slow clock. */
+const sweepMilliseconds = 60_000;
+/** A commit is stored a little after the time that it carries. */
+const overlap = 10_000;
+const longestBackoff = 60_000;
+
+export class Postings {
+  readonly threads: Threads;
+  readonly #engine: Engine;
+  readonly #service: PostingService;
+  readonly #only: string | undefined;
+  /** The runs that have a thread which is not done. */
+  readonly #followed = new Map<string, RunQuestions>();
+  /** For each run, the last entry that has been dealt with. */
+  #seen = new Map<string, number>();
+  readonly #backoffs = new Map<string, { readonly delay: number; readonly until: number }>();
+  #movedSince = 0;
+  #sweptAt = -Infinity;
+  #lastFailure: string | undefined;
+
+  /** With `only`, it posts for that run alone. An engine has at most one for each service. */
+  constructor(engine: Engine, service: PostingService, only?: string) {
+    this.#engine = engine;
+    this.#service = service;
+    this.#only = only;
+    this.threads = new Threads(engine, service, only);
+  }
+
+  /** Posts and changes all that is due. It tries every run, and then throws the first failure. */
+  async once(): Promise<void> {
+    this.#sweptAt = -Infinity;
+    this.#backoffs.clear();
+    const failures: unknown[] = [];
+    await this.#round((error) => failures.push(error));
+    if (failures.length > 0) throw failures[0];
+  }
+
+  /** It tells of what fails, in the log unless `onFailure` is given, and tries again. It never rejects. */
+  async untilStopped(stop: AbortSignal, onFailure = this.report.bind(this)): Promise<void> {
+    const onError = (error: unknown, run?: string): void => {
+      if (!stop.aborted) onFailure(error, run);
+    };
+    while (!stop.aborted) {
+      await this.#round(onError, stop).catch(onError);
+      await pause(roundMilliseconds, stop);
+    }
+  }
+
+  /** Logs a failure, unless it is the last one again: an outage fails every run in the same way. */
+  report(error: unknown, run?: string): void {
+    if (messageOf(error) !== this.#lastFailure) this.#engine.log().error({ run }, messageOf(error));
+    this.#lastFailure = messageOf(error);
+  }
+
+  async #round(onError: (error: unknown, run: string) => void, stop?: AbortSignal): Promise<void> {
+    for (const run of await this.#candidates()) {
+      await yieldTurn();
+      if (stop?.aborted) return;
+      const backoff = this.#backoffs.get(run);
+      if (backoff && backoff.until > performance.now()) continue;
+      try {
+        await this.#look(run).catch((error: unknown) => {
+          skipIfPruned(error);
+          this.#followed.delete(run);
+          this.threads.forget(run);
+        });
+        if (this.#backoffs.delete(run) && this.#backoffs.size === 0) this.#lastFailure = undefined;
+      } catch (error) {
+        const delay = Math.min(2 * (backoff?.delay ?? roundMilliseconds / 2), longestBackoff);
+        this.#backoffs.set(run, { delay, until: performance.now() + delay });
+        onError(error, run);
+      }
+    }
+  }
+
+  async #candidates(): Promise<Set<string>> {
+    const isSweep = performance.now() - this.#sweptAt >= sweepMilliseconds;
+    const now = this.#engine.now();
+    if (isSweep) await this.threads.all();
+    const runs = new Set([
+      ...this.threads.unfinishedRuns(),
+      ...this.#followed.keys(),
+      ...this.#backoffs.keys(),
+    ]);
+    if (this.#only !== undefined) runs.add(this.#only);
+    else
+      for await (const run of this.#engine.waitingRuns(isSweep ? undefined : this.#movedSince)) runs.add(run);
+    this.#movedSince = now - overlap;
+    if (isSweep) {
+      this.#sweptAt = performance.now();
+      this.#seen = new Map([...this.#seen].filter(([run]) => runs.has(run)));
+    }
+    return runs;
+  }
+
+  async #look(run: string): Promise<void> {
+    const last = await this.#engine.lastSeq(run);
+    const known = this.threads.ofRun(run);
+    if (this.#seen.get(run) === last && !this.threads.isBehind(run)) return;
+    if (known.length > 0 || (await this.#engine.parley.get(run)).open.some(isForPerson)) {
+      const questions = this.#followed.get(run) ?? new RunQuestions(this.#engine, run, this.#service.name);
+      this.#followed.set(run, questions);
+      await questions.catchUp();
+      const firsts = new Set([...known, ...questions.open()].map(({ first }) => first));
+      // One thread that the service refuses must not keep back the run's others.
+      const failures: unknown[] = [];
+      for (const first of firsts)
+        await this.threads.update(run, first, questions).catch((error: unknown) => failures.push(error));
+      if (failures.length > 0) throw failures[0];
+    }
+    if (this.threads.ofRun(run).length === 0) this.#followed.delete(run);
+    this.#seen.set(run, last);
+  }
+}

@@ -1,0 +1,117 @@
+import type { Engine } from '../../api/engine.ts';
+import { keysOf } from '../../values/audience.ts';
+import { affectsAllRuns, ParleyError } from '../../values/errors.ts';
+import { isObject, type JsonObject } from '../../values/json.ts';
+import { asRemote, type Party } from '../../values/party.ts';
+import type { PostTo } from '../../values/question.ts';
+import {
+  answerFrom,
+  taskOffer,
+  type Answer,
+  type Entered,
+  type OutputOffer,
+  type ReplyOffer,
+} from '../offer.ts';
+import { closingText } from '../request-text.ts';
+import { checkNoForgedRecord } from '../whose-word.ts';
+import { inUtc, RunQuestions, type AskedQuestion } from './run-questions.ts';
+import type { QuestionPost, Thread } from './thread.ts';
+
+/** What an account has sent. A channel passes on nothing that a bot wrote. */
+export interface Incoming {
+  readonly service: keyof PostTo;
+  readonly account: string;
+  /** The service's id for the comment, message or click. A repeat is then harmless. */
+  readonly key: string;
+  /** When they wrote it, in milliseconds, by the service's clock. */
+  readonly at?: number;
+  /** What they wrote, whole; or what they entered with the channel's controls. */
+  readonly said: string | Entered;
+}
+
+export type Taken =
+  | { readonly kind: 'stored' }
+  /** `text` is for whoever sent it. A stranger's words are not even journalled. */
+  | { readonly kind: 'stranger' | 'late' | 'refused'; readonly text: string };
+
+/** Whether the question was put to this person, whether or not it is still open. */
+export function isAskedOf(engine: Engine, { audience }: QuestionPost, person: Party): boolean {
+  return keysOf(engine.memberOf(person)).some((key) => audience.includes(key));
+}
+
+/** Resolves once the reply is stored or turned down. If it rejects, the store failed: do not acknowledge the event. */
+export async function takeReply(
+  engine: Engine,
+  { run }: Thread,
+  post: QuestionPost,
+  incoming: Incoming,
+): Promise<Taken> {
+  const { service, account, key, said } = incoming;
+  const person = engine.people.withAccount(service, account);
+  if (!person)
+    return {
+      kind: 'stranger',
+      text: 'Parley does not know whose account this is, so this is not an answer.',
+    };
+  const questions = new RunQuestions(engine, run, service);
+  try {
+    await questions.catchUp();
+    const { id, entry } = questions.get(post.asked);
+    const offer = taskOffer(entry);
+    const answer = typeof said === 'string' ? answerIn(said, offer) : answerFrom(offer, said);
+    if (answer === undefined)
+      return { kind: 'refused', text: `Nothing was recorded: ${expectationOf(offer)}.` };
+    await checkNoForgedRecord(engine, answer.output, person, { run });
+    await engine.parley.complete(run, id, {
+      ...answer,
+      by: asRemote(person),
+      key: `${service}:${key}`,
+      wait: false,
+    });
+    return { kind: 'stored' };
+  } catch (error) {
+    if (!(error instanceof ParleyError) || affectsAllRuns(error)) throw error;
+    // The first form of a message that has since been edited is what counts.
+    if (error.code === 'KEY_REUSED') return { kind: 'stored' };
+    if (!['ALREADY_ANSWERED', 'TOO_LATE', 'RUN_FINISHED'].includes(error.code))
+      return { kind: 'refused', text: `This was not taken as the answer: ${error.message}` };
+    await questions.catchUp();
+    return { kind: 'late', text: lateText(questions.get(post.asked), incoming) };
+  }
+}
+
+/** Words in a conversation are never marked as "something else": that would settle a question on "what do you mean?". */
+function answerIn(text: string, offer: ReplyOffer | OutputOffer): Answer | undefined {
+  if (text.trim() === '') return undefined;
+  if (offer.kind === 'reply') return { output: { text } };
+  const typed = text.trim().toLowerCase();
+  const picks = offer.picks.filter(({ id, label }) =>
+    [id.toLowerCase(), label.toLowerCase()].includes(typed),
+  );
+  if (picks.length === 1) return answerFrom(offer, { pick: picks[0]!.id });
+  const data = objectIn(text);
+  return data && answerFrom(offer, { data });
+}
+
+function objectIn(text: string): JsonObject | undefined {
+  try {
+    const value: unknown = JSON.parse(text.trim().replace(/^```(?:json)?([^]*)```$/, '$1'));
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function expectationOf(offer: ReplyOffer | OutputOffer): string {
+  if (offer.kind === 'reply') return 'the reply was empty';
+  return `this question takes ${offer.picks.length > 0 ? 'one of its options, or ' : ''}its fields as a JSON object`;
+}
+
+/** A reply counts from when Parley stores it. The deadline may have started other work, which cannot be undone. */
+function lateText({ closing }: AskedQuestion, { at = Infinity }: Incoming): string {
+  if (closing?.how === 'deadline' && at < Date.parse(closing.at)) {
+    return `You wrote this in time, but Parley read it only after the deadline (${inUtc(closing.at)}), so it does not count as the answer. The run's journal keeps it.`;
+  }
+  const what = closing ? ` ${closingText(closing)} (${inUtc(closing.at)}).` : '';
+  return `This came too late, and does not count as the answer.${what}`;
+}

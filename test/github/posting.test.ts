@@ -1,0 +1,184 @@
+import { join } from 'node:path';
+import { wait } from 'parley-bpmn';
+import { describe, expect, test } from 'vitest';
+import { asRemote } from '../../engine/values/party.ts';
+import { definitions, flows, nodes, process } from '../support/diagram.ts';
+import { standInForGitHub } from '../support/github.ts';
+import { scratch } from '../support/scratch.ts';
+import { person, setUp, workerOn } from './setup.ts';
+
+const hour = 3_600_000;
+
+test('a question is posted, answered under the name that people gives, and then says what became of it', async () => {
+  const { hub, ask, round, recordOf, parley } = await setUp();
+  const run = await ask();
+  await round();
+  expect(hub.own()).toHaveLength(1);
+  expect(hub.own()[0]!.body).toMatch(
+    /for @Ana-GH\n[^]*2\\\. Tonight at 02:00[^]*When should I run the migration\?/,
+  );
+  hub.add('ana-gh', 'tonight please');
+  await round();
+  expect(await recordOf(run)).toMatchObject({ answer: 'tonight', answeredBy: person('ana') });
+  expect(await parley.journal(run)).toContainEqual(
+    expect.objectContaining({ by: person('ana'), remote: true }),
+  );
+  await round();
+  expect(hub.own().map(({ body }) => body)).toEqual([
+    expect.stringMatching(/Answered by ana .* Recorded as the answer/),
+  ]);
+});
+
+test('it has its own progress: a hook neither takes its questions nor loses any', async () => {
+  const { hub, ask, round, engine } = await setUp();
+  const heard: string[] = [];
+  const hear = () => engine.workOnce({ onNotice: ({ run }) => void heard.push(run) });
+  const first = await ask();
+  await hear();
+  const second = await ask();
+  await round();
+  await hear();
+  expect([heard, hub.own().length]).toEqual([[first, second], 2]);
+});
+
+test('workers that share a store post each question once, and take each reply once', async () => {
+  const [hub, store] = [await standInForGitHub(), join(scratch(), 'runs.db')];
+  const workers = [
+    await workerOn(hub, { store }),
+    await workerOn(hub, { store }),
+    await workerOn(hub, { store }),
+  ];
+  const rounds = async () => {
+    for (const _ of [1, 2]) await Promise.all(workers.map(({ round }) => round()));
+  };
+  const run = await workers[0]!.ask();
+  await rounds();
+  hub.add('ana-gh', 'hmm');
+  await rounds();
+  expect(await workers[1]!.repliesOf(run)).toEqual(['hmm']);
+  expect(hub.own().map(({ body }) => /\*\*(\S+)/.exec(body)![1])).toEqual(['Question', 'Follow-up']);
+});
+
+test.for([
+  ['Answered by ana', (parley, run) => parley.answer(run, 'now', { by: person('ana') })],
+  ['Declined by ana', (parley, run) => parley.answer(run, { declined: true }, { by: person('ana') })],
+  ['This was withdrawn', (parley, run) => parley.cancel(run)],
+] satisfies [string, (parley: Awaited<ReturnType<typeof setUp>>['parley'], run: string) => unknown][])(
+  'closed elsewhere, it says "%s", and a late reply is told so once',
+  async ([outcome, close]) => {
+    const { hub, ask, round, parley } = await setUp();
+    const run = await ask();
+    await round();
+    await close(parley, run);
+    await round();
+    hub.add('ana-gh', 'tonight');
+    hub.add('ana-gh', 'On another matter: the tests pass.');
+    await round();
+    await round();
+    const [asked, ...notes] = hub.own().map(({ body }) => body);
+    expect(asked).toContain(outcome);
+    expect(notes).toEqual([expect.stringMatching(`@ana-gh This came too late.*${outcome}`)]);
+    expect(await parley.journal(run)).toContainEqual(
+      expect.objectContaining({ type: 'refused', sent: { output: { text: 'tonight' } } }),
+    );
+  },
+);
+
+test('a reply that was written in time and read after the deadline is kept, does not count, and is told so', async () => {
+  const { hub, clock, ask, round, recordOf, parley } = await setUp();
+  const run = await ask({ deadline: 'PT1H' });
+  await round();
+  hub.add('ana-gh', 'now');
+  clock.advance(2 * hour);
+  await round();
+  expect(await recordOf(run)).toMatchObject({ outcome: 'unsettled' });
+  expect((await parley.journal(run)).filter(({ type }) => type === 'refused')).toHaveLength(1);
+  expect(hub.own().map(({ body }) => body)).toEqual([
+    expect.stringContaining('Its time ran out'),
+    expect.stringContaining('You wrote this in time'),
+  ]);
+});
+
+test('each reminder is posted once, and none for the time before the question was', async () => {
+  const { hub, clock, ask, round } = await setUp();
+  await ask({ remindEvery: 'PT1H' });
+  const counts = [];
+  for (const hours of [3, 0, 1, 0, 5]) {
+    clock.advance(hours * hour);
+    await round();
+    counts.push(hub.own().filter(({ body }) => body.includes('@Ana-GH **Reminder')).length);
+  }
+  expect(counts).toEqual([0, 0, 1, 1, 2]);
+});
+
+test('a question for an agent, or for somebody who has no account, is not posted', async () => {
+  const { hub, ask, round, logged } = await setUp();
+  await ask({ askedOf: { kind: 'agent' } });
+  await ask({ askedOf: person('cy') });
+  await round();
+  expect([hub.own(), logged]).toEqual([[], [expect.stringContaining('no GitHub account for cy')]]);
+});
+
+test("a handler's own question shows its options and fields, and takes JSON", async () => {
+  const xml = definitions(
+    process('P', nodes('startEvent', 's'), nodes('task', 'a'), nodes('endEvent', 'e'), flows('s>a>e')),
+  );
+  const schema = { type: 'object', properties: { size: { type: 'number' } }, required: ['size'] };
+  const { hub, parley, round, recordOf } = await setUp({
+    diagrams: [scratch({ 'p.bpmn': xml })],
+    handlers: { P: { a: () => wait({ prompt: 'How large?', schema }) } },
+  });
+  const { id } = await parley.start('P');
+  await round();
+  for (const text of ['large', '{"size": "xl"}', '```json\n{"size": 3}\n```']) hub.add('ben-gh', text);
+  await round();
+  expect(await recordOf(id)).toEqual({ size: 3 });
+  expect(hub.own().map(({ body }) => body)).toEqual([
+    expect.stringMatching(/Answered by ben[^]*"size"/),
+    expect.stringContaining('its fields as a JSON object'),
+    expect.stringContaining('was not taken as the answer'),
+  ]);
+});
+
+describe('postTo', () => {
+  test('puts a question and its follow-up in another place, where it is answered', async () => {
+    const { hub, ask, round, recordOf } = await setUp();
+    const run = await ask({ postTo: { github: 'Other/Repo#3' } });
+    for (const text of ['hmm', 'tonight']) {
+      await round();
+      hub.add('ana-gh', 'now');
+      hub.add('ana-gh', text, 'other/repo#3');
+    }
+    await round();
+    expect(await recordOf(run)).toMatchObject({ answer: 'tonight' });
+    expect(hub.own().map(({ place }) => place)).toEqual(['other/repo#3', 'other/repo#3']);
+  });
+
+  test("from a remote caller reaches only the worker's own repository", async () => {
+    const { hub, ask, round, logged } = await setUp();
+    const by = asRemote({ kind: 'agent', id: 'helper' } as const);
+    for (const github of ['other/repo#3', 'acme/shop#9']) await ask({ postTo: { github } }, { by });
+    await round();
+    expect(hub.own().map(({ place }) => place)).toEqual(['acme/shop#9']);
+    expect(logged).toEqual([expect.stringContaining('only at acme/shop')]);
+  });
+
+  test.for(['acme/shop', 'acme/..#1', 'acme/shop/../x#1'])('refuses %s', async (github) => {
+    await expect((await setUp()).ask({ postTo: { github } })).rejects.toThrow('OWNER/REPO#N');
+  });
+});
+
+test('a store that was copied goes on where it was, and forgets a thread a day after it is done', async () => {
+  const { hub, clock, ask, round, engine } = await setUp();
+  const [run, store] = [await ask(), join(scratch(), 'runs.db')];
+  await round();
+  await engine.copyRuns({ to: store });
+  hub.add('ana-gh', 'now');
+  const copy = await workerOn(hub, { store, clock });
+  await copy.round();
+  expect([await copy.repliesOf(run), hub.own().length]).toEqual([['now'], 1]);
+  clock.advance(25 * hour);
+  hub.calls.length = 0;
+  await copy.round();
+  expect(hub.calls).toEqual([]);
+});
