@@ -1,0 +1,1 @@
+export const people = { 'release-manager': { github: 'octocat' } };
