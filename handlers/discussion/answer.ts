@@ -45,7 +45,7 @@ export function A_Answer(context: Context<DiscussionData>): Wait {
     deadline: data.deadline ?? undefined,
     remindEvery: data.remindEvery ?? undefined,
     postTo: data.postTo ?? undefined,
-    form: formOf(subject),
+    form: formOf(subject, data),
     replyAs: 'reply',
   });
 }
@@ -58,8 +58,17 @@ function withReadBack({ readBack }: DiscussionData, options: readonly Option[]):
   return isOutside ? [...options, { id }] : options;
 }
 
+/** A list without one settles nothing, which a form can say before the reply is sent. */
+const placeToWrite = {
+  properties: { role: { const: 'written-to' } },
+  description: 'One of the repositories has to be written-to.',
+};
+
 // Nothing is filled in beforehand: a form sent back untouched would pass for a confirmation.
-function formOf({ open, options, schema, confirmable }: Subject): JsonSchema | undefined {
+function formOf(
+  { open, options, schema, confirmable }: Subject,
+  { isLiteral }: DiscussionData,
+): JsonSchema | undefined {
   if (!open.includes('repositories')) return schema;
   const withHarness = open.includes('harness');
   return {
@@ -68,7 +77,11 @@ function formOf({ open, options, schema, confirmable }: Subject): JsonSchema | u
       ...(withHarness && options.length === 0 && { harness: { type: 'string', title: 'Harness' } }),
       ...(withHarness &&
         confirmable && { confirmed: { type: 'boolean', title: 'The repositories listed are right' } }),
-      repositories: { ...repositories, title: confirmable ? 'Other repositories instead' : 'Repositories' },
+      repositories: {
+        ...repositories,
+        ...(!isLiteral && { contains: placeToWrite }),
+        title: confirmable ? 'Other repositories instead' : 'Repositories',
+      },
     },
   };
 }

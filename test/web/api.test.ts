@@ -269,6 +269,7 @@ test('every route answers as the OpenAPI description says', async () => {
     ['/runs', ''],
     ['/runs', '', { process: 'P' }],
     ['/runs/{run}', asked.id],
+    ['/runs/{run}/check', asked.id, { request: 'A_Answer:1', data: {} }],
     ['/runs/{run}/answer', asked.id, { text: 'now' }],
     ['/runs/{run}/request?id=A_Answer:1', asked.id],
     ['/runs/{run}/journal', asked.id],
@@ -281,11 +282,15 @@ test('every route answers as the OpenAPI description says', async () => {
     ['/runs/{run}/retry', id, {}],
     ['/runs/{run}/cancel', id, { reason: 'enough' }],
     ['/link', ''],
+    ['/link/check', '', { data: {} }],
     ['/link', '', { output: { declined: true } }],
   ];
   expect(calls).toHaveLength(routes.length);
   for (const [path, run, sent] of calls) {
-    const { status, body } = await (path === '/link' ? holder : api)(path.replace('{run}', run), sent);
+    const { status, body } = await (path.startsWith('/link') ? holder : api)(
+      path.replace('{run}', run),
+      sent,
+    );
     const operation = description.paths[`/api${path.split('?')[0]}`][sent ? 'post' : 'get'];
     const validate = ajv.getSchema(`api${operation.responses[200].content['application/json'].schema.$ref}`)!;
     await validate(body);

@@ -1,9 +1,10 @@
 import { wait } from 'parley-bpmn';
 import type { BrowserContextOptions, Locator, Page } from 'playwright-core';
-import { expect, test, vi, type TestContext } from 'vitest';
+import { describe, expect, test, vi, type TestContext } from 'vitest';
 import { z } from 'zod';
+import { usePostgres } from '../postgres/server.ts';
 import { openPage } from '../support/browser.ts';
-import { ask, manager, oneTask, site } from './site.ts';
+import { ask, discussion, manager, oneTask, site } from './site.ts';
 
 const phone = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 const eventually = <T>(check: () => T | Promise<T>) => vi.waitFor(check, 60_000);
@@ -34,7 +35,7 @@ async function asked(context: TestContext, schema: object | undefined, options: 
       return ((await parley.get(run.id)).output as { answer: unknown }).answer;
     },
     /** Sends, and expects the form to be held back with nothing journalled. */
-    async refused() {
+    refused: async () => {
       const before = (await parley.journal(run.id)).length;
       await send();
       await page.getByRole('alert').getByText('Nothing was sent').waitFor();
@@ -241,6 +242,31 @@ test('a follow-up has what the same person entered, in the inbox and by link', a
   expect(await inbox.getByLabel('Your answer').inputValue()).toBe('not sure');
   expect(await inbox.getByLabel('No', { exact: true }).isChecked()).toBe(true);
   expect(await answer()).toEqual(data);
+});
+
+describe('on PostgreSQL', () => {
+  const database = usePostgres();
+
+  test('repositories with nowhere to write are held back, and the first reply settles it', async (context) => {
+    const { parley, linkTo } = await site({ store: database().url });
+    const input = {
+      open: ['harness', 'repositories'],
+      candidates: ['one', 'two'],
+      askedOf: { kind: 'person' },
+    };
+    const run = await parley.start(discussion, { input });
+    const page = await openPage(context, linkTo(run).url, phone);
+    await page.getByRole('radio', { name: 'two' }).tap();
+    await page.getByLabel('URL or path').fill('repos/app');
+    await page.getByLabel('read-from').tap();
+    await page.getByRole('button', { name: 'Send answer' }).tap();
+    await page.getByText('Nothing was sent').waitFor();
+    await page.getByText('has to be written-to').waitFor();
+    await page.getByRole('radio', { name: 'written-to' }).tap();
+    await page.getByRole('button', { name: 'Send answer' }).tap();
+    await page.locator('.verdict.done').waitFor();
+    expect((await parley.get(run.id)).output).toMatchObject({ harness: 'two', exchange: { length: 1 } });
+  });
 });
 
 test('words come back to be edited, and are not sent again by a second press', async (context) => {

@@ -55,10 +55,9 @@ function waysToChoose(prompts: Prompts, { branches, multiple, adHoc }: BranchOff
 }
 
 function waysToDo(prompts: Prompts, { isQuestion, picks, schema }: Omit<OutputOffer, 'kind'>): Way[] {
-  const withOutput = async (): Promise<Entered> => {
-    const data = await fillForm(prompts, schema ?? { type: 'object' }, 'Output');
-    return { data: isObject(data) ? data : {} };
-  };
+  const withOutput = async (): Promise<Entered> => ({
+    data: await fillForm(prompts, schema ?? { type: 'object' }, 'Output'),
+  });
   if (isQuestion) return [...picks.map(wayToPick), { label: 'Fill in the answer', value: withOutput }];
   if (schema !== undefined) return [{ label: 'Yes: fill in its output', value: withOutput }];
   return [

@@ -7,7 +7,6 @@ export interface Field {
   readonly element: HTMLElement;
   /** What cannot be sent is added to `problems`, and reads as its text. */
   read(problems?: FieldProblem[]): Json | undefined;
-  /** Shows a value. One that the field could not give back unchanged is left out. */
   write(value: Json): void;
   /** The field of a member, or of an item of the list that was last read. */
   partAt?(key: string): Field | undefined;
@@ -90,6 +89,17 @@ export function isPlainEnter(event: KeyboardEvent): boolean {
   const { key, ctrlKey, metaKey, shiftKey, isComposing, target } = event;
   if (key !== 'Enter' || ctrlKey || metaKey || isComposing || !(target instanceof Element)) return false;
   return target.matches(shiftKey ? 'input, select' : 'input, select, .line');
+}
+
+/** Enter sends from a box of one line, as it does from an `input`, unless a list has taken the key. */
+export function sendingOnEnter(field: Field): Field {
+  field.element.addEventListener('keydown', (event) => {
+    if (!isPlainEnter(event) || event.defaultPrevented || !(event.target instanceof HTMLTextAreaElement))
+      return;
+    event.preventDefault();
+    event.target.form?.requestSubmit();
+  });
+  return field;
 }
 
 export function jsonField(caption: Caption): Field {
