@@ -24,6 +24,7 @@ export type {
   Migration,
   Parley,
   ParleyOptions,
+  PassOptions,
   ProcessInfo,
   InstanceTrace,
   ProcessTrace,

@@ -7,6 +7,7 @@ export type Action =
   | 'read'
   | 'start'
   | 'complete'
+  | 'pass'
   | 'send'
   | 'publish'
   | 'retry'
@@ -26,10 +27,12 @@ export interface Attempt {
   readonly process?: string;
   /** Absent where `process` is, and for `start`. */
   readonly run?: Run;
-  /** The request that is to be completed, if it is open. */
+  /** The request that is to be completed or passed on, if it is open. */
   readonly request?: OpenRequest;
   /** The remembered decision that is to be read or withdrawn. */
   readonly decision?: RememberedDecision;
+  /** For `pass`: who is to have it. */
+  readonly to?: Party;
 }
 
 export type Authorize = (attempt: Attempt) => boolean | Promise<boolean>;

@@ -44,6 +44,13 @@ export interface Bundle extends Bindings {
   readonly quotePaths?: readonly (readonly string[])[];
   /** What to tell whoever replied to `question`, the last that it put before it wrote `record`. */
   receipt?(record: Json, question: Question): Receipt;
+  /** Why a question that its step `call` has led to may not be passed on. `asked` have its open questions. */
+  readonly objectionToPassing?: (passing: {
+    readonly call: string;
+    readonly data: JsonObject;
+    readonly asked: readonly Party[];
+    readonly to: Party;
+  }) => string | undefined;
   /** Inputs that between them lead down every path, for exploring it when none is given. */
   readonly examples?: readonly JsonObject[];
   /** By task: what a handler that touches the world may return on this data, for exploring without it. */

@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from '../values/json.ts';
 import type { Party } from '../values/party.ts';
 import type { Question } from '../values/question.ts';
-import type { FinalStatus, RequestKind, RunError } from './run.ts';
+import type { FinalStatus, Passing, RequestKind, RunError } from './run.ts';
 
 /** A file that a run depends on. The store keeps its text under the hash (SHA-256, in hex). */
 export type SourceRef = {
@@ -181,6 +181,8 @@ export type Move =
   | ({ readonly type: 'asked'; readonly request: string } & Question)
   /** A question's `remindEvery` has passed, once or several times, without an answer. */
   | { readonly type: 'reminded'; readonly request: string }
+  /** A question, task or choice was given to somebody else. */
+  | ({ readonly type: 'passed'; readonly request: string } & Omit<Passing, 'at'> & MaybeRemote)
   /** An attempt went wrong. Without `retryAt` it is an incident. */
   | {
       readonly type: 'faulted';
@@ -270,7 +272,7 @@ export function isIncidental({ type }: Move | Consequence | Migrated): boolean {
 
 /** These are told to people, so a store keeps the latest of them at hand for hooks. */
 export function isForPeople({ type }: Move | Consequence | Migrated): boolean {
-  return type === 'asked' || type === 'notified' || type === 'reminded';
+  return type === 'asked' || type === 'passed' || type === 'notified' || type === 'reminded';
 }
 
 /** It is written in place of an attempt, and is not the outcome of the one before. */

@@ -95,6 +95,14 @@ export interface Published {
   readonly keptUntil?: string;
 }
 
+export interface PassOptions extends Omit<CallOptions, 'key'> {
+  /** Who is to have it. It needs an `id`. */
+  readonly to: Party;
+  /** A request's id or its element. Needed when several are open to `by`. */
+  readonly request?: string;
+  readonly reason?: string;
+}
+
 export interface UpdateOptions extends Omit<CallOptions, 'key'> {
   /** Merged into the data, as a step's output is. */
   readonly data: object;
@@ -246,6 +254,8 @@ export interface Parley {
   next(run: string): Promise<Run>;
   runs(filter?: RunFilter): Promise<RunPage>;
   cancel(run: string, options?: { readonly by?: Party; readonly reason?: string }): Promise<Run>;
+  /** Passes an open question, task or choice to somebody else, who alone may then answer it. */
+  pass(run: string, options: PassOptions): Promise<Run>;
   /** Tries the steps that hold an incident again. */
   retry(run: string, options?: Omit<CallOptions, 'key'>): Promise<Run>;
   /** Mends a run's data. It cannot write somebody's word, and retries nothing. */

@@ -79,6 +79,8 @@ export type OpenRequest = Assignment & {
   readonly preconditions?: readonly Precondition[];
   /** The call activities that led here, outermost first; absent in the process that was started. */
   readonly callers?: readonly Caller[];
+  /** The last time that it was passed on. `askedOf`, or a step's `assignee`, is then who has it now. */
+  readonly passed?: Passing;
   /** In a multi-instance activity. */
   readonly item?: Json;
   readonly index?: number;
@@ -123,6 +125,13 @@ export type OpenRequest = Assignment & {
   readonly postTo?: PostTo;
 };
 
+export type Passing = {
+  readonly to: Party;
+  readonly by?: Party;
+  readonly reason?: string;
+  readonly at: string;
+};
+
 /** A child of an element's `extensionElements`. */
 export type Extension = {
   /** Its URI. */
@@ -149,7 +158,12 @@ export type Precondition = {
 };
 
 /** `by` is the call's, or else `askedOf`; `at` is when the reply came or the deadline passed. */
-export type ReceivedReply = Reply & { readonly by?: Party; readonly at: string };
+export type ReceivedReply = Reply & {
+  readonly by?: Party;
+  readonly at: string;
+  /** If the question was passed on: who had it last. */
+  readonly passedTo?: Party;
+};
 
 /** What followed the reply to a question, or its silence, in the process instance that put it. */
 export interface Sequel {

@@ -90,6 +90,8 @@ export function describeEntry(entry: Entry, surroundings: Surroundings = {}): st
       const deadline = entry.deadline === undefined ? '' : `, to be answered by ${entry.deadline}`;
       return `${step} asked ${whom}${deadline}${entry.prompt ? `:\n${entry.prompt}` : '.'}`;
     }
+    case 'passed':
+      return `${step} was passed to ${describeParty(entry.to)}${by}.${because(entry.reason)}`;
     case 'reminded':
       return `${step} still had no answer, so a reminder was due.`;
     case 'resolved':

@@ -21,6 +21,7 @@ const requiredFields: Readonly<Record<Entry['type'], Readonly<Record<string, Kin
   kept: { number: 'number', message: 'string', until: 'string' },
   attempted: { request: 'string', attempt: 'number' },
   asked: { request: 'string' },
+  passed: { request: 'string', to: 'object' },
   reminded: { request: 'string' },
   faulted: { request: 'string', error: 'object' },
   cleared: { request: 'string' },

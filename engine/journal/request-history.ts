@@ -1,4 +1,5 @@
 import type { Entry, Purpose, Resolved } from '../api/entry.ts';
+import type { Passing } from '../api/run.ts';
 import { shapeOf } from '../values/form-schema.ts';
 import { isObject } from '../values/json.ts';
 import type { Party } from '../values/party.ts';
@@ -25,10 +26,15 @@ export function closes(entry: Entry, request: string): boolean {
   return isClosing(entry) && entry.request === request;
 }
 
+export function passingOf({ to, by, reason }: Omit<Passing, 'at'>, at: string): Passing {
+  return { to, ...(by && { by }), ...(reason !== undefined && { reason }), at };
+}
+
 /** What a journal says of each request: what it was for, what it asked, and what became of it. */
 export class RequestHistory {
   readonly #purposes = new Map<string, Purpose>();
   readonly #questions = new Map<string, AskedEntry>();
+  readonly #passings = new Map<string, Passing>();
   readonly #closers = new Map<string, ClosingEntry>();
   readonly #open = new Map<string, 'waiting' | 'incident'>();
 
@@ -39,6 +45,7 @@ export class RequestHistory {
   add(entry: Entry): void {
     if (entry.type === 'opened') this.#purposes.set(entry.request, entry.kind);
     if (entry.type === 'asked') this.#questions.set(entry.request, entry);
+    if (entry.type === 'passed') this.#passings.set(entry.request, passingOf(entry, entry.at));
     if (entry.type === 'opened' || entry.type === 'retried') this.#open.set(entry.request, 'waiting');
     if (entry.type === 'faulted' && entry.retryAt === undefined) this.#open.set(entry.request, 'incident');
     if (entry.type === 'finished') this.#open.clear();
@@ -51,6 +58,8 @@ export class RequestHistory {
       const [purpose, question] = [this.purposeOf(former), this.questionOf(former)];
       if (purpose) this.#purposes.set(id, purpose);
       if (question) this.#questions.set(id, question);
+      const passing = this.passingOf(former);
+      if (passing) this.#passings.set(id, passing);
       const state = this.#open.get(former);
       if (state && this.#open.delete(former)) this.#open.set(id, state);
     }
@@ -69,6 +78,11 @@ export class RequestHistory {
     return this.#questions.get(request);
   }
 
+  /** The last time that it was passed on. */
+  passingOf(request: string): Passing | undefined {
+    return this.#passings.get(request);
+  }
+
   /** The entry that closed it, unless it is open or unknown. */
   closerOf(request: string): ClosingEntry | undefined {
     return this.#closers.get(request);
@@ -84,7 +98,8 @@ export class RequestHistory {
     if (entry.resolver === 'clock') return { how: 'deadline', at: question?.deadline ?? at };
     if (this.#isMarked(entry, 'silent')) return { how: 'silent', at };
     // A reply that names nobody is the word of the one who was asked.
-    const by = entry.by ?? (entry.resolver === 'outside' ? question?.askedOf : undefined);
+    const askedOf = question && (this.passingOf(entry.request)?.to ?? question.askedOf);
+    const by = entry.by ?? (entry.resolver === 'outside' ? askedOf : undefined);
     const how = entry.error ? 'failed' : this.#isMarked(entry, 'declined') ? 'declined' : 'answered';
     return { how, at, ...(by && { by }) };
   }

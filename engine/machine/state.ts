@@ -1,5 +1,5 @@
 import type { Kept, Purpose } from '../api/entry.ts';
-import type { Caller, FinalStatus, RunError } from '../api/run.ts';
+import type { Caller, FinalStatus, Passing, RunError } from '../api/run.ts';
 import type { Flow, Node, Process, Scope } from '../model/model.ts';
 import type { Schedule } from '../model/schedule.ts';
 import type { Json, JsonObject } from '../values/json.ts';
@@ -265,6 +265,8 @@ export interface Request {
   /** A timer's time, or a question's deadline. */
   due: number | undefined;
   question: Question | undefined;
+  /** The last time that it was passed on. */
+  passed?: Passing;
   attempts: number;
   /** Attempts that threw since the last `retry`. */
   failures: number;

@@ -1,7 +1,7 @@
 // A request in words. All of it is plain text, much of it from users, which a channel has to escape. Times
 // are left to the channel, as each shows them in its own way.
 
-import type { OpenRequest, RequestKind, Run } from '../api/run.ts';
+import type { OpenRequest, Passing, RequestKind, Run } from '../api/run.ts';
 import type { Closing } from '../journal/request-history.ts';
 import { addresseeOf } from '../values/audience.ts';
 import type { Json, JsonObject } from '../values/json.ts';
@@ -40,6 +40,7 @@ export function requestText(request: OpenRequest): RequestText {
   const { prompt, card, askedOf } = request;
   const title = titleOf(request);
   const more = card?.moreQuestions;
+  const passed = request.passed ? [passingText(request.passed)] : [];
   return {
     kind: prompt === undefined ? request.kind : 'question',
     audience: audienceIn(request),
@@ -47,9 +48,12 @@ export function requestText(request: OpenRequest): RequestText {
     heading: card
       ? `A ${card.isFollowUp ? 'follow-up' : 'question'} for ${describeParty(askedOf)}`
       : labelOf(request),
-    lines: prompt === undefined ? linesOf(request) : [prompt],
+    lines: [...passed, ...(prompt === undefined ? linesOf(request) : [prompt])],
     title,
-    briefing: briefingOf(request, title).filter((block) => block !== undefined),
+    briefing: [
+      ...passed.map((text) => ({ type: 'paragraph', text }) as const),
+      ...briefingOf(request, title).filter((block) => block !== undefined),
+    ],
     advice: {
       recommendation: card?.recommendation,
       silence: card?.silence,
@@ -68,6 +72,11 @@ function audienceIn(request: OpenRequest): string | undefined {
 
 function candidatesOf({ candidateUsers = [], candidateGroups = [] }: OpenRequest): string | undefined {
   return [...new Set([...candidateUsers, ...candidateGroups])].join(', ') || undefined;
+}
+
+export function passingText({ to, by, reason }: Omit<Passing, 'at'>): string {
+  const why = reason?.trim() ? ` Reason: ${reason}` : '';
+  return `This was passed to ${describeParty(to)}${by ? ` by ${describeParty(by)}` : ''}.${why}`;
 }
 
 const unbroken = (text: string): string => text.replace(/\s+/g, ' ').trim();

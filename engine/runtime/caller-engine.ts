@@ -31,6 +31,7 @@ export function engineFor(engine: Engine, open: () => Services, by: Party): Engi
     send: (run, given) => parley.send(run, { by, ...given }),
     publish: (given) => parley.publish({ by, ...given }),
     cancel: (run, given) => parley.cancel(run, { by, ...given }),
+    pass: (run, given) => parley.pass(run, { by, ...given }),
     retry: (run, given) => parley.retry(run, { by, ...given }),
     update: (run, given) => parley.update(run, { by, ...given }),
     fork: (from, given) => parley.fork(from, { by, ...given }),

@@ -83,8 +83,9 @@ export async function createEngine(
     command: Command,
     { by, wait }: CallOptions,
   ): Promise<Run> => {
-    // Only the command knows which request is to be completed, so it asks `authorize` itself.
-    if (!access.isOpen) await open().access.checkRun(by, action, id, action === 'complete');
+    // Only the command knows which request is meant, so it asks `authorize` itself.
+    if (!access.isOpen)
+      await open().access.checkRun(by, action, id, action === 'complete' || action === 'pass');
     return (await runner.ask(id, command, wait !== false)).run;
   };
   const open = (): Services => {
@@ -110,6 +111,8 @@ export async function createEngine(
       if (!access.isOpen) await open().access.checkRun(given?.by, 'cancel', id);
       return cancel(runner, id, given);
     },
+    pass: async (id, given) =>
+      move(id, 'pass', (await import('./operations/pass.ts')).passing(services, given), given),
     retry: async (id, given = {}) => move(id, 'retry', retrying(given), given),
     update: async (id, given) =>
       move(id, 'update', (await import('./operations/update.ts')).updating(services, given), given),

@@ -16,7 +16,7 @@ import { questionIn } from '../../engine/values/question.ts';
 import { checkReply } from '../../engine/values/reply.ts';
 import { repositories } from '../../schemas/discussion-parts.ts';
 import { allowsOther } from './answers.ts';
-import { dataOf, type DiscussionData } from './data.ts';
+import { addresseeOf, dataOf, type DiscussionData } from './data.ts';
 import { decisionsOf } from './decided.ts';
 import { callersPlan, questionLine, readBackQuestion } from './message.ts';
 import { needsNoAsking, questionsAfter, subjectOf, type Subject } from './subject.ts';
@@ -41,7 +41,7 @@ export function A_Answer(context: Context<DiscussionData>): Wait {
       moreQuestions: questionsAfter(data) || undefined,
       isFollowUp: data.replyCount ? true : undefined,
     },
-    askedOf: data.askedOf,
+    askedOf: addresseeOf(data),
     deadline: data.deadline ?? undefined,
     remindEvery: data.remindEvery ?? undefined,
     postTo: data.postTo ?? undefined,
@@ -98,7 +98,7 @@ export const answerGuard: Guard<DiscussionData> = {
   review(result, { data, now }) {
     const question = questionIn(result);
     if (question) return wait(asReply(question, data));
-    return { reply: { ...checkedReply(result, data.askedOf), at: isoTime(now) } };
+    return { reply: { ...checkedReply(result, addresseeOf(data)), at: isoTime(now) } };
   },
 };
 
@@ -109,7 +109,7 @@ function asReply(question: Question, data: DiscussionData): Question {
     prompt: readingBack(prompt, data),
     options,
     card: card?.question === undefined ? card : { ...card, question: readingBack(card.question, data) },
-    askedOf: data.askedOf,
+    askedOf: addresseeOf(data),
     deadline: question.deadline ?? data.deadline ?? undefined,
     remindEvery: question.remindEvery ?? data.remindEvery ?? undefined,
     postTo: question.postTo ?? data.postTo ?? undefined,

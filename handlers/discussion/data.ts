@@ -1,5 +1,5 @@
 import type { BundledContext } from '../../engine/api/bundle.ts';
-import type { Context, ReceivedReply } from '../../engine/index.ts';
+import type { Context, Party, ReceivedReply } from '../../engine/index.ts';
 import type { Card } from '../../engine/values/question.ts';
 import type { DiscussionInput } from '../../schemas/discussion-input.ts';
 import type { DiscussionRecord } from '../../schemas/discussion-record.ts';
@@ -49,6 +49,10 @@ export type DiscussionData = DiscussionInput & { readonly [Key in keyof Round]?:
   /** The answers about preconditions. */
   readonly clarified?: Clarified;
   readonly exchange?: Exchange;
+  /** The guard of GW_WhatCameBack: who has the discussion since it was passed on. */
+  readonly passedTo?: Party;
+  /** The same guard: the part of the question that was settled before that, and who had it then. */
+  readonly beforePassing?: { readonly by: Party; readonly settled: Round['settled'] };
   /** A_RecordAnswer, A_ApplyDefault and A_RecordUnsettled: the record, but for its exchange. */
   readonly finding?: Omit<DiscussionRecord, 'exchange'>;
 };
@@ -62,6 +66,16 @@ export type Step = (data: DiscussionData, context: Context<unknown>) => Output;
 export function dataOf(context: Context<DiscussionData>): DiscussionData {
   const { data, rules } = context as BundledContext<DiscussionData>;
   return rules.takesRepliesLiterally ? { ...data, isLiteral: true } : data;
+}
+
+/** Whom the next message is for. */
+export function addresseeOf({ passedTo, askedOf }: DiscussionData): Party {
+  return passedTo ?? askedOf;
+}
+
+/** Whether an earlier reply is sure to have come from whoever reads the next message. */
+export function hasOneReader({ passedTo, askedOf }: DiscussionData): boolean {
+  return askedOf.id !== undefined && passedTo === undefined;
 }
 
 /** What the judge of `GW_WhatCameBack` is shown. */

@@ -1,6 +1,6 @@
 import { describeParty } from '../../engine/values/party.ts';
 import { hasWords } from './answers.ts';
-import type { DiscussionData, Fact, Precondition, Step } from './data.ts';
+import { hasOneReader, type DiscussionData, type Fact, type Precondition, type Step } from './data.ts';
 import { decisionsOf } from './decided.ts';
 import { answerName, quote, repositoryFacts } from './phrases.ts';
 import { wasTyped } from './quote.ts';
@@ -10,7 +10,7 @@ export const A_DetermineContext: Step = (data) => {
   const learned: Fact[] = hasWords(data.context) ? [{ fact: data.context }] : [];
   const fact = data.clarified?.context;
   if (fact) {
-    const answer = data.askedOf.id === undefined ? 'an earlier answer' : 'your answer';
+    const answer = hasOneReader(data) ? 'your answer' : 'an earlier answer';
     learned.push({ fact, source: wasTyped(fact, data) ? answer : `inferred from ${answer}` });
   }
   let repositories = data.open ? repositoryFacts(data.knownRepositories) : [];

@@ -2,7 +2,7 @@ import type { Caller } from '../../engine/api/run.ts';
 import type { Option } from '../../engine/index.ts';
 import { describeShape } from './answer-shape.ts';
 import { allowsOther, defaultValues, hasWords, isDefaultHardToUndo, optionsOf } from './answers.ts';
-import type { DiscussionData, Fact, Round, Step, Values } from './data.ts';
+import { hasOneReader, type DiscussionData, type Fact, type Round, type Step, type Values } from './data.ts';
 import {
   answerName,
   durationInWords,
@@ -56,7 +56,7 @@ function rolesOf(data: DiscussionData): string {
 function toldAbout(topic: string, answer: string, data: DiscussionData): string {
   if (!wasTyped(answer, data)) return `From an earlier answer I have inferred ${topic}: ${quote(answer)}.`;
   // Where anybody may answer, the next reader need not be the one who replied before.
-  return `${data.askedOf.id === undefined ? 'I was told' : 'You told me'} ${topic}: ${quote(answer)}.`;
+  return `${hasOneReader(data) ? 'You told me' : 'I was told'} ${topic}: ${quote(answer)}.`;
 }
 
 function harnessDecision({ open }: Subject): string | undefined {

@@ -1,8 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Context, Party } from '../../engine/index.ts';
 import { preconditions } from '../../schemas/discussion-parts.ts';
 import type { DiscussionRecord } from '../../schemas/discussion-record.ts';
 import { allowsOther, defaultValues, isAnswer, isDefaultHardToUndo } from './answers.ts';
-import { dataOf, type DiscussionData, type Exchange, type Output, type Step } from './data.ts';
+import { addresseeOf, dataOf, type DiscussionData, type Exchange, type Output, type Step } from './data.ts';
 import { decisionsOf, fieldsOf } from './decided.ts';
 import { settledPrecondition } from './judges.ts';
 import { defaultName } from './message.ts';
@@ -104,8 +105,11 @@ function idOf({ open, id }: DiscussionData): string | undefined {
   return open ? undefined : (id ?? undefined);
 }
 
-function whoOf({ reply, askedOf }: DiscussionData): Party {
-  return (!reply?.silent && reply?.by) || askedOf;
+/** Whoever was passed a question and added nothing is not credited with the part that had been settled. */
+function whoOf(data: DiscussionData): Party {
+  const { reply, settled, beforePassing } = data;
+  if (beforePassing && isDeepStrictEqual(beforePassing.settled, settled)) return beforePassing.by;
+  return (!reply?.silent && reply?.by) || addresseeOf(data);
 }
 
 /** An end's handler. It finds for itself where the step before it was replaced or drawn out. */

@@ -5,7 +5,15 @@ import type { Guard, Ruling } from '../../engine/index.ts';
 import { isObject } from '../../engine/values/json.ts';
 import { listOf } from '../../engine/values/wording.ts';
 import { hasWords } from './answers.ts';
-import { dataOf, type DiscussionData, type Exchange, type Output, type Shown, type Values } from './data.ts';
+import {
+  addresseeOf,
+  dataOf,
+  type DiscussionData,
+  type Exchange,
+  type Output,
+  type Shown,
+  type Values,
+} from './data.ts';
 import { suggestedIn, weigh } from './judged-values.ts';
 import { oneLine } from './phrases.ts';
 import { passageIn } from './quote.ts';
@@ -94,7 +102,11 @@ function forFollowUp(
   };
 }
 
-// The guard keeps the exchange and counts the replies, so that no replaced step can lose either.
-function received(data: DiscussionData): { exchange: Exchange; replyCount: number } {
-  return { exchange: exchangeOf(data), replyCount: (data.replyCount ?? 0) + 1 };
+// The guard keeps the exchange, counts the replies and notes a passing, so that no replaced step can lose any.
+function received(data: DiscussionData): Output & { exchange: Exchange; replyCount: number } {
+  const counted = { exchange: exchangeOf(data), replyCount: (data.replyCount ?? 0) + 1 };
+  const { reply, settled } = data;
+  if (!reply?.passedTo) return counted;
+  const beforePassing = settled && { beforePassing: { by: addresseeOf(data), settled } };
+  return { ...counted, passedTo: reply.passedTo, ...beforePassing };
 }

@@ -5,6 +5,7 @@ import { checkInput } from './check-input.ts';
 import type { GroupData, Step } from './data.ts';
 import { examples, invariants } from './exploring.ts';
 import { judges } from './judges.ts';
+import { objectionToPassing } from './passing.ts';
 import { A_AskMember, A_AskNext, A_StateRules, questionTo } from './questions.ts';
 import { recording } from './record.ts';
 
@@ -27,6 +28,7 @@ export function groupDecision(discussion: Bundle): Bundle {
     usage: { unsettledEnd: 'End_Unsettled', isRedrawnBy: () => false },
     examples,
     invariants,
+    objectionToPassing,
     handlers: {
       [process]: {
         ...pure('handler', { A_StateRules, ...recording }),

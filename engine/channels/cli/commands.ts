@@ -22,6 +22,7 @@ const groups: Readonly<Record<string, Group>> = {
     next: async () => (await import('./commands/next.ts')).next,
     answer: async () => (await import('./commands/answer.ts')).answer,
     complete: async () => (await import('./commands/complete.ts')).complete,
+    pass: async () => (await import('./commands/pass.ts')).pass,
     link: async () => (await import('./commands/link.ts')).link,
     revoke: async () => (await import('./commands/revoke.ts')).revoke,
     send: async () => (await import('./commands/send.ts')).send,

@@ -32,7 +32,8 @@ export async function interact(
   const carryOn = (): Promise<unknown> =>
     Promise.race([parley.next(id).catch(onError), pause(restMilliseconds, timeUp)]);
   const questionIn = ({ open }: Run): OpenRequest | undefined =>
-    offer && open.find((request) => takesPicker(call, request) && !offered.has(request.id));
+    offer &&
+    open.find((request) => takesPicker(call, request) && !request.passed && !offered.has(request.id));
   const isToBeReported = (run: Run): boolean => {
     const isWorthWaiting = wait || pickers.size > 0 || run.status === 'running';
     return hasWork(call, run) || run.status === 'incident' || isFinal(run.status) || !isWorthWaiting;

@@ -2,7 +2,6 @@ import type { Server } from '@modelcontextprotocol/server';
 import type { Engine } from '../../api/engine.ts';
 import type { McpOptions } from '../../api/mcp.ts';
 import type { OpenRequest, Run } from '../../api/run.ts';
-import { isOpen } from '../../present/open-requests.ts';
 import { watchRun } from '../../present/watch-run.ts';
 import { otherWays, pickerFor, recordPicked } from './picker.ts';
 import { plainPicker, type Picker } from './plain-picker.ts';
@@ -47,9 +46,9 @@ export class OpenPickers {
     const closed = new AbortController();
     const picking = new AbortController();
     const { onError } = this.#options;
-    const until = (now: Run): boolean => !isOpen(now, question.id);
+    const until = (now: Run): boolean => !now.open.some(({ id, passed }) => id === question.id && !passed);
     watchRun(this.#engine.parley, run, { until, signal: picking.signal, onError }).then(
-      () => picking.signal.aborted || closed.abort('The question has closed.'),
+      () => picking.signal.aborted || closed.abort('The question has closed, or was passed on.'),
       onError,
     );
     try {

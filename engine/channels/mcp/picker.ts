@@ -11,6 +11,7 @@ import {
   type ReplyOffer,
 } from '../../present/offer.ts';
 import { isQuestion, personFor } from '../../present/open-requests.ts';
+import { passingText } from '../../present/request-text.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { problemInWords } from '../../values/form-problems.ts';
 import { isList, isObject, own, type Json, type JsonObject } from '../../values/json.ts';
@@ -102,6 +103,8 @@ export async function recordPicked(
 ): Promise<string | undefined> {
   const { parley } = engine;
   const open = (await parley.get(run)).open.find((each) => each.id === request);
+  // A picker's user is taken for the one who was asked first, and must not pass for the one who has it now.
+  if (open?.passed) return `What the picker gave was not taken. ${passingText(open.passed)}`;
   const content = picked.action === 'accept' && isObject(picked.content) ? picked.content : {};
   const staysOpen = `The picker ${withoutReply[picked.action]}, perhaps without being shown. That is not the person's word, so ${request} stays open. ${otherWays}`;
   const problems: string[] = [];

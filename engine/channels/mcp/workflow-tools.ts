@@ -3,6 +3,7 @@ import { isQuestion, openAt } from '../../present/open-requests.ts';
 import { checkNoForgedRecord } from '../../present/whose-word.ts';
 import { ParleyError } from '../../values/errors.ts';
 import type { Json, JsonObject } from '../../values/json.ts';
+import type { Party } from '../../values/party.ts';
 import { verdictOn, verdictOnActor } from './gate.ts';
 import { processNamed, stemOf } from './process-names.ts';
 import { gateResult, listResult } from './result-schemas.ts';
@@ -201,6 +202,28 @@ function checkNotSilence(reply: JsonObject | undefined): void {
   );
 }
 
+const pass: Tool<{ instance: string; node: string; to: Party; reason?: string }> = {
+  name: 'workflow_pass',
+  title: 'Pass a step on',
+  description:
+    "Give a question or a step that is open to you to a person, or to another agent. A person's question is not yours to pass on.",
+  properties: {
+    instance,
+    node,
+    to: {
+      type: 'object',
+      description: 'Who alone may then answer it.',
+      properties: { kind: { enum: ['person', 'agent'] }, id: { type: 'string' } },
+      required: ['kind', 'id'],
+    },
+    reason: { type: 'string', description: 'Why, for them and for the journal.' },
+  },
+  required: ['instance', 'node', 'to'],
+  act: async ({ instance: id, node: request, to, reason }, { parley, by }) => ({
+    interact: (await parley.pass(id, { request, to, reason, by, wait: false })).id,
+  }),
+};
+
 const retry: Tool<{ instance: string }> = {
   name: 'workflow_retry',
   title: 'Retry failed steps',
@@ -212,4 +235,4 @@ const retry: Tool<{ instance: string }> = {
   }),
 };
 
-export const workflowTools: readonly Tool[] = [list, start, next, gate, complete, retry];
+export const workflowTools: readonly Tool[] = [list, start, next, gate, complete, pass, retry];

@@ -24,6 +24,10 @@ export function exchangeIn(
       const heading = entry.askedOf ? `Put to ${describeParty(entry.askedOf)}` : 'Question';
       return { kind: 'question', at, heading, text: entry.prompt };
     }
+    if (entry.type === 'passed') {
+      const heading = `Passed to ${describeParty(entry.to)}${entry.by ? ` by ${describeParty(entry.by)}` : ''}`;
+      return { kind: 'note', at, heading, text: entry.reason ?? '' };
+    }
     if (entry.type !== 'resolved' || !requests.questionOf(entry.request)) return [];
     const { how, by } = requests.closingOf(entry)!;
     if (how === 'deadline' || how === 'silent' || how === 'withdrawn')

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Engine } from '../../api/engine.ts';
 import type { Entry } from '../../api/entry.ts';
-import type { CompleteOptions } from '../../api/parley.ts';
+import type { CompleteOptions, PassOptions } from '../../api/parley.ts';
 import { outlineOf } from '../../journal/outline.ts';
-import { closes, isClosing } from '../../journal/request-history.ts';
+import { closes, isClosing, RequestHistory } from '../../journal/request-history.ts';
 import { stepIn } from '../../journal/request-id.ts';
 import { earlierReply } from '../../present/earlier-reply.ts';
 import { isQuestion } from '../../present/open-requests.ts';
@@ -27,6 +27,11 @@ export async function viewLink(engine: Engine, grant: Grant): Promise<LinkView> 
   const reach = reachOf(grant, journal);
   const request = run.open.find(({ id }) => reach.includes(id));
   const closed = reach.findLast((id) => id !== request?.id && journal.some((entry) => closes(entry, id)));
+  const passing = request ? request.passed : new RequestHistory(journal).passingOf(reach.at(-1)!);
+  if (passing && !mayBe(passing.to, by)) {
+    const { reason: _, ...passed } = passing;
+    return { by, expires: isoTime(expires!), passed };
+  }
   const earlier = request && earlierReply(journal, request, by);
   const head = { by, expires: isoTime(expires!), ...(earlier && { earlier }) };
   const subject = request && !isQuestion(request) ? subjectFor(run, request) : undefined;
@@ -39,23 +44,44 @@ export async function viewLink(engine: Engine, grant: Grant): Promise<LinkView> 
   return { ...head, ...status, ...(!isOthers && { sequel }), ...hasFurtherQuestion };
 }
 
-/** A follow-up has to be named, so that a first reply that is sent twice cannot use it up. */
-export async function answerByLink(
+export function answerByLink(
   engine: Engine,
   grant: Grant,
-  {
-    request = grant.only!.request,
-    ...answer
-  }: Pick<CompleteOptions, 'output' | 'choice'> & { request?: string },
+  { request, ...answer }: Pick<CompleteOptions, 'output' | 'choice'> & { request?: string },
 ): Promise<LinkView> {
-  const { run } = grant.only!;
+  return moveByLink(engine, grant, request, 'the answer came too late', (run, id) =>
+    engine.parley.complete(run, id, { ...answer, wait: false }),
+  );
+}
+
+/** The holder gets no link for the new addressee, so this gives nobody a way to answer as somebody else. */
+export function passByLink(
+  engine: Engine,
+  grant: Grant,
+  { request, to, reason }: PassOptions,
+): Promise<LinkView> {
+  return moveByLink(engine, grant, request, 'it cannot be passed on', (run, id) =>
+    engine.parley.pass(run, { request: id, to, reason, wait: false }),
+  );
+}
+
+/** A follow-up has to be named, so that a first reply that is sent twice cannot use it up. */
+async function moveByLink(
+  engine: Engine,
+  grant: Grant,
+  named: string | undefined,
+  ifClosed: string,
+  move: (run: string, request: string) => Promise<unknown>,
+): Promise<LinkView> {
+  const { run, request: first } = grant.only!;
+  const request = named ?? first;
   await checkReach(engine, grant, request);
   try {
-    await engine.parley.complete(run, request, { ...answer, wait: false });
+    await move(run, request);
   } catch (thrown) {
     // The engine's message for these goes on to list what else is open.
     if (thrown instanceof ParleyError && (thrown.code === 'TOO_LATE' || thrown.code === 'UNKNOWN_REQUEST')) {
-      throw new Rejection('TOO_LATE', 'this question is closed, so the answer came too late.');
+      throw new Rejection('TOO_LATE', `this question is closed, so ${ifClosed}.`);
     }
     const reason = thrown instanceof ParleyError && reasonIn(thrown);
     throw reason ? new Rejection(thrown.code, reason) : thrown;

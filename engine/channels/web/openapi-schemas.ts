@@ -1,5 +1,5 @@
 import type { Published } from '../../api/parley.ts';
-import type { OpenRequest, PendingStep, Run } from '../../api/run.ts';
+import type { OpenRequest, Passing, PendingStep, Run } from '../../api/run.ts';
 import type { Closing } from '../../journal/request-history.ts';
 import { runStatuses } from '../../runtime/operations/list.ts';
 import type { FormProblem } from '../../values/form-schema.ts';
@@ -53,6 +53,12 @@ const card = shape<Card>(
   },
   'question',
 );
+export const party = shape({ kind: { enum: ['person', 'agent'] }, id: text() }, 'kind');
+const passing = shape<Passing>(
+  { to: reference('Party'), by: reference('Party'), reason: text(), at: time },
+  'to',
+  'at',
+);
 const requestStatus = {
   request: reference('Request'),
   earlier: described(
@@ -91,7 +97,7 @@ const requestStatus = {
 };
 
 export const resultSchemas = {
-  Party: shape({ kind: { enum: ['person', 'agent'] }, id: text() }, 'kind'),
+  Party: party,
   Request: shape<OpenRequest>(
     {
       id: text('Call path, element and occurrence.'),
@@ -112,6 +118,7 @@ export const resultSchemas = {
       callers: list(
         shape({ process: text(), processName: text(), element: text(), name: text(), lane: text() }),
       ),
+      passed: described(passing, 'The last time that it was passed on.'),
       item: {},
       index: count,
       inputs: described({ type: 'object' }, "What the step's input mappings and data associations give it."),
@@ -281,6 +288,7 @@ export const resultSchemas = {
       expires: time,
       subject: text("The run's, for a task or a choice."),
       hasFurtherQuestion: flag,
+      passed: described(passing, 'Somebody else has the request now.'),
     },
     'by',
     'expires',

@@ -2,6 +2,7 @@ import type {
   CallOptions,
   CompleteOptions,
   MigrateOptions,
+  PassOptions,
   UpdateOptions,
   RunFilter,
   SendOptions,
@@ -18,8 +19,8 @@ import type { Reply } from '../../values/reply.ts';
 import { Rejection } from './failures.ts';
 import type { InboxQuery } from './inbox.ts';
 import { journalResponse } from './journal-response.ts';
-import { answerByLink, checkByLink, viewLink } from './link-holder.ts';
-import { described, list, object, text } from './openapi-schemas.ts';
+import { answerByLink, checkByLink, passByLink, viewLink } from './link-holder.ts';
+import { described, list, object, party, text } from './openapi-schemas.ts';
 import { journalUnlessOpen, statusOf } from './request-status.ts';
 import { route, type Route } from './route.ts';
 import { storyOf } from './story.ts';
@@ -48,6 +49,10 @@ const event = {
   keep: text('How long to store the message if nothing waits for it yet: an ISO 8601 duration.'),
   key,
   wait,
+};
+const passing = {
+  to: described(party, 'Who is to have it. It needs an `id`.'),
+  reason: text('Why, for them and for the journal.'),
 };
 const paging = {
   lane: text('Only runs with a task or choice open in this lane.'),
@@ -239,6 +244,16 @@ export const routes: readonly Route[] = [
     handle: ({ parley, run, by, sent: { request, ...options } }) =>
       parley.complete(run, request, { ...options, by }),
   }),
+  route<PassOptions>({
+    id: 'passRequest',
+    method: 'post',
+    path: '/api/runs/{run}/pass',
+    summary: 'Pass a question, task or choice to somebody else',
+    fields: { request: text('Its id. Needed when several are open to the caller.'), ...passing, wait },
+    required: ['to'],
+    result: 'Run',
+    handle: ({ parley, run, by, sent }) => parley.pass(run, { ...sent, by }),
+  }),
   route<SendOptions>({
     id: 'sendEvent',
     method: 'post',
@@ -342,5 +357,19 @@ export const routes: readonly Route[] = [
     required: ['data'],
     result: 'FormCheck',
     handle: async ({ engine, grant, sent }) => ({ problems: await checkByLink(engine, grant, sent) }),
+  }),
+  route<PassOptions>({
+    id: 'passLinkedRequest',
+    method: 'post',
+    path: '/api/link/pass',
+    summary: 'Pass the one request that a link is for to somebody else',
+    forLink: true,
+    fields: {
+      request: text("Needed for a follow-up: its id. Left out, the link's first question."),
+      ...passing,
+    },
+    required: ['to'],
+    result: 'LinkView',
+    handle: ({ engine, grant, sent }) => passByLink(engine, grant, sent),
   }),
 ];

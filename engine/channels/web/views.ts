@@ -1,7 +1,7 @@
 // What the server and the report hand to the browser.
 
 import type { Entry } from '../../api/entry.ts';
-import type { OpenRequest, RunError, Sequel } from '../../api/run.ts';
+import type { OpenRequest, Passing, RunError, Sequel } from '../../api/run.ts';
 import type { ReportContent } from '../../api/web.ts';
 import type { Closing } from '../../journal/request-history.ts';
 import type { EarlierReply } from '../../present/earlier-reply.ts';
@@ -81,6 +81,8 @@ export interface LinkView extends Omit<RequestStatus, 'followUp'> {
   readonly subject?: string;
   /** The same step has since put a question that this link does not open. */
   readonly hasFurtherQuestion?: true;
+  /** Somebody else has the request now, so the view has nothing more of it. */
+  readonly passed?: Omit<Passing, 'reason'>;
 }
 
 export interface Part {

@@ -1,7 +1,9 @@
 import type { Consequence, Kept, Move, Resolved, Started } from '../../api/entry.ts';
 import type { RunError } from '../../api/run.ts';
+import { passingOf } from '../../journal/request-history.ts';
 import { placeOf } from '../../model/faults.ts';
 import { ParleyError } from '../../values/errors.ts';
+import { isoTime } from '../../values/iso-time.ts';
 import { listOf, show } from '../../values/wording.ts';
 import { crashesAfter } from '../crashes.ts';
 import { continueAdHoc } from '../elements/ad-hoc-sub-process.ts';
@@ -65,6 +67,9 @@ export class Machine {
         break;
       case 'updated':
         update(this.state, move, move.seenBy === undefined ? undefined : this.#request(move.seenBy));
+        break;
+      case 'passed':
+        this.#request(move.request).passed = passingOf(move, isoTime(at));
         break;
       case 'kept':
         this.#keep(move, at);

@@ -17,6 +17,7 @@ import { ExecutionContext } from '../execution-context.ts';
 import { begin, enter, recallAndBegin, resolveChoice, resolveInput } from '../lifecycle/flow.ts';
 import { resolveCode } from '../lifecycle/throwing.ts';
 import { applyOutputs } from '../mappings.ts';
+import { askedOfNow } from '../passing.ts';
 import type { Request } from '../state.ts';
 import { complete } from '../triggers.ts';
 import { variablesAround, write } from '../variables.ts';
@@ -86,12 +87,14 @@ function afterOutput(next: Continuation): Continuation {
 
 /** The reply to a question with `replyAs` is written under that name, with who gave it and when. */
 function outputOf(
-  { question }: Request,
-  { output, by = question?.askedOf }: Resolved,
+  request: Request,
+  { output, by = askedOfNow(request) }: Resolved,
   at: number,
 ): JsonObject | undefined {
+  const { question, passed } = request;
   if (question?.replyAs === undefined) return output as JsonObject | undefined;
+  const stamp = by ? { by, at: isoTime(at) } : { at: isoTime(at) };
   return {
-    [question.replyAs]: merged(output as JsonObject, by ? { by, at: isoTime(at) } : { at: isoTime(at) }),
+    [question.replyAs]: merged(output as JsonObject, passed ? { ...stamp, passedTo: passed.to } : stamp),
   };
 }

@@ -15,6 +15,7 @@ import type { Services } from './services.ts';
 interface Subject {
   readonly run?: LiveRun;
   readonly request?: OpenRequest;
+  readonly to?: Party;
   readonly process?: string;
   readonly decision?: RememberedDecision;
   /** For `start`: the lane and role of the start event, where `roles` names them. */
@@ -59,6 +60,7 @@ const rules: Readonly<Record<Action, Rule>> = {
   read: { verb: 'see that run', ...sees },
   // Which of its requests they may complete is for `mayAnswer` to say.
   complete: { verb: 'complete anything in that run', ...sees },
+  pass: { verb: 'pass on anything in that run', ...sees },
   start: {
     verb: 'start that process',
     who: "the role of its start event's lane",
@@ -104,7 +106,7 @@ export class Access {
     const member = this.#memberOf(by, action);
     const byRoles = objectionOfRoles(member, action, subject);
     if (byRoles || (await this.#isAuthorized(member, action, subject))) return byRoles;
-    const verb = subject.request ? 'complete that request' : rules[action].verb;
+    const verb = subject.request && action !== 'pass' ? 'complete that request' : rules[action].verb;
     return new ParleyError(
       'FORBIDDEN',
       `${describeParty(by)} may not ${verb}: "authorize" does not allow it.`,
@@ -183,7 +185,7 @@ export class Access {
 
   #isAuthorized(member: Member, action: Action, subject: Subject): Promise<boolean> | boolean {
     if (this.#services.settings.team.authorize === undefined) return true;
-    const { request, decision } = subject;
+    const { request, decision, to } = subject;
     const run = subject.run?.view();
     const process = subject.process ?? run?.process;
     return this.#ask(member, {
@@ -192,6 +194,7 @@ export class Access {
       ...(run && { run }),
       ...(request && { request }),
       ...(decision && { decision }),
+      ...(to && { to }),
     });
   }
 

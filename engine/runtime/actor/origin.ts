@@ -33,6 +33,13 @@ export function originAfter(origin: Origin, move: Move | Entry): Origin {
 
 /** A remote caller who sends no data, as when picking a branch, has chosen no path. */
 export function confines(move: Move | Entry): boolean {
-  if (!('remote' in move) || !move.remote || move.type === 'retried' || move.type === 'stopped') return false;
+  if (
+    !('remote' in move) ||
+    !move.remote ||
+    move.type === 'retried' ||
+    move.type === 'passed' ||
+    move.type === 'stopped'
+  )
+    return false;
   return move.type !== 'resolved' || (move.output ?? move.error ?? move.facts) !== undefined;
 }

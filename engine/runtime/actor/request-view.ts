@@ -3,10 +3,11 @@ import { iterationOf, type Request } from '../../machine/state.ts';
 import { activitiesAt } from '../../model/activities.ts';
 import { branchesOf, yesOrNo } from '../../model/branches.ts';
 import type { Node } from '../../model/model.ts';
-import type { Addressed } from '../../values/audience.ts';
+import { keyOfParty, partyNamed, type Addressed } from '../../values/audience.ts';
 import type { Branch } from '../../values/branch.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { deepFreeze } from '../../values/json.ts';
+import type { Party } from '../../values/party.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { shownPrecondition } from '../deployment/process-info.ts';
 import { assignmentOf } from './assignment.ts';
@@ -43,6 +44,19 @@ export function isForSomebody(deployment: Deployment, request: Request): boolean
 
 /** All that decides whom it is open to. */
 export function addresseesOf(deployment: Deployment, request: Request): Addressed {
+  const first = firstAddresseesOf(deployment, request);
+  return request.passed ? { ...first, ...addressing(request, request.passed.to) } : first;
+}
+
+/** The field that says whom a request has been passed to. */
+export function addressing({ question }: Request, to: Party): Addressed {
+  if (question) return { askedOf: to };
+  const needsNoKind = to.kind === 'person' && partyNamed(to.id!).id === to.id;
+  return { assignee: needsNoKind ? to.id : keyOfParty(to) };
+}
+
+/** As the diagram and the handler have it, whoever it has been passed to since. */
+export function firstAddresseesOf(deployment: Deployment, request: Request): Addressed {
   const { node, question } = request;
   const { assignment } = assignmentOf(deployment, request);
   return {
@@ -104,5 +118,6 @@ export function viewRequest(deployment: Deployment, request: Request): OpenReque
     set('card', question.card);
     set('postTo', question.postTo);
   }
-  return view;
+  const passed = deepFreeze(request.passed);
+  return passed ? { ...view, ...addressing(request, passed.to), passed } : view;
 }

@@ -67,6 +67,7 @@ export class MoveGiver {
     // A conditional event has no turn to wait for, so it may have failed already.
     if (move.type === 'faulted' && request.incident) return;
     if (move.type === 'reminded') return request.question && this.#offline.append(unstamped(move));
+    if (move.type === 'passed') return this.#givePassing(request, move, isTrusted);
     if (move.type === 'retried') return this.#giveRetry(request, move);
     if (move.type === 'resolved' && move.resolver === 'outside')
       return this.#giveAnswer(request, move, isTrusted);
@@ -99,14 +100,22 @@ export class MoveGiver {
   }
 
   /** The question is today's, and its deadline the one that the fork gave it. */
-  #askAgain({ id, question }: Request, { deadline }: Question): void {
+  #askAgain({ id, question, passed }: Request, { deadline }: Question): void {
     if (question)
       this.#offline.append({
         type: 'asked',
         request: id,
         ...question,
+        ...(passed && { askedOf: passed.to }),
         ...(question.deadline && deadline && { deadline }),
       });
+  }
+
+  async #givePassing(request: Request, move: RecordedMove, isTrusted: boolean): Promise<void> {
+    if (!isTrusted) await this.#workUntilItWaits(request);
+    if (request.isOpen && resolverOf(this.#offline.run.deployment, request) === 'outside')
+      this.#take(request, move);
+    else this.#object(move, 'it is no longer open to anybody outside.');
   }
 
   async #giveAnswer(request: Request, move: RecordedMove & Resolved, isTrusted: boolean): Promise<void> {

@@ -78,3 +78,16 @@ export function checkAnswerer(
     );
   }
 }
+
+/** A reply that names nobody counts as the word of the one who is asked, but may come from whoever was asked before. */
+export function checkIsSigned(
+  { question, passed }: Request,
+  { output }: JsonObject,
+  { by }: Signature,
+): void {
+  if (!question || !passed || by?.id !== undefined || (isObject(output) && output.silent === true)) return;
+  throw new ParleyError(
+    'WRONG_ANSWERER',
+    `it was passed to ${describeParty(passed.to)}, so a reply has to say with "by" that it is theirs. The question stays open.`,
+  );
+}

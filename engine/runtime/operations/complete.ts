@@ -1,5 +1,6 @@
 import type { Resolution } from '../../api/entry.ts';
 import type { CompleteOptions } from '../../api/parley.ts';
+import { askedOfNow } from '../../machine/passing.ts';
 import { currentId, type Request } from '../../machine/state.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isObject, noData, toJson, type JsonObject } from '../../values/json.ts';
@@ -18,7 +19,7 @@ import { kindOf, viewRequest } from '../actor/request-view.ts';
 import { resolverOf } from '../actor/resolver.ts';
 import type { Services } from '../actor/services.ts';
 import type { Deployment } from '../deployment/deployment.ts';
-import { checkAnswerer, fitting, openTo, whichOf } from './answerer.ts';
+import { checkAnswerer, checkIsSigned, fitting, openTo, whichOf } from './answerer.ts';
 import { metadataOf, signatureOf } from './call-options.ts';
 import { explainClosed } from './closed-request.ts';
 import { closedByTime, tooLate } from './overdue.ts';
@@ -79,6 +80,7 @@ export function completing(
     if (overdue) throw refusal(run, request.id, tooLate(run, request, overdue), sent, signature);
     const hasCode = request.question === undefined || findQuestionCode(run, request);
     const resolution = acceptOrRefuse(run, request, sent, signature, () => {
+      if (!isFork) checkIsSigned(request, sent, signature);
       if (member) checkAnswerer(run.deployment, request, member, sent, signature);
       return acceptAnswer(run.deployment, request, sent, signature.by, now);
     });
@@ -111,10 +113,10 @@ export function acceptAnswer(
   by: Party | undefined,
   now: number,
 ): Resolution {
-  const { purpose, question, incident } = request;
+  const { purpose, incident } = request;
   const kind = kindOf(request);
   checkOpenToOutside(deployment, request);
-  const askedOf = question?.askedOf;
+  const askedOf = askedOfNow(request);
   if (by && askedOf && !mayBe(by, askedOf)) {
     const message = `expected a reply from ${describeParty(askedOf)}, but this one is from ${describeParty(by)}. The question stays open.`;
     throw new ParleyError('WRONG_ANSWERER', message);

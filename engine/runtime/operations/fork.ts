@@ -124,7 +124,8 @@ function askAgain(run: LiveRun, now: number, except: Request | undefined): void 
   );
   for (const request of run.state.requests.values()) {
     if (!request.question || request === except) continue;
-    const { seq: _, at, ...move } = asked.get(request.id)!;
+    const { seq: _, at, ...first } = asked.get(request.id)!;
+    const move = request.passed ? { ...first, askedOf: request.passed.to } : first;
     run.append(
       request.due === undefined ? move : { ...move, deadline: isoTime(now + request.due - Date.parse(at)) },
       now,

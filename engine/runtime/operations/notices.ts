@@ -38,14 +38,15 @@ export function listenerOf<Kind extends NoticeKind>(
 
 const hookSeconds = 30;
 
-/** The kind of notice that an entry may give. Whether one closes a step depends on those before it. */
-const kindByEntry: Partial<Record<Entry['type'], NoticeKind>> = {
-  asked: 'question',
-  notified: 'note',
-  opened: 'task',
-  reminded: 'reminder',
-  faulted: 'incident',
-  finished: 'finished',
+/** The kinds of notice that an entry may give. Whether one closes a step depends on those before it. */
+const kindsByEntry: Partial<Record<Entry['type'], readonly NoticeKind[]>> = {
+  asked: ['question'],
+  notified: ['note'],
+  opened: ['task'],
+  passed: ['question', 'task'],
+  reminded: ['reminder'],
+  faulted: ['incident'],
+  finished: ['finished'],
 };
 
 /** Delivers a run's notices that nobody has been told of, in order, and throws at the first that fails. */
@@ -59,11 +60,11 @@ export async function announceRun(
   const mark = await store.announced(id);
   const closed = await closedSteps?.after(services, id, mark);
   const isWanted = ({ type, seq }: Entry): boolean =>
-    kinds.some((kind) => kind === kindByEntry[type]) || closed?.bySeq.has(seq) === true;
+    kinds.some((kind) => kindsByEntry[type]?.includes(kind)) || closed?.bySeq.has(seq) === true;
   for await (const whole of runs.pages(id, mark)) {
     const page = whole.filter(({ seq }) => seq <= (closed?.until ?? Infinity));
     if (page.length === 0) return;
-    for (const [seq, notices] of await noticesIn(services, id, page.filter(isWanted), closed)) {
+    for (const [seq, notices] of await noticesIn(services, id, page.filter(isWanted), kinds, closed)) {
       for (const notice of notices) {
         // The mark moves only after the hook returns. It does so even if that is too late, or a hook that is always
         // slow would be told of the same notice for ever.
@@ -82,6 +83,7 @@ async function noticesIn(
   { runs, settings }: Services,
   id: string,
   entries: readonly Entry[],
+  kinds: readonly NoticeKind[],
   closed: ClosedSteps | undefined,
 ): Promise<(readonly [number, Notice<NoticeKind>[]])[]> {
   if (entries.length === 0) return [];
@@ -91,6 +93,11 @@ async function noticesIn(
   const { process, key, open: requests } = run.view();
   const { metadata } = run.origin;
   const open = new Map(requests.map((request) => [request.id, request]));
+  const lastPassed = new Map(
+    entries.flatMap((entry) =>
+      entry.type === 'passed' ? [[currentId(run.state, entry.request), entry.seq]] : [],
+    ),
+  );
 
   // A question, a task or an incident that has been dealt with meanwhile is no longer news.
   function bodyOf(entry: Entry): NoticeBody | undefined {
@@ -105,7 +112,10 @@ async function noticesIn(
       return isHeld ? { type: 'incident', error: entry.error } : undefined;
     }
     const request = open.get(today);
-    if (entry.type === 'asked') return request && { type: 'question', request };
+    // Whoever has it now is told once, by the entry that gave it to them.
+    if (entry.seq < (lastPassed.get(today) ?? 0)) return undefined;
+    if (entry.type === 'asked' || (entry.type === 'passed' && run.state.requests.get(today)?.question))
+      return request && { type: 'question', request };
     if (entry.type === 'reminded') {
       const isNews = request && isReminderNews(run.state, today, Date.parse(entry.at), settings.clock.now());
       return isNews ? { type: 'reminder', request } : undefined;
@@ -116,7 +126,8 @@ async function noticesIn(
 
   return entries.map((entry) => {
     const { seq, at } = entry;
-    const bodies = closed?.bySeq.get(seq) ?? [bodyOf(entry) ?? []].flat();
+    const bodies =
+      closed?.bySeq.get(seq) ?? [bodyOf(entry) ?? []].flat().filter(({ type }) => kinds.includes(type));
     const notices = bodies.map((body, index): Notice<NoticeKind> => {
       const own = body.type === 'closed' ? body.metadata : undefined;
       return {

@@ -30,6 +30,7 @@ const tracedCalls = [
   'start',
   'complete',
   'answer',
+  'pass',
   'send',
   'cancel',
   'retry',

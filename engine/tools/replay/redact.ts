@@ -50,7 +50,7 @@ const structure = new Set([
   'element',
 ]);
 /** Parts whose own fields are Parley's, not the user's. */
-const envelopes = new Set(['error', 'overruled', 'by', 'askedOf']);
+const envelopes = new Set(['error', 'overruled', 'by', 'to', 'askedOf']);
 
 /** A longer value is also looked for by its beginning, since messages cut what they quote. */
 const leastPrefix = 16;

@@ -56,9 +56,10 @@ export function runCommand(
 
 /** The command that resolves a request, with words in capitals to be filled in; none for a timer that is set. */
 export function commandFor(request: OpenRequest, run: Run, from: Resumption): string | undefined {
-  const { id, askedOf } = request;
+  const { id, askedOf, passed } = request;
+  const named = passed?.to ?? (askedOf?.kind === 'agent' ? askedOf : undefined);
   const by = flags({
-    by: askedOf?.kind === 'agent' ? [askedOf.kind, askedOf.id ?? []].flat().join(':') : undefined,
+    by: named && [named.kind, named.id ?? []].flat().join(':'),
   });
   const complete = (...options: string[]): string =>
     runCommand('complete', run, from, [id], [...options, ...by]);

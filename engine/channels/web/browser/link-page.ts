@@ -1,4 +1,4 @@
-import { nameOf, requestText } from '../../../present/request-text.ts';
+import { nameOf, passingText, requestText } from '../../../present/request-text.ts';
 import type { LinkView } from '../views.ts';
 import { Client, hasCode, keepLive } from './client.ts';
 import { banner, fill, h, notice } from './dom.ts';
@@ -40,6 +40,7 @@ export function linkPage(): void {
       );
     });
     if (!view) return;
+    if (view.passed) return end('This is no longer yours to answer', passingText(view.passed));
     const { request, closed, sequel, by, hasFurtherQuestion } = view;
     if (request && request.id !== shown && !card?.isSending) {
       const isFollowUp = card !== undefined;
