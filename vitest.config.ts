@@ -44,6 +44,7 @@ const slow = [
   'test/replay/every-case.test.ts',
   'test/mending/random-positions.test.ts',
   'test/explore/explore.test.ts',
+  'test/group-decision/every-path.test.ts',
   'test/check/dead-join.test.ts',
   'test/decide/feel.test.ts',
   'test/store/sqlite-scale.test.ts',

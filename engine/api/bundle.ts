@@ -7,7 +7,7 @@ import type { Reply } from '../values/reply.ts';
 import type { Bindings, Context, Judge } from './bindings.ts';
 import type { RememberedDecision } from './decisions.ts';
 import type { Started } from './entry.ts';
-import type { FinalStatus } from './run.ts';
+import type { Caller, FinalStatus, Sequel } from './run.ts';
 import type { Invariants } from './testing.ts';
 
 /** A process that ships with Parley. */
@@ -21,6 +21,8 @@ export interface Bundle extends Bindings {
   readonly asking?: Asking;
   /** Only on the process whose records the store may remember for later runs. */
   readonly memory?: Memory;
+  /** Only on the process that calls that one for each of several parties, and counts their answers. */
+  readonly polling?: Polling;
   /** What `parley check` holds other processes to. */
   readonly usage?: {
     /** The end that a caller must not take for success. */
@@ -98,6 +100,44 @@ export interface Memory {
 
 export function askingBundle(bundles: readonly Bundle[]): Bundle & { readonly asking: Asking } {
   return bundles.find((bundle): bundle is Bundle & { asking: Asking } => bundle.asking !== undefined)!;
+}
+
+/** All that the engine and the channels know of the process that counts votes. */
+export interface Polling {
+  /** Whether a question is meant for this process, valid or not. */
+  takes(question: JsonObject): boolean;
+  /** A sentence for an agent whose input was refused. */
+  readonly inputHint: string;
+  /** Whether this passes for one of its records. */
+  isRecord(value: JsonObject): boolean;
+  /** What to tell a voter, in place of the receipt of the process that asked them. */
+  receipt(ballot: Ballot): Pick<Sequel, 'kind' | 'text'>;
+}
+
+/** One call that a poll made, once that has written its record. */
+export interface Ballot {
+  readonly record: Json;
+  /** The last that the call put. */
+  readonly question: Question;
+  /** The records of the poll's calls that came back before it. */
+  readonly earlier: readonly Json[];
+  /** How the poll stands now. */
+  readonly poll: 'open' | 'stopped' | { readonly record: Json };
+}
+
+/** The process that `parley ask` and the MCP tool `ask` start for this question. */
+export function bundleToAsk(bundles: readonly Bundle[], question: JsonObject): Bundle {
+  return bundles.find(({ polling }) => polling?.takes(question)) ?? askingBundle(bundles);
+}
+
+/** Whether all that this process does is to put a question, to one party or to several. */
+export function putsQuestion(bundles: readonly Bundle[], id: string | undefined): boolean {
+  return bundles.some(({ process, asking, polling }) => process === id && (asking ?? polling) !== undefined);
+}
+
+/** Whether a question with these callers is a vote. A channel must then know who answers, and not assume it. */
+export function isVote(bundles: readonly Bundle[], callers: readonly Caller[] = []): boolean {
+  return bundles.some(({ process, polling }) => polling && process === callers.at(-1)?.process);
 }
 
 /** What came of a reply, in words for the one who gave it. */

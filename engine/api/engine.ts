@@ -97,6 +97,8 @@ export interface RequestPlace {
   };
   readonly node?: Named;
   readonly callee?: Named;
+  /** The process that called its own. */
+  readonly caller?: Named;
 }
 
 export interface CopyOptions {

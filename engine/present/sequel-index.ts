@@ -1,9 +1,10 @@
+import type { Ballot } from '../api/bundle.ts';
 import type { Engine } from '../api/engine.ts';
 import type { Entry, Started } from '../api/entry.ts';
 import type { Sequel } from '../api/run.ts';
 import { migratedHeader } from '../journal/migrations.ts';
 import { RequestHistory, type Closing } from '../journal/request-history.ts';
-import { elementIn, isComputation, pathIn } from '../journal/request-id.ts';
+import { callOfPath, elementIn, isComputation, pathIn } from '../journal/request-id.ts';
 import { isObject, type Json } from '../values/json.ts';
 import type { Question } from '../values/question.ts';
 
@@ -30,6 +31,14 @@ interface Trail {
   isCutShort?: boolean;
 }
 
+/** An instance that has called others which asked: their records in the order of their writing, and its own. */
+interface CallingInstance {
+  readonly calls: Json[];
+  end?: { readonly record: Json };
+}
+
+const callerOf = (request: string): string => pathIn(callOfPath(pathIn(request)));
+
 /**
  * Finds the sequels in one run's journal, which may be added to as it grows. Each question that closes
  * starts a trail in its process instance. The trail ends when that instance asks again or writes its
@@ -41,6 +50,7 @@ export class SequelIndex {
   readonly #trails = new Map<string, Trail>();
   /** By instance: the trails that have no end yet. */
   readonly #unended = new Map<string, Trail[]>();
+  readonly #callers = new Map<string, CallingInstance>();
   #header: Started | undefined;
   #hasEnded = false;
 
@@ -100,12 +110,30 @@ export class SequelIndex {
     } else if (entry.type === 'resolved' && !isComputation(request)) {
       const latest = unended.at(-1);
       const isRecord = this.requests.purposeOf(request) === 'record';
+      if (isRecord && isObject(entry.output)) this.#keepRecord(request, entry.output, latest !== undefined);
       // If the step that asked is passed again without asking, the record is about some other reply.
       if (!latest || (!isRecord && elementIn(latest.request) !== elementIn(request))) return;
       latest.end = isRecord && isObject(entry.output) ? { record: entry.output } : 'recorded';
       latest.seq = seq;
       this.#unended.delete(instance);
     }
+  }
+
+  #keepRecord(request: string, record: Json, hasAsked: boolean): void {
+    const own = this.#callers.get(pathIn(request));
+    if (own) own.end = { record };
+    if (!hasAsked || pathIn(request) === '') return;
+    const caller = this.#callers.get(callerOf(request)) ?? { calls: [] };
+    this.#callers.set(callerOf(request), caller);
+    caller.calls.push(record);
+  }
+
+  #ballotOf({ request, question }: Trail, record: Json): Ballot {
+    const path = callerOf(request);
+    const { calls, end } = this.#callers.get(path)!;
+    const isOpen = (): boolean => [...this.requests.open.keys()].some((id) => id.startsWith(path));
+    const earlier = calls.slice(0, calls.indexOf(record));
+    return { record, question, earlier, poll: end ?? (isOpen() ? 'open' : 'stopped') };
   }
 
   #finish({ seq, status }: Entry & { readonly type: 'finished' }): void {
@@ -116,7 +144,7 @@ export class SequelIndex {
   async #tell(trail: Trail): Promise<Sequel> {
     const { request, question, how, seq, end } = trail;
     if (end === 'followUp') return { request, seq, kind: end, text: sentences[end] };
-    const { process, node } = (await this.#engine.locatorFor(this.#header!))(request);
+    const { process, node, caller } = (await this.#engine.locatorFor(this.#header!))(request);
     const bundle = node && this.#engine.bundles.find((each) => each.process === process!.id);
     const found = bundle?.receipt ? (end ?? this.#progressOf(trail)) : 'recorded';
     if (found === 'recorded') {
@@ -125,6 +153,8 @@ export class SequelIndex {
       return { request, seq: bundle?.receipt ? seq : trail.closedIn, kind: found, text };
     }
     if (typeof found === 'string') return { request, seq, kind: found, text: sentences[found] };
+    const polling = this.#engine.bundles.find((each) => each.process === caller?.id)?.polling;
+    if (polling) return { request, seq, ...polling.receipt(this.#ballotOf(trail, found.record)) };
     const { isSettled, text } = bundle!.receipt!(found.record, question);
     return { request, seq, kind: isSettled ? 'settled' : 'unsettled', text };
   }

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { askingBundle } from '../api/bundle.ts';
 import type { Engine } from '../api/engine.ts';
 import { ParleyError } from '../values/errors.ts';
-import type { Json, JsonObject } from '../values/json.ts';
+import { isObject, nestedIn, type Json, type JsonObject } from '../values/json.ts';
 import { claimsIn, describeParty, type Party } from '../values/party.ts';
 import { show } from '../values/wording.ts';
 
@@ -24,19 +24,31 @@ export async function checkNoForgedRecord(
   { run, takesDecided }: GenuineRecords = {},
 ): Promise<void> {
   const field = askingBundle(engine.bundles).asking.answererField;
-  let claims = claimsIn(sent, field).filter(({ person }) => by.kind !== 'person' || person !== by.id);
+  const isPollRecord = (value: JsonObject): boolean =>
+    engine.bundles.some(({ polling }) => polling?.isRecord(value));
+  const recordsIn = (value: unknown): JsonObject[] => [
+    ...claimsIn(value, field)
+      .filter(({ person }) => by.kind !== 'person' || person !== by.id)
+      .map(({ record }) => record),
+    // Genuine votes under another answer would be a forgery too.
+    ...nestedIn(value).filter(isObject).filter(isPollRecord),
+  ];
+  let claims = recordsIn(sent);
   if (claims.length === 0) return;
   for await (const page of run === undefined ? [] : engine.pages(run)) {
-    const genuine = page.flatMap((entry) => (entry.type === 'resolved' ? claimsIn(entry.output, field) : []));
+    const genuine = page.flatMap((entry) => (entry.type === 'resolved' ? recordsIn(entry.output) : []));
     claims = claims.filter((claim) => !genuine.some((each) => isDeepStrictEqual(each, claim)));
     if (claims.length === 0) return;
   }
   let advice = 'Leave';
   if (takesDecided) advice = 'Name the runs of earlier discussions in "decided", or leave';
   if (run !== undefined) advice = 'Send a record of this run unchanged, or leave';
+  const found = claims.some(isPollRecord)
+    ? `the record of a group's decision. ${run === undefined ? 'Leave' : advice} it out.`
+    : `a record whose "${field}" is another person. ${advice} "${field}" out.`;
   throw new ParleyError(
     'WRONG_ANSWERER',
-    `expected only the word of ${describeParty(by)}, but found a record whose "${field}" is another person. ${advice} "${field}" out.`,
+    `expected only the word of ${describeParty(by)}, but found ${found}`,
   );
 }
 

@@ -189,8 +189,9 @@ export async function createEngine(
     async locatorFor(header) {
       const deployment = await services.deployments.forRun(header);
       return (request) => {
-        const { process, node } = locate(deployment, request);
-        return { process, node, callee: node?.callee === undefined ? undefined : deployment.callee(node) };
+        const { process, node, calls } = locate(deployment, request);
+        const callee = node?.callee === undefined ? undefined : deployment.callee(node);
+        return { process, node, callee, caller: calls.at(-1)?.process };
       };
     },
     space: (name) => spaceIn(open(), name),

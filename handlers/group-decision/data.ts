@@ -14,8 +14,8 @@ export interface Ballot {
 export type GroupData = GroupDecisionInput & {
   /** A_StateRules: how the group decides, in words for its members. */
   readonly rules?: string;
-  readonly A_AskMember?: { readonly output: Vote };
-  readonly A_AskNext?: { readonly output: Vote };
+  readonly A_AskMember?: { readonly output: Vote } | null;
+  readonly A_AskNext?: { readonly output: Vote } | null;
   /** A_CountVeto and A_CountDecision: the vote that decides alone. */
   readonly decisive?: Vote;
   /** A_PassOver: how many of `escalateTo` have not decided. */

@@ -6,6 +6,7 @@ import type { GroupData, Step } from './data.ts';
 import { examples, invariants } from './exploring.ts';
 import { judges } from './judges.ts';
 import { objectionToPassing } from './passing.ts';
+import { polling } from './polling.ts';
 import { A_AskMember, A_AskNext, A_StateRules, questionTo } from './questions.ts';
 import { recording } from './record.ts';
 
@@ -25,6 +26,7 @@ export function groupDecision(discussion: Bundle): Bundle {
     name: 'group-decision',
     process,
     entry: false,
+    polling,
     usage: { unsettledEnd: 'End_Unsettled', isRedrawnBy: () => false },
     examples,
     invariants,

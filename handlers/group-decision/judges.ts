@@ -1,14 +1,9 @@
-import type { Step, Vote } from './data.ts';
-import { identityOf, leadingVotes, needed, stillToAnswer, votesOf } from './tally.ts';
+import type { Step } from './data.ts';
+import { identityOf, isOwnAnswer, leadingVotes, needed, stillToAnswer, votesOf } from './tally.ts';
 
 type YesOrNo = 'yes' | 'no';
 
 const yesIf = (holds: boolean): YesOrNo => (holds ? 'yes' : 'no');
-
-/** Somebody without a name may be anybody who has voted already. */
-function isOwnAnswer({ outcome, determinedBy, answeredBy }: Vote): boolean {
-  return outcome === 'settled' && determinedBy === 'asked' && Boolean(answeredBy.id?.trim());
-}
 
 export const judges = {
   GW_IsVote: ({ data }) => yesIf(isOwnAnswer(data.A_AskMember!.output)),

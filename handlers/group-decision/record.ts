@@ -2,8 +2,9 @@ import type { GroupDecisionRecord } from '../../schemas/group-decision.ts';
 import type { GroupData, Step, Vote } from './data.ts';
 import { ballotsOf, identityOf, leadingVotes, needed, votesOf } from './tally.ts';
 
+/** The call's result is cleared, so that the data keeps only what counted, and exploring merges the rest. */
 function ballot({ data, index }: Step, vote?: Vote): object {
-  return { [`ballot${index! + 1}`]: { place: ballotsOf(data).length, vote } };
+  return { [`ballot${index! + 1}`]: { place: ballotsOf(data).length, vote }, A_AskMember: null };
 }
 
 function settled(
@@ -29,7 +30,7 @@ export const recording = {
   A_CountNothing: (step) => ballot(step),
   A_CountVeto: ({ data }) => ({ decisive: data.A_AskMember!.output }),
   A_CountDecision: ({ data }) => ({ decisive: data.A_AskNext!.output }),
-  A_PassOver: ({ data }) => ({ passedOver: (data.passedOver ?? 0) + 1 }),
+  A_PassOver: ({ data }) => ({ passedOver: (data.passedOver ?? 0) + 1, A_AskNext: null }),
 
   End_Agreed({ data }) {
     const leading = leadingVotes(data);

@@ -10,6 +10,11 @@ export function identityOf({ kind, id = '' }: Party): string {
   return `${kind} ${foldName(id)}`;
 }
 
+/** Somebody without a name may be anybody who has voted already. */
+export function isOwnAnswer({ outcome, determinedBy, answeredBy }: Vote): boolean {
+  return outcome === 'settled' && determinedBy === 'asked' && Boolean(answeredBy.id?.trim());
+}
+
 export function needed({ needs = 1, askedOf }: GroupData): number {
   return needs === 'all' ? askedOf.length : needs;
 }

@@ -1,4 +1,4 @@
-import { askingBundle } from '../../api/bundle.ts';
+import { askingBundle, bundleToAsk, putsQuestion, type Bundle } from '../../api/bundle.ts';
 import type { Engine } from '../../api/engine.ts';
 import { outlineOf } from '../../journal/outline.ts';
 import { checkNoForgedRecord, withRecordsOf } from '../../present/whose-word.ts';
@@ -14,10 +14,13 @@ interface AskArguments extends Arguments {
   readonly decided?: readonly string[];
 }
 
+const noRelayedVotes = "a group's question cannot be relayed, as only a member's own word is a vote.";
+
 const ownProperties = {
   askedOf: {
-    type: 'object',
-    description: 'Who may answer: { kind: "person" or "agent", id? }. Left out, the person at this client.',
+    anyOf: [{ type: 'object' }, { type: 'array', items: { type: 'object' } }],
+    description:
+      'Who may answer: { kind: "person" or "agent", id? }. Left out, the person at this client. A list of them, each with an id, decides as a group.',
   },
   decided: {
     type: 'array',
@@ -48,7 +51,12 @@ const ownProperties = {
 };
 
 export function askTool({ parley, bundles }: Engine): Tool<AskArguments> {
-  const { input } = parley.processes().find(({ id }) => id === askingBundle(bundles).process)!;
+  const fieldsOf = ({ process }: Bundle): JsonObject =>
+    (parley.processes().find(({ id }) => id === process)!.input as JsonObject).properties as JsonObject;
+  const fields = fieldsOf(askingBundle(bundles));
+  const groupFields = bundles
+    .flatMap((bundle) => (bundle.polling ? Object.entries(fieldsOf(bundle)) : []))
+    .filter(([name]) => !Object.hasOwn(fields, name));
   return {
     name: 'ask',
     title: 'Ask the person',
@@ -56,7 +64,8 @@ export function askTool({ parley, bundles }: Engine): Tool<AskArguments> {
     description:
       'Put ONE question to the person, and get the record of what was settled. Give `question`, with `why`, `options` and what each costs, and what you `recommend`. If the result is still waiting, show the person its prompt and `answerWith`, and call again with `instance`. Never guess the answer: an unsettled question is a proper end.',
     properties: {
-      ...((input as JsonObject).properties as JsonObject),
+      ...fields,
+      ...Object.fromEntries(groupFields),
       ...ownProperties,
     },
     async act({ instance, key, relay, reply, wait: _wait, actor: _actor, ...question }, call) {
@@ -75,6 +84,10 @@ export function askTool({ parley, bundles }: Engine): Tool<AskArguments> {
   };
 }
 
+function isPoll({ bundles }: Engine, id: string): boolean {
+  return bundles.some(({ process, polling }) => polling && process === id);
+}
+
 async function inputFor(
   { engine, by }: Call,
   { decided = [], ...question }: Pick<AskArguments, 'decided'>,
@@ -89,8 +102,9 @@ async function begin(
   question: JsonObject,
   { key, relay }: AskArguments,
 ): Promise<string> {
-  const { process, asking } = askingBundle(engine.bundles);
-  const input = relay ? asking.through(question, by) : question;
+  const { process, asking } = bundleToAsk(engine.bundles, question);
+  if (relay && !asking) throw new ParleyError('WRONG_ANSWERER', noRelayedVotes);
+  const input = relay ? asking!.through(question, by) : question;
   return (await parley.start(process, { input, key, by, wait: false })).id;
 }
 
@@ -99,6 +113,8 @@ async function takeOver(call: Call, id: string): Promise<string> {
   const { engine, parley, by } = call;
   const { process, asking } = askingBundle(engine.bundles);
   const [header] = await outlineOf(engine.pages(id));
+  if (header?.type === 'started' && isPoll(engine, header.process))
+    throw new ParleyError('WRONG_ANSWERER', noRelayedVotes);
   if (header?.type !== 'started' || header.process !== process || header.by?.kind !== 'agent') {
     const message =
       'only a question that an agent put with "ask" can be relayed. This one stays with whom it asks.';
@@ -115,7 +131,7 @@ async function give(
   { request, declined, other, ...words }: NonNullable<AskArguments['reply']>,
 ): Promise<void> {
   const run = await parley.get(id);
-  if (run.process !== askingBundle(engine.bundles).process) {
+  if (!putsQuestion(engine.bundles, run.process)) {
     throw new ParleyError('INVALID_INPUT', `${id} is an instance of ${run.process}. Use workflow_complete.`);
   }
   try {
@@ -123,6 +139,7 @@ async function give(
     await parley.answer(id, reply, { request, by, wait: false });
   } catch (error) {
     if (!(error instanceof ParleyError) || error.code !== 'WRONG_ANSWERER') throw error;
+    if (isPoll(engine, run.process)) throw error;
     const advice = 'To pass on what you were told, as your own word, call again with relay: true.';
     throw new ParleyError(error.code, `${error.message} ${advice}`, error.details);
   }

@@ -1,4 +1,4 @@
-import { askingBundle } from '../../api/bundle.ts';
+import { isVote, putsQuestion } from '../../api/bundle.ts';
 import type { OpenRequest, Run } from '../../api/run.ts';
 import { isForPerson, isQuestion } from '../../present/open-requests.ts';
 import { hasWork } from './steps.ts';
@@ -62,23 +62,30 @@ function describeRequest({ options }: Call, run: Run, request: OpenRequest): obj
 function hintFor(call: Call, run: Run): string | undefined {
   const { engine } = call;
   const { status, error } = run;
-  const { process: asks, asking } = askingBundle(engine.bundles);
+  const { bundles } = engine;
+  const inputHint = (isMeant: (process: string) => boolean): string =>
+    bundles
+      .flatMap(({ process, asking, polling }) => (isMeant(process) ? (asking ?? polling ?? []) : []))
+      .map((each) => ` ${each.inputHint}`)
+      .join('');
   if (status === 'incident' && error?.code === 'INVALID_INPUT') {
-    const fields = error.message.includes(asks) ? ` ${asking.inputHint}` : '';
+    const fields = inputHint((process) => error.message.includes(process));
     const step = run.pending?.find(
       ({ process, element }) => process === error.process && element === error.element,
     );
     return `Nothing is lost. Call workflow_complete with node "${step?.id ?? error.element}", and the whole input of the called process as facts.${fields} If a handler supplies that input, mend it and call workflow_retry instead.`;
   }
   if (status === 'incident') return 'Mend the cause, then call workflow_retry.';
-  const asker = run.open.find(({ callee }) => callee === asks);
+  const asker = run.open.find(({ callee }) => putsQuestion(bundles, callee));
   if (asker) {
-    return `${asker.element} waits for its question. Call workflow_complete with node "${asker.id}", and the input of the called process as facts. ${asking.inputHint}`;
+    return `${asker.element} waits for its question. Call workflow_complete with node "${asker.id}", and the input of the called process as facts.${inputHint((process) => process === asker.callee)}`;
   }
   if (hasWork(call, run)) return undefined;
   const persons = run.open.filter(isForPerson);
   if (persons.length > 0 && !persons.some(isQuestion))
     return 'The step is for a person. Show them its name and answerWith; do not do it or run those commands yourself. Then call workflow_next with wait: true.';
+  if (persons.some(({ callers }) => isVote(bundles, callers)))
+    return 'Each question is for the person in its askedOf alone. Pass on its prompt and answerWith; do not answer it or run those commands yourself. Then call workflow_next with wait: true.';
   if (persons.length > 0) {
     return 'The question is for the person. Show them its prompt and answerWith; do not answer it or run those commands yourself. Then call workflow_next with wait: true.';
   }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { askingBundle, putsQuestion } from '../../api/bundle.ts';
 import type { Resolution } from '../../api/entry.ts';
 import { calleeOf, dataForCallee } from '../../machine/elements/call-activity.ts';
 import { checksAt } from '../../machine/lifecycle/flow.ts';
@@ -51,10 +52,11 @@ export function valueOf(deployment: Deployment, request: Request, now: number): 
   );
 }
 
-/** Whether it is a call to the discussion with nothing to ask yet. */
+/** Whether it is a call to the discussion or to a group, with nothing to ask yet. */
 export function lacksQuestion(deployment: Deployment, request: Request): boolean {
-  const asking = deployment.bundleOf(calleeOf(deployment, request))?.asking;
-  return deployment.rules.awaitsQuestion && asking?.hasQuestion(dataForCallee(request)) === false;
+  const { bundles, rules } = deployment;
+  if (!rules.awaitsQuestion || !putsQuestion(bundles, calleeOf(deployment, request).id)) return false;
+  return !askingBundle(bundles).asking.hasQuestion(dataForCallee(request));
 }
 
 /**

@@ -1,5 +1,6 @@
 // Which request an answer is for, and whether its sender may give it.
 
+import { isVote } from '../../api/bundle.ts';
 import { isComputation } from '../../journal/request-id.ts';
 import type { Request } from '../../machine/state.ts';
 import { describeAudience, mayAnswer, type Member } from '../../values/audience.ts';
@@ -68,6 +69,12 @@ export function checkAnswerer(
       ? `expected a reply from ${expected}, but this one is from ${found}. The question stays open.`
       : `expected this step to be done by ${expected}, but found ${found}${member.id === undefined ? ' without an id' : ''}. It stays open.`;
     throw new ParleyError('WRONG_ANSWERER', message);
+  }
+  if (member.id === undefined && isVote(deployment.bundles, request.flowScope.instance.callers)) {
+    throw new ParleyError(
+      'WRONG_ANSWERER',
+      `expected a vote from somebody with an id, so that nobody counts twice, but this one is from ${describeParty(member)}. The question stays open.`,
+    );
   }
   // Silence may apply a default, so only a deadline or the person can bring it about.
   const isPersons = question !== undefined && question.askedOf?.kind !== 'agent';

@@ -1,6 +1,6 @@
 // Which of a process instance's data is somebody's word. Nobody but they can write that.
 
-import { askingBundle } from '../../api/bundle.ts';
+import { askingBundle, putsQuestion } from '../../api/bundle.ts';
 import type { Entry } from '../../api/entry.ts';
 import { RequestHistory } from '../../journal/request-history.ts';
 import { pathIn } from '../../journal/request-id.ts';
@@ -21,8 +21,9 @@ export function isSpokenIn(
 ): (name: string, ...versions: JsonObject[]) => boolean {
   // All that a bundled process knows leads to the record of what somebody said.
   if (deployment.bundleOf(instance.process)) return () => true;
-  const { process: discussion, asking } = askingBundle(deployment.bundles);
-  const calls = [...instance.process.nodes.values()].filter(({ callee }) => callee === discussion);
+  const { bundles } = deployment;
+  const { asking } = askingBundle(bundles);
+  const calls = [...instance.process.nodes.values()].filter(({ callee }) => putsQuestion(bundles, callee));
   const names = new Set([
     ...replyNames(deployment, instance, journal),
     ...calls.flatMap((call) => namesAround(deployment, call, [])),

@@ -6,6 +6,7 @@ import { checkStandardInputReadOnce, jsonArgument, jsonHelp } from '../arguments
 import { callOptions, runArgument } from '../arguments/options.ts';
 import { argument, flag, option } from '../arguments/parameters.ts';
 import { moveOptions, moveRun } from '../core/move-run.ts';
+import { checkVoterNamed, withoutOthersVotes } from '../core/voter.ts';
 import { askOnce } from '../interactive/ask-once.ts';
 import { usageError } from '../output/exit-status.ts';
 import { running } from '../output/progress.ts';
@@ -55,7 +56,12 @@ export const answer = defineCommand({
     return moveRun(host, values, async (parley, notes) => {
       const run = await (lacking ? running(parley.next(values.run)) : parley.get(values.run));
       const meant = openAt(run, request).filter(isQuestion);
-      if (lacking) return askOnce({ parley, notes, call: { by: values.by, key, wait } }, run, meant);
+      const { bundles } = host.bundled;
+      checkVoterNamed(bundles, meant, request, values.by);
+      if (lacking) {
+        const own = values.by ? withoutOthersVotes(bundles, meant, values.by) : meant;
+        return askOnce({ parley, notes, call: { by: values.by, key, wait } }, run, own);
+      }
       const by =
         values.by ??
         (isInteractive() && !values.silent

@@ -1,4 +1,5 @@
-import { askingBundle } from '../../../api/bundle.ts';
+import { bundleToAsk } from '../../../api/bundle.ts';
+import type { JsonObject } from '../../../values/json.ts';
 import { defineCommand } from '../arguments/command.ts';
 import { jsonHelp } from '../arguments/json-argument.ts';
 import { argument } from '../arguments/parameters.ts';
@@ -7,8 +8,9 @@ import { hereOptions, runHere } from '../interactive/run-here.ts';
 
 export const ask = defineCommand({
   name: 'ask',
-  summary: 'put one question, and print the record of the discussion',
-  details: 'It is answered at the terminal or from --replies. With neither it is kept, to be answered later.',
+  summary: 'put one question, and print its record',
+  details:
+    'It is answered at the terminal or from --replies. With neither it is kept, to be answered later. With a list as askedOf, a group decides.',
   parameters: {
     input: argument('<question>', jsonHelp('the question')),
     ...hereOptions,
@@ -20,7 +22,7 @@ export const ask = defineCommand({
     `parley ask '{"question": "Ship it today?", "askedOf": {"kind": "person"}}'`,
   ],
   action(values, host) {
-    const { process } = askingBundle(host.bundled.bundles);
-    return runHere({ ...values, targets: { paths: [], names: [process] } }, host);
+    const processFor = (question: JsonObject): string => bundleToAsk(host.bundled.bundles, question).process;
+    return runHere({ ...values, targets: { paths: [], names: [] }, processFor }, host);
   },
 });

@@ -5,6 +5,7 @@ import { callOptions, runArgument } from '../arguments/options.ts';
 import { argument } from '../arguments/parameters.ts';
 import { readResolution, resolutionOptions } from '../arguments/resolution.ts';
 import { moveOptions, moveRun } from '../core/move-run.ts';
+import { checkVoterNamed } from '../core/voter.ts';
 import { askOnce } from '../interactive/ask-once.ts';
 import { running } from '../output/progress.ts';
 import { isInteractive } from '../output/terminal.ts';
@@ -31,6 +32,7 @@ export const complete = defineCommand({
     return moveRun(host, values, async (parley, notes) => {
       const run = await parley.get(values.run);
       const meant = openAt(run, values.request);
+      checkVoterNamed(host.bundled.bundles, meant, values.request, values.by);
       const lacking =
         (output ?? choice ?? error) === undefined &&
         meant.some((each) => (each.branches ?? each.facts ?? each.schema ?? each.prompt) !== undefined);

@@ -1,17 +1,20 @@
+import type { Bundle } from '../../../api/bundle.ts';
 import type { OpenRequest, Run } from '../../../api/run.ts';
 import { nextDue, sleepUntil } from '../../../present/due-times.ts';
-import { isDoable, isQuestion } from '../../../present/open-requests.ts';
+import { isDoable, isQuestion, mayAnswer } from '../../../present/open-requests.ts';
 import { ParleyError } from '../../../values/errors.ts';
 import { checkReply } from '../../../values/reply.ts';
 import type { ScriptedReply } from '../arguments/replies-file.ts';
 import type { PromptSession } from '../core/prompt-session.ts';
 import { particulars } from '../core/run-view.ts';
+import { withoutOthersVotes } from '../core/voter.ts';
 import { running, withProgress } from '../output/progress.ts';
 import type { TellReceipts } from '../output/receipts.ts';
 import { cyan, dim, indented, tell, warn } from '../output/terminal.ts';
 import { counted } from '../output/time-words.ts';
 
 export interface Interaction extends PromptSession {
+  readonly bundles: readonly Bundle[];
   readonly replies: readonly ScriptedReply[];
   readonly tellReceipts: TellReceipts;
   readonly atTerminal: boolean;
@@ -26,14 +29,16 @@ const patienceMs = 60_000;
 
 /** Stays with a run that has come to rest for as long as there is a reply, a person or a near timer to move it. */
 export async function interact(interaction: Interaction, rested: Run): Promise<void> {
-  const { parley, replies, atTerminal, realTime, stop, tellReceipts } = interaction;
+  const { parley, bundles, call, replies, atTerminal, realTime, stop, tellReceipts } = interaction;
   let run: Run | undefined = rested;
   let used = 0;
   let slept = 0;
   while (run && !stop.aborted) {
     const { id }: Run = run;
-    const question: OpenRequest | undefined = run.open.find(isQuestion);
-    const doable: OpenRequest[] = run.open.filter(isDoable);
+    const questions: OpenRequest[] = run.open.filter(isQuestion);
+    const by = replies[used]?.by ?? call.by;
+    const question = questions.find((each) => by && mayAnswer(each, by)) ?? questions[0];
+    const doable: OpenRequest[] = withoutOthersVotes(bundles, run.open.filter(isDoable), call.by);
     const due = realTime ? nextDue(run, { deadlines: false }) : Infinity;
     const wait = Math.max(due - Date.now(), 0);
     if (question && used < replies.length) {

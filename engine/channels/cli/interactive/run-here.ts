@@ -1,4 +1,4 @@
-import { askingBundle } from '../../../api/bundle.ts';
+import { putsQuestion } from '../../../api/bundle.ts';
 import type { Engine } from '../../../api/engine.ts';
 import { isFinal, type Run } from '../../../api/run.ts';
 import { virtualClock } from '../../../runtime/offline/virtual-clock.ts';
@@ -52,6 +52,8 @@ export const hereOptions = {
 export interface Job extends Values<typeof hereOptions> {
   readonly targets: Targets;
   readonly process?: string;
+  /** Picks the process by its input. */
+  readonly processFor?: (input: JsonObject) => string;
   readonly input?: string;
   /** Fields of the input that the command itself sets. */
   readonly fixed?: JsonObject;
@@ -84,9 +86,12 @@ export async function runHere(job: Job, host: Host): Promise<ExitStatus> {
       const lack = lackOfAccounts(job, module.options.people);
       if (lack) throw usageError(lack);
       const { parley } = engine;
-      const process = chooseProcess(parley, job.targets, job.process ?? opening.start);
-      const takesOnlyReplies =
-        job.handlers === undefined || process.id === askingBundle(engine.bundles).process;
+      const process = chooseProcess(
+        parley,
+        job.targets,
+        job.processFor?.(input?.value ?? {}) ?? job.process ?? opening.start,
+      );
+      const takesOnlyReplies = job.handlers === undefined || putsQuestion(engine.bundles, process.id);
       checkReplies(replies ?? [], !takesOnlyReplies);
       const start = { startAt: job.startAt ?? opening.startAt, by: opening.by ?? job.by, wait: false };
       const { id } = await startRun(parley, process, input, start);
@@ -103,6 +108,7 @@ export async function runHere(job: Job, host: Host): Promise<ExitStatus> {
         await interact(
           {
             parley,
+            bundles: engine.bundles,
             notes,
             tellReceipts,
             seen,

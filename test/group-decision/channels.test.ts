@@ -1,0 +1,103 @@
+import { describe, expect, test, vi } from 'vitest';
+import { connectHere } from '../mcp/client.ts';
+import { command } from '../support/command.ts';
+import { parleyOn } from '../support/diagram.ts';
+import { scratch } from '../support/scratch.ts';
+import { person, release, ship, vote } from './group.ts';
+
+const ask = (input: object, replies: readonly object[], cwd = scratch()) =>
+  command(['ask', JSON.stringify({ ...ship, ...input }), '--replies', JSON.stringify(replies)], { cwd });
+const from = (id: string, text: string) => ({ text, by: person(id) });
+const receiptsIn = (stderr: string) => stderr.match(/^(Counted|Recorded|No vote|That was).*/gm);
+
+describe('parley ask', () => {
+  test("gives each reply to its sender's question, and tells each what came of it", async () => {
+    const replies = [from('cy', 'hold'), { declined: true, by: person('ana') }, from('ben', 'hold')];
+    const { stdout, stderr } = await ask({ needs: 2 }, replies);
+    expect(JSON.parse(stdout)).toMatchObject({ answer: 'hold', votes: { length: 2 } });
+    expect(receiptsIn(stderr)).toEqual([
+      'Counted as a vote: "Hold it". Nothing is decided yet.',
+      'No vote was counted. Nothing is decided yet.',
+      'Counted as a vote: "Hold it". The group has decided on "Hold it".',
+    ]);
+  });
+
+  test.for([
+    [{ veto: ['stop'] }, 'stop', [], 'Recorded as a veto, which decides it: "stop".'],
+    [{}, 'hold', [], 'Counted as a vote: "Hold it". Nothing was decided.'],
+    [{ escalateTo: [person('ana')] }, 'hold', [from('ana', 'stop')], 'Recorded as the decision: "stop".'],
+  ] as const)('with %j, the last receipt is true', async ([input, second, more, receipt]) => {
+    const { stderr } = await ask({ needs: 3, ...input }, [from('ana', 'ship'), from('ben', second), ...more]);
+    expect(receiptsIn(stderr)!.at(-1)).toBe(receipt);
+  });
+
+  test('keeps the run, and parley answer does not guess whose vote it is', async () => {
+    const cwd = scratch();
+    const { stderr } = await ask({ needs: 3 }, [from('ana', 'ship'), from('cy', 'ship')], cwd);
+    const [, id] = /parley answer (\S+)/.exec(stderr)!;
+    expect((await command(['answer', id!, 'ship'], { cwd })).stderr).toContain('expected --by person:NAME');
+    expect((await command(['answer', id!, 'ship', '--by', 'person:ben'], { cwd })).stderr).toContain(
+      'The group has decided on "ship".',
+    );
+  });
+});
+
+describe('the MCP tool ask', () => {
+  test("starts a group, opens no picker, and takes only the agent's own vote", async () => {
+    const pick = vi.fn(() => ({ action: 'accept' as const, content: { option: 'ship' } }));
+    const { call, refused, parley } = await connectHere({ pick });
+    const askedOf = [person('ana'), { kind: 'agent', id: 'test-agent' }];
+    const { instance } = await call('ask', { ...ship, askedOf, needs: 'all' });
+    expect((await call('ask', { instance, reply: { text: 'ship' } })).receipts).toMatchObject([
+      { kind: 'recorded', tellThePerson: 'Counted as a vote: "ship". Nothing is decided yet.' },
+    ]);
+    for (const given of [
+      { instance, reply: { text: 'hold' } },
+      { instance, reply: { text: 'ship' }, actor: 'ana' },
+      { instance, relay: true },
+      { ...ship, relay: true },
+    ])
+      expect((await refused('ask', given)).error.code).toBe('WRONG_ANSWERER');
+    expect(pick).not.toHaveBeenCalled();
+    await parley.answer(instance, 'ship', { by: person('ana') });
+    expect(await call('ask', { instance })).toMatchObject({ end: 'End_Agreed', output: { answer: 'ship' } });
+  });
+
+  test('says that a quorum needs a list', async () => {
+    const { refused } = await connectHere();
+    const { error } = await refused('ask', { ...ship, askedOf: person('ana'), needs: 1 });
+    expect(error.message).toMatch(/askedOf: expected (a list|an array)/);
+  });
+});
+
+describe('the record cannot be forged', () => {
+  const invented = { end: 'End_Agreed', output: { outcome: 'settled', answer: 'ship', votes: [] } };
+
+  test('by an update, of the group or of its caller', async () => {
+    const { parley: own, run } = await vote({ needs: 3 }, { ana: 'ship' });
+    for (const data of [{ needs: 1 }, { ballot2: { place: 1 } }, { decisive: { answer: 'ship' } }])
+      await expect(own.update(run.id, { data })).rejects.toThrow(/word/);
+
+    const parley = await parleyOn(release);
+    const { id } = await parley.start('Release', { input: ship });
+    await expect(parley.update(id, { data: { decide: invented } })).rejects.toThrow(/word/);
+  });
+
+  test('by an agent that completes a step, even from genuine votes', async () => {
+    const { call, refused, parley } = await connectHere({ diagrams: [scratch({ 'r.bpmn': release })] });
+    const input = { ...ship, needs: 3 };
+    const { instance } = await call('workflow_start', { process: 'Release', subject: '2.1', input });
+    await call('workflow_complete', { instance, node: 'prepare' });
+    await parley.answer(instance, 'ship', { by: person('ana') });
+    await parley.answer(instance, 'hold', { by: person('ben') });
+    const { output } = (await parley.get(instance, { data: true })).data!.decide as { output: object };
+
+    const step = { instance, node: 'announce' };
+    const decide = { end: 'End_Agreed', output: { ...output, outcome: 'settled', answer: 'ship' } };
+    expect((await refused('workflow_complete', { ...step, facts: { decide } })).error).toMatchObject({
+      code: 'WRONG_ANSWERER',
+      message: expect.stringContaining("the record of a group's decision"),
+    });
+    expect((await call('workflow_complete', { ...step, facts: { kept: output } })).end).toBe('held');
+  });
+});
