@@ -47,6 +47,11 @@ export const groupDecisionInput = {
       maxItems: 200,
       items: party,
     },
+    remember: {
+      not: {},
+      description:
+        'expected none for a group, as a remembered answer is no vote. Use a key to ask only once.',
+    },
     default: { description: 'Never stated or applied, as it is no vote. Giving one logs a warning.' },
     decided: { description: 'Never counted, as everybody is asked afresh. Giving any logs a warning.' },
   },

@@ -168,7 +168,7 @@ test.for([
   [{ veto: ['no'], options: undefined }, 'veto[0]: expected the id of one of "options"'],
   [{ deadline: '4 hours' }, 'deadline: expected an ISO 8601 duration'],
   [{ remindEvery: 'daily' }, 'remindEvery: expected'],
-  [{ remember: { scope: 'a' } }, 'remember'],
+  [{ remember: { scope: 'a' } }, 'remember: expected none for a group'],
 ] as const)('%j is refused', async ([input, message]) => {
   await expect(vote(input)).rejects.toMatchObject({
     code: 'INVALID_INPUT',

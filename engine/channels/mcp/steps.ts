@@ -1,3 +1,4 @@
+import { isVote } from '../../api/bundle.ts';
 import type { OpenRequest, Run } from '../../api/run.ts';
 import { isDoable, isForPerson, mayAnswer, personFor } from '../../present/open-requests.ts';
 import type { Call } from './tool.ts';
@@ -11,7 +12,8 @@ export function hasWork({ engine, by }: Call, { open }: Run): boolean {
   );
 }
 
-/** A picker cannot tell who fills it in, so there is none for a step that is only for certain candidates. */
+/** A picker cannot tell who fills it in, so there is none for a vote, or a step for certain candidates. */
 export function takesPicker({ engine }: Call, request: OpenRequest): boolean {
+  if (isVote(engine.bundles, request.callers)) return false;
   return isForPerson(request) && mayAnswer(request, engine.memberOf(personFor(request)));
 }
