@@ -1,23 +1,21 @@
-import type { EarlierReply } from '../../../present/earlier-reply.ts';
 import { nothingMore, type BranchOffer, type Entered, type Offer } from '../../../present/offer.ts';
 import { enteredValue } from '../../../values/entered-value.ts';
 import { emptyValue, shapeOf } from '../../../values/form-schema.ts';
 import { isList, type JsonSchema } from '../../../values/json.ts';
-import { h, type Child } from './dom.ts';
-import { FieldProblem, jsonField, lineBox, pickField, sendingOnEnter, typedField } from './fields.ts';
+import { h } from './dom.ts';
+import {
+  FieldProblem,
+  jsonField,
+  lineBox,
+  pickField,
+  sendingOnEnter,
+  typedField,
+  type AnswerForm,
+} from './fields.ts';
 import { FormCheck, type CheckData } from './form-check.ts';
 import { replyForm } from './reply-form.ts';
 import { schemaForm } from './schema-form.ts';
 import { capitalized, inWords } from './words.ts';
-
-export interface AnswerForm {
-  readonly fields: Child;
-  readonly verb: string;
-  /** Throws a `FieldProblem` unless the entries come to an answer. */
-  read(): Entered | Promise<Entered>;
-  /** Starts a follow-up from what the same person replied before. */
-  resume?(earlier: EarlierReply): void;
-}
 
 export function answerForm(offer: Offer, check: CheckData): AnswerForm {
   switch (offer.kind) {

@@ -1,3 +1,5 @@
+import type { EarlierReply } from '../../../present/earlier-reply.ts';
+import type { Entered } from '../../../present/offer.ts';
 import { enteredJson, enteredValue, type Entry } from '../../../values/entered-value.ts';
 import type { Json } from '../../../values/json.ts';
 import { button, h, newId, type Child } from './dom.ts';
@@ -10,6 +12,15 @@ export interface Field {
   write(value: Json): void;
   /** The field of a member, or of an item of the list that was last read. */
   partAt?(key: string): Field | undefined;
+}
+
+export interface AnswerForm {
+  readonly fields: Child;
+  readonly verb: string;
+  /** Throws a `FieldProblem` unless the entries come to an answer. */
+  read(): Entered | Promise<Entered>;
+  /** Starts a follow-up from what the same person replied before. */
+  resume?(earlier: EarlierReply): void;
 }
 
 export interface Caption {

@@ -1,6 +1,6 @@
 import type { EarlierReply } from '../../../present/earlier-reply.ts';
 import { isList, isObject, type Json } from '../../../values/json.ts';
-import type { AnswerForm } from './answer-form.ts';
+import type { AnswerForm } from './fields.ts';
 import { rowAdders } from './list-field.ts';
 
 const controlsIn = (form: Element): HTMLInputElement[] => [

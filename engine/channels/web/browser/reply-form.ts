@@ -1,9 +1,16 @@
 import { somethingElse, type OfferedPick, type ReplyOffer } from '../../../present/offer.ts';
 import { emptyValue, shapeOf } from '../../../values/form-schema.ts';
 import { isList, type JsonSchema } from '../../../values/json.ts';
-import type { AnswerForm } from './answer-form.ts';
 import { button, h, type Child } from './dom.ts';
-import { FieldProblem, orNone, pickField, sendingOnEnter, typedField, type Field } from './fields.ts';
+import {
+  FieldProblem,
+  orNone,
+  pickField,
+  sendingOnEnter,
+  typedField,
+  type AnswerForm,
+  type Field,
+} from './fields.ts';
 import { FormCheck, type CheckData } from './form-check.ts';
 import { schemaForm } from './schema-form.ts';
 
