@@ -82,10 +82,10 @@ export function attachCode(copy: unknown, source: unknown): void {
     codes.set(copy, { ...code, isOrigin: JSON.stringify(copy) === JSON.stringify(source) });
 }
 
-/** The same, from the first of these that has the copy's JSON Schema. */
+/** The same, from the first of these that has code, and the copy's JSON Schema. */
 export function attachSameCode(copy: unknown, sources: readonly unknown[]): void {
   const text = JSON.stringify(copy);
-  const same = sources.find((source) => JSON.stringify(source) === text);
+  const same = sources.find((source) => !lacksCode(source) && JSON.stringify(source) === text);
   attachCode(copy, same);
 }
 

@@ -23,9 +23,7 @@ function quorumOf(data: GroupData): string {
   const [members, needs] = [data.askedOf.length, needed(data)];
   if (members === 1) return 'You are the only one who is asked.';
   const rule =
-    needs === 1
-      ? 'the first answer decides'
-      : `${needs === members ? 'all' : needs} have to give the same answer`;
+    needs === 1 ? 'one vote is enough' : `${needs === members ? 'all' : needs} have to give the same answer`;
   return `You are one of ${members} who are asked, and ${rule}.`;
 }
 

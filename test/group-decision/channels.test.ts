@@ -3,7 +3,8 @@ import { connectHere } from '../mcp/client.ts';
 import { command } from '../support/command.ts';
 import { parleyOn } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
-import { person, release, ship, vote } from './group.ts';
+import { site } from '../web/site.ts';
+import { group, person, release, ship, vote, votersIn } from './group.ts';
 
 const ask = (input: object, replies: readonly object[], cwd = scratch()) =>
   command(['ask', JSON.stringify({ ...ship, ...input }), '--replies', JSON.stringify(replies)], { cwd });
@@ -70,6 +71,47 @@ describe('the MCP tool ask', () => {
   });
 });
 
+describe('over HTTP', () => {
+  type Site = Awaited<ReturnType<typeof site>>;
+  const receiptAt = async ({ api }: Site, run: string, request: string) =>
+    (await api(`/runs/${run}/request?id=${encodeURIComponent(request)}`)).body.sequel.text;
+
+  test('a receipt follows the decision, and says when the run was stopped first', async () => {
+    const served = await site();
+    const { parley } = served;
+    for (const [end, text] of [
+      [(id: string) => parley.answer(id, 'stop', { by: person('cy') }), 'A veto has decided it: "stop".'],
+      [(id: string) => parley.cancel(id), 'Nothing was decided: the process that asked was stopped first.'],
+    ] as const) {
+      const { id, open } = await parley.start(group, { input: { ...ship, veto: ['stop'] } });
+      await parley.answer(id, 'ship', { by: person('ana') });
+      await end(id);
+      expect(await receiptAt(served, id, open[0]!.id)).toBe(`Counted as a vote: "ship". ${text}`);
+    }
+  });
+
+  test.for([
+    ['ship', 'End_Unsettled', 'That was not counted: the same person has voted already'],
+    ['stop', 'End_Vetoed', 'Recorded as a veto'],
+  ])('somebody who is passed a question while their vote is judged counts once: %s', async (given) => {
+    const [second, end, text] = given;
+    let release!: () => void;
+    const released = new Promise<void>((resolve) => (release = resolve));
+    const served = await site({ judges: { [group]: { GW_IsVote: () => released.then(() => 'yes') } } });
+    const { parley } = served;
+    const [ana, ben] = ship.askedOf;
+    const input = { ...ship, askedOf: [ana, ben], needs: 2, veto: ['stop'] };
+    const { id, open } = await parley.start(group, { input });
+    await parley.answer(id, 'ship', { by: ben, wait: false });
+    await parley.pass(id, { to: ben!, by: ana, wait: false });
+    release();
+    await parley.next(id);
+    const run = await parley.answer(id, second!, { by: ben });
+    expect([run.end, votersIn(run)]).toEqual([end, ['ben']]);
+    expect(await receiptAt(served, id, open[0]!.id)).toContain(text);
+  });
+});
+
 describe('the record cannot be forged', () => {
   const invented = { end: 'End_Agreed', output: { outcome: 'settled', answer: 'ship', votes: [] } };
 
@@ -81,6 +123,13 @@ describe('the record cannot be forged', () => {
     const parley = await parleyOn(release);
     const { id } = await parley.start('Release', { input: ship });
     await expect(parley.update(id, { data: { decide: invented } })).rejects.toThrow(/word/);
+  });
+
+  test("over HTTP, even from the caller's own votes", async () => {
+    const { api } = await site({ xml: release });
+    const own = { outcome: 'settled', answer: 'ship', answeredBy: person('release-manager') };
+    const input = { decide: { ...invented, output: { ...invented.output, votes: [own, own] } } };
+    expect((await api('/runs', { process: 'Release', input })).body.error.code).toBe('WRONG_ANSWERER');
   });
 
   test('by an agent that completes a step, even from genuine votes', async () => {

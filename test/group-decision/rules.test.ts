@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { replay } from 'parley-bpmn/testing';
 import { pino } from 'pino';
 import { describe, expect, test } from 'vitest';
+import { z } from 'zod';
 import { command } from '../support/command.ts';
 import { parleyOn, parleyWith } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
@@ -79,6 +80,13 @@ describe('no false votes', () => {
     },
   );
 
+  test('a member cannot fail the decision with an error', async () => {
+    const { parley, run } = await vote({ needs: 2 });
+    const failing = parley.complete(run.id, run.open[0]!.id, { error: { code: 'NO' }, by: person('ana') });
+    await expect(failing).rejects.toThrow('expected a vote or a decline');
+    expect(askedIn(await parley.get(run.id))).toEqual(['ana', 'ben', 'cy']);
+  });
+
   test('answers that come at once are all counted, even through slow steps', async () => {
     const GW_IsVeto = async () => 'no';
     const { parley, run } = await vote({ needs: 'all' }, {}, { judges: { [group]: { GW_IsVeto } } });
@@ -88,6 +96,12 @@ describe('no false votes', () => {
 });
 
 describe('answers that are no options', () => {
+  test("a Standard Schema's refinement holds for each member", async () => {
+    const even = z.number().refine((count) => count % 2 === 0);
+    const { run } = await vote({ options: undefined, schema: even }, { ana: { data: 3 }, ben: { data: 4 } });
+    expect([run.output, votersIn(run)]).toMatchObject([{ answer: 4 }, ['ben']]);
+  });
+
   const free = { options: undefined, needs: 2 };
   const schema = { type: ['object', 'string'] };
   const other = (text: string) => ({ text, other: true as const });
@@ -153,6 +167,12 @@ test('only those who have not answered are reminded', async () => {
     onNotice: ({ request }) => void (reminded.push(request.askedOf?.id) === 2 && stop.abort()),
   });
   expect(reminded).toEqual(['ana', 'cy']);
+});
+
+test('each question is posted where the group says', async () => {
+  const postTo = { github: 'acme/shop#7' };
+  const { run } = await vote({ postTo });
+  expect(run.open).toMatchObject([{ postTo }, { postTo }, { postTo }]);
 });
 
 test.for([

@@ -1,3 +1,4 @@
+import { isVote } from '../../api/bundle.ts';
 import type { Resolution } from '../../api/entry.ts';
 import type { CompleteOptions } from '../../api/parley.ts';
 import { askedOfNow } from '../../machine/passing.ts';
@@ -122,7 +123,7 @@ export function acceptAnswer(
     throw new ParleyError('WRONG_ANSWERER', message);
   }
   const { output, choice, error } = sent;
-  if (error !== undefined) return acceptError(request, sent);
+  if (error !== undefined) return acceptError(deployment, request, sent);
   if (request.blocksCompletion) return acceptWaiver(request, sent);
   if (choice !== undefined && outcomesFor(deployment, request)) {
     const fields = asObject(output, 'INVALID_OUTPUT', 'the output');
@@ -205,7 +206,11 @@ function acceptWaiver(request: Request, { choice, output }: JsonObject): Resolut
   );
 }
 
-function acceptError({ purpose }: Request, { error, output, choice }: JsonObject): Resolution {
+function acceptError(
+  { bundles }: Deployment,
+  { purpose, flowScope }: Request,
+  { error, output, choice }: JsonObject,
+): Resolution {
   const { code, message = code, data: given } = isObject(error) ? error : noData;
   if (
     typeof code !== 'string' ||
@@ -219,6 +224,9 @@ function acceptError({ purpose }: Request, { error, output, choice }: JsonObject
     );
   }
   if (purpose !== 'task') throw new ParleyError('INVALID_OUTPUT', 'expected an error only for a task.');
+  // It would fail the whole decision, which is more than a veto can do.
+  if (isVote(bundles, flowScope.instance.callers))
+    throw new ParleyError('INVALID_OUTPUT', 'expected a vote or a decline, but found an error.');
   const data = asObject(given, 'INVALID_OUTPUT', "the error's data");
   return { error: { code, message, ...(data && { data }) } };
 }
