@@ -6,21 +6,24 @@ export const pageStyle = `
 }
 body { margin: 0; background: var(--paper); color: var(--ink); font: 16px/1.45 system-ui, sans-serif; overflow-wrap: anywhere; }
 main { max-width: 68rem; margin: auto; padding: 1rem 1.5rem 3rem; }
-h2 { margin: 1.75rem 0 0; color: var(--tone); font-size: 1.2rem; }
-h3 { margin: 0; font-size: 1rem; }
+h2 { margin: 0; font-size: 1rem; }
 p, dd { margin: 0; }
-.aside, summary, dt, .axis { color: var(--soft); font-size: .875rem; }
+.aside, .key, summary, dt, .axis { color: var(--soft); font-size: .875rem; }
 .verified { --tone: var(--verified); --fill: var(--tone); }
 .secondary { --tone: var(--secondary); --fill: repeating-linear-gradient(135deg, var(--tone) 0 2px, var(--paper) 2px 6px); }
+.key b, .aside b { color: var(--tone); }
+.key i { display: inline-block; width: 1.5rem; height: .7rem; margin-right: .5rem; }
 article { margin-top: .75rem; padding-top: .75rem; border-top: 1px solid var(--rule); }
+.axis + article { margin-top: 0; border-top: 0; }
 article, .axis { display: grid; gap: .35rem 2rem; }
 .axis { position: sticky; top: 0; z-index: 1; margin: 0 -1.5rem; padding: .5rem 1.5rem; background: var(--paper); }
 .axis div { position: relative; height: 1.4rem; border-bottom: 1px solid var(--soft); }
 .axis span { position: absolute; transform: translateX(-50%); white-space: nowrap; }
 .track { position: relative; height: 1.5rem; margin-bottom: .35rem; border-right: 1px solid var(--rule);
   background: linear-gradient(to right, var(--rule) 1px, transparent 1px) 0 0 / calc(100% / var(--steps)); }
-.track i { position: absolute; top: 4px; bottom: 4px; min-width: 8px; border: 1px solid var(--tone); border-radius: 3px;
-  background: var(--fill); print-color-adjust: exact; }
+.track i { position: absolute; top: 4px; bottom: 4px; min-width: 8px; }
+.track i, .key i { border: 1px solid var(--tone); border-radius: 3px; background: var(--fill); print-color-adjust: exact; }
+.absence { margin-top: .5rem; padding: .35rem .6rem; border: 1px dashed var(--soft); border-radius: 3px; }
 mark { padding: 0 .4rem; border: 1px solid; border-radius: 1rem; background: none; color: inherit; font-size: .8rem; white-space: nowrap; }
 details { grid-column: 1 / -1; }
 summary { width: fit-content; cursor: pointer; }

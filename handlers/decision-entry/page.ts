@@ -21,14 +21,7 @@ export async function drawPage(entries: readonly JsonObject[], leftOut: number):
   const undated = Number.MAX_SAFE_INTEGER;
   dated.sort((one, other) => (one.span?.[0] ?? undated) - (other.span?.[0] ?? undated));
   const axis = axisFor(dated.flatMap(({ span }) => span ?? []));
-  const section = (name: 'Verified' | 'Secondary', meaning: string): Markup => {
-    const members = dated.filter(({ entry }) => (entry.primary_text_read === true) === (name === 'Verified'));
-    return html`<section class="${name.toLowerCase()}">
-      <h2>${name} (${members.length})</h2>
-      <p class="aside">${meaning}</p>
-      ${members.map(({ entry, span }) => row(entry, span, axis))}
-    </section>`;
-  };
+  const verified = entries.filter(isVerified).length;
   const page = await html`<!doctype html>
     <html lang="en">
       <head>
@@ -42,17 +35,24 @@ export async function drawPage(entries: readonly JsonObject[], leftOut: number):
         <main>
           <h1>Decisions, and who paid</h1>
           ${leftOut > 0 ? html`<p class="aside">Left out, as they cannot be published yet: ${leftOut}.</p>` : ''}
+          <p class="key verified"><i></i><b>Verified (${verified}):</b> the primary text was read.</p>
+          <p class="key secondary">
+            <i></i><b>Secondary (${entries.length - verified}):</b> the primary text is not recorded as read.
+          </p>
           <div class="axis" aria-hidden="true">
             <div>
               ${axis.years.map((year) => html`<span style="left: ${axis.percent(year)}%">${year}</span>`)}
             </div>
           </div>
-          ${section('Verified', 'The primary text was read.')}
-          ${section('Secondary', 'The primary text is not recorded as read.')}
+          ${dated.map(({ entry, span }) => row(entry, span, axis))}
         </main>
       </body>
     </html>`;
   return `${page.toString()}\n`;
+}
+
+function isVerified(entry: JsonObject): boolean {
+  return entry.primary_text_read === true;
 }
 
 function row(entry: JsonObject, span: Span | undefined, { percent }: Axis): Markup {
@@ -67,7 +67,6 @@ function row(entry: JsonObject, span: Span | undefined, { percent }: Axis): Mark
   const details = [
     ['Decided', text.what_was_decided],
     ['Enabled', text.what_it_enabled],
-    ['Absence', text.absence],
     [
       'Citation',
       /^https?:\/\//i.test(url)
@@ -76,10 +75,11 @@ function row(entry: JsonObject, span: Span | undefined, { percent }: Axis): Mark
     ],
     ['Still open', (entry.open_items as readonly string[] | undefined)?.join('; ')],
   ] as const;
-  return html`<article>
+  const standing = isVerified(entry) ? 'Verified' : 'Secondary';
+  return html`<article class="${standing.toLowerCase()}">
     <header>
-      <h3>${text.title}</h3>
-      <p class="aside">${text.body} · ${text.date}</p>
+      <h2>${text.title}</h2>
+      <p class="aside"><b>${standing}</b> · ${text.body} · ${text.date}</p>
     </header>
     <div>
       ${track}
@@ -87,6 +87,7 @@ function row(entry: JsonObject, span: Span | undefined, { percent }: Axis): Mark
         <b>Who paid:</b> ${text.who_paid}
         ${isUnallocated(text.who_paid!) ? html`<mark>cost not allocated</mark>` : ''}
       </p>
+      ${text.absence ? html`<p class="absence"><b>Absence:</b> ${text.absence}</p>` : ''}
     </div>
     <details>
       <summary>Details</summary>

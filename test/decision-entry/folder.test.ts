@@ -50,16 +50,16 @@ test('a folder with no entries is bad input', async () => {
   });
 });
 
-test('the page shows who paid on a time axis, with verified apart from secondary', async () => {
+test('the page shows who paid on a time axis, and which entries are verified', async () => {
   const { status, page } = await pageOf(`${examples}/entries`);
-  const [head, verified, secondary] = page.split('<section');
+  const [head, ...rows] = page.split('<article');
   expect(status).toBe(0);
   expect(head).toMatch(/left: 0%">1880<.*left: 100%">2000</);
   // 1938 to the end of 1952, on an axis of 120 years.
-  expect(verified).toMatch(
-    /Verified \(2\).*Tram riders.*left: 48.33%; right: 39.17\d*%.*<mark>cost not allocated/,
-  );
-  expect(secondary).toMatch(/Secondary \(1\).*All customers/);
+  expect(rows[0]).toContain('Tram riders');
+  expect(rows[1]).toMatch(/Verified.*left: 48.33%; right: 39.17\d*%.*<mark>cost not allocated/);
+  expect(rows.find((row) => row.includes('All customers'))).toContain('Secondary');
+  expect(head).toMatch(/Verified \(2\).*Secondary \(1\)/);
 });
 
 test("the page keeps an entry's text as text, guesses no date, and leaves out what cannot be published", async () => {

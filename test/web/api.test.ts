@@ -262,6 +262,8 @@ test('every route answers as the OpenAPI description says', async () => {
     await parley.start('P'),
   ];
   const holder = caller(address, linkTo(linked).token);
+  await parley.answer((await ask(parley, { id: 'when', remember: { scope: 'shop' } })).id, 'now');
+  const { decisions } = await parley.decisions();
   const calls: [string, string, object?][] = [
     ['/me', ''],
     ['/processes', ''],
@@ -281,6 +283,9 @@ test('every route answers as the OpenAPI description says', async () => {
     ['/runs/{run}/migrate', id, { byPosition: true }],
     ['/runs/{run}/retry', id, {}],
     ['/runs/{run}/cancel', id, { reason: 'enough' }],
+    ['/decisions', ''],
+    ['/decisions/export', ''],
+    ['/decisions/withdraw', '', { id: decisions[0]!.id, reason: 'outdated' }],
     ['/link', ''],
     ['/link/check', '', { data: {} }],
     ['/link', '', { output: { declined: true } }],
@@ -292,7 +297,9 @@ test('every route answers as the OpenAPI description says', async () => {
       sent,
     );
     const operation = description.paths[`/api${path.split('?')[0]}`][sent ? 'post' : 'get'];
-    const validate = ajv.getSchema(`api${operation.responses[200].content['application/json'].schema.$ref}`)!;
+    const validate = ajv.getSchema(
+      `api${Object.values<any>(operation.responses[200].content)[0].schema.$ref}`,
+    )!;
     await validate(body);
     expect([status, validate.errors], path).toEqual([200, null]);
   }

@@ -35,6 +35,7 @@ const groups: Readonly<Record<string, Group>> = {
     runs: async () => (await import('./commands/runs.ts')).runs,
     status: async () => (await import('./commands/status.ts')).status,
     journal: async () => (await import('./commands/journal.ts')).journal,
+    decisions: async () => (await import('./commands/decisions.ts')).decisions,
     migrate: async () => (await import('./commands/migrate.ts')).migrate,
     prune: async () => (await import('./commands/prune.ts')).prune,
     copy: async () => (await import('./commands/copy.ts')).copy,

@@ -142,13 +142,13 @@ export function createApp(
 /** Pages are the same for everybody and hold no data, so they need no token. */
 function servePages(app: Hono, assets: AppOptions['assets'], hasProvider: boolean): void {
   const head = [
-    ...['base', 'inbox', 'forms', 'story'].map(
+    ...['base', 'inbox', 'forms', 'story', 'decisions'].map(
       (name) => `<link rel="stylesheet" href="/assets/${name}.css">`,
     ),
     ...(hasProvider ? ['<meta name="sign-in" content="provider">'] : []),
     '<script type="module" src="/assets/main.js"></script>',
   ];
-  app.on('get', ['/', '/runs', '/answer', returnPath], (c) => c.html(pageShell(head)));
+  app.on('get', ['/', '/runs', '/decisions', '/answer', returnPath], (c) => c.html(pageShell(head)));
   app.get('/runs/:run', (c) =>
     c.html(pageShell([`<script defer src="/assets/${viewerScript}"></script>`, ...head])),
   );

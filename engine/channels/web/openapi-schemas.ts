@@ -1,3 +1,4 @@
+import type { DecisionPage, RememberedDecision } from '../../api/decisions.ts';
 import type { Published } from '../../api/parley.ts';
 import type { OpenRequest, Passing, PendingStep, Run } from '../../api/run.ts';
 import type { Closing } from '../../journal/request-history.ts';
@@ -218,6 +219,32 @@ export const resultSchemas = {
     'process',
     'outcome',
   ),
+  Decision: shape<RememberedDecision>(
+    {
+      id: text(),
+      status: { enum: ['standing', 'replaced', 'withdrawn'] },
+      scope: text(),
+      questionId: text(),
+      question: text(),
+      answer: text('In words. The record has the value.'),
+      answeredBy: reference('Party'),
+      at: time,
+      run: text('The run in which it was answered, which may have been pruned since.'),
+      record: object,
+      withdrawn: shape({ at: time, by: reference('Party'), reason: text() }, 'at'),
+    },
+    'id',
+    'status',
+    'scope',
+    'questionId',
+    'question',
+    'answer',
+    'answeredBy',
+    'at',
+    'run',
+    'record',
+  ),
+  DecisionPage: shape<DecisionPage>({ decisions: list(reference('Decision')), next }, 'decisions'),
   Published: shape<Published>(
     {
       reached: described(list(text()), 'The runs that were waiting for it.'),

@@ -61,7 +61,10 @@ function operationOf(route: Route): JsonObject {
     ...(method === 'post' && {
       requestBody: { content: { 'application/json': { schema: inputSchemaOf(route) } } },
     }),
-    responses: { 200: response('Done', result), default: response('Refused, or failed', 'Failure') },
+    responses: {
+      200: response('Done', result, route.mediaType),
+      default: response('Refused, or failed', 'Failure'),
+    },
   };
 }
 
@@ -78,6 +81,6 @@ function probe(operationId: string, summary: string): JsonObject {
   };
 }
 
-function response(description: string, name: ResultName): JsonObject {
-  return { description, content: { 'application/json': { schema: reference(name) } } };
+function response(description: string, name: ResultName, type = 'application/json'): JsonObject {
+  return { description, content: { [type]: { schema: reference(name) } } };
 }

@@ -30,6 +30,8 @@ export interface Route<Sent = never> {
   readonly fields?: Readonly<Record<string, JsonObject>>;
   readonly required?: readonly string[];
   readonly result: ResultName;
+  /** Of the result, where that is not JSON. */
+  readonly mediaType?: string;
   /** Gives the result, or a `Response` that streams it. */
   handle(call: Call<Sent>): unknown;
 }

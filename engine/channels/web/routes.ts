@@ -16,6 +16,7 @@ import { partyNamed } from '../../values/audience.ts';
 import type { Json, JsonObject } from '../../values/json.ts';
 import { describeParty, type Party } from '../../values/party.ts';
 import type { Reply } from '../../values/reply.ts';
+import { decisionRoutes } from './decision-routes.ts';
 import { Rejection } from './failures.ts';
 import type { InboxQuery } from './inbox.ts';
 import { journalResponse } from './journal-response.ts';
@@ -324,6 +325,7 @@ export const routes: readonly Route[] = [
     result: 'Run',
     handle: ({ parley, run, by, sent }) => parley.cancel(run, { ...sent, by }),
   }),
+  ...decisionRoutes,
   route({
     id: 'getLinkedRequest',
     method: 'get',

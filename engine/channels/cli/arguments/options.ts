@@ -89,6 +89,9 @@ export function party(flags: string, help: string): Parameter<Party | undefined>
 
 export const byOption = { by: party('--by <who>', 'whose word this is') };
 
+/** As `party` reads it. */
+export const writtenParty = ({ kind, id }: Party): string => (id === undefined ? kind : `${kind}:${id}`);
+
 export const readerOption = { by: party('--by <who>', 'show only what this party may see') };
 
 /** For the commands that run no handler. `withTeam` takes the value. */

@@ -1,10 +1,17 @@
 import type { RunPage } from '../../../api/parley.ts';
 import type { Run, RunStatus } from '../../../api/run.ts';
 import { labelOf } from '../../../present/request-text.ts';
-import type { Party } from '../../../values/party.ts';
 import { shortLine } from '../../../values/wording.ts';
 import { defineCommand } from '../arguments/command.ts';
-import { duration, jsonOption, party, readerOption, storeOption, teamOption } from '../arguments/options.ts';
+import {
+  duration,
+  jsonOption,
+  party,
+  readerOption,
+  storeOption,
+  teamOption,
+  writtenParty,
+} from '../arguments/options.ts';
 import { flag, option, repeated, wholeNumber } from '../arguments/parameters.ts';
 import { storeOrNone } from '../arguments/store-target.ts';
 import { commandLine, flags, storeFlags } from '../core/next-commands.ts';
@@ -60,8 +67,8 @@ export const runs = defineCommand({
         status,
         process,
         lane,
-        'open-to': openTo && written(openTo),
-        by: by && written(by),
+        'open-to': openTo && writtenParty(openTo),
+        by: by && writtenParty(by),
         handlers,
         search,
         'older-than': olderThan,
@@ -87,8 +94,6 @@ export const runs = defineCommand({
     return exit.ok;
   },
 });
-
-const written = ({ kind, id }: Party): string => (id === undefined ? kind : `${kind}:${id}`);
 
 function showPage(page: RunPage): void {
   if (page.runs.length === 0)

@@ -1,5 +1,6 @@
 import { nameOf } from '../../../present/request-text.ts';
 import { returnPath } from '../views.ts';
+import { decisionsPage } from './decisions-page.ts';
 import { banner, button, fill, h, notice } from './dom.ts';
 import { inboxPage } from './inbox-page.ts';
 import { linkPage } from './link-page.ts';
@@ -20,13 +21,20 @@ async function openPage(): Promise<void> {
   const main = h('main');
   const tab = (href: string, label: string): HTMLElement =>
     h('a', { href, 'aria-current': href === pathname && 'page' }, label);
-  const nav = h('nav', { 'aria-label': 'Main' }, tab('/', 'Inbox'), tab('/runs', 'Runs'));
+  const nav = h(
+    'nav',
+    { 'aria-label': 'Main' },
+    tab('/', 'Inbox'),
+    tab('/runs', 'Runs'),
+    tab('/decisions', 'Decisions'),
+  );
   fill(document.body, banner(nav, h('span', 'who', nameOf(me)), button('Sign out', signOut, 'quiet')), main);
   if (refusal !== undefined) {
     const words = `That link did not sign you in. ${refusal} You are still signed in as ${nameOf(me)}.`;
     main.before(h('p', { class: 'refusal', role: 'alert' }, words));
   }
   if (pathname === '/') return inboxPage(main, client, me);
+  if (pathname === '/decisions') return decisionsPage(main, client);
   if (pathname === '/runs') return runsPage(main, client);
   return runPage(main, client, me, decodeURIComponent(pathname.slice('/runs/'.length)));
 }
