@@ -34,6 +34,16 @@ test.for(['bundled', 'upstream'])('the %s file runs, with its own ids and events
   expect(heard).toEqual(['wait A_Answer', 'wait A_Answer', `process.end ${id}`]);
 });
 
+test('with no store, a question that has remember is asked each time', async () => {
+  const input = { ...pick, id: 'colour', remember: { scope: 'shop' } };
+  const answers = [];
+  for (const reply of ['1', '2']) {
+    const { ended } = await execute({ source: bundled, input, ask: replying(reply) });
+    answers.push(((await ended) as { answer: string }).answer);
+  }
+  expect(answers).toEqual(pick.options.slice(0, 2).map((option) => option.id));
+});
+
 test("a handler runs only while the engine is at the handler's element", async () => {
   const order: string[] = [];
   const listener = new EventEmitter();

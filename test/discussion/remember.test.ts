@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Parley } from 'parley-bpmn';
-import { assertReplays, explore } from 'parley-bpmn/testing';
+import { assertReplays, explore, saveRecording } from 'parley-bpmn/testing';
 import { describe, expect, test } from 'vitest';
 import { manualClock } from '../support/clock.ts';
 import { parleyOn, parleyWith } from '../support/diagram.ts';
@@ -155,10 +155,25 @@ describe('what is recalled', () => {
     await parley.withdrawDecision((await kept(parley))[0]!.id);
     const journals = [await parley.journal(first.id), await parley.journal(again.id)];
     for (const live of [false, true]) await assertReplays(journals, { live });
+    const redacted = join(scratch(), 'redacted.jsonl');
+    await saveRecording(redacted, journals[1]!, { redact: ['answeredBy.id', 'scope'] });
+    for (const live of [false, true]) await assertReplays(redacted, { live });
     await assertReplays(scratch({ 'record.json': JSON.stringify(again.output) }));
     const elsewhere = await parleyWith();
     expect((await elsewhere.fork(journals[1]!, { at: 'A_GiveContext' })).output).toEqual(again.output);
     expect(await kept(elsewhere)).toEqual([]);
+  });
+
+  test('is not stored again, or looked for again, when its run is migrated', async () => {
+    const store = newFile();
+    const xml = askingTwice.replace('<endEvent id="e"/>', '<task id="e"/>');
+    const before = await parleyOn(xml, { store });
+    const { id } = await before.answer((await before.start('P', { input: ship })).id, 'hold');
+    await before.withdrawDecision((await kept(before))[0]!.id);
+    const after = await parleyOn(xml.replace('<task id="e"', '<task name="Edited" id="e"'), { store });
+    expect(await after.migrate()).toMatchObject([{ outcome: 'migrated' }]);
+    expect((await after.complete(id, 'e')).output).toMatchObject({ two: { output: { answer: 'hold' } } });
+    expect(await kept(after)).toMatchObject([{ status: 'withdrawn' }]);
   });
 
   test('is nothing in an exploration, which takes the paths of a question without remember', async () => {

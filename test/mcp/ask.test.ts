@@ -191,6 +191,20 @@ test("an agent's word never becomes a person's", async () => {
   });
 });
 
+test("a person's answer is remembered for an agent's next question, and a relayed one is not theirs", async () => {
+  const cwd = scratch();
+  const { call } = await connect({ cwd });
+  const remembering = { ...question, id: 'region', remember: { scope: 'shop' } };
+  await call('ask', { ...remembering, relay: true, reply: { text: 'eu' } });
+  const { instance, status } = await call('ask', remembering);
+  expect(status).toBe('waiting');
+  await (await storeIn(cwd)).answer(instance, 'us');
+  expect((await call('ask', remembering)).output).toMatchObject({
+    answer: 'us',
+    recalled: { run: instance },
+  });
+});
+
 test('earlier decisions come from the store, and deadlines pass while the server runs', async () => {
   const cwd = scratch();
   const { call, refused } = await connect({ cwd });
