@@ -35,7 +35,6 @@ test('a diagram without layout shows the path, follows the run, and leads to a c
   await page.locator('.djs-shape.waiting:not([data-element-id=call])').waitFor();
   await parley.complete(id, 'prüfen', { output: { checked: true } });
   await expect.poll(async () => (await marked(page, 'passed')).length, soon).toBe(5);
-  await page.getByRole('heading', { name: 'Paid' }).click();
   await page.getByRole('button', { name: 'Send the message' }).click();
   await page.getByRole('region', { name: 'Record' }).getByText('"checked": true').waitFor();
   const journal = await page.getByRole('region', { name: 'Journal' }).innerText();

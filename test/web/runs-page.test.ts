@@ -3,7 +3,7 @@ import { openPage } from '../support/browser.ts';
 import { manualClock } from '../support/clock.ts';
 import { definitions, flows, nodes } from '../support/diagram.ts';
 import { soon } from './run-diagrams.ts';
-import { ask, site } from './site.ts';
+import { ask, manager, site } from './site.ts';
 
 const orders = definitions(
   `<process id="Order" name="Fulfil an order">${nodes('startEvent', 's')}`,
@@ -12,7 +12,7 @@ const orders = definitions(
 
 test('a run is found by its subject beyond the first thousand, and by its process', async (context) => {
   const clock = manualClock(new Date().toISOString());
-  const { parley, signedIn } = await site({ xml: orders, clock });
+  const { parley, signedIn } = await site({ xml: orders, clock, limits: { finishedRunsInMemory: 2_000 } });
   await parley.start('Order', { input: { subject: 'Crème <b>brûlée</b> & co' } });
   clock.advance(1);
   for (let number = 0; number < 1_010; number++) await parley.start('Order', { input: { number } });
@@ -37,4 +37,14 @@ test('a run is found by its subject beyond the first thousand, and by its proces
   await page.goBack();
   await expect.poll(() => page.getByLabel('Search runs').inputValue(), soon).toBe('& BRULEE');
   expect(await page.getByLabel('Process').inputValue()).toBe('');
+});
+
+test('a search and a run’s page show only what the reader may see', async (context) => {
+  const { parley, signedIn } = await site({ roles: { legal: ['counsel'] } });
+  const hidden = await ask(parley, { question: 'Which merger?', askedOf: { kind: 'person', id: 'counsel' } });
+  await ask(parley, { question: 'Which release?', askedOf: manager });
+  const page = await openPage(context, signedIn('/runs?search=which'));
+  await expect.poll(() => page.locator('.runs strong').allTextContents(), soon).toEqual(['Which release?']);
+  await page.goto(new URL(`/runs/${hidden.id}`, page.url()).href);
+  await page.getByText('you may not be allowed to see it').waitFor();
 });

@@ -36,7 +36,7 @@ export async function sortSubjects(subjects: readonly string[], host: Host): Pro
 export function ofStoredRun(host: Host, store: string, id: string): Promise<ReportContent> {
   return withEngine(host, { store }, async (engine) => {
     const { parley } = engine;
-    const [{ status, error, output }, traces, journal] = [
+    const [{ status, error, output, subject }, traces, journal] = [
       await parley.get(id),
       await parley.trace(id),
       await outlineOf(engine.pages(id)),
@@ -46,7 +46,7 @@ export function ofStoredRun(host: Host, store: string, id: string): Promise<Repo
     return {
       shows: 'path',
       title: traces[0]!.name,
-      subtitle: `Run ${id}`,
+      subtitle: subject === undefined ? `Run ${id}` : `${subject} · Run ${id}`,
       traces,
       journal,
       sequels,

@@ -60,14 +60,17 @@ export function runPage(main: HTMLElement, client: Client, me: Party, id: string
 
   const refresh = keepLive(async () => {
     const run = await catchUp().catch((thrown: unknown) => {
-      if (!hasCode(thrown, 'UNKNOWN_RUN')) throw thrown;
+      if (!hasCode(thrown, 'UNKNOWN_RUN', 'FORBIDDEN')) throw thrown;
     });
     if (run === undefined) {
       shown = undefined;
       return fill(
         main,
         pageHead('Run'),
-        notice('There is no such run', 'It may have been pruned from the store.'),
+        notice(
+          'There is no such run',
+          'It may have been pruned from the store, or you may not be allowed to see it.',
+        ),
       );
     }
     // Time alone can make a step one that needs attention.

@@ -1,9 +1,9 @@
 import { isNeglected, needsAttention } from '../../../api/attention.ts';
-import { isFinal, type Run, type RunError } from '../../../api/run.ts';
+import { isFinal, type Run } from '../../../api/run.ts';
 import { labelOf, requestText } from '../../../present/request-text.ts';
 import { runPath } from './client.ts';
 import { facts, h } from './dom.ts';
-import { fromNow, statusBadge } from './words.ts';
+import { errorParts, fromNow, statusBadge } from './words.ts';
 
 export const staleDays = 7;
 
@@ -34,14 +34,8 @@ export function runRow(run: Run): HTMLElement {
 function placeOf({ open, pending = [], error, end, endName = end }: Run): string | undefined {
   const failed = pending.filter((step) => step.error);
   if (failed.length > 1) return `${failed.length} incidents: ${failed.map(labelOf).join(', ')}`;
-  if (error) return `${failed[0] ? labelOf(failed[0]) : error.element}: ${withoutPlace(error)}`;
+  if (error) return `${failed[0] ? labelOf(failed[0]) : error.element}: ${errorParts(error).sentence}`;
   const idle = pending.find((step) => isNeglected(step, Date.now()));
   if (idle) return `No program has taken up “${labelOf(idle)}”`;
   return (open[0] && requestText(open[0]).title) ?? pending[0]?.name ?? (endName && `Ended at “${endName}”`);
-}
-
-/** A message begins with its file, line and element, which would fill the row. */
-function withoutPlace({ message, element }: RunError): string {
-  const at = message.indexOf(` ${element}: `);
-  return at < 0 ? message : message.slice(at + element.length + 3);
 }

@@ -26,8 +26,6 @@ const filters = [
 const runsPerPage = 50;
 /** Each call of a search looks through 1,000 runs. */
 const mostCalls = 10;
-/** The list rests for so many times as long as it took to get, so an open search takes a twentieth of a server at most. */
-const restFactor = 20;
 
 export async function runsPage(main: HTMLElement, client: Client): Promise<void> {
   const { processes } = await client.get<{ processes: ProcessInfo[] }>('/processes');
@@ -55,14 +53,9 @@ export async function runsPage(main: HTMLElement, client: Client): Promise<void>
   );
 
   let rows = new Map<string, HTMLElement>();
-  let restsUntil = 0;
   if (query.has('search')) fill(foot, h('p', 'muted', 'Searching…'));
   keepLive(async () => {
-    const began = performance.now();
-    if (began < restsUntil) return;
     const { runs, next } = await pageOfRuns(client);
-    if (query.has('search') || query.has('needsAttention'))
-      restsUntil = began + restFactor * (performance.now() - began);
     rows = new Map(
       runs.map((run) => {
         offer(run.process, run.processName ?? run.process);

@@ -2,7 +2,7 @@ import type { Fault, Line, Report, Story, Turn } from '../views.ts';
 import { DiagramView } from './diagram-view.ts';
 import { fill, h, type Child } from './dom.ts';
 import { valueView } from './value-view.ts';
-import { dayOf, onDate, timeOfDay } from './words.ts';
+import { capitalized, dayOf, errorParts, onDate, timeOfDay } from './words.ts';
 
 const mostFaults = 10;
 
@@ -75,13 +75,21 @@ function section(title: string, content: HTMLElement, tool?: Child): HTMLElement
 }
 
 function faultView({ step, error, retriedAt }: Fault): HTMLElement {
+  const { place, sentence } = errorParts(error);
   const head = h('p', 'fault-head', h('strong', { dir: 'auto' }, step), h('code', {}, error.code));
   const retried = retriedAt && [
     'It was retried on ',
     onDate(retriedAt),
     ', but no program has taken it up. It needs a worker that has its handler. The last error was:',
   ];
-  return h('div', 'fault', head, retried && h('p', {}, retried), h('p', 'prose', error.message));
+  return h(
+    'div',
+    'fault',
+    head,
+    retried && h('p', {}, retried),
+    h('p', 'prose', capitalized(sentence)),
+    place && h('code', 'muted', place),
+  );
 }
 
 function turnView({ kind, at, heading, text }: Turn): HTMLElement {
