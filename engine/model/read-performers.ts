@@ -67,7 +67,7 @@ function sourceOf(part: string): string | Expression | undefined {
   const variable = plainNameIn(inner);
   if (variable !== undefined)
     return { text: wrapper ? `"${wrapper}(" + ${variable} + ")"` : variable, isFeel: true };
-  return /[{}"]|\w\(/.test(inner) ? undefined : part;
+  return /[{}"$]|\w\(/.test(inner) ? undefined : part;
 }
 
 function fulfilmentOf(element: Element, parsed: ParsedFile): Party['kind'][] | undefined {

@@ -1,8 +1,10 @@
 import { wait, type Party } from 'parley-bpmn';
 import { expect, test } from 'vitest';
+import { command } from '../support/command.ts';
 import { parleyOn } from '../support/diagram.ts';
 import { startInFirstFormat } from '../support/first-format.ts';
-import { agent, beginningWith, forPeople, outcomeOf, person, task, zeebe } from './drawing.ts';
+import { scratch } from '../support/scratch.ts';
+import { agent, beginningWith, contract, forPeople, outcomeOf, person, task, zeebe } from './drawing.ts';
 
 const performer = (tag: string, text: string) =>
   `<${tag}><resourceAssignmentExpression><formalExpression>${text}</formalExpression></resourceAssignmentExpression></${tag}>`;
@@ -108,6 +110,13 @@ test('a reply goes to the one question that is open to its sender, and is never 
   expect(await outcomeOf(parley.answer(id, 'no', { by: person('ben') }))).toBe('WRONG_ANSWERER');
   for (const by of [person('cy'), parties.nameless, undefined])
     expect(await outcomeOf(parley.answer(id, 'no', { by }))).toBe('UNKNOWN_REQUEST');
+});
+
+test('exploring makes up an assignee', async () => {
+  const cwd = scratch({ 'p.bpmn': contract });
+  const { stdout, stderr } = await command(['explore', 'p.bpmn'], { cwd });
+  expect(stdout + stderr).toContain('no findings');
+  expect(stdout + stderr).not.toContain('Cut short');
 });
 
 test('a run of format 1 stays open to anybody', async () => {

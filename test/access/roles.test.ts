@@ -16,7 +16,7 @@ const start = { input: { owner: 'cy', secret: 'price' }, by: person('sam') };
 async function team(options: ParleyOptions & { xml?: string } = { roles }) {
   const served = await site({ xml: contract, ...options });
   const as = (by: Party, carried?: string[]) =>
-    caller(served.address, signGrant('a secret for tests', { by, roles: carried }));
+    caller(served.address, signGrant(served.server.site.secret(), { by, roles: carried }));
   return { ...served, as };
 }
 
@@ -128,6 +128,13 @@ test.for<[string, () => unknown]>([
   const refusals = [await api(`/runs/${id}`), await api(`/runs/${id}/complete`, { request: 'A' })];
   expect(refusals.map(({ body }) => body.error.code)).toEqual(['FORBIDDEN', 'FORBIDDEN']);
   expect([JSON.stringify(refusals).includes(cause), log.includes(cause)]).toEqual([false, true]);
+});
+
+test('a run that authorize hides is not shown by moving it', async () => {
+  const { parley, api } = await team({ authorize: ({ action }) => action !== 'read' });
+  const { id } = await parley.start('P', start);
+  for (const [move, body] of Object.entries({ ...moves, complete: { request: 'none' } }))
+    expect((await api(`/runs/${id}/${move}`, body)).body.error.message, move).toContain('may not see');
 });
 
 test('pages are full however many runs authorize hides, and name none of those', async () => {

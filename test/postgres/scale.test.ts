@@ -33,12 +33,19 @@ test('listing and moving read a few rows of a large store', async () => {
   const store = await openStore(url, defaultLimits);
   await store.commit(commitOf({ id: 'usual', lanes: ['usual'], wakeAt: 4e12, inboxRank: 0 }));
   await store.commit(
-    commitOf({ id: 'rare', process: 'Rare', lanes: ['rare'], status: 'incident', inboxRank: 1e9 }),
+    commitOf({
+      id: 'rare',
+      process: 'Rare',
+      lanes: ['rare'],
+      status: 'incident',
+      inboxRank: 1e9,
+      parties: ['rare'],
+    }),
   );
   const numbers = `generate_series(1, ${size}) n`;
   await sql(`
-    INSERT INTO ${schema}.runs (id, bucket, updated_at, wake_at, inbox_rank, open_count, seq, notice_seq)
-      SELECT 'r' || n, bucket, n, wake_at, n, 1, 1, 0 FROM ${schema}.runs, ${numbers} WHERE id = 'usual';
+    INSERT INTO ${schema}.runs (id, bucket, updated_at, wake_at, inbox_rank, open_count, seq, notice_seq, parties)
+      SELECT 'r' || n, bucket, n, wake_at, n, 1, 1, 0, ARRAY['usual', 'person ' || n % 10] FROM ${schema}.runs, ${numbers} WHERE id = 'usual';
     INSERT INTO ${schema}.commits SELECT token, seq, 'r' || n, entries FROM ${schema}.commits, ${numbers} WHERE run = 'usual';
     ANALYZE`);
 
@@ -49,6 +56,7 @@ test('listing and moving read a few rows of a large store', async () => {
     { statuses: ['incident'] },
     { process: 'Rare' },
     { lane: 'rare' },
+    { parties: ['rare', 'none'] },
   ];
   // More than five times, after which PostgreSQL may settle on one plan for all values.
   for (let round = 1; round <= 7; round++) {

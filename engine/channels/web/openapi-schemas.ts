@@ -3,6 +3,7 @@ import type { Published } from '../../api/parley.ts';
 import type { OpenRequest, Passing, PendingStep, Run } from '../../api/run.ts';
 import type { Closing } from '../../journal/request-history.ts';
 import { runStatuses } from '../../runtime/operations/list.ts';
+import type { Member } from '../../values/audience.ts';
 import type { FormProblem } from '../../values/form-schema.ts';
 import type { JsonObject } from '../../values/json.ts';
 import type { Card } from '../../values/question.ts';
@@ -99,6 +100,15 @@ const requestStatus = {
 
 export const resultSchemas = {
   Party: party,
+  Member: shape<Member>(
+    {
+      kind: { enum: ['person', 'agent'] },
+      id: text(),
+      roles: list(text()),
+      isLimited: described(flag, 'The server has `roles`, so they limit what it sees and does.'),
+    },
+    'kind',
+  ),
   Request: shape<OpenRequest>(
     {
       id: text('Call path, element and occurrence.'),

@@ -73,7 +73,7 @@ export const routes: readonly Route[] = [
     method: 'get',
     path: '/api/me',
     summary: 'Whom the token stands for',
-    result: 'Party',
+    result: 'Member',
     handle: ({ engine, by }) => engine.memberOf(by),
   }),
   route({

@@ -5,7 +5,7 @@ import type { RememberedDecision } from '../../api/decisions.ts';
 import type { OpenRequest, Run } from '../../api/run.ts';
 import { foldRole, keyOfParty, keysOf, mayAnswer, type Member } from '../../values/audience.ts';
 import { affectsAllRuns, messageOf, ParleyError } from '../../values/errors.ts';
-import { acceptParty, describeParty, type Party } from '../../values/party.ts';
+import { acceptParty, describeParty, isRemote, type Party } from '../../values/party.ts';
 import { show } from '../../values/wording.ts';
 import type { LiveRun } from './live-run.ts';
 import { partKeysOf } from './parties.ts';
@@ -105,12 +105,19 @@ export class Access {
     if (by === undefined || this.isOpen) return undefined;
     const member = this.#memberOf(by, action);
     const byRoles = objectionOfRoles(member, action, subject);
-    if (byRoles || (await this.#isAuthorized(member, action, subject))) return byRoles;
-    const verb = subject.request && action !== 'pass' ? 'complete that request' : rules[action].verb;
-    return new ParleyError(
-      'FORBIDDEN',
-      `${describeParty(by)} may not ${verb}: "authorize" does not allow it.`,
-    );
+    if (byRoles || this.#services.settings.team.authorize === undefined) return byRoles;
+    const { request, decision, to } = subject;
+    const run = subject.run?.view();
+    const process = subject.process ?? run?.process;
+    const about = { ...(process && { process }), ...(run && { run }), ...(decision && { decision }) };
+    const refusal = (verb: string): ParleyError =>
+      new ParleyError('FORBIDDEN', `${describeParty(by)} may not ${verb}: "authorize" does not allow it.`);
+    // A channel passes on the result of a move, or why it was refused, and both tell of the run.
+    const isShown = run !== undefined && action !== 'read' && isRemote(by);
+    if (isShown && !(await this.#ask(member, { action: 'read', ...about }))) return refusal(rules.read.verb);
+    if (await this.#ask(member, { action, ...about, ...(request && { request }), ...(to && { to }) }))
+      return undefined;
+    return refusal(request && action !== 'pass' ? 'complete that request' : rules[action].verb);
   }
 
   async check(by: Party | undefined, action: Action, subject: Subject): Promise<void> {
@@ -181,21 +188,6 @@ export class Access {
   #memberOf(by: Party, place: string): Member {
     acceptParty(by, `${place}: by`, 'INVALID_OPTION');
     return this.#services.settings.team.memberOf(by);
-  }
-
-  #isAuthorized(member: Member, action: Action, subject: Subject): Promise<boolean> | boolean {
-    if (this.#services.settings.team.authorize === undefined) return true;
-    const { request, decision, to } = subject;
-    const run = subject.run?.view();
-    const process = subject.process ?? run?.process;
-    return this.#ask(member, {
-      action,
-      ...(process && { process }),
-      ...(run && { run }),
-      ...(request && { request }),
-      ...(decision && { decision }),
-      ...(to && { to }),
-    });
   }
 
   async #ask(

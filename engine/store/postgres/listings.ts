@@ -66,7 +66,7 @@ export class Listings {
       );
     }
     // Materialized, or the planner may walk everybody's runs in order, in the hope of an early match.
-    const found = await this.#database.once<Position & { lacks: boolean }>(
+    const found = await this.#database.query<Position & { lacks: boolean }>(
       `WITH own AS MATERIALIZED (
          SELECT id, bucket, inbox_rank, updated_at, parties FROM ${schema}.runs WHERE parties && $8::text[]
        )

@@ -9,7 +9,8 @@ export const notInInbox = 2 ** 62;
 const add = `INSERT OR IGNORE INTO parties
   SELECT value, ifnull(new.inbox_rank, ${BigInt(notInInbox)}), new.id FROM json_each(new.parties);`;
 const remove = `DELETE FROM parties WHERE party IN (SELECT value FROM json_each(old.parties))
-  AND inbox_rank = ifnull(old.inbox_rank, ${BigInt(notInInbox)}) AND run = old.id;`;
+  AND inbox_rank = ifnull(old.inbox_rank, ${BigInt(notInInbox)}) AND run = old.id`;
+const isChanged = `(new.inbox_rank IS NOT old.inbox_rank OR party NOT IN (SELECT value FROM json_each(new.parties)))`;
 
 /** SQLite cannot index the items of a list, so triggers keep a table that does. */
 export const partiesSchema = `
@@ -22,8 +23,9 @@ export const partiesSchema = `
   ) WITHOUT ROWID;
   CREATE TRIGGER store.parties_added AFTER INSERT ON runs WHEN new.parties IS NOT NULL BEGIN ${add} END;
   CREATE TRIGGER store.parties_changed AFTER UPDATE OF parties, inbox_rank ON runs
-    WHEN new.parties IS NOT old.parties OR new.inbox_rank IS NOT old.inbox_rank BEGIN ${remove} ${add} END;
-  CREATE TRIGGER store.parties_removed AFTER DELETE ON runs WHEN old.parties IS NOT NULL BEGIN ${remove} END;
+    WHEN new.parties IS NOT old.parties OR new.inbox_rank IS NOT old.inbox_rank
+    BEGIN ${remove} AND ${isChanged}; ${add} END;
+  CREATE TRIGGER store.parties_removed AFTER DELETE ON runs WHEN old.parties IS NOT NULL BEGIN ${remove}; END;
   UPDATE store.runs SET parties = json_array('${unknownParties}')
     WHERE bucket IN (SELECT bucket FROM store.buckets WHERE status IN ('running', 'waiting', 'incident'));`;
 

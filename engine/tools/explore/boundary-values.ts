@@ -4,7 +4,7 @@ import { activitiesAt } from '../../model/activities.ts';
 import { partsOf } from '../../model/event-parts.ts';
 import { feelSyntaxProblem } from '../../model/feel/feel.ts';
 import { parseFeel, type Syntax } from '../../model/feel/syntax.ts';
-import { dataExpressionsOf } from '../../model/mappings.ts';
+import { assignmentExpressionsOf, dataExpressionsOf } from '../../model/mappings.ts';
 import type { Expression, Node, Process } from '../../model/model.ts';
 import { addressExpressionsOf } from '../../model/traits.ts';
 import { expressionOf } from '../../runtime/actor/expressions.ts';
@@ -104,7 +104,9 @@ export class BoundaryValues {
       (purpose === 'task') === (node.type === 'task') && (purpose === 'task' || purpose === 'choice')
         ? this.#deployment.decision(node)
         : undefined;
-    if (['task', 'call', 'record', 'check', 'recall', 'resume'].includes(purpose) && !decision) return [];
+    if (purpose === 'task' && !decision)
+      return assignmentExpressionsOf(node).flatMap((expression) => this.#read.get(expression) ?? []);
+    if (['call', 'record', 'check', 'recall', 'resume'].includes(purpose) && !decision) return [];
     const sources = decision
       ? [decision]
       : purpose === 'choice'
