@@ -1,14 +1,7 @@
-import { countAfter, timeAt, type Series } from '../model/time/series.ts';
+import { countAfter, timeAt } from '../model/time/series.ts';
 import { inUtc } from '../model/time/zones.ts';
 import { parseDuration } from '../values/iso-time.ts';
 import type { Request, State } from './state.ts';
-
-/** Of a question that has `remindEvery`. They are no timers: they open no request and move no token. */
-export interface Reminders {
-  /** Those to come, counted from when the question was put. */
-  readonly times: Series;
-  readonly lastAt?: number;
-}
 
 /** For a question that has just been put. */
 export function beginReminders(state: State, request: Request, at: number): void {

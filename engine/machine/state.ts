@@ -2,10 +2,10 @@ import type { Kept, Purpose } from '../api/entry.ts';
 import type { Caller, FinalStatus, Passing, RunError } from '../api/run.ts';
 import type { Flow, Node, Process, Scope } from '../model/model.ts';
 import type { Schedule } from '../model/schedule.ts';
+import type { Series } from '../model/time/series.ts';
 import type { Json, JsonObject } from '../values/json.ts';
 import type { Question } from '../values/question.ts';
 import type { Crashes } from './crashes.ts';
-import type { Reminders } from './reminders.ts';
 
 /** Everything about a run that its journal determines. Times are milliseconds. */
 export interface State {
@@ -283,6 +283,13 @@ export interface Request {
   /** For an event: it held an incident when its activity or scope was done, which now waits for it. */
   blocksCompletion: boolean;
   isOpen: boolean;
+}
+
+/** Of a question that has `remindEvery`. They are no timers: they open no request and move no token. */
+export interface Reminders {
+  /** Those to come, counted from when the question was put. */
+  readonly times: Series;
+  readonly lastAt?: number;
 }
 
 export function emptyState(id: string, key: string | undefined, at: number): State {

@@ -44,6 +44,8 @@ const kindsByEntry: Partial<Record<Entry['type'], readonly NoticeKind[]>> = {
   notified: ['note'],
   opened: ['task'],
   passed: ['question', 'task'],
+  // A task whose assignment named nobody is open to somebody only from then on.
+  retried: ['task'],
   reminded: ['reminder'],
   faulted: ['incident'],
   finished: ['finished'],
@@ -93,9 +95,11 @@ async function noticesIn(
   const { process, key, open: requests } = run.view();
   const { metadata } = run.origin;
   const open = new Map(requests.map((request) => [request.id, request]));
-  const lastPassed = new Map(
+  const lastGiven = new Map(
     entries.flatMap((entry) =>
-      entry.type === 'passed' ? [[currentId(run.state, entry.request), entry.seq]] : [],
+      entry.type === 'passed' || entry.type === 'retried'
+        ? [[currentId(run.state, entry.request), entry.seq]]
+        : [],
     ),
   );
 
@@ -113,7 +117,7 @@ async function noticesIn(
     }
     const request = open.get(today);
     // Whoever has it now is told once, by the entry that gave it to them.
-    if (entry.seq < (lastPassed.get(today) ?? 0)) return undefined;
+    if (entry.seq < (lastGiven.get(today) ?? 0)) return undefined;
     if (entry.type === 'asked' || (entry.type === 'passed' && run.state.requests.get(today)?.question))
       return request && { type: 'question', request };
     if (entry.type === 'reminded') {
