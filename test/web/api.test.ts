@@ -264,6 +264,7 @@ test('every route answers as the OpenAPI description says', async () => {
   const holder = caller(address, linkTo(linked).token);
   await parley.answer((await ask(parley, { id: 'when', remember: { scope: 'shop' } })).id, 'now');
   const { decisions } = await parley.decisions();
+  const [toPass, deputy] = [await ask(parley), { kind: 'person', id: 'deputy' }];
   const calls: [string, string, object?][] = [
     ['/me', ''],
     ['/processes', ''],
@@ -276,6 +277,7 @@ test('every route answers as the OpenAPI description says', async () => {
     ['/runs/{run}/request?id=A_Answer:1', asked.id],
     ['/runs/{run}/journal', asked.id],
     ['/runs/{run}/story', asked.id],
+    ['/runs/{run}/pass', toPass.id, { to: deputy, reason: 'away' }],
     ['/runs/{run}/send', id, { message: 'Go' }],
     ['/publish', '', { message: 'Later', keep: 'PT1H' }],
     ['/runs/{run}/complete', id, { request: 'work' }],
@@ -288,7 +290,8 @@ test('every route answers as the OpenAPI description says', async () => {
     ['/decisions/withdraw', '', { id: decisions[0]!.id, reason: 'outdated' }],
     ['/link', ''],
     ['/link/check', '', { data: {} }],
-    ['/link', '', { output: { declined: true } }],
+    ['/link', '', { output: { text: 'hm' } }],
+    ['/link/pass', '', { request: 'A_Answer:2', to: deputy }],
   ];
   expect(calls).toHaveLength(routes.length);
   for (const [path, run, sent] of calls) {
