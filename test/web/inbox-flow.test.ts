@@ -65,7 +65,9 @@ test('no repeated key answers the request that comes up next', async (context) =
   for (let n = 0; n < 3; n++) await parley.start('P');
   const page = await openPage(context, signedIn());
   let sent = 0;
-  page.on('request', (request) => void (request.url().endsWith('/complete') && sent++));
+  page.on('request', (request) => {
+    if (request.url().endsWith('/complete')) sent++;
+  });
   await page.getByRole('button', { name: 'Mark as done' }).focus();
   await page.keyboard.down('Enter');
   await page.locator('li:nth-child(2) .card:focus').waitFor();

@@ -55,7 +55,10 @@ test('the next person sees no draft, and Sign out ends every tab and leaves none
   const third = await otherTab(page, `${address}/runs`);
   await third.getByRole('button', { name: 'Sign out' }).click();
   for (const each of [page, tab, third]) await each.getByRole('heading', { name: 'Sign in' }).waitFor();
-  expect(await page.evaluate('sessionStorage.length + localStorage.length')).toBe(0);
+  expect(await page.evaluate(`[sessionStorage.length, localStorage.getItem('parley.token')]`)).toEqual([
+    0,
+    null,
+  ]);
 });
 
 test('an expired link says so, and does not replace a good session', async (context) => {

@@ -40,6 +40,10 @@ export function linkPage(): void {
       );
     });
     if (!view) return;
+    if (view.passed && card) {
+      isOver = !card.isSending;
+      return card.withdraw(passingText(view.passed));
+    }
     if (view.passed) return end('This is no longer yours to answer', passingText(view.passed));
     const { request, closed, sequel, by, hasFurtherQuestion } = view;
     if (request && request.id !== shown && !card?.isSending) {
@@ -54,6 +58,7 @@ export function linkPage(): void {
         me: by,
         draft: new Draft(by, location.hash, request.id),
         send: (answer) => client.post('/link', { request: request.id, ...answer }),
+        pass: (options) => client.post('/link/pass', { request: request.id, ...options }),
         check: checkAt(client, '/link/check', request.id),
         earlier: async () => view.earlier,
         onClosed: (isMine) => {

@@ -1,7 +1,7 @@
 import type { OpenRequest } from '../../../api/run.ts';
 import type { Closing } from '../../../journal/request-history.ts';
 import { answerFrom, offerOf, type Answer, type Entered, type Offer } from '../../../present/offer.ts';
-import { mayAnswer } from '../../../present/open-requests.ts';
+import { isDoable, mayAnswer } from '../../../present/open-requests.ts';
 import { nameOf, requestText } from '../../../present/request-text.ts';
 import type { Party } from '../../../values/party.ts';
 import type { RequestStatus } from '../views.ts';
@@ -12,6 +12,7 @@ import type { Draft } from './drafts.ts';
 import { FieldProblem, focusIn, typedField } from './fields.ts';
 import type { CheckData } from './form-check.ts';
 import { draftOf, restoreDraft, resumeFollowUp } from './form-draft.ts';
+import { openPassDialog, type Pass } from './pass-dialog.ts';
 import { adviceOf, answererOf, briefingOf, closingInWords, sequelInWords } from './request-view.ts';
 
 export interface CardOptions {
@@ -21,12 +22,15 @@ export interface CardOptions {
   /** Beside the buttons. */
   readonly aside?: Child;
   readonly send: (answer: Answer) => Promise<unknown>;
+  readonly pass: Pass;
   readonly check: CheckData;
   /** Called for a follow-up only. */
   readonly earlier: () => Promise<RequestStatus['earlier']>;
-  /** The request has closed, by this card's answer or before it. */
+  /** The request was answered or passed on from this card, or had closed before that. */
   readonly onClosed: (isMine: boolean) => void;
 }
+
+const lost = 'What you entered here was not recorded as the answer.';
 
 /** The body of a request's card: what there is to know, and the form that answers it. */
 export class RequestCard {
@@ -72,10 +76,13 @@ export class RequestCard {
 
     this.#controls.disabled = !mayAnswer(request, me);
     const whose = `Only ${answererOf(request, me)} can answer this. You are signed in as ${nameOf(me)}.`;
+    const pass = isDoable(request) && button('Pass on…', () => this.#pass(), 'quiet');
     fill(this.#controls, answering, reason.element);
     fill(
       this.#actions,
-      this.#controls.disabled ? h('p', 'muted', whose) : [submit, this.#offer.kind === 'reply' && toggle],
+      this.#controls.disabled
+        ? h('p', 'muted', whose)
+        : [submit, this.#offer.kind === 'reply' && toggle, pass],
       aside,
     );
     fill(this.element, briefingOf(request), this.#controls, adviceOf(request), this.#problem, this.#actions);
@@ -109,9 +116,34 @@ export class RequestCard {
     this.verdict.classList.toggle('warning', !['settled', 'recorded', 'pending'].includes(sequel.kind));
   }
 
+  /** For a request that may still be open, but not to this card. */
+  withdraw(why: string): void {
+    if (this.#state !== 'open') return;
+    this.#state = 'closed';
+    this.#shut('warning', why, this.isTouched && !this.#isInDoubt && ` ${lost}`);
+  }
+
+  #pass(): void {
+    const { pass, onClosed } = this.#options;
+    const send: Pass = async (options) => {
+      if (this.#state === 'open') this.#state = 'sending';
+      try {
+        return await pass(options);
+      } catch (thrown) {
+        if (this.#state === 'sending') this.#state = 'open';
+        throw thrown;
+      }
+    };
+    if (!this.isAnswerable) return;
+    openPassDialog(send, (to) => {
+      this.#state = 'mine';
+      this.#shut('neutral', `You passed this to ${nameOf(to)}.`);
+      onClosed(true);
+    });
+  }
+
   #fateOfEntries({ by }: Closing): string {
     const { me } = this.#options;
-    const lost = 'What you entered here was not recorded as the answer.';
     if (by?.id !== me.id || by?.kind !== me.kind) return ` ${lost}`;
     return this.#isInDoubt
       ? ' The connection broke while you were sending, so that may be the answer from here.'

@@ -83,7 +83,9 @@ export class RequestList {
 
   /** Puts the focus on the card that `update` unfolded first. */
   focus(): void {
-    this.#first()?.focus();
+    const first = this.#first();
+    // The top row is in view already, with the count above it.
+    first?.focus({ preventScroll: first === this.#rows[0] });
   }
 
   #first(wanted?: string): RequestRow | undefined {
@@ -131,7 +133,8 @@ export class RequestList {
 
   /** Brings up the next request after an answer, unless the focus has been taken elsewhere. */
   #moveOn(): void {
-    if (!this.#answered?.row.hasFocus) return void (this.#answered = undefined);
+    if (!this.#answered?.row.hasFocus) this.#answered = undefined;
+    if (this.#answered === undefined) return;
     const { row, at, isJudged } = this.#answered;
     if (!isJudged && performance.now() - at < patienceMilliseconds)
       return void setTimeout(this.#refresh, recheckMilliseconds);

@@ -2,7 +2,7 @@ import type { OpenRequest } from '../../../api/run.ts';
 import { stepIn } from '../../../journal/request-id.ts';
 import type { Answer } from '../../../present/offer.ts';
 import { mayAnswer } from '../../../present/open-requests.ts';
-import { requestText } from '../../../present/request-text.ts';
+import { passingText, requestText } from '../../../present/request-text.ts';
 import type { Party } from '../../../values/party.ts';
 import type { InboxItem, RequestStatus } from '../views.ts';
 import { hasCode, runPath, type Client } from './client.ts';
@@ -14,7 +14,9 @@ import { aboutOf, mayChange, originOf } from './request-view.ts';
 
 export type Item = Pick<InboxItem, 'run' | 'request'> & Partial<InboxItem>;
 
-export const keyOf = ({ run, request }: Item): string => `${run}/${request.id}`;
+/** A request that is passed on gets a new row. */
+export const keyOf = ({ run, request: { id, passed } }: Item): string =>
+  JSON.stringify([run, id, passed?.at, passed?.to]);
 
 /** Longer than the pause within a double click or a double tap. */
 const shieldMilliseconds = 600;
@@ -85,9 +87,10 @@ export class RequestRow {
   }
 
   /** The focus goes to the form as a whole, where no key answers anything. Tab leads on to its first control. */
-  focus(): void {
+  focus({ preventScroll = false } = {}): void {
     this.unfold();
     this.#card!.element.focus({ preventScroll: true });
+    if (preventScroll) return;
     this.element.scrollIntoView({ block: this.element.offsetHeight > innerHeight ? 'start' : 'nearest' });
   }
 
@@ -97,20 +100,25 @@ export class RequestRow {
     setTimeout(() => this.element.classList.remove('shielded'), shieldMilliseconds);
   }
 
-  /** Finds out why the request is no longer listed, and shows that. Nothing, if it is still open. */
+  /** Finds out why the request is no longer listed, and shows that. Nothing, if it is still open as it was. */
   async follow(): Promise<RequestStatus | undefined> {
     const { run, request } = this.item;
     const status = await this.#client
       .get<RequestStatus>(`${runPath(run)}/request?id=${encodeURIComponent(request.id)}`)
-      .catch((thrown: unknown): RequestStatus => {
+      .catch((thrown: unknown): RequestStatus | undefined => {
+        // With roles, a run goes out of sight once nothing in it is for the reader.
+        if (hasCode(thrown, 'FORBIDDEN')) return undefined;
         if (!hasCode(thrown, 'UNKNOWN_RUN')) throw thrown;
         return { closed: { how: 'withdrawn', at: new Date().toISOString() } };
       });
-    if (status.closed === undefined || this.#card?.isSending) return undefined;
-    this.#build().close(status.closed, status.sequel);
+    const open = status?.request;
+    if (this.#card?.isSending || (open && keyOf({ run, request: open }) === keyOf(this.item)))
+      return undefined;
+    if (status?.closed) this.#build().close(status.closed, status.sequel);
+    else this.#build().withdraw(open?.passed ? passingText(open.passed) : 'This is no longer open to you.');
     this.element.classList.add('closed');
-    this.isSettled = !mayChange(status) || status.followUp !== undefined;
-    return status;
+    this.isSettled = !status || !mayChange(status) || status.followUp !== undefined;
+    return status ?? {};
   }
 
   #build(): RequestCard {
@@ -123,6 +131,7 @@ export class RequestRow {
       draft: this.#draft,
       aside: location.pathname !== href && h('a', { class: 'aside', href }, 'See the run'),
       send: (answer) => send(this.#client, href, request, answer),
+      pass: (options) => this.#client.post(`${href}/pass`, { request: request.id, ...options, wait: false }),
       check: checkAt(this.#client, `${href}/check`, request.id),
       earlier: async () =>
         (await this.#client.get<RequestStatus>(`${href}/request?id=${encodeURIComponent(request.id)}`))

@@ -1,7 +1,7 @@
 import type { OpenRequest } from '../../../api/run.ts';
 import type { Closing } from '../../../journal/request-history.ts';
 import { closingText, nameOf, requestText, type Block } from '../../../present/request-text.ts';
-import { isObject, type Json } from '../../../values/json.ts';
+import { isList, isObject, type Json } from '../../../values/json.ts';
 import type { Party } from '../../../values/party.ts';
 import { shortLine } from '../../../values/wording.ts';
 import type { RequestStatus } from '../views.ts';
@@ -11,6 +11,8 @@ import { capitalized, fromNow, inWords, onDate } from './words.ts';
 
 const soonMilliseconds = 86_400_000;
 const longestItem = 100;
+/** A longer one is shown as JSON, in a box that scrolls. */
+const longestList = 12;
 
 /** Where a request comes from, whom it is for, and its times. */
 export function originOf(request: OpenRequest, processName: string | undefined): HTMLElement {
@@ -47,8 +49,16 @@ function inBrief(value: Json): string {
     .join(', ');
 }
 
-const plainView = (value: Json): HTMLElement =>
-  valueView(isPlain(value) ? String(value) || '(empty)' : value);
+function plainView(value: Json): HTMLElement {
+  if (isPlain(value)) return valueView(String(value) || '(empty)');
+  const isShortList = isList(value) && value.length > 0 && value.length <= longestList;
+  if (!isShortList || !value.every(isPlain)) return valueView(value);
+  return h(
+    'ul',
+    {},
+    value.map((each) => h('li', {}, plainView(each))),
+  );
+}
 
 /** An object is shown name by name. */
 function namedValues(value: Json): HTMLElement {
