@@ -54,7 +54,7 @@ export class RequestList {
   async keepUpWith(items: readonly Item[]): Promise<void> {
     const listed = new Map(items.map((item) => [keyOf(item), item]));
     const before = new Set(this.#rows.map(({ item }) => keyOf(item)));
-    for (const [place, row] of [...this.#rows.entries()]) {
+    for (const [place, row] of this.#rows.slice().entries()) {
       const item = listed.get(keyOf(row.item));
       if (!item || row.isTouched || JSON.stringify(item) === JSON.stringify(row.item)) continue;
       this.#rows.splice(place, 1);
