@@ -80,6 +80,17 @@ describe('what is not remembered', () => {
     expect(await kept(parley)).toMatchObject([{ run: id }]);
   });
 
+  test('the answer to a question that was passed on, as the word of the one who passed it', async () => {
+    const parley = await parleyWith();
+    const { id } = await ask(parley);
+    await parley.pass(id, { to: reviewer, by: manager });
+    await parley.answer(id, 'ship', { by: reviewer });
+    expect([await recalled(parley), await recalled(parley, { askedOf: reviewer })]).toEqual([
+      undefined,
+      'ship',
+    ]);
+  });
+
   test("the word of an agent, or of a person with no name, as a named person's", async () => {
     const parley = await parleyWith();
     await decide(parley, 'ship', { askedOf: bot });
