@@ -256,26 +256,28 @@ describe('who may', () => {
 describe('copy', () => {
   test('takes them to another store in their order, and undoes no withdrawal on either side', async () => {
     const [to, clock] = [newFile(), manualClock()];
-    const { parley, copyRuns } = await engineWith({ store: newFile(), clock });
+    const engine = await engineWith({ store: newFile(), clock });
+    const { parley } = engine;
     await decide(parley, 'ship');
     await decide(parley, 'hold');
     await decide(parley, 'ship', { id: 'other' });
-    await copyRuns({ to });
+    await engine.copyRuns({ to });
     const there = await parleyWith({ store: to, clock });
     const [other, latest] = await kept(parley);
     expect(await kept(there)).toEqual(await kept(parley));
     await parley.withdrawDecision(other!.id);
     await there.withdrawDecision(latest!.id);
-    await copyRuns({ to });
+    await engine.copyRuns({ to });
     expect((await kept(there)).map(({ status }) => status)).toEqual(['withdrawn', 'withdrawn', 'replaced']);
   });
 
   test('takes none from a folder, whose files anybody can write', async () => {
     const [folder, to] = [scratch(), newFile()];
-    const { parley, copyRuns } = await engineWith();
+    const engine = await engineWith();
+    const { parley } = engine;
     await decide(parley, 'ship');
-    await copyRuns({ to: { folder } });
-    expect(await copyRuns({ from: { folder }, to })).toEqual({ copied: 1, skipped: 0 });
+    await engine.copyRuns({ to: { folder } });
+    expect(await engine.copyRuns({ from: { folder }, to })).toEqual({ copied: 1, skipped: 0 });
     expect(await kept(await parleyWith({ store: to }))).toEqual([]);
   });
 });

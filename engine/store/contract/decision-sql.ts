@@ -3,8 +3,8 @@ import type { DecisionOrder, DecisionStore, StoredDecision } from './decisions.t
 /** What differs between the SQL stores. Statements number their parameters `$1`, `$2` and so on. */
 export interface DecisionTable {
   readonly name: string;
-  select(sql: string, values: readonly (string | number)[]): Promise<readonly StoredDecision[]>;
-  change(sql: string, values: readonly (string | number | null)[]): Promise<unknown>;
+  readonly select: (sql: string, values: readonly (string | number)[]) => Promise<readonly StoredDecision[]>;
+  readonly change: (sql: string, values: readonly (string | number | null)[]) => Promise<unknown>;
 }
 
 export const decisionColumns = 'id, subject, answerer, at, body';

@@ -3,7 +3,8 @@ import type { DecisionStore, StoredDecision } from '../contract/decisions.ts';
 import type { Database } from './database.ts';
 
 export function postgresDecisions(database: Database): DecisionStore {
-  const query = (sql: string, values: readonly unknown[]) => database.query<StoredDecision>(sql, [...values]);
+  const query = (sql: string, values: readonly unknown[]): Promise<readonly StoredDecision[]> =>
+    database.query<StoredDecision>(sql, [...values]);
   return sqlDecisions({ name: `${database.address.schema}.decisions`, select: query, change: query });
 }
 
