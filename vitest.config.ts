@@ -17,6 +17,7 @@ const slow = [
   'test/web/decisions-page.test.ts',
   'test/decision-entry/page.test.ts',
   'test/mcp/harness.test.ts',
+  'test/github/commands.test.ts',
   'test/web/{inbox-*,session}.test.ts',
   'test/cli/picker.test.ts',
   'test/package/install.test.ts',
