@@ -82,6 +82,18 @@ export class SequelIndex {
     return sequels.filter((sequel) => sequel.seq > seq);
   }
 
+  /** Whether it was a vote in a poll that is still open, so that its sequel will say more later. */
+  async awaitsPoll(request: string): Promise<boolean> {
+    if (!this.#trails.has(request)) return false;
+    const { caller } = (await this.#engine.locatorFor(this.#header!))(request);
+    const isVote = this.#engine.bundles.some(({ process, polling }) => polling && process === caller?.id);
+    return isVote && this.#isOpen(callerOf(request));
+  }
+
+  #isOpen(instance: string): boolean {
+    return [...this.requests.open.keys()].some((id) => id.startsWith(instance));
+  }
+
   #follow(entry: Entry & { readonly request: string }): void {
     const { request, seq } = entry;
     const instance = pathIn(request);
@@ -131,9 +143,8 @@ export class SequelIndex {
   #ballotOf({ request, question }: Trail, record: Json): Ballot {
     const path = callerOf(request);
     const { calls, end } = this.#callers.get(path)!;
-    const isOpen = (): boolean => [...this.requests.open.keys()].some((id) => id.startsWith(path));
     const earlier = calls.slice(0, calls.indexOf(record));
-    return { record, question, earlier, poll: end ?? (isOpen() ? 'open' : 'stopped') };
+    return { record, question, earlier, poll: end ?? (this.#isOpen(path) ? 'open' : 'stopped') };
   }
 
   #finish({ seq, status }: Entry & { readonly type: 'finished' }): void {

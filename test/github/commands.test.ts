@@ -103,6 +103,8 @@ describe.for(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
     hub.add('ana-gh', 'yes');
     await hub.shows('Follow-up', 'Recorded as the answer');
     expect((await parley.get(id)).output).toMatchObject({ answer: 'tonight', answeredBy: person('ana') });
-    expect(hub.own()).toHaveLength(2);
+    await parley.start(discussion, { input: { ...question, question: 'And the backup?' } });
+    await hub.shows('And the backup?');
+    expect(hub.own()).toHaveLength(3);
   });
 });

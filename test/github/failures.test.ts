@@ -1,5 +1,5 @@
 import { createEmulator } from 'emulate';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { command } from '../support/command.ts';
 import { standInForGitHub, type Fault } from '../support/github.ts';
 import { person, setUp, workerOn } from './setup.ts';
@@ -44,6 +44,18 @@ test('a comment whose answer was lost is found, with the reply under it', async 
   await round();
   expect(await repliesOf(run)).toEqual(['now']);
   expect(hub.own().map(({ body }) => body)).toEqual([expect.stringContaining('Answered by ana')]);
+});
+
+test('a call that hangs is given up', async () => {
+  const { hub, ask, round } = await setUp();
+  await ask();
+  hub.fail('POST', { hang: true });
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+  const ended = round().catch((error: Error) => error.message);
+  await vi.waitUntil(() => hub.calls.length > 0, { timeout: 10_000 });
+  vi.advanceTimersByTime(15_000);
+  expect(await ended).toContain('did not answer: it was given up');
 });
 
 test('an outage holds up no run, and what closed meanwhile is never posted', async () => {

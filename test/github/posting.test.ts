@@ -5,7 +5,7 @@ import { asRemote } from '../../engine/values/party.ts';
 import { definitions, flows, nodes, process } from '../support/diagram.ts';
 import { standInForGitHub } from '../support/github.ts';
 import { scratch } from '../support/scratch.ts';
-import { person, setUp, workerOn } from './setup.ts';
+import { person, question, setUp, workerOn } from './setup.ts';
 
 const hour = 3_600_000;
 
@@ -109,6 +109,63 @@ test('each reminder is posted once, and none for the time before the question wa
     counts.push(hub.own().filter(({ body }) => body.includes('@Ana-GH **Reminder')).length);
   }
   expect(counts).toEqual([0, 0, 1, 1, 2]);
+});
+
+test('a question that is passed on is put to the other person, who alone can answer it', async () => {
+  const { hub, ask, round, parley, recordOf } = await setUp();
+  const run = await ask();
+  await round();
+  await parley.pass(run, { to: person('ben'), by: person('ana'), reason: 'ask @all' });
+  hub.add('ana-gh', 'now');
+  await round();
+  hub.add('ben-gh', 'tonight');
+  await round();
+  expect(await recordOf(run)).toMatchObject({ answer: 'tonight', answeredBy: person('ben') });
+  expect(hub.own().map(({ body }) => body)).toEqual([
+    expect.stringContaining('This was passed on to ben.'),
+    expect.stringContaining('@ana-gh This was not taken'),
+    expect.stringMatching(/for @ben-gh[^]*Answered by ben[^]*Reason: ask `@all`/),
+  ]);
+});
+
+test('a vote from elsewhere is not shown until the group has decided, and then its comment says how', async () => {
+  const { hub, round, parley } = await setUp();
+  const input = { ...question, askedOf: [person('ana'), person('ben')], needs: 2 };
+  const { id } = await parley.start('Process_GroupDecision', { input });
+  await round();
+  await parley.answer(id, 'now', { by: person('ana') });
+  await round();
+  expect((await hub.shows('@Ana-GH')).body).toMatch(/Answered by ana \(.*UTC\)\.\n/);
+  hub.add('ben-gh', 'now');
+  await round();
+  expect(hub.own().map(({ body }) => body.includes('The group has decided on'))).toEqual([true, true]);
+});
+
+test('a question is still answered and closed after its step has been renamed', async () => {
+  const folderWith = (task: string) =>
+    scratch({
+      'p.bpmn': definitions(
+        process(
+          'P',
+          nodes('startEvent', 's'),
+          nodes('task', task),
+          nodes('endEvent', 'e'),
+          flows(`s>${task}>e`),
+        ),
+      ),
+    });
+  const [store, ask] = [join(scratch(), 'runs.db'), () => wait({ prompt: 'Why?' })];
+  const before = await setUp({ store, diagrams: [folderWith('a')], handlers: { P: { a: ask } } });
+  const { hub } = before;
+  const { id } = await before.parley.start('P');
+  await before.round();
+  const after = await workerOn(hub, { store, diagrams: [folderWith('b')], handlers: { P: { b: ask } } });
+  expect(await after.parley.migrate({ rename: { a: 'b' } })).toMatchObject([{ outcome: 'migrated' }]);
+  await after.round();
+  hub.add('ana-gh', 'because');
+  await after.round();
+  expect(await after.repliesOf(id)).toEqual(['because']);
+  expect(hub.own().map(({ body }) => body)).toEqual([expect.stringContaining('Answered by ana')]);
 });
 
 test('a question for an agent, or for somebody who has no account, is not posted', async () => {

@@ -1,6 +1,7 @@
 import { taskOffer } from '../../present/offer.ts';
 import { inUtc } from '../../present/posting/run-questions.ts';
 import type { Message } from '../../present/posting/service.ts';
+import { requestText } from '../../present/request-text.ts';
 import { loginOf, markerFor, tagOf } from './marker.ts';
 import { plainText } from './plain-text.ts';
 
@@ -37,7 +38,8 @@ export function commentText(message: Message): string {
 
 /** The discussion's prompt says it all. A handler's own may leave its options and fields to the channel. */
 function bodyOf({ request }: Message): string {
-  const { prompt = '', card, schema } = request;
+  const { card, schema } = request;
+  const prompt = requestText(request).lines.join('\n\n');
   if (card) return prompt;
   const picks = taskOffer(request).picks.map(({ id, label, details }) =>
     [`- ${label}${label === id ? '' : ` (${id})`}`, ...details.map(({ text }) => `  ${text}`)].join('\n'),

@@ -2,7 +2,7 @@
 // rendered text, everywhere but in code. So each word that is more than letters or a number goes into a code span.
 
 const ordinaryWord =
-  /^[("'“‘]*(?:[\p{L}\p{M}]+(?:['’-][\p{L}\p{M}]+)*|\d{1,6}(?:[.:,]\d{1,6})*%?)[)"'”’.,:;?!]*$/u;
+  /^[("'“‘]*(?:[\p{L}\p{M}]+(?:['’-][\p{L}\p{M}]+)*|\d{1,6}(?:[.:,-]\d{1,6})*%?)[)"'”’.,:;?!]*$/u;
 /** Seven hexadecimal digits may name a commit. */
 const commit = /[a-f\d]{7}/i;
 /** They could hide a part of the text, or turn it round. */

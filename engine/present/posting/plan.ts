@@ -26,7 +26,8 @@ export async function planned(thread: Thread, planning: Planning): Promise<Threa
     const question = questions.get(post.asked);
     if (post.kind !== 'note' && !post.isBegun && question.closing) continue;
     if (post.kind !== 'question') {
-      posts.push(post);
+      // It is sent under its question, which may have been given up.
+      if (posts.some(({ asked }) => asked === post.asked)) posts.push(post);
       continue;
     }
     const outcome = await outcomeOf(post, question, questions);
@@ -102,6 +103,7 @@ async function withOpen(thread: Thread, question: AskedQuestion, planning: Plann
     request: request.id,
     name: request.name,
     to,
+    passed: request.passed,
     account,
     audience: audienceOf(request),
   };

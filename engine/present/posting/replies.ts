@@ -1,6 +1,6 @@
 import type { Engine } from '../../api/engine.ts';
 import { keysOf } from '../../values/audience.ts';
-import { affectsAllRuns, ParleyError } from '../../values/errors.ts';
+import { affectsAllRuns, ParleyError, type ErrorCode } from '../../values/errors.ts';
 import { isObject, type JsonObject } from '../../values/json.ts';
 import { asRemote, type Party } from '../../values/party.ts';
 import type { PostTo } from '../../values/question.ts';
@@ -33,6 +33,15 @@ export type Taken =
   | { readonly kind: 'stored' }
   /** `text` is for whoever sent it. A stranger's words are not even journalled. */
   | { readonly kind: 'stranger' | 'late' | 'refused'; readonly text: string };
+
+const refusals: readonly ErrorCode[] = [
+  'WRONG_ANSWERER',
+  'FORBIDDEN',
+  'INVALID_OUTPUT',
+  'LIMIT_EXCEEDED',
+  'NOT_OPEN',
+];
+const latenesses: readonly ErrorCode[] = ['ALREADY_ANSWERED', 'TOO_LATE', 'RUN_FINISHED'];
 
 /** Whether the question was put to this person, whether or not it is still open. */
 export function isAskedOf(engine: Engine, { audience }: QuestionPost, person: Party): boolean {
@@ -73,8 +82,13 @@ export async function takeReply(
     if (!(error instanceof ParleyError) || affectsAllRuns(error)) throw error;
     // The first form of a message that has since been edited is what counts.
     if (error.code === 'KEY_REUSED') return { kind: 'stored' };
-    if (!['ALREADY_ANSWERED', 'TOO_LATE', 'RUN_FINISHED'].includes(error.code))
+    if (refusals.includes(error.code))
       return { kind: 'refused', text: `This was not taken as the answer: ${error.message}` };
+    if (!latenesses.includes(error.code)) {
+      // Such as a damaged run. It must not hold up the replies to others, and its message may name files.
+      engine.log().error({ run }, error.message);
+      return { kind: 'refused', text: "This could not be recorded. Parley's log says why." };
+    }
     await questions.catchUp();
     return { kind: 'late', text: lateText(questions.get(post.asked), incoming) };
   }

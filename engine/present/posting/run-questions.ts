@@ -74,10 +74,10 @@ export class RunQuestions {
   }
 
   /** The request as a message shows it, also once it has closed or been passed on. */
-  asPosted({ asked, request: id, name, to }: QuestionPost): OpenRequest {
+  asPosted({ asked, request: id, name, to, passed }: QuestionPost): OpenRequest {
     const { prompt, options, schema, deadline, form, card, at } = this.get(asked).entry;
     const drawn = { id, kind: 'task', process: '', element: elementIn(id), name, openedAt: at } as const;
-    return { ...drawn, prompt, options, schema, deadline, form, card, askedOf: to };
+    return { ...drawn, prompt, options, schema, deadline, form, card, askedOf: to, passed };
   }
 
   requestOf({ id, closing }: AskedQuestion): OpenRequest | undefined {
@@ -87,10 +87,12 @@ export class RunQuestions {
   /** Of a question that has closed. Until it `isFinal`, more may come of the reply. */
   async outcomeOf({ id, closing }: AskedQuestion): Promise<{ text: string; isFinal: boolean }> {
     const sequel = await this.#sequels.of(id);
+    // `recorded` adds nothing, except for a vote, which is not shown while others have yet to give theirs.
     const said = sequel && sequel.kind !== 'pending' && sequel.kind !== 'recorded' ? ` ${sequel.text}` : '';
     return {
       text: `${closingText(closing!)} (${inUtc(closing!.at)}).${said}`,
-      isFinal: sequel?.kind !== 'pending' && sequel?.kind !== 'incident',
+      isFinal:
+        sequel?.kind !== 'pending' && sequel?.kind !== 'incident' && !(await this.#sequels.awaitsPoll(id)),
     };
   }
 

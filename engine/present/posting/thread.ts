@@ -1,3 +1,4 @@
+import type { Passing } from '../../api/run.ts';
 import type { Party } from '../../values/party.ts';
 import type { Sent } from './service.ts';
 
@@ -32,6 +33,7 @@ export interface QuestionPost extends AnyPost {
   readonly since: number;
   readonly name: string;
   readonly to?: Party;
+  readonly passed?: Passing;
   /** `audienceOf` the request. */
   readonly audience: readonly string[];
   /** What its message is to say became of it, and what it does say. */

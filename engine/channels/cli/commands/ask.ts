@@ -10,7 +10,7 @@ export const ask = defineCommand({
   name: 'ask',
   summary: 'put one question, and print its record',
   details:
-    'It is answered at the terminal or from --replies. With neither it is kept, to be answered later. With a list as askedOf, a group decides.',
+    'It is answered at the terminal, from --replies or on GitHub. Otherwise it is kept, to be answered later. With a list as askedOf, a group decides.',
   parameters: {
     input: argument('<question>', jsonHelp('the question')),
     ...hereOptions,
