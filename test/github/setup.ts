@@ -1,5 +1,5 @@
-import type { ParleyOptions } from 'parley-bpmn';
 import { pino } from 'pino';
+import type { ParleyOptions } from '../../engine/api/parley.ts';
 import { github } from '../../engine/channels/github/index.ts';
 import { withOneRound } from '../../engine/channels/cli/core/posting-channels.ts';
 import { manualClock } from '../support/clock.ts';
@@ -36,7 +36,10 @@ export async function workerOn({ env, place }: Service, options: ParleyOptions =
     engine,
     parley,
     logged,
-    round: () => withOneRound([channel], async () => void (await engine.workOnce({}))),
+    round: () =>
+      withOneRound([channel], async () => {
+        await engine.workOnce({});
+      }),
     ask: async (input: object = {}, start = {}) =>
       (await parley.start(discussion, { input: { ...question, ...input }, ...start })).id,
     recordOf: async (run: string) => (await parley.next(run)).output,

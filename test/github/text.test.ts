@@ -5,39 +5,11 @@ import { setUp } from './setup.ts';
 /** As CommonMark finds code spans: from a run of backticks to the next of the same length. */
 const codeSpan = /(?<!`)(`+)(?!`)(.*?[^`])\1(?!`)/g;
 
-const pieces = fc.constantFrom(
-  ...[
-    '@org/team',
-    '#12',
-    'GH-12',
-    'a/b#1',
-    'deadbeef',
-    'www.example.org',
-    'https://example.org',
-    'a@b.org',
-    ':+1:',
-  ],
-  ...[
-    '<!--',
-    '<img>',
-    '&#64;x',
-    '[a](b)',
-    '**',
-    '_a_',
-    '~~',
-    '$x$',
-    '|',
-    '`',
-    '```',
-    '\\',
-    '---',
-    '===',
-    '>',
-    '-',
-    '1.',
-  ],
-  ...[' ', '  ', '\n', '\n\n', '\n    ', 'word'],
-);
+const markup = [
+  '@org/team #12 GH-12 a/b#1 deadbeef www.example.org https://example.org a@b.org :+1:',
+  '<!-- <img> &#64;x [a](b) ** _a_ ~~ $x$ | ` ``` \\ --- === > - 1.',
+].flatMap((line) => line.split(' '));
+const pieces = fc.constantFrom(...markup, ' ', '  ', '\n', '\n\n', '\n    ', 'word');
 
 test("nothing of a question's data is markup, and all of it is shown", async () => {
   const texts = fc.sample(fc.array(pieces, { minLength: 150, maxLength: 200 }), { seed: 18, numRuns: 10 });

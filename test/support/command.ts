@@ -22,6 +22,7 @@ const unset = {
   PARLEY_URL: undefined,
   PARLEY_SECRET: undefined,
   PARLEY_TOKEN: undefined,
+  GITHUB_TOKEN: undefined,
   NO_COLOR: undefined,
   FORCE_COLOR: undefined,
   CI: undefined,

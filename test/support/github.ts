@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { createServer, type ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { onTestFinished, vi } from 'vitest';
@@ -83,7 +83,7 @@ export async function standInForGitHub({ login = 'github-actions[bot]', start = 
     return [200, shown, { etag: tag, ...(all.length > page * size && { link: `<${address}>; rel="next"` }) }];
   }
 
-  const server = createServer(async (request, response: ServerResponse) => {
+  async function serve(request: IncomingMessage, response: ServerResponse) {
     const sent = await text(request).catch(() => '');
     const call: Call = {
       method: request.method!,
@@ -106,9 +106,10 @@ export async function standInForGitHub({ login = 'github-actions[bot]', start = 
     if (fault.isDone) answer(call, undefined);
     if ('drop' in fault) response.destroy();
     if ('status' in fault) send(fault.status, { message: fault.message ?? 'Failed' }, fault.headers);
-  });
+  }
+  const server = createServer((request, response) => void serve(request, response));
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const env = { GITHUB_API_URL: url, GITHUB_TOKEN: 'token-for-the-stand-in' };
   const own = () =>

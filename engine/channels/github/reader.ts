@@ -13,6 +13,9 @@ import { withoutTag, wordsIn } from './own-words.ts';
 /** A place's mark is kept for so long after its last comment. */
 const markLifetime = 366 * 24 * 3_600_000;
 
+/** GitHub's times are whole seconds. Another server's may differ by less for a comment that nobody has edited. */
+const resolution = 1_000;
+
 /** Takes the replies among an issue's comments, each once and in their order. */
 export class Reader {
   readonly #engine: Engine;
@@ -91,7 +94,7 @@ export class Reader {
     if ('among' in aim) {
       const tags = listOf(aim.among.map(({ marker }) => tagOf(marker.mark))).replaceAll('"', '');
       text = `Nothing was recorded, as your comment does not say which one question it answers. Write it again, and begin with ${tags}`;
-    } else if (comment.updatedAt !== at || comment.isByApp) {
+    } else if (comment.updatedAt - at >= resolution || comment.isByApp) {
       // GitHub gives only the latest text, and anybody who can write to the repository may have edited it.
       const why = comment.isByApp
         ? 'an app wrote that comment for you'

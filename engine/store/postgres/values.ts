@@ -1,4 +1,4 @@
-import { valueInRow, type ValueStore } from '../contract/values.ts';
+import { valueInRow, type KeyedValue, type ValueStore } from '../contract/values.ts';
 import type { Database } from './database.ts';
 
 interface Row {
@@ -13,7 +13,7 @@ export function postgresValues(database: Database): ValueStore {
   const table = `${schema}.keyed_values`;
   const select = `SELECT key, body, run, expires_at FROM ${table} WHERE space = $1`;
   const isUnchanged = 'space = $1 AND key = $2 AND body = $3';
-  const read = async (sql: string, values: unknown[]) =>
+  const read = async (sql: string, values: unknown[]): Promise<KeyedValue[]> =>
     (await database.query<Row>(sql, values)).map((row) =>
       valueInRow([row.key, row.body, row.run, row.expires_at]),
     );

@@ -1,5 +1,5 @@
 import type { Commit } from '../contract/journals.ts';
-import { valueInRow, type ValueRow, type ValueStore } from '../contract/values.ts';
+import { valueInRow, type KeyedValue, type ValueRow, type ValueStore } from '../contract/values.ts';
 import type { Connection, Value } from './connection.ts';
 
 const isUnchanged = 'space = ?1 AND key = ?2 AND body = ?3';
@@ -17,7 +17,7 @@ export function commitMark(connection: Connection, { mark }: Commit): void {
 
 export function sqliteValues(connection: Connection): ValueStore {
   const select = 'SELECT key, body, run, expires_at FROM keyed_values WHERE space = ?';
-  const read = (sql: string, values: readonly Value[]) =>
+  const read = (sql: string, values: readonly Value[]): Promise<KeyedValue[]> =>
     connection.read(() => connection.all<ValueRow>(sql, values).map(valueInRow));
   const write = (sql: string, values: readonly Value[] = []): Promise<boolean> =>
     connection.write(() => connection.run(sql, values) > 0);
