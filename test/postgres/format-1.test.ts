@@ -18,7 +18,7 @@ test('a store of format 1 shows its runs as they were, and carries them on', asy
   expect((await parley.runs()).runs).toMatchObject(runs);
   const own = () => parley.runs({ openTo: { kind: 'person' } });
   for (const page of [await own(), await own()])
-    expect(page.runs.map(({ key }) => key).sort()).toEqual(['long', 'waiting']);
+    expect(page.runs.map(({ key }) => key!).sort()).toEqual(['long', 'waiting']);
   expect(await server().sql(`SELECT FROM parley.runs WHERE parties = '{?}'`)).toEqual([]);
 
   const { id } = runs.find(({ key }) => key === 'long')!;

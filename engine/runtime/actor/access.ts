@@ -7,9 +7,10 @@ import { foldRole, keyOfParty, keysOf, mayAnswer, type Member } from '../../valu
 import { affectsAllRuns, messageOf, ParleyError } from '../../values/errors.ts';
 import { acceptParty, describeParty, isRemote, type Party } from '../../values/party.ts';
 import { show } from '../../values/wording.ts';
+import type { Settings } from '../deployment/settings.ts';
 import type { LiveRun } from './live-run.ts';
 import { partKeysOf } from './parties.ts';
-import type { Services } from './services.ts';
+import type { RunRepository } from './run-repository.ts';
 
 /** What an action is about, as far as there is anything. */
 interface Subject {
@@ -88,13 +89,18 @@ const rules: Readonly<Record<Action, Rule>> = {
 /** A run takes no other move while `authorize` considers an answer to it. */
 const authorizeMilliseconds = 10_000;
 
+interface Sources {
+  readonly settings: Settings;
+  readonly runs: RunRepository;
+}
+
 /** A call without `by` is the program's own, and is always allowed. */
 export class Access {
-  readonly #services: Pick<Services, 'settings' | 'runs'>;
+  readonly #services: Sources;
   /** Neither `roles` nor `authorize` is given. */
   readonly isOpen: boolean;
 
-  constructor(services: Pick<Services, 'settings' | 'runs'>) {
+  constructor(services: Sources) {
     const { roleNames, authorize } = services.settings.team;
     this.#services = services;
     this.isOpen = roleNames === undefined && authorize === undefined;
@@ -190,13 +196,11 @@ export class Access {
     return this.#services.settings.team.memberOf(by);
   }
 
-  async #ask(
-    { roles = [], isLimited: _, ...by }: Member,
-    about: Omit<Attempt, 'by' | 'roles'>,
-  ): Promise<boolean> {
+  async #ask({ kind, id, roles = [] }: Member, about: Omit<Attempt, 'by' | 'roles'>): Promise<boolean> {
     const { team, logger } = this.#services.settings;
     const { authorize } = team;
     if (authorize === undefined) return true;
+    const by = id === undefined ? { kind } : { kind, id };
     let timer: NodeJS.Timeout | undefined;
     try {
       const tooLate = new Promise<never>((_, reject) => {
