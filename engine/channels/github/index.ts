@@ -1,7 +1,7 @@
 import type { ChannelSettings, OpenChannel, PostingChannel, PrepareChannel } from '../../api/channel.ts';
 import type { Engine } from '../../api/engine.ts';
 import { Postings } from '../../present/posting/postings.ts';
-import { ParleyError } from '../../values/errors.ts';
+import { apiUrlIn, refuseSetting, tokenIn } from '../../present/posting/settings.ts';
 import { pause } from '../../values/pause.ts';
 import { githubPlace } from '../../values/question.ts';
 import { show } from '../../values/wording.ts';
@@ -78,23 +78,8 @@ function open(
 }
 
 function settingsOf({ place, env }: ChannelSettings): Settings {
-  const token = env.GITHUB_TOKEN?.trim() ?? '';
-  const given = env.GITHUB_API_URL?.trim() || 'https://api.github.com';
-  if (!githubPlace.test(place)) refuse(`--github: expected OWNER/REPO#N, but found ${show(place)}.`);
-  // The message does not show what was found, which may be most of a token.
-  if (!/^[!-~]+$/.test(token))
-    refuse(
-      `--github: expected a token in GITHUB_TOKEN, but found ${token ? 'characters that none has' : 'none'}.`,
-    );
-  const url = URL.canParse(given) ? new URL(given) : undefined;
-  const isLoopback = url?.protocol === 'http:' && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
-  if (!url || !(url.protocol === 'https:' || isLoopback) || url.username || url.password || url.search)
-    refuse(
-      'GITHUB_API_URL: expected an https address such as https://HOST/api/v3, with no password or query.',
-    );
-  return { place: place.toLowerCase(), url: url.origin + url.pathname.replace(/\/+$/, ''), token };
-}
-
-function refuse(message: string): never {
-  throw new ParleyError('INVALID_OPTION', message);
+  if (!githubPlace.test(place)) refuseSetting(`--github: expected OWNER/REPO#N, but found ${show(place)}.`);
+  const token = tokenIn(env, 'GITHUB_TOKEN', '--github');
+  const url = apiUrlIn(env, 'GITHUB_API_URL', 'https://api.github.com', 'https://HOST/api/v3');
+  return { place: place.toLowerCase(), url, token };
 }

@@ -1,19 +1,13 @@
 import type { Engine } from '../../api/engine.ts';
-import type { Aim, PostingService } from '../../present/posting/service.ts';
+import { leavingOut } from '../../present/posting/left-out.ts';
+import type { PostingService } from '../../present/posting/service.ts';
 import { commentText } from './comment-text.ts';
 import { partsOf, type Issues } from './issues.ts';
 import { markerIn } from './marker.ts';
 
 /** A place is `owner/repo#n` in lower case, as GitHub takes no notice of case. */
 export function githubService(engine: Engine, issues: Issues, usual: string): PostingService {
-  const warned = new Set<string>();
-  function leftOut({ run, request }: Aim, why: string): undefined {
-    if (!warned.has(why))
-      engine.log().warn({ run, request: request.id }, `GitHub: a question is not posted, as ${why}.`);
-    if (warned.size >= 1_000) warned.clear();
-    warned.add(why);
-    return undefined;
-  }
+  const leftOut = leavingOut(engine, 'GitHub');
 
   return {
     name: 'github',

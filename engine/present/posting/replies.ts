@@ -43,6 +43,8 @@ const refusals: readonly ErrorCode[] = [
 ];
 const latenesses: readonly ErrorCode[] = ['ALREADY_ANSWERED', 'TOO_LATE', 'RUN_FINISHED'];
 
+export const toStranger = 'Parley does not know whose account this is, so this is not an answer.';
+
 /** Whether the question was put to this person, whether or not it is still open. */
 export function isAskedOf(engine: Engine, { audience }: QuestionPost, person: Party): boolean {
   return keysOf(engine.memberOf(person)).some((key) => audience.includes(key));
@@ -57,11 +59,7 @@ export async function takeReply(
 ): Promise<Taken> {
   const { service, account, key, said } = incoming;
   const person = engine.people.withAccount(service, account);
-  if (!person)
-    return {
-      kind: 'stranger',
-      text: 'Parley does not know whose account this is, so this is not an answer.',
-    };
+  if (!person) return { kind: 'stranger', text: toStranger };
   const questions = new RunQuestions(engine, run, service);
   try {
     await questions.catchUp();
