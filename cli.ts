@@ -22,9 +22,10 @@ const modules = Object.fromEntries(
 const web: Host['web'] = async () => (await import('./engine/channels/web/index.ts')).web;
 const mcp: Host['mcp'] = async () => (await import('./engine/channels/mcp/index.ts')).mcp;
 const github: Host['github'] = async () => (await import('./engine/channels/github/index.ts')).github;
+const slack: Host['slack'] = async () => (await import('./engine/channels/slack/index.ts')).slack;
 const entries: Host['entries'] = async () =>
   (await import('./handlers/decision-entry/survey.ts')).surveyEntries;
-const host: Host = { version, bundled, modules, web, mcp, github, entries };
+const host: Host = { version, bundled, modules, web, mcp, github, slack, entries };
 
 const status = await runCommandLine(process.argv.slice(2), host);
 await flushTelemetry();

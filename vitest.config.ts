@@ -18,6 +18,7 @@ const slow = [
   'test/decision-entry/page.test.ts',
   'test/mcp/harness.test.ts',
   'test/github/commands.test.ts',
+  'test/slack/commands.test.ts',
   'test/web/{inbox-*,session}.test.ts',
   'test/cli/picker.test.ts',
   'test/package/install.test.ts',
@@ -39,6 +40,7 @@ const slow = [
   'test/bpmn-engine/*.test.ts',
   'test/agents/approval.test.ts',
   'test/mcp/protocol.test.ts',
+  'test/slack/{answers,failures,text}.test.ts',
   // These try hundreds of cases, or very large ones.
   'test/semantics/{oracle,snapshots}.test.ts',
   'test/engine/{limits,stepper}.test.ts',

@@ -13,7 +13,7 @@ const layers = `
   present present/posting
   tools/moves tools/replay tools/explore tools/types tools/check/analysis tools/check/rules tools/check
   channels/agents channels/agents/frameworks channels/mcp channels/web channels/web/browser
-  channels/bpmn-engine channels/github
+  channels/bpmn-engine channels/github channels/slack
   channels/cli/output channels/cli/arguments channels/cli/core
   channels/cli/picker channels/cli/interactive channels/cli/commands channels/cli`
   .trim()

@@ -191,6 +191,17 @@ test('the server finds the page, its styles and the diagram viewer', async () =>
   for (const path of assets) expect((await fetch(origin + path)).status, path).toBe(200);
 });
 
+test('the manifest for Slack is there, and --slack says which packages it needs', async () => {
+  const file = 'slack-manifest.json';
+  expect(readFileSync(join(project, 'node_modules/parley-bpmn', file))).toEqual(
+    readFileSync(join(root, file)),
+  );
+  const env = ['SLACK_BOT_TOKEN=xoxb-1', 'SLACK_APP_TOKEN=xapp-1', 'SLACK_API_URL=http://127.0.0.1:1'];
+  await expect(run('env', [...env, parley, 'worker', '--once', '--slack', 'ops'])).rejects.toThrow(
+    'npm install @slack/web-api',
+  );
+});
+
 test('what is loaded only on use is installed too', async () => {
   const chunks = join(project, 'node_modules/parley-bpmn/dist/chunks');
   const load = 'for (const file of process.argv.slice(1)) await import(file)';

@@ -11,6 +11,7 @@ const host = {
   web: async () => (await import('../../engine/channels/web/index.ts')).web,
   mcp: async () => (await import('../../engine/channels/mcp/index.ts')).mcp,
   github: async () => (await import('../../engine/channels/github/index.ts')).github,
+  slack: async () => (await import('../../engine/channels/slack/index.ts')).slack,
   entries: async () => (await import('../../handlers/decision-entry/survey.ts')).surveyEntries,
 };
 

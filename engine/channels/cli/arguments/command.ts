@@ -13,6 +13,7 @@ export interface Host {
   readonly web: () => Promise<WebChannel>;
   readonly mcp: () => Promise<McpChannel>;
   readonly github: () => Promise<PrepareChannel>;
+  readonly slack: () => Promise<PrepareChannel>;
   readonly entries: () => Promise<SurveyEntries>;
   /** The package's exports by import name, for modules in folders where it is not installed. */
   readonly modules: Readonly<Record<string, string>>;

@@ -9,6 +9,7 @@ export const channelOptions = {
     '--github <owner/repo#n>',
     'put questions on this issue or pull request, with $GITHUB_TOKEN',
   ),
+  slack: option('--slack <channel>', 'put questions in Slack, with $SLACK_BOT_TOKEN and $SLACK_APP_TOKEN'),
 };
 
 export type ChannelPlaces = Partial<Values<typeof channelOptions>>;

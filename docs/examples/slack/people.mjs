@@ -1,0 +1,1 @@
+export const people = { 'release-manager': { slack: 'U012AB3CD' } };

@@ -1,0 +1,172 @@
+// A schema as the inputs of a modal, and what was entered in them as a value.
+
+import type * as types from '@slack/web-api';
+import { enteredJson, enteredValue, type Entry } from '../../values/entered-value.ts';
+import { emptyValue, shapeOf, withNone, type FieldPick, type FieldShape } from '../../values/form-schema.ts';
+import type { Json, JsonSchema } from '../../values/json.ts';
+import { plain } from './text.ts';
+
+/** What Slack sends for one input. */
+export interface InputState {
+  readonly value?: string | null;
+  readonly selected_date?: string | null;
+  readonly selected_option?: { readonly value: string } | null;
+  readonly selected_options?: readonly { readonly value: string }[];
+}
+
+export interface Control {
+  readonly element: types.InputBlockElement;
+  readonly hint?: string;
+  /** Nothing, if it was left empty. */
+  read(state: InputState): Entry | undefined;
+}
+
+export interface Field extends Control {
+  readonly path: readonly string[];
+  readonly label: string;
+  readonly isRequired: boolean;
+}
+
+export interface Form {
+  readonly fields: readonly Field[];
+  valueFrom(entered: ReadonlyMap<Field, Json>): Json | undefined;
+}
+
+/** A modal takes 100 blocks, and a menu 100 options. */
+const [mostFields, mostPicks] = [90, 100];
+const deepest = 3;
+
+/** An object's members are inputs of their own, as far as they fit. What has no better control is typed as JSON. */
+export function formOf(root: JsonSchema, isRequired: boolean): Form {
+  let left = mostFields - 1;
+  function formAt(shape: FieldShape, path: string[], labels: string[], isNeeded: boolean): Form {
+    const { members, type, picks, alternatives } = shape;
+    const isFlat = type === 'object' && !picks && alternatives.length === 0 && path.length < deepest;
+    if (!isFlat || members.length === 0 || members.length - 1 > left) {
+      const control = controlOf(root, shape);
+      const field: Field = {
+        ...control,
+        path,
+        label: labels.join(' › ') || (shape.title ?? 'Answer'),
+        hint: [control.hint, shape.description].filter(Boolean).join(' ') || undefined,
+        isRequired: isNeeded && emptyValue(root, shape) === undefined,
+      };
+      return { fields: [field], valueFrom: (entered) => entered.get(field) };
+    }
+    left -= members.length - 1;
+    const inner = members.map(({ key, part, isRequired: isMemberNeeded }) => {
+      const member = shapeOf(root, part);
+      const form = formAt(
+        member,
+        [...path, key],
+        [...labels, member.title ?? key],
+        isNeeded && isMemberNeeded,
+      );
+      return { key, form, empty: isMemberNeeded ? emptyValue(root, member) : undefined };
+    });
+    return {
+      fields: inner.flatMap(({ form }) => form.fields),
+      valueFrom(entered) {
+        const values = inner.map(({ form }) => form.valueFrom(entered));
+        if (values.every((value) => value === undefined)) return undefined;
+        const entries = inner.map(
+          ({ key, empty }, at) => [key, values[at] === undefined ? empty : values[at]] as const,
+        );
+        return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+      },
+    };
+  }
+  return formAt(shapeOf(root, root), [], [], isRequired);
+}
+
+function controlOf(root: JsonSchema, shape: FieldShape): Control {
+  const { type, schema } = shape;
+  const picks = withNone(shape);
+  if (picks) return pickControl(picks);
+  if (type === 'string' && schema.format === 'date')
+    return {
+      element: { type: 'datepicker' },
+      read: ({ selected_date: value }) => (value ? { value } : undefined),
+    };
+  if (type === undefined || isScalar(type)) {
+    const hint =
+      schema.format === 'date-time' ? 'With its zone, as in 2030-01-31T17:00:00+01:00.' : undefined;
+    return typedControl((text) => enteredValue(text, type), type === 'string' && !schema.format, hint);
+  }
+  const item = type === 'array' ? shapeOf(root, schema.items) : undefined;
+  if (item?.picks && item.picks.length <= mostPicks) {
+    const offered = item.picks;
+    return {
+      element: { type: 'multi_static_select', options: optionsOf(offered) },
+      read: ({ selected_options: chosen }) =>
+        chosen?.length ? { value: chosen.map(({ value }) => offered[Number(value)]!.value) } : undefined,
+    };
+  }
+  if (item && isScalar(item.type))
+    return typedControl((text) => linesIn(text, item.type), true, 'One on each line.');
+  return typedControl(enteredJson, true, `As JSON, in this shape: ${outlineOf(root, shape)}`);
+}
+
+const isScalar = (type: string | undefined): boolean => ['string', 'number', 'integer'].includes(type ?? '');
+
+export function pickControl(picks: readonly FieldPick[]): Control {
+  if (picks.length <= mostPicks) {
+    // A menu cuts its labels short, so the hint has those whole.
+    const details = picks.flatMap(({ label, hint }, at) =>
+      hint || label.length > 70 ? `${at + 1}. ${label}${hint ? `: ${hint}` : ''}` : [],
+    );
+    return {
+      element: { type: 'static_select', options: optionsOf(picks, details.length > 0) },
+      hint: details.join('\n') || undefined,
+      read: ({ selected_option: chosen }) =>
+        chosen ? { value: picks[Number(chosen.value)]!.value } : undefined,
+    };
+  }
+  const read = (text: string): Entry => {
+    const alike = picks.filter(({ label }) => label.toLowerCase() === text.trim().toLowerCase());
+    const pick = alike.length === 1 ? alike[0] : alike.find(({ label }) => label === text.trim());
+    return pick ? { value: pick.value } : { problem: 'This is not one of the choices.' };
+  };
+  return typedControl(read, false, `Type one of: ${picks.map(({ label }) => label).join(', ')}`);
+}
+
+function optionsOf(picks: readonly FieldPick[], isNumbered = picks.some(({ label }) => label.length > 70)) {
+  return picks.map(({ label }, at) => ({
+    text: plain(isNumbered ? `${at + 1}. ${label}` : label, 75),
+    value: String(at),
+  }));
+}
+
+/** Numbers are typed as text too, so that Parley's rules read them and not Slack's. */
+export function typedControl(read: (text: string) => Entry, multiline: boolean, hint?: string): Control {
+  return {
+    element: { type: 'plain_text_input', multiline },
+    hint,
+    read: ({ value }) => (value ? read(value) : undefined),
+  };
+}
+
+function linesIn(text: string, type: string | undefined): Entry {
+  const value: Json[] = [];
+  for (const [at, line] of text.split(/\r?\n/).entries()) {
+    if (line.trim() === '') continue;
+    const entry = enteredValue(line, type);
+    if (entry.problem !== undefined) return { problem: `Line ${at + 1}: ${entry.problem}` };
+    value.push(entry.value);
+  }
+  return { value };
+}
+
+function outlineOf(root: JsonSchema, { picks, type, schema, members }: FieldShape, depth = 0): string {
+  const inner = (part: unknown): string =>
+    depth < deepest ? outlineOf(root, shapeOf(root, part), depth + 1) : '…';
+  if (picks)
+    return picks
+      .slice(0, 10)
+      .map(({ value }) => JSON.stringify(value))
+      .join(' or ');
+  if (type === 'array') return `[${inner(schema.items)}, …]`;
+  if (type !== 'object') return type === 'string' ? '"…"' : (type ?? '…');
+  const named = members.slice(0, 12).map(({ key, part }) => `${JSON.stringify(key)}: ${inner(part)}`);
+  return `{${[...named, ...(members.length > 12 ? ['…'] : [])].join(', ')}}`;
+}

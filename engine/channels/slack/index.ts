@@ -1,0 +1,94 @@
+import type { PostingChannel, PrepareChannel } from '../../api/channel.ts';
+import type { Engine } from '../../api/engine.ts';
+import { Postings } from '../../present/posting/postings.ts';
+import { apiUrlIn, refuseSetting, tokenIn } from '../../present/posting/settings.ts';
+import { messageOf } from '../../values/errors.ts';
+import { importOptional } from '../../values/optional-package.ts';
+import { show } from '../../values/wording.ts';
+import { Client, type WebApi } from './client.ts';
+import { channelPlace, Conversations } from './conversations.ts';
+import { interactions, type Click, type Submission } from './interactions.ts';
+import { Replies, type MessageEvent } from './replies.ts';
+import { slackService } from './service.ts';
+import { listen, type Envelope, type SocketMode } from './socket.ts';
+
+interface Settings extends Readonly<Record<'usual' | 'url' | 'token' | 'appToken', string>> {
+  readonly api: WebApi;
+  readonly sockets: SocketMode;
+}
+
+export const slack: PrepareChannel = async ({ place, env }) => {
+  const usual = channelPlace(place);
+  if (!/^#?[^\s#@,]{1,80}$/.test(usual))
+    refuseSetting(`--slack: expected a channel's name or id, but found ${show(place)}.`);
+  const [token, appToken] = [
+    tokenIn(env, 'SLACK_BOT_TOKEN', '--slack'),
+    tokenIn(env, 'SLACK_APP_TOKEN', '--slack'),
+  ];
+  if (/^(xapp|xoxp)-/.test(token))
+    refuseSetting('--slack: expected a bot token (xoxb-…) in SLACK_BOT_TOKEN, but found another kind.');
+  if (appToken.startsWith('xox'))
+    refuseSetting(
+      '--slack: expected an app-level token (xapp-…) in SLACK_APP_TOKEN, but found another kind.',
+    );
+  const url = apiUrlIn(env, 'SLACK_API_URL', 'https://slack.com/api');
+  const [api, sockets] = await importOptional(
+    '--slack',
+    '@slack/web-api@8 @slack/socket-mode@3 undici@7',
+    () => Promise.all([import('@slack/web-api'), import('@slack/socket-mode')]),
+  );
+  return (engine, { stop }) => open({ usual, url, token, appToken, api, sockets }, engine, stop);
+};
+
+/** While a failure lasts, it is logged this often. */
+const logInterval = 600_000;
+
+function open(settings: Settings, engine: Engine, stop: AbortSignal): PostingChannel {
+  const logged = new Map<string, number>();
+  function onError(error: unknown, run?: string): void {
+    for (const [message, at] of logged) if (performance.now() - at > logInterval) logged.delete(message);
+    if (stop.aborted || logged.has(messageOf(error))) return;
+    logged.set(messageOf(error), performance.now());
+    engine.log().error({ run }, messageOf(error));
+  }
+
+  const client = new Client({ ...settings, stop, now: () => engine.now() });
+  const conversations = new Conversations(client);
+  const service = slackService(engine, {
+    client,
+    conversations,
+    usual: settings.usual,
+    onRoot: (...root) => replies.onRoot(...root),
+  });
+  const postings = new Postings(engine, service);
+  const { threads } = postings;
+  const replies: Replies = new Replies(engine, conversations, threads, onError);
+  const interact = interactions(engine, { client, conversations, threads, onError });
+
+  /** What fails is not acknowledged, so Slack sends it again or tells the person. */
+  async function handle({ type, body, ack }: Envelope): Promise<void> {
+    // If the socket has gone meanwhile, a repeat is harmless.
+    const acknowledge = (response?: object): Promise<void> => ack(response).catch(() => {});
+    if (type === 'interactive') return interact(body as Click | Submission, acknowledge);
+    const { event } = body as { event?: MessageEvent & { type: string } };
+    if (event?.type === 'message') await replies.onMessage(event);
+    await acknowledge();
+  }
+
+  return {
+    receive: async () => void (await replies.sweep()),
+    post: () => postings.once(),
+    async untilStopped() {
+      const listener = {
+        onEnvelope: (envelope: Envelope) => handle(envelope).catch(onError),
+        onState: (isConnected: boolean) => replies.onState(isConnected),
+        onError,
+      };
+      await Promise.all([
+        listen({ ...settings, client }, listener, stop),
+        postings.untilStopped(stop, onError),
+        replies.untilStopped(stop),
+      ]);
+    },
+  };
+}

@@ -1,0 +1,138 @@
+// Slack gives up on an event after a few minutes. So threads are also read: at the start, after each new connection,
+// and from time to time.
+
+import { randomInt } from 'node:crypto';
+import type { Engine } from '../../api/engine.ts';
+import type { Threads } from '../../present/posting/threads.ts';
+import { pause } from '../../values/pause.ts';
+import { SlackError } from './client.ts';
+import { idOf, rootFrom, type Conversations, type Root, type SlackMessage } from './conversations.ts';
+import { forgotten } from './interactions.ts';
+import { isByPerson, Reader } from './reader.ts';
+import { referenceOf } from './reference.ts';
+
+export type MessageEvent = SlackMessage & { readonly channel: string; readonly channel_type?: string };
+
+/** In milliseconds. `perThread` keeps steady reading under Slack's 50 calls a minute. */
+const intervals = { connected: 300_000, unconnected: 3_000, perThread: 1_500 };
+
+/** Finds the thread that a message is in, and decides when threads are read. */
+export class Replies {
+  readonly #conversations: Conversations;
+  readonly #threads: Threads;
+  readonly #reader: Reader;
+  readonly #onError: (error: unknown) => void;
+  /** The key of the stored thread, by the id of its root. */
+  #keys = new Map<string, string>();
+  /** The roots under which, as far as is known, no event has been missed. */
+  readonly #current = new Set<string>();
+  #isConnected = false;
+  #isDue = true;
+
+  constructor(
+    engine: Engine,
+    conversations: Conversations,
+    threads: Threads,
+    onError: (error: unknown) => void,
+  ) {
+    this.#conversations = conversations;
+    this.#threads = threads;
+    this.#reader = new Reader(engine, conversations, threads, onError);
+    this.#onError = onError;
+  }
+
+  onRoot(root: Root, key: string, wasFound: boolean): void {
+    if (this.#isConnected && !wasFound && !this.#keys.has(idOf(root))) this.#current.add(idOf(root));
+    this.#keys.set(idOf(root), key);
+    this.#isDue ||= wasFound;
+  }
+
+  onState(isConnected: boolean): void {
+    if (isConnected === this.#isConnected) return;
+    this.#isConnected = isConnected;
+    this.#isDue ||= isConnected;
+    this.#current.clear();
+  }
+
+  /** Resolves once whatever the message answers is stored. */
+  async onMessage(event: MessageEvent): Promise<void> {
+    const { channel, thread_ts, user = '' } = event;
+    if (!isByPerson(event)) return;
+    const whisper = (text: string): Promise<void> =>
+      this.#conversations.whisper(channel, user, text, thread_ts).catch(this.#onError);
+    if (thread_ts === undefined) {
+      if (event.channel_type === 'im')
+        await whisper('Nothing was recorded. To answer a question, use its buttons or reply in its thread.');
+      return;
+    }
+    const root = { channel, ts: thread_ts };
+    const key = this.#keys.get(idOf(root)) ?? (await this.#keyAt(root, event));
+    if (key === undefined) return;
+    if (!(await this.#threads.get(key))) return whisper(forgotten);
+    // An earlier reply, whose event was missed, comes first. If Slack cannot say, this one is not kept waiting.
+    if (!this.#current.has(idOf(root))) await this.#read(root, key, event).catch(this.#onError);
+    await this.#reader.hear(root, key, event);
+  }
+
+  /** Reads every thread, open ones first. With `stop`, it waits out rate limits. Gives the number of threads. */
+  async sweep(stop?: AbortSignal): Promise<number> {
+    const [open, done] = [new Map<string, string>(), new Map<string, string>()];
+    for (const { key, posts, doneAt } of await this.#threads.all())
+      for (const { sent } of posts) if (sent) (doneAt === undefined ? open : done).set(sent.detail!, key);
+    this.#keys = new Map([...open, ...done]);
+    for (const id of this.#current) if (!this.#keys.has(id)) this.#current.delete(id);
+    // It begins anywhere, or a rate limit would end every single round before the same threads.
+    const order = [...open];
+    order.push(...order.splice(0, randomInt(order.length + 1)));
+    order.push(...[...done].filter(([id]) => !this.#current.has(id)));
+    let refused: unknown;
+    for (let index = 0; index < order.length && !stop?.aborted; index++) {
+      const [id, key] = order[index]!;
+      try {
+        await this.#read(rootFrom(id), key);
+      } catch (error) {
+        if (!(error instanceof SlackError)) throw error;
+        if (error.refusal !== undefined) refused ??= error;
+        else if (stop === undefined || error.wait === undefined) throw error;
+        else await pause(Math.max(error.wait, 1_000), stop).then(() => index--);
+      }
+    }
+    if (refused) this.#onError(refused);
+    return order.length;
+  }
+
+  async untilStopped(stop: AbortSignal): Promise<void> {
+    let [readAt, count, failures] = [0, 0, 0];
+    while (!stop.aborted) {
+      const usual = this.#isConnected && failures === 0 ? intervals.connected : intervals.unconnected;
+      const interval = Math.max(usual * Math.min(failures + 1, 20), count * intervals.perThread);
+      if (this.#isDue || performance.now() - readAt >= interval) {
+        this.#isDue = false;
+        try {
+          [count, failures] = [await this.sweep(stop), 0];
+        } catch (error) {
+          [count, failures] = [0, failures + 1];
+          this.#onError(error);
+        }
+        readAt = performance.now();
+      }
+      await pause(250, stop);
+    }
+  }
+
+  async #read(root: Root, key: string, heard?: SlackMessage): Promise<void> {
+    const wasConnected = this.#isConnected;
+    await this.#reader.read(root, key, heard);
+    if (wasConnected && this.#isConnected) this.#current.add(idOf(root));
+  }
+
+  /** Of a thread that another worker has begun since the last sweep. Its first message names it. */
+  async #keyAt(root: Root, { parent_user_id: parent }: MessageEvent): Promise<string | undefined> {
+    const self = await this.#conversations.self();
+    if ((parent ?? self) !== self) return undefined;
+    const [first] = await this.#conversations.thread(root);
+    const key = first && referenceOf(first)?.thread;
+    if (key !== undefined) this.#keys.set(idOf(root), key);
+    return key;
+  }
+}
