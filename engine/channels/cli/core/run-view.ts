@@ -74,11 +74,12 @@ function requestView(request: OpenRequest, run: Run, from: Resumption, brief: bo
 function pendingState({ retryAt, attempts, unclaimedSince, lastError }: PendingStep): string {
   if (retryAt !== undefined)
     return `To be tried again at ${when(retryAt)}, after ${counted(attempts, 'attempt')}.`;
-  const needs = 'Waits for a worker, or for a command with the --handlers that bind it.';
+  const needs = 'Only a program with the --handlers that bind it runs it.';
   if (lastError)
-    return `It was retried, but no program has taken it up. ${needs}\nThe last error was: ${lastError.message}`;
-  if (unclaimedSince !== undefined) return needs;
-  return `Left to its handler, after ${counted(attempts, 'attempt')} so far. Only a program with the --handlers that bind it runs it.`;
+    return `It was retried, but no program has taken it up. The last error was:\n${lastError.message}\n${needs}`;
+  if (unclaimedSince !== undefined)
+    return 'Waits for a worker, or for a command with the --handlers that bind it.';
+  return `Left to its handler, after ${counted(attempts, 'attempt')} so far. ${needs}`;
 }
 
 function pendingView(step: PendingStep): Text {
