@@ -5,7 +5,11 @@ import { isAbsolute, resolve } from 'node:path';
 import standalone from 'ajv/dist/standalone/index.js';
 import { defineConfig, type Plugin } from 'rolldown';
 import { bundled } from './bundled.ts';
+import { tabulate } from './engine/machine/stepper/move-table.ts';
+import { Stepper } from './engine/machine/stepper/stepper.ts';
+import type { Diagram } from './engine/model/model.ts';
 import { bundledDiagram } from './engine/runtime/deployment/loaded-definitions.ts';
+import type { PrebuiltDiagram } from './engine/runtime/deployment/prebuilt-diagrams.ts';
 import { compileWithAjv } from './engine/values/ajv-compiler.ts';
 import type { JsonSchema } from './engine/values/json.ts';
 
@@ -19,6 +23,13 @@ export function bundledSchemas(): Map<string, string> {
     }
   }
   return names;
+}
+
+export async function withMoves(diagram: Diagram): Promise<PrebuiltDiagram> {
+  const tables = diagram.processes.map(
+    async (process) => [process, tabulate(process, await Stepper.load(process, false))] as const,
+  );
+  return { diagram, moves: new Map(await Promise.all(tables)) };
 }
 
 /** Code that rebuilds a graph of plain objects, lists and maps, with its cycles. */
@@ -68,11 +79,11 @@ const prebuild: Plugin = {
       });
       return table('prebuiltValidators', validators);
     }
-    if (resolve(id) !== resolve('engine/model/prebuilt-diagrams.ts')) return null;
+    if (resolve(id) !== resolve('engine/runtime/deployment/prebuilt-diagrams.ts')) return null;
     const diagrams = [];
     for (const { name } of bundled.bundles) {
       const [{ hash }, diagram] = await bundledDiagram(bundled.folder, name);
-      diagrams.push(entry(hash, `diagrams/${name}.cjs`, codeFor(diagram)));
+      diagrams.push(entry(hash, `diagrams/${name}.cjs`, codeFor(await withMoves(diagram))));
     }
     return table('prebuiltDiagrams', diagrams);
   },

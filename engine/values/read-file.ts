@@ -1,6 +1,5 @@
 import { channel } from 'node:diagnostics_channel';
 import { createReadStream, readFileSync, statSync } from 'node:fs';
-import { decodeBuffer } from 'encoding-sniffer';
 import { messageOf, ParleyError } from './errors.ts';
 import { toJson, tooManyValues, type Json } from './json.ts';
 import { maxFileBytes, maxJsonValues } from './limits.ts';
@@ -29,7 +28,13 @@ export async function readText(file: string, maxBytes: number = maxFileBytes): P
   return decodeText(Buffer.concat(chunks));
 }
 
-export function decodeText(bytes: Buffer): string {
+/** How a file begins that can only be UTF-8: it says so, or it is no markup and has no byte order mark. */
+const plainStart = /^(?:<\?xml version="1\.0" encoding="utf-8"|[\t\n\r -;=-~])/i;
+
+export async function decodeText(bytes: Buffer): Promise<string> {
+  // The sniffer's tables take longer to load than a whole command needs otherwise.
+  if (plainStart.test(bytes.toString('latin1', 0, 40))) return bytes.toString();
+  const { decodeBuffer } = await import('encoding-sniffer');
   // Only the start of the file may declare an encoding: further on, `<meta charset>` is somebody's text.
   return decodeBuffer(bytes, { defaultEncoding: 'utf-8', maxBytes: bytes[0] === 0x3c ? 100 : 8 });
 }

@@ -2,9 +2,11 @@ import { createRequire } from 'node:module';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { bundled } from '../../bundled.ts';
+import { lookingUp } from '../../engine/machine/stepper/move-table.ts';
+import { Stepper, type Passage } from '../../engine/machine/stepper/stepper.ts';
 import { bundledDiagram } from '../../engine/runtime/deployment/loaded-definitions.ts';
 import { compileWithAjv } from '../../engine/values/ajv-compiler.ts';
-import { bundledSchemas } from '../../rolldown.config.ts';
+import { bundledSchemas, withMoves } from '../../rolldown.config.ts';
 
 const require = createRequire(import.meta.url);
 
@@ -56,9 +58,26 @@ function flattened(root: object) {
 }
 
 test.for(bundled.bundles)(
-  'the diagram $name, read by the build, is what its file gives',
+  'the diagram $name, read by the build, is what its file and bpmn-engine give',
   async ({ name }) => {
     const [, parsed] = await bundledDiagram(bundled.folder, name);
-    expect(flattened(require(`../../dist/diagrams/${name}.cjs`))).toEqual(flattened(parsed));
+    expect(flattened(require(`../../dist/diagrams/${name}.cjs`))).toEqual(flattened(await withMoves(parsed)));
+  },
+);
+
+test.for(bundled.bundles)(
+  'a move that is looked up in $name is the one that bpmn-engine makes',
+  async ({ name }) => {
+    const { moves } = await withMoves((await bundledDiagram(bundled.folder, name))[1]);
+    const ids = ({ arrivals, taken }: Passage) => [arrivals, taken].map((flows) => flows.map(({ id }) => id));
+    expect(moves.size).toBeGreaterThan(0);
+    for (const [process, table] of moves) {
+      for (const node of table.keys()) {
+        // A new one, to which the build's earlier moves can have done nothing.
+        const engine = await Stepper.load(process, false);
+        for (const flows of [undefined, ...node.outgoing.map((flow) => [flow]), node.outgoing.toReversed()])
+          expect(ids(lookingUp(table).move(node, flows))).toEqual(ids(engine.move(node, flows)));
+      }
+    }
   },
 );

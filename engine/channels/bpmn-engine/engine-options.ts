@@ -32,7 +32,7 @@ const optionNames = [
 export async function optionsFor(options: AdapterOptions, bundled: Bundled): Promise<EngineOptions> {
   checkKeys(options, optionNames, 'engineOptions');
   const { source: given, input, ask, ...shared } = options;
-  const source = given instanceof Uint8Array ? decodeText(Buffer.from(given)) : given;
+  const source = given instanceof Uint8Array ? await decodeText(Buffer.from(given)) : given;
   if (source !== undefined && !(typeof source === 'string' && source.trimStart().startsWith('<')))
     throw invalid('source', "a diagram's XML, as a string or a Buffer", source);
   if (ask !== undefined && typeof ask !== 'function') throw invalid('ask', 'a function', ask);

@@ -1,5 +1,6 @@
 import type { Flow, Node, Process } from '../../model/model.ts';
-import { TokenEngine, type Passage } from './token-engine.ts';
+import { lookingUp, moveTables } from './move-table.ts';
+import type { Passage, TokenEngine } from './token-engine.ts';
 
 export type { Passage };
 
@@ -12,14 +13,17 @@ const mostMovesPerNode = 256;
  * move once, and it is remembered for every run.
  */
 export class Stepper {
-  readonly #engine: TokenEngine;
+  readonly #engine: Pick<TokenEngine, 'move'>;
   readonly #remembered: Map<Node, Map<Flow | string | undefined, Passage>> | undefined;
 
   static async load(process: Process, remember: boolean): Promise<Stepper> {
+    const table = remember && moveTables.get(process);
+    if (table) return new Stepper(lookingUp(table), remember);
+    const { TokenEngine } = await import('./token-engine.ts');
     return new Stepper(await TokenEngine.load(process), remember);
   }
 
-  private constructor(engine: TokenEngine, remember: boolean) {
+  private constructor(engine: Pick<TokenEngine, 'move'>, remember: boolean) {
     this.#engine = engine;
     this.#remembered = remember ? new Map() : undefined;
   }

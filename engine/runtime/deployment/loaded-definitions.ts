@@ -3,9 +3,9 @@ import { dirname, join } from 'node:path';
 import type { Bundle } from '../../api/bundle.ts';
 import type { UnreadableDiagram } from '../../api/engine.ts';
 import { todaysRules } from '../../journal/formats.ts';
+import { moveTables } from '../../machine/stepper/move-table.ts';
 import { faultAt, mostHints, type Fault } from '../../model/faults.ts';
 import type { Diagram, Node } from '../../model/model.ts';
-import { prebuiltDiagrams } from '../../model/prebuilt-diagrams.ts';
 import { readDiagram } from '../../model/read-diagram.ts';
 import { canBeCalled } from '../../model/traits.ts';
 import { isInside } from '../../values/folders.ts';
@@ -14,6 +14,7 @@ import { didYouMean, show } from '../../values/wording.ts';
 import { bindingFaults } from './binding-rules.ts';
 import { bindingTable, type BindingTable } from './binding-table.ts';
 import { decisionFileOf, Definitions } from './definitions.ts';
+import { prebuiltDiagrams } from './prebuilt-diagrams.ts';
 import { GivenSchemas } from './schema-code.ts';
 import type { Settings } from './settings.ts';
 import {
@@ -116,8 +117,9 @@ export async function bundledDiagram(folder: string, name: string): Promise<Read
   const path = join(folder, `${name}.bpmn`);
   if (!bundledDiagrams.has(path)) {
     const source = sourceOf('diagram', `${bundledFolder}${name}.bpmn`, await readText(path));
-    const diagram =
-      prebuiltDiagrams.get(source.hash)?.() ?? (await readDiagram(source.text, source.file, todaysRules));
+    const prebuilt = prebuiltDiagrams.get(source.hash)?.();
+    for (const [process, table] of prebuilt?.moves ?? []) moveTables.set(process, table);
+    const diagram = prebuilt?.diagram ?? (await readDiagram(source.text, source.file, todaysRules));
     bundledDiagrams.set(path, [source, diagram]);
   }
   return bundledDiagrams.get(path)!;
