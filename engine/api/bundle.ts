@@ -91,6 +91,8 @@ export interface Memory {
   subjectOf(data: JsonObject): DecisionSubject | undefined;
   /** What enters the data, given the latest decision on the subject unless that was withdrawn. */
   recall(found: RememberedDecision | undefined, data: JsonObject, now: number): JsonObject | undefined;
+  /** The words that give the record's answer its meaning, were it the answer to this instance's question. */
+  wordingOf(record: Json, data: JsonObject): readonly (string | undefined)[];
   /** None unless the record is to be remembered. */
   decisionIn(
     record: Json,

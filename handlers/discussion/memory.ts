@@ -6,6 +6,7 @@ import type { RememberedDecision } from '../../engine/api/decisions.ts';
 import type { JsonObject } from '../../engine/index.ts';
 import { addDuration, parseDuration } from '../../engine/values/iso-time.ts';
 import { isObject } from '../../engine/values/json.ts';
+import { foldName } from '../../engine/values/wording.ts';
 import type { DiscussionRecord } from '../../schemas/discussion-record.ts';
 import { optionsOf } from './answers.ts';
 import type { DiscussionData } from './data.ts';
@@ -28,6 +29,14 @@ export const memory: Memory = {
       if (!data.open || isDecided({ ...data, decided: [], recalled })) return { recalled } as JsonObject;
     }
     return data.recalled ? { recalled: null } : undefined;
+  },
+
+  wordingOf(record, given) {
+    const data = given as DiscussionData;
+    const { question, verbatim } = data;
+    const { answer, harness } = record as DiscussionRecord;
+    const label = optionsOf(data).find(({ id }) => id === (harness ?? answer))?.label;
+    return [foldName(question ?? ''), verbatim ?? undefined, foldName(label ?? '')];
   },
 
   decisionIn(value, given) {

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import type { Parley } from 'parley-bpmn';
+import type { Parley, ParleyOptions, Party, StartOptions } from 'parley-bpmn';
 import { assertReplays, explore, saveRecording } from 'parley-bpmn/testing';
 import { describe, expect, test } from 'vitest';
 import { manualClock } from '../support/clock.ts';
-import { parleyOn, parleyWith } from '../support/diagram.ts';
+import { definitions, flows, parleyOn, parleyWith, process } from '../support/diagram.ts';
 import { engineWith } from '../support/engine.ts';
 import { scratch } from '../support/scratch.ts';
 import * as suite from './remember-suite.ts';
@@ -220,6 +220,13 @@ test('refuses a filter, an id or a withdrawer that is wrong', async () => {
 
 describe('who may', () => {
   const [owner, guest] = ['owner', 'guest'].map((id) => ({ kind: 'person', id }) as const);
+  const preparing = definitions(
+    process(
+      'P',
+      `<startEvent id="s"/><userTask id="prepare"/><callActivity id="ask" calledElement="${discussion}"/>`,
+      flows('s>prepare>ask'),
+    ),
+  );
 
   test('with roles: whoever sees its run reads it, and its answerer or an admin withdraws it', async () => {
     const engine = await engineWith({ roles: { admin: ['owner'] } });
@@ -239,6 +246,56 @@ describe('who may', () => {
     await parley.prune({ olderThan: 'PT0S' });
     expect(await seen()).toEqual([1, 1, 0, 0]);
     expect((await engine.as(manager).parley.withdrawDecision(decision!.id)).withdrawn?.by).toEqual(manager);
+  });
+
+  test('with roles: a decision is recalled only for those who may read it, such as its scope', async () => {
+    const parley = await parleyOn(preparing, { roles: { Shop: ['agent:*'] } });
+    const start = (by: Party) => parley.start(discussion, { input: ship, by });
+    await parley.answer((await start(reviewer)).id, 'ship', { by: manager });
+    for (const by of [reviewer, manager, bot]) expect((await start(by)).status).toBe('ended');
+    const prepared = async (by: Party) =>
+      parley.complete((await parley.start('P')).id, 'prepare', { output: ship, by });
+    expect((await prepared(bot)).status).toBe('ended');
+    for (const { id, status } of [await start(guest!), await prepared(guest!)]) {
+      expect(status).toBe('waiting');
+      expect(JSON.stringify(await parley.journal(id))).not.toContain('recalled');
+    }
+  });
+
+  test('a decision that authorize hides is not recalled, after a restart and a migration too', async () => {
+    const options = {
+      store: newFile(),
+      authorize: ({ by, decision }) => !decision || by.id !== 'guest',
+    } satisfies ParleyOptions;
+    const before = await parleyOn(preparing, options);
+    await decide(before, 'ship');
+    const ids = [];
+    for (const by of [owner, guest]) ids.push((await before.start('P', { input: ship, by })).id);
+    const edited = preparing.replace('id="prepare"', 'name="Edited" id="prepare"');
+    expect(await (await parleyOn(edited, options)).migrate()).toMatchObject(
+      ids.map(() => ({ outcome: 'migrated' })),
+    );
+    const after = await parleyOn(edited, options);
+    const runs = await Promise.all(ids.map((id) => after.complete(id, 'prepare')));
+    expect(runs.map(({ status }) => status)).toEqual(['ended', 'waiting']);
+  });
+
+  test.each([
+    ['question', { question: 'Is it lunch time?' }],
+    ['verbatim', { verbatim: 'ls' }],
+    ['label', { options: [{ id: 'ship', label: 'Do not ship' }, { id: 'hold' }] }],
+  ])('a caller can neither plant nor reuse an answer under another %s', async (_, other) => {
+    const statusAfter = async (first: StartOptions, second: StartOptions) => {
+      const parley = await parleyWith();
+      await parley.answer((await parley.start(discussion, first)).id, '1', { by: manager });
+      return (await parley.start(discussion, second)).status;
+    };
+    const reworded = { ...ship, ...other };
+    expect(await statusAfter({ input: reworded, by: bot }, { input: ship })).toBe('waiting');
+    expect(await statusAfter({ input: ship }, { input: reworded, by: bot })).toBe('waiting');
+    expect(await statusAfter({ input: ship }, { input: reworded })).toBe('ended');
+    const respelled = { ...ship, question: ' ship on  FRIDAYS?', why: 'It is Friday.' };
+    expect(await statusAfter({ input: ship, by: bot }, { input: respelled, by: bot })).toBe('ended');
   });
 
   test('authorize has the last word, and is shown the decision', async () => {

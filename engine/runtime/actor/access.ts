@@ -58,7 +58,13 @@ const hasPart: Omit<Rule, 'verb'> = {
 const adminsOnly: Omit<Rule, 'verb'> = { who: '', holds: () => false };
 
 const rules: Readonly<Record<Action, Rule>> = {
-  read: { verb: 'see that run', ...sees },
+  read: {
+    verb: 'see that run',
+    who: sees.who,
+    holds: (member, subject) =>
+      sees.holds(member, subject) ||
+      (subject.decision !== undefined && holdsRole(member, subject.decision.scope)),
+  },
   // Which of its requests they may complete is for `mayAnswer` to say.
   complete: { verb: 'complete anything in that run', ...sees },
   pass: { verb: 'pass on anything in that run', ...sees },

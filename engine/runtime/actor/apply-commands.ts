@@ -1,9 +1,9 @@
-import type { DecisionStore } from '../../store/contract/decisions.ts';
 import { messageOf, ParleyError } from '../../values/errors.ts';
 import type { QueuedCommand } from './command.ts';
 import { remind } from './remind.ts';
-import { recall } from './remembering.ts';
+import { recall } from './recall.ts';
 import type { Scheduler } from './scheduler.ts';
+import type { Services } from './services.ts';
 
 export interface Applied {
   /** False if the scheduler stopped only to give other runs a turn. */
@@ -26,7 +26,7 @@ export class BrokenCall extends Error {
 export async function applyCommands(
   scheduler: Scheduler,
   queue: readonly QueuedCommand[],
-  decisions: DecisionStore,
+  services: Services,
 ): Promise<Applied> {
   const { run } = scheduler;
   for (const { command } of queue) command?.aim?.(run);
@@ -56,7 +56,7 @@ export async function applyCommands(
     if (!isAtRest) break;
     scheduler.recalls.delete(request);
     if (!scheduler.isReady(request, clock.now())) continue;
-    run.append(await recall(decisions, run.deployment, request, run.decisions ?? []), clock.now());
+    run.append(await recall(services, run, request), clock.now());
     isAtRest = scheduler.toRest();
   }
   return { isAtRest, refusals };

@@ -24,7 +24,7 @@ import { show } from '../../values/wording.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { editOf, type Renames } from '../deployment/locate.ts';
 import { BrokenMove, engineFault } from './incident.ts';
-import { originAfter, type Origin } from './origin.ts';
+import { originAfter, withAuthorOf, type Origin } from './origin.ts';
 import { addParts } from './parties.ts';
 import { decisionMadeBy } from './remembering.ts';
 import { rowOf, viewRun } from './run-view.ts';
@@ -118,7 +118,7 @@ export class LiveRun {
   #resume(entries: readonly Entry[], { formerIds }: Migrated): void {
     this.catchUp(historyOf(entries));
     this.seq = entries.length;
-    this.origin = entries.reduce(originAfter, {});
+    this.origin = { ...entries.reduce(originAfter, {}), authors: this.origin.authors };
     this.#noticeSeq = entries.findLast(isForPeople)?.seq ?? 0;
     this.state.formerIds = new Map(Object.entries(formerIds));
     for (const [former, id] of this.state.formerIds) {
@@ -182,8 +182,7 @@ export class LiveRun {
     if (this.unsaved.length === 0) this.#subscribed = subscribedIn(this);
     const at = isoTime(now);
     const names = this.#namesChosen(move);
-    const decision =
-      move.type === 'resolved' && !this.origin.isFork && decisionMadeBy(this.deployment, this.state, move);
+    const decision = move.type === 'resolved' && decisionMadeBy(this, move);
     if (decision) (this.decisions ??= []).push(decision);
     const consequences = this.#apply(move, now, ++this.seq);
     const entry = Object.assign({ seq: this.seq, at }, move);
@@ -243,7 +242,7 @@ export class LiveRun {
   #apply(move: Move, at: number, seq: number): readonly Consequence[] {
     this.#row = undefined;
     this.#spacing.count(move);
-    this.origin = originAfter(this.origin, move);
+    this.origin = withAuthorOf(originAfter(this.origin, move), move, this.state);
     if (isForPeople(move)) this.#noticeSeq = seq;
     const consequences = this.machine.apply(move, at);
     addParts(this.#parts, this, [move, ...consequences]);
