@@ -121,6 +121,15 @@ test('authorize is asked about the passing, and about whoever would have to answ
   expect((await parley.answer(id, 'pg', { by: deputy })).status).toBe('ended');
 });
 
+test('an admin who is a person passes on the question of somebody who is away', async () => {
+  const { parley, id } = await asked(pick, { roles: { admin: ['third', 'agent:bot'] } });
+  await expect(parley.pass(id, { to: deputy, by: bot })).rejects.toMatchObject(wrong);
+  const { open } = await parley.pass(id, { to: deputy, by: third });
+  expect(open).toMatchObject([{ askedOf: deputy, passed: { by: third } }]);
+  for (const by of [owner, third]) await expect(parley.answer(id, 'pg', { by })).rejects.toMatchObject(wrong);
+  expect((await parley.answer(id, 'pg', { by: deputy })).output).toMatchObject({ answeredBy: deputy });
+});
+
 test('a run that was passed on replays, and so does its fork, which asks the new addressee', async () => {
   const { engine, parley, clock, id, first, passOn } = await asked({ ...pick, deadline: 'P1D' });
   await passOn();

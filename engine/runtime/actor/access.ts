@@ -3,7 +3,14 @@
 import type { Action, Attempt } from '../../api/access.ts';
 import type { RememberedDecision } from '../../api/decisions.ts';
 import type { OpenRequest, Run } from '../../api/run.ts';
-import { foldRole, keyOfParty, keysOf, mayAnswer, type Member } from '../../values/audience.ts';
+import {
+  foldRole,
+  keyOfParty,
+  keysOf,
+  mayAnswer,
+  type Addressed,
+  type Member,
+} from '../../values/audience.ts';
 import { affectsAllRuns, messageOf, ParleyError } from '../../values/errors.ts';
 import { acceptParty, describeParty, isRemote, type Party } from '../../values/party.ts';
 import { show } from '../../values/wording.ts';
@@ -43,6 +50,11 @@ export function keysSeenBy(member: Member): string[] | undefined {
 }
 
 const isUnlimited = (member: Member): boolean => !member.isLimited || holdsRole(member, 'admin');
+
+/** A request would otherwise wait for as long as its holder is away. No agent chooses who answers for a person. */
+export const mayPassOn = (request: Addressed, member: Member): boolean =>
+  mayAnswer(request, member) ||
+  (member.kind === 'person' && member.isLimited === true && holdsRole(member, 'admin'));
 
 const hasDecided = (member: Member, { decision }: Subject): boolean =>
   member.id !== undefined && decision !== undefined && keyOfParty(decision.answeredBy) === keyOfParty(member);

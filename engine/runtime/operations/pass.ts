@@ -7,6 +7,7 @@ import { describeAudience, mayAnswer, partyNamed } from '../../values/audience.t
 import { messageOf, ParleyError, type ErrorCode } from '../../values/errors.ts';
 import { acceptParty, describeParty, type Party } from '../../values/party.ts';
 import { clipped, listOf, show } from '../../values/wording.ts';
+import { mayPassOn } from '../actor/access.ts';
 import type { Command } from '../actor/command.ts';
 import { aboutRequest } from '../actor/incident.ts';
 import type { LiveRun } from '../actor/live-run.ts';
@@ -41,7 +42,7 @@ export function passing(services: Services, options: PassOptions): Command {
     const view = request && others.length === 0 ? viewRequest(deployment, request) : undefined;
     await access.check(options.by, 'pass', { run, request: view, to });
     if (request === undefined) throw await nothingToPass(services, run, target);
-    const isMine = !member || mayAnswer(addresseesOf(deployment, request), member);
+    const isMine = !member || mayPassOn(addresseesOf(deployment, request), member);
     if (view === undefined) {
       const message = isMine
         ? `several requests fit. Name one of ${listOf([request, ...others].map(({ id }) => id))}.`
