@@ -4,11 +4,11 @@ import { createParley, wait, type Authorize, type ParleyOptions, type Party } fr
 import { expect, test } from 'vitest';
 import { signGrant } from '../../engine/values/credentials.ts';
 import { command } from '../support/command.ts';
-import { parleyOn } from '../support/diagram.ts';
+import { flows, parleyOn } from '../support/diagram.ts';
 import { engineWith } from '../support/engine.ts';
 import { scratch } from '../support/scratch.ts';
 import { ask, caller, site } from '../web/site.ts';
-import { agent, beginningWith, contract, outcomeOf, person, task } from './drawing.ts';
+import { agent, beginningWith, contract, outcomeOf, person, task, zeebe } from './drawing.ts';
 
 const roles = { legal: ['ana', 'ben'], admin: ['root'], publisher: ['agent:shop'] };
 const start = { input: { owner: 'cy', secret: 'price' }, by: person('sam') };
@@ -77,6 +77,22 @@ test('whoever had a part still sees the run, and is told that they came second',
   expect((await api('/runs')).body.runs).toMatchObject([{ id, status: 'ended' }]);
   expect((await api('/runs?openTo=me')).body.runs).toEqual([]);
   expect((await api(`/runs/${id}/complete`, { request: 'A:1' })).body.error.code).toBe('ALREADY_ANSWERED');
+});
+
+test('a late answer to what was open to anybody is journalled, and gives no sight of the run', async () => {
+  const { parley, as } = await team({
+    roles,
+    xml: beginningWith(task('A') + task('B', zeebe('assignee="cy"')) + flows('A>B')),
+  });
+  const [api, { id }] = [as(person('eve')), await parley.start('P')];
+  await parley.complete(id, 'A', { by: person('ana'), key: 'k' });
+  const codeOf = async (body: object) => (await api(`/runs/${id}/complete`, body)).body.error.code;
+  expect(await codeOf({ request: 'A', output: { n: 1 } })).toBe('ALREADY_ANSWERED');
+  for (const body of [{ request: 'B' }, { request: 'A', key: 'k' }])
+    expect(await codeOf(body)).toBe('WRONG_ANSWERER');
+  const refused = (await parley.journal(id)).filter(({ type }) => type === 'refused');
+  expect(refused).toMatchObject([{ by: person('eve'), sent: { output: { n: 1 } } }]);
+  expect([(await api(`/runs/${id}`)).status, (await api('/runs')).body.runs]).toEqual([403, []]);
 });
 
 test('roles that a credential carries count, and are not journalled', async () => {

@@ -25,6 +25,8 @@ interface Subject {
   readonly request?: OpenRequest;
   readonly to?: Party;
   readonly process?: string;
+  /** For `complete`: nothing that is open is meant, so all that can come of it is a refusal in the journal. */
+  readonly isLate?: boolean;
   readonly decision?: RememberedDecision;
   /** For `start`: the lane and role of the start event, where `roles` names them. */
   readonly startRoles?: readonly string[];
@@ -78,7 +80,12 @@ const rules: Readonly<Record<Action, Rule>> = {
       (subject.decision !== undefined && holdsRole(member, subject.decision.scope)),
   },
   // Which of its requests they may complete is for `mayAnswer` to say.
-  complete: { verb: 'complete anything in that run', ...sees },
+  complete: {
+    verb: 'complete anything in that run',
+    who: sees.who,
+    holds: (member, subject) =>
+      sees.holds(member, subject) || (subject.isLate === true && subject.run?.wasOpenTo(member) === true),
+  },
   pass: { verb: 'pass on anything in that run', ...sees },
   start: {
     verb: 'start that process',
@@ -161,7 +168,7 @@ export class Access {
     });
     // Both read the run before they wait for anything, so it can be handed back at once.
     const objection = rolesOnly
-      ? objectionOfRoles(member, action, { run })
+      ? objectionOfRoles(member, action, { run, isLate: true })
       : this.objection(by, action, { run });
     runs.putBack(run);
     const found = await objection;

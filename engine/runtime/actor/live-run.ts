@@ -17,6 +17,7 @@ import type { DecisionRow } from '../../store/contract/decisions.ts';
 import type { Commit, RunRow, Snapshot } from '../../store/contract/journals.ts';
 import type { MessageChange } from '../../store/contract/messages.ts';
 import type { ValueChange } from '../../store/contract/values.ts';
+import type { Member } from '../../values/audience.ts';
 import { charactersIn } from '../../values/data-size.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
@@ -25,7 +26,7 @@ import type { Deployment } from '../deployment/deployment.ts';
 import { editOf, type Renames } from '../deployment/locate.ts';
 import { BrokenMove, engineFault } from './incident.ts';
 import { originAfter, withAuthorOf, type Origin } from './origin.ts';
-import { addParts } from './parties.ts';
+import { addParts, onceOpenKeyOf } from './parties.ts';
 import { decisionMadeBy } from './remembering.ts';
 import { rowOf, viewRun } from './run-view.ts';
 import { longestSnapshot, SnapshotSpacing } from './snapshot-spacing.ts';
@@ -160,6 +161,11 @@ export class LiveRun {
         if (!request.isOpen || request.worker !== undefined) unclaimed.delete(request);
     this.#unclaimed = unclaimed;
     return (this.#row = rowOf(this.deployment, this.state, this.#noticeSeq, this.#parts, unclaimed));
+  }
+
+  /** Whether a request in it has ever been open to anybody of the member's kind. */
+  wasOpenTo(member: Member): boolean {
+    return this.#parts.has(onceOpenKeyOf(member));
   }
 
   view(): Run {

@@ -7,6 +7,13 @@ import { addresseesOf, isForSomebody } from './request-view.ts';
 /** A row has the keys of those whom something is open to now, and after this mark, those who have a part in the run. */
 const partMark = '+';
 
+/** Marks a kind of party, to all of whom something was once open. That is no part in the run, and no row has it. */
+const kindMark = '~';
+
+export const onceOpenKeyOf = ({ kind }: Member): string => kindMark + kind;
+
+export const isPartKey = (key: string): boolean => key.startsWith(partMark);
+
 /** The keys by which a member finds the runs that they have a part in. */
 export const partKeysOf = (member: Member): string[] =>
   keysOf(member)
@@ -30,7 +37,9 @@ export function addParts(
   function add(id: string): void {
     const request = state.requests.get(id);
     if (request === undefined || !isForSomebody(deployment, request)) return;
-    for (const key of audienceOf(addresseesOf(deployment, request)))
+    for (const key of audienceOf(addresseesOf(deployment, request))) {
       if (isParticular(key)) parts.add(partMark + key);
+      else if (key === 'person' || key === 'agent') parts.add(kindMark + key);
+    }
   }
 }

@@ -11,6 +11,7 @@ import { foldName } from '../../values/wording.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { shownPrecondition } from '../deployment/process-info.ts';
 import { leavesKept } from './kept-matches.ts';
+import { isPartKey } from './parties.ts';
 import { addresseesOf, kindOf, viewRequest } from './request-view.ts';
 import { isWork, resolverOf } from './resolver.ts';
 import { correlationIn } from './subscriptions.ts';
@@ -36,7 +37,7 @@ export function rowOf(
   let [count, since] = [0, Infinity];
   let inboxRank = Infinity;
   let lanes: Set<string> | undefined;
-  const parties = new Set(parts);
+  const parties = new Set([...parts].filter(isPartKey));
   for (const request of unclaimed ?? state.requests.values()) {
     const resolver = resolverOf(deployment, request);
     if (request.incident) {

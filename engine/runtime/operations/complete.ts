@@ -69,7 +69,10 @@ export function completing(
     if (isFork || services.access.isOpen) return resolve(run, meant, found);
     const request = found.length === 1 ? viewRequest(run.deployment, found[0]!) : undefined;
     const action = request?.kind === 'message' || request?.kind === 'signal' ? 'send' : 'complete';
-    return services.access.check(options.by, action, { run, request }).then(() => resolve(run, meant, found));
+    const isLate = found.length === 0 && !isRepeat;
+    return services.access
+      .check(options.by, action, { run, request, isLate })
+      .then(() => resolve(run, meant, found));
   };
 
   const resolve = (run: LiveRun, meant: string | undefined, found: Request[]): ReturnType<Command> => {
