@@ -272,7 +272,9 @@ export function isIncidental({ type }: Move | Consequence | Migrated): boolean {
 
 /** These are told to people, so a store keeps the latest of them at hand for hooks. */
 export function isForPeople({ type }: Move | Consequence | Migrated): boolean {
-  return type === 'asked' || type === 'passed' || type === 'notified' || type === 'reminded';
+  return (
+    type === 'asked' || type === 'passed' || type === 'updated' || type === 'notified' || type === 'reminded'
+  );
 }
 
 /** It is written in place of an attempt, and is not the outcome of the one before. */

@@ -267,6 +267,8 @@ export interface Request {
   question: Question | undefined;
   /** The last time that it was passed on. */
   passed?: Passing;
+  /** The sequence number of the last update that assigned it to somebody else. */
+  reassignedBy?: number;
   attempts: number;
   /** Attempts that threw since the last `retry`. */
   failures: number;

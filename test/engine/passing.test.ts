@@ -185,6 +185,28 @@ describe('a task', () => {
     expect((await parley.complete(id, 'A', { by: third })).status).toBe('ended');
   });
 
+  test.each(['memory', 'SQLite'])(
+    'is announced when an update assigns it anew, and only then, in %s',
+    async (kind) => {
+      const store = kind === 'memory' ? undefined : join(scratch(), 'runs.db');
+      const engine = await engineWith({
+        diagrams: [scratch({ 'p.bpmn': assigned('assignee="=order.owner"') })],
+        store,
+      });
+      const { id } = await engine.parley.start('P', { input: { order: { owner: 'owner' } } });
+      const toldAfter = async (...orders: JsonObject[]) => {
+        for (const order of orders) await engine.parley.update(id, { data: { order } });
+        return (await heard(engine, 'task')).map(({ request }) => request.assignee);
+      };
+      expect(await toldAfter({ owner: 'deputy' }, { owner: 'third' })).toEqual(['third']);
+      expect(await toldAfter({ owner: 'third', price: 2 })).toEqual([]);
+      expect(await toldAfter({ owner: 'owner' }, { owner: 'owner', price: 3 })).toEqual(['owner']);
+      await engine.parley.pass(id, { to: deputy, by: owner });
+      expect(await toldAfter({ owner: 'third' })).toEqual(['deputy']);
+      expect(await toldAfter({ owner: 'owner' })).toEqual([]);
+    },
+  );
+
   test('stays within its candidate group, however often it is passed', async () => {
     const roles = { legal: ['owner', 'deputy'] };
     const parley = await parleyOn(assigned('candidateGroups="legal"'), { roles });

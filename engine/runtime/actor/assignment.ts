@@ -1,8 +1,9 @@
 // Whom a request is assigned to. That follows from the data and the time at which it opened, so it needs no entry
 // in the journal, and an `update` of that data assigns it anew.
 
+import { isDeepStrictEqual } from 'node:util';
 import { visibleTo } from '../../machine/loop-names.ts';
-import type { Request } from '../../machine/state.ts';
+import type { Request, State } from '../../machine/state.ts';
 import type { Naming, Performers } from '../../model/model.ts';
 import type { Assignment } from '../../values/audience.ts';
 import { ParleyError } from '../../values/errors.ts';
@@ -41,6 +42,22 @@ export function assignmentOf(deployment: Deployment, request: Request): Evaluate
   }
   evaluated.set(request, { ...found, of, data });
   return found;
+}
+
+/** Applies the update with the sequence number `seq`, and marks the requests that it gives to somebody else. */
+export function markingReassigned<Result>(
+  { deployment, state }: { readonly deployment: Deployment; readonly state: State },
+  seq: number,
+  update: () => Result,
+): Result {
+  const assigned = (request: Request): Assignment => assignmentOf(deployment, request).assignment;
+  const before = [...state.requests.values()].map((request) => [request, assigned(request)] as const);
+  const result = update();
+  for (const [request, earlier] of before) {
+    const isNamedOtherwise = (request.passed ?? request.question?.askedOf?.id) !== undefined;
+    if (!isNamedOtherwise && !isDeepStrictEqual(earlier, assigned(request))) request.reassignedBy = seq;
+  }
+  return result;
 }
 
 function evaluateNamings(deployment: Deployment, request: Request, namings: readonly Naming[]): Assignment {

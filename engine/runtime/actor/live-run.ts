@@ -24,6 +24,7 @@ import { isoTime } from '../../values/iso-time.ts';
 import { show } from '../../values/wording.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { editOf, type Renames } from '../deployment/locate.ts';
+import { markingReassigned } from './assignment.ts';
 import { BrokenMove, engineFault } from './incident.ts';
 import { originAfter, withAuthorOf, type Origin } from './origin.ts';
 import { addParts, onceOpenKeyOf } from './parties.ts';
@@ -250,7 +251,10 @@ export class LiveRun {
     this.#spacing.count(move);
     this.origin = withAuthorOf(originAfter(this.origin, move), move, this.state);
     if (isForPeople(move)) this.#noticeSeq = seq;
-    const consequences = this.machine.apply(move, at);
+    const consequences =
+      move.type === 'updated'
+        ? markingReassigned(this, seq, () => this.machine.apply(move, at))
+        : this.machine.apply(move, at);
     addParts(this.#parts, this, [move, ...consequences]);
     if (this.#unclaimed) {
       for (const entry of [move, ...consequences]) {

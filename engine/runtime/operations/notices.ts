@@ -46,10 +46,13 @@ const kindsByEntry: Partial<Record<Entry['type'], readonly NoticeKind[]>> = {
   passed: ['question', 'task'],
   // A task whose assignment named nobody is open to somebody only from then on.
   retried: ['task'],
+  updated: ['question', 'task'],
   reminded: ['reminder'],
   faulted: ['incident'],
   finished: ['finished'],
 };
+
+const isReassignment = ({ type }: Entry): boolean => type === 'passed' || type === 'updated';
 
 /** Delivers a run's notices that nobody has been told of, in order, and throws at the first that fails. */
 export async function announceRun(
@@ -95,22 +98,24 @@ async function noticesIn(
   const { process, key, open: requests } = run.view();
   const { metadata } = run.origin;
   const open = new Map(requests.map((request) => [request.id, request]));
+  /** The requests that an entry is about, by today's ids. */
+  const idsIn = (entry: Entry): string[] =>
+    entry.type === 'updated'
+      ? [...open.keys()].filter((id) => run.state.requests.get(id)!.reassignedBy === entry.seq)
+      : ['request' in entry ? currentId(run.state, entry.request) : ''];
   const lastGiven = new Map(
-    entries.flatMap((entry) =>
-      entry.type === 'passed' || entry.type === 'retried'
-        ? [[currentId(run.state, entry.request), entry.seq]]
-        : [],
-    ),
+    entries
+      .filter((entry) => isReassignment(entry) || entry.type === 'retried')
+      .flatMap((entry) => idsIn(entry).map((id) => [id, entry.seq])),
   );
 
   // A question, a task or an incident that has been dealt with meanwhile is no longer news.
-  function bodyOf(entry: Entry): NoticeBody | undefined {
+  function bodyOf(entry: Entry, today: string): NoticeBody | undefined {
     if (entry.type === 'notified') return { type: 'note', text: entry.text };
     if (entry.type === 'finished') {
       const { seq: _, at: __, ...finished } = entry;
       return finished;
     }
-    const today = 'request' in entry ? currentId(run.state, entry.request) : '';
     if (entry.type === 'faulted') {
       const isHeld = entry.retryAt === undefined && run.state.requests.get(today)?.incident !== undefined;
       return isHeld ? { type: 'incident', error: entry.error } : undefined;
@@ -118,7 +123,7 @@ async function noticesIn(
     const request = open.get(today);
     // Whoever has it now is told once, by the entry that gave it to them.
     if (entry.seq < (lastGiven.get(today) ?? 0)) return undefined;
-    if (entry.type === 'asked' || (entry.type === 'passed' && run.state.requests.get(today)?.question))
+    if (entry.type === 'asked' || (isReassignment(entry) && run.state.requests.get(today)?.question))
       return request && { type: 'question', request };
     if (entry.type === 'reminded') {
       const isNews = request && isReminderNews(run.state, today, Date.parse(entry.at), settings.clock.now());
@@ -131,7 +136,10 @@ async function noticesIn(
   return entries.map((entry) => {
     const { seq, at } = entry;
     const bodies =
-      closed?.bySeq.get(seq) ?? [bodyOf(entry) ?? []].flat().filter(({ type }) => kinds.includes(type));
+      closed?.bySeq.get(seq) ??
+      idsIn(entry)
+        .flatMap((today) => bodyOf(entry, today) ?? [])
+        .filter(({ type }) => kinds.includes(type));
     const notices = bodies.map((body, index): Notice<NoticeKind> => {
       const own = body.type === 'closed' ? body.metadata : undefined;
       return {
