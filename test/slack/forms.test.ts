@@ -28,7 +28,8 @@ test('a typo is shown at its field and uses up nothing, and values arrive as ent
         skipped: { type: 'array', items: { type: 'string' } },
         owner: object({ mail: { type: 'string', format: 'email' } }, 'mail'),
         deputy: object({ mail: { type: 'string' } }, 'mail'),
-        rows: { type: 'array', items: object({ size: { type: 'integer' } }) },
+        rows: { type: 'array', items: object({ size: { type: 'integer', minimum: 0 } }) },
+        grid: { type: 'array', items: { type: 'array', items: { type: 'integer' } } },
       },
       'replicas',
       'skipped',
@@ -39,14 +40,16 @@ test('a typo is shown at its field and uses up nothing, and values arrive as ent
     budget: '1,250',
     ports: '80\nhttp',
     'owner › mail': 'nobody',
-    rows: '[{"size":"x"}]',
+    'rows 2 › size': '-1',
+    grid: '[[1, "x"]]',
   };
   expect(await team.submit(ana, typos)).toEqual({
     Replicas: expect.stringContaining('9'),
     budget: expect.stringContaining('Use a point'),
     ports: expect.stringContaining('Line 2'),
     'owner › mail': expect.stringContaining('email'),
-    rows: expect.stringContaining('rows 1 › size'),
+    'rows 2 › size': expect.stringContaining('0'),
+    grid: expect.stringContaining('grid 1 2'),
   });
   expect(await repliesOf(run)).toEqual([]);
   const entries = {
@@ -142,4 +145,36 @@ test('a form that requires nothing adds to a pick', async () => {
   expect(textOf(team.own())).toContain('Cost: An hour');
   await team.submit(ben, { Option: 'First', note: 'soon' });
   expect(await repliesOf(run)).toEqual([{ text: 'a', data: { note: 'soon' } }]);
+});
+
+test('the harness question is answered in one form, which gains rows', async () => {
+  const harness = { open: ['harness', 'repositories'], candidates: ['codex', 'aider'] };
+  const { team, run, message, recordOf } = await asked({
+    question: undefined,
+    options: undefined,
+    ...harness,
+  });
+  await team.click(ana, message, 'Fill in');
+  const inputs = () => team.views[0]!.blocks.filter(({ type }) => type === 'input');
+  const before = inputs();
+  await team.clickInModal(ana);
+  expect(inputs().slice(0, before.length)).toEqual(before);
+  const [url, role] = inputs()
+    .slice(-3)
+    .map(({ label }) => textOf(label));
+  const entries = { Option: 'aider', [url!]: 'https://git.example/shop' };
+  expect(url).toMatch(/^Repositories 4 › /);
+  expect(await team.submit(ana, entries)).toEqual({ [role!]: 'This is needed.' });
+  expect(await team.submit(ana, { ...entries, [role!]: 'written-to' })).toEqual({});
+  expect(await recordOf(run)).toMatchObject({
+    harness: 'aider',
+    repositories: [{ url: 'https://git.example/shop', role: 'written-to' }],
+  });
+});
+
+test('rows are added only while the modal takes them', async () => {
+  const row = object(Object.fromEntries(many.slice(0, 20).map((key) => [key, { type: 'string' }])));
+  const { team } = await opened({ type: 'array', items: row });
+  await team.clickInModal(ana);
+  expect([team.views[0]!.blocks.length, buttonsIn(team.views)]).toEqual([81, []]);
 });

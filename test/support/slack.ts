@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { text as bodyOf } from 'node:stream/consumers';
@@ -84,6 +84,16 @@ export async function standInForSlack({ start = Date.now() } = {}) {
     text,
     blocks: checked(JSON.parse(blocks), 50, text.length > 4000 && 'text', blocks.length > 13_000 && 'size'),
   });
+  function modalIn(json: string): View {
+    const modal: View = JSON.parse(json);
+    checked(
+      modal.blocks,
+      100,
+      textOf(modal.title).length > 24 && 'title',
+      modal.private_metadata.length > 3000 && 'metadata',
+    );
+    return modal;
+  }
   function inChannel({ channel = '' }: Args, scope = `${kinds[channel[0]!]?.[0]}:history`) {
     if (!channel.startsWith('D') && !Object.values(channels).includes(channel)) refuse('channel_not_found');
     need(scope);
@@ -149,14 +159,11 @@ export async function standInForSlack({ start = Date.now() } = {}) {
     },
     'views.open'({ trigger_id = '', view = '' }) {
       if (!triggers.delete(trigger_id)) refuse('expired_trigger_id');
-      const modal: View = JSON.parse(view);
-      checked(
-        modal.blocks,
-        100,
-        textOf(modal.title).length > 24 && 'title',
-        modal.private_metadata.length > 3000 && 'metadata',
-      );
-      views.push(modal);
+      views.push(modalIn(view));
+      return {};
+    },
+    'views.update'({ view_id, view = '' }) {
+      views[view_id === `V${views.length}` ? views.length - 1 : refuse('not_found')] = modalIn(view);
       return {};
     },
   };
@@ -171,7 +178,7 @@ export async function standInForSlack({ start = Date.now() } = {}) {
     }
   }
 
-  const server = createServer(async (request, response) => {
+  async function serve(request: IncomingMessage, response: ServerResponse) {
     const args = Object.fromEntries(new URLSearchParams(await bodyOf(request).catch(() => '')));
     const method = request.url!.replace('/api/', '');
     const send = (json: object) =>
@@ -185,7 +192,8 @@ export async function standInForSlack({ start = Date.now() } = {}) {
     if ('drop' in fault) response.destroy();
     if ('error' in fault) send({ ok: false, error: fault.error });
     if ('status' in fault) response.writeHead(fault.status, fault.headers).end(fault.body);
-  });
+  }
+  const server = createServer((request, response) => void serve(request, response));
   server.on('upgrade', (request, socket) => {
     const onAck = ({ envelope_id, payload }: { envelope_id: string; payload: object }) =>
       acks.set(envelope_id, payload);
@@ -271,6 +279,11 @@ export async function standInForSlack({ start = Date.now() } = {}) {
         deliver('interactive', { ...payload, actions: [button ?? refuse(`no ${label}`)] }),
       );
     },
+    /** Presses the button in the last modal. */
+    clickInModal(user: string) {
+      const payload = { type: 'block_actions', user: { id: user }, view: { id: `V${views.length}` } };
+      return acknowledged(() => deliver('interactive', { ...payload, actions: buttonsIn(views.at(-1)) }));
+    },
     /** Fills in the last modal by its labels, and gives the errors by theirs. */
     async submit(user: string, entries: Record<string, string | string[]>) {
       const view = views.at(-1)!;
@@ -308,5 +321,4 @@ export async function standInForSlack({ start = Date.now() } = {}) {
   };
 }
 
-export const buttonsIn = (value: Posted | Posted[]) =>
-  piecesIn(value).filter(({ type }) => type === 'button');
+export const buttonsIn = (value: unknown) => piecesIn(value).filter(({ type }) => type === 'button');

@@ -9,7 +9,7 @@ import type { Threads } from '../../present/posting/threads.ts';
 import { digest } from '../../runtime/actor/subscriptions.ts';
 import type { Client } from './client.ts';
 import type { Conversations, SlackMessage } from './conversations.ts';
-import { errorOnTop, Modal, type Errors, type ViewValues } from './modal.ts';
+import { Modal, type Errors, type ViewValues } from './modal.ts';
 import { referenceIn, type Reference } from './reference.ts';
 
 export interface Click {
@@ -18,6 +18,8 @@ export interface Click {
   readonly trigger_id: string;
   readonly channel?: { readonly id: string };
   readonly message?: SlackMessage;
+  /** Of a button in a modal. */
+  readonly view?: { readonly id: string };
   readonly actions: readonly { readonly value?: string }[];
 }
 
@@ -59,10 +61,14 @@ export function interactions(engine: Engine, { client, conversations, threads, o
     };
   }
 
-  async function press(reference: Reference, { user, trigger_id }: Click): Promise<string | undefined> {
+  async function press(reference: Reference, { user, trigger_id, view }: Click): Promise<string | undefined> {
     const question = await questionAt(reference, user.id);
     if (!question) return forgotten;
     const { post, request, asked, take } = question;
+    if (view) {
+      await client.call('views.update', { view_id: view.id, view: new Modal(request, reference).view() });
+      return undefined;
+    }
     if (reference.what === 'decline') return take({ declines: true });
     const pick = taskOffer(request).picks[Number(reference.what)];
     if (pick) return take({ pick: pick.id });
@@ -82,13 +88,13 @@ export function interactions(engine: Engine, { client, conversations, threads, o
 
   async function submit(reference: Reference, { user, view }: Submission): Promise<Errors | undefined> {
     const question = await questionAt(reference, user.id);
-    if (!question) return errorOnTop(forgotten);
+    if (!question) return { [Object.keys(view.state.values)[0] ?? '']: forgotten };
     const { run, request, asked, take } = question;
     const modal = new Modal(request, reference);
     const read = await modal.read(view.state.values, (data) => engine.checkForm(run, asked.id, data));
     if ('errors' in read) return read.errors;
     const text = await take(read.entered);
-    return text === undefined ? undefined : errorOnTop(text);
+    return text === undefined ? undefined : modal.errorOnTop(text);
   }
 
   /** It calls `ack` only once the answer is stored or turned down. */

@@ -6,7 +6,8 @@ import { enteredValue } from '../../values/entered-value.ts';
 import { problemInWords } from '../../values/form-problems.ts';
 import { emptyValue, shapeOf, type FormProblem } from '../../values/form-schema.ts';
 import type { Json, JsonSchema } from '../../values/json.ts';
-import { formOf, pickControl, typedControl, type Field, type Form, type InputState } from './fields.ts';
+import { pickControl, typedControl, type InputState } from './controls.ts';
+import { formOf, type Field, type Form } from './form.ts';
 import { referenceText, type Reference } from './reference.ts';
 import { plain, shortened } from './text.ts';
 
@@ -16,10 +17,14 @@ export type ViewValues = Readonly<Record<string, Readonly<Record<string, InputSt
 /** What Slack shows under each input, by its block's id. */
 export type Errors = Readonly<Record<string, string>>;
 
+/** A list begins with this many rows, and gains as many at a time. A modal with more is named as in `form4`. */
+const rowStep = 2;
+
 /** The modal for a question's form, or for somebody's own words. It is made afresh for whichever worker reads it. */
 export class Modal {
   readonly #request: OpenRequest;
   readonly #reference: Reference;
+  readonly #rows: number;
   readonly #schema: JsonSchema | undefined;
   readonly #form: Form | undefined;
   readonly #pick: Field | undefined;
@@ -30,14 +35,15 @@ export class Modal {
     const offer = taskOffer(request);
     this.#request = request;
     this.#reference = reference;
-    if (reference.what === 'form') this.#schema = offer.kind === 'reply' ? offer.form : offer.schema;
-    this.#form = this.#schema === undefined ? undefined : formOf(this.#schema, true);
+    this.#rows = Number(reference.what.replace('form', '')) || rowStep;
+    if (reference.what.startsWith('form')) this.#schema = offer.kind === 'reply' ? offer.form : offer.schema;
+    this.#form = this.#schema === undefined ? undefined : formOf(this.#schema, this.#rows);
     if (!this.#form) {
       const control = typedControl((text) => enteredValue(text, 'string'), true);
-      this.#words = { ...control, path: [], label: 'Your answer', isRequired: true };
+      this.#words = { ...control, id: 'words', label: 'Your answer', isRequired: true };
     } else if (offer.kind === 'reply' && offer.formAddsToPick) {
       const control = pickControl(offer.picks.map(({ id, label }) => ({ value: id, label })));
-      this.#pick = { ...control, path: [], label: 'Option', isRequired: true };
+      this.#pick = { ...control, id: 'pick', label: 'Option', isRequired: true };
     }
     this.#fields = [this.#pick ?? [], this.#words ?? [], this.#form?.fields ?? []].flat();
   }
@@ -45,7 +51,7 @@ export class Modal {
   view(): types.ModalView {
     const inputs = this.#fields.map((field): types.InputBlock => ({
       type: 'input',
-      block_id: this.#idOf(field),
+      block_id: field.id,
       label: plain(field.label, 2_000),
       ...(field.hint && { hint: plain(field.hint, 2_000) }),
       optional: !field.isRequired,
@@ -56,7 +62,11 @@ export class Modal {
       title: plain('Your answer', 24),
       submit: plain('Send', 24),
       private_metadata: referenceText(this.#reference),
-      blocks: [{ type: 'section', text: plain(requestText(this.#request).title, 3_000) }, ...inputs],
+      blocks: [
+        { type: 'section', text: plain(requestText(this.#request).title, 3_000) },
+        ...inputs,
+        ...this.#moreRows(),
+      ],
     };
   }
 
@@ -68,7 +78,7 @@ export class Modal {
     const entered = new Map<Field, Json>();
     const problems = new Map<Field, string>();
     for (const field of this.#fields) {
-      const entry = field.read(values[this.#idOf(field)]?.value ?? {});
+      const entry = field.read(values[field.id]?.value ?? {});
       if (entry?.problem !== undefined) problems.set(field, entry.problem);
       else if (entry) entered.set(field, entry.value);
     }
@@ -78,28 +88,37 @@ export class Modal {
     if (data === undefined && schema !== undefined && !this.#pick)
       data = emptyValue(schema, shapeOf(schema, schema));
     for (const problem of data === undefined ? [] : await check(data)) {
-      const { fields } = this.#form!;
-      const field = fields.find(({ path }) => path.every((key, at) => key === problem.path[at]));
-      const text =
-        field?.path.length === problem.path.length ? problem.text : problemInWords(schema!, problem);
-      const near = field ?? fields.find(({ path }) => problem.path.every((key, at) => key === path[at]));
-      if (!problems.has(near ?? fields[0]!)) problems.set(near ?? fields[0]!, text);
+      const { field, isExact } = this.#form!.fieldAt(problem.path, entered);
+      if (!problems.has(field))
+        problems.set(field, isExact ? problem.text : problemInWords(schema!, problem));
     }
     if (problems.size > 0)
       return {
-        errors: Object.fromEntries(
-          [...problems].map(([field, text]) => [this.#idOf(field), shortened(text, 500)]),
-        ),
+        errors: Object.fromEntries([...problems].map(([field, text]) => [field.id, shortened(text, 500)])),
       };
     const textOf = (field: Field | undefined): string | undefined =>
       field && (entered.get(field) as string | undefined);
     return { entered: { pick: textOf(this.#pick), words: textOf(this.#words), data } };
   }
 
-  #idOf(field: Field): string {
-    return `field ${this.#fields.indexOf(field)}`;
+  /** Under the first input, so that the modal stays open with all that was typed. */
+  errorOnTop(text: string): Errors {
+    return { [this.#fields[0]!.id]: shortened(text, 500) };
+  }
+
+  /** No button, unless the larger form keeps every input of this one. */
+  #moreRows(): types.ActionsBlock[] {
+    if (this.#schema === undefined) return [];
+    const rows = this.#rows + rowStep;
+    const larger = new Set(formOf(this.#schema, rows).fields.map(({ id }) => id));
+    const { fields } = this.#form!;
+    if (larger.size === fields.length || !fields.every(({ id }) => larger.has(id))) return [];
+    const value = referenceText({ ...this.#reference, what: `form${rows}` });
+    return [
+      {
+        type: 'actions',
+        elements: [{ type: 'button', action_id: 'rows', text: plain('Add rows', 75), value }],
+      },
+    ];
   }
 }
-
-/** Under the first input, so that the modal stays open with all that was typed. */
-export const errorOnTop = (text: string): Errors => ({ 'field 0': shortened(text, 500) });

@@ -1,8 +1,8 @@
-// A schema as the inputs of a modal, and what was entered in them as a value.
+// One part of a schema as an input of a modal, and what was entered in it as a value.
 
 import type * as types from '@slack/web-api';
 import { enteredJson, enteredValue, type Entry } from '../../values/entered-value.ts';
-import { emptyValue, shapeOf, withNone, type FieldPick, type FieldShape } from '../../values/form-schema.ts';
+import { shapeOf, withNone, type FieldPick, type FieldShape } from '../../values/form-schema.ts';
 import type { Json, JsonSchema } from '../../values/json.ts';
 import { plain } from './text.ts';
 
@@ -21,65 +21,11 @@ export interface Control {
   read(state: InputState): Entry | undefined;
 }
 
-export interface Field extends Control {
-  readonly path: readonly string[];
-  readonly label: string;
-  readonly isRequired: boolean;
-}
+/** A menu takes no more. */
+const mostPicks = 100;
 
-export interface Form {
-  readonly fields: readonly Field[];
-  valueFrom(entered: ReadonlyMap<Field, Json>): Json | undefined;
-}
-
-/** A modal takes 100 blocks, and a menu 100 options. */
-const [mostFields, mostPicks] = [90, 100];
-const deepest = 3;
-
-/** An object's members are inputs of their own, as far as they fit. What has no better control is typed as JSON. */
-export function formOf(root: JsonSchema, isRequired: boolean): Form {
-  let left = mostFields - 1;
-  function formAt(shape: FieldShape, path: string[], labels: string[], isNeeded: boolean): Form {
-    const { members, type, picks, alternatives } = shape;
-    const isFlat = type === 'object' && !picks && alternatives.length === 0 && path.length < deepest;
-    if (!isFlat || members.length === 0 || members.length - 1 > left) {
-      const control = controlOf(root, shape);
-      const field: Field = {
-        ...control,
-        path,
-        label: labels.join(' › ') || (shape.title ?? 'Answer'),
-        hint: [control.hint, shape.description].filter(Boolean).join(' ') || undefined,
-        isRequired: isNeeded && emptyValue(root, shape) === undefined,
-      };
-      return { fields: [field], valueFrom: (entered) => entered.get(field) };
-    }
-    left -= members.length - 1;
-    const inner = members.map(({ key, part, isRequired: isMemberNeeded }) => {
-      const member = shapeOf(root, part);
-      const form = formAt(
-        member,
-        [...path, key],
-        [...labels, member.title ?? key],
-        isNeeded && isMemberNeeded,
-      );
-      return { key, form, empty: isMemberNeeded ? emptyValue(root, member) : undefined };
-    });
-    return {
-      fields: inner.flatMap(({ form }) => form.fields),
-      valueFrom(entered) {
-        const values = inner.map(({ form }) => form.valueFrom(entered));
-        if (values.every((value) => value === undefined)) return undefined;
-        const entries = inner.map(
-          ({ key, empty }, at) => [key, values[at] === undefined ? empty : values[at]] as const,
-        );
-        return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
-      },
-    };
-  }
-  return formAt(shapeOf(root, root), [], [], isRequired);
-}
-
-function controlOf(root: JsonSchema, shape: FieldShape): Control {
+/** What has no better control is typed as JSON. */
+export function controlOf(root: JsonSchema, shape: FieldShape): Control {
   const { type, schema } = shape;
   const picks = withNone(shape);
   if (picks) return pickControl(picks);
@@ -159,7 +105,7 @@ function linesIn(text: string, type: string | undefined): Entry {
 
 function outlineOf(root: JsonSchema, { picks, type, schema, members }: FieldShape, depth = 0): string {
   const inner = (part: unknown): string =>
-    depth < deepest ? outlineOf(root, shapeOf(root, part), depth + 1) : '…';
+    depth < 3 ? outlineOf(root, shapeOf(root, part), depth + 1) : '…';
   if (picks)
     return picks
       .slice(0, 10)
