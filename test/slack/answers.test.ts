@@ -57,7 +57,7 @@ test('strangers and others are told privately, and bots, edits and deletions are
       thread_ts: message.ts,
       ts: '9999999999.000000',
       text: 'now',
-      ...{ subtype },
+      subtype,
     });
   expect(await parley.journal(run)).toHaveLength(entries);
   await team.click(ben, message, 'Right now');

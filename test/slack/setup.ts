@@ -27,8 +27,11 @@ export async function workerOn(
     engine,
     parley,
     logged,
-    round: () => withOneRound([once], async () => void (await engine.workOnce({}))),
-    listen() {
+    round: () =>
+      withOneRound([once], async () => {
+        await engine.workOnce({});
+      }),
+    listen: () => {
       const stopping = new AbortController();
       const { signal } = stopping;
       const ended = Promise.all([open(engine, { stop: signal }).untilStopped(), parley.work({ signal })]);

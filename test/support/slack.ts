@@ -22,6 +22,7 @@ export interface Posted {
   text: string;
   blocks?: Piece[];
   bot_id?: string;
+  subtype?: string;
   edited?: object;
 }
 
@@ -244,23 +245,22 @@ export async function standInForSlack({ start = Date.now() } = {}) {
 
   return {
     place: '#decisions',
-    ...{
-      env,
-      channels,
-      messages,
-      whispers,
-      views,
-      calls,
-      used,
-      acks,
-      own,
-      add,
-      write,
-      emit,
-      sendEvent,
-      connected,
-      cut,
-    },
+
+    env,
+    channels,
+    messages,
+    whispers,
+    views,
+    calls,
+    used,
+    acks,
+    own,
+    add,
+    write,
+    emit,
+    sendEvent,
+    connected,
+    cut,
     callsOf: (method: string) => calls.filter((call) => call.method === method),
     /** `reply`, `click` and `submit` resolve once Parley has acknowledged them. */
     reply: (...written: Parameters<typeof write>) => emit(write(...written)),

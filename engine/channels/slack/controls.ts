@@ -76,7 +76,10 @@ export function pickControl(picks: readonly FieldPick[]): Control {
   return typedControl(read, false, `Type one of: ${picks.map(({ label }) => label).join(', ')}`);
 }
 
-function optionsOf(picks: readonly FieldPick[], isNumbered = picks.some(({ label }) => label.length > 70)) {
+function optionsOf(
+  picks: readonly FieldPick[],
+  isNumbered = picks.some(({ label }) => label.length > 70),
+): types.PlainTextOption[] {
   return picks.map(({ label }, at) => ({
     text: plain(isNumbered ? `${at + 1}. ${label}` : label, 75),
     value: String(at),

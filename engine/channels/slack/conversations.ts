@@ -78,7 +78,11 @@ export class Conversations {
   }
 
   /** Among the messages outside threads, since a time in milliseconds. */
-  async search(channel: string, since: number, isSought: (message: SlackMessage) => boolean) {
+  async search(
+    channel: string,
+    since: number,
+    isSought: (message: SlackMessage) => boolean,
+  ): Promise<SlackMessage | undefined> {
     const oldest = String(Math.max(0, Math.floor(since / 1000)));
     for await (const page of this.#client.pages<Listing>('conversations.history', { channel, oldest })) {
       const found = page.messages?.find(isSought);

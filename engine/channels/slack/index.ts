@@ -76,7 +76,9 @@ function open(settings: Settings, engine: Engine, stop: AbortSignal): PostingCha
   }
 
   return {
-    receive: async () => void (await replies.sweep()),
+    async receive() {
+      await replies.sweep();
+    },
     post: () => postings.once(),
     async untilStopped() {
       const listener = {

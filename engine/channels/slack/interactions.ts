@@ -1,10 +1,11 @@
 // Clicks and submitted modals. Slack sends each once, and shows the person an error if it is not acknowledged.
 
 import type { Engine } from '../../api/engine.ts';
+import type { OpenRequest } from '../../api/run.ts';
 import { taskOffer, type Entered } from '../../present/offer.ts';
 import { isAskedOf, takeReply, toStranger } from '../../present/posting/replies.ts';
-import { RunQuestions } from '../../present/posting/run-questions.ts';
-import { questionsIn } from '../../present/posting/thread.ts';
+import { RunQuestions, type AskedQuestion } from '../../present/posting/run-questions.ts';
+import { questionsIn, type QuestionPost } from '../../present/posting/thread.ts';
 import type { Threads } from '../../present/posting/threads.ts';
 import { digest } from '../../runtime/actor/subscriptions.ts';
 import type { Client } from './client.ts';
@@ -32,6 +33,15 @@ export interface Submission {
 export const forgotten =
   'Nothing was recorded. This question closed over a day ago, or belongs to another store.';
 
+interface Question {
+  readonly run: string;
+  readonly post: QuestionPost;
+  readonly request: OpenRequest;
+  readonly asked: AskedQuestion;
+  /** Gives what the person has to be told. The same answer twice, as from a double click, is one answer. */
+  readonly take: (said: Entered) => Promise<string | undefined>;
+}
+
 interface Settings {
   readonly client: Client;
   readonly conversations: Conversations;
@@ -40,13 +50,12 @@ interface Settings {
 }
 
 export function interactions(engine: Engine, { client, conversations, threads, onError }: Settings) {
-  async function questionAt(reference: Reference, account: string) {
+  async function questionAt(reference: Reference, account: string): Promise<Question | undefined> {
     const thread = await threads.get(reference.thread);
     const post = thread && questionsIn(thread).find(({ mark }) => mark === reference.mark);
     if (!thread || !post) return undefined;
     const questions = new RunQuestions(engine, thread.run, 'slack');
     await questions.catchUp();
-    /** Gives what the person has to be told. The same answer twice, as from a double click, is one answer. */
     const take = async (said: Entered): Promise<string | undefined> => {
       const key = digest(post.mark, account, JSON.stringify(said));
       const taken = await takeReply(engine, thread, post, { service: 'slack', account, key, said });
