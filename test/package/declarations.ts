@@ -3,14 +3,14 @@ import { basename, dirname, resolve } from 'node:path';
 import { parseSync } from 'rolldown/utils';
 
 /** `text` is missing for a name that comes from another package, which is then `file`. */
-interface Declaration {
+export interface Declaration {
   readonly name: string;
   readonly file: string;
   readonly text?: string;
   readonly nodes?: readonly unknown[];
 }
 
-const files = new Map<string, { text: string; body: any[] }>();
+const files = new Map<string, { text: string; body: any[]; comments: any[] }>();
 
 /** A declaration file, with its comments blanked out. */
 function read(file: string) {
@@ -19,12 +19,25 @@ function read(file: string) {
     const { program, comments } = parseSync(file, text);
     for (const { start, end } of comments)
       text = text.slice(0, start) + ' '.repeat(end - start) + text.slice(end);
-    files.set(file, { text, body: program.body });
+    files.set(file, { text, body: program.body, comments });
   }
   return files.get(file)!;
 }
 
-const textOf = (file: string, { start, end }: any) =>
+/** The comment that stands before a node, as one line. */
+export function commentOn(file: string, { start }: any) {
+  const { text, comments } = read(file);
+  const last = comments.findLast(({ end }) => end <= start);
+  const isAdjacent = last?.value.startsWith('*') && /^[\s|]*(export\s+)?$/.test(text.slice(last.end, start));
+  return isAdjacent
+    ? (last.value as string)
+        .replace(/^\s*\*/gm, '')
+        .replace(/\s+/g, ' ')
+        .trim()
+    : '';
+}
+
+export const textOf = (file: string, { start, end }: any) =>
   read(file)
     .text.slice(start, end)
     .replace(/^declare /, '')
@@ -38,7 +51,7 @@ const imported = (file: string, specifier: string, name: string) =>
   specifier.startsWith('.') ? find(target(file, specifier), name) : { name, file: specifier };
 
 /** What a name means in a file. A global or a type parameter gives `undefined`. */
-function find(file: string, name: string): Declaration | undefined {
+export function find(file: string, name: string): Declaration | undefined {
   const { body } = read(file);
   const nodes = body.map(declarationOf).filter((node) => nameOf(node) === name);
   if (nodes.length > 0)
@@ -75,36 +88,58 @@ function* references(file: string, node: any): Generator<Declaration | undefined
 const isSchema = ({ file, text }: Declaration) =>
   basename(dirname(file)) === 'schemas' && text!.startsWith('const ');
 
-/** Every export of these entry points, then every type that they refer to, each in alphabetical order. */
-export function describeDeclarations(entryPoints: Record<string, string>) {
+const inOrder = (list: Declaration[]) =>
+  list.toSorted((one, other) => one.name.localeCompare(other.name, 'en'));
+
+/** Every export of the built package by entry point, then every type that they refer to, each in alphabetical order. */
+export function publicDeclarations() {
+  const inRoot = (path: string) => resolve(import.meta.dirname, '../..', path);
+  const { exports } = JSON.parse(readFileSync(inRoot('package.json'), 'utf8'));
   const reached = new Map<string, Declaration>();
   const unseen = (found: Declaration | undefined): found is Declaration => {
     if (found === undefined || reached.has(`${found.file} ${found.name}`)) return false;
     return Boolean(reached.set(`${found.file} ${found.name}`, found));
   };
-  const inOrder = (list: Declaration[]) =>
-    list.toSorted((one, other) => one.name.localeCompare(other.name, 'en')).map(({ text }) => text);
 
-  const sections = Object.entries(entryPoints).flatMap(([specifier, file]) => {
-    const exported = [...new Set(exportedNames(file))].map((name) => find(file, name)!);
-    exported.forEach(unseen);
-    const augmented = read(file).body.filter(({ type }) => type === 'TSModuleDeclaration');
-    return [`## ${specifier}`, ...inOrder(exported), ...augmented.map((node) => textOf(file, node))];
-  });
+  const entryPoints = Object.entries<any>(exports)
+    .filter(([, { types }]) => types)
+    .map(([path, { types }]) => {
+      const file = inRoot(types);
+      const exported = [...new Set(exportedNames(file))].map((name) => find(file, name)!);
+      exported.forEach(unseen);
+      return { specifier: `parley-bpmn${path.slice(1)}`, file, exported: inOrder(exported) };
+    });
   const exportCount = reached.size;
   for (const found of reached.values()) {
     if (found.nodes && !isSchema(found)) [...references(found.file, found.nodes)].forEach(unseen);
   }
-  const others = [...reached.values()].slice(exportCount);
-  const foreign = others.filter(({ text }) => text === undefined);
+  const others = inOrder([...reached.values()].slice(exportCount));
   const own = others.filter(({ text }) => text !== undefined);
+  return {
+    paths: Object.keys(exports),
+    entryPoints,
+    referredTo: own.filter((found) => !isSchema(found)),
+    schemas: own.filter(isSchema),
+    foreign: others.filter(({ text }) => text === undefined),
+  };
+}
+
+export function describeDeclarations() {
+  const { paths, entryPoints, referredTo, schemas, foreign } = publicDeclarations();
+  const sections = entryPoints.flatMap(({ specifier, file, exported }) => {
+    const augmented = read(file).body.filter(({ type }) => type === 'TSModuleDeclaration');
+    return [
+      `## ${specifier}`,
+      ...exported.map(({ text }) => text),
+      ...augmented.map((node) => textOf(file, node)),
+    ];
+  });
   const parts = [
     ...sections,
     '## Referred to, and not exported: the shapes are kept, and the names may change',
-    ...inOrder(own.filter((found) => !isSchema(found))),
+    ...referredTo.map(({ text }) => text),
     '## Schemas that types are made from: see schemas/*.json',
-    own
-      .filter(isSchema)
+    schemas
       .map(({ name }) => name)
       .sort()
       .join('\n'),
@@ -114,5 +149,9 @@ export function describeDeclarations(entryPoints: Record<string, string>) {
       .sort()
       .join('\n'),
   ];
-  return { text: `${parts.join('\n\n')}\n`, packages: [...new Set(foreign.map(({ file }) => file))].sort() };
+  return {
+    paths,
+    text: `${parts.join('\n\n')}\n`,
+    packages: [...new Set(foreign.map(({ file }) => file))].sort(),
+  };
 }

@@ -1,6 +1,4 @@
 // What users may rely on, as text that a review can read. To accept a change: npm run report
-import { readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
 import { loadCommands } from '../../engine/channels/cli/commands.ts';
@@ -9,7 +7,6 @@ import { connect } from '../mcp/client.ts';
 import { scratch } from '../support/scratch.ts';
 import { describeDeclarations } from './declarations.ts';
 
-const inRoot = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const indented = (lines: string[]) => lines.map((line) => `  ${line.replaceAll('\n', '\n  ')}`);
 const section = (heading: string, lines: string[]) => [heading, ...indented(lines)].join('\n');
 const matches = (sections: string[], file: string) =>
@@ -39,13 +36,9 @@ const fieldsOf = ({ properties = {}, required = [] }: any) =>
     .map((name) => `${name}${required.includes(name) ? '' : '?'}: ${sketch(properties[name])}`);
 
 test('the library', async () => {
-  const { exports } = JSON.parse(readFileSync(inRoot('package.json'), 'utf8'));
-  const entryPoints = Object.entries<any>(exports)
-    .filter(([, { types }]) => types)
-    .map(([path, { types }]) => [`parley-bpmn${path.slice(1)}`, inRoot(types)]);
-  const { text, packages } = describeDeclarations(Object.fromEntries(entryPoints));
+  const { paths, text, packages } = describeDeclarations();
   expect(packages).toEqual(['json-schema-to-ts', 'pino']);
-  await matches([section('## Entry points', Object.keys(exports)), text.trimEnd()], 'library');
+  await matches([section('## Entry points', paths), text.trimEnd()], 'library');
 });
 
 test('the commands', async () => {

@@ -45,11 +45,15 @@ const statuses: Readonly<Partial<Record<FailureCode, number>>> = {
   STORE_READ_ONLY: 503,
 };
 
+export function statusOf(code: FailureCode): number {
+  return own(statuses, code) ?? 400;
+}
+
 /** The server's own troubles name its files and hosts, so they are told in its log alone. */
 export function failureOf(thrown: unknown): { readonly status: number; readonly body: Failure } {
   const known = thrown instanceof ParleyError || thrown instanceof Rejection ? thrown : undefined;
   const code = known?.code ?? 'UNEXPECTED';
-  const status = own(statuses, code) ?? 400;
+  const status = statusOf(code);
   if (known === undefined || status >= 500) {
     const what =
       code === 'PROVIDER_FAILED'

@@ -11,13 +11,20 @@ import type { Party } from '../../values/party.ts';
 
 export type FailureCode =
   | ErrorCode
+  // Only over HTTP
+  /** The credential is missing, wrong or revoked. */
   | 'UNAUTHORIZED'
+  /** The credential is past its time. */
   | 'EXPIRED'
-  | 'FORBIDDEN'
+  /** The request's `Host` names another site. */
   | 'WRONG_HOST'
+  /** The request's `Origin` names another site. */
   | 'WRONG_ORIGIN'
+  /** There is no such route. */
   | 'NOT_FOUND'
+  /** The sign-in provider failed, or is set up wrongly. */
   | 'PROVIDER_FAILED'
+  /** The server has a fault. Its standard error says more. */
   | 'UNEXPECTED';
 
 export interface Failure {
