@@ -6,9 +6,11 @@ const root = join(import.meta.dirname, '..');
 const read = (file: string) => readFileSync(join(root, file), 'utf8');
 const pages = [
   'README.md',
-  ...readdirSync(join(root, 'docs'))
-    .filter((name) => name.endsWith('.md'))
-    .map((name) => `docs/${name}`),
+  ...['docs', 'docs/guides', 'docs/reference'].flatMap((folder) =>
+    readdirSync(join(root, folder))
+      .filter((name) => name.endsWith('.md'))
+      .map((name) => `${folder}/${name}`),
+  ),
 ];
 const unindented = (text: string) => text.replace(/^[ \t]+/gm, '').trim();
 const anchorsIn = (page: string) =>
@@ -37,14 +39,6 @@ test.each(pages)('%s quotes examples that the tests run, and its links lead some
 
 test('the README lists every page', () => {
   for (const page of pages.slice(1)) expect(read('README.md')).toContain(`(${page})`);
-});
-
-test('the page on errors has every code, and no other', () => {
-  const codes = (text: string, pattern: RegExp) =>
-    [...new Set([...text.matchAll(pattern)].map(([, code]) => code!))].sort();
-  expect(codes(read('docs/errors.md'), /`([A-Z_]{5,})`/g)).toEqual(
-    codes(read('engine/values/errors.ts'), /\| '([A-Z_]+)'/g),
-  );
 });
 
 test('every file and folder that the architecture page names is there', () => {

@@ -1,4 +1,4 @@
-/** Limits that a user can raise or lower; see docs/limits.md. */
+/** Limits that a user can raise or lower; see docs/reference/limits.md. */
 export interface Limits {
   /** Elements that a run may pass without waiting for anybody. */
   readonly steps: number;

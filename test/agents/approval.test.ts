@@ -39,7 +39,7 @@ const argumentsIn = (prompt: string) => JSON.parse(/^Arguments: (.*?)\n\n/ms.exe
 test('the message is the one in the manual, and the run replays', async () => {
   const parley = await parleyWith();
   const { prompt, run } = await ask(parley, call, { deadline: 'PT2H' });
-  const manual = readFileSync(join(import.meta.dirname, '../../docs/approvals.md'), 'utf8');
+  const manual = readFileSync(join(import.meta.dirname, '../../docs/guides/approvals.md'), 'utf8');
   expect(prompt).toBe(/```text\n(.*?)\n```/s.exec(manual)![1]);
   await parley.answer(run, { data: edit });
   expect((await replay(parley, { live: true })).ok).toBe(true);

@@ -1,4 +1,4 @@
-// What one step costs on PostgreSQL as the store grows, for the capacity model in docs/operating.md. Linux only.
+// What one step costs on PostgreSQL as the store grows, for the capacity model in docs/guides/operating.md. Linux only.
 // Usage: npm run build:bench && node test/bench/capacity.js [waiting runs…]
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';

@@ -9,7 +9,7 @@ const branches = (a: object, b: object) => [...gateway, flow('x', 'a', a), flow(
 const judged = { judges: { p: { x: () => 'a' } } };
 
 test('the manual has every rule', () => {
-  const manual = readFileSync(new URL('../../docs/check.md', import.meta.url), 'utf8');
+  const manual = readFileSync(new URL('../../docs/guides/check.md', import.meta.url), 'utf8');
   expect(ignorable.filter((name) => name !== 'bpmnlint' && !manual.includes(`\`${name}\``))).toEqual([]);
 });
 

@@ -256,7 +256,7 @@ test('the manual has the table', async () => {
     ...rows,
     ['Those above, but for BPMN', 'Any other', `**${unknownSetting.fate}**: ${unknownSetting.note}`, ''],
   ].map((cells) => `| ${cells.join(' | ')} |`);
-  const page = join(import.meta.dirname, '../../docs/bpmn.md');
+  const page = join(import.meta.dirname, '../../docs/reference/bpmn.md');
   const written = readFileSync(page, 'utf8').replace(
     /(?<=setting-table\.ts -->\n)[^]*(?=<!-- end of the table)/,
     () => `\n${table.join('\n')}\n\n`,

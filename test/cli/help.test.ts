@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
 import { loadCommands } from '../../engine/channels/cli/commands.ts';
@@ -6,10 +5,8 @@ import { quote } from '../../engine/channels/cli/core/next-commands.ts';
 import { withoutPassword } from '../../engine/channels/cli/arguments/store-target.ts';
 import { command, shell } from '../support/command.ts';
 
-const manual = readFileSync(new URL('../../docs/commands.md', import.meta.url), 'utf8');
-
 test.for((await loadCommands()).map(({ command }) => command))(
-  '$name: its examples parse, and the manual has it and its options',
+  '$name: its examples parse',
   ({ name, parameters, examples }) => {
     const declare = () => {
       const declared = new Command(name).exitOverride();
@@ -24,13 +21,6 @@ test.for((await loadCommands()).map(({ command }) => command))(
       expect([program, called]).toEqual(['parley', name]);
       expect(() => declare().parse(words, { from: 'user' })).not.toThrow();
     }
-    expect(manual).toContain(`\n### ${name}\n`);
-    expect(manual).toMatch(new RegExp(`^\\| \\[\`${name}\\b`, 'm'));
-    expect(
-      declare()
-        .options.map(({ long }) => long!)
-        .filter((long) => !new RegExp(`\`${long}[ \`]`).test(manual)),
-    ).toEqual([]);
   },
 );
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { evaluateFeel, feelHolds } from '../../engine/model/feel/feel.ts';
 
-const page = readFileSync(new URL('../../docs/decisions.md', import.meta.url), 'utf8');
+const page = readFileSync(new URL('../../docs/guides/conditions.md', import.meta.url), 'utf8');
 
 test("the manual's table of conditions is true", () => {
   const data = JSON.parse(/^With the data `(.*)`:$/m.exec(page)![1]!);

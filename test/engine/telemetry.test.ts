@@ -176,7 +176,7 @@ test('starts, waits, incidents and outcomes are measured once', async () => {
   expect(measured('parley.runs.finished')).toEqual([
     [1, { ...order, 'parley.status': 'ended', 'parley.end': 'Shipped' }],
   ]);
-  const manual = readFileSync(new URL('../../docs/operating.md', import.meta.url), 'utf8');
+  const manual = readFileSync(new URL('../../docs/guides/operating.md', import.meta.url), 'utf8');
   for (const [name] of points) expect(manual).toContain(`\`${name}\``);
 });
 

@@ -33,7 +33,7 @@ describe.for(revisions)('on revision %s', (revision) => {
     const cwd = scratch({ 'release.bpmn': release, 'size.dmn': size });
     const pick = () => ({ action: 'accept' as const, content: { option: 'eu' } });
     const { client, call, refused, parley } = await connectHere({ revision, diagrams: [cwd], pick });
-    const manual = readFileSync(new URL('../../docs/mcp.md', import.meta.url), 'utf8');
+    const manual = readFileSync(new URL('../../docs/guides/mcp.md', import.meta.url), 'utf8');
     for (const { name } of (await client.listTools()).tools) expect(manual).toContain(`\`${name}`);
     const listed = (await call('workflow_list')).processes.map((each: any) => each.process);
     expect(listed).toContain('Release');

@@ -26,7 +26,7 @@ function project() {
   };
 }
 
-test('docs/testing.md leads from an exchange to a failing, then passing, vitest test', async () => {
+test('docs/guides/testing.md leads from an exchange to a failing, then passing, vitest test', async () => {
   const { run, edit, read } = project();
   const [record, update, coverage] = linesOf('testing') as [string, string, string];
   const vitest = () => run('node node_modules/vitest/vitest.mjs run 2>&1');

@@ -66,7 +66,7 @@ test('its unfinished runs are carried on', async () => {
 
 test('the manual names every type of entry in it, with every field', async () => {
   const { parley } = await opened();
-  const manual = readFileSync(new URL('../../docs/stores.md', import.meta.url), 'utf8').split('\n');
+  const manual = readFileSync(new URL('../../docs/guides/stores.md', import.meta.url), 'utf8').split('\n');
   const entries = (await Promise.all(runs.map(({ id }) => parley.journal(id)))).flat();
   expect(new Set(entries.map(({ type }) => type)).size).toBe(14);
   for (const { seq: _seq, at: _at, type, ...fields } of entries) {

@@ -3,8 +3,7 @@ import type { Command } from './arguments/command.ts';
 type Group = Readonly<Record<string, () => Promise<Command>>>;
 
 /**
- * Every command, under its heading in `parley --help`. Each has a section in docs/commands.md. Only the
- * one that is called gets loaded.
+ * Every command, under its heading in `parley --help`. Only the one that is called gets loaded.
  */
 const groups: Readonly<Record<string, Group>> = {
   'Run a process here and now': {

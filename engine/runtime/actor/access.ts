@@ -1,4 +1,4 @@
-// The one place that says who may do what. docs/teams.md has the table.
+// The one place that says who may do what. docs/guides/teams.md has the table.
 
 import type { Action, Attempt } from '../../api/access.ts';
 import type { RememberedDecision } from '../../api/decisions.ts';

@@ -43,7 +43,7 @@ const seconds = (explicitBucketBoundaries: number[]): object => ({
   advice: { explicitBucketBoundaries },
 });
 
-/** The spans and metrics of docs/operating.md. They carry ids and codes, never a run's data or messages. */
+/** The spans and metrics of docs/guides/operating.md. They carry ids and codes, never a run's data or messages. */
 export class Telemetry {
   readonly #tracer = trace.getTracer(scope);
   readonly #meter = metrics.getMeter(scope);

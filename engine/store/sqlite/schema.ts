@@ -6,7 +6,7 @@ import { partiesSchema } from './parties.ts';
 /** "PRLY" */
 const applicationId = 0x50524c59;
 
-// docs/stores.md describes this format. A commit costs by the pages that it touches, so an index holds
+// docs/guides/stores.md describes this format. A commit costs by the pages that it touches, so an index holds
 // only the runs that it is for, and one index serves every filter of a listing (see buckets.ts).
 const tables = `
   CREATE TABLE store.runs (
