@@ -6,7 +6,7 @@ import { command, paste, shell } from '../support/command.ts';
 import { scratch } from '../support/scratch.ts';
 
 const inProject = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
-const manual = (page: string) => readFileSync(inProject(`docs/${page}.md`), 'utf8');
+const manual = (page: string) => readFileSync(inProject(`docs/guides/${page}.md`), 'utf8');
 const linesOf = (page: string) => [...manual(page).matchAll(/^parley .*/gm)].map(([line]) => line);
 
 /** A user's copy of the example, with Parley and vitest installed. */
