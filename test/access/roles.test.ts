@@ -95,6 +95,16 @@ test('a late answer to what was open to anybody is journalled, and gives no sigh
   expect([(await api(`/runs/${id}`)).status, (await api('/runs')).body.runs]).toEqual([403, []]);
 });
 
+test('a link to a question for anybody says that it has closed, once another has answered', async () => {
+  const { parley, address, server } = await team();
+  const { id, open } = await ask(parley, { askedOf: { kind: 'person' } });
+  const grant = { by: person('eve'), expires: 2 ** 45, only: { run: id, request: open[0]!.id } };
+  const api = caller(address, signGrant(server.site.secret(), grant));
+  expect((await api('/link')).status).toBe(200);
+  await parley.answer(id, 'tonight', { by: person('ana') });
+  expect((await api('/link')).body.error.message).toContain('this question has closed');
+});
+
 test('roles that a credential carries count, and are not journalled', async () => {
   for (const options of [{ roles }, {}]) {
     const { parley, as } = await team(options);

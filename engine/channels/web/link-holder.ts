@@ -22,7 +22,7 @@ import type { LinkView } from './views.ts';
 export async function viewLink(engine: Engine, grant: Grant): Promise<LinkView> {
   const { by, expires, only } = grant;
   // The run is read first. If the follow-up comes between the two, it still says that it is busy.
-  const run = await engine.parley.get(only!.run);
+  const run = await engine.parley.get(only!.run).catch(explainHidden);
   const journal = await journalUnlessOpen(engine, run, only!.request);
   const reach = reachOf(grant, journal);
   const request = run.open.find(({ id }) => reach.includes(id));
@@ -42,6 +42,12 @@ export async function viewLink(engine: Engine, grant: Grant): Promise<LinkView> 
   const isOthers = status.closed?.by !== undefined && !mayBe(status.closed.by, by);
   const hasFurtherQuestion = followUp !== undefined && { hasFurtherQuestion: true as const };
   return { ...head, ...status, ...(!isOthers && { sequel }), ...hasFurtherQuestion };
+}
+
+/** With `roles`, a question that was open to anybody shows its run only for as long as it is open. */
+function explainHidden(thrown: unknown): never {
+  if (!(thrown instanceof ParleyError) || thrown.code !== 'FORBIDDEN') throw thrown;
+  throw new Rejection('FORBIDDEN', 'this question has closed, or is not open to you.');
 }
 
 export function answerByLink(
