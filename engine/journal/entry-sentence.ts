@@ -105,7 +105,7 @@ export function describeEntry(entry: Entry, surroundings: Surroundings = {}): st
     case 'refused':
       if (isObject(entry.sent.output) && entry.sent.output.silent === true)
         return `A report that no answer came to ${step} was refused: ${entry.message}`;
-      return `An answer to ${step}${by} was refused: ${entry.message}`;
+      return `An answer${entry.request && ` to ${step}`}${by} was refused: ${entry.message}`;
     case 'faulted': {
       const outcome =
         entry.retryAt === undefined ? 'holds an incident' : `will be tried again at ${entry.retryAt}`;

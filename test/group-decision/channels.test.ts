@@ -32,6 +32,15 @@ describe('parley ask', () => {
     expect(receiptsIn(stderr)!.at(-1)).toBe(receipt);
   });
 
+  test("the journal words a stranger's vote, which is to no question", async () => {
+    const cwd = scratch();
+    const [, id] = /parley answer (\S+)/.exec((await ask({}, [], cwd)).stderr)!;
+    await command(['answer', id!, 'ship', '--by', 'person:eve'], { cwd });
+    expect((await command(['journal', id!], { cwd })).stdout).toContain(
+      'An answer by the person "eve" was refused',
+    );
+  });
+
   test('keeps the run, and parley answer does not guess whose vote it is', async () => {
     const cwd = scratch();
     const { stderr } = await ask({ needs: 3 }, [from('ana', 'ship'), from('cy', 'ship')], cwd);

@@ -7,6 +7,7 @@ import { didYouMean, show } from '../../values/wording.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import type { Services } from '../actor/services.ts';
 import type { Signature } from './call-options.ts';
+import { lastQuestionOf } from './own-question.ts';
 import { isSame, journalOutline, refusal, whatIsOpen, whyClosed } from './refusal.ts';
 import { isSameAnswer, keyedIn, versionsOf } from './repeated-call.ts';
 
@@ -14,11 +15,13 @@ import { isSameAnswer, keyedIn, versionsOf } from './repeated-call.ts';
 export async function explainClosed(
   services: Services,
   run: LiveRun,
-  target: string | undefined,
+  named: string | undefined,
   sent: JsonObject,
   signature: Signature,
 ): Promise<void> {
   const { state } = run;
+  const isRepeat = signature.key !== undefined && state.keys.has(signature.key);
+  const target = named ?? (isRepeat ? undefined : await lastQuestionOf(services, run, signature.by));
   const journal = await journalOutline(services, run);
   const lastAsked = currentId(state, journal.findLast((entry) => entry.type === 'asked')?.request);
   const isMeant = (id: string): boolean =>
