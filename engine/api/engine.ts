@@ -67,6 +67,12 @@ export interface Engine {
  */
 export const allJournals: unique symbol = Symbol.for('parley.allJournals');
 
+/**
+ * An option of `complete`, for a reply that a service has kept since this time, in milliseconds. It goes before any
+ * timer or deadline that has come due since and has not fired yet. It is not public, as a caller could claim any time.
+ */
+export const writtenAt: unique symbol = Symbol('writtenAt');
+
 export interface HasJournals {
   [allJournals](): AsyncIterable<readonly Entry[]>;
 }

@@ -1,11 +1,12 @@
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { manualClock } from '../support/clock.ts';
 import { command, launch } from '../support/command.ts';
 import { parleyWith } from '../support/diagram.ts';
 import { standInForGitHub } from '../support/github.ts';
 import { scratch } from '../support/scratch.ts';
 import { usePostgres } from '../postgres/server.ts';
-import { discussion, people, person, question } from './setup.ts';
+import { discussion, people, person, question, workerOn } from './setup.ts';
 
 async function project(input: object = question) {
   const hub = await standInForGitHub();
@@ -77,6 +78,25 @@ test('ask does not wait for somebody who cannot answer there', async () => {
     stderr: expect.stringContaining('account for cy'),
   });
 });
+
+test.for([['worker'], ['serve', '--port', '0']])(
+  '%s reads what was written while nothing ran, before it lets a deadline pass',
+  async (args) => {
+    const clock = manualClock();
+    clock.advance(Date.now() - 7_200_000 - clock.now());
+    const [hub, cwd] = [await standInForGitHub({ start: clock.now() }), (await project()).cwd];
+    const store = join(cwd, 'runs.db');
+    const { ask, round } = await workerOn(hub, { store, clock });
+    await ask({ deadline: 'PT1H' });
+    await round();
+    hub.add('ana-gh', 'now');
+    launch([...args, '--store', store, '--github', hub.place, '--handlers', 'people.mjs'], {
+      cwd,
+      env: hub.env,
+    });
+    expect((await hub.shows('(closed)')).body).toContain('Answered by ana');
+  },
+);
 
 describe.for(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
   const server = kind === 'PostgreSQL' ? usePostgres() : undefined;

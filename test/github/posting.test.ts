@@ -84,21 +84,6 @@ test.for([
   },
 );
 
-test('a reply that was written in time and read after the deadline is kept, does not count, and is told so', async () => {
-  const { hub, clock, ask, round, recordOf, parley } = await setUp();
-  const run = await ask({ deadline: 'PT1H' });
-  await round();
-  hub.add('ana-gh', 'now');
-  clock.advance(2 * hour);
-  await round();
-  expect(await recordOf(run)).toMatchObject({ outcome: 'unsettled' });
-  expect((await parley.journal(run)).filter(({ type }) => type === 'refused')).toHaveLength(1);
-  expect(hub.own().map(({ body }) => body)).toEqual([
-    expect.stringContaining('Its time ran out'),
-    expect.stringContaining('You wrote this in time'),
-  ]);
-});
-
 test('each reminder is posted once, and none for the time before the question was', async () => {
   const { hub, clock, ask, round } = await setUp();
   await ask({ remindEvery: 'PT1H' });

@@ -1,6 +1,7 @@
-import type { Engine } from '../../api/engine.ts';
+import { writtenAt, type Engine } from '../../api/engine.ts';
 import { keysOf } from '../../values/audience.ts';
 import { affectsAllRuns, ParleyError, type ErrorCode } from '../../values/errors.ts';
+import { isoTime } from '../../values/iso-time.ts';
 import { isObject, type JsonObject } from '../../values/json.ts';
 import { asRemote, type Party } from '../../values/party.ts';
 import type { PostTo } from '../../values/question.ts';
@@ -57,7 +58,7 @@ export async function takeReply(
   post: QuestionPost,
   incoming: Incoming,
 ): Promise<Taken> {
-  const { service, account, key, said } = incoming;
+  const { service, account, key, at, said } = incoming;
   const person = engine.people.withAccount(service, account);
   if (!person) return { kind: 'stranger', text: toStranger };
   const questions = new RunQuestions(engine, run, service);
@@ -74,6 +75,8 @@ export async function takeReply(
       by: asRemote(person),
       key: `${service}:${key}`,
       wait: false,
+      // The entry carries the time at which it is stored, which may be after the deadline.
+      ...(at !== undefined && { [writtenAt]: at, metadata: { writtenAt: isoTime(at) } }),
     });
     return { kind: 'stored' };
   } catch (error) {
@@ -119,7 +122,7 @@ function expectationOf(offer: ReplyOffer | OutputOffer): string {
   return `this question takes ${offer.picks.length > 0 ? 'one of its options, or ' : ''}its fields as a JSON object`;
 }
 
-/** A reply counts from when Parley stores it. The deadline may have started other work, which cannot be undone. */
+/** A deadline that has fired may have started other work, which cannot be undone. */
 function lateText({ closing }: AskedQuestion, { at = Infinity }: Incoming): string {
   if (closing?.how === 'deadline' && at < Date.parse(closing.at)) {
     return `You wrote this in time, but Parley read it only after the deadline (${inUtc(closing.at)}), so it does not count as the answer. The run's journal keeps it.`;

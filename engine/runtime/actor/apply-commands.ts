@@ -29,7 +29,11 @@ export async function applyCommands(
   services: Services,
 ): Promise<Applied> {
   const { run } = scheduler;
-  for (const { command } of queue) command?.aim?.(run);
+  scheduler.firesUntil = queue.length > 0 ? 0 : Infinity;
+  for (const { command } of queue) {
+    command?.aim?.(run);
+    scheduler.firesUntil = Math.max(scheduler.firesUntil, command?.asOf ?? Infinity);
+  }
   let isAtRest = scheduler.toRest();
   let refusals: Map<QueuedCommand, ParleyError> | undefined;
   for (const queued of queue) {
@@ -49,7 +53,7 @@ export async function applyCommands(
     }
     isAtRest = scheduler.toRest();
   }
-  if (isAtRest) remind(run);
+  if (isAtRest && !scheduler.isBehind) remind(run);
   const { clock } = run.deployment.settings;
   // The set grows meanwhile, if what was recalled leads on to another question.
   for (const request of scheduler.recalls) {

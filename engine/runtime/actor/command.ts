@@ -10,6 +10,8 @@ export interface Command {
    * fix which question it is for, since a deadline may close that one and open the next.
    */
   readonly aim?: (run: LiveRun) => void;
+  /** Timers that came due after this time are left to a later turn, since other replies may be waiting too. */
+  readonly asOf?: number;
 }
 
 export interface CommandResult {

@@ -126,7 +126,8 @@ export class RunActor {
     scheduler.restedAt = run.machine.steps - this.#stepsSinceRest;
     run.broken = this.#broken;
     const applied = await applyCommands(scheduler, queue, this.#services);
-    if (scheduler.claimable.size > 0 && !this.stop?.aborted) await this.#starter.claim(scheduler);
+    if (scheduler.claimable.size > 0 && !this.stop?.aborted && !scheduler.isBehind)
+      await this.#starter.claim(scheduler);
     else this.#starter.stopWaiting();
 
     try {

@@ -48,6 +48,8 @@ export class Scheduler {
   readonly recalls = new Set<Request>();
   /** `machine.steps` when the run last waited for somebody. */
   restedAt: number;
+  /** No timer fires that is due after this time. */
+  firesUntil = Infinity;
   readonly #computedFirst = new Queue<Request>();
   readonly #computed = new Queue<Request>();
   readonly #pure = new Queue<readonly [Request, Binding]>();
@@ -229,7 +231,7 @@ export class Scheduler {
   #fire(now: number): boolean {
     const canFire = (request: Request): boolean =>
       request.isOpen &&
-      wakeOf(request) <= now &&
+      wakeOf(request) <= Math.min(now, this.firesUntil) &&
       !request.incident &&
       !this.#isQueued(request) &&
       !this.#holds?.(request);
@@ -250,6 +252,13 @@ export class Scheduler {
       this.run.append({ ...timeoutOf(first), ...(skipsMissed && { skipsMissed }) }, now);
     }
     return true;
+  }
+
+  /** Whether `firesUntil` keeps back a timer that is due. Nothing may then begin, as that timer might have prevented it. */
+  get isBehind(): boolean {
+    if (this.firesUntil === Infinity) return false;
+    const now = this.#now();
+    return [...this.run.state.timed].some((each) => wakeOf(each) > this.firesUntil && wakeOf(each) <= now);
   }
 
   /** A retry that is due stays among the timed until it is claimed, here or by a worker with its binding. */

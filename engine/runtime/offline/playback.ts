@@ -58,6 +58,8 @@ export class Playback {
   readonly #queued = new Map<string, RecordedMove[]>();
   /** Of the entry that playback has got to. */
   #seq = 1;
+  /** The request that this entry answers. A posted reply that was written in time may be stored after its deadline. */
+  #answered: string | undefined;
   #isFinishing = false;
   /** The updates that came when, on today's diagram, their request was not open or the run had finished. */
   readonly skippedUpdates: (Entry & Updated)[] = [];
@@ -132,6 +134,7 @@ export class Playback {
     if (entry.type === 'refused' || entry.type === 'kept') return this.#offline.append(unstamped(entry));
     if (entry.type === 'stopped') return this.#stop(entry);
     if (entry.type === 'updated') return this.#update(entry);
+    this.#answered = entry.type === 'resolved' && entry.resolver === 'outside' ? entry.request : undefined;
     // A timer that is new or shorter today may have run out by now, and then it comes before the result.
     if (entry.type === 'resolved' && !isSameSignal && this.#isTimerDue()) await this.#settle();
     const queue = this.#queued.get(entry.request);
@@ -168,7 +171,10 @@ export class Playback {
   /** A timer or deadline that has its recorded time fires where the recording says. Any other fires when due. */
   #holdsTimer(request: Request): boolean {
     const isAsRecorded = this.#index.requests.get(request.id)?.dueTimes.includes(request.due!) === true;
-    return !this.#policy.firesTimers || (isAsRecorded && this.#hasMoveToCome(request));
+    return (
+      !this.#policy.firesTimers ||
+      (isAsRecorded && (this.#hasMoveToCome(request) || request.id === this.#answered))
+    );
   }
 
   /** A handler or judge runs only live, and not while an attempt of it is under way. */

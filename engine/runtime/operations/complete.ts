@@ -1,4 +1,5 @@
 import { isVote } from '../../api/bundle.ts';
+import { writtenAt } from '../../api/engine.ts';
 import type { Resolution } from '../../api/entry.ts';
 import type { CompleteOptions } from '../../api/parley.ts';
 import { askedOfNow } from '../../machine/passing.ts';
@@ -38,11 +39,11 @@ const unrefinedWarning =
 export function completing(
   services: Services,
   target: string | undefined,
-  options: CompleteOptions,
+  options: CompleteOptions & { readonly [writtenAt]?: number },
   { isFork = false } = {},
 ): Command {
   const signature = signatureOf(options, optionNames, 'complete');
-  const { output, choice, error, reason } = options;
+  const { output, choice, error, reason, [writtenAt]: asOf } = options;
   const metadata = metadataOf(services.settings, options);
   const { replySize } = services.settings.limits;
   const sent = toJson(
@@ -80,7 +81,7 @@ export function completing(
     const [request] = found;
     if (request === undefined) return explainClosed(services, run, meant, sent, signature);
     const now = services.settings.clock.now();
-    const overdue = isFork ? undefined : closedByTime(run, now).get(request.id);
+    const overdue = isFork ? undefined : closedByTime(run, Math.min(now, asOf ?? now)).get(request.id);
     if (overdue) throw refusal(run, request.id, tooLate(run, request, overdue), sent, signature);
     const hasCode = request.question === undefined || findQuestionCode(run, request);
     const resolution = acceptOrRefuse(run, request, sent, signature, () => {
@@ -107,7 +108,7 @@ export function completing(
       now,
     );
   };
-  return Object.assign(command, { aim });
+  return Object.assign(command, { aim, asOf });
 }
 
 export function acceptAnswer(

@@ -16,7 +16,7 @@ import { secretFor } from '../arguments/secret.ts';
 import { pageOf, tokenHolder, urlOption } from '../arguments/site.ts';
 import { storeTarget, withoutPassword } from '../arguments/store-target.ts';
 import { commandLine, flags, storeFlags } from '../core/next-commands.ts';
-import { channelOptions, lackOfAccounts, prepareChannels } from '../core/posting-channels.ts';
+import { channelOptions, lackOfAccounts, prepareChannels, withChannels } from '../core/posting-channels.ts';
 import { aborted, untilStopped } from '../core/stop-signal.ts';
 import { withEngine } from '../core/with-engine.ts';
 import { exit, onError, usageError } from '../output/exit-status.ts';
@@ -113,16 +113,17 @@ export const serve = defineCommand({
           const lack = lackOfAccounts(values, people);
           if (lack) warn(lack);
           await Promise.all([
-            ...openChannels(engine, { stop }).map((channel) => channel.untilStopped()),
-            engine.parley.work({
-              signal: stop,
-              concurrency,
-              grace,
-              onNotice,
-              notices,
-              url: site.origin,
-              secret,
-            }),
+            withChannels(openChannels(engine, { stop }), stop, () =>
+              engine.parley.work({
+                signal: stop,
+                concurrency,
+                grace,
+                onNotice,
+                notices,
+                url: site.origin,
+                secret,
+              }),
+            ),
             aborted(stop).then(() => server.close(grace)),
           ]);
           return exit.ok;

@@ -11,7 +11,13 @@ import { flag, option, wholeNumber } from '../arguments/parameters.ts';
 import { siteOf, urlOption } from '../arguments/site.ts';
 import { storeTarget, withoutPassword } from '../arguments/store-target.ts';
 import { openHealthPort } from '../core/health-port.ts';
-import { channelOptions, lackOfAccounts, prepareChannels, withOneRound } from '../core/posting-channels.ts';
+import {
+  channelOptions,
+  lackOfAccounts,
+  prepareChannels,
+  withChannels,
+  withOneRound,
+} from '../core/posting-channels.ts';
 import { headline } from '../core/run-view.ts';
 import { untilStopped } from '../core/stop-signal.ts';
 import { withEngine } from '../core/with-engine.ts';
@@ -69,10 +75,9 @@ export const worker = defineCommand({
             : await openHealthPort(parley, { host: healthHost, port, stop: signal });
         if (health) tell(`Health is at ${health.url}/healthz, and readiness at ${health.url}/readyz.`);
         tell(`Working on ${withoutPassword(store)}. Ctrl-C stops.`);
-        await Promise.all([
+        await withChannels(openChannels(engine, { stop: signal }), signal, () =>
           parley.work({ signal, concurrency: values.concurrency, grace, ...hook }),
-          ...openChannels(engine, { stop: signal }).map((channel) => channel.untilStopped()),
-        ]).finally(() => health?.close());
+        ).finally(() => health?.close());
       });
       return exit.ok;
     });

@@ -1,5 +1,6 @@
 import type { OpenChannel, PostingChannel } from '../../../api/channel.ts';
 import type { ParleyOptions } from '../../../api/parley.ts';
+import { pause } from '../../../values/pause.ts';
 import type { Host, Values } from '../arguments/command.ts';
 import { option } from '../arguments/parameters.ts';
 
@@ -51,4 +52,23 @@ export async function withOneRound(
   const posted = await Promise.allSettled(channels.map((channel) => channel.post()));
   for (const result of [...worked, ...received, ...posted])
     if (result.status === 'rejected') throw result.reason;
+}
+
+/** A service that is down, or has very much to be read, holds up the work for no longer than this. */
+const longestCatchUp = 5_000;
+
+/** Does both until `stop`. Replies that were written while nothing ran come first, or their deadlines would. */
+export async function withChannels(
+  channels: readonly PostingChannel[],
+  stop: AbortSignal,
+  work: () => Promise<void>,
+): Promise<void> {
+  // What fails here fails again in `untilStopped`, which logs it.
+  const received = channels.map((channel) => channel.receive().catch(() => {}));
+  const caughtUp = new AbortController();
+  void Promise.all(received).then(() => caughtUp.abort());
+  await Promise.all([
+    pause(longestCatchUp, AbortSignal.any([stop, caughtUp.signal])).then(work),
+    ...channels.map((channel, at) => received[at]!.then(() => channel.untilStopped())),
+  ]);
 }
