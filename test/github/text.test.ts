@@ -6,7 +6,7 @@ import { setUp } from './setup.ts';
 const codeSpan = /(?<!`)(`+)(?!`)(.*?[^`])\1(?!`)/g;
 
 const markup = [
-  '@org/team #12 GH-12 a/b#1 deadbeef www.example.org https://example.org a@b.org :+1:',
+  '@org/team #12 GH-12 a/b#1 deadbeef www. www.example.org https://example.org a@b.org :+1:',
   '<!-- <img> &#64;x [a](b) ** _a_ ~~ $x$ | ` ``` \\ --- === > - 1.',
 ].flatMap((line) => line.split(' '));
 const pieces = fc.constantFrom(...markup, ' ', '  ', '\n', '\n\n', '\n    ', 'word');
@@ -46,4 +46,11 @@ test('a question that is too long loses its middle and says so, open and closed'
     /Answered by[^]*characters are left out[^]*When should I run the migration/,
   );
   expect(hub.own()[0]!.body).not.toMatch(/\p{Cs}/u);
+});
+
+test("no code span has a longer fence than the 80 backticks that GitHub's renderer takes", async () => {
+  const { hub, ask, round } = await setUp();
+  await ask({ verbatim: `@org/team${'`'.repeat(80)}[a](b)` });
+  await round();
+  expect(hub.own()[0]!.body).toContain(`\`@org/team${'\\u0060'.repeat(80)}[a](b)\``);
 });

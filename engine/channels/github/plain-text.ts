@@ -3,15 +3,18 @@
 
 const ordinaryWord =
   /^[("'“‘]*(?:[\p{L}\p{M}]+(?:['’-][\p{L}\p{M}]+)*|\d{1,6}(?:[.:,-]\d{1,6})*%?)[)"'”’.,:;?!]*$/u;
-/** Seven hexadecimal digits may name a commit. */
-const commit = /[a-f\d]{7}/i;
+/** Seven hexadecimal digits may name a commit, and "www." is a link even with nothing after it. */
+const linked = /[a-f\d]{7}|www\./i;
 /** They could hide a part of the text, or turn it round. */
 const invisible = /(?![\t\n])[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
+/** GitHub's renderer takes no more than 80 backticks for the fence of a code span. */
+const tooManyBackticks = /`{80,}/g;
 
 export function plainText(text: string): string {
   return text
     .replaceAll('\r\n', '\n')
     .replace(invisible, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`)
+    .replace(tooManyBackticks, (run) => '\\u0060'.repeat(run.length))
     .split('\n')
     .map(plainLine)
     .join('\n');
@@ -25,7 +28,7 @@ function plainLine(line: string): string {
   if (/\s\s|[^\S ]/.test(text)) return indent + code(text);
   const words = text.split(' ').map((word, at) => {
     if (word === '-') return at === 0 ? '\\-' : word;
-    if (!ordinaryWord.test(word) || commit.test(word)) return code(word);
+    if (!ordinaryWord.test(word) || linked.test(word)) return code(word);
     // As an item of a list, it would be numbered anew.
     return at === 0 ? word.replace(/^(\d+)([.)])$/, '$1\\$2') : word;
   });
