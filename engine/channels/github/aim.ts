@@ -38,11 +38,14 @@ export function aimOf({ comment, words, shown, isAsked, previous }: Reading): Ai
   const withTags = (tags: readonly string[]): Shown[] =>
     shown.filter(({ marker }) => tags.includes(tagOf(marker.mark)));
 
+  // Among hundreds of questions, two may have the same tag.
+  const oneOf = (tagged: readonly Shown[]): Aim =>
+    only(tagged) ?? only(tagged.filter((each) => open.includes(each))) ?? { among: open };
+
   const written = tagsIn(words.own);
-  if (written.length > 0) return (written.length === 1 && only(withTags(written))) || { among: open };
+  if (written.length > 0) return written.length === 1 ? oneOf(withTags(written)) : { among: open };
   const tagged = withTags(tagsIn(words.quoted));
-  if (tagged.length > 0)
-    return only(tagged) ?? only(open.filter((each) => tagged.includes(each))) ?? { among: open };
+  if (tagged.length > 0) return oneOf(tagged);
   const quoting = asked.filter((question) => isQuoteOf(words.quoted, question.comment.body));
   const quoted = only(quoting.filter((each) => open.includes(each))) ?? only(quoting);
   if (quoted) return quoted;

@@ -3,8 +3,8 @@
 
 import { messageOf, ParleyError } from '../../values/errors.ts';
 import { isObject, type Json } from '../../values/json.ts';
-import { pause } from '../../values/pause.ts';
 import { clipped } from '../../values/wording.ts';
+import { mostCommentsPerHour, Pace } from './pace.ts';
 
 export interface ClientOptions {
   /** Without a closing slash. */
@@ -30,21 +30,28 @@ export class GitHubError extends ParleyError {
   }
 }
 
+/** The call was not made. */
+export class HeldBack extends GitHubError {
+  constructor() {
+    super(
+      `further comments wait, as Parley has written ${mostCommentsPerHour} within an hour. Replies are still read.`,
+    );
+  }
+}
+
 /** GitHub itself gives a request up after 10 seconds. */
 const longestCall = 15_000;
 const minute = 60_000;
-/** So many calls in a minute go out at once, and further ones with this many milliseconds between them. */
-const paces = { read: { burst: 100, gap: 100 }, write: { burst: 15, gap: 1_000 } };
 
 const advice: Readonly<Record<number, string>> = {
   401: ' GITHUB_TOKEN has expired, was revoked or is mistyped.',
-  403: ' GITHUB_TOKEN needs to write to issues or pull requests, and the conversation must not be locked.',
+  403: ' GITHUB_TOKEN needs to write to issues or pull requests, and the conversation must not be locked or full.',
   404: ' Either there is no such issue or pull request, or GITHUB_TOKEN may not see it.',
 };
 
 export class Client {
   readonly #options: ClientOptions;
-  readonly #recent = { read: [] as number[], write: [] as number[] };
+  readonly #pace: Pace;
   #queue: Promise<unknown> = Promise.resolve();
   /** Until then every call fails at once, for this reason. */
   #closed: { readonly until: number; readonly error: GitHubError } | undefined;
@@ -52,18 +59,22 @@ export class Client {
 
   constructor(options: ClientOptions) {
     this.#options = options;
+    this.#pace = new Pace(options.now, options.stop);
   }
 
   /** `target` is a path, or an address that GitHub gave. It resolves for a status of 2xx, or 304. */
-  call(
+  async call(
     method: 'GET' | 'POST' | 'PATCH',
     target: string,
     given: { body?: object; etag?: string } = {},
   ): Promise<Answer> {
     const url = target.startsWith('/') ? this.#options.url + target : target;
+    this.#checkOpen();
+    if (method === 'POST' && !this.#pace.mayComment) throw new HeldBack();
+    // Outside the queue, so that a write which waits its turn holds up no read.
+    await this.#pace.wait(method === 'GET' ? 'read' : 'write');
     const done = this.#queue.then(async () => {
-      if (this.#closed && this.#options.now() < this.#closed.until) throw this.#closed.error;
-      await this.#pace(method === 'GET' ? 'read' : 'write');
+      this.#checkOpen();
       const about = `${method} ${new URL(url).pathname}`;
       const answer = await this.#fetch(method, url, given).catch((thrown: unknown) => {
         if (thrown instanceof GitHubError) throw thrown;
@@ -73,17 +84,15 @@ export class Client {
           new GitHubError(`${this.#options.url} did not answer: ${why}`),
         );
       });
+      if (method === 'POST' && answer.status < 300) this.#pace.noteComment();
       return this.#accept(about, answer);
     });
     this.#queue = done.catch(() => undefined);
     return done;
   }
 
-  async #pace(kind: keyof typeof paces): Promise<void> {
-    const recent = (this.#recent[kind] = this.#recent[kind].filter((at) => at > performance.now() - minute));
-    if (recent.length >= paces[kind].burst)
-      await pause(Math.max(0, recent.at(-1)! + paces[kind].gap - performance.now()), this.#options.stop);
-    recent.push(performance.now());
+  #checkOpen(): void {
+    if (this.#closed && this.#options.now() < this.#closed.until) throw this.#closed.error;
   }
 
   /** A repository that was renamed redirects. `fetch` would follow that to any host, and turn a POST into a GET. */

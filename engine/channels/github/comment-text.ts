@@ -2,6 +2,7 @@ import { taskOffer } from '../../present/offer.ts';
 import { inUtc } from '../../present/posting/run-questions.ts';
 import type { Message } from '../../present/posting/service.ts';
 import { requestText } from '../../present/request-text.ts';
+import { clipped } from '../../values/wording.ts';
 import { loginOf, markerFor, tagOf } from './marker.ts';
 import { plainText } from './plain-text.ts';
 
@@ -11,7 +12,7 @@ const longestComment = 65_536;
 const longestRemark = 4_000;
 
 export function commentText(message: Message): string {
-  const { kind, mark, question, account, request, text = '', outcome } = message;
+  const { kind, mark, question, account, request, text = '', outcome, candidates } = message;
   const login = loginOf(account);
   const tag = `\`${tagOf(question)}\``;
   const parts = [markerFor(message)];
@@ -20,7 +21,8 @@ export function commentText(message: Message): string {
     return [...parts, `${login ? `@${login} ` : ''}${about}${fitted(text, longestRemark)}`].join('\n\n');
   }
   const what = request.card?.isFollowUp ? 'Follow-up' : 'Question';
-  parts.push(`**${what} \`${tagOf(mark)}\`**${login ? ` for @${login}` : ''}${outcome ? ' (closed)' : ''}`);
+  const whom = login ? `@${login}` : candidates && plainText(clipped(candidates, 100));
+  parts.push(`**${what} \`${tagOf(mark)}\`**${whom ? ` for ${whom}` : ''}${outcome ? ' (closed)' : ''}`);
   if (outcome !== undefined) parts.push(fitted(outcome, longestRemark), '---');
   parts.push(fitted(bodyOf(message), longestComment - longestRemark - 1_000));
   if (outcome === undefined) {

@@ -49,8 +49,8 @@ export class Issues {
   }
 
   /** Forgets the pages of all other places. */
-  keepOnly(places: readonly string[]): void {
-    for (const place of this.#pages.keys()) if (!places.includes(place)) this.#pages.delete(place);
+  keepOnly(places: ReadonlySet<string>): void {
+    for (const place of this.#pages.keys()) if (!places.has(place)) this.#pages.delete(place);
   }
 
   async add(place: string, body: string): Promise<Comment> {

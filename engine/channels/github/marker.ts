@@ -6,6 +6,8 @@ import type { Message } from '../../present/posting/service.ts';
 export interface Marker {
   readonly kind: string;
   readonly mark: string;
+  /** The key of its thread. */
+  readonly thread: string;
   /** The login of the person who is asked by name, in lower case. */
   readonly to: string | undefined;
   /** Until when it takes a reply, in milliseconds. 0 once it says what became of it. */
@@ -16,20 +18,21 @@ export function loginOf(account: string | undefined): string | undefined {
   return /^@?([\w-]+)$/.exec(account?.trim() ?? '')?.[1];
 }
 
-export function markerFor({ kind, mark, account, outcome, request }: Message): string {
+export function markerFor({ kind, mark, thread, account, outcome, request }: Message): string {
   const to = loginOf(account)?.toLowerCase() ?? '*';
   const until =
     outcome !== undefined || kind !== 'question' ? 0 : request.deadline ? Date.parse(request.deadline) : '*';
-  return `<!-- parley ${kind} ${mark} to=${to} until=${until} -->`;
+  return `<!-- parley ${kind} ${mark} in=${thread} to=${to} until=${until} -->`;
 }
 
 export function markerIn(body: string): Marker | undefined {
-  const [, kind, mark, to, until] =
-    /^<!-- parley (\w+) ([\w-]+) to=(\S+) until=(\*|\d+) -->/.exec(body) ?? [];
+  const [, kind, mark, thread, to, until] =
+    /^<!-- parley (\w+) ([\w-]+) in=([\w-]{1,200}) to=(\S+) until=(\*|\d+) -->/.exec(body) ?? [];
   if (kind === undefined) return undefined;
   return {
     kind,
     mark: mark!,
+    thread: thread!,
     to: to === '*' ? undefined : to,
     openUntil: until === '*' ? Infinity : Number(until),
   };

@@ -1,7 +1,7 @@
 import type { Engine } from '../../api/engine.ts';
 import type { Space } from '../../api/space.ts';
 import { isAskedOf, takeReply } from '../../present/posting/replies.ts';
-import { questionsIn, type Thread } from '../../present/posting/thread.ts';
+import { questionsIn } from '../../present/posting/thread.ts';
 import type { Threads } from '../../present/posting/threads.ts';
 import { digest } from '../../runtime/actor/subscriptions.ts';
 import { listOf } from '../../values/wording.ts';
@@ -13,8 +13,13 @@ import { withoutTag, wordsIn } from './own-words.ts';
 /** A place's mark is kept for so long after its last comment. */
 const markLifetime = 366 * 24 * 3_600_000;
 
+const mostTagsListed = 10;
+
 /** GitHub's times are whole seconds. Another server's may differ by less for a comment that nobody has edited. */
 const resolution = 1_000;
+
+/** A comment that Parley wrote with somebody's token is not their word. */
+const isWord = ({ isBot, body }: Comment): boolean => !isBot && markerIn(body) === undefined;
 
 /** Takes the replies among an issue's comments, each once and in their order. */
 export class Reader {
@@ -43,28 +48,32 @@ export class Reader {
       const lifetime = { run: this.#run, expiresAt: this.#engine.now() + markLifetime };
       return this.#marks.update(key, (stored = 0) => Math.max(stored, to), lifetime);
     };
-    // A post is stored before it is sent, so threads that are read after the comments have every one of them.
-    const shown = await this.#questionsAmong(comments, await this.#threads.all());
+    const mayBeReply = (comment: Comment): boolean =>
+      comment.id > mark &&
+      isWord(comment) &&
+      this.#engine.people.withAccount('github', comment.author) !== undefined;
+    const shown = comments.some(mayBeReply) ? await this.#questionsAmong(comments) : [];
     const latestBy = new Map<string, number>();
     for (const comment of comments) {
-      // A comment that Parley wrote with somebody's token is not their word.
-      if (comment.isBot || markerIn(comment.body)) continue;
-      const above = shown.filter((question) => question.comment.id < comment.id);
-      const previous = latestBy.get(comment.author) ?? 0;
-      if (comment.id > mark && (await this.#take(comment, above, previous))) await advance(comment.id);
+      if (!isWord(comment)) continue;
+      if (comment.id > mark) {
+        const above = shown.filter((question) => question.comment.id < comment.id);
+        if (await this.#take(comment, above, latestBy.get(comment.author) ?? 0)) await advance(comment.id);
+      }
       latestBy.set(comment.author, comment.id);
     }
     await advance(last);
   }
 
-  async #questionsAmong(comments: readonly Comment[], threads: readonly Thread[]): Promise<Shown[]> {
-    const posts = threads.flatMap((thread) => questionsIn(thread).map((post) => ({ thread, post })));
-    const byMark = new Map(posts.map((own) => [own.post.mark, own]));
+  /** A post is stored before it is sent, so a thread that is read after its comment has it. */
+  async #questionsAmong(comments: readonly Comment[]): Promise<Shown[]> {
     const shown = new Map<string, Shown>();
     for (const comment of comments) {
       const marker = markerIn(comment.body);
       if (marker?.kind !== 'question' || shown.has(marker.mark)) continue;
-      const own = byMark.get(marker.mark);
+      const thread = await this.#threads.get(marker.thread);
+      const post = thread && questionsIn(thread).find(({ mark }) => mark === marker.mark);
+      const own = thread && post && { thread, post };
       const isGenuine = own?.post.sent
         ? own.post.sent.ref === String(comment.id)
         : await this.#issues.isOwn(comment);
@@ -92,8 +101,9 @@ export class Reader {
 
     let text: string | undefined;
     if ('among' in aim) {
-      const tags = listOf(aim.among.map(({ marker }) => tagOf(marker.mark))).replaceAll('"', '');
-      text = `Nothing was recorded, as your comment does not say which one question it answers. Write it again, and begin with ${tags}`;
+      const tags = aim.among.map(({ marker }) => tagOf(marker.mark));
+      const named = tags.length > mostTagsListed ? "that question's tag" : listOf(tags).replaceAll('"', '');
+      text = `Nothing was recorded, as your comment does not say which one question it answers. Write it again, and begin with ${named}.`;
     } else if (comment.updatedAt - at >= resolution || comment.isByApp) {
       // GitHub gives only the latest text, and anybody who can write to the repository may have edited it.
       const why = comment.isByApp

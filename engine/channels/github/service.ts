@@ -1,6 +1,7 @@
 import type { Engine } from '../../api/engine.ts';
 import { leavingOut } from '../../present/posting/left-out.ts';
 import type { PostingService } from '../../present/posting/service.ts';
+import { HeldBack } from './client.ts';
 import { commentText } from './comment-text.ts';
 import { partsOf, type Issues } from './issues.ts';
 import { markerIn } from './marker.ts';
@@ -23,6 +24,7 @@ export function githubService(engine: Engine, issues: Issues, usual: string): Po
     async send(message) {
       return { ref: String((await issues.add(message.place, commentText(message))).id) };
     },
+    wasNotSent: (error) => error instanceof HeldBack,
     async find({ place, mark }) {
       for (const comment of await issues.comments(place)) {
         if (markerIn(comment.body)?.mark === mark && (await issues.isOwn(comment)))

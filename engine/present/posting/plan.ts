@@ -2,7 +2,7 @@
 
 import { randomUUID } from 'node:crypto';
 import type { People } from '../../api/access.ts';
-import { audienceOf } from '../../values/audience.ts';
+import { addresseeOf, audienceOf, describeAudience, isParticular } from '../../values/audience.ts';
 import type { Party } from '../../values/party.ts';
 import { isForPerson } from '../open-requests.ts';
 import { nameOf } from '../request-text.ts';
@@ -32,7 +32,10 @@ export async function planned(thread: Thread, planning: Planning): Promise<Threa
     }
     const outcome = await outcomeOf(post, question, questions);
     isFinal &&= outcome?.isFinal === true;
-    if (post.isBegun || !outcome) posts.push({ ...post, outcome: outcome?.text });
+    // An update or a migration may have given it other candidates.
+    const request = outcome ? undefined : questions.requestOf(question);
+    const audience = request ? audienceOf(request) : post.audience;
+    if (post.isBegun || !outcome) posts.push({ ...post, audience, outcome: outcome?.text });
   }
   let next: Thread = { ...thread, posts };
   const open = questions.openIn(thread.first);
@@ -49,8 +52,10 @@ async function outcomeOf(
   if (post.outcome?.startsWith(passedOn)) return { text: post.outcome, isFinal: true };
   if (question.closing) return questions.outcomeOf(question);
   const request = questions.requestOf(question);
-  if (request === undefined || isSameParty(request.askedOf, post.to)) return undefined;
-  return { text: `${passedOn} ${nameOf(request.askedOf)}.`, isFinal: true };
+  if (request === undefined) return undefined;
+  const to = addresseeOf(request);
+  if (isSameParty(to, post.to)) return undefined;
+  return { text: `${passedOn} ${to ? nameOf(to) : describeAudience(request)}.`, isFinal: true };
 }
 
 const passedOn = 'This was passed on to';
@@ -61,7 +66,7 @@ const isSameParty = (one?: Party, other?: Party): boolean =>
 async function withOpen(thread: Thread, question: AskedQuestion, planning: Planning): Promise<Thread> {
   const { questions, service, people, now } = planning;
   const request = questions.requestOf(question)!;
-  const { askedOf: to, deadline } = request;
+  const [to, { deadline }] = [addresseeOf(request), request];
   const last = questionsIn(thread).at(-1);
   const asked = question.entry.seq;
   if (last?.asked === asked && last.outcome === undefined) {
@@ -106,6 +111,8 @@ async function withOpen(thread: Thread, question: AskedQuestion, planning: Plann
     passed: request.passed,
     account,
     audience: audienceOf(request),
+    candidates:
+      to?.id === undefined && audienceOf(request).some(isParticular) ? describeAudience(request) : undefined,
   };
   return { ...thread, posts: [...thread.posts, post] };
 }
@@ -125,6 +132,8 @@ export function messageOf(thread: Thread, post: Post, questions: RunQuestions): 
     question: about.mark,
     account,
     request: questions.asPosted(about),
-    ...(post.kind === 'question' ? { outcome: post.outcome } : { text: post.text }),
+    ...(post.kind === 'question'
+      ? { outcome: post.outcome, candidates: post.candidates }
+      : { text: post.text }),
   };
 }

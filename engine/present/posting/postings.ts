@@ -18,6 +18,8 @@ const sweepMilliseconds = 60_000;
 /** A commit is stored a little after the time that it carries. */
 const overlap = 10_000;
 const longestBackoff = 60_000;
+/** No listing shows that a run has finished or reminded, so those with a thread are looked at in turn, so many a round. */
+const mostFollowedPerRound = 100;
 
 export class Postings {
   readonly threads: Threads;
@@ -29,6 +31,7 @@ export class Postings {
   /** For each run, the last entry that has been dealt with. */
   #seen = new Map<string, number>();
   readonly #backoffs = new Map<string, { readonly delay: number; readonly until: number }>();
+  #nextFollowed = 0;
   #movedSince = 0;
   #sweptAt = -Infinity;
   #lastFailure: string | undefined;
@@ -92,9 +95,13 @@ export class Postings {
     const isSweep = performance.now() - this.#sweptAt >= sweepMilliseconds;
     const now = this.#engine.now();
     if (isSweep) await this.threads.all();
+    const followed = [...new Set([...this.threads.unfinishedRuns(), ...this.#followed.keys()])];
+    const from = this.#nextFollowed < followed.length ? this.#nextFollowed : 0;
+    this.#nextFollowed = from + mostFollowedPerRound;
     const runs = new Set([
-      ...this.threads.unfinishedRuns(),
-      ...this.#followed.keys(),
+      ...followed.filter(
+        (run, at) => isSweep || (at >= from && at < this.#nextFollowed) || this.threads.isBehind(run),
+      ),
       ...this.#backoffs.keys(),
     ]);
     if (this.#only !== undefined) runs.add(this.#only);

@@ -10,6 +10,8 @@ export interface PostingService {
   /** Where a question goes, in the service's own terms. With none it is not posted, and stays open to other channels. */
   placeFor(aim: Aim): string | undefined | Promise<string | undefined>;
   send(message: Message): Promise<Sent>;
+  /** Whether this failure of `send` shows that there is nothing to `find`. */
+  wasNotSent?(error: unknown): boolean;
   /** Looks for a message whose sending was begun, and may have got through: Parley's own, with this `mark`. */
   find(message: Message): Promise<Sent | undefined>;
   /** Has a question's message show its `outcome`. A message that somebody has deleted is no failure. */
@@ -53,6 +55,8 @@ export interface Message {
   readonly request: OpenRequest;
   /** The account of the person whom it is for, from `people`. It is the only one to be mentioned. */
   readonly account?: string;
+  /** Of a question that is for several people or a role: who they were when it was posted. It completes "for …". */
+  readonly candidates?: string;
   /** Of a reminder or a note. */
   readonly text?: string;
   /** Of a question that no longer takes a reply: what became of it. */

@@ -36,6 +36,7 @@ export interface QuestionPost extends AnyPost {
   readonly passed?: Passing;
   /** `audienceOf` the request. */
   readonly audience: readonly string[];
+  readonly candidates?: string;
   /** What its message is to say became of it, and what it does say. */
   readonly outcome?: string;
   readonly shown?: string;

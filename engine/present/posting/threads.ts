@@ -128,7 +128,11 @@ export class Threads {
     if (found) return record({ sent: found });
     // It never arrived. The next plan says whether it is still news.
     if (post.isBegun) return record({ isBegun: undefined });
-    return record({ sent: await this.#service.send(message) });
+    const sent = await this.#service.send(message).catch(async (error: unknown) => {
+      if (this.#service.wasNotSent?.(error)) await record({ isBegun: undefined });
+      throw error;
+    });
+    return record({ sent });
   }
 
   async #change(thread: Thread, change: (stored: Thread) => Thread): Promise<Thread> {

@@ -3,6 +3,7 @@ import type { Engine } from '../../../api/engine.ts';
 import { isFinal, type OpenRequest, type Run } from '../../../api/run.ts';
 import { isForPerson } from '../../../present/open-requests.ts';
 import { watchRun } from '../../../present/watch-run.ts';
+import { addresseeOf } from '../../../values/audience.ts';
 import { messageOf } from '../../../values/errors.ts';
 import { isObject, type JsonObject } from '../../../values/json.ts';
 import { onError } from '../output/exit-status.ts';
@@ -28,10 +29,9 @@ export async function askOnGitHub(
   { openChannels, stop, isShared }: Asking,
 ): Promise<void> {
   const isAnswerable = (request: OpenRequest): boolean => {
-    const { askedOf } = request;
+    const to = addresseeOf(request);
     return (
-      isForPerson(request) &&
-      (askedOf?.id === undefined || engine.people.accountsOf(askedOf).github !== undefined)
+      isForPerson(request) && (to?.id === undefined || engine.people.accountsOf(to).github !== undefined)
     );
   };
   const isOver = ({ status, open, pending }: Run): boolean =>
