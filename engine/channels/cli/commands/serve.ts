@@ -113,7 +113,7 @@ export const serve = defineCommand({
           const lack = lackOfAccounts(values, people);
           if (lack) warn(lack);
           await Promise.all([
-            withChannels(openChannels(engine, { stop }), stop, () =>
+            withChannels(openChannels(engine, { stop }), () =>
               engine.parley.work({
                 signal: stop,
                 concurrency,

@@ -75,7 +75,7 @@ export const worker = defineCommand({
             : await openHealthPort(parley, { host: healthHost, port, stop: signal });
         if (health) tell(`Health is at ${health.url}/healthz, and readiness at ${health.url}/readyz.`);
         tell(`Working on ${withoutPassword(store)}. Ctrl-C stops.`);
-        await withChannels(openChannels(engine, { stop: signal }), signal, () =>
+        await withChannels(openChannels(engine, { stop: signal }), () =>
           parley.work({ signal, concurrency: values.concurrency, grace, ...hook }),
         ).finally(() => health?.close());
       });

@@ -57,18 +57,16 @@ export async function withOneRound(
 /** A service that is down, or has very much to be read, holds up the work for no longer than this. */
 const longestCatchUp = 5_000;
 
-/** Does both until `stop`. Replies that were written while nothing ran come first, or their deadlines would. */
+/** Runs the channels beside the work. Replies that were written while nothing ran come first, or their deadlines would. */
 export async function withChannels(
   channels: readonly PostingChannel[],
-  stop: AbortSignal,
   work: () => Promise<void>,
 ): Promise<void> {
   // What fails here fails again in `untilStopped`, which logs it.
-  const received = channels.map((channel) => channel.receive().catch(() => {}));
   const caughtUp = new AbortController();
-  void Promise.all(received).then(() => caughtUp.abort());
-  await Promise.all([
-    pause(longestCatchUp, AbortSignal.any([stop, caughtUp.signal])).then(work),
-    ...channels.map((channel, at) => received[at]!.then(() => channel.untilStopped())),
-  ]);
+  const received = Promise.allSettled(channels.map((channel) => channel.receive())).then(() =>
+    caughtUp.abort(),
+  );
+  await pause(longestCatchUp, caughtUp.signal);
+  await Promise.all([work(), received, ...channels.map((channel) => channel.untilStopped())]);
 }
