@@ -36,7 +36,7 @@ test('a question for a role says so, and is answered by whoever holds the role t
   const { hub, parley, round, repliesOf } = await setUp(assigned('candidateGroups="=team"'));
   const { id } = await parley.start('P', { input: { team: 'legal' } });
   await round();
-  expect(hub.own()[0]!.body).toContain('with the role "legal"');
+  expect(hub.own()[0]!.body).toContain('** for legal');
   hub.add('ben-gh', 'too early');
   await round();
   await parley.update(id, { data: { team: 'finance' }, reason: 'a matter of money' });

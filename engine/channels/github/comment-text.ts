@@ -12,7 +12,7 @@ const longestComment = 65_536;
 const longestRemark = 4_000;
 
 export function commentText(message: Message): string {
-  const { kind, mark, question, account, request, text = '', outcome, candidates } = message;
+  const { kind, mark, question, account, request, text = '', outcome } = message;
   const login = loginOf(account);
   const tag = `\`${tagOf(question)}\``;
   const parts = [markerFor(message)];
@@ -21,7 +21,8 @@ export function commentText(message: Message): string {
     return [...parts, `${login ? `@${login} ` : ''}${about}${fitted(text, longestRemark)}`].join('\n\n');
   }
   const what = request.card?.isFollowUp ? 'Follow-up' : 'Question';
-  const whom = login ? `@${login}` : candidates && plainText(clipped(candidates, 100));
+  const { audience } = requestText(request);
+  const whom = login ? `@${login}` : audience && plainText(clipped(audience, 100));
   parts.push(`**${what} \`${tagOf(mark)}\`**${whom ? ` for ${whom}` : ''}${outcome ? ' (closed)' : ''}`);
   if (outcome !== undefined) parts.push(fitted(outcome, longestRemark), '---');
   parts.push(fitted(bodyOf(message), longestComment - longestRemark - 1_000));

@@ -99,6 +99,7 @@ async function withOpen(thread: Thread, question: AskedQuestion, planning: Plann
       ? last.place
       : await service.placeFor({ ...aim, to: to?.id === undefined ? undefined : to });
   if (place === undefined) return thread;
+  const [audience, { candidateUsers, candidateGroups, lane }] = [audienceOf(request), request];
   const post: QuestionPost = {
     kind: 'question',
     mark: randomUUID(),
@@ -110,9 +111,8 @@ async function withOpen(thread: Thread, question: AskedQuestion, planning: Plann
     to,
     passed: request.passed,
     account,
-    audience: audienceOf(request),
-    candidates:
-      to?.id === undefined && audienceOf(request).some(isParticular) ? describeAudience(request) : undefined,
+    audience,
+    candidates: audience.some(isParticular) ? { candidateUsers, candidateGroups, lane } : undefined,
   };
   return { ...thread, posts: [...thread.posts, post] };
 }
@@ -132,8 +132,6 @@ export function messageOf(thread: Thread, post: Post, questions: RunQuestions): 
     question: about.mark,
     account,
     request: questions.asPosted(about),
-    ...(post.kind === 'question'
-      ? { outcome: post.outcome, candidates: post.candidates }
-      : { text: post.text }),
+    ...(post.kind === 'question' ? { outcome: post.outcome } : { text: post.text }),
   };
 }

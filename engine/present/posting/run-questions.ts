@@ -74,10 +74,10 @@ export class RunQuestions {
   }
 
   /** The request as a message shows it, also once it has closed or been passed on. */
-  asPosted({ asked, request: id, name, to, passed }: QuestionPost): OpenRequest {
+  asPosted({ asked, request: id, name, to, passed, candidates }: QuestionPost): OpenRequest {
     const { prompt, options, schema, deadline, form, card, at } = this.get(asked).entry;
     const drawn = { id, kind: 'task', process: '', element: elementIn(id), name, openedAt: at } as const;
-    return { ...drawn, prompt, options, schema, deadline, form, card, askedOf: to, passed };
+    return { ...drawn, ...candidates, prompt, options, schema, deadline, form, card, askedOf: to, passed };
   }
 
   requestOf({ id, closing }: AskedQuestion): OpenRequest | undefined {

@@ -55,8 +55,6 @@ export interface Message {
   readonly request: OpenRequest;
   /** The account of the person whom it is for, from `people`. It is the only one to be mentioned. */
   readonly account?: string;
-  /** Of a question that is for several people or a role: who they were when it was posted. It completes "for …". */
-  readonly candidates?: string;
   /** Of a reminder or a note. */
   readonly text?: string;
   /** Of a question that no longer takes a reply: what became of it. */

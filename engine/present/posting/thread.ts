@@ -1,4 +1,4 @@
-import type { Passing } from '../../api/run.ts';
+import type { OpenRequest, Passing } from '../../api/run.ts';
 import type { Party } from '../../values/party.ts';
 import type { Sent } from './service.ts';
 
@@ -36,7 +36,8 @@ export interface QuestionPost extends AnyPost {
   readonly passed?: Passing;
   /** `audienceOf` the request. */
   readonly audience: readonly string[];
-  readonly candidates?: string;
+  /** As they were when it was posted, for its message to name. */
+  readonly candidates?: Pick<OpenRequest, 'candidateUsers' | 'candidateGroups' | 'lane'>;
   /** What its message is to say became of it, and what it does say. */
   readonly outcome?: string;
   readonly shown?: string;
