@@ -12,6 +12,9 @@ const pages = [
       .map((name) => `${folder}/${name}`),
   ),
 ];
+const shipped: string[] = [...JSON.parse(read('package.json')).files, 'README.md', 'LICENSE'];
+const isShipped = (path: string) =>
+  shipped.some((entry) => new RegExp(`^${entry.replace('*', '[^/]*')}(/|$)`).test(path));
 const unindented = (text: string) => text.replace(/^[ \t]+/gm, '').trim();
 const anchorsIn = (page: string) =>
   [...read(page).matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
@@ -33,6 +36,7 @@ test.each(pages)('%s quotes examples that the tests run, and its links lead some
   for (const [, path, anchor] of text.matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)) {
     const target = path ? join(dirname(page), path) : page;
     expect(existsSync(join(root, target)), `${page} links to ${path}`).toBe(true);
+    expect(isShipped(target), `${page} links to ${path}, which the package lacks`).toBe(true);
     if (anchor) expect(anchorsIn(target), `${page} links to ${path}#${anchor}`).toContain(anchor);
   }
 });

@@ -133,5 +133,5 @@ test.for([
 test('the first example settles after a follow-up, and the manual shows its real message', async () => {
   const { record, prompts } = await discuss(firstQuestion, firstReplies);
   expect(record).toMatchObject({ answer: 'tonight', exchange: { length: 2 } });
-  expect(docs('discussion.md')).toContain(`\`\`\`text\n${prompts[0]}\n\`\`\``);
+  expect(docs('guides/discussion.md')).toContain(`\`\`\`text\n${prompts[0]}\n\`\`\``);
 });
