@@ -19,7 +19,7 @@ export function teamSuite(newStore: () => string | undefined) {
     );
     expect(await Promise.all(counts)).toEqual([0, 1, 0, 0, 1]);
     clock.advance(hour);
-    const reminded = (await heard(engine, 'reminder')).map(({ request }) => request.askedOf!.id);
+    const reminded = (await heard(engine, 'reminder')).map(({ request }) => request.askedOf!.id!);
     expect(reminded.sort()).toEqual(['ben', 'eve']);
     await parley.answer(id, 'ship', { by: person('eve') });
     clock.advance(3 * hour);

@@ -45,8 +45,9 @@ async function ifAllowed(
   stored: StoredDecision,
 ): Promise<RememberedDecision | undefined> {
   const decision = viewDecision(stored);
-  const passOver = (why: string): undefined =>
-    void settings.logger().info({ run: state.id }, `decision ${decision.id} is not recalled: ${why}.`);
+  const passOver = (why: string): undefined => {
+    settings.logger().info({ run: state.id }, `decision ${decision.id} is not recalled: ${why}.`);
+  };
   const { wording, hasAuthors } = JSON.parse(stored.body) as DecisionBody;
   const asked = digest(...deployment.memoryOf(node.process)!.wordingOf(decision.record, data));
   if ((hasAuthors || authors.length > 0) && asked !== wording)
