@@ -1,11 +1,13 @@
 #!/usr/bin/env node
-import { createRequire } from 'node:module';
+import nodeModule, { createRequire } from 'node:module';
 import { join, posix } from 'node:path';
-import { bundled } from './bundled.ts';
 import type { Host } from './engine/channels/cli/arguments/command.ts';
-import { runCommandLine } from './engine/channels/cli/main.ts';
 import { flushTelemetry } from './engine/runtime/telemetry/flush-telemetry.ts';
 import { packageFolder } from './engine/values/package-folder.ts';
+
+// Node has it from 22.8. It serves only what is loaded afterwards, so the rest is imported below.
+(nodeModule as { enableCompileCache?: () => unknown }).enableCompileCache?.();
+const { runCommandLine } = await import('./engine/channels/cli/main.ts');
 
 const { version, exports } = createRequire(import.meta.url)('parley-bpmn/package.json') as {
   version: string;
@@ -25,9 +27,12 @@ const github: Host['github'] = async () => (await import('./engine/channels/gith
 const slack: Host['slack'] = async () => (await import('./engine/channels/slack/index.ts')).slack;
 const entries: Host['entries'] = async () =>
   (await import('./handlers/decision-entry/survey.ts')).surveyEntries;
-const host: Host = { version, bundled, modules, web, mcp, github, slack, entries };
+async function loadHost(): Promise<Host> {
+  const { bundled } = await import('./bundled.ts');
+  return { version, bundled, modules, web, mcp, github, slack, entries };
+}
 
-const status = await runCommandLine(process.argv.slice(2), host);
+const status = await runCommandLine(process.argv.slice(2), version, loadHost);
 await flushTelemetry();
 // A handlers module may leave a pool or a timer open, which must not hold the command up.
 process.exit(status);

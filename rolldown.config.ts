@@ -1,6 +1,7 @@
 // Joins Parley's own modules into a few files, because Node spends longer finding and linking a small
 // module than running it. Other packages stay ordinary imports, and what is loaded on use stays so.
 import { chmod } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import { isAbsolute, resolve } from 'node:path';
 import standalone from 'ajv/dist/standalone/index.js';
 import { defineConfig, type Plugin } from 'rolldown';
@@ -91,32 +92,50 @@ const prebuild: Plugin = {
 
 const isPackage = (id: string): boolean => !id.startsWith('.') && !isAbsolute(id);
 
+/** Node loads these sooner with `require`. To import CommonJS, it first compiles a lexer that finds the exports. */
+const required = ['commander', '@photostructure/sqlite'];
+
+const requiring: Plugin = {
+  name: 'requiring',
+  resolveId: (id) => (required.includes(id) ? `\0require:${id}` : null),
+  load(id) {
+    const name = /^\0require:(.*)/.exec(id)?.[1];
+    if (name === undefined) return null;
+    const members = Object.keys(createRequire(import.meta.url)(name) as object).filter(
+      (key) => key !== 'default',
+    );
+    return `import { createRequire } from 'node:module';
+      export const { ${members.join(', ')} } = createRequire(import.meta.url)('${name}');`;
+  },
+};
+
+const core = ['bundled.ts', 'engine/index.ts', 'engine/runtime/create-engine.ts'].map((file) =>
+  resolve(file),
+);
+
 const forNode = defineConfig({
   input: ['index.ts', 'cli.ts', 'testing.ts', 'agents.ts', 'bpmn-engine.ts'],
   platform: 'node',
-  external: isPackage,
-  plugins: [prebuild, { name: 'executable', writeBundle: () => chmod('dist/cli.js', 0o755) }],
+  external: (id) => isPackage(id) && !id.startsWith('\0') && !required.includes(id),
+  plugins: [prebuild, requiring, { name: 'executable', writeBundle: () => chmod('dist/cli.js', 0o755) }],
   output: {
     dir: 'dist',
     cleanDir: true,
     chunkFileNames: 'chunks/[name].js',
     minifyInternalExports: false,
+    // Node would scan them at every start.
+    comments: false,
     codeSplitting: {
       groups: [
-        // By itself, so that it runs before the packages that the others import.
-        { name: 'package-folder', test: /[\\/]package-folder\.ts$/ },
-        // What every use of the library loads, and then what every command loads besides.
+        // These import no package, so package-folder.ts runs before any does.
+        { name: 'basics', test: /[\\/](package-folder|errors|flush-telemetry)\.ts$/ },
+        // With the basics, all that `parley --help` loads.
+        { name: 'command-line', test: /[\\/]channels[\\/]cli[\\/]main\.ts$/ },
+        // What every use of the library loads, and then what a command that has an engine loads besides.
+        { name: 'core', test: (id) => core.includes(resolve(id)) },
         {
-          name: 'core',
-          tags: ['$initial'],
-          test: (id) =>
-            !/[\\/]((channels|tools|feel)[\\/]|discussion[\\/]model-|(cli|testing|agents|bpmn-engine)\.ts)/.test(
-              id.slice(resolve().length),
-            ),
-        },
-        {
-          name: 'command-line',
-          test: /[\\/]channels[\\/]cli[\\/](\w+[\\/])?(main|run-here|with-engine)\.ts$/,
+          name: 'with-engine',
+          test: /[\\/]channels[\\/]cli[\\/]\w+[\\/](run-here|with-engine)\.ts$/,
         },
       ],
     },

@@ -157,6 +157,45 @@ const sections = {
     );
   },
 
+  commands() {
+    const folder = mkdtempSync(join(tmpdir(), 'parley-bench-'));
+    const [pick] = discussions;
+    writeFileSync(join(folder, 'empty.js'), '');
+    writeFileSync(join(folder, 'question.json'), JSON.stringify(input));
+    writeFileSync(join(folder, 'replies.json'), JSON.stringify(pick.replies));
+    const parley = (line) => [here('../../dist/cli.js'), ...line.split(' ')];
+    const node = (args) => {
+      const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd: folder, encoding: 'utf8' });
+      if (status !== 0 && status !== 3) throw new Error(stderr);
+      return stdout;
+    };
+    const ask = 'ask question.json --replies replies.json';
+    check(JSON.parse(node(parley(ask))), pick);
+    const { id } = JSON.parse(node(parley('start discussion --input question.json --json')));
+    const lines = [
+      ask,
+      '--version',
+      '--help',
+      'runs',
+      'status RUN',
+      'journal RUN',
+      'link RUN --by person:owner',
+    ];
+    const take = (args) => {
+      const began = performance.now();
+      node(args);
+      return { milliseconds: performance.now() - began };
+    };
+    const entrants = [['empty.js'], ...lines.map((line) => parley(line.replace('RUN', id)))];
+    const times = medians(entrants, take, 15).map(({ milliseconds }) => milliseconds);
+    rmSync(folder, { recursive: true });
+    const labels = ['node empty.js', ...lines.map((line) => `parley ${line}`)];
+    table(
+      ['a cold command', 'milliseconds', 'this ÷ bare Node'],
+      times.map((time, index) => [labels[index], time, time / times[0]]),
+    );
+  },
+
   replay() {
     const [ours, theirs] = medians([{ work: 'replay' }, { work: 'hundred', contender: 'langgraph' }]);
     table(

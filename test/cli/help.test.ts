@@ -1,11 +1,11 @@
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
-import { loadCommands } from '../../engine/channels/cli/commands.ts';
+import { commands } from '../../engine/channels/cli/commands.ts';
 import { quote } from '../../engine/channels/cli/core/next-commands.ts';
 import { withoutPassword } from '../../engine/channels/cli/arguments/store-target.ts';
 import { command, shell } from '../support/command.ts';
 
-test.for((await loadCommands()).map(({ command }) => command))(
+test.for(await Promise.all(commands.map(async ({ name, load }) => ({ name, ...(await load()) }))))(
   '$name: its examples parse',
   ({ name, parameters, examples }) => {
     const declare = () => {

@@ -1,6 +1,6 @@
 import { Command, type Option } from 'commander';
 import { test } from 'vitest';
-import { loadCommands } from '../../engine/channels/cli/commands.ts';
+import { commands as listed } from '../../engine/channels/cli/commands.ts';
 import { block, capitalized, code, expectPage, plain, table } from './page.ts';
 
 const rowOf = ({ flags, description, argChoices }: Option) => [
@@ -9,10 +9,11 @@ const rowOf = ({ flags, description, argChoices }: Option) => [
 ];
 
 test('the page on commands', async () => {
-  const commands = (await loadCommands()).map(({ heading, command }) => {
+  const loaded = await Promise.all(listed.map(async (each) => ({ ...each, ...(await each.load()) })));
+  const commands = loaded.map((command) => {
     const declared = new Command(command.name);
     for (const parameter of Object.values(command.parameters)) parameter.addTo(declared);
-    return { heading, ...command, declared, options: declared.options.map(rowOf) };
+    return { ...command, declared, options: declared.options.map(rowOf) };
   });
   const all = commands.flatMap(({ options }) => options);
   const isShared = (row: string[]) => all.filter((other) => other.join() === row.join()).length > 3;

@@ -1,7 +1,7 @@
 // What users may rely on, as text that a review can read. To accept a change: npm run report
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
-import { loadCommands } from '../../engine/channels/cli/commands.ts';
+import { commands } from '../../engine/channels/cli/commands.ts';
 import { openApiDocument } from '../../engine/channels/web/openapi.ts';
 import { connect } from '../mcp/client.ts';
 import { scratch } from '../support/scratch.ts';
@@ -42,7 +42,8 @@ test('the library', async () => {
 });
 
 test('the commands', async () => {
-  const commands = (await loadCommands()).map(({ command: { name, parameters } }) => {
+  const sections = commands.map(async ({ name, load }) => {
+    const { parameters } = await load();
     const declared = new Command(name);
     for (const parameter of Object.values(parameters)) parameter.addTo(declared);
     const flags = declared.options.map(({ flags, mandatory, argChoices }) =>
@@ -50,7 +51,7 @@ test('the commands', async () => {
     );
     return section(`parley ${name}${declared.usage().replace('[options]', '')}`, flags.sort());
   });
-  await matches(commands.sort(), 'commands');
+  await matches((await Promise.all(sections)).sort(), 'commands');
 });
 
 test('the routes', async () => {

@@ -55,7 +55,10 @@ export function runInProcess(args: string[], surroundings: Surroundings) {
   const abandoned = new Promise<null>((resolve) => onTestFinished(() => resolve(null)));
   const ended = previous.then(async () => {
     const { output, restore } = enter(surroundings);
-    const status = await Promise.race([runCommandLine(args, host), abandoned]).finally(restore);
+    const status = await Promise.race([
+      runCommandLine(args, host.version, async () => host),
+      abandoned,
+    ]).finally(restore);
     return { status, ...output };
   });
   previous = ended.catch(() => undefined);

@@ -1,9 +1,8 @@
 import { Command as Program } from 'commander';
 import type { Command, Host } from './arguments/command.ts';
 import { storeTarget } from './arguments/store-target.ts';
-import { loadCommands } from './commands.ts';
+import { commands } from './commands.ts';
 import { exit, reportFailure, type ExitStatus } from './output/exit-status.ts';
-import { withOutputFiles } from './output/output-files.ts';
 import { flush, print, tell } from './output/terminal.ts';
 
 const closingHelp = `
@@ -15,12 +14,16 @@ Examples:
 Exit status: 0 ended, 1 failed, stuck or an incident, 2 bad usage or input, 3 waiting.`;
 
 /** Runs one command line. When it resolves, all output is written and the process may exit. */
-export async function runCommandLine(args: readonly string[], host: Host): Promise<ExitStatus> {
+export async function runCommandLine(
+  args: readonly string[],
+  version: string,
+  loadHost: () => Promise<Host>,
+): Promise<ExitStatus> {
   let status: ExitStatus = exit.ok;
   let json = false;
   const program = new Program('parley')
     .description('Runs BPMN diagrams in which agents and people decide things together.')
-    .version(host.version)
+    .version(version)
     .addHelpText('after', closingHelp)
     .configureOutput({ writeOut: (text) => print(text.trimEnd()), writeErr: (text) => tell(text.trimEnd()) })
     .configureHelp({ subcommandTerm: (command) => command.name() })
@@ -28,13 +31,21 @@ export async function runCommandLine(args: readonly string[], host: Host): Promi
     .helpCommand('help [command]', "show a command's options, with examples")
     .exitOverride();
 
-  for (const { heading, command } of await loadCommands(args[0])) {
-    declare(program, heading, command, async (values) => {
+  // The command comes first, or after `help` or `--`.
+  const called = args.find((word) => commands.some(({ name }) => name === word));
+  for (const { heading, name, summary, load } of commands) {
+    const listed = program.command(name).helpGroup(`${heading}:`).summary(summary);
+    if (name !== called) continue;
+    const command = await load();
+    declare(listed, command, async (values) => {
       json = values.json === true;
-      const act = (): Promise<ExitStatus> => command.action(values, host);
+      const act = async (): Promise<ExitStatus> => command.action(values, await loadHost());
       const writesFiles = 'out' in values || 'page' in values;
       status = await (writesFiles
-        ? withOutputFiles(storeTarget(values.store as string | undefined), act)
+        ? (await import('./output/output-files.ts')).withOutputFiles(
+            storeTarget(values.store as string | undefined),
+            act,
+          )
         : act());
     });
   }
@@ -61,18 +72,15 @@ function stopWriting(error: NodeJS.ErrnoException): void {
 }
 
 function declare(
-  program: Program,
-  heading: string,
-  { name, summary, details, parameters, examples }: Command,
+  command: Program,
+  { details, parameters, examples }: Command,
   act: (values: Record<string, unknown>) => Promise<void>,
 ): void {
+  const summary = command.summary();
   const sentence = `${summary.charAt(0).toUpperCase()}${summary.slice(1)}.`;
-  const command = program
-    .command(name)
-    .helpGroup(`${heading}:`)
-    .summary(summary)
+  command
     .description(details === undefined ? sentence : `${sentence} ${details}`)
-    .showHelpAfterError(`See: parley ${name} --help`)
+    .showHelpAfterError(`See: parley ${command.name()} --help`)
     .addHelpText('after', ['\nExamples:', ...examples].join('\n  '));
   const readers = Object.entries(parameters).map(
     ([key, parameter]) => [key, parameter.addTo(command)] as const,

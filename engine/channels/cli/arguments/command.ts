@@ -39,10 +39,7 @@ export type Values<P extends Parameters> = {
 };
 
 export interface Command<P extends Parameters = Parameters> {
-  readonly name: string;
-  /** One line, for the list of commands. */
-  readonly summary: string;
-  /** What `--help` says after the summary. */
+  /** What `--help` says after the summary, which is in commands.ts. */
   readonly details?: string;
   /** Arguments and options, in the order in which `--help` shows them. */
   readonly parameters: P;

@@ -13,8 +13,6 @@ import { running } from '../output/progress.ts';
 import { isInteractive } from '../output/terminal.ts';
 
 export const answer = defineCommand({
-  name: 'answer',
-  summary: "reply to a run's open question",
   details: 'On a terminal, leave the reply out to see the question and pick.',
   parameters: {
     ...runArgument,

@@ -7,8 +7,6 @@ import { channelOptions } from '../core/posting-channels.ts';
 import { hereOptions, runHere } from '../interactive/run-here.ts';
 
 export const ask = defineCommand({
-  name: 'ask',
-  summary: 'put one question, and print its record',
   details:
     'It is answered at the terminal, from --replies or on GitHub. Otherwise it is kept, to be answered later. With a list as askedOf, a group decides.',
   parameters: {

@@ -8,8 +8,6 @@ import { exit } from '../output/exit-status.ts';
 import { print, printJson } from '../output/terminal.ts';
 
 export const cancel = defineCommand({
-  name: 'cancel',
-  summary: 'stop a run for good',
   details: 'Its open requests are withdrawn, and its journal is kept.',
   parameters: {
     ...runArgument,

@@ -14,8 +14,6 @@ export const diagramsArgument = {
 };
 
 export const check = defineCommand({
-  name: 'check',
-  summary: 'find faults in diagrams and bindings, without running',
   details: 'The exit status is 1 if there is an error or a warning. Notes leave it 0.',
   parameters: {
     ...diagramsArgument,

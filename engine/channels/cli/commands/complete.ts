@@ -11,8 +11,6 @@ import { running } from '../output/progress.ts';
 import { isInteractive } from '../output/terminal.ts';
 
 export const complete = defineCommand({
-  name: 'complete',
-  summary: 'complete a task, or take a branch',
   details: 'On a terminal it asks for a choice or an output that is needed and not given.',
   parameters: {
     ...runArgument,

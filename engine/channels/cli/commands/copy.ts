@@ -16,8 +16,6 @@ function isFolder(place: string): boolean {
 }
 
 export const copy = defineCommand({
-  name: 'copy',
-  summary: 'copy every run to another store, or to or from a folder',
   details:
     'Stop the programs that use the first store. Run it again to finish a copy that was interrupted, or to bring one up to date.',
   parameters: {

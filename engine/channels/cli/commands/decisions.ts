@@ -12,8 +12,6 @@ import { bold, cyan, dim, oneLine, print, printJson, tell, yellow } from '../out
 import { fromNow } from '../output/time-words.ts';
 
 export const decisions = defineCommand({
-  name: 'decisions',
-  summary: 'list, search, export or withdraw remembered answers',
   details: 'These are the answers to questions that were asked with "remember", latest first.',
   parameters: {
     words: argument('[words...]', 'only those that have all these words'),

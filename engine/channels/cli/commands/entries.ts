@@ -9,8 +9,6 @@ import { bold, oneLine, print, printJson, tell } from '../output/terminal.ts';
 import { counted } from '../output/time-words.ts';
 
 export const entries = defineCommand({
-  name: 'entries',
-  summary: 'check a folder of decision entries, and draw its page',
   details:
     'Each entry goes through decision-entry, and nobody is asked. The exit status is 1 if anything is found.',
   parameters: {

@@ -17,8 +17,6 @@ import { print, printJson } from '../output/terminal.ts';
 import { paintReport } from '../output/test-report.ts';
 
 export const explore = defineCommand({
-  name: 'explore',
-  summary: 'walk every path of a process',
   details:
     'It tries every branch, kind of reply, timer and error event, and writes a moves file for each finding. A handlers module may export "invariants".',
   parameters: {

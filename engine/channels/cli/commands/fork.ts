@@ -16,8 +16,6 @@ import { checkOutputs } from '../output/output-files.ts';
 import { checkOut } from '../output/record-output.ts';
 
 export const fork = defineCommand({
-  name: 'fork',
-  summary: 'start a new run from a point of a journal, with another answer',
   details: 'The steps before that point are not run again. With no answer, the new run rests at the request.',
   parameters: {
     from: argument('<from>', "a stored run's id, or a journal file"),

@@ -14,8 +14,6 @@ import { dim, indented, print } from '../output/terminal.ts';
 import { timeOfDay } from '../output/time-words.ts';
 
 export const journal = defineCommand({
-  name: 'journal',
-  summary: 'show all that happened in a run',
   parameters: {
     ...runArgument,
     follow: flag('--follow', 'keep showing entries as they come, until the run finishes'),

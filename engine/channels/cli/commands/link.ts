@@ -17,8 +17,6 @@ import { print, printJson, tell } from '../output/terminal.ts';
 import { when } from '../output/time-words.ts';
 
 export const link = defineCommand({
-  name: 'link',
-  summary: 'make a link that answers one question, or that signs in',
   details:
     'With a run, the link opens its question and nothing else. Without one, it opens all that parley serve has.',
   parameters: {

@@ -18,8 +18,6 @@ import { reserveStandardOutput, standardOutput, tell } from '../output/terminal.
 const graceMilliseconds = 1000;
 
 export const mcp = defineCommand({
-  name: 'mcp',
-  summary: 'let an agent drive processes and ask questions, as an MCP server',
   details: "It speaks on standard input and output, and does a worker's job until the client leaves.",
   parameters: {
     cwd: option('--cwd <folder>', 'work in this folder, wherever the client starts the server'),

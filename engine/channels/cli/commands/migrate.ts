@@ -13,8 +13,6 @@ import { bold, indented, print, printJson } from '../output/terminal.ts';
 import { counted } from '../output/time-words.ts';
 
 export const migrate = defineCommand({
-  name: 'migrate',
-  summary: 'move waiting runs to edited diagrams',
   details:
     "A run is moved if its journal replays on today's diagrams. Otherwise it is left, and the place where they part is shown.",
   parameters: {

@@ -4,8 +4,6 @@ import { moveOptions, moveRun } from '../core/move-run.ts';
 import { running } from '../output/progress.ts';
 
 export const next = defineCommand({
-  name: 'next',
-  summary: 'show what can be done now, with the commands that do it',
   details: 'First it fires the timers that are due and carries on steps that were interrupted.',
   parameters: { ...runArgument, ...moveOptions },
   examples: ['parley next RUN', 'parley next RUN --handlers handlers.ts --diagrams flows/'],

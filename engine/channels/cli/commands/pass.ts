@@ -6,8 +6,6 @@ import { usageError } from '../output/exit-status.ts';
 import { running } from '../output/progress.ts';
 
 export const pass = defineCommand({
-  name: 'pass',
-  summary: 'pass a question or a task to somebody else',
   details: 'Afterwards only they may answer it. Its deadline stays.',
   parameters: {
     ...runArgument,

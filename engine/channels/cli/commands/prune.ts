@@ -9,8 +9,6 @@ import { print, printJson } from '../output/terminal.ts';
 import { counted } from '../output/time-words.ts';
 
 export const prune = defineCommand({
-  name: 'prune',
-  summary: 'delete old finished runs',
   details: 'A run that waits or holds an incident is never deleted.',
   parameters: {
     olderThan: duration('--older-than <age>', 'required: how long a run must have been finished'),

@@ -10,8 +10,6 @@ import { running } from '../output/progress.ts';
 import { print, printJson } from '../output/terminal.ts';
 
 export const publish = defineCommand({
-  name: 'publish',
-  summary: 'send a message to the run that waits for it, or a signal to all',
   details: 'It also starts the processes that begin with it, if they are loaded with --diagrams.',
   parameters: {
     name: argument('<name>', "the message's name"),

@@ -11,8 +11,6 @@ import { print, printJson, red } from '../output/terminal.ts';
 import { paintReport } from '../output/test-report.ts';
 
 export const replay = defineCommand({
-  name: 'replay',
-  summary: "play journals or records against today's diagrams",
   details:
     'The recorded results stand in for handlers and judges, unless --live is given. Without --diagrams, the files that the journals name are read.',
   parameters: {

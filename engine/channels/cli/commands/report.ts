@@ -7,8 +7,6 @@ import { declareOutput, writeOutput } from '../output/output-files.ts';
 import { tell, warn } from '../output/terminal.ts';
 
 export const report = defineCommand({
-  name: 'report',
-  summary: 'draw a path, coverage or diagrams on one self-contained HTML page',
   details:
     'One recording or a stored run shows its path and its exchange. Several recordings show their coverage.',
   parameters: {

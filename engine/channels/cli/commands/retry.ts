@@ -4,8 +4,6 @@ import { moveOptions, moveRun } from '../core/move-run.ts';
 import { running } from '../output/progress.ts';
 
 export const retry = defineCommand({
-  name: 'retry',
-  summary: 'try the steps that hold an incident again',
   details: 'Earlier answers and finished steps are kept.',
   parameters: { ...runArgument, ...byOption, wait: callOptions.wait, ...moveOptions },
   examples: ['parley retry RUN --handlers handlers.ts --diagrams flows/'],

@@ -11,8 +11,6 @@ import { exit, usageError } from '../output/exit-status.ts';
 import { print, printJson } from '../output/terminal.ts';
 
 export const revoke = defineCommand({
-  name: 'revoke',
-  summary: 'stop one token or link from working',
   details: 'Every server of the store refuses it from its next request on. Others go on working.',
   parameters: {
     credential: argument('<credential>', 'the link, its token, or the id that parley link printed'),

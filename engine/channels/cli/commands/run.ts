@@ -6,8 +6,6 @@ import { inputOptions } from '../arguments/start-run.ts';
 import { hereOptions, runHere } from '../interactive/run-here.ts';
 
 export const run = defineCommand({
-  name: 'run',
-  summary: 'run a process, and print its record',
   details:
     'Steps without a handler are done at the terminal, or from --replies and --moves. A run that is left waiting is kept.',
   parameters: {

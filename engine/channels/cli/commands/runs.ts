@@ -22,8 +22,6 @@ import { cyan, dim, lines, oneLine, print, printJson, table, tell } from '../out
 import { fromNow } from '../output/time-words.ts';
 
 export const runs = defineCommand({
-  name: 'runs',
-  summary: 'list runs, latest moved first',
   parameters: {
     status: repeated('--status <status>', 'running, waiting, incident, ended, failed, cancelled or stuck'),
     process: option('--process <id>', 'only runs of this process'),

@@ -6,8 +6,6 @@ import { moveOptions, moveRun } from '../core/move-run.ts';
 import { running } from '../output/progress.ts';
 
 export const send = defineCommand({
-  name: 'send',
-  summary: 'send a run a message or a signal',
   parameters: {
     ...runArgument,
     name: argument('<name>', "the message's name or id"),

@@ -23,8 +23,6 @@ import { exit, onError, usageError } from '../output/exit-status.ts';
 import { cyan, tell, warn } from '../output/terminal.ts';
 
 export const serve = defineCommand({
-  name: 'serve',
-  summary: 'serve the inbox, the run pages, the JSON API and MCP',
   details: "It also does a worker's job. SIGTERM or Ctrl-C stops it cleanly.",
   parameters: {
     port: wholeNumber('--port <port>', `${defaultPort} if left out; 0 takes any free port`, 0),

@@ -10,8 +10,6 @@ import { running } from '../output/progress.ts';
 import { checkOut } from '../output/record-output.ts';
 
 export const start = defineCommand({
-  name: 'start',
-  summary: 'start a run in the store',
   details: 'It goes as far as the handlers take it, and never prompts.',
   parameters: { ...processParameters, ...inputOptions, ...callOptions, ...moveOptions },
   examples: [

@@ -22,8 +22,6 @@ import {
 import { counted, fromNow, when } from '../output/time-words.ts';
 
 export const status = defineCommand({
-  name: 'status',
-  summary: 'show a run as it is stored',
   details: "It moves nothing. The exit status is the run's.",
   parameters: {
     ...runArgument,

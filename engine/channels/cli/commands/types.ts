@@ -9,8 +9,6 @@ import { print } from '../output/terminal.ts';
 import { diagramsArgument } from './check.ts';
 
 export const types = defineCommand({
-  name: 'types',
-  summary: 'write TypeScript types for the ids, branches and data of diagrams',
   details:
     'With them, a wrong process id, task id or branch name does not compile. With --handlers, nor does a result or an input that breaks its schema.',
   parameters: {

@@ -7,8 +7,6 @@ import { usageError } from '../output/exit-status.ts';
 import { running } from '../output/progress.ts';
 
 export const update = defineCommand({
-  name: 'update',
-  summary: "mend a run's data",
   details: "The journal keeps who changed what. It cannot write somebody's word, and retries nothing.",
   parameters: {
     ...runArgument,

@@ -6,8 +6,6 @@ import { hereOptions, runHere } from '../interactive/run-here.ts';
 const { replies: _replies, by: _by, ...options } = hereOptions;
 
 export const watch = defineCommand({
-  name: 'watch',
-  summary: "wait for a task to finish in a ledger, and print next-action's verdict",
   details: 'It prints one verdict and exits. Ctrl-C stops it, and keeps the run.',
   parameters: { input: argument('<input>', jsonHelp('the input of next-action')), ...options },
   examples: [

@@ -26,8 +26,6 @@ import { running } from '../output/progress.ts';
 import { lines, print, printJson, tell, warn } from '../output/terminal.ts';
 
 export const worker = defineCommand({
-  name: 'worker',
-  summary: 'fire timers, and carry on interrupted runs',
   details:
     "It hands each question and note to the handlers module's onNotice. SIGTERM or Ctrl-C stops it cleanly.",
   parameters: {
