@@ -18,7 +18,10 @@ export type Run = {
   readonly process: string;
   /** As the diagram that the run is on has it. */
   readonly processName?: string;
-  /** What it is about, in one line: the input's `subject`, `title` or `question`, its key, or a few input values. */
+  /**
+   * What it is about, in one line for people: the input's `subject`, `title` or `question`, its key, or a few input
+   * values. The choice and wording of those values may change between releases.
+   */
   readonly subject?: string;
   readonly status: RunStatus;
   readonly key?: string;

@@ -1,4 +1,5 @@
 import type { Started } from '../api/entry.ts';
+import type { JsonObject } from '../values/json.ts';
 import { shortLine } from '../values/wording.ts';
 
 const longestSubject = 160;
@@ -7,15 +8,21 @@ const mostFields = 3;
 const longestValue = 60;
 const secretName = /secret|token|passw|passphrase|credential|authorization|cookie|key$/i;
 
+const firstLine = (texts: readonly unknown[]): string | undefined =>
+  texts.map((text) => shortLine(text, longestSubject)).find((line) => line !== undefined);
+
+/** What a run's input calls it. Only this was written for others to read. */
+export function titleIn(input: JsonObject): string | undefined {
+  return firstLine(namingFields.map((name) => input[name]));
+}
+
 /**
  * What a run is about, in one line for lists: what its input calls it, or else the key by which its starter knows
  * it, or else the first few short values of its input.
  */
 export function subjectOf({ input, key, correlationKey }: Started): string | undefined {
-  for (const text of [...namingFields.map((name) => input[name]), key, correlationKey]) {
-    const line = shortLine(text, longestSubject);
-    if (line !== undefined) return line;
-  }
+  const named = titleIn(input) ?? firstLine([key, correlationKey]);
+  if (named !== undefined) return named;
   const fields: string[] = [];
   for (const name in input) {
     const value = input[name];

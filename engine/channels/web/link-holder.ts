@@ -2,9 +2,11 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Engine } from '../../api/engine.ts';
 import type { Entry } from '../../api/entry.ts';
 import type { CompleteOptions, PassOptions } from '../../api/parley.ts';
+import type { OpenRequest, Run } from '../../api/run.ts';
 import { outlineOf } from '../../journal/outline.ts';
 import { closes, isClosing, RequestHistory } from '../../journal/request-history.ts';
 import { stepIn } from '../../journal/request-id.ts';
+import { titleIn } from '../../journal/subject.ts';
 import { earlierReply } from '../../present/earlier-reply.ts';
 import { isQuestion } from '../../present/open-requests.ts';
 import { subjectFor } from '../../present/request-text.ts';
@@ -34,7 +36,7 @@ export async function viewLink(engine: Engine, grant: Grant): Promise<LinkView> 
   }
   const earlier = request && earlierReply(journal, request, by);
   const head = { by, expires: isoTime(expires!), ...(earlier && { earlier }) };
-  const subject = request && !isQuestion(request) ? subjectFor(run, request) : undefined;
+  const subject = request && !isQuestion(request) ? await subjectShown(engine, run, request) : undefined;
   if (request && closed === undefined) return { ...head, request, subject };
   const { followUp, sequel, ...status } = await statusOf(engine, run, journal, closed ?? only!.request);
   if (request) return { ...head, request, sequel };
@@ -48,6 +50,14 @@ export async function viewLink(engine: Engine, grant: Grant): Promise<LinkView> 
 function explainHidden(thrown: unknown): never {
   if (!(thrown instanceof ParleyError) || thrown.code !== 'FORBIDDEN') throw thrown;
   throw new Rejection('FORBIDDEN', 'this question has closed, or is not open to you.');
+}
+
+/** A subject that was made of the run's key or of input values would show the holder more than their request. */
+async function subjectShown(engine: Engine, run: Run, request: OpenRequest): Promise<string | undefined> {
+  const subject = subjectFor(run, request);
+  if (subject === undefined) return undefined;
+  const { data = {} } = await engine.parley.get(run.id, { data: true });
+  return titleIn(data) === subject ? subject : undefined;
 }
 
 export function answerByLink(
