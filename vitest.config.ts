@@ -14,7 +14,7 @@ const slow = [
   'test/web/forms.test.ts',
   'test/web/{revoke,sign-in}.test.ts',
   'test/web/{run-marks,run-following,runs-page}.test.ts',
-  'test/web/decisions-page.test.ts',
+  'test/web/{decisions-page,team-pages}.test.ts',
   'test/decision-entry/page.test.ts',
   'test/mcp/harness.test.ts',
   'test/github/commands.test.ts',

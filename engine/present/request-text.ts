@@ -180,6 +180,12 @@ export function closingText({ how, by }: Closing): string {
   return by ? `${closings[how]} by ${nameOf(by)}` : closings[how];
 }
 
+/** The sequel of a question whose process does not say what it made of the reply. */
+export function recordedText(how: Closing['how']): string {
+  const what = how === 'answered' ? 'The reply' : how === 'declined' ? 'The decline' : undefined;
+  return what ? `${what} was recorded.` : 'It was recorded that no answer came.';
+}
+
 /** As people are addressed. `describeParty` is the exact form, for journals and errors. */
 export function nameOf(party: Party | undefined): string {
   if (party?.id === undefined) return describeParty(party);

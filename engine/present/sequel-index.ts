@@ -1,12 +1,13 @@
 import type { Ballot } from '../api/bundle.ts';
 import type { Engine } from '../api/engine.ts';
-import type { Entry, Started } from '../api/entry.ts';
+import type { Entry, Resolved, Started } from '../api/entry.ts';
 import type { Sequel } from '../api/run.ts';
 import { migratedHeader } from '../journal/migrations.ts';
 import { RequestHistory, type Closing } from '../journal/request-history.ts';
 import { callOfPath, elementIn, isComputation, pathIn } from '../journal/request-id.ts';
 import { isObject, type Json } from '../values/json.ts';
 import type { Question } from '../values/question.ts';
+import { recordedText } from './request-text.ts';
 
 const sentences = {
   followUp: 'That did not settle the question, so there is a follow-up.',
@@ -35,6 +36,8 @@ interface Trail {
 interface CallingInstance {
   readonly calls: Json[];
   end?: { readonly record: Json };
+  /** The entry that has its own record. */
+  endedIn?: number;
 }
 
 const callerOf = (request: string): string => pathIn(callOfPath(pathIn(request)));
@@ -84,10 +87,28 @@ export class SequelIndex {
 
   /** Whether it was a vote in a poll that is still open, so that its sequel will say more later. */
   async awaitsPoll(request: string): Promise<boolean> {
-    if (!this.#trails.has(request)) return false;
+    return this.#trails.has(request) && (await this.#isVote(request)) && this.#isOpen(callerOf(request));
+  }
+
+  /**
+   * What was settled or left unsettled, each at the entry where that happened. Every vote's sequel comes to tell
+   * how its poll ended, so a poll has only that of its last vote, at the poll's end.
+   */
+  async outcomes(): Promise<Sequel[]> {
+    const outcomes = new Map<string, Sequel>();
+    for (const sequel of (await this.since(0)).toSorted((one, other) => one.seq - other.seq)) {
+      const { kind, request } = sequel;
+      if (kind !== 'settled' && kind !== 'unsettled') continue;
+      const poll = (await this.#isVote(request)) ? callerOf(request) : undefined;
+      const seq = poll === undefined ? sequel.seq : this.#callers.get(poll)?.endedIn;
+      if (seq !== undefined) outcomes.set(poll ?? request, { ...sequel, seq });
+    }
+    return [...outcomes.values()];
+  }
+
+  async #isVote(request: string): Promise<boolean> {
     const { caller } = (await this.#engine.locatorFor(this.#header!))(request);
-    const isVote = this.#engine.bundles.some(({ process, polling }) => polling && process === caller?.id);
-    return isVote && this.#isOpen(callerOf(request));
+    return this.#engine.bundles.some(({ process, polling }) => polling && process === caller?.id);
   }
 
   #isOpen(instance: string): boolean {
@@ -122,7 +143,7 @@ export class SequelIndex {
     } else if (entry.type === 'resolved' && !isComputation(request)) {
       const latest = unended.at(-1);
       const isRecord = this.requests.purposeOf(request) === 'record';
-      if (isRecord && isObject(entry.output)) this.#keepRecord(request, entry.output, latest !== undefined);
+      if (isRecord && isObject(entry.output)) this.#keepRecord(entry, entry.output, latest !== undefined);
       // If the step that asked is passed again without asking, the record is about some other reply.
       if (!latest || (!isRecord && elementIn(latest.request) !== elementIn(request))) return;
       latest.end = isRecord && isObject(entry.output) ? { record: entry.output } : 'recorded';
@@ -131,9 +152,9 @@ export class SequelIndex {
     }
   }
 
-  #keepRecord(request: string, record: Json, hasAsked: boolean): void {
+  #keepRecord({ request, seq }: Entry & Resolved, record: Json, hasAsked: boolean): void {
     const own = this.#callers.get(pathIn(request));
-    if (own) own.end = { record };
+    if (own) [own.end, own.endedIn] = [{ record }, seq];
     if (!hasAsked || pathIn(request) === '') return;
     const caller = this.#callers.get(callerOf(request)) ?? { calls: [] };
     this.#callers.set(callerOf(request), caller);
@@ -158,11 +179,8 @@ export class SequelIndex {
     const { process, node, caller } = (await this.#engine.locatorFor(this.#header!))(request);
     const bundle = node && this.#engine.bundles.find((each) => each.process === process!.id);
     const found = bundle?.receipt ? (end ?? this.#progressOf(trail)) : 'recorded';
-    if (found === 'recorded') {
-      const what = how === 'answered' ? 'The reply' : how === 'declined' ? 'The decline' : undefined;
-      const text = what ? `${what} was recorded.` : 'It was recorded that no answer came.';
-      return { request, seq: bundle?.receipt ? seq : trail.closedIn, kind: found, text };
-    }
+    if (found === 'recorded')
+      return { request, seq: bundle?.receipt ? seq : trail.closedIn, kind: found, text: recordedText(how) };
     if (typeof found === 'string') return { request, seq, kind: found, text: sentences[found] };
     const polling = this.#engine.bundles.find((each) => each.process === caller?.id)?.polling;
     if (polling) return { request, seq, ...polling.receipt(this.#ballotOf(trail, found.record)) };

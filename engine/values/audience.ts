@@ -87,6 +87,17 @@ export function mayAnswer(request: Addressed, member: Member): boolean {
   return audienceOf(request).some((key) => keys.includes(key));
 }
 
+export const holdsRole = ({ roles = [] }: Member, role: string): boolean =>
+  roles.some((each) => foldRole(each) === foldRole(role));
+
+/** Whether roles keep nothing from it but other people's requests. */
+export const isUnlimited = (member: Member): boolean => !member.isLimited || holdsRole(member, 'admin');
+
+/** A request would otherwise wait for as long as its holder is away. No agent chooses who answers for a person. */
+export const mayPassOn = (request: Addressed, member: Member): boolean =>
+  mayAnswer(request, member) ||
+  (member.kind === 'person' && member.isLimited === true && holdsRole(member, 'admin'));
+
 /** The one party that a request names, if it does. */
 export function addresseeOf({ askedOf, assignee }: Addressed): Party | undefined {
   return askedOf?.id === undefined && assignee !== undefined ? partyNamed(assignee) : askedOf;

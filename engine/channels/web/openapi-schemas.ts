@@ -7,7 +7,7 @@ import type { Member } from '../../values/audience.ts';
 import type { FormProblem } from '../../values/form-schema.ts';
 import type { JsonObject } from '../../values/json.ts';
 import type { Card } from '../../values/question.ts';
-import type { Inbox, InboxItem, LinkView, RequestStatus, Story } from './views.ts';
+import type { Inbox, InboxItem, LinkView, RequestStatus, RunStory } from './views.ts';
 
 export const object: JsonObject = { type: 'object' };
 export const described = (schema: JsonObject, description?: string): JsonObject =>
@@ -95,7 +95,10 @@ const requestStatus = {
     'kind',
     'text',
   ),
-  busy: described(flag, 'The run is still working on what the closing set off.'),
+  busy: described(
+    flag,
+    'The run is still working on what the closing set off, or a group has yet to decide.',
+  ),
 };
 
 export const resultSchemas = {
@@ -299,7 +302,7 @@ export const resultSchemas = {
     { entries: list(shape({ seq: count, at: time, type: text() }, 'seq', 'at', 'type')) },
     'entries',
   ),
-  Story: shape<Story>(
+  Story: shape<RunStory>(
     {
       pictures: list(shape({ process: text(), name: text(), xml: text(), parts: list(object) })),
       places: list(
@@ -311,6 +314,7 @@ export const resultSchemas = {
       faults: list(shape({ request: text(), step: text(), error: runError, retriedAt: time })),
       lines: list(shape({ seq: count, at: time, type: text(), text: text(), minor: flag })),
       exchange: list(shape({ kind: text(), at: time, heading: text(), text: text() })),
+      allowed: described(list({ enum: ['retry', 'cancel'] }), 'What the caller may do to the run now.'),
     },
     'pictures',
     'places',
@@ -323,7 +327,7 @@ export const resultSchemas = {
       ...requestStatus,
       by: reference('Party'),
       expires: time,
-      subject: text("The run's, for a task or a choice."),
+      subject: text('The title that the run was given, for a task or a choice.'),
       hasFurtherQuestion: flag,
       passed: described(passing, 'Somebody else has the request now.'),
     },

@@ -42,7 +42,7 @@ export async function statusOf(
   return {
     closed,
     ...(sequel && { sequel: { kind: sequel.kind, text: sequel.text } }),
-    ...(run.status === 'running' && { busy: true }),
+    ...((run.status === 'running' || (await sequels.awaitsPoll(id))) && { busy: true }),
     ...(followUp && { followUp }),
   };
 }

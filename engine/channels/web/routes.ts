@@ -8,8 +8,6 @@ import type {
   SendOptions,
   StartOptions,
 } from '../../api/parley.ts';
-import { outlineOf } from '../../journal/outline.ts';
-import { SequelIndex } from '../../present/sequel-index.ts';
 import { withRecordsOf } from '../../present/whose-word.ts';
 import { runStatuses } from '../../runtime/operations/list.ts';
 import { partyNamed } from '../../values/audience.ts';
@@ -24,7 +22,7 @@ import { answerByLink, checkByLink, passByLink, viewLink } from './link-holder.t
 import { described, list, object, party, text } from './openapi-schemas.ts';
 import { journalUnlessOpen, statusOf } from './request-status.ts';
 import { route, type Route } from './route.ts';
-import { storyOf } from './story.ts';
+import { storyFor } from './story.ts';
 
 const wait = {
   type: 'boolean',
@@ -176,10 +174,7 @@ export const routes: readonly Route[] = [
     path: '/api/runs/{run}/story',
     summary: "A run's diagrams with the path so far, its exchange, and its journal in plain words",
     result: 'Story',
-    async handle({ engine, parley, run }) {
-      const [traces, journal] = [await parley.trace(run), await outlineOf(engine.pages(run))];
-      return storyOf(traces, journal, await new SequelIndex(engine, journal).since(0));
-    },
+    handle: ({ engine, by, run }) => storyFor(engine, by, run),
   }),
   route<{ id: string }>({
     id: 'getRequest',

@@ -1,15 +1,31 @@
+import type { Engine } from '../../api/engine.ts';
 import type { Entry } from '../../api/entry.ts';
 import type { ProcessTrace } from '../../api/parley.ts';
 import type { Sequel } from '../../api/run.ts';
 import { describeEntry } from '../../journal/entry-sentence.ts';
 import { historyOf, lastMigration } from '../../journal/migrations.ts';
+import { outlineOf } from '../../journal/outline.ts';
 import { RequestHistory } from '../../journal/request-history.ts';
+import { SequelIndex } from '../../present/sequel-index.ts';
 import { isObject, type Json } from '../../values/json.ts';
+import type { Party } from '../../values/party.ts';
 import { exchangeIn } from './exchange.ts';
 import { PartIndex } from './part-index.ts';
 import { pictureOf } from './pictures.ts';
 import { faultsIn, instancesIn, placesIn } from './places.ts';
-import type { Line, Story } from './views.ts';
+import type { Line, RunStory, Story } from './views.ts';
+
+/** A stored run's story. `engine` is the one that `by` has. */
+export async function storyFor(engine: Engine, by: Party, run: string): Promise<RunStory> {
+  const [traces, journal] = [await engine.parley.trace(run), await outlineOf(engine.pages(run))];
+  const story = await storyOf(traces, journal, await new SequelIndex(engine, journal).outcomes());
+  const allowed: RunStory['allowed'][number][] = [];
+  if (journal.some(({ type }) => type === 'finished')) return { ...story, allowed };
+  const hasIncident = story.faults.some(({ retriedAt }) => retriedAt === undefined);
+  if (hasIncident && (await engine.may(by, 'retry', run))) allowed.push('retry');
+  if (await engine.may(by, 'cancel', run)) allowed.push('cancel');
+  return { ...story, allowed };
+}
 
 /** A journal as people read it. `traces` begins with the process that was started. */
 export async function storyOf(

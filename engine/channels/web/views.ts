@@ -75,7 +75,7 @@ export interface RequestStatus {
   readonly closed?: Closing;
   /** What came of a question's reply, or of its silence. */
   readonly sequel?: Pick<Sequel, 'kind' | 'text'>;
-  /** The run is still working on what the closing set off. */
+  /** The run is still working on what the closing set off, or this was a vote and the group has yet to decide. */
   readonly busy?: true;
   /** The question that the same step has put since. */
   readonly followUp?: OpenRequest;
@@ -84,7 +84,7 @@ export interface RequestStatus {
 export interface LinkView extends Omit<RequestStatus, 'followUp'> {
   readonly by: Party;
   readonly expires: string;
-  /** The run's, for a task or a choice. A question shows only what its asker chose. */
+  /** The title that the run was given, for a task or a choice. A question shows only what its asker chose. */
   readonly subject?: string;
   /** The same step has since put a question that this link does not open. */
   readonly hasFurtherQuestion?: true;
@@ -173,6 +173,11 @@ export interface Story {
   readonly faults: readonly Fault[];
   readonly lines: readonly Line[];
   readonly exchange: readonly Turn[];
+}
+
+export interface RunStory extends Story {
+  /** What the reader may do to the run now. */
+  readonly allowed: readonly ('retry' | 'cancel')[];
 }
 
 export type Report = Story & Omit<ReportContent, 'traces' | 'journal' | 'sequels'>;

@@ -3,14 +3,7 @@
 import type { Action, Attempt } from '../../api/access.ts';
 import type { RememberedDecision } from '../../api/decisions.ts';
 import type { OpenRequest, Run } from '../../api/run.ts';
-import {
-  foldRole,
-  keyOfParty,
-  keysOf,
-  mayAnswer,
-  type Addressed,
-  type Member,
-} from '../../values/audience.ts';
+import { holdsRole, isUnlimited, keyOfParty, keysOf, mayAnswer, type Member } from '../../values/audience.ts';
 import { affectsAllRuns, messageOf, ParleyError } from '../../values/errors.ts';
 import { acceptParty, describeParty, isRemote, type Party } from '../../values/party.ts';
 import { show } from '../../values/wording.ts';
@@ -40,9 +33,6 @@ interface Rule {
   readonly holds: (member: Member, subject: Subject) => boolean;
 }
 
-const holdsRole = ({ roles = [] }: Member, role: string): boolean =>
-  roles.some((each) => foldRole(each) === foldRole(role));
-
 const shares = (run: LiveRun | undefined, keys: readonly string[]): boolean =>
   run?.row.parties?.some((key) => keys.includes(key)) === true;
 
@@ -50,13 +40,6 @@ const shares = (run: LiveRun | undefined, keys: readonly string[]): boolean =>
 export function keysSeenBy(member: Member): string[] | undefined {
   return isUnlimited(member) ? undefined : [...keysOf(member), ...partKeysOf(member)];
 }
-
-const isUnlimited = (member: Member): boolean => !member.isLimited || holdsRole(member, 'admin');
-
-/** A request would otherwise wait for as long as its holder is away. No agent chooses who answers for a person. */
-export const mayPassOn = (request: Addressed, member: Member): boolean =>
-  mayAnswer(request, member) ||
-  (member.kind === 'person' && member.isLimited === true && holdsRole(member, 'admin'));
 
 const hasDecided = (member: Member, { decision }: Subject): boolean =>
   member.id !== undefined && decision !== undefined && keyOfParty(decision.answeredBy) === keyOfParty(member);

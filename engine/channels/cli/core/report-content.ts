@@ -42,7 +42,7 @@ export function ofStoredRun(host: Host, store: string, id: string): Promise<Repo
       await outlineOf(engine.pages(id)),
     ];
     const outcome = { status, error, output };
-    const sequels = await new SequelIndex(engine, journal).since(0);
+    const sequels = await new SequelIndex(engine, journal).outcomes();
     return {
       shows: 'path',
       title: traces[0]!.name,

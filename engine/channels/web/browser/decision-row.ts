@@ -1,5 +1,7 @@
 import type { RememberedDecision } from '../../../api/decisions.ts';
 import { nameOf } from '../../../present/request-text.ts';
+import { isUnlimited, keyOfParty } from '../../../values/audience.ts';
+import type { Party } from '../../../values/party.ts';
 import { runPath, type Client } from './client.ts';
 import { button, facts, fill, h, newId } from './dom.ts';
 import { capitalized, fromNow } from './words.ts';
@@ -8,9 +10,11 @@ import { capitalized, fromNow } from './words.ts';
 export function decisionRow(
   decision: RememberedDecision,
   client: Client,
+  me: Party,
   tell: (news: string) => void,
 ): HTMLElement {
   const { status, scope, questionId, question, answer, answeredBy, at, run, withdrawn } = decision;
+  const mayWithdraw = isUnlimited(me) || keyOfParty(answeredBy) === keyOfParty(me);
   const titleId = newId();
   const row = h('li', status);
   const withdraw = button('Withdraw', () => openForm(), { 'aria-describedby': titleId });
@@ -34,7 +38,7 @@ export function decisionRow(
       ['id ', h('code', { dir: 'auto' }, questionId)],
       h('a', { href: runPath(run) }, 'Its run'),
     ),
-    status === 'standing' ? withdraw : h('span', `badge ${status}`, capitalized(status)),
+    status === 'standing' ? mayWithdraw && withdraw : h('span', `badge ${status}`, capitalized(status)),
     withdrawn &&
       h(
         'p',

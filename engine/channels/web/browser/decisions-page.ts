@@ -1,5 +1,6 @@
 import type { DecisionPage } from '../../../api/decisions.ts';
 import { decisionLines } from '../../../present/decision-lines.ts';
+import type { Party } from '../../../values/party.ts';
 import { keepLive, type Client } from './client.ts';
 import { decisionRow } from './decision-row.ts';
 import { arrange, button, fill, h, notice, pageHead } from './dom.ts';
@@ -13,7 +14,7 @@ function queryWith(changes: Readonly<Record<string, string | number>>): string {
   );
 }
 
-export function decisionsPage(main: HTMLElement, client: Client): void {
+export function decisionsPage(main: HTMLElement, client: Client, me: Party): void {
   const showsAll = query.get('all') === 'true';
   const tab = (label: string, all: boolean): HTMLElement =>
     h(
@@ -58,7 +59,7 @@ export function decisionsPage(main: HTMLElement, client: Client): void {
     rows = new Map(
       decisions.map((decision) => {
         const key = `${decision.id} ${decision.status}`;
-        return [key, rows.get(key) ?? decisionRow(decision, client, tell)];
+        return [key, rows.get(key) ?? decisionRow(decision, client, me, tell)];
       }),
     );
     arrange(list, [...rows.values()]);

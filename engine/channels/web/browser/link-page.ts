@@ -87,7 +87,7 @@ export function linkPage(): void {
       card.close(closed, sequel);
       fill(footnote, further);
     } else {
-      const words = [closingInWords(closed), sequelInWords(sequel), further && ` ${further}`];
+      const words = [closingInWords(closed), sequelInWords(closed, sequel), further && ` ${further}`];
       fill(main, notice('This question is closed', words));
     }
     isOver = !mayChange(view);

@@ -34,7 +34,7 @@ async function openPage(): Promise<void> {
     main.before(h('p', { class: 'refusal', role: 'alert' }, words));
   }
   if (pathname === '/') return inboxPage(main, client, me);
-  if (pathname === '/decisions') return decisionsPage(main, client);
+  if (pathname === '/decisions') return decisionsPage(main, client, me);
   if (pathname === '/runs') return runsPage(main, client);
   return runPage(main, client, me, decodeURIComponent(pathname.slice('/runs/'.length)));
 }

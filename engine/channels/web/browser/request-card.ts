@@ -3,6 +3,7 @@ import type { Closing } from '../../../journal/request-history.ts';
 import { answerFrom, offerOf, type Answer, type Entered, type Offer } from '../../../present/offer.ts';
 import { isDoable, mayAnswer } from '../../../present/open-requests.ts';
 import { nameOf, requestText } from '../../../present/request-text.ts';
+import { mayPassOn } from '../../../values/audience.ts';
 import type { Party } from '../../../values/party.ts';
 import type { RequestStatus } from '../views.ts';
 import { answerForm } from './answer-form.ts';
@@ -76,13 +77,13 @@ export class RequestCard {
 
     this.#controls.disabled = !mayAnswer(request, me);
     const whose = `Only ${answererOf(request, me)} can answer this. You are signed in as ${nameOf(me)}.`;
-    const pass = isDoable(request) && button('Pass on…', () => this.#pass(), 'quiet');
+    const pass =
+      isDoable(request) && mayPassOn(request, me) && button('Pass on…', () => this.#pass(), 'quiet');
     fill(this.#controls, answering, reason.element);
     fill(
       this.#actions,
-      this.#controls.disabled
-        ? h('p', 'muted', whose)
-        : [submit, this.#offer.kind === 'reply' && toggle, pass],
+      this.#controls.disabled ? h('p', 'muted', whose) : [submit, this.#offer.kind === 'reply' && toggle],
+      pass,
       aside,
     );
     fill(this.element, briefingOf(request), this.#controls, adviceOf(request), this.#problem, this.#actions);
@@ -110,7 +111,7 @@ export class RequestCard {
     // A screen reader reads the verdict out whenever it is filled.
     if (sequel === undefined || sequel.text === this.#sequel?.text) return;
     this.#sequel = sequel;
-    fill(this.verdict, this.#lead, sequelInWords(sequel));
+    fill(this.verdict, this.#lead, sequelInWords(closing, sequel));
     if (this.#state !== 'mine') return;
     this.verdict.classList.toggle('done', sequel.kind === 'settled');
     this.verdict.classList.toggle('warning', !['settled', 'recorded', 'pending'].includes(sequel.kind));
@@ -134,7 +135,7 @@ export class RequestCard {
         throw thrown;
       }
     };
-    if (!this.isAnswerable) return;
+    if (this.#state !== 'open') return;
     openPassDialog(send, (to) => {
       this.#state = 'mine';
       this.#shut('neutral', `You passed this to ${nameOf(to)}.`);

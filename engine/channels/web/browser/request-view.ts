@@ -1,6 +1,6 @@
 import type { OpenRequest } from '../../../api/run.ts';
 import type { Closing } from '../../../journal/request-history.ts';
-import { closingText, nameOf, requestText, type Block } from '../../../present/request-text.ts';
+import { closingText, nameOf, recordedText, requestText, type Block } from '../../../present/request-text.ts';
 import { isList, isObject, type Json } from '../../../values/json.ts';
 import type { Party } from '../../../values/party.ts';
 import { shortLine } from '../../../values/wording.ts';
@@ -122,8 +122,8 @@ export function closingInWords(closing: Closing): Child {
 }
 
 /** What came of a reply, to follow a sentence that has already said that it was recorded. */
-export function sequelInWords(sequel: RequestStatus['sequel']): Child {
-  return sequel && sequel.kind !== 'recorded' && [' ', h('strong', { dir: 'auto' }, sequel.text)];
+export function sequelInWords({ how }: Closing, sequel: RequestStatus['sequel']): Child {
+  return sequel && sequel.text !== recordedText(how) && [' ', h('strong', { dir: 'auto' }, sequel.text)];
 }
 
 /** Whether there may be more to tell of a request that has closed. */

@@ -1,8 +1,8 @@
 import { isNeglected } from '../../../api/attention.ts';
 import type { Entry } from '../../../api/entry.ts';
-import { isFinal, type Run } from '../../../api/run.ts';
+import type { Run } from '../../../api/run.ts';
 import type { Party } from '../../../values/party.ts';
-import type { RequestStatus, Story } from '../views.ts';
+import type { RequestStatus, RunStory } from '../views.ts';
 import { hasCode, keepLive, runPath, type Client } from './client.ts';
 import { button, facts, fill, h, notice, pageHead, type Child } from './dom.ts';
 import { typedField } from './fields.ts';
@@ -44,16 +44,17 @@ export function runPage(main: HTMLElement, client: Client, me: Party, id: string
       if (entries.length === 0) return shown.run;
     }
     // In this order, whatever happens between the two is in the journal's next entries.
-    const told = await client.get<Story>(`${path}/story`);
+    const told = await client.get<RunStory>(`${path}/story`);
     const run = await client.get<Run>(path);
     if (shown) for (const outdated of [problem, stale]) fill(outdated);
     else if (wanted !== undefined) fill(stale, await whyNotOpen(client, path, wanted));
     if (!shown) fill(main, h('div', 'run-head', head, actions), problem, stale, story.element, dialog);
     shown = { run, seq: told.lines.at(-1)!.seq };
     troubles = '';
-    retry.hidden = run.status !== 'incident';
-    actions.hidden = isFinal(run.status);
-    if (actions.hidden) dialog.close();
+    retry.hidden = !told.allowed.includes('retry');
+    cancel.hidden = !told.allowed.includes('cancel');
+    actions.hidden = told.allowed.length === 0;
+    if (cancel.hidden) dialog.close();
     story.update(told, run);
     return run;
   }
@@ -115,7 +116,7 @@ async function whyNotOpen(client: Client, path: string, request: string): Promis
       closed && [
         'The question of this link is no longer open. ',
         closingInWords(closed),
-        sequelInWords(sequel),
+        sequelInWords(closed, sequel),
       ]
     );
   } catch (thrown) {
