@@ -1,5 +1,6 @@
 import type { ErrorObject } from 'ajv';
 import { isList, own, type Json } from './json.ts';
+import { patternInWords } from './pattern-words.ts';
 import { listOf, show } from './wording.ts';
 
 const kinds: Readonly<Record<string, string>> = {
@@ -66,8 +67,11 @@ export function ruleInWords({ keyword, params, data, schema, parentSchema }: Err
       return `Enter ${own(formats, schema as string) ?? `a valid ${schema as string}`}.${spaces}`;
     case 'pattern': {
       const example = isList(examples) && examples.length > 0 && ` An example is ${show(examples[0])}.`;
+      const words = patternInWords(schema as string);
+      if (words !== undefined) return `Enter ${words}.${spaces}${example || ''}`;
       // The pattern itself is a last resort: it is better than no help at all.
-      const help = example || (description === undefined ? ` It has to match ${schema as string}` : '');
+      const rule = ` It has to match the regular expression ${schema as string}`;
+      const help = example || (description === undefined ? rule : '');
       return `This is not written in the expected way.${spaces}${help}`;
     }
     case 'minItems':

@@ -161,7 +161,7 @@ test('a task with a schema gets a form, and what the schema refuses can be put r
   await page.getByLabel('us', { exact: true }).check();
   await page.getByLabel('Anything').fill('[null]');
   await page.getByRole('button', { name: 'Mark as done' }).click();
-  await page.getByText('not written in the expected way').waitFor();
+  await page.getByText('Enter "T-", then').waitFor();
   await page.getByLabel('Ticket').fill('T-7');
   await page.keyboard.press('Enter');
   expect(await recordOf(parley, id)).toEqual({
