@@ -151,13 +151,13 @@ export function rememberSuite(newStore: () => string | undefined) {
     expect(await recalled(parley)).toBe('ship');
   });
 
-  test('is searched whatever the case and spacing, a page at a time', async () => {
+  test('is searched whatever the case, accents and spacing, a page at a time', async () => {
     const parley = await open();
     for (const scope of ['shop', 'Café 100%', 'blog', 'café bar'])
       await decide(parley, 'ship', { remember: { scope } });
     const scopes = async (filter: object) =>
       (await parley.decisions(filter)).decisions.map(({ scope }) => scope);
-    expect(await scopes({ search: '  FRIDAYS   CAFÉ ' })).toEqual(['café bar', 'Café 100%']);
+    expect(await scopes({ search: '  FRIDAYS   CAFE ' })).toEqual(['café bar', 'Café 100%']);
     expect(await scopes({ search: '%' })).toEqual(['Café 100%']);
     expect(await scopes({ scope: 'BLOG' })).toEqual(['blog']);
     const { next } = await parley.decisions({ search: 'café', limit: 1 });

@@ -4,6 +4,7 @@ import { messageOf, ParleyError } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { checkKeys } from '../../values/keys.ts';
 import { describeParty, type Party } from '../../values/party.ts';
+import { searchFor } from '../../values/search.ts';
 import { clipped, foldName, show } from '../../values/wording.ts';
 import { viewDecision } from '../actor/remembering.ts';
 import type { Services } from '../actor/services.ts';
@@ -43,14 +44,12 @@ function testOf({ search = '', scope, all = false }: DecisionFilter): (each: Rem
   if (typeof search !== 'string') refuse('search', 'text', search);
   if (scope !== undefined && typeof scope !== 'string') refuse('scope', 'text', scope);
   if (typeof all !== 'boolean') refuse('all', 'true or false', all);
-  const words = foldName(search).split(' ');
+  const isFound = searchFor(search);
   return (each) => {
     if (!all && each.status !== 'standing') return false;
     if (scope !== undefined && foldName(each.scope) !== foldName(scope)) return false;
     const { id, run, questionId, question, answer, answeredBy, withdrawn: { by, reason } = {} } = each;
-    const parts = [id, run, each.scope, questionId, question, answer, answeredBy.id, by?.id, reason];
-    const text = foldName(parts.join(' '));
-    return words.every((word) => text.includes(word));
+    return isFound([id, run, each.scope, questionId, question, answer, answeredBy.id, by?.id, reason]);
   };
 }
 

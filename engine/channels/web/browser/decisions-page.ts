@@ -4,22 +4,14 @@ import type { Party } from '../../../values/party.ts';
 import { keepLive, type Client } from './client.ts';
 import { decisionRow } from './decision-row.ts';
 import { arrange, button, fill, h, notice, pageHead } from './dom.ts';
-import { query, showPager } from './pager.ts';
-
-/** The page's query without its place in the list, and with these changes. An empty value is left out. */
-function queryWith(changes: Readonly<Record<string, string | number>>): string {
-  const fields = Object.entries({ ...Object.fromEntries(query), after: '', ...changes });
-  return String(
-    new URLSearchParams(fields.flatMap(([name, value]) => (value ? [[name, String(value)]] : []))),
-  );
-}
+import { addressWith, query, queryWith, searchForm, showPager } from './list-query.ts';
 
 export function decisionsPage(main: HTMLElement, client: Client, me: Party): void {
   const showsAll = query.get('all') === 'true';
   const tab = (label: string, all: boolean): HTMLElement =>
     h(
       'a',
-      { href: `?${queryWith({ all: all ? 'true' : '' })}`, 'aria-current': all === showsAll && 'page' },
+      { href: addressWith({ all: all ? 'true' : '' }), 'aria-current': all === showsAll && 'page' },
       label,
     );
   const status = h('p', { class: 'decisions-status', role: 'status', tabindex: -1 });
@@ -40,7 +32,12 @@ export function decisionsPage(main: HTMLElement, client: Client, me: Party): voi
   fill(
     main,
     pageHead('Decisions'),
-    h('div', 'decisions-tools', searchForm(), button('Export', download)),
+    h(
+      'div',
+      'decisions-tools',
+      searchForm('Search decisions', 'Search decisions'),
+      button('Export', download),
+    ),
     h(
       'nav',
       { class: 'tabs', 'aria-label': 'Filters' },
@@ -73,22 +70,6 @@ export function decisionsPage(main: HTMLElement, client: Client, me: Party): voi
     status.focus({ preventScroll: true });
     refresh();
   }
-}
-
-function searchForm(): HTMLElement {
-  const label = 'Search decisions';
-  const input = h('input', {
-    type: 'search',
-    placeholder: label,
-    'aria-label': label,
-    value: query.get('search') ?? '',
-  });
-  const form = h('form', { role: 'search' }, input);
-  form.addEventListener('submit', (event) => {
-    event.preventDefault();
-    location.assign(`?${queryWith({ search: input.value.trim() })}`);
-  });
-  return form;
 }
 
 /** Saves all that fits the page's filter. A plain link to the export could not carry the token. */

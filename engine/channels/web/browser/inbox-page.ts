@@ -1,9 +1,8 @@
 import type { Party } from '../../../values/party.ts';
-import { longestSearch } from '../../../values/search.ts';
 import type { Inbox } from '../views.ts';
 import { keepLive, type Client } from './client.ts';
 import { fill, h, notice, pageHead } from './dom.ts';
-import { query, showPager } from './pager.ts';
+import { addressWith, query, searchForm, showPager } from './list-query.ts';
 import { RequestList } from './request-list.ts';
 
 const isMine = query.get('show') !== 'everything';
@@ -26,7 +25,14 @@ export function inboxPage(main: HTMLElement, client: Client, me: Party): void {
   );
   const empty = emptyNotice();
   empty.hidden = true;
-  fill(main, pageHead('Inbox', count, searchForm()), tabs, list.element, empty, pager);
+  fill(
+    main,
+    pageHead('Inbox', count, searchForm('Search the inbox', 'Search')),
+    tabs,
+    list.element,
+    empty,
+    pager,
+  );
 
   let isFirst = true;
   const refresh = keepLive(async () => {
@@ -80,31 +86,4 @@ function emptyNotice(): HTMLElement {
         further,
       )
     : notice('Nothing is waiting', 'Questions and tasks appear here as soon as a run needs somebody.');
-}
-
-/** The first page, with these parts of the query changed. An empty one is left out. */
-function addressWith(changes: Readonly<Record<string, string | undefined>>): string {
-  const parts = Object.entries<string | undefined>({
-    ...Object.fromEntries(query),
-    ...changes,
-    after: undefined,
-  });
-  const changed = new URLSearchParams(parts.flatMap(([name, value]) => (value ? [[name, value]] : [])));
-  return changed.size > 0 ? `/?${changed}` : '/';
-}
-
-function searchForm(): HTMLElement {
-  const input = h('input', {
-    type: 'search',
-    placeholder: 'Search',
-    'aria-label': 'Search the inbox',
-    maxlength: longestSearch,
-    value: search,
-  });
-  const form = h('form', { role: 'search' }, input);
-  form.addEventListener('submit', (event) => {
-    event.preventDefault();
-    location.assign(addressWith({ search: input.value.trim() }));
-  });
-  return form;
 }

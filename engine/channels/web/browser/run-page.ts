@@ -6,7 +6,7 @@ import type { RequestStatus, RunStory } from '../views.ts';
 import { hasCode, keepLive, runPath, type Client } from './client.ts';
 import { button, facts, fill, h, notice, pageHead, type Child } from './dom.ts';
 import { typedField } from './fields.ts';
-import { query } from './pager.ts';
+import { query } from './list-query.ts';
 import { RequestList } from './request-list.ts';
 import { closingInWords, sequelInWords } from './request-view.ts';
 import { runBadge } from './run-row.ts';

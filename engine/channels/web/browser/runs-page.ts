@@ -1,10 +1,9 @@
 import { needsAttention } from '../../../api/attention.ts';
 import type { ProcessInfo, RunPage } from '../../../api/parley.ts';
 import type { Run } from '../../../api/run.ts';
-import { longestSearch } from '../../../values/search.ts';
 import { keepLive, type Client } from './client.ts';
 import { arrange, fill, h, notice, pageHead } from './dom.ts';
-import { query, showPager } from './pager.ts';
+import { query, searchForm, showPager } from './list-query.ts';
 import { isStale, runRow, staleDays } from './run-row.ts';
 
 const filters = [
@@ -37,7 +36,7 @@ export async function runsPage(main: HTMLElement, client: Client): Promise<void>
     const href = `/runs?${new URLSearchParams([...new URLSearchParams(filter[1]), ...narrowing])}`;
     return h('a', { href, 'aria-current': filter === current && 'page' }, filter[0]);
   });
-  const { form, offer } = searchForm();
+  const { form, offer } = runSearch();
   for (const { id, name } of processes) offer(id, name);
   const list = h('ul', 'runs');
   const foot = h('div', { role: 'status' });
@@ -94,15 +93,12 @@ async function pageOfRuns(client: Client): Promise<RunPage> {
 }
 
 /** `offer` adds a process to choose from: a store may have runs of some that the server has not loaded. */
-function searchForm(): { form: HTMLElement; offer: (process: string, name: string) => void } {
-  const search = h('input', {
-    type: 'search',
-    'aria-label': 'Search runs',
-    placeholder: 'Subject, step, end, error or id',
-    maxlength: longestSearch,
-    value: query.get('search') ?? '',
-  });
-  const process = h('select', { 'aria-label': 'Process' }, h('option', { value: '' }, 'Every process'));
+function runSearch(): { form: HTMLElement; offer: (process: string, name: string) => void } {
+  const process = h(
+    'select',
+    { name: 'process', 'aria-label': 'Process' },
+    h('option', { value: '' }, 'Every process'),
+  );
   const options = new Map<string, HTMLOptionElement>();
   const offer = (id: string, name: string): void => {
     if (!options.has(id))
@@ -111,22 +107,13 @@ function searchForm(): { form: HTMLElement; offer: (process: string, name: strin
   };
   const chosen = query.get('process');
   if (chosen !== null) offer(chosen, chosen);
-  const form = h('form', { class: 'run-search', role: 'search' }, search, process, h('button', {}, 'Search'));
-  form.addEventListener('submit', (event) => {
-    event.preventDefault();
-    const changed = new URLSearchParams(query);
-    for (const [name, value] of Object.entries({
-      search: search.value.trim(),
-      process: process.value,
-      after: '',
-    })) {
-      if (value === '') changed.delete(name);
-      else changed.set(name, value);
-    }
-    location.assign(`/runs?${changed}`);
-  });
+  const form = searchForm(
+    'Search runs',
+    'Subject, step, end, error or id',
+    process,
+    h('button', {}, 'Search'),
+  );
+  form.classList.add('run-search');
   process.addEventListener('change', () => form.requestSubmit());
-  // Back may bring the page up as it was left, with the search that led away from it.
-  addEventListener('pageshow', ({ persisted }) => persisted && form.reset());
   return { form, offer };
 }
