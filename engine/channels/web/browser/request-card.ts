@@ -6,13 +6,12 @@ import { nameOf, requestText } from '../../../present/request-text.ts';
 import { mayPassOn } from '../../../values/audience.ts';
 import type { Party } from '../../../values/party.ts';
 import type { RequestStatus } from '../views.ts';
-import { answerForm } from './answer-form.ts';
+import { CardControls } from './card-controls.ts';
 import { hasCode } from './client.ts';
 import { button, fill, h, type Child } from './dom.ts';
 import type { Draft } from './drafts.ts';
-import { FieldProblem, focusIn, typedField } from './fields.ts';
+import { FieldProblem, focusIn } from './fields.ts';
 import type { CheckData } from './form-check.ts';
-import { draftOf, restoreDraft, resumeFollowUp } from './form-draft.ts';
 import { openPassDialog, type Pass } from './pass-dialog.ts';
 import { adviceOf, answererOf, briefingOf, closingInWords, sequelInWords } from './request-view.ts';
 
@@ -33,17 +32,16 @@ export interface CardOptions {
 
 const lost = 'What you entered here was not recorded as the answer.';
 
-/** The body of a request's card: what there is to know, and the form that answers it. */
+/** The body of a request's card, from open to closed: it sends the answer once, and says what became of it. */
 export class RequestCard {
   readonly element = h('form', { class: 'card', novalidate: true, tabindex: -1 });
   /** Says how the request closed. Its owner places it, so that it shows when the card is folded. */
   readonly verdict = h('p', { class: 'verdict', role: 'status', tabindex: -1 });
   readonly #options: CardOptions;
-  readonly #controls = h('fieldset', 'controls');
+  readonly #controls: CardControls;
   readonly #problem = h('p', { class: 'problem', role: 'alert' });
   readonly #actions = h('div', 'actions');
   readonly #offer: Offer;
-  readonly #read: () => Entered | Promise<Entered>;
   #state: 'open' | 'sending' | 'mine' | 'closed' = 'open';
   /** The verdict's first part, which stays when more is known of what followed. */
   #lead: Child;
@@ -56,45 +54,22 @@ export class RequestCard {
   constructor(options: CardOptions) {
     const { request, me, aside } = (this.#options = options);
     this.#offer = offerOf(request);
-    const form = answerForm(this.#offer, options.check);
-    const answering = h('div', 'stack', form.fields);
-    const reason = typedField({ label: 'Why do you decline?', need: 'optional' }, h('textarea', { rows: 2 }));
-    const submit = h('button', 'primary', form.verb);
-    reason.element.hidden = true;
-    const setDeclining = (isDeclining: boolean): void => {
-      answering.hidden = isDeclining;
-      reason.element.hidden = !isDeclining;
-      submit.textContent = isDeclining ? 'Decline' : form.verb;
-      toggle.textContent = isDeclining ? 'Back' : 'Decline…';
-    };
-    const toggle = button('Decline…', () => {
-      setDeclining(!answering.hidden);
-      fill(this.#problem);
-      focusIn(answering.hidden ? reason.element : answering);
-    });
-    this.#read = () =>
-      answering.hidden ? { declines: true, words: reason.read() as string | undefined } : form.read();
-
-    this.#controls.disabled = !mayAnswer(request, me);
+    this.#controls = new CardControls(this.#offer, options.check, () => fill(this.#problem));
+    const { element: controls, buttons } = this.#controls;
+    controls.disabled = !mayAnswer(request, me);
     const whose = `Only ${answererOf(request, me)} can answer this. You are signed in as ${nameOf(me)}.`;
     const pass =
       isDoable(request) && mayPassOn(request, me) && button('Pass on…', () => this.#pass(), 'quiet');
-    fill(this.#controls, answering, reason.element);
-    fill(
-      this.#actions,
-      this.#controls.disabled ? h('p', 'muted', whose) : [submit, this.#offer.kind === 'reply' && toggle],
-      pass,
-      aside,
-    );
-    fill(this.element, briefingOf(request), this.#controls, adviceOf(request), this.#problem, this.#actions);
+    fill(this.#actions, controls.disabled ? h('p', 'muted', whose) : buttons, pass, aside);
+    fill(this.element, briefingOf(request), controls, adviceOf(request), this.#problem, this.#actions);
     this.element.setAttribute('aria-label', requestText(request).title);
-    if (this.isAnswerable) this.#keepDraft(answering, setDeclining);
-    if (this.isAnswerable && request.card?.isFollowUp) resumeFollowUp(answering, form, options.earlier());
+    if (this.isAnswerable) this.#keepDraft();
+    if (this.isAnswerable && request.card?.isFollowUp) this.#controls.resume(options.earlier());
     this.#listen();
   }
 
   get isAnswerable(): boolean {
-    return this.#state === 'open' && !this.#controls.disabled;
+    return this.#state === 'open' && !this.#controls.element.disabled;
   }
 
   get isSending(): boolean {
@@ -151,22 +126,13 @@ export class RequestCard {
       : ` That came from another tab or device, under your name. ${lost}`;
   }
 
-  #keepDraft(answering: HTMLElement, setDeclining: (isDeclining: boolean) => void): void {
+  #keepDraft(): void {
     const { draft } = this.#options;
-    // Values are kept by position, so they fit only the very same form.
-    const offer = JSON.stringify(this.#offer);
-    const kept = draft.read();
-    if (kept?.offer === offer) {
-      restoreDraft(this.#controls, kept.form ?? null);
-      setDeclining(kept.isDeclining === true);
-      for (const fold of this.#controls.querySelectorAll('details')) fold.open = true;
-      this.isTouched = true;
-    }
+    this.isTouched = this.#controls.restoreFrom(draft);
     // A click may add or remove a row, or clear a pick.
     for (const type of ['input', 'change', 'click', 'keyup']) {
       this.element.addEventListener(type, () => {
-        if (this.#state !== 'open' || !(this.isTouched || type === 'input')) return;
-        draft.write({ offer, form: draftOf(this.#controls), isDeclining: Boolean(answering.hidden) });
+        if (this.#state === 'open' && (this.isTouched || type === 'input')) this.#controls.saveTo(draft);
       });
     }
   }
@@ -195,7 +161,7 @@ export class RequestCard {
     this.element.setAttribute('aria-busy', 'true');
     let entered: Entered | undefined;
     try {
-      entered = await this.#read();
+      entered = await this.#controls.read();
       await send(answerFrom(this.#offer, entered)!);
       this.#state = 'mine';
       const what = request.prompt === undefined ? 'This' : entered.declines ? 'Your decline' : 'Your reply';
@@ -228,13 +194,7 @@ export class RequestCard {
     // Safari gives no focus to a button that is pressed.
     const hadFocus = this.element.contains(focused) || (this.#state === 'mine' && focused === document.body);
     this.#options.draft.forget();
-    for (const control of this.#controls.querySelectorAll<HTMLInputElement>(
-      'input, textarea, select, button',
-    )) {
-      // Text that is read-only can still be copied.
-      if (control.matches('textarea, [type=text]')) control.readOnly = true;
-      else control.disabled = true;
-    }
+    this.#controls.freeze();
     fill(this.#problem);
     fill(this.#actions, this.#options.aside);
     this.verdict.classList.add(look);
