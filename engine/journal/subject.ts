@@ -11,7 +11,7 @@ const secretName = /secret|token|passw|passphrase|credential|authorization|cooki
 const firstLine = (texts: readonly unknown[]): string | undefined =>
   texts.map((text) => shortLine(text, longestSubject)).find((line) => line !== undefined);
 
-/** What a run's input calls it. Only this was written for others to read. */
+/** What a run's input calls it. */
 export function titleIn(input: JsonObject): string | undefined {
   return firstLine(namingFields.map((name) => input[name]));
 }

@@ -80,11 +80,21 @@ test("somebody else's decision is shown without Withdraw", async (context) => {
   expect(await page.locator('.decisions li', { hasText: 'When?' }).getByRole('button').count()).toBe(0);
 });
 
-test("a task's link shows the run's title, but neither its key nor its input values", async () => {
+test("a task's link shows the run's title or key, but not its input values", async () => {
   const { parley, address, linkTo } = await site({ xml: oneTask });
   const shown = async (options: object) =>
     (await caller(address, linkTo(await parley.start('P', options)).token)('/link')).body.subject;
   expect(await shown({ input: { title: 'New supplier', account: 'DE02 1203' } })).toBe('New supplier');
   expect(await shown({ input: { account: 'DE02 1203' } })).toBeUndefined();
-  expect(await shown({ key: 'payroll-7' })).toBeUndefined();
+  expect(await shown({ key: 'INV-7', input: { account: 'DE02 1203' } })).toBe('INV-7');
+});
+
+test('a link whose question somebody else has taken is not said to be cut short', async (context) => {
+  const { parley, linkTo } = await site({ roles });
+  const run = await ask(parley, { options: undefined, recommend: undefined });
+  const page = await openPage(context, linkTo(run).url);
+  await page.getByLabel('Your answer').fill('half a');
+  await parley.answer(run.id, 'Tonight', { by: counsel });
+  await page.getByText('This question has closed, or is not open to you.').waitFor();
+  await page.getByText(/no longer open to you.*was not recorded/).waitFor();
 });

@@ -52,10 +52,11 @@ function explainHidden(thrown: unknown): never {
   throw new Rejection('FORBIDDEN', 'this question has closed, or is not open to you.');
 }
 
-/** A subject that was made of the run's key or of input values would show the holder more than their request. */
+/** A subject that was made of input values would show the holder more than their request. */
 async function subjectShown(engine: Engine, run: Run, request: OpenRequest): Promise<string | undefined> {
   const subject = subjectFor(run, request);
-  if (subject === undefined) return undefined;
+  // A key comes before input values, and is what an MCP client calls the subject.
+  if (subject === undefined || run.key !== undefined) return subject;
   const { data = {} } = await engine.parley.get(run.id, { data: true });
   return titleIn(data) === subject ? subject : undefined;
 }

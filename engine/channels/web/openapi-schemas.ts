@@ -327,7 +327,7 @@ export const resultSchemas = {
       ...requestStatus,
       by: reference('Party'),
       expires: time,
-      subject: text('The title that the run was given, for a task or a choice.'),
+      subject: text("The run's title or key, for a task or a choice."),
       hasFurtherQuestion: flag,
       passed: described(passing, 'Somebody else has the request now.'),
     },

@@ -84,7 +84,7 @@ export interface RequestStatus {
 export interface LinkView extends Omit<RequestStatus, 'followUp'> {
   readonly by: Party;
   readonly expires: string;
-  /** The title that the run was given, for a task or a choice. A question shows only what its asker chose. */
+  /** The run's title or key, for a task or a choice. A question shows only what its asker chose. */
   readonly subject?: string;
   /** The same step has since put a question that this link does not open. */
   readonly hasFurtherQuestion?: true;

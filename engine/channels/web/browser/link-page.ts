@@ -33,7 +33,11 @@ export function linkPage(): void {
         return end('This link has expired', 'Ask whoever sent it for a new one.');
       if (hasCode(thrown, 'UNKNOWN_RUN'))
         return end('This question is closed', 'There is nothing left to do here.');
-      if (!hasCode(thrown, 'UNAUTHORIZED', 'FORBIDDEN')) throw thrown;
+      if (hasCode(thrown, 'FORBIDDEN')) {
+        card?.withdraw('This is no longer open to you.');
+        return end('There is nothing to answer here', thrown.message);
+      }
+      if (!hasCode(thrown, 'UNAUTHORIZED')) throw thrown;
       return end(
         'This link does not work',
         'It may have been cut short. Copy all of it, or ask for a new one.',
