@@ -103,6 +103,8 @@ function standardSettings(
   };
   const attributes = properties.flatMap(({ name, value, isReference }) => {
     if (!isReference && typeof value === 'object') return [];
+    // Most are ids and references, which the table lacks, and a large diagram has tens of thousands.
+    if (!rowsByName.has(`standard ${tag}@${name}`) && !rowsByName.has(`standard @${name}`)) return [];
     const written = isReference ? (parsed.idOf(value as Element) ?? '') : String(value);
     return [{ ...attribute('standard', tag, name, written), mustBeKnown: false }];
   });

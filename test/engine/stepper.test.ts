@@ -1,5 +1,5 @@
 // Each cure in the stepper has a test here that fails without it. If it saves only time, calls are counted.
-import { SequenceFlow } from 'bpmn-elements';
+import { Activity, SequenceFlow } from 'bpmn-elements';
 import { deserialize } from 'moddle-context-serializer';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openSteps } from '../semantics/suite.ts';
@@ -69,6 +69,15 @@ describe('where bpmn-engine needs a cure', () => {
     );
     expect(openSteps(await start(...chainOf(3)))).toEqual(['a']);
     for (const search of searches) expect(search).not.toHaveBeenCalled();
+  });
+
+  test('a route is computed once for all steps whose surroundings have its shape', async () => {
+    const runs = spyOn(Activity.prototype, 'run');
+    const chain = ids(50, 't');
+    const handlers = { P: Object.fromEntries(chain.map((id) => [id, () => ({})])) };
+    const xml = diagram(nodes('task', `${chain.join(' ')} last`), flows(`s>${chain.join('>')}>last`));
+    expect(openSteps(await (await parleyOn(xml, { handlers })).start('P'))).toEqual(['last']);
+    expect(runs).toHaveBeenCalledTimes(2);
   });
 
   test('a chain of 2,000 gateways fits in a heap of 100 MB', async () => {

@@ -1,6 +1,6 @@
 import { deserialize, TypeResolver } from 'moddle-context-serializer';
 import type { Flow, Node, Process } from '../../model/model.ts';
-import { passesThrough } from '../../model/traits.ts';
+import { engineType } from './surroundings.ts';
 
 /** A process in bpmn-engine's form. Its ids are made up, so no text of the user's enters the engine. */
 export interface EngineSource {
@@ -73,7 +73,9 @@ export function engineSource(process: Process, elements: object): EngineSource {
 
   // The serializer searches its lists on every look-up, which makes a long diagram quadratic.
   const byId = new Map(activities.map((activity) => [activity.id, activity]));
-  const inbound = groupBy(sequenceFlows, ({ targetId }) => targetId);
+  // The engine builds a node's inbound flows with it, but no token is ever handed to a place of rest.
+  const delivered = sequenceFlows.filter(({ targetId }) => byId.get(targetId)!.type !== 'bpmn:Task');
+  const inbound = groupBy(delivered, ({ targetId }) => targetId);
   const outbound = groupBy(sequenceFlows, ({ sourceId }) => sourceId);
   Object.assign(context, {
     getActivityById: (id: string) => byId.get(id),
@@ -81,13 +83,6 @@ export function engineSource(process: Process, elements: object): EngineSource {
     getOutboundSequenceFlows: (id: string) => outbound.get(id),
   });
   return { context, activityIds, departures, arrivals };
-}
-
-/** What tokens pass straight through keeps bpmn-engine's own behaviour; every place of rest is a `Task`. */
-function engineType(node: Node): string {
-  if (!passesThrough(node)) return 'bpmn:Task';
-  if (node.type === 'parallel' || node.type === 'inclusive') return 'bpmn:ParallelGateway';
-  return node.type === 'exclusive' ? 'bpmn:ExclusiveGateway' : 'bpmn:IntermediateThrowEvent';
 }
 
 function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {

@@ -3,6 +3,7 @@ import { Engine } from 'bpmn-engine';
 import type { Flow, Node, Process } from '../../model/model.ts';
 import { passesThrough } from '../../model/traits.ts';
 import { engineSource, type EngineSource } from './engine-source.ts';
+import { mostNodesPassed } from './surroundings.ts';
 
 /** What came of one token leaving a node. */
 export interface Passage {
@@ -37,9 +38,6 @@ const quiet = { debug(): void {}, error(): void {}, warn(): void {} };
 
 /** A cache size. The engine builds a node, at about 100 KB with its flows, when a token first comes near. */
 const mostNodesBuilt = 200;
-
-/** Past this many nodes in one move, tokens rest. Changing it changes the order in which requests open. */
-const mostNodesPassed = 200;
 
 /** One process loaded into bpmn-engine, which carries a token from one place of rest to the next. */
 export class TokenEngine {
