@@ -4,6 +4,8 @@ import { isList, isObject, own, type Json, type JsonObject, type JsonSchema } fr
 export interface FieldShape {
   /** With its local `$ref` and its `allOf` folded in, and without an alternative that is only `null`. */
   readonly schema: JsonObject;
+  /** What was folded into `schema`, each as it is written. */
+  readonly parts: readonly JsonObject[];
   readonly type: string | undefined;
   readonly title: string | undefined;
   readonly description: string | undefined;
@@ -44,6 +46,7 @@ export function shapeOf(root: JsonSchema, part: unknown): FieldShape {
   const isListed = schema.enum !== undefined || schema.const !== undefined;
   return {
     schema,
+    parts: [...parts],
     type,
     title: textIn(schema.title),
     description: textIn(schema.description),
@@ -130,16 +133,44 @@ function folded(root: JsonSchema, part: unknown, seen: Set<JsonObject>): JsonObj
   return [...inherited.map((each) => folded(root, each, seen)), itself].reduce(merged, {});
 }
 
+/** What both ask for. Where one keyword cannot say that, as with two patterns, the later one stands. */
 function merged(all: JsonObject, part: JsonObject): JsonObject {
+  const given = Object.entries(part).filter((entry): entry is [string, Json] => entry[1] !== undefined);
   return {
     ...all,
-    ...Object.fromEntries(Object.entries(part).filter(([, value]) => value !== undefined)),
-    ...(isObject(all.properties) &&
-      isObject(part.properties) && { properties: { ...all.properties, ...part.properties } }),
-    ...(all.required !== undefined && {
-      required: [...new Set([...listIn(all.required), ...listIn(part.required)])],
-    }),
+    ...Object.fromEntries(given.map(([key, value]) => [key, both(key, own(all, key), value)])),
   };
+}
+
+function both(keyword: string, one: Json | undefined, other: Json): Json {
+  if (one === undefined) return other;
+  if (typeof one === 'number' && typeof other === 'number') {
+    if (/^(min|exclusiveMin)/.test(keyword)) return Math.max(one, other);
+    if (/^(max|exclusiveMax)/.test(keyword)) return Math.min(one, other);
+  }
+  if (keyword === 'required') return [...new Set([...listIn(one), ...listIn(other)])];
+  if (keyword === 'enum') {
+    const allowed = new Set(listIn(one).map((value) => JSON.stringify(value)));
+    return listIn(other).filter((value) => allowed.has(JSON.stringify(value)));
+  }
+  if (keyword === 'type') {
+    const within = (types: Json, others: Json): Json[] =>
+      [types]
+        .flat()
+        .filter((type) =>
+          [others].flat().some((each) => each === type || (each === 'number' && type === 'integer')),
+        );
+    const shared = [...new Set([...within(other, one), ...within(one, other)])];
+    return shared.length > 1 ? shared : (shared[0] ?? other);
+  }
+  if (!isObject(one) || !isObject(other)) return other;
+  if (keyword === 'items') return { allOf: [one, other] };
+  if (keyword !== 'properties') return other;
+  const fields = Object.entries(other).map(([key, part]) => {
+    const earlier = own(one, key);
+    return [key, earlier === undefined ? part : { allOf: [earlier, part!] }];
+  });
+  return { ...one, ...Object.fromEntries(fields) };
 }
 
 export function referredTo(root: JsonSchema, reference: string | undefined): unknown {
