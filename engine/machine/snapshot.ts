@@ -60,28 +60,38 @@ export function freezeState(state: State, model: ModelIndex, longest = Infinity)
 }
 
 export function thawState(text: string, model: ModelIndex): State | undefined {
+  return thawerOf(text, model)?.();
+}
+
+/** Reads the text once, for any number of copies of the state. */
+export function thawerOf(text: string, model: ModelIndex): (() => State) | undefined {
   const { format, rows } = JSON.parse(text) as { format: number; rows: Row[] };
-  if (format !== snapshotFormat) return undefined;
-  const objects = rows.map(([kind]): object =>
+  return format === snapshotFormat ? () => stateFrom(rows, model) : undefined;
+}
+
+function stateFrom(rows: readonly Row[], model: ModelIndex): State {
+  const objects = rows.map(({ 0: kind }): object =>
     kind === 'map' ? new Map() : kind === 'set' ? new Set() : kind === 'list' ? [] : {},
   );
   const valueOf = (cell: Cell | undefined): unknown => {
     if (!Array.isArray(cell)) return cell;
     return cell.length === 0 ? undefined : cell[0] < 0 ? model.parts[-1 - cell[0]] : objects[cell[0]];
   };
-  rows.forEach(([, isFrozen, ...cells], number) => {
+  rows.forEach((row, number) => {
     const target = objects[number]!;
-    if (Array.isArray(target)) for (const cell of cells) target.push(valueOf(cell));
-    else if (target instanceof Set) for (const cell of cells) target.add(valueOf(cell));
-    else {
-      for (let index = 0; index < cells.length; index += 2) {
-        const [key, value] = [valueOf(cells[index]), valueOf(cells[index + 1])];
-        if (target instanceof Map) target.set(key, value);
-        else if (key === '__proto__') Object.defineProperty(target, key, { value, enumerable: true });
-        else (target as Record<string, unknown>)[key as string] = value;
+    const kind = row[0];
+    for (let index = 2; index < row.length; index++) {
+      const first = valueOf(row[index]);
+      if (kind === 'list') (target as unknown[]).push(first);
+      else if (kind === 'set') (target as Set<unknown>).add(first);
+      else {
+        const value = valueOf(row[++index]);
+        if (kind === 'map') (target as Map<unknown, unknown>).set(first, value);
+        else if (first === '__proto__') Object.defineProperty(target, first, { value, enumerable: true });
+        else (target as Record<string, unknown>)[first as string] = value;
       }
     }
-    if (isFrozen) Object.freeze(target);
+    if (row[1]) Object.freeze(target);
   });
   return objects[0] as State;
 }

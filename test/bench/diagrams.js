@@ -22,6 +22,27 @@ export const shapes = {
     handlers: { a: count },
     judges: { x: ({ data }) => (data.n < steps ? 'a' : 'e') },
   }),
+  fork: (steps) => ({
+    xml: drawn([
+      `<parallelGateway id="f"/><parallelGateway id="j"/><task id="last"/>${flow('n0', 'f')}${flow('j', 'last')}`,
+      ...range(steps - 1).map((i) => `<task id="a${i}"/>${flow('f', `a${i}`)}${flow(`a${i}`, 'j')}`),
+    ]),
+    handlers: {
+      ...Object.fromEntries(range(steps - 1).map((i) => [`a${i}`, () => ({})])),
+      last: () => ({ n: steps }),
+    },
+  }),
+  // A row of towers, each of ten sub-processes around one another, with a task in each.
+  nested: (steps) => {
+    const tower = (i, id) =>
+      `<subProcess id="${id}"><startEvent id="s${i}"/><task id="a${i}"/>${flow(`s${i}`, `a${i}`)}${
+        i % 10 === 9 ? '' : tower(i + 1, `p${i}`) + flow(`a${i}`, `p${i}`)
+      }</subProcess>`;
+    return {
+      xml: drawn(range(steps / 10).map((i) => tower(10 * i, `n${i + 1}`) + flow(`n${i}`, `n${i + 1}`))),
+      handlers: Object.fromEntries(range(steps).map((i) => [`a${i}`, count])),
+    };
+  },
   // Each diamond forks into two tasks and joins them; both see the same data, so each counts for the two.
   diamonds: (steps) => ({
     xml: drawn(
@@ -40,4 +61,29 @@ export const shapes = {
       ),
     ),
   }),
+};
+
+const discussion = (id) => `<callActivity id="${id}" calledElement="Process_HumanAgentDiscussion"/>`;
+const timer = (id, host, form, time) =>
+  `<boundaryEvent id="${id}" attachedToRef="${host}" cancelActivity="${form !== 'timeCycle'}"><timerEventDefinition><${form}>${time}</${form}></timerEventDefinition></boundaryEvent>`;
+const reminder = `${timer('due', 'a', 'timeCycle', 'R2/PT4H')}<task id="remind"/><endEvent id="reminded"/>${flow('due', 'remind')}${flow('remind', 'reminded')}`;
+const remindedIf =
+  (...parts) =>
+  (hasReminder) =>
+    drawn([discussion('a'), '<endEvent id="e"/>', ...parts, hasReminder ? reminder : '']);
+
+/** Processes to explore, each with or without a reminder that repeats twice. */
+export const explored = {
+  'a discussion with a time limit': remindedIf(
+    timer('late', 'a', 'timeDuration', 'P2D'),
+    flow('n0', 'a'),
+    flow('a', 'e'),
+    flow('late', 'e'),
+  ),
+  'two discussions and two tasks at once': remindedIf(
+    `<parallelGateway id="f"/><parallelGateway id="j"/>${discussion('b')}<task id="c"/><task id="d"/>`,
+    flow('n0', 'f'),
+    ...['a', 'b', 'c', 'd'].flatMap((id) => [flow('f', id), flow(id, 'j')]),
+    flow('j', 'e'),
+  ),
 };

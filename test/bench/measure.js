@@ -3,7 +3,7 @@
 import { existsSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { shapes } from './diagrams.js';
+import { explored, shapes } from './diagrams.js';
 import { check, discussions, input, process as discussion } from './discussions.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'parley-bench-'));
@@ -133,6 +133,17 @@ const works = {
     };
     for (let round = 0; round < 3; round++) await run(1000);
     return run(steps);
+  },
+
+  async explore({ shape, hasReminder }) {
+    const { explore } = await import('parley-bpmn/testing');
+    const file = join(folder, 'explored.bpmn');
+    writeFileSync(file, explored[shape](hasReminder));
+    let found;
+    const { cpu } = await timed(async () => (found = await explore('P', { diagrams: [file] })));
+    if (!found.isComplete || found.findings.length > 0 || found.coverage.percent < 100)
+      throw new Error(`expected a clean search to the bottom, but found ${JSON.stringify(found)}`);
+    return { states: found.states, cpu };
   },
 
   async store({ runs }) {

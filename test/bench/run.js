@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createJiti } from 'jiti';
+import { explored } from './diagrams.js';
 import { check, discussions, input } from './discussions.js';
 
 const here = (file) => join(import.meta.dirname, file);
@@ -210,13 +211,25 @@ const sections = {
   diagrams() {
     table(
       ['CPU ms', 'load and run 1,000 steps', '10,000', 'ratio', 'run 1,000 again', '10,000', 'ratio'],
-      ['chain', 'loop', 'diamonds'].map((shape) => {
+      ['chain', 'loop', 'diamonds', 'fork', 'nested'].map((shape) => {
         const [small, large] = medians([1000, 10_000].map((steps) => ({ work: 'diagram', shape, steps })));
         return [
           shape,
           ...['first', 'again'].flatMap((key) => [small[key], large[key], large[key] / small[key]]),
         ];
       }),
+    );
+  },
+
+  explore() {
+    table(
+      ['explore', 'states', 'CPU-seconds', 'states with a reminder', 'CPU-seconds'],
+      Object.keys(explored).map((shape) => [
+        shape,
+        ...[false, true].flatMap((hasReminder) =>
+          Object.values(measure({ work: 'explore', shape, hasReminder })),
+        ),
+      ]),
     );
   },
 

@@ -46,6 +46,10 @@ export class CoverageTracker {
     return this.#howFar(part) !== undefined;
   }
 
+  hasPassed(part: Node | Flow): boolean {
+    return this.#howFar(part) === 'passed';
+  }
+
   traces(definitions: Definitions, processes: Iterable<Process>): ProcessTrace[] {
     return [...processes].map((process) => this.traceOf(definitions, process));
   }
@@ -68,7 +72,7 @@ export class CoverageTracker {
   coverage(processes: Iterable<Process>): Coverage {
     const count = (parts: ReadonlyMap<string, Node | Flow>): ProcessCoverage['steps'] => {
       const drawn = [...parts.values()].filter((part) => !('isLink' in part && part.isLink));
-      const missed = drawn.filter((part) => this.#howFar(part) !== 'passed');
+      const missed = drawn.filter((part) => !this.hasPassed(part));
       const reached = idsOf(missed.filter((part) => this.hasReached(part)));
       return { total: drawn.length, missed: idsOf(missed), ...(reached.length > 0 && { reached }) };
     };

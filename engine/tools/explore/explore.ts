@@ -22,11 +22,14 @@ import { ParleyError } from '../../values/errors.ts';
 import { own } from '../../values/json.ts';
 import { show } from '../../values/wording.ts';
 import { assumptionsOf } from './assumptions.ts';
+import { ClockWatch } from './clock-watch.ts';
 import type { Exploration } from './exploration.ts';
+import { Reduction } from './reduction.ts';
 import { InputGenerator } from './input-generator.ts';
 import { InvariantCheck } from './invariant-check.ts';
 import { PathRunner } from './path-runner.ts';
 import type { PathStep } from './path-step.ts';
+import { whyNoExample } from './schema-examples.ts';
 import { Search } from './search.ts';
 import { unreachedIn } from './unreached.ts';
 
@@ -45,11 +48,15 @@ export interface ExploreOptions extends Omit<ParleyOptions, 'store' | 'clock'> {
   readonly onProgress?: (states: number) => void;
 }
 
-/** `chosen` is a process's id, or picks one of those that are loaded, and the input for it. */
+/**
+ * `chosen` is a process's id, or picks one of those that are loaded, and the input for it. Tests turn
+ * `reduces` off, to compare with the full search.
+ */
 export async function explore(
   chosen: string | ((loaded: readonly ProcessInfo[]) => { process: string; input?: object }),
   options: ExploreOptions,
   bundled: Bundled,
+  reduces = true,
 ): Promise<Exploration> {
   const {
     input: given,
@@ -69,7 +76,10 @@ export async function explore(
   const whole = await loadDefinitions(settingsOf({ ...loading, clock }), bundled);
   throwIfAny(whole.faults);
   const pure = live ? loading : pureOnly(loading);
-  const loaded = live ? whole : await loadDefinitions(settingsOf({ ...pure, clock }), pureBundles(bundled));
+  const clockWatch = new ClockWatch();
+  const loaded = live
+    ? whole
+    : await loadDefinitions(clockWatch.watching(settingsOf({ ...pure, clock })), pureBundles(bundled));
   throwIfAny(loaded.faults);
   const { process: id, input = given } =
     typeof chosen === 'function' ? chosen(describeProcesses(loaded)) : { process: chosen };
@@ -82,13 +92,21 @@ export async function explore(
   const check = new InvariantCheck(deployment, loaded.bundles.get(id)?.invariants, invariants);
   pathRunner.keepsPast = !check.isEmpty;
   const starts = startsOf(deployment, generator, { input, startAt });
+  // Live code must not run on the impossible paths by which ignoring the times is checked.
+  const needsTimes = (): boolean => live || clockWatch.isRead;
+  const reduction = new Reduction(deployment, pathRunner, check, { reduces, needsTimes });
   let search: Search;
-  do search = new Search(deployment, pathRunner, generator, check, { maxLoops, maxStates, leftOut });
+  do
+    search = new Search(deployment, pathRunner, generator, check, reduction, {
+      maxLoops,
+      maxStates,
+      leftOut,
+    });
   while (!(await search.run(starts, onProgress)));
   if (search.states === 0 && generator.gaps.size + search.failures.size === 0) {
     throw new ParleyError(
       'INVALID_INPUT',
-      `no input could be made up that ${id} accepts. Give one, or give its schema "examples".`,
+      `no input could be made up that ${id} accepts, so give one. ${whyNoExample(deployment.inputRules(deployment.processes[0]!).input ?? true)}`,
     );
   }
 

@@ -16,7 +16,7 @@ import { isObject, merged, own, toJson, type JsonObject } from '../../values/jso
 import { listOf } from '../../values/wording.ts';
 import { BoundaryValues, valueAt } from './boundary-values.ts';
 import { dataOf, type PathStep } from './path-step.ts';
-import { examplesOf } from './schema-examples.ts';
+import { examplesOf, whyNoExample } from './schema-examples.ts';
 
 /** Data that a step of the engine's reads, and that somebody outside could have brought. */
 export interface DataNeed {
@@ -41,18 +41,29 @@ export class InputGenerator {
   /** The bundled steps that were given example results. */
   readonly stoodIn = new Set<string>();
   readonly gaps = new Set<string>();
+  /** Whether one more step that can bring data might have led somewhere else. */
+  lacksCarrier = false;
   readonly #deployment: Deployment;
   readonly #bundles: LoadedDefinitions['bundles'];
   readonly #isInLoop = new Map<Node, boolean>();
 
-  constructor(deployment: Deployment, { bundles }: LoadedDefinitions) {
+  constructor(deployment: Deployment, { bundles }: Pick<LoadedDefinitions, 'bundles'>) {
     this.boundaryValues = new BoundaryValues(deployment);
     this.#deployment = deployment;
     this.#bundles = bundles;
   }
 
+  withOwnAccounts(): InputGenerator {
+    return new InputGenerator(this.#deployment, { bundles: this.#bundles });
+  }
+
   cannot({ node }: Request, sentence: string): void {
     this.gaps.add(`${placeOf(node)}: ${sentence}`);
+  }
+
+  /** No step could have come before the start, so what that lacks does not count. */
+  noteLackOfCarrier(steps: readonly PathStep[]): void {
+    this.lacksCarrier ||= steps.length > 1;
   }
 
   inputsFor(process: Process): readonly JsonObject[] {
@@ -73,12 +84,14 @@ export class InputGenerator {
   needAt(request: Request, steps: readonly PathStep[], now: number): DataNeed | undefined {
     const resolver = resolverOf(this.#deployment, request);
     const { purpose, flowScope } = request;
-    if (
-      (resolver !== 'engine' && resolver !== 'watch') ||
-      !steps.some(({ carriesTo }) => carriesTo !== undefined)
-    )
+    if (resolver !== 'engine' && resolver !== 'watch') return undefined;
+    const hasCarrier = steps.some(({ carriesTo }) => carriesTo !== undefined);
+    if (purpose === 'call' || purpose === 'record') {
+      if (this.#fits(request, {}, now)) return undefined;
+      if (hasCarrier) return this.#schemaNeed(request, now);
+      this.noteLackOfCarrier(steps);
       return undefined;
-    if (purpose === 'call' || purpose === 'record') return this.#schemaNeed(request, now);
+    }
     const data = dataReadBy(request, resolver === 'watch');
     const names = new Set<string>();
     let [from, isMissing] = [0, false];
@@ -97,6 +110,7 @@ export class InputGenerator {
       const isFromStep =
         step !== undefined &&
         JSON.stringify(valueAt(dataOf(step), this.boundaryValues.origin(path))) === JSON.stringify(value);
+      if (isFromStep && !isStale && this.#loops(request)) this.noteLackOfCarrier(steps);
       if (
         value === undefined &&
         !(isChosen && isFromStep) &&
@@ -108,7 +122,8 @@ export class InputGenerator {
       else continue;
       names.add(name);
     }
-    if (names.size === 0) return undefined;
+    if (names.size > 0 && !hasCarrier) this.noteLackOfCarrier(steps);
+    if (names.size === 0 || !hasCarrier) return undefined;
     if (computesData(request))
       return { request, from, isMissing, candidates: this.#operands(request, names, now) };
     const outcome = (candidate: JsonObject): unknown =>
@@ -170,22 +185,34 @@ export class InputGenerator {
     return byOutcome.size > 1 ? [...byOutcome.values()].reverse() : all.slice(0, fewCandidates);
   }
 
+  #fits(request: Request, candidate: JsonObject, now: number): boolean {
+    const data = merged(request.data, candidate);
+    return attempt(() => compute(this.#deployment, { ...request, data }, now)) !== undefined;
+  }
+
   /** The fields that a callee's input or a record lacks. */
   #schemaNeed(request: Request, now: number): DataNeed | undefined {
     const deployment = this.#deployment;
     const { node, purpose, data } = request;
-    const fits = (candidate: JsonObject): boolean =>
-      attempt(() => compute(deployment, { ...request, data: merged(data, candidate) }, now)) !== undefined;
-    if (fits({})) return undefined;
     const examples =
       purpose === 'call'
         ? this.inputsFor(calleeOf(deployment, request))
         : examplesOf(deployment.schemaOf(node, 'records')!).filter(isObject).slice(0, 1);
+    if (examples.length === 0) {
+      const [what, schema] =
+        purpose === 'call'
+          ? [
+              'input for the process that it calls',
+              deployment.inputRules(calleeOf(deployment, request)).input,
+            ]
+          : ['record', deployment.schemaOf(node, 'records')];
+      this.cannot(request, `no ${what} could be made up. ${whyNoExample(schema ?? true)}`);
+    }
     const candidates = examples
       .map((example) =>
         Object.fromEntries(Object.entries(example).filter(([name]) => own(data, name) === undefined)),
       )
-      .filter(fits);
+      .filter((candidate) => this.#fits(request, candidate, now));
     if (purpose === 'record') for (const name of candidates.flatMap(Object.keys)) this.names.add(name);
     // A field that is there and wrong is left to be a finding. So is a record that only the input could mend.
     return candidates.length > 0 || examples.length === 0

@@ -1,3 +1,4 @@
+import type { RunStatus } from '../../api/run.ts';
 import type { Invariants, PathState } from '../../api/testing.ts';
 import { recordOf } from '../../machine/state.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
@@ -11,6 +12,7 @@ export class InvariantCheck {
   readonly passed = new Set<string>();
   readsData = false;
   readsJournal = false;
+  readsOpen = false;
   readonly #invariants: [string, Invariants[string]][];
   readonly #ids: ReadonlySet<string>;
 
@@ -35,11 +37,17 @@ export class InvariantCheck {
     return this.passed.size + Number(this.readsData) + Number(this.readsJournal);
   }
 
+  /** Whether they would all hold if the run were as it is, but still waiting. */
+  holdWhileWaiting(arrival: Arrival): boolean {
+    return this.broken(arrival, 'waiting').length === 0;
+  }
+
   /** The name of each invariant that does not hold, and what it threw. */
-  broken(arrival: Arrival): [string, string | undefined][] {
+  broken(arrival: Arrival, status = arrival.run.row.status): [string, string | undefined][] {
     let mistake: string | undefined;
     const state = this.#stateOf(
       arrival,
+      status,
       (id) =>
         (mistake = `expected an element or a flow for passed(), but found ${show(id)}.${didYouMean(String(id), this.#ids)}`),
     );
@@ -64,17 +72,20 @@ export class InvariantCheck {
     });
   }
 
-  #stateOf({ run, passed, journal }: Arrival, onUnknown: (id: string) => void): PathState {
-    const { main, requests, outcome } = run.state;
-    const read = <T>(what: 'readsData' | 'readsJournal', value: T): T => {
+  #stateOf({ run, passed, journal }: Arrival, status: RunStatus, onUnknown: (id: string) => void): PathState {
+    const { main, requests } = run.state;
+    const read = <T>(what: 'readsData' | 'readsJournal' | 'readsOpen', value: T): T => {
       this[what] = true;
       return deepFreeze(value);
     };
-    const isEnded = outcome?.status === 'ended';
+    const open = [...requests.values()].map(({ node }) => node.id);
+    const isEnded = status === 'ended';
     return {
-      status: run.row.status,
+      status,
       end: isEnded ? main!.end : undefined,
-      open: [...requests.values()].map(({ node }) => node.id),
+      get open() {
+        return read('readsOpen', open).slice();
+      },
       passed: (id) => {
         if (!this.#ids.has(id)) onUnknown(id);
         this.passed.add(id);

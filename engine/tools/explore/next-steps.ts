@@ -12,9 +12,10 @@ import { isObject } from '../../values/json.ts';
 import type { Reply } from '../../values/reply.ts';
 import type { MoveStep } from '../moves/moves-file.ts';
 import { otherText } from './boundary-values.ts';
+import type { Ignored } from './reduction.ts';
 import type { InputGenerator } from './input-generator.ts';
 import { withData, type PathStep } from './path-step.ts';
-import { examplesOf } from './schema-examples.ts';
+import { examplesOf, whyNoExample } from './schema-examples.ts';
 
 const mostOptions = 10;
 /** An inclusive gateway or ad-hoc sub-process with more branches than this is not tried in every combination. */
@@ -26,9 +27,11 @@ export function nextSteps(
   state: State,
   now: number,
   generator: InputGenerator,
+  ignored: Ignored,
 ): PathStep[] {
+  const isKept = (request: Request): boolean => !ignored.requests.has(request);
   const steps = [...state.requests.values()]
-    .filter((request) => resolverOf(deployment, request) === 'outside')
+    .filter((request) => isKept(request) && resolverOf(deployment, request) === 'outside')
     .flatMap((request) => stepsAt(deployment, request, generator));
   const turning = generator.turning(state, now);
   const all = [
@@ -39,12 +42,12 @@ export function nextSteps(
   ];
 
   const dueOf = ({ retryAt, due }: Request): number => retryAt ?? due!;
-  const [next] = [...state.timed].sort((one, other) => dueOf(one) - dueOf(other));
+  const [next] = [...state.timed].filter(isKept).sort((one, other) => dueOf(one) - dueOf(other));
   if (next === undefined) return all;
   const advanceMs = Math.max(0, dueOf(next) - now);
   all.push({ move: { advanceMs }, name: nameOf(next) });
   // Work that takes nearly until one timer is due starts the next timer late, and so changes which comes first.
-  if (advanceMs > 1 && steps.length > 0 && hasOtherTimer(deployment, next))
+  if (!ignored.times && advanceMs > 1 && steps.length > 0 && hasOtherTimer(deployment, next))
     all.push({ move: { advanceMs: advanceMs - 1 } });
   return all;
 }
@@ -88,7 +91,7 @@ function stepsAt(deployment: Deployment, request: Request, generator: InputGener
     if (outputs.length === 0)
       generator.cannot(
         request,
-        'no output could be made up that conforms to its schema. Give the schema "examples".',
+        `no output could be made up that conforms to its schema. ${whyNoExample(schema)}`,
       );
     return [...outputs.map((output) => carrier({ output })), ...errors];
   }
@@ -96,12 +99,15 @@ function stepsAt(deployment: Deployment, request: Request, generator: InputGener
   const { options = [], form } = question;
   if (options.length > mostOptions)
     generator.cannot(request, `only the first ${mostOptions} of its options were tried.`);
+  const filled = form === undefined ? [] : examplesOf(form);
+  if (form !== undefined && filled.length === 0)
+    generator.cannot(request, `no data could be made up that fits its form. ${whyNoExample(form)}`);
   const replies: Reply[] = [
     ...options.slice(0, mostOptions).map((option) => ({ text: option.id })),
     { text: otherText },
     ...(question.card?.other ? [{ text: otherText, other: true as const }] : []),
     ...(options.length === 0 ? [{ text: ' ' }] : []),
-    ...(form === undefined ? [] : examplesOf(form)).map((data) => ({ data })),
+    ...filled.map((data) => ({ data })),
     { declined: true },
     { silent: true },
   ];

@@ -1,10 +1,11 @@
 import type { Entry } from '../../api/entry.ts';
 import type { Observer } from '../../machine/execution-context.ts';
-import { thawState } from '../../machine/snapshot.ts';
-import type { Request } from '../../machine/state.ts';
+import { thawerOf } from '../../machine/snapshot.ts';
+import type { Request, State } from '../../machine/state.ts';
 import { acceptInput } from '../../runtime/actor/acceptance.ts';
 import { waitingFor } from '../../runtime/actor/catches.ts';
 import type { LiveRun } from '../../runtime/actor/live-run.ts';
+import { timeoutOf } from '../../runtime/actor/scheduler.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { CoverageTracker } from '../../runtime/offline/coverage.ts';
 import {
@@ -58,15 +59,40 @@ export class PathRunner {
   /** Whether each position keeps its journal, and the ids that it has passed. */
   keepsPast = false;
   readonly #deployment: Deployment;
-  readonly #generator: InputGenerator;
+  readonly generator: InputGenerator;
   readonly #clock: VirtualClock;
   readonly #began: number;
+  /** All steps from one position are tried in a row. */
+  #latest: { readonly from: FrozenPosition; readonly thaw: () => State } | undefined;
 
   constructor(deployment: Deployment, generator: InputGenerator, clock: VirtualClock) {
     this.#deployment = deployment;
-    this.#generator = generator;
+    this.generator = generator;
     this.#clock = clock;
     this.#began = clock.now();
+  }
+
+  /** Another runner, whose coverage and gaps are not this one's. */
+  withOwnAccounts(): PathRunner {
+    this.#clock.set(this.#began);
+    const other = new PathRunner(this.#deployment, this.generator.withOwnAccounts(), this.#clock);
+    other.keepsPast = this.keepsPast;
+    return other;
+  }
+
+  hasSeenAllOf({ coverageTracker: theirs, generator }: PathRunner): boolean {
+    const ours = this.coverageTracker;
+    const parts = this.#deployment.processes.flatMap(({ nodes, flows }) => [
+      ...nodes.values(),
+      ...flows.values(),
+    ]);
+    return (
+      parts.every((part) =>
+        theirs.hasPassed(part) ? ours.hasPassed(part) : !theirs.hasReached(part) || ours.hasReached(part),
+      ) &&
+      [...generator.gaps].every((gap) => this.generator.gaps.has(gap)) &&
+      (!generator.lacksCarrier || this.generator.lacksCarrier)
+    );
   }
 
   /** Where a step leads: one position for each candidate for the data that is needed on the way. `undefined` is a dead end. */
@@ -102,6 +128,7 @@ export class PathRunner {
       for (const candidate of candidates) {
         const patched = steps.with(at, withData(steps[at]!, candidate));
         const next = await this.#run(base, patched, waived);
+        if (next === undefined) this.generator.noteLackOfCarrier(steps);
         if (next && 'run' in next && isRefusedByCall(next.run, request)) continue;
         const stillNeeds = next && !('run' in next) && next.request.id === request.id;
         // A call drops an optional field that is null, so that candidate arrives as no value at all.
@@ -119,8 +146,9 @@ export class PathRunner {
         found.push(...(await this.#follow(base, patched, [...waived, request.id])));
       return found;
     }
+    this.generator.noteLackOfCarrier(steps);
     if (isMissing && request.purpose !== 'condition') {
-      this.#generator.cannot(
+      this.generator.cannot(
         request,
         'it needs data that no step before it could be made to bring. Give that in the input.',
       );
@@ -149,7 +177,7 @@ export class PathRunner {
         this.checks.add(request.node);
         return passCheck;
       }
-      if (!waived.includes(request.id)) need ??= this.#generator.needAt(request, made, clock.now());
+      if (!waived.includes(request.id)) need ??= this.generator.needAt(request, made, clock.now());
       return need ? 'hold' : 'proceed';
     };
     const options = { resolver, clock, observer };
@@ -158,14 +186,15 @@ export class PathRunner {
     let offline = from && this.#resume(from, options);
     for (const step of steps.slice(made.length)) {
       try {
-        if (offline) makeMove(offline, step.move);
+        if (step.fires !== undefined) fire(offline!, step.fires);
+        else if (offline) makeMove(offline, step.move);
         else offline = this.#start(step.move, options);
       } catch (thrown) {
         if (thrown instanceof ParleyError) return undefined;
         throw thrown;
       }
       made = [...made, step];
-      await offline.settle();
+      await offline!.settle();
       if (need) return need;
     }
     const { run } = offline!;
@@ -184,11 +213,19 @@ export class PathRunner {
     return OfflineRun.start(deployment, header, options);
   }
 
-  #resume({ state, seq }: FrozenPosition, options: OfflineOptions): OfflineRun {
-    const offline = new OfflineRun(this.#deployment, thawState(state, this.#deployment.modelIndex)!, options);
-    offline.run.seq = seq;
+  #resume(from: FrozenPosition, options: OfflineOptions): OfflineRun {
+    if (this.#latest?.from !== from)
+      this.#latest = { from, thaw: thawerOf(from.state, this.#deployment.modelIndex)! };
+    const offline = new OfflineRun(this.#deployment, this.#latest.thaw(), options);
+    offline.run.seq = from.seq;
     return offline;
   }
+}
+
+function fire(offline: OfflineRun, id: string): void {
+  const request = offline.run.state.requests.get(id);
+  if (request === undefined) throw new ParleyError('NOT_OPEN', `nothing waits for ${id}.`);
+  offline.append(timeoutOf(request));
 }
 
 /** It throws if the move is refused. */

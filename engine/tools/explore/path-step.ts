@@ -4,6 +4,8 @@ import type { MoveStep } from '../moves/moves-file.ts';
 /** A step of a moves file, with what exploring has to remember of it. */
 export interface PathStep {
   readonly move: MoveStep;
+  /** In place of a move: the timer or deadline that fires at once, due or not. No moves file can say that. */
+  readonly fires?: string;
   /** The request's id without its occurrences, by which loops are counted. */
   readonly name?: string;
   /** Set if the step can bring data: the path of the instance that gets it. */

@@ -11,6 +11,7 @@ import { show } from '../../values/wording.ts';
 import type { MoveStep } from '../moves/moves-file.ts';
 import { otherText } from './boundary-values.ts';
 import type { Exploration, PathFinding } from './exploration.ts';
+import type { Ignored, Reduction } from './reduction.ts';
 import type { InputGenerator } from './input-generator.ts';
 import type { InvariantCheck } from './invariant-check.ts';
 import { nextSteps } from './next-steps.ts';
@@ -32,6 +33,8 @@ interface Visited {
   readonly before: Visited[];
   /** Whether the run can get out of it: to an end, to a finding, or to where the search stopped. */
   hasExit: boolean;
+  /** It stands for states in which different timers may be the next to fire. */
+  isRace?: boolean;
   /** The steps to try from it. Dropped once they have been tried, to free the memory. */
   next: { readonly saved: FrozenPosition; readonly steps: readonly PathStep[] } | undefined;
 }
@@ -49,6 +52,7 @@ export class Search {
   readonly #pathRunner: PathRunner;
   readonly #generator: InputGenerator;
   readonly #invariants: InvariantCheck;
+  readonly #reduction: Reduction;
   readonly #bounds: Bounds;
   readonly #keyOf: ReturnType<typeof stateKeys>;
 
@@ -57,12 +61,14 @@ export class Search {
     pathRunner: PathRunner,
     generator: InputGenerator,
     invariants: InvariantCheck,
+    reduction: Reduction,
     bounds: Bounds,
   ) {
     this.#deployment = deployment;
     this.#pathRunner = pathRunner;
     this.#generator = generator;
     this.#invariants = invariants;
+    this.#reduction = reduction;
     this.#bounds = bounds;
     this.#keyOf = stateKeys(deployment, generator.boundaryValues, invariants.readsData);
   }
@@ -71,9 +77,11 @@ export class Search {
     return this.#visited.size;
   }
 
-  /** False if an invariant read something by which states had been merged, so that it has to begin again. */
+  /** False if something has come to matter by which states had been merged, so that it has to begin again. */
   async run(starts: readonly PathStep[], onProgress?: (states: number) => void): Promise<boolean> {
     const { readCount } = this.#invariants;
+    const isOutdated = (): boolean => this.#reduction.isOutdated() || this.#invariants.readCount > readCount;
+    this.#reduction.begin();
     for (const start of starts) await this.#follow(undefined, undefined, start);
     for (const visited of this.#visited.values()) {
       const { next } = visited;
@@ -84,31 +92,42 @@ export class Search {
         continue;
       }
       for (const step of next?.steps ?? []) await this.#follow(visited, next!.saved, step);
-      if (this.#invariants.readCount > readCount) return false;
+      if (isOutdated()) return false;
       onProgress?.(this.states);
     }
+    if (this.states < this.#bounds.maxStates)
+      await this.#reduction.confirm((arrival) => this.#visited.has(this.#identify(arrival).key));
     this.#findTraps();
-    return true;
+    // A way out that depends on the times was not counted, so only they can tell whether this is a trap.
+    if (this.findings.has('endless') && this.#reduction.hasRaces) this.#reduction.keepTimes();
+    return !isOutdated();
   }
 
   async #follow(from: Visited | undefined, saved: FrozenPosition | undefined, step: PathStep): Promise<void> {
     for (const arrival of await this.#pathRunner.arrivals(saved, step)) {
       const visited = arrival && this.#visit(arrival);
+      if (from?.isRace && step.move.advanceMs !== undefined) continue;
       if (from && visited) visited.before.push(from);
       else if (from) from.hasExit = true;
     }
   }
 
-  #visit(arrival: Arrival): Visited | undefined {
-    const { run, steps, now } = arrival;
-    const { state } = run;
+  #identify(arrival: Arrival): { key: string; ignored: Ignored } {
     const { passed, readsJournal } = this.#invariants;
     const past = readsJournal
       ? this.states
       : [...passed].map((id) => Number(arrival.passed.has(id))).join('');
+    const ignored = this.#reduction.ignoredAt(arrival);
     const key = createHash('sha256')
-      .update(`${past} ${this.#keyOf(state, now)}`)
+      .update(`${past} ${this.#keyOf(arrival.run.state, arrival.now, ignored)}`)
       .digest('base64');
+    return { key, ignored };
+  }
+
+  #visit(arrival: Arrival): Visited | undefined {
+    const { run, steps, now } = arrival;
+    const { state } = run;
+    const { key, ignored } = this.#identify(arrival);
     if (this.#visited.has(key)) return this.#visited.get(key);
     const requests = [...state.requests.values()];
     const failed = requests.find(({ incident }) => incident);
@@ -116,7 +135,7 @@ export class Search {
 
     const visited: Visited = {
       steps,
-      waitsAt: requests[0]?.node,
+      waitsAt: requests.find((request) => !ignored.requests.has(request))?.node,
       before: [],
       hasExit: true,
       next: undefined,
@@ -146,11 +165,12 @@ export class Search {
     } else {
       const { run: _, ...position } = arrival;
       const gaps = this.#generator.gaps.size;
-      const next = nextSteps(this.#deployment, state, now, this.#generator);
+      const next = nextSteps(this.#deployment, state, now, this.#generator, ignored);
       visited.next = {
         saved: { ...position, state: freezeState(state, this.#deployment.modelIndex) },
         steps: next,
       };
+      visited.isRace = this.#reduction.noteRace(visited.next.saved, state, ignored);
       visited.hasExit = this.#generator.gaps.size > gaps || next.length === 0;
     }
     return visited;

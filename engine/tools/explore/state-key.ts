@@ -17,6 +17,7 @@ import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { shapeOf } from '../../values/form-schema.ts';
 import type { Json, JsonObject } from '../../values/json.ts';
 import { valueAt, type BoundaryValues } from './boundary-values.ts';
+import type { Ignored } from './reduction.ts';
 
 /**
  * Gives states the same key if the same can happen in them from here on. Request ids and past times are left
@@ -26,7 +27,7 @@ export function stateKeys(
   deployment: Deployment,
   boundaryValues: BoundaryValues,
   withAllData: boolean,
-): (state: State, now: number) => string {
+): (state: State, now: number, ignored: Ignored) => string {
   const { processes, pinned } = deployment;
   const runsCode = new Set(
     processes.filter(({ nodes }) =>
@@ -77,7 +78,7 @@ export function stateKeys(
       [...timesChosen].map(([id, times]) => `${id} ${times}`).sort(),
   ];
 
-  return ({ roots, bufferedMessages, outcome, main, pools }, now) => {
+  return ({ roots, bufferedMessages, outcome, main, pools }, now, ignored) => {
     const requestKey = (request: Request): unknown => {
       const {
         purpose,
@@ -96,7 +97,7 @@ export function stateKeys(
       return [
         purpose,
         nodeKey(node),
-        (retryAt ?? due ?? now) - now,
+        ignored.times ? (retryAt ?? due) !== undefined : (retryAt ?? due ?? now) - now,
         // How often a timer has fired matters only if it will stop.
         schedule && timesLeft(schedule) <= 1_000 && timesLeft(schedule),
         question && [question.prompt, question.options],
@@ -140,21 +141,23 @@ export function stateKeys(
           variablesKey(node.process, local?.variables ?? variables, flowScope.variables),
           local?.output && seen(node.process, local.output),
           compensating?.map(handlerKey),
-          requests.map(requestKey),
+          requests.filter((request) => !ignored.requests.has(request)).map(requestKey),
           occurred?.map(occurrenceKey).sort(),
         ]) +
         tokensKey(children) +
         (body ? scopeKey(body) : '')
       );
     };
+    const isKept = ({ requests: [first] }: Token): boolean =>
+      first?.purpose !== 'task' || !ignored.requests.has(first);
     const tokensKey = (tokens: Iterable<Token> = []): string =>
-      `(${[...tokens].map(tokenKey).sort().join()})`;
+      `(${[...tokens].filter(isKept).map(tokenKey).sort().join()})`;
     const scopeKey = (flowScope: ScopeInstance): string => {
       const { instance, variables, owner, tokens, requests, isInterrupted } = flowScope;
       return (
         JSON.stringify([
           instance.process.id,
-          instance.end,
+          ignored.sideEnd && instance === main && !instance.hasMainEnd ? undefined : instance.end,
           instance.hasMainEnd,
           variablesKey(instance.process, variables, owner?.flowScope.variables),
           requests.map(requestKey),
