@@ -2,6 +2,7 @@ import type { Logger } from 'pino';
 import type { Json, JsonObject, JsonSchema } from '../values/json.ts';
 import type { Caller, OpenRequest } from './run.ts';
 
+/** What a handler, a judge or a guard is given. */
 export interface Context<Data = JsonObject> {
   /** The instance's data as it was when the request opened; deeply frozen. */
   readonly data: Data;
@@ -17,9 +18,11 @@ export interface Context<Data = JsonObject> {
   readonly now: number;
   /** Aborts when the request is withdrawn, the attempt times out or Parley closes. */
   readonly signal: AbortSignal;
+  /** It carries the run and the element. */
   readonly log: Logger;
   /** Tells the person something. It is journalled. */
   readonly notify: (text: string) => void;
+  /** In a multi-instance activity. */
   readonly item?: Json;
   readonly index?: number;
 }
@@ -30,6 +33,7 @@ type Step<Data, Result> = { step(context: Context<Data>): Result | Promise<Resul
 /** Returns the task's output, an end event's record, `wait(…)` or nothing. */
 export type Handler<Data = JsonObject, Result = object | void> = Step<Data, Result>;
 
+/** A flow's name in any case or spacing, its id, or its target's id. An inclusive gateway takes a list. */
 export type Choice<Name extends string = string> = Name | readonly Name[];
 
 export interface Ruling<Name extends string = string> {
@@ -57,6 +61,7 @@ export interface StepOptions extends Policy {
   readonly pure?: boolean;
 }
 
+/** What a step can be bound to in place of a function. */
 export interface HandlerBinding<
   Data = JsonObject,
   Result = object | void,

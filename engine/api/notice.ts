@@ -22,12 +22,13 @@ export type Notice<Kind extends NoticeKind = UsualNoticeKind> = {
 } & Extract<NoticeBody, { readonly type: Kind }>;
 
 export type NoticeBody =
+  /** A question is put, passed on or reassigned. */
   | { readonly type: 'question'; readonly request: OpenRequest }
   /** What a handler passed to `notify`. */
   | { readonly type: 'note'; readonly text: string }
-  /** A task or choice that is open to somebody outside, and is no question. */
+  /** A task or choice that is no question opens to somebody outside, is passed on or is reassigned. */
   | { readonly type: 'task'; readonly request: OpenRequest }
-  /** A question with `remindEvery` is still open. */
+  /** A question's `remindEvery` has passed, counted from when it was put, and it is still open. */
   | { readonly type: 'reminder'; readonly request: OpenRequest }
   | ClosedStep
   | { readonly type: 'incident'; readonly error: RunError }
@@ -38,7 +39,10 @@ export type NoticeBody =
       readonly error?: RunError;
     };
 
-/** A step is over, whoever did it. For a call, that is when the called process has come back. */
+/**
+ * A step is over, whoever did it. For a call, that is when the called process has come back. A sub-process, a
+ * plain start or end event, and a call that is cut short have no such notice.
+ */
 export type ClosedStep = Pick<Resolution, 'choice' | 'names' | 'error' | 'reason'> & {
   readonly type: 'closed';
   readonly request: Pick<OpenRequest, 'id' | 'process' | 'element' | 'name' | 'lane' | 'extensions'>;
@@ -51,7 +55,7 @@ export type ClosedStep = Pick<Resolution, 'choice' | 'names' | 'error' | 'reason
 };
 
 export interface LinkOptions {
-  /** Whose word the answer will be; the one who was asked, if left out. It needs an `id`. */
+  /** Whose word the answer will be; the one who was asked, if left out. Without an `id`, `link` throws. */
   readonly by?: Party;
   /** An ISO 8601 duration; 7 days if left out. */
   readonly expires?: string;

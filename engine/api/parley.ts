@@ -16,7 +16,7 @@ export interface Clock {
 }
 
 export interface ParleyOptions extends Bindings {
-  /** Files or folders. A process here replaces a bundled one with the same id. */
+  /** Files or folders. The bundled processes are always there; one of yours with the same id replaces it. */
   readonly diagrams?: readonly string[];
   /** A SQLite file or a `postgres://` URL; left out, memory. */
   readonly store?: string;
@@ -47,23 +47,32 @@ export interface ParleyOptions extends Bindings {
 }
 
 export interface CallOptions {
+  /** Whose word it is. Parley trusts its caller; the channels set it from a credential. */
   readonly by?: Party;
-  /** Makes repeating the call harmless. */
+  /**
+   * Makes repeating the call harmless, also after a migration. Other content under the same key is refused.
+   */
   readonly key?: string;
-  /** False resolves as soon as the move is stored, not when the run rests. */
+  /**
+   * False resolves as soon as the move is stored, not when the run rests. A handler that calls on its own run
+   * has to pass false.
+   */
   readonly wait?: boolean;
 }
 
 export interface StartOptions extends CallOptions {
   readonly input?: object;
+  /** The start event, where the process has several. */
   readonly startAt?: string;
   /** Kept in the journal and handed to hooks. It is no part of the data. */
   readonly metadata?: object;
 }
 
 export interface CompleteOptions extends CallOptions {
+  /** A task's output, or the facts for a decision table. */
   readonly output?: object;
   readonly choice?: Choice;
+  /** Ends the task with a BPMN error. */
   readonly error?: { readonly code: string; readonly message?: string; readonly data?: object };
   /** A remark that the journal keeps. */
   readonly reason?: string;
@@ -81,6 +90,7 @@ export interface SendOptions extends CallOptions {
   readonly signal?: string;
   /** For a message: which catch it is for. A number is the same key as its text. */
   readonly correlationKey?: string | number;
+  /** It enters the data as a step's output does. */
   readonly payload?: object;
   /** For a message: how long to store it if nothing waits for it yet, as an ISO 8601 duration. */
   readonly keep?: string;
@@ -158,7 +168,10 @@ export interface WorkOptions<Kind extends NoticeKind = UsualNoticeKind> {
   readonly notices?: readonly Kind[];
   /** For the hook's `link`: where people reach `parley serve`. PARLEY_URL, or else its own default, if left out. */
   readonly url?: string;
-  /** The server's secret, or a function that gives it for each link. Left out, it is found as the server finds it. */
+  /**
+   * The server's secret, or a function that gives it for each link. Left out, it is found as the server finds
+   * it; `link` throws where there is none, as for runs in memory.
+   */
   readonly secret?: string | (() => string);
 }
 
@@ -237,22 +250,32 @@ export interface Migration {
   readonly reason?: string;
 }
 
+/**
+ * A call that moves a run first fires its overdue timers. One that is rejected throws a `ParleyError` and
+ * moves no token, and a refused answer is journalled. A request's id names one occurrence, while an element
+ * names whatever is open there now: so name the request, or give a `key`, in a call that may be repeated.
+ */
 export interface Parley {
+  /** With a `key`, starting twice gives the same run. */
   start(process: string, options?: StartOptions): Promise<Run>;
   /** `request` is a request's id, or the element of exactly one open request. */
   complete(run: string, request: string, options?: CompleteOptions): Promise<Run>;
-  /** Replies to the run's open question. A string is `{ text }`, and `null` is silence. */
+  /** Replies to the question that is open to `by`. A string is `{ text }`, and `null` is silence. */
   answer(run: string, reply: string | null | Reply, options?: AnswerOptions): Promise<Run>;
+  /** Sends this run a message or a signal, by its name or id. */
   send(run: string, options: SendOptions): Promise<Run>;
   /** A message goes to the one run that waits for it, or starts those that begin with it. A signal does both, for all. */
   publish(options: SendOptions): Promise<Published>;
+  // Two signatures, so that `ids.map(parley.get)` compiles.
   /** The run as it is stored. It moves nothing. */
   get(run: string): Promise<Run>;
-  /** A signature of its own, so that `ids.map(parley.get)` compiles. */
+  /** With `data`, also the run's data. */
   get(run: string, options?: { readonly data?: boolean }): Promise<Run>;
   /** The run after its overdue timers have fired and its interrupted steps have been carried on. */
   next(run: string): Promise<Run>;
+  /** A page of runs. Pass its `next` as `after` for the following one. */
   runs(filter?: RunFilter): Promise<RunPage>;
+  /** Withdraws all that is open, for good. */
   cancel(run: string, options?: { readonly by?: Party; readonly reason?: string }): Promise<Run>;
   /** Passes an open question, task or choice to somebody else, who alone may then answer it. */
   pass(run: string, options: PassOptions): Promise<Run>;
@@ -270,7 +293,10 @@ export interface Parley {
   work<Kind extends NoticeKind = UsualNoticeKind>(options?: WorkOptions<Kind>): Promise<void>;
   /** The entries after sequence number `after` (0 by default). */
   journal(run: string, options?: { readonly after?: number }): Promise<readonly Entry[]>;
-  /** Hands over each entry after sequence number `after` (0 by default), whoever wrote it. Returns a stop. */
+  /**
+   * Hands over each entry after sequence number `after`, whichever program wrote it, until the run finishes.
+   * Returns a function that stops it.
+   */
   subscribe(run: string, listener: (entry: Entry) => void, options?: { readonly after?: number }): () => void;
   /** Deletes finished runs that have not moved for this long (an ISO 8601 duration), and counts them. */
   prune(options: { readonly olderThan: string; readonly dryRun?: boolean }): Promise<number>;
@@ -281,8 +307,10 @@ export interface Parley {
     id: string,
     options?: { readonly by?: Party; readonly reason?: string },
   ): Promise<RememberedDecision>;
+  /** What is loaded. */
   processes(): readonly ProcessInfo[];
   /** The process that was started, then each that it can reach. */
   trace(run: string): Promise<readonly ProcessTrace[]>;
+  /** Aborts the handlers in flight, leaves their steps to another program, and closes the store. */
   close(): Promise<void>;
 }

@@ -6,6 +6,7 @@ import type { Card, Option, PostTo } from '../values/question.ts';
 import type { Reply } from '../values/reply.ts';
 
 export type RunStatus = 'running' | 'waiting' | 'incident' | FinalStatus;
+/** `failed` is an uncaught BPMN error, and `stuck` leaves tokens that nothing can move. */
 export type FinalStatus = 'ended' | 'failed' | 'cancelled' | 'stuck';
 
 export function isFinal(status: RunStatus): boolean {
@@ -35,8 +36,10 @@ export type Run = {
   readonly preconditions?: readonly Precondition[];
   /** Of several incidents, the first. Each step in `pending` has its own. */
   readonly error?: RunError;
+  /** The end event's id. */
   readonly end?: string;
   readonly endName?: string;
+  /** The record. It is frozen. */
   readonly output?: Json;
   /** Only where it is asked for: the data of the process that was started. */
   readonly data?: JsonObject;
@@ -67,6 +70,7 @@ export type PendingStep = {
 
 export type RequestKind = 'task' | 'choice' | 'timer' | 'message' | 'signal' | 'condition';
 
+/** Something that a run waits for from outside. */
 export type OpenRequest = Assignment & {
   /** Call path, element and occurrence, such as `A_Ask:1/A_Answer:2`. */
   readonly id: string;

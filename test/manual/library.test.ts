@@ -25,6 +25,15 @@ function sectionOf({ name, file, nodes }: Declaration) {
     const { members, bases } = partsOf(node);
     const comment = commentOn(file, node);
     const text = (each: any) => oneLine(textOf(file, each));
+    const cases: any[] = node.typeAnnotation?.type === 'TSUnionType' ? node.typeAnnotation.types : [];
+    if (cases.some((each) => each.members))
+      return [
+        comment,
+        table(
+          ['one of', 'meaning'],
+          cases.map((each) => [code(text(each)), commentOn(file, each)]),
+        ),
+      ];
     if (members.length === 0) return [comment, code(text(node))];
     const rows = members
       .filter(({ key }) => key?.type !== 'PrivateIdentifier')

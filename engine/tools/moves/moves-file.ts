@@ -21,12 +21,14 @@ export type MoveStep = {
   readonly choice?: Choice;
   readonly error?: { readonly code: string; readonly message?: string; readonly data?: JsonObject };
 
+  /** Sends it, with the keys below. */
   readonly message?: string;
   readonly signal?: string;
   readonly correlationKey?: string | number;
   readonly payload?: JsonObject;
   readonly keep?: string;
 
+  /** Moves the clock, which starts at the present, and fires the timers that fall due. */
   readonly advanceMs?: number;
   /** False leaves the timers that fell due unfired. */
   readonly tick?: boolean;
@@ -35,6 +37,7 @@ export type MoveStep = {
 
   /** The call is to be rejected; a string is the error's code. */
   readonly refused?: boolean | string;
+  /** The status that is expected after the step. */
   readonly status?: RunStatus;
   /** The elements of the open tasks and choices, in any order. */
   readonly open?: readonly string[];

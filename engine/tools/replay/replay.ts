@@ -36,9 +36,12 @@ import { keepingResults } from './rewording.ts';
 export interface ReplayOptions extends Omit<ParleyOptions, 'store' | 'clock'> {
   /** Runs today's handlers and judges, and takes only replies, messages and time from the recording. */
   readonly live?: boolean;
-  /** With `live`: the ids of the elements whose handlers and judges do not run, such as a model's. */
+  /**
+   * With `live`: the ids of the elements whose handlers and judges do not run, such as a model's, in every process
+   * that has them. For an ad-hoc sub-process it keeps the choices, and the chosen steps run.
+   */
   readonly keepRecorded?: readonly string[];
-  /** Writes each file that differs again, as today's run goes. */
+  /** Writes each file that differs again, as today's run goes, unless that stops short of the recording's end. */
   readonly update?: boolean;
   /** The input that a bare record came from. */
   readonly input?: object;

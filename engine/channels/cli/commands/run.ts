@@ -7,7 +7,7 @@ import { hereOptions, runHere } from '../interactive/run-here.ts';
 
 export const run = defineCommand({
   details:
-    'Steps without a handler are done at the terminal, or from --replies and --moves. A run that is left waiting is kept.',
+    'Steps without a handler are done at the terminal, or from --replies and --moves. A run that is left waiting is kept. A path in the input is relative to the input file.',
   parameters: {
     ...processParameters,
     ...inputOptions,
