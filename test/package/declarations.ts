@@ -152,6 +152,6 @@ export function describeDeclarations() {
   return {
     paths,
     text: `${parts.join('\n\n')}\n`,
-    packages: [...new Set(foreign.map(({ file }) => file))].sort(),
+    packages: [...new Set<string>(foreign.map(({ file }) => file))].sort(),
   };
 }
