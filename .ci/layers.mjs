@@ -8,7 +8,7 @@ const layers = `
   model/feel model/time model model/dmn
   journal
   machine/stepper machine machine/events machine/lifecycle machine/elements machine/reposition machine/interpreter
-  store/contract store/memory store/folder store/sqlite store/postgres store
+  store/contract store/sharing store/memory store/folder store/sqlite store/postgres store
   runtime/deployment runtime/telemetry runtime/actor runtime/offline runtime/operations runtime/messages runtime
   present present/posting
   tools/moves tools/replay tools/explore tools/types tools/check/analysis tools/check/rules tools/check

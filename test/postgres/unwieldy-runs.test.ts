@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { damagedRunSuite, expectContained, storeWith } from '../durability/damaged-runs.ts';
+import { growingValueSuite } from '../durability/growing-values.ts';
 import { largeRunSuite } from '../durability/large-runs.ts';
 import { parleyWith } from '../support/diagram.ts';
 import { usePostgres } from './server.ts';
@@ -8,6 +9,20 @@ const server = usePostgres();
 
 largeRunSuite(() => server().newStore().store);
 damagedRunSuite(() => server().newStore().store);
+growingValueSuite(() => {
+  const { store, schema } = server().newStore();
+  const sum = `SELECT sum(octet_length(entries)) FROM (
+    SELECT entries FROM ${schema}.commits UNION ALL SELECT state FROM ${schema}.snapshots) AS kept`;
+  return {
+    store,
+    bytes: async () => Number((await server().sql(sum))[0].sum),
+    async lose(seq) {
+      await server().sql(`DELETE FROM ${schema}.snapshots`);
+      const first = `SELECT min(seq) FROM ${schema}.commits WHERE seq >= $1`;
+      await server().sql(`DELETE FROM ${schema}.commits WHERE seq = (${first})`, [seq]);
+    },
+  };
+});
 
 test.for([
   ['a commit that is no JSON', `UPDATE commits SET entries = left(entries, 50) WHERE run = 'damaged'`],

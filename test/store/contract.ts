@@ -8,6 +8,7 @@ import type { Store } from '../../engine/store/contract/store.ts';
 import { commitOf, entriesOf, notes } from './commits.ts';
 import { decisionContract } from './decision-contract.ts';
 import { messageContract } from './message-contract.ts';
+import { sharingContract } from './sharing-contract.ts';
 
 export interface StoreKind {
   /** Makes an empty store, and gives a function that opens it. Called inside a test. */
@@ -418,6 +419,11 @@ export function storeContract(kind: StoreKind) {
       expect(await second.findByKey('Process', 'k')).toBe('a');
       expect(await second.due('steps', 5)).toEqual(['a']);
       expect(await second.unannounced('', 9)).toEqual([{ run: 'a', announced: 1 }]);
+    });
+
+    sharingContract(async () => {
+      const open = await opener();
+      return [await open(), await open()];
     });
 
     test('takes one of the commits that race, and shows it to all', async () => {

@@ -178,6 +178,19 @@ describe('damage', () => {
     expect(await entriesOf(store, 'b', 0)).toEqual(notes('b', 1, 7));
   });
 
+  test.each([
+    ['cut short', 'substr(body, 1, length(body) - 9)'],
+    ['with changed bytes', `unhex(substr(hex(body), 1, 200) || '0000' || substr(hex(body), 205))`],
+  ])('a compressed commit %s is reported', async (_, spoilt) => {
+    const file = await filled();
+    const store = await open(file);
+    await store.commit(commitOf({ id: 'a' }, 7, 60));
+    sql(file, `UPDATE commits SET body = ${spoilt} WHERE typeof(body) = 'blob'`);
+    await expect(store.page('a', 6)).rejects.toMatchObject(
+      failure('STORE_DAMAGED', file, 'journal of run a'),
+    );
+  });
+
   test.each(["body = replace(body, 'state', 'stale')", 'seq = 3', 'seq = 99'])(
     'a damaged snapshot (%s) is passed over',
     async (change) => {

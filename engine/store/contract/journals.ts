@@ -39,10 +39,10 @@ export interface Snapshot {
   readonly state: string;
 }
 
-export interface Commit {
+export interface Commit<Item = Entry> {
   readonly row: RunRow;
   /** At least one, with consecutive sequence numbers. From 1, the commit creates the run. */
-  readonly entries: readonly Entry[];
+  readonly entries: readonly Item[];
   /** Replaces the one stored. */
   readonly snapshot?: Snapshot;
   readonly subscriptions?: SubscriptionChanges;
@@ -61,14 +61,14 @@ export const longestText = constants.MAX_STRING_LENGTH;
 export const pageSize = 4 * 1024 * 1024;
 
 /** A part of a journal that ends where a move's consequences do. It is empty only if nothing follows. */
-export interface JournalPage {
-  readonly entries: readonly Entry[];
+export interface JournalPage<Item = Entry> {
+  readonly entries: readonly Item[];
   /** The `seq` of the journal's last entry, which may be on a later page. */
   readonly last: number;
 }
 
 /** The page is the one after the snapshot, or the first. */
-export interface StoredRun extends JournalPage {
+export interface StoredRun<Item = Entry> extends JournalPage<Item> {
   readonly snapshot?: Snapshot;
 }
 

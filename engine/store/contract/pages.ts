@@ -21,7 +21,7 @@ export function isLastPage({ entries, last }: JournalPage): boolean {
 }
 
 /** Whether a page after entry `after` is without gaps, as it is unless the store was damaged. */
-export function isSound({ entries, last }: JournalPage, after: number): boolean {
+export function isSound({ entries, last }: JournalPage<Pick<Entry, 'seq'>>, after: number): boolean {
   if (entries.length === 0) return last >= 1 && after >= last;
   return after + entries.length <= last && entries.every(({ seq }, index) => seq === after + index + 1);
 }

@@ -11,12 +11,12 @@ export interface MessageParts {
   readonly writes: readonly string[];
 }
 
-export function concernsMessages({ subscriptions, taken, mark }: Commit): boolean {
+export function concernsMessages({ subscriptions, taken, mark }: Commit<unknown>): boolean {
   return (subscriptions ?? taken ?? mark) !== undefined;
 }
 
 /** The one parameter that those parts read. */
-export function messageParameter({ subscriptions, taken, mark }: Commit): string {
+export function messageParameter({ subscriptions, taken, mark }: Commit<unknown>): string {
   const { added = [], removed = [] } = subscriptions ?? {};
   const [removesAll, removedIds] = removed === 'all' ? [true, []] : [false, removed];
   return JSON.stringify({

@@ -1,4 +1,5 @@
 import type { Commit } from '../contract/journals.ts';
+import type { StoredEntry } from '../sharing/parts.ts';
 import type { Address } from './address.ts';
 import { concernsMessages, messageParts } from './commit-messages.ts';
 import { rememberSql } from './decisions.ts';
@@ -14,7 +15,7 @@ export interface CommitForm {
   readonly hasDecisions: boolean;
 }
 
-export function commitForm(commit: Commit): CommitForm {
+export function commitForm(commit: Commit<StoredEntry>): CommitForm {
   const { row, entries, snapshot } = commit;
   // A time before 1970 is below 0.
   const hasJob = (time: number | undefined): boolean => time !== undefined && time <= 0;

@@ -1,13 +1,15 @@
 import { createHash, randomInt } from 'node:crypto';
-import type { Entry } from '../../api/entry.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { escaped } from '../contract/escaped.ts';
 import { longestText, pageSize } from '../contract/journals.ts';
 import type { Commit, JournalPage, RunHead, StoredRun } from '../contract/journals.ts';
 import { isSound } from '../contract/pages.ts';
 import { storedParties } from '../contract/parties.ts';
+import type { StoredEntry } from '../sharing/parts.ts';
+import type { StoredJournals, Stretch } from '../sharing/shared-journals.ts';
 import { concernsMessages, messageParameter } from './commit-messages.ts';
 import { commitForm, commitSql, type CommitForm } from './commit-sql.ts';
+import type { Listings } from './listings.ts';
 import type { Database } from './database.ts';
 import { storeError } from './failure.ts';
 
@@ -21,13 +23,15 @@ interface StoredPage {
 const mostCommitsPerPage = 5_000;
 
 /** Appends to journals and reads them, in one round trip each. A commit is one row, under its last `seq`. */
-export class Journals {
+export class Journals implements StoredJournals {
+  readonly #listings: Listings;
   readonly #database: Database;
   readonly #commitSql = new Map<string, string>();
   readonly #pageSql: string;
   readonly #loadSql: string;
 
-  constructor(database: Database) {
+  constructor(database: Database, listings: Listings) {
+    this.#listings = listings;
     this.#database = database;
     const { schema } = database.address;
     // `octet_length` reads a value's header, and not the value.
@@ -45,8 +49,9 @@ export class Journals {
       WHERE id = $1`;
   }
 
-  async commit(commit: Commit, bucket: string): Promise<boolean> {
+  async commit(commit: Commit<StoredEntry>): Promise<boolean> {
     const { row, entries, snapshot } = commit;
+    const bucket = await this.#listings.bucketOf(row);
     const { process, key, wakeAt, timerAt } = row;
     const run = escaped(row.id);
     const [before, last] = [entries[0]!.seq - 1, entries.at(-1)!.seq];
@@ -77,7 +82,7 @@ export class Journals {
     }
   }
 
-  async load(run: string): Promise<StoredRun | undefined> {
+  async load(run: string): Promise<StoredRun<StoredEntry> | undefined> {
     type Row = StoredPage & { readonly seq: number | null; readonly state: string };
     const [found] = await this.#database.query<Row>(this.#loadSql, [escaped(run)]);
     if (found === undefined) return undefined;
@@ -86,9 +91,29 @@ export class Journals {
     return seq === null ? page : { snapshot: { seq, state }, ...page };
   }
 
-  async page(run: string, after: number): Promise<JournalPage | undefined> {
+  async page(run: string, after: number): Promise<JournalPage<StoredEntry> | undefined> {
     const [found] = await this.#database.query<StoredPage>(this.#pageSql, [escaped(run), after]);
     return found && this.#unpack(run, found, after);
+  }
+
+  async stretch(run: string, { after, until, size }: Stretch): Promise<StoredEntry[][] | undefined> {
+    const { schema } = this.#database.address;
+    // No commit is smaller than 50 bytes, which bounds the search. A run with none gives one row of null.
+    const sql = `SELECT entries FROM ${schema}.runs LEFT JOIN (
+        SELECT seq, entries, sum(octet_length(entries)) OVER (ORDER BY seq DESC ROWS UNBOUNDED PRECEDING) AS size
+        FROM ${schema}.commits WHERE run = $1 AND seq > $2
+          AND seq <= (SELECT min(seq) FROM ${schema}.commits WHERE run = $1 AND seq >= $3)
+        ORDER BY seq DESC LIMIT $4::bigint / 50
+      ) sized ON size <= $4::bigint AND octet_length(entries) <= ${longestText}
+      WHERE id = $1 ORDER BY sized.seq`;
+    const rows = await this.#database.query<{ entries: string | null }>(sql, [
+      escaped(run),
+      after,
+      until,
+      size,
+    ]);
+    if (rows.length === 0) return undefined;
+    return rows.flatMap(({ entries }) => (entries === null ? [] : [this.#entriesIn(run, entries, 0)]));
   }
 
   async head(run: string): Promise<RunHead | undefined> {
@@ -104,15 +129,24 @@ export class Journals {
     return (await this.#database.query<{ id: string }>(sql, [keyHash(process, key)]))[0]?.id;
   }
 
-  #unpack(run: string, { last, commits }: StoredPage, after: number): JournalPage {
+  #unpack(run: string, { last, commits }: StoredPage, after: number): JournalPage<StoredEntry> {
+    const entries = this.#entriesIn(run, commits, after);
+    if (!isSound({ entries, last }, after)) throw this.damage(run);
+    return { entries, last };
+  }
+
+  /** Of one commit, or of a list of them. */
+  #entriesIn(run: string, json: string, after: number): StoredEntry[] {
     try {
-      const entries = (JSON.parse(commits) as Entry[][]).flat().filter(({ seq }) => seq > after);
-      if (isSound({ entries, last }, after)) return { entries, last };
+      return (JSON.parse(json) as StoredEntry[][]).flat().filter(({ seq }) => seq > after);
     } catch {
-      // Reported below, like a commit that is missing.
+      throw this.damage(run);
     }
+  }
+
+  damage(run: string): ParleyError {
     const problem = `the journal of run ${run} is damaged, and was left as it is. Restore the store from a backup.`;
-    throw storeError('STORE_DAMAGED', this.#database.address, problem, run);
+    return storeError('STORE_DAMAGED', this.#database.address, problem, run);
   }
 
   #sqlFor(form: CommitForm): string {

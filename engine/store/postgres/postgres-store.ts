@@ -1,6 +1,7 @@
 import { escaped } from '../contract/escaped.ts';
 import { hasMoved } from '../contract/outbox.ts';
 import type { Store } from '../contract/store.ts';
+import { SharedJournals } from '../sharing/shared-journals.ts';
 import { addressOf } from './address.ts';
 import { Database } from './database.ts';
 import { postgresDecisions } from './decisions.ts';
@@ -31,14 +32,15 @@ export async function openPostgresStore(url: string): Promise<Store> {
     throw error;
   }
   const { schema } = database.address;
-  const journals = new Journals(database);
   const listings = new Listings(database);
+  const journals = new Journals(database, listings);
+  const shared = new SharedJournals(journals);
   const leases = new Leases(database);
 
   return {
-    commit: async (commit) => journals.commit(commit, await listings.bucketOf(commit.row)),
-    load: (run) => journals.load(run),
-    page: (run, after) => journals.page(run, after),
+    commit: (commit) => shared.commit(commit),
+    load: (run) => shared.load(run),
+    page: (run, after) => shared.page(run, after),
     head: (run) => journals.head(run),
     findByKey: (process, key) => journals.findByKey(process, key),
     list: (query) => listings.list(query),

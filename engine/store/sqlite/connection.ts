@@ -4,7 +4,7 @@ import { DatabaseSync, type StatementSyncInstance } from '@photostructure/sqlite
 import { explain, notAStore, storeError } from './failure.ts';
 import { LockQueue, whileLocked } from './lock-queue.ts';
 
-export type Value = string | number | null;
+export type Value = string | number | Uint8Array | null;
 
 const smallestDatabase = 512;
 

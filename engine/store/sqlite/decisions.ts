@@ -13,7 +13,7 @@ const numbered = (sql: string): string => sql.replaceAll('$', '?');
 const insert = numbered(insertDecision('decisions'));
 
 /** Call it in the commit's transaction. */
-export function commitDecisions(connection: Connection, { decisions = [] }: Commit): void {
+export function commitDecisions(connection: Connection, { decisions = [] }: Commit<unknown>): void {
   for (const { id, subject, answerer, at, body } of decisions)
     connection.run(insert, [id, subject, answerer, at, seal(body), null]);
 }

@@ -1,12 +1,14 @@
-import type { Entry } from '../../api/entry.ts';
 import type { RunStatus } from '../../api/run.ts';
 import { escaped } from '../contract/escaped.ts';
 import { longestText, pageSize } from '../contract/journals.ts';
 import type { Commit, JournalPage, RunHead, Snapshot, StoredRun } from '../contract/journals.ts';
 import { isSound } from '../contract/pages.ts';
+import type { ParleyError } from '../../values/errors.ts';
+import type { StoredEntry } from '../sharing/parts.ts';
+import type { Stretch } from '../sharing/shared-journals.ts';
 import type { Connection, Value } from './connection.ts';
 import { commitDecisions } from './decisions.ts';
-import { packEntries, seal, unescaped, unpackEntries, unseal } from './encoding.ts';
+import { commitText, packEntries, seal, unescaped, unpackEntries, unseal } from './encoding.ts';
 import { damagedRow } from './failure.ts';
 import { canTake, commitMessages } from './messages.ts';
 import { partiesValue } from './parties.ts';
@@ -21,7 +23,7 @@ const columns =
   'seq, bucket, updated_at, wake_at, timer_at, inbox_rank, open_count, open_since, correlation, parties';
 const slots = '?, ?, ?, ?, ?, ?, ?, ?, ?, ?';
 
-function columnValues({ row, entries }: Commit, bucket: number): Value[] {
+function columnValues({ row, entries }: Commit<StoredEntry>, bucket: number): Value[] {
   return [
     entries.at(-1)!.seq,
     bucket,
@@ -51,13 +53,14 @@ const updateRun = `UPDATE runs SET (${columns}) = (${slots}) WHERE id = ? AND se
 const updateNotice = 'UPDATE runs SET notice_seq = ?2 WHERE id = ?1 AND notice_seq != ?2';
 
 const insertCommit = 'INSERT INTO commits SELECT (number << 32) + seq, ?2 FROM runs WHERE id = ?1';
-const replaceSnapshot = 'INSERT OR REPLACE INTO snapshots SELECT number, ?2, ?3 FROM runs WHERE id = ?1';
+const deleteSnapshot = 'DELETE FROM snapshots WHERE number = (SELECT number FROM runs WHERE id = ?)';
+const insertSnapshot = 'INSERT INTO snapshots SELECT number, ?2, ?3 FROM runs WHERE id = ?1';
 
 export function startKey(process: string, key: string): string {
   return JSON.stringify([process, key]);
 }
 
-export function appendCommit(connection: Connection, commit: Commit, bucket: number): boolean {
+export function appendCommit(connection: Connection, commit: Commit<StoredEntry>, bucket: number): boolean {
   const { row, entries, snapshot } = commit;
   const id = escaped(row.id);
   const previous = entries[0]!.seq - 1;
@@ -72,7 +75,11 @@ export function appendCommit(connection: Connection, commit: Commit, bucket: num
       connection.run(updateNotice, [id, row.noticeSeq]);
     }
     connection.run(insertCommit, [id, packEntries(entries)]);
-    if (snapshot) connection.run(replaceSnapshot, [id, snapshot.seq, seal(snapshot)]);
+    if (snapshot) {
+      // A REPLACE would take pages for the new one before it frees those of the old.
+      connection.run(deleteSnapshot, [id]);
+      connection.run(insertSnapshot, [id, snapshot.seq, seal(snapshot)]);
+    }
     commitDecisions(connection, commit);
     commitMessages(connection, commit);
     commitMark(connection, commit);
@@ -104,7 +111,7 @@ function extentOf(connection: Connection, run: string): Extent | undefined {
   return connection.get<Extent>('SELECT number, seq FROM runs WHERE id = ?', [escaped(run)]);
 }
 
-export function loadRun(connection: Connection, run: string): StoredRun | undefined {
+export function loadRun(connection: Connection, run: string): StoredRun<StoredEntry> | undefined {
   return connection.reading(() => {
     const extent = extentOf(connection, run);
     if (extent === undefined) return undefined;
@@ -121,25 +128,64 @@ function snapshotOf(connection: Connection, [number, last]: Extent): Snapshot | 
   return snapshot !== undefined && snapshot.seq === seq && seq <= last ? snapshot : undefined;
 }
 
-export function readPage(connection: Connection, run: string, after: number): JournalPage | undefined {
+export function readPage(
+  connection: Connection,
+  run: string,
+  after: number,
+): JournalPage<StoredEntry> | undefined {
   return connection.reading(() => {
     const extent = extentOf(connection, run);
     return extent && pageAfter(connection, run, extent, after);
   });
 }
 
-function pageAfter(connection: Connection, run: string, [number, last]: Extent, after: number): JournalPage {
-  const damage = (): Error => damagedRow(connection.file, `the journal of run ${run}`, run);
+function pageAfter(
+  connection: Connection,
+  run: string,
+  [number, last]: Extent,
+  after: number,
+): JournalPage<StoredEntry> {
   const find = `SELECT body FROM commits WHERE ${placesAfter} ORDER BY place`;
-  const entries: Entry[] = [];
+  const entries: StoredEntry[] = [];
   let size = 0;
   for (const [body] of after < last ? connection.each<[unknown]>(find, [number, after]) : []) {
-    const commit = unpackEntries(body);
-    if (commit === undefined) throw damage();
+    const text = commitText(body);
+    const commit = unpackEntries(text);
+    if (commit === undefined) throw damagedJournal(connection, run);
     for (const entry of commit) if (entry.seq > after) entries.push(entry);
-    size += String(body).length;
+    size += text.length;
     if (size >= pageSize) break;
   }
-  if (!isSound({ entries, last }, after)) throw damage();
+  if (!isSound({ entries, last }, after)) throw damagedJournal(connection, run);
   return { entries, last };
+}
+
+export function readStretch(
+  connection: Connection,
+  run: string,
+  stretch: Stretch,
+): StoredEntry[][] | undefined {
+  const { after, until, size } = stretch;
+  // A body that is sure not to fit is not read.
+  const find = `SELECT iif(octet_length(body) <= ?4, body, NULL) FROM commits
+    WHERE place > (?1 << 32) + ?2 AND place <= (SELECT min(place) FROM commits WHERE place >= (?1 << 32) + ?3)
+      AND place >> 32 = ?1 ORDER BY place DESC`;
+  return connection.reading(() => {
+    const [number] = extentOf(connection, run) ?? [];
+    if (number === undefined) return undefined;
+    const commits: StoredEntry[][] = [];
+    let left = size;
+    for (const [body] of connection.each<[unknown]>(find, [number, after, until, size])) {
+      const text = commitText(body);
+      if (body === null || (left -= text.length) < 0) break;
+      const commit = unpackEntries(text);
+      if (commit === undefined) throw damagedJournal(connection, run);
+      commits.push(commit);
+    }
+    return commits.reverse();
+  });
+}
+
+export function damagedJournal({ file }: Connection, run: string): ParleyError {
+  return damagedRow(file, `the journal of run ${run}`, run);
 }

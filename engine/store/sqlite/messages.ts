@@ -17,13 +17,13 @@ import { damagedRow } from './failure.ts';
 const deletionBatch = 500;
 
 /** Call it in the commit's transaction, before anything is written. */
-export function canTake(connection: Connection, { taken }: Commit): boolean {
+export function canTake(connection: Connection, { taken }: Commit<unknown>): boolean {
   const find = "SELECT 1 FROM messages WHERE id = ? AND state = 'kept'";
   return taken?.every(({ id }) => connection.get(find, [id]) !== undefined) ?? true;
 }
 
 /** Call it in the commit's transaction, once the run's row is written. */
-export function commitMessages(connection: Connection, { row, subscriptions, taken }: Commit): void {
+export function commitMessages(connection: Connection, { row, subscriptions, taken }: Commit<unknown>): void {
   if (subscriptions === undefined && taken === undefined) return;
   const run = escaped(row.id);
   const { added = [], removed = [] } = subscriptions ?? {};

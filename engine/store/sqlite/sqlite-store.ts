@@ -7,12 +7,22 @@ import type { Position, RunQuery, Tally } from '../contract/listings.ts';
 import { pollWork } from '../contract/poll.ts';
 import type { Queue, Work } from '../contract/queue.ts';
 import type { Store } from '../contract/store.ts';
+import { SharedJournals } from '../sharing/shared-journals.ts';
 import { bucketFilter, Buckets, matchingBuckets } from './buckets.ts';
 import { Connection } from './connection.ts';
 import { sqliteDecisions } from './decisions.ts';
 import { seal, unseal } from './encoding.ts';
 import { damagedRow } from './failure.ts';
-import { appendCommit, deleteRuns, loadRun, readHead, readPage, startKey } from './journals.ts';
+import {
+  appendCommit,
+  damagedJournal,
+  deleteRuns,
+  loadRun,
+  readHead,
+  readPage,
+  readStretch,
+  startKey,
+} from './journals.ts';
 import { countRuns, dueRuns, indexMovedRuns, listRuns, runWithKey, unannouncedRuns } from './listings.ts';
 import { SqliteMessages } from './messages.ts';
 import { setParties } from './parties.ts';
@@ -45,7 +55,7 @@ class SqliteStore implements Store {
   readonly values: Store['values'];
   readonly #db: Connection;
   readonly #workers: WorkerLocks;
-  readonly #buckets: Buckets;
+  readonly #journals: SharedJournals;
 
   constructor(connection: Connection, workers: WorkerLocks) {
     this.decisions = sqliteDecisions(connection);
@@ -53,19 +63,26 @@ class SqliteStore implements Store {
     this.values = sqliteValues(connection);
     this.#db = connection;
     this.#workers = workers;
-    this.#buckets = new Buckets(connection);
+    const buckets = new Buckets(connection);
+    this.#journals = new SharedJournals({
+      commit: (commit) => connection.write(() => appendCommit(connection, commit, buckets.of(commit.row))),
+      load: (run) => connection.read(() => loadRun(connection, run)),
+      page: (run, after) => connection.read(() => readPage(connection, run, after)),
+      stretch: (run, stretch) => connection.read(() => readStretch(connection, run, stretch)),
+      damage: (run) => damagedJournal(connection, run),
+    });
   }
 
   commit(commit: Commit): Promise<boolean> {
-    return this.#db.write(() => appendCommit(this.#db, commit, this.#buckets.of(commit.row)));
+    return this.#journals.commit(commit);
   }
 
   load(run: string): Promise<StoredRun | undefined> {
-    return this.#db.read(() => loadRun(this.#db, run));
+    return this.#journals.load(run);
   }
 
   page(run: string, after: number): Promise<JournalPage | undefined> {
-    return this.#db.read(() => readPage(this.#db, run, after));
+    return this.#journals.page(run, after);
   }
 
   head(run: string): Promise<RunHead | undefined> {

@@ -5,12 +5,12 @@ import type { Connection, Value } from './connection.ts';
 const isUnchanged = 'space = ?1 AND key = ?2 AND body = ?3';
 
 /** Call it in the commit's transaction, before anything is written. */
-export function canMark(connection: Connection, { mark }: Commit): boolean {
+export function canMark(connection: Connection, { mark }: Commit<unknown>): boolean {
   const find = `SELECT 1 FROM keyed_values WHERE ${isUnchanged}`;
   return mark === undefined || connection.get(find, [mark.space, mark.key, mark.from]) !== undefined;
 }
 
-export function commitMark(connection: Connection, { mark }: Commit): void {
+export function commitMark(connection: Connection, { mark }: Commit<unknown>): void {
   const replace = `UPDATE keyed_values SET body = ?4 WHERE ${isUnchanged}`;
   if (mark) connection.run(replace, [mark.space, mark.key, mark.from, mark.to]);
 }

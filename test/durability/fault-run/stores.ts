@@ -1,6 +1,7 @@
 // What the fault run can do to each kind of store, and how it reads the tables without Parley.
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { inflateRawSync } from 'node:zlib';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, onTestFinished, type TestContext } from 'vitest';
 import { relayTo } from '../../postgres/relay.ts';
@@ -44,7 +45,8 @@ export async function sqlite(): Promise<TestedStore> {
   const database = new DatabaseSync(store, { timeout: 30_000 });
   onTestFinished(() => database.close());
   const all = (query: string): any[] => database.prepare(query).all();
-  const unpack = (body: string) => {
+  const unpack = (stored: string | Uint8Array) => {
+    const body = typeof stored === 'string' ? stored : inflateRawSync(stored).toString();
     const [first, ...items] = JSON.parse(body.slice(body.indexOf(' ')));
     return items
       .filter((item) => typeof item === 'object')

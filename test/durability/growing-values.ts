@@ -1,0 +1,87 @@
+import { isDeepStrictEqual } from 'node:util';
+import { wait, type Context, type Entry } from 'parley-bpmn';
+import { expect, test } from 'vitest';
+import { noise, numbers } from '../store/sharing-contract.ts';
+import { definitions, flows, nodes, parleyOn, process } from '../support/diagram.ts';
+
+export interface MeasuredStore {
+  readonly store: string;
+  /** Of its commits and snapshots. */
+  bytes(): Promise<number>;
+  /** Deletes the commit with which a run's entry `seq` was stored, and the snapshots. */
+  lose(seq: number): Promise<void>;
+}
+
+const [turns, length] = [30, 4_000];
+const next = numbers(1);
+const messages = Array.from({ length: turns }, () => noise(next, length));
+
+const shapes: Record<string, (said: string[]) => unknown> = {
+  'a list': (said) => said.map((content) => ({ role: 'user', content })),
+  'a list with the latest first': (said) => said.toReversed(),
+  'a text': (said) => said.join('\n'),
+  'an object': (said) => ({ ...said }),
+  'two values deep inside another': (said) => ({
+    count: said.length,
+    sides: [{ even: said.filter((_, n) => n % 2 === 0) }, { odd: said.filter((_, n) => n % 2).join() }],
+  }),
+};
+
+const loop = (b: string) =>
+  definitions(process('P', nodes('startEvent', 's'), nodes('task', 'a'), b, flows('s>a>b>a')));
+const grow =
+  (shape: (said: string[]) => unknown) =>
+  ({ data: { n = 0 } }: Context) => ({ n: Number(n) + 1, value: shape(messages.slice(0, Number(n) + 1)) });
+const valuesIn = (journal: readonly Entry[]) =>
+  journal.flatMap((entry) =>
+    entry.type === 'resolved' && /^a:/.test(entry.request)
+      ? [(entry.output as { value: unknown }).value]
+      : [],
+  );
+
+/** What a store on disk does with a value that is a little longer at each step. All versions have 1.9 MB. */
+export function growingValueSuite(newStore: () => MeasuredStore) {
+  async function grown(shape: (said: string[]) => unknown, b: object, element = nodes('task', 'b')) {
+    const measured = newStore();
+    const options = { store: measured.store, handlers: { P: { a: grow(shape), b } } };
+    const programs = [await parleyOn(loop(element), options), await parleyOn(loop(element), options)];
+    const { id } = await programs[0]!.start('P');
+    // Each program finds entries of the other's now and then.
+    for (let n = 1; n < turns; n++) await programs[Math.floor(n / 4) % 2]!.answer(id, 'yes');
+    return { ...measured, id, parley: await parleyOn(loop(element), options) };
+  }
+  const ask = () => wait({ prompt: 'Go on?' });
+
+  test.for(Object.entries(shapes))('%s is stored about once, and read whole', async ([, shape]) => {
+    const { parley, id, bytes } = await grown(shape, ask);
+    const versions = messages.map((_, n) => shape(messages.slice(0, n + 1)));
+    expect(isDeepStrictEqual(valuesIn(await parley.journal(id)), versions)).toBe(true);
+    expect(await bytes()).toBeLessThan(2.5 * turns * length);
+  });
+
+  test("so is one that goes through a call's input into a question's prompt", async () => {
+    const input = ({ data }: Context) => ({
+      question: 'Go on?',
+      context: `So far:\n${(data.value as string[]).join('\n')}`,
+      askedOf: { kind: 'person' },
+      options: [{ id: 'yes' }, { id: 'no' }],
+    });
+    const call = '<callActivity id="b" calledElement="Process_HumanAgentDiscussion"/>';
+    const { parley, id, bytes } = await grown((said) => said, { input }, call);
+    const asked = (await parley.journal(id)).findLast((entry) => entry.type === 'asked');
+    expect(messages.every((message) => asked!.prompt.includes(message))).toBe(true);
+    expect(await bytes()).toBeLessThan(5 * turns * length);
+  });
+
+  test('a run that has lost the commit that later ones copy from is reported as damaged', async () => {
+    const { parley, id, lose } = await grown(shapes['a text']!, ask);
+    const outputs = (await parley.journal(id)).filter(
+      (entry) => entry.type === 'resolved' && entry.resolver === 'handler',
+    );
+    await lose(outputs[3]!.seq);
+    const damaged = { code: 'STORE_DAMAGED', details: { run: id } };
+    await expect(parley.journal(id, { after: outputs.at(-1)!.seq - 1 })).rejects.toMatchObject(damaged);
+    await expect(parley.get(id)).rejects.toMatchObject(damaged);
+    expect(await parley.cancel(id)).toMatchObject({ status: 'cancelled' });
+  });
+}
