@@ -1,6 +1,6 @@
 import { wait } from 'parley-bpmn';
 import { replay } from 'parley-bpmn/testing';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { definitions, flows, nodes, process } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
 import { person, question, setUp } from './setup.ts';
@@ -85,15 +85,19 @@ test('a reply in time begins no step whose own time is over', async () => {
       flows('over>late'),
     ),
   );
-  let deployed = 0;
+  const deploy = vi.fn();
   const { hub, clock, parley, round, repliesOf } = await setUp({
     diagrams: [scratch({ 'p.bpmn': xml })],
-    handlers: { P: { ask: () => wait({ prompt: 'Go?' }), deploy: () => void deployed++ } },
+    handlers: { P: { ask: () => wait({ prompt: 'Go?' }), deploy } },
   });
   const { id } = await parley.start('P');
   await round();
   hub.add('ana-gh', 'go');
   clock.advance(2 * hour);
   await round();
-  expect([await repliesOf(id), deployed, (await parley.get(id)).status]).toEqual([['go'], 0, 'ended']);
+  expect([await repliesOf(id), deploy.mock.calls.length, (await parley.get(id)).status]).toEqual([
+    ['go'],
+    0,
+    'ended',
+  ]);
 });
