@@ -199,6 +199,8 @@ export interface Rules {
   readonly remembers: boolean;
   /** A step is only for its assignee or candidates, and for the kinds of party that its `fulfilment` names. */
   readonly honoursAssignments: boolean;
+  /** The store's index of the journal has been kept from its beginning. */
+  readonly isIndexed: boolean;
 }
 
 /** What a bundled process's pure functions and guards are given. */

@@ -26,6 +26,7 @@ const rulesByFormat: ReadonlyMap<number, Rules> = new Map([
       correlatesMessages: false,
       remembers: false,
       honoursAssignments: false,
+      isIndexed: false,
     },
   ],
   [
@@ -49,6 +50,7 @@ const rulesByFormat: ReadonlyMap<number, Rules> = new Map([
       correlatesMessages: true,
       remembers: true,
       honoursAssignments: true,
+      isIndexed: true,
     },
   ],
 ]);

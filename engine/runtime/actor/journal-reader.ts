@@ -18,18 +18,18 @@ export class JournalReader {
   }
 
   /** A journal may be larger than the memory, so whatever serves many runs reads it in these. */
-  pages(id: string, after = 0): AsyncGenerator<readonly Entry[], undefined> {
-    return pagesOf((seq) => this.page(id, seq), after);
+  pages(id: string, after = 0, until?: number): AsyncGenerator<readonly Entry[], undefined> {
+    return pagesOf((seq) => this.page(id, seq, until), after, until);
   }
 
-  protected async page(id: string, after: number): Promise<JournalPage> {
-    const page = typeof id === 'string' ? await this.#store.page(id, after) : undefined;
+  protected async page(id: string, after: number, until?: number): Promise<JournalPage> {
+    const page = typeof id === 'string' ? await this.#store.page(id, after, until) : undefined;
     if (page === undefined) throw this.unknown(id);
     return page;
   }
 
   async entry(id: string, seq: number): Promise<Entry | undefined> {
-    return (await this.page(id, seq - 1)).entries[0];
+    return (await this.page(id, seq - 1, seq)).entries[0];
   }
 
   async journal(id: string, after = 0): Promise<readonly Entry[]> {

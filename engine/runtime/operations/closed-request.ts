@@ -1,14 +1,12 @@
-import { isClosing } from '../../journal/request-history.ts';
-import { elementIn, isComputation } from '../../journal/request-id.ts';
-import { currentId } from '../../machine/state.ts';
 import { ParleyError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
 import { didYouMean, show } from '../../values/wording.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import type { Services } from '../actor/services.ts';
 import type { Signature } from './call-options.ts';
+import { closingIn, excerptForKey, excerptForTarget, meantBy } from './journal-excerpt.ts';
 import { lastQuestionOf } from './own-question.ts';
-import { isSame, journalOutline, refusal, whatIsOpen, whyClosed } from './refusal.ts';
+import { isSame, refusal, whatIsOpen, whyClosed } from './refusal.ts';
 import { isSameAnswer, keyedIn, versionsOf } from './repeated-call.ts';
 
 /** Refuses an answer to a request that is not open, unless it is the winning answer again. */
@@ -20,15 +18,13 @@ export async function explainClosed(
   signature: Signature,
 ): Promise<void> {
   const { state } = run;
-  const isRepeat = signature.key !== undefined && state.keys.has(signature.key);
+  const { key } = signature;
+  const isRepeat = key !== undefined && state.keys.has(key);
   const target = named ?? (isRepeat ? undefined : await lastQuestionOf(services, run, signature.by));
-  const journal = await journalOutline(services, run);
-  const lastAsked = currentId(state, journal.findLast((entry) => entry.type === 'asked')?.request);
-  const isMeant = (id: string): boolean =>
-    target === undefined
-      ? id === lastAsked
-      : id === target || (elementIn(id) === target && !isComputation(id));
-  const keyed = signature.key === undefined ? undefined : keyedIn(journal, signature.key);
+  const withKey = isRepeat ? await excerptForKey(services, run, key) : [];
+  const keyed = isRepeat ? keyedIn(withKey, key) : undefined;
+  const journal = keyed ? withKey : await excerptForTarget(services, run, target);
+  const isMeant = meantBy(target, run, journal);
   if (keyed) {
     const versions = await versionsOf(services, run, journal, keyed);
     const isSameRequest = target === undefined || versions.some(({ entry }) => isMeant(entry.request));
@@ -36,7 +32,7 @@ export async function explainClosed(
     const message = `run ${state.id}: the key ${show(signature.key)} was used for another answer, to ${keyed.request}.`;
     throw refusal(run, keyed.request, new ParleyError('KEY_REUSED', message), sent, signature);
   }
-  const closing = journal.filter(isClosing).findLast(({ request }) => isMeant(request));
+  const closing = closingIn(journal, isMeant);
   if (closing === undefined) {
     const hint = didYouMean(
       String(target),

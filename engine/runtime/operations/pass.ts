@@ -21,7 +21,8 @@ import type { Services } from '../actor/services.ts';
 import { fitting, openTo } from './answerer.ts';
 import { signatureOf } from './call-options.ts';
 import { closedByTime, whatWasDue } from './overdue.ts';
-import { isSame, journalOutline, whatIsOpen } from './refusal.ts';
+import { excerptForTarget } from './journal-excerpt.ts';
+import { isSame, whatIsOpen } from './refusal.ts';
 
 /** Gives an open question, task or choice to somebody else. Nothing else about it changes. */
 export function passing(services: Services, options: PassOptions): Command {
@@ -93,7 +94,7 @@ async function nothingToPass(
 ): Promise<ParleyError> {
   const { id } = run.state;
   const isOpen = target !== undefined && fitting(run, target).length > 0;
-  const wasOpen = (await journalOutline(services, run))
+  const wasOpen = target !== undefined && !isOpen && (await excerptForTarget(services, run, target))
     .filter(isClosing)
     .some(({ request }) => request === target || elementIn(request) === target);
   const [code, found]: [ErrorCode, string] = isOpen

@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Entry, Resolution } from '../../api/entry.ts';
-import { outlineOf } from '../../journal/outline.ts';
 import { RequestHistory } from '../../journal/request-history.ts';
 import type { Request } from '../../machine/state.ts';
 import { ParleyError } from '../../values/errors.ts';
@@ -11,14 +10,7 @@ import { checkAnsweredPaths } from '../actor/confinement.ts';
 import { aboutRequest } from '../actor/incident.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import { resolverOf } from '../actor/resolver.ts';
-import type { Services } from '../actor/services.ts';
 import type { Signature } from './call-options.ts';
-
-/** With what the run has not saved yet. */
-export async function journalOutline(services: Services, run: LiveRun): Promise<readonly Entry[]> {
-  const stored = await outlineOf(services.runs.pages(run.state.id));
-  return [...stored.slice(0, run.seq - run.unsaved.length), ...run.unsaved];
-}
 
 /** Journals what was sent, so that not even a refused answer is lost, and gives the error to throw. */
 export function refusal(
@@ -80,7 +72,10 @@ export function whyClosed(
   journal: readonly Entry[],
 ): ParleyError {
   const { request } = closing;
-  const { how, at, by } = new RequestHistory(journal).closingOf(closing)!;
+  const history = new RequestHistory(journal);
+  // An excerpt may lack the entry that opened it, and a task's output must not be read as a reply for that.
+  history.add({ seq: 0, at: closing.at, type: 'opened', request, kind: 'task' });
+  const { how, at, by } = history.closingOf(closing)!;
   const about = `run ${run.state.id}: ${request}`;
   if (closing.type === 'resolved' && closing.resolver === 'outside') {
     const verb = how === 'failed' ? 'ended with an error' : how;

@@ -8,7 +8,8 @@ import { mayHear } from '../actor/catches.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import { asSent } from '../actor/receive.ts';
 import type { Services } from '../actor/services.ts';
-import { isSame, journalOutline, refusal } from './refusal.ts';
+import { excerptForKey } from './journal-excerpt.ts';
+import { isSame, refusal } from './refusal.ts';
 import { keyedIn, versionsOf } from './repeated-call.ts';
 
 /** Refuses a message or signal whose key the run has already, unless it is the same again. */
@@ -18,7 +19,7 @@ export async function checkRepeat(services: Services, run: LiveRun, incoming: In
     const problem = `run ${run.state.id}: the key ${show(signature.key)} was used for something else, ${where}.`;
     throw refusal(run, request, new ParleyError('KEY_REUSED', problem), asSent(incoming), signature);
   };
-  const journal = await journalOutline(services, run);
+  const journal = await excerptForKey(services, run, signature.key!);
   const resolved = keyedIn(journal, signature.key!);
   if (resolved === undefined) {
     const kept = journal.find((entry) => entry.type === 'kept' && entry.key === signature.key)!;

@@ -86,8 +86,13 @@ export interface JournalStore {
    */
   commit(commit: Commit): Promise<boolean>;
   load(run: string): Promise<StoredRun | undefined>;
-  /** The page after sequence number `after`, or `undefined` if there is no such run. */
-  page(run: string, after: number): Promise<JournalPage | undefined>;
+  /**
+   * The page after sequence number `after`, or `undefined` if there is no such run. It goes no further than the
+   * commit that has the entry `until`.
+   */
+  page(run: string, after: number, until?: number): Promise<JournalPage | undefined>;
+  /** The sequence numbers that the journal's index has for these names, in any order: see journal-index.ts. */
+  lookUp(run: string, names: readonly string[]): Promise<readonly number[]>;
   head(run: string): Promise<RunHead | undefined>;
   findByKey(process: string, key: string): Promise<string | undefined>;
 }

@@ -6,10 +6,11 @@ import type { JournalPage } from './journals.ts';
 export async function* pagesOf(
   read: (after: number) => Promise<JournalPage | undefined>,
   after = 0,
+  until = Infinity,
 ): AsyncGenerator<readonly Entry[], undefined> {
   for (let page = await read(after); page !== undefined;) {
     yield page.entries;
-    if (isLastPage(page)) return;
+    if (isLastPage(page) || page.entries.at(-1)!.seq >= until) return;
     // A store that answers at once would otherwise keep everything else waiting through a long journal.
     await yieldTurn();
     page = await read(page.entries.at(-1)!.seq);

@@ -1,6 +1,7 @@
 import type { Entry } from '../../api/entry.ts';
 import { isFinal } from '../../api/run.ts';
 import { noNotices, type OutboxScope } from '../contract/outbox.ts';
+import { indexOf, type JournalIndex } from '../contract/journal-index.ts';
 import type { Commit, JournalPage, RunHead, RunRow, Snapshot, StoredRun } from '../contract/journals.ts';
 import { inOrder, type Position, type RunQuery, type Tally } from '../contract/listings.ts';
 import { pollWork } from '../contract/poll.ts';
@@ -17,6 +18,7 @@ interface Kept {
   readonly entries: Entry[];
   snapshot: Snapshot | undefined;
   announced: number;
+  index: JournalIndex | undefined;
 }
 
 /** Keeps every unfinished run, every run with a key, and the latest `mostFinished` of the rest. */
@@ -44,15 +46,17 @@ export class MemoryStore implements Store {
     if (!this.messages.allows(commit) || !this.values.allows(commit)) return false;
     const formerCorrelation = kept?.row.correlation;
     const formerParties = kept?.row.parties;
+    const index = indexOf(entries);
     const wasFinal = kept !== undefined && isFinal(kept.row.status);
     if (kept) {
       for (const entry of entries) kept.entries.push(entry);
       kept.row = row.key === kept.row.key ? row : { ...row, key: kept.row.key };
       kept.snapshot = snapshot ?? kept.snapshot;
+      if (index) for (const [name, seq] of index) (kept.index ??= new Map()).set(name, seq);
     } else {
       if (row.key !== undefined && this.#keys.has(keyOf(row))) return false;
       if (row.key !== undefined) this.#keys.set(keyOf(row), row.id);
-      this.#runs.set(row.id, { row, entries: [...entries], snapshot, announced: 0 });
+      this.#runs.set(row.id, { row, entries: [...entries], snapshot, announced: 0, index });
     }
     this.#parties.change(row.id, formerParties, row.parties);
     this.decisions.apply(commit);
@@ -78,9 +82,14 @@ export class MemoryStore implements Store {
     return { ...(snapshot && { snapshot }), ...pageOf(entries, snapshot?.seq ?? 0) };
   }
 
-  async page(run: string, after: number): Promise<JournalPage | undefined> {
+  async page(run: string, after: number, until?: number): Promise<JournalPage | undefined> {
     const kept = this.#runs.get(run);
-    return kept && pageOf(kept.entries, after);
+    return kept && pageOf(kept.entries, after, until);
+  }
+
+  async lookUp(run: string, names: readonly string[]): Promise<readonly number[]> {
+    const index = this.#runs.get(run)?.index;
+    return names.flatMap((name) => index?.get(name) ?? []);
   }
 
   async head(run: string): Promise<RunHead | undefined> {

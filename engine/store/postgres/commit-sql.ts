@@ -13,9 +13,10 @@ export interface CommitForm {
   readonly hasSnapshot: boolean;
   readonly hasMessages: boolean;
   readonly hasDecisions: boolean;
+  readonly hasIndex: boolean;
 }
 
-export function commitForm(commit: Commit<StoredEntry>): CommitForm {
+export function commitForm(commit: Commit<StoredEntry>, hasIndex: boolean): CommitForm {
   const { row, entries, snapshot } = commit;
   // A time before 1970 is below 0.
   const hasJob = (time: number | undefined): boolean => time !== undefined && time <= 0;
@@ -27,6 +28,7 @@ export function commitForm(commit: Commit<StoredEntry>): CommitForm {
     hasSnapshot: snapshot !== undefined,
     hasMessages: concernsMessages(commit),
     hasDecisions: commit.decisions !== undefined,
+    hasIndex,
   };
 }
 
@@ -35,7 +37,7 @@ export function commitForm(commit: Commit<StoredEntry>): CommitForm {
  * `Journals.commit` has the parameters.
  */
 export function commitSql(address: Address, form: CommitForm): string {
-  const { isNew, steps, hasTimerJob, hasSnapshot, hasMessages, hasDecisions } = form;
+  const { isNew, steps, hasTimerJob, hasSnapshot, hasMessages, hasDecisions, hasIndex } = form;
   const { schema } = address;
   const nextParameter = hasSnapshot ? 19 : 17;
   const messages = hasMessages ? messageParts(schema, `$${nextParameter}`) : undefined;
@@ -56,6 +58,13 @@ export function commitSql(address: Address, form: CommitForm): string {
   if (hasTimerJob) parts.push(`timers AS (${enqueueSql(address, 'timers', false)})`);
   else if (!isNew) parts.push(`timers AS (${dequeueSql(address, 'timers')})`);
   if (hasDecisions) parts.push(rememberSql(schema, `$${nextParameter + Number(hasMessages)}`));
+  if (hasIndex) {
+    const names = nextParameter + Number(hasMessages) + Number(hasDecisions);
+    parts.push(`indexed AS (
+      INSERT INTO ${schema}.journal_index
+      SELECT named.seq, id, name FROM moved, unnest($${names}::text[], $${names + 1}::integer[]) named (name, seq)
+      ON CONFLICT (run, name) DO UPDATE SET seq = excluded.seq)`);
+  }
   if (hasSnapshot) {
     parts.push(`cached AS (
       INSERT INTO ${schema}.snapshots SELECT id, $17, $18 FROM moved

@@ -1,6 +1,7 @@
 import { createHash, randomInt } from 'node:crypto';
 import { ParleyError } from '../../values/errors.ts';
 import { escaped } from '../contract/escaped.ts';
+import type { JournalIndex } from '../contract/journal-index.ts';
 import { longestText, pageSize } from '../contract/journals.ts';
 import type { Commit, JournalPage, RunHead, StoredRun } from '../contract/journals.ts';
 import { isSound } from '../contract/pages.ts';
@@ -28,6 +29,7 @@ export class Journals implements StoredJournals {
   readonly #database: Database;
   readonly #commitSql = new Map<string, string>();
   readonly #pageSql: string;
+  readonly #partSql: string;
   readonly #loadSql: string;
 
   constructor(database: Database, listings: Listings) {
@@ -35,21 +37,24 @@ export class Journals implements StoredJournals {
     this.#database = database;
     const { schema } = database.address;
     // `octet_length` reads a value's header, and not the value.
-    const page = (after: string): string => `runs.seq AS last, (
+    const page = (after: string, limit = ''): string => `runs.seq AS last, (
       SELECT concat('[', string_agg(entries, ',' ORDER BY seq), ']') FROM (
         SELECT seq, entries,
           sum(octet_length(entries)) OVER (ORDER BY seq ROWS UNBOUNDED PRECEDING) - octet_length(entries) AS before
-        FROM ${schema}.commits WHERE run = $1 AND seq > ${after} ORDER BY seq LIMIT ${mostCommitsPerPage}
+        FROM ${schema}.commits WHERE run = $1 AND seq > ${after} ${limit} ORDER BY seq LIMIT ${mostCommitsPerPage}
       ) sized WHERE before < ${pageSize} AND before + octet_length(entries) < ${longestText - mostCommitsPerPage}
     ) AS commits`;
     this.#pageSql = `SELECT ${page('$2::bigint')} FROM ${schema}.runs WHERE id = $1`;
+    const until = `AND seq <= coalesce(
+      (SELECT min(seq) FROM ${schema}.commits WHERE run = $1 AND seq >= $3::bigint), runs.seq)`;
+    this.#partSql = `SELECT ${page('$2::bigint', until)} FROM ${schema}.runs WHERE id = $1`;
     this.#loadSql = `SELECT snapshots.seq, state, ${page('coalesce(snapshots.seq, 0)')}
       FROM ${schema}.runs LEFT JOIN ${schema}.snapshots
         ON run = id AND snapshots.seq <= runs.seq AND octet_length(state) <= ${longestText}
       WHERE id = $1`;
   }
 
-  async commit(commit: Commit<StoredEntry>): Promise<boolean> {
+  async commit(commit: Commit<StoredEntry>, index?: JournalIndex): Promise<boolean> {
     const { row, entries, snapshot } = commit;
     const bucket = await this.#listings.bucketOf(row);
     const { process, key, wakeAt, timerAt } = row;
@@ -65,9 +70,10 @@ export class Journals implements StoredJournals {
     if (snapshot) values.push(snapshot.seq, snapshot.state);
     if (concernsMessages(commit)) values.push(messageParameter(commit));
     if (commit.decisions) values.push(JSON.stringify(commit.decisions));
+    if (index) values.push([...index.keys()], [...index.values()]);
 
     const database = this.#database;
-    const sql = this.#sqlFor(commitForm(commit));
+    const sql = this.#sqlFor(commitForm(commit, index !== undefined));
     let isInDoubt = false;
     try {
       if ((await database.query(sql, values, () => (isInDoubt = true))).length > 0) return true;
@@ -91,9 +97,17 @@ export class Journals implements StoredJournals {
     return seq === null ? page : { snapshot: { seq, state }, ...page };
   }
 
-  async page(run: string, after: number): Promise<JournalPage<StoredEntry> | undefined> {
-    const [found] = await this.#database.query<StoredPage>(this.#pageSql, [escaped(run), after]);
+  async page(run: string, after: number, until = Infinity): Promise<JournalPage<StoredEntry> | undefined> {
+    const [found] = await (until === Infinity
+      ? this.#database.query<StoredPage>(this.#pageSql, [escaped(run), after])
+      : this.#database.query<StoredPage>(this.#partSql, [escaped(run), after, until]));
     return found && this.#unpack(run, found, after);
+  }
+
+  async lookUp(run: string, names: readonly string[]): Promise<readonly number[]> {
+    const { schema } = this.#database.address;
+    const sql = `SELECT seq FROM ${schema}.journal_index WHERE run = $1 AND name = ANY ($2::text[])`;
+    return (await this.#database.query<{ seq: number }>(sql, [escaped(run), names])).map(({ seq }) => seq);
   }
 
   async stretch(run: string, { after, until, size }: Stretch): Promise<StoredEntry[][] | undefined> {

@@ -117,6 +117,7 @@ export class Listings {
           DELETE FROM ${schema}.runs WHERE id = ANY (ARRAY(${old(runsPerDeletion)})) RETURNING id
         ),
         journals AS (DELETE FROM ${schema}.commits WHERE run = ANY (ARRAY(TABLE gone))),
+        indexed AS (DELETE FROM ${schema}.journal_index WHERE run = ANY (ARRAY(TABLE gone))),
         caches AS (DELETE FROM ${schema}.snapshots WHERE run = ANY (ARRAY(TABLE gone)))
         SELECT count(*)::float8 FROM gone`);
       total += deleted;

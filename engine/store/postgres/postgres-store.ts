@@ -40,7 +40,8 @@ export async function openPostgresStore(url: string): Promise<Store> {
   return {
     commit: (commit) => shared.commit(commit),
     load: (run) => shared.load(run),
-    page: (run, after) => shared.page(run, after),
+    page: (run, after, until) => shared.page(run, after, until),
+    lookUp: (run, names) => journals.lookUp(run, names),
     head: (run) => journals.head(run),
     findByKey: (process, key) => journals.findByKey(process, key),
     list: (query) => listings.list(query),

@@ -112,6 +112,12 @@ export const migrations: readonly ((schema: string) => string)[] = [
       PRIMARY KEY (space, key)
     );
     CREATE INDEX keyed_values_expiring ON ${schema}.keyed_values (expires_at) WHERE expires_at IS NOT NULL;
+    CREATE TABLE ${schema}.journal_index (
+      seq integer NOT NULL,
+      run text COLLATE "C",
+      name text COLLATE "C",
+      PRIMARY KEY (run, name)
+    );
 
     -- With fastupdate, each search would also read the latest entries of everybody else.
     ALTER TABLE ${schema}.runs ADD parties text[] COLLATE "C";

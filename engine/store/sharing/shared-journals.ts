@@ -4,6 +4,7 @@
 import { isConsequence, type Entry } from '../../api/entry.ts';
 import { charactersIn } from '../../values/data-size.ts';
 import { ParleyError } from '../../values/errors.ts';
+import { indexOf, type JournalIndex } from '../contract/journal-index.ts';
 import { pageSize, type Commit, type JournalPage, type StoredRun } from '../contract/journals.ts';
 import { Assembler } from './assembler.ts';
 import { isShared, type StoredEntry } from './parts.ts';
@@ -19,9 +20,10 @@ export interface Stretch {
 
 /** A store's journals, with their entries as they are stored. The first three are as in `JournalStore`. */
 export interface StoredJournals {
-  commit(commit: Commit<StoredEntry>): Promise<boolean>;
+  /** `index` is what the entries add to the journal's, which a shared one no longer shows. */
+  commit(commit: Commit<StoredEntry>, index?: JournalIndex): Promise<boolean>;
   load(run: string): Promise<StoredRun<StoredEntry> | undefined>;
-  page(run: string, after: number): Promise<JournalPage<StoredEntry> | undefined>;
+  page(run: string, after: number, until?: number): Promise<JournalPage<StoredEntry> | undefined>;
   /** `undefined` if there is no such run. Commits that are missing go unnoticed. */
   stretch(run: string, stretch: Stretch): Promise<StoredEntry[][] | undefined>;
   /** The error for a journal that is damaged. */
@@ -51,8 +53,9 @@ export class SharedJournals {
     let recent = this.#take(row.id);
     if (recent?.last !== last) recent = undefined;
     if (largest > 0 && !recent?.serves(largest)) recent = await this.#recall(row.id, last, largest);
-    if (recent === undefined) return this.#stored.commit(commit);
-    const isStored = await this.#stored.commit({ ...commit, entries: recent.add(entries) });
+    const index = indexOf(entries);
+    if (recent === undefined) return this.#stored.commit(commit, index);
+    const isStored = await this.#stored.commit({ ...commit, entries: recent.add(entries) }, index);
     if (isStored && entries.at(-1)!.type !== 'finished') this.#keep(row.id, recent);
     return isStored;
   }
@@ -66,8 +69,8 @@ export class SharedJournals {
     return snapshot ? this.#expand(run, { ...stored, snapshot }) : this.page(run, 0);
   }
 
-  async page(run: string, after: number): Promise<JournalPage | undefined> {
-    const stored = await this.#stored.page(run, after);
+  async page(run: string, after: number, until?: number): Promise<JournalPage | undefined> {
+    const stored = await this.#stored.page(run, after, until);
     return stored && this.#expand(run, stored);
   }
 

@@ -1,5 +1,6 @@
 import type { RunStatus } from '../../api/run.ts';
 import { escaped } from '../contract/escaped.ts';
+import type { JournalIndex } from '../contract/journal-index.ts';
 import { longestText, pageSize } from '../contract/journals.ts';
 import type { Commit, JournalPage, RunHead, Snapshot, StoredRun } from '../contract/journals.ts';
 import { isSound } from '../contract/pages.ts';
@@ -55,12 +56,13 @@ const updateNotice = 'UPDATE runs SET notice_seq = ?2 WHERE id = ?1 AND notice_s
 const insertCommit = 'INSERT INTO commits SELECT (number << 32) + seq, ?2 FROM runs WHERE id = ?1';
 const deleteSnapshot = 'DELETE FROM snapshots WHERE number = (SELECT number FROM runs WHERE id = ?)';
 const insertSnapshot = 'INSERT INTO snapshots SELECT number, ?2, ?3 FROM runs WHERE id = ?1';
+const replaceIndexed = 'INSERT OR REPLACE INTO journal_index SELECT number, ?2, ?3 FROM runs WHERE id = ?1';
 
 export function startKey(process: string, key: string): string {
   return JSON.stringify([process, key]);
 }
 
-export function appendCommit(connection: Connection, commit: Commit<StoredEntry>, bucket: number): boolean {
+export function appendCommit(connection: Connection, commit: Commit<StoredEntry>, bucket: number, index?: JournalIndex): boolean {
   const { row, entries, snapshot } = commit;
   const id = escaped(row.id);
   const previous = entries[0]!.seq - 1;
@@ -80,6 +82,7 @@ export function appendCommit(connection: Connection, commit: Commit<StoredEntry>
       connection.run(deleteSnapshot, [id]);
       connection.run(insertSnapshot, [id, snapshot.seq, seal(snapshot)]);
     }
+    for (const [name, seq] of index ?? []) connection.run(replaceIndexed, [id, name, seq]);
     commitDecisions(connection, commit);
     commitMessages(connection, commit);
     commitMark(connection, commit);
@@ -93,7 +96,13 @@ export function deleteRuns(connection: Connection, runs: readonly [id: string, n
     connection.run('DELETE FROM runs WHERE id = ?', [id]);
     connection.run(`DELETE FROM commits WHERE ${placesAfter}`, [number, 0]);
     connection.run('DELETE FROM snapshots WHERE number = ?', [number]);
+    connection.run('DELETE FROM journal_index WHERE number = ?', [number]);
   }
+}
+
+export function lookUp(connection: Connection, run: string, names: readonly string[]): number[] {
+  const find = 'SELECT journal_index.seq FROM runs JOIN journal_index USING (number) WHERE id = ? AND name = ?';
+  return names.flatMap((name) => connection.get<[number]>(find, [escaped(run), name]) ?? []);
 }
 
 export function readHead(connection: Connection, run: string): RunHead | undefined {
@@ -132,10 +141,11 @@ export function readPage(
   connection: Connection,
   run: string,
   after: number,
+  until?: number,
 ): JournalPage<StoredEntry> | undefined {
   return connection.reading(() => {
     const extent = extentOf(connection, run);
-    return extent && pageAfter(connection, run, extent, after);
+    return extent && pageAfter(connection, run, extent, after, until);
   });
 }
 
@@ -144,6 +154,7 @@ function pageAfter(
   run: string,
   [number, last]: Extent,
   after: number,
+  until = Infinity,
 ): JournalPage<StoredEntry> {
   const find = `SELECT body FROM commits WHERE ${placesAfter} ORDER BY place`;
   const entries: StoredEntry[] = [];
@@ -154,7 +165,7 @@ function pageAfter(
     if (commit === undefined) throw damagedJournal(connection, run);
     for (const entry of commit) if (entry.seq > after) entries.push(entry);
     size += text.length;
-    if (size >= pageSize) break;
+    if (size >= pageSize || after + entries.length >= until) break;
   }
   if (!isSound({ entries, last }, after)) throw damagedJournal(connection, run);
   return { entries, last };

@@ -94,6 +94,12 @@ const toFormat2 = `
     PRIMARY KEY (space, key)
   ) WITHOUT ROWID;
   CREATE INDEX store.keyed_values_expiring ON keyed_values (expires_at) WHERE expires_at IS NOT NULL;
+  CREATE TABLE store.journal_index (
+    number INTEGER,
+    name TEXT,
+    seq INTEGER NOT NULL,
+    PRIMARY KEY (number, name)
+  ) WITHOUT ROWID;
   ${partiesSchema}`;
 
 /** Each takes a store from the format that is its index to the next. */

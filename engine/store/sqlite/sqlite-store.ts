@@ -18,6 +18,7 @@ import {
   damagedJournal,
   deleteRuns,
   loadRun,
+  lookUp,
   readHead,
   readPage,
   readStretch,
@@ -65,9 +66,9 @@ class SqliteStore implements Store {
     this.#workers = workers;
     const buckets = new Buckets(connection);
     this.#journals = new SharedJournals({
-      commit: (commit) => connection.write(() => appendCommit(connection, commit, buckets.of(commit.row))),
+      commit: (commit, index) => connection.write(() => appendCommit(connection, commit, buckets.of(commit.row), index)),
       load: (run) => connection.read(() => loadRun(connection, run)),
-      page: (run, after) => connection.read(() => readPage(connection, run, after)),
+      page: (run, after, until) => connection.read(() => readPage(connection, run, after, until)),
       stretch: (run, stretch) => connection.read(() => readStretch(connection, run, stretch)),
       damage: (run) => damagedJournal(connection, run),
     });
@@ -81,8 +82,12 @@ class SqliteStore implements Store {
     return this.#journals.load(run);
   }
 
-  page(run: string, after: number): Promise<JournalPage | undefined> {
-    return this.#journals.page(run, after);
+  page(run: string, after: number, until?: number): Promise<JournalPage | undefined> {
+    return this.#journals.page(run, after, until);
+  }
+
+  lookUp(run: string, names: readonly string[]): Promise<readonly number[]> {
+    return this.#db.read(() => lookUp(this.#db, run, names));
   }
 
   head(run: string): Promise<RunHead | undefined> {
