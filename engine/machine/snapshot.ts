@@ -1,8 +1,10 @@
 import type { Process } from '../model/model.ts';
+import type { JsonObject } from '../values/json.ts';
+import { plainData } from '../values/layered-data.ts';
 import type { State } from './state.ts';
 
 /** Raise it when `State` changes shape: a snapshot of another format is passed over, and the journal replayed. */
-const snapshotFormat = 9;
+const snapshotFormat = 10;
 
 // A state is a graph: tokens point at scopes and back, and versions of the data share most of their parts.
 // Each object is written once, as a row, and referred to as `[row]`; a part of the model is `[-1 - index]`.
@@ -52,7 +54,7 @@ export function freezeState(state: State, model: ModelIndex, longest = Infinity)
     if (kind === 'set' || kind === 'list')
       for (const item of value as Iterable<unknown>) row.push(cell(item));
     else
-      for (const [key, item] of value instanceof Map ? value : Object.entries(value))
+      for (const [key, item] of value instanceof Map ? value : Object.entries(plainData(value as JsonObject)))
         row.push(cell(key), cell(item));
     rows.push(row);
   }

@@ -4,6 +4,7 @@ import type { Flow, Node, Process, Scope } from '../model/model.ts';
 import type { Schedule } from '../model/schedule.ts';
 import type { Series } from '../model/time/series.ts';
 import type { Json, JsonObject } from '../values/json.ts';
+import { plainData } from '../values/layered-data.ts';
 import type { Question } from '../values/question.ts';
 import type { Crashes } from './crashes.ts';
 
@@ -41,6 +42,8 @@ export interface State {
   readonly keys: Set<string>;
   /** After a migration that renamed elements: the ids that people may still hold, and what they are now. */
   formerIds?: ReadonlyMap<string, string>;
+  /** The most instances that a multi-instance activity has had, times those of the ones around it. */
+  mostInstances?: number;
   outcome: { readonly status: FinalStatus; readonly error: RunError | undefined } | undefined;
 }
 
@@ -315,7 +318,7 @@ export function emptyState(id: string, key: string | undefined, at: number): Sta
 }
 
 export function recordOf({ record, variables }: Instance): Json {
-  return record === undefined ? variables.data : record;
+  return record === undefined ? plainData(variables.data) : record;
 }
 
 export function holderOf({ token, flowScope }: Request): Holder {

@@ -2,7 +2,7 @@
 // names with values of its own, and sees the rest of the data as that changes.
 
 import type { Node } from '../model/model.ts';
-import { merged, type JsonObject } from '../values/json.ts';
+import { extended, merged, type JsonObject } from '../values/json.ts';
 import type { InnerVariables, OuterVariables, Request, Token, VariableScope } from './state.ts';
 
 export function outerVariables(data: JsonObject, written?: JsonObject): OuterVariables {
@@ -58,8 +58,8 @@ export function write(
   if (variables.parent === undefined) {
     noteGiver(variables, output, step);
     if (output === undefined) return;
-    variables.data = merged(variables.data, output);
-    if (variables.written) variables.written = merged(variables.written, output);
+    variables.data = extended(variables.data, output);
+    if (variables.written) variables.written = extended(variables.written, output);
     return;
   }
   const { kind, values, parent } = variables;
@@ -68,7 +68,7 @@ export function write(
   const owned = output && pick(output, isOwn);
   noteGiver(variables, owned, step);
   if (owned) {
-    variables.values = merged(values, owned);
+    variables.values = extended(values, owned);
     variables.view = undefined;
   }
   write(parent, kind === 'local' ? output && pick(output, (name) => !isOwn(name)) : output, step, totals);

@@ -1,4 +1,5 @@
 import { ParleyError, type ErrorCode } from './errors.ts';
+import { isLayered, layered, mostKeysCopied } from './layered-data.ts';
 import { maxFileBytes, maxJsonDepth, maxJsonValues } from './limits.ts';
 
 export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
@@ -136,8 +137,15 @@ export function deepFreeze<T>(value: T): T {
 
 /** `output`'s keys replace those of `data`. */
 export function merged(data: JsonObject, output: JsonObject): JsonObject {
+  if (isLayered(data) || isLayered(output)) return layered(data, output, false);
   // A spread gives each result a hidden class of its own, which slows all that reads it. It is kept for
   // the one key that `assign` would treat as more than a name.
   const isPlain = !Object.hasOwn(data, '__proto__') && !Object.hasOwn(output, '__proto__');
   return isPlain ? Object.assign({}, data, output) : { ...data, ...output };
+}
+
+/** As `merged`, for data that is written to again and again. The result may be layered: see layered-data.ts. */
+export function extended(data: JsonObject, output: JsonObject): JsonObject {
+  const isLarge = isLayered(data) || Object.keys(data).length > mostKeysCopied;
+  return isLarge ? layered(data, output, true) : merged(data, output);
 }

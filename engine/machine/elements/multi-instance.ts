@@ -53,7 +53,15 @@ export function resolveItems(execution: ExecutionContext, request: Request, { ou
   token.loop!.items = (output as JsonObject).items as LoopState['items'];
   for (let index = 0; index < countOf(token); index++) token.loop!.results.push(null);
   if ((token.node.loop as MultiInstance).output) token.loop!.collected = [...token.loop!.results];
+  execution.state.mostInstances = Math.max(execution.state.mostInstances ?? 0, instancesAt(token));
   carryOn(execution, token);
+}
+
+function instancesAt(token: Token): number {
+  let count = 1;
+  for (let at: Token | undefined = token; at; at = at.parent ?? at.flowScope.owner)
+    if (at.loop && at.node.loop?.type === 'multi') count *= countOf(at);
+  return Math.min(count, Number.MAX_SAFE_INTEGER);
 }
 
 export function resolveEnough(execution: ExecutionContext, { token }: Request, { choice }: Resolved): void {

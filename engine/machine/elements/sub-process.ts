@@ -1,3 +1,4 @@
+import { plainData } from '../../values/layered-data.ts';
 import { subscribeToBody } from '../events/compensation.ts';
 import type { ElementBehaviour } from '../execution-context.ts';
 import { beginActivity, completeActivity, performed } from '../lifecycle/activity.ts';
@@ -21,7 +22,7 @@ export const subProcess: ElementBehaviour = {
     // Its output mappings and its output element read the variables as its last step left them.
     if (token.node.mappings || token.iteration) localDataOf(token).variables = variables;
     const written = variables.parent ? variables.values : variables.written;
-    performed(execution, token, undefined, token.iteration && written);
+    performed(execution, token, undefined, token.iteration && written && plainData(written));
   },
 
   proceed: completeActivity,

@@ -2,7 +2,8 @@
 // lead to are called its flow here, as in Camunda's manual.
 
 import { isActivity } from '../../model/traits.ts';
-import { isList, merged, own, type Json } from '../../values/json.ts';
+import { deepFreeze, isList, merged, own, type Json } from '../../values/json.ts';
+import { plainData } from '../../values/layered-data.ts';
 import type { ExecutionContext } from '../execution-context.ts';
 import type { InnerVariables, ScopeInstance, Token } from '../state.ts';
 import { dataOf, outerVariables, write } from '../variables.ts';
@@ -22,7 +23,7 @@ export function leaveInAdHoc(execution: ExecutionContext, token: Token, successo
 
   const variables = output && endsPath ? flowVariablesOf(token) : undefined;
   if (variables === undefined || !isLastOfFlow(token, variables)) return execution.removeToken(token);
-  if (output!.element === undefined) return collectFlow(execution, token, variables.values);
+  if (output!.element === undefined) return collectFlow(execution, token, plainData(variables.values));
   // What other flows wrote is left out, or a flow that gave no result would be credited with theirs.
   token.local = { variables: outerVariables(merged(adHoc.dataBefore!, variables.values)) };
   adHoc.collecting++;
@@ -47,7 +48,9 @@ export function collectFlow(execution: ExecutionContext, token: Token, item: Jso
   const { node, variables } = token.flowScope.adHoc!.chooser;
   const { name } = node.adHoc!.output!;
   const before = own(dataOf(variables), name);
-  write(variables, { [name]: (isList(before) ? before : []).concat([item ?? null]) });
+  // Frozen now, it need not be gone through for each handler that is given the data.
+  const items = Object.freeze([...(isList(before) ? deepFreeze(before) : []), deepFreeze(item ?? null)]);
+  write(variables, { [name]: items });
   execution.removeToken(token);
 }
 

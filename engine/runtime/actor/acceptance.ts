@@ -7,6 +7,7 @@ import type { Process } from '../../model/model.ts';
 import { checkDataSize } from '../../values/data-size.ts';
 import { ParleyError, type ErrorCode } from '../../values/errors.ts';
 import { isList, isObject, noData, type Json, type JsonObject, type JsonSchema } from '../../values/json.ts';
+import { plainData } from '../../values/layered-data.ts';
 import { checkReply } from '../../values/reply.ts';
 import { schemaProblems } from '../../values/schema.ts';
 import { lacksCode, requireCode } from '../../values/standard-schema.ts';
@@ -91,9 +92,9 @@ export function acceptRecord(
   record: Json | undefined,
 ): Resolution {
   const schema = deployment.schemaOf(node, 'records');
-  if (record === undefined) checkDataSize(data);
+  const output = record === undefined ? plainData(data) : record;
+  if (record === undefined) checkDataSize(output);
   if (schema === undefined && record === undefined) return {};
-  const output = record === undefined ? data : record;
   conformFully(schema, output, 'INVALID_RECORD', 'the record');
   return { output };
 }

@@ -33,8 +33,7 @@ interface Rule {
   readonly holds: (member: Member, subject: Subject) => boolean;
 }
 
-const shares = (run: LiveRun | undefined, keys: readonly string[]): boolean =>
-  run?.row.parties?.some((key) => keys.includes(key)) === true;
+const shares = (run: LiveRun | undefined, keys: readonly string[]): boolean => run?.hasParty(keys) === true;
 
 /** The keys of the runs that roles let a member see. None if they see all. */
 export function keysSeenBy(member: Member): string[] | undefined {

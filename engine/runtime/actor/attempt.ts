@@ -8,6 +8,7 @@ import { iterationOf, type Request } from '../../machine/state.ts';
 import { isBpmnError, messageOf, ParleyError, type BpmnError } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { deepFreeze, isObject, toJson, type Json, type JsonObject } from '../../values/json.ts';
+import { isLayered, plainData } from '../../values/layered-data.ts';
 import { questionIn } from '../../values/question.ts';
 import { asJsonSchema } from '../../values/standard-schema.ts';
 import { clipped, show } from '../../values/wording.ts';
@@ -23,7 +24,6 @@ const longestBackoff = 3_600_000;
 
 /** One call of a handler or judge, and the context that it is given. Fields that are seldom read are getters. */
 export class Attempt implements BundledContext {
-  data: JsonObject;
   readonly runId: string;
   readonly attempt: number;
   readonly now: number;
@@ -31,6 +31,8 @@ export class Attempt implements BundledContext {
   readonly #request: Request;
   readonly #binding: Binding;
   readonly #tell: (note: Move) => void;
+  /** The data of the request, or what a guard shows instead. */
+  #data: JsonObject;
   #view: OpenRequest | undefined;
   #controller: AbortController | undefined;
   #log: Logger | undefined;
@@ -44,7 +46,7 @@ export class Attempt implements BundledContext {
     now: number,
     tell: (note: Move) => void,
   ) {
-    this.data = binding.isBundled ? request.data : deepFreeze(request.data);
+    this.#data = request.data;
     this.runId = runId;
     this.attempt = attempt;
     this.now = now;
@@ -55,6 +57,9 @@ export class Attempt implements BundledContext {
     attachAnswerCode(deployment, runId, request);
   }
 
+  get data(): JsonObject {
+    return this.#binding.isBundled ? this.#data : handedOut(this.#data);
+  }
   get request(): OpenRequest {
     return (this.#view ??= viewRequest(this.#deployment, this.#request));
   }
@@ -93,15 +98,14 @@ export class Attempt implements BundledContext {
 
   /** Calls the guards and the function, and returns the move that results. It neither throws nor rejects. */
   run(): Move | Promise<Move> {
-    const { guards, call, pure, isBundled } = this.#binding;
-    const original = this.data;
+    const { guards, call, pure } = this.#binding;
+    const original = this.#data;
     try {
       for (let depth = 0; depth < guards.length; depth++) {
         const guard = guards[depth]!;
         const result = guard.instead?.(this);
         if (result !== undefined) return this.#conclude(result, depth, original);
-        if (guard.show) this.data = guard.show(this) as JsonObject;
-        if (!isBundled) deepFreeze(this.data);
+        if (guard.show) this.#data = guard.show(this) as JsonObject;
       }
       const result = call!(pure ? this : this.#plain());
       if (!isPromise(result)) return this.#conclude(result, guards.length, original);
@@ -124,10 +128,18 @@ export class Attempt implements BundledContext {
 
   /** A copy with properties of its own, which a user's function can spread or keep. */
   #plain(): Context {
-    const { data, request, runId, callers, idempotencyKey, attempt, now, signal, log, notify, item, index } =
-      this;
-    const context = { data, request, runId, callers, idempotencyKey, attempt, now, signal, log, notify };
-    return index === undefined ? context : { ...context, item, index };
+    const { request, runId, callers, idempotencyKey, attempt, now, signal, log, notify, item, index } = this;
+    const given = this.#data;
+    const data = isLayered(given) ? given : this.data;
+    const common = { data, request, runId, callers, idempotencyKey, attempt, now, signal, log, notify };
+    const context = index === undefined ? common : { ...common, item, index };
+    if (!isLayered(given)) return context;
+    // Layered data is copied only for a function that looks at it.
+    let copy: JsonObject | undefined;
+    return Object.defineProperty(context, 'data', {
+      get: () => (copy ??= handedOut(given)),
+      set: (value: JsonObject) => (copy = value),
+    });
   }
 
   failed(thrown: unknown): Move {
@@ -151,7 +163,7 @@ export class Attempt implements BundledContext {
   #conclude(given: unknown, depth: number, original: JsonObject): Move {
     const { guards, slot } = this.#binding;
     const { id } = this.#request;
-    this.data = original;
+    this.#data = original;
     try {
       let result = given;
       for (let index = depth - 1; index >= 0; index--) {
@@ -216,6 +228,10 @@ export class Attempt implements BundledContext {
       ...(reason !== undefined && { reason: clipped(messageOf(reason)) }),
     };
   }
+}
+
+function handedOut(data: JsonObject): JsonObject {
+  return deepFreeze(plainData(data));
 }
 
 function errorIn({ code, message, data: given }: BpmnError): NonNullable<Resolution['error']> {

@@ -1,17 +1,12 @@
 // Which of a run's open requests a message or signal from outside is for.
 
-import type { Request, State } from '../../machine/state.ts';
+import type { Request } from '../../machine/state.ts';
 import type { Node } from '../../model/model.ts';
 import { addressOf } from '../../model/traits.ts';
 import { foldName, listOf, show } from '../../values/wording.ts';
-import type { Deployment } from '../deployment/deployment.ts';
 import { namesAt, type EventType, type Incoming } from './address.ts';
+import type { GroupedRun, RunState } from './request-groups.ts';
 import { resolverOf } from './resolver.ts';
-
-export interface RunState {
-  readonly state: State;
-  readonly deployment: Deployment;
-}
 
 function hears(request: Pick<Request, 'node' | 'address'>, type: EventType, name: string): boolean {
   return (
@@ -31,6 +26,21 @@ export function waitingFor({ state, deployment }: RunState, type: EventType, nam
       (name === undefined ? request.node.event?.type === type : hears(request, type, name)) &&
       resolverOf(deployment, request) === 'outside',
   );
+}
+
+/** The oldest that waits for a message with just its key, or like it with none. It does not go through them all. */
+export function exactCatch(run: GroupedRun, { type, name, correlationKey }: Incoming): Request | undefined {
+  for (const request of run.groups.candidates(keysAwaited, (keys) => keys.has(correlationKey))) {
+    const fits = run.state.listening.has(request) && request.address?.correlationKey === correlationKey;
+    if (fits && hears(request, type, name) && resolverOf(run.deployment, request) === 'outside')
+      return request;
+  }
+  return undefined;
+}
+
+function keysAwaited(requests: Iterable<Request>, { state }: RunState): Set<string | undefined> {
+  const listening = [...requests].filter((request) => state.listening.has(request));
+  return new Set(listening.map(({ address }) => address?.correlationKey));
 }
 
 /**

@@ -12,6 +12,7 @@ import { exampleOf, scheduleOf, whyUnreadable } from '../../model/schedule.ts';
 import { checkDataSize } from '../../values/data-size.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isList, isObject, merged, toJson, type Json, type JsonObject } from '../../values/json.ts';
+import { plainData } from '../../values/layered-data.ts';
 import { listOf, show } from '../../values/wording.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { acceptCall, acceptOutput } from './acceptance.ts';
@@ -64,7 +65,7 @@ export function lacksQuestion(deployment: Deployment, request: Request): boolean
  * outside goes over it, and is not cut, so that a misspelt field is refused.
  */
 export function enterCall(deployment: Deployment, request: Request, given?: JsonObject): Resolution {
-  const data = dataForCallee(request);
+  const data = plainData(dataForCallee(request));
   const { input: schema } = deployment.inputRules(calleeOf(deployment, request));
   const fields = isObject(schema) && isObject(schema.properties) ? schema.properties : undefined;
   const required = isObject(schema) && isList(schema.required) ? schema.required : [];

@@ -1,6 +1,15 @@
 import type { Expression, Mapping, Source } from '../../model/model.ts';
 import { ParleyError } from '../../values/errors.ts';
-import { isObject, merged, noData, own, toJson, type Json, type JsonObject } from '../../values/json.ts';
+import {
+  extended,
+  isObject,
+  merged,
+  noData,
+  own,
+  toJson,
+  type Json,
+  type JsonObject,
+} from '../../values/json.ts';
 import { show } from '../../values/wording.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 
@@ -24,8 +33,8 @@ export function evaluateAll(
   sight: Sight,
   existing: JsonObject,
 ): JsonObject {
+  let { data } = sight;
   // With no prototype, `__proto__` is a name like any other.
-  const data: Record<string, Json | undefined> = Object.assign(Object.create(null), sight.data);
   const mapped: Record<string, Json> = Object.create(null);
   for (const { source, target } of mappings) {
     within(`its ${kind} mapping to ${show(target.join('.'))}`, () => {
@@ -36,7 +45,7 @@ export function evaluateAll(
       checkHolders(before, target);
       mapped[name] = put(own(before, name), path, value);
       // Until all are evaluated, `order.id` as a target does not hide `order.total` as a source.
-      data[name] = put(data[name], path, value);
+      data = extended(data, { [name]: put(own(data, name), path, value) });
     });
   }
   return toJson(mapped, `what its ${kind} mappings give`, 'EXPRESSION_FAILED') as JsonObject;

@@ -3,7 +3,8 @@ import type { Request } from '../../machine/state.ts';
 import { isMarked } from '../../values/standard-schema.ts';
 import { awaitsSchemaCode } from './acceptance.ts';
 import type { Incoming } from './address.ts';
-import { catchAmong, waitingFor, type RunState } from './catches.ts';
+import { catchAmong, waitingFor } from './catches.ts';
+import type { RunState } from './request-groups.ts';
 
 /** A message that `send` has left with the run, and what waits for it. */
 interface Match {

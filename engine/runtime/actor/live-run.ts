@@ -25,16 +25,15 @@ import { show } from '../../values/wording.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { editOf, type Renames } from '../deployment/locate.ts';
 import { markingReassigned } from './assignment.ts';
+import { demandOf } from './demand.ts';
 import { BrokenMove, engineFault } from './incident.ts';
 import { originAfter, withAuthorOf, type Origin } from './origin.ts';
 import { addParts, onceOpenKeyOf } from './parties.ts';
 import { decisionMadeBy } from './remembering.ts';
+import { RequestGroups } from './request-groups.ts';
 import { rowOf, viewRun } from './run-view.ts';
 import { longestSnapshot, SnapshotSpacing } from './snapshot-spacing.ts';
 import { subscribedIn, subscriptionChanges } from './subscriptions.ts';
-
-/** Going through all the open requests at every commit is quadratic where thousands finish one by one. */
-const mostRequestsSearched = 50;
 
 const charactersPerStep = 1_000;
 
@@ -48,9 +47,12 @@ type SnapshotHead = Deployment['pinned'] & {
 export class LiveRun {
   readonly deployment: Deployment;
   readonly machine: Machine;
+  readonly groups = new RequestGroups(this);
   /** Of the last entry, saved or not. */
   seq = 0;
   unsaved: Entry[] = [];
+  /** Roughly, in the moves that this copy has applied. */
+  characters = 0;
   /** Requests opened, or given back, since the scheduler last looked. */
   fresh: Request[] = [];
   /** What the machine threw at these requests' results on another copy. Here they become incidents instead. */
@@ -64,8 +66,8 @@ export class LiveRun {
   mark: ValueChange | undefined;
   /** The topics on which a kept message may be waiting for this run, since its last commit. */
   topicsToCheck: ReadonlySet<string> | undefined;
-  /** What was subscribed before the unsaved entries. Unknown if they did not begin with a move, as in a migration. */
-  #subscribed: readonly Request[] | undefined;
+  /** The ids of what was subscribed before the unsaved entries. Unknown if they did not begin with a move, as in a migration. */
+  #subscribed: Set<string> | undefined;
   /** The entries that it caught up with lack some consequences of their last move. A store never gives such. */
   isCutShort = false;
   #noticeSeq = 0;
@@ -73,11 +75,6 @@ export class LiveRun {
   #parts = new Set<string>();
   readonly #spacing = new SnapshotSpacing();
   #row: RunRow | undefined;
-  /**
-   * Kept only while many requests are open: those that were unclaimed when the last row was made, and those that
-   * a move has touched since. The next row then need not go through the claimed ones.
-   */
-  #unclaimed: Set<Request> | undefined;
 
   constructor(deployment: Deployment, state: State, observer?: Observer) {
     this.deployment = deployment;
@@ -153,15 +150,14 @@ export class LiveRun {
   }
 
   get row(): RunRow {
-    if (this.#row) return this.#row;
-    const { requests } = this.state;
-    const unclaimed =
-      requests.size > mostRequestsSearched ? (this.#unclaimed ?? new Set(requests.values())) : undefined;
-    if (unclaimed)
-      for (const request of unclaimed)
-        if (!request.isOpen || request.worker !== undefined) unclaimed.delete(request);
-    this.#unclaimed = unclaimed;
-    return (this.#row = rowOf(this.deployment, this.state, this.#noticeSeq, this.#parts, unclaimed));
+    return (this.#row ??= rowOf(this, this.#noticeSeq, this.#parts));
+  }
+
+  /** Whether something is open to one of these keys, or one of them has a part in the run: see parties.ts. */
+  hasParty(keys: readonly string[]): boolean {
+    const isAmong = (parties: ReadonlySet<string> | undefined): boolean =>
+      keys.some((key) => parties?.has(key));
+    return isAmong(this.#parts) || this.groups.summaries(demandOf).some(({ parties }) => isAmong(parties));
   }
 
   /** Whether a request in it has ever been open to anybody of the member's kind. */
@@ -170,7 +166,7 @@ export class LiveRun {
   }
 
   view(): Run {
-    return viewRun(this.deployment, this.state, this.row.status, this.origin.subject);
+    return viewRun(this, this.row.status, this.origin.subject);
   }
 
   append(move: Move, now: number): void {
@@ -186,7 +182,7 @@ export class LiveRun {
   }
 
   #append(move: Move, now: number): void {
-    if (this.unsaved.length === 0) this.#subscribed = subscribedIn(this);
+    if (this.unsaved.length === 0) this.#subscribed ??= new Set(subscribedIn(this).map(({ id }) => id));
     const at = isoTime(now);
     const names = this.#namesChosen(move);
     const decision = move.type === 'resolved' && decisionMadeBy(this, move);
@@ -243,12 +239,15 @@ export class LiveRun {
       expected = this.#apply(entry, time, entry.seq);
       next = 0;
     }
+    if (this.#subscribed) subscriptionChanges(this, this.#subscribed, entries);
     this.isCutShort = next < expected.length;
   }
 
   #apply(move: Move, at: number, seq: number): readonly Consequence[] {
     this.#row = undefined;
-    this.#spacing.count(move);
+    const characters = charactersIn(move);
+    this.characters += characters;
+    this.#spacing.count(characters);
     this.origin = withAuthorOf(originAfter(this.origin, move), move, this.state);
     if (isForPeople(move)) this.#noticeSeq = seq;
     const consequences =
@@ -256,12 +255,7 @@ export class LiveRun {
         ? markingReassigned(this, seq, () => this.machine.apply(move, at))
         : this.machine.apply(move, at);
     addParts(this.#parts, this, [move, ...consequences]);
-    if (this.#unclaimed) {
-      for (const entry of [move, ...consequences]) {
-        const request = 'request' in entry ? this.state.requests.get(entry.request) : undefined;
-        if (request) this.#unclaimed.add(request);
-      }
-    }
+    this.groups.note(move, consequences);
     return consequences;
   }
 
@@ -282,13 +276,11 @@ export class LiveRun {
 
   #withMessages(commit: Commit): Commit {
     const { taken, mark } = this;
-    const before = commit.entries[0]!.seq === 1 ? [] : this.#subscribed;
-    const after = subscribedIn(this);
-    const subscriptions = subscriptionChanges(before, after);
-    this.#subscribed = this.taken = this.mark = this.topicsToCheck = undefined;
+    const subscriptions = subscriptionChanges(this, this.#subscribed, commit.entries);
+    this.taken = this.mark = this.topicsToCheck = undefined;
     if ((subscriptions ?? taken ?? mark) === undefined) return commit;
     const topics = [...(subscriptions?.added ?? []), ...(taken ?? [])].map(({ topic }) => topic);
-    if (topics.length > 0 && after.length > 0) this.topicsToCheck = new Set(topics);
+    if (topics.length > 0 && this.state.listening.size > 0) this.topicsToCheck = new Set(topics);
     return { ...commit, subscriptions, taken, mark };
   }
 

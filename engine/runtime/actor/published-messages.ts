@@ -13,7 +13,7 @@ import type { Command } from './command.ts';
 import type { LiveRun } from './live-run.ts';
 import { receive } from './receive.ts';
 import type { Services } from './services.ts';
-import { subscribedIn, topicAt } from './subscriptions.ts';
+import { subscribedTo, topicAt } from './subscriptions.ts';
 
 /** A process that begins with the message or signal, and the start event at which it does. */
 export interface Starter {
@@ -88,9 +88,7 @@ export async function takeKept(
 /** For a run that has just subscribed to these topics, or taken a message of them and may have another catch. */
 export function takingKept({ store, settings, logFailure }: Services, topics: ReadonlySet<string>): Command {
   return async (run) => {
-    const waiting = subscribedIn(run).filter(
-      (request) => request.purpose === 'message' && topics.has(topicAt(request)),
-    );
+    const waiting = subscribedTo(run, topics).filter(({ purpose }) => purpose === 'message');
     try {
       await takeKept(run, store.messages, waiting, settings.clock.now());
     } catch (thrown) {

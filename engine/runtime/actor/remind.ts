@@ -1,4 +1,5 @@
 import { nextReminder } from '../../machine/reminders.ts';
+import { mayBeDue } from './demand.ts';
 import type { LiveRun } from './live-run.ts';
 
 /**
@@ -9,6 +10,7 @@ export function remind(run: LiveRun): void {
   const { state, deployment } = run;
   if (state.reminders === undefined) return;
   const now = deployment.settings.clock.now();
+  if (!mayBeDue(run, now)) return;
   for (const request of state.reminders.keys()) {
     if (nextReminder(state, request) <= now && now < (request.due ?? Infinity))
       run.append({ type: 'reminded', request: request.id }, now);

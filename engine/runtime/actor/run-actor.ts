@@ -5,6 +5,7 @@ import { ActiveJobs } from './active-jobs.ts';
 import { applyCommands, BrokenCall, type Applied } from './apply-commands.ts';
 import type { Claimant } from './claims.ts';
 import type { Command, CommandResult, QueuedCommand, Waiter } from './command.ts';
+import { mayBeDue } from './demand.ts';
 import { BrokenMove } from './incident.ts';
 import type { LiveRun } from './live-run.ts';
 import { takingKept } from './published-messages.ts';
@@ -68,7 +69,8 @@ export class RunActor {
   /** Takes a turn if a timer is due or a step need wait no longer, or with `refreshes` to see others' commits. */
   poll(now: number, refreshes: boolean): void {
     if (this.#isDraining) return;
-    const timed = [...(this.#scheduler?.run.state.timed ?? [])];
+    const run = this.#scheduler?.run;
+    const timed = run && mayBeDue(run, now) ? [...run.state.timed] : [];
     const isDue = timed.some(({ retryAt, due }) => (retryAt ?? due!) <= now);
     const mayGoOn = this.stop?.aborted ? this.#starter.isWaiting : this.#starter.hasWaitedEnough;
     if (refreshes || isDue || mayGoOn) this.#post({ refreshes: true });

@@ -1,89 +1,51 @@
 import type { OpenRequest, PendingStep, Run, RunError, RunStatus } from '../../api/run.ts';
-import { nextReminder } from '../../machine/reminders.ts';
 import { recordOf, type Request, type State } from '../../machine/state.ts';
 import { dataOf, latestData } from '../../machine/variables.ts';
 import type { RunRow } from '../../store/contract/journals.ts';
 import { noNotices } from '../../store/contract/outbox.ts';
-import { audienceOf } from '../../values/audience.ts';
+import { manyParties, mostParties } from '../../store/contract/parties.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { deepFreeze } from '../../values/json.ts';
+import { plainData } from '../../values/layered-data.ts';
 import { foldName } from '../../values/wording.ts';
-import type { Deployment } from '../deployment/deployment.ts';
 import { shownPrecondition } from '../deployment/process-info.ts';
+import { totalDemand } from './demand.ts';
 import { leavesKept } from './kept-matches.ts';
 import { isPartKey } from './parties.ts';
-import { addresseesOf, kindOf, viewRequest } from './request-view.ts';
+import { joined, type GroupedRun, type RunState } from './request-groups.ts';
+import { viewRequest } from './request-view.ts';
 import { isWork, resolverOf } from './resolver.ts';
 import { correlationIn } from './subscriptions.ts';
 
-/** Puts every request with a deadline before every one without. */
-const noDeadline = 2 ** 48;
-
 const noLanes: readonly string[] = [];
 
-/** `unclaimed`, if given, are all the open requests that no worker has claimed. */
-export function rowOf(
-  deployment: Deployment,
-  state: State,
-  noticeSeq: number,
-  parts: ReadonlySet<string>,
-  unclaimed?: ReadonlySet<Request>,
-): RunRow {
-  const hasClaims = unclaimed !== undefined && unclaimed.size < state.requests.size;
-  let status: RunStatus = state.outcome?.status ?? (hasClaims ? 'running' : 'waiting');
-  let isRunnable = leavesKept({ state, deployment });
-  let wakeAt = hasClaims || isRunnable ? 0 : Infinity;
-  let timerAt = Infinity;
-  let [count, since] = [0, Infinity];
-  let inboxRank = Infinity;
-  let lanes: Set<string> | undefined;
-  const parties = new Set([...parts].filter(isPartKey));
-  for (const request of unclaimed ?? state.requests.values()) {
-    const resolver = resolverOf(deployment, request);
-    if (request.incident) {
-      status = 'incident';
-    } else if (isWork(resolver) && request.retryAt === undefined) {
-      wakeAt = 0;
-      isRunnable ||= request.worker === undefined;
-      if (status === 'waiting') status = 'running';
-    } else if (request.retryAt === undefined) {
-      timerAt = Math.min(timerAt, request.due ?? Infinity, nextReminder(state, request));
-    } else {
-      wakeAt = Math.min(wakeAt, request.retryAt);
-    }
-    if (!request.incident && !isWork(resolver) && request.purpose !== 'rearm') {
-      count++;
-      since = Math.min(since, request.openedAt);
-    }
-    if (resolver === 'outside' && (kindOf(request) === 'task' || kindOf(request) === 'choice')) {
-      inboxRank = Math.min(inboxRank, rankOf(request));
-      if (request.node.lane !== undefined) (lanes ??= new Set()).add(request.node.lane);
-      for (const key of audienceOf(addresseesOf(deployment, request))) parties.add(key);
-    }
-  }
+export function rowOf(run: GroupedRun, noticeSeq: number, parts: ReadonlySet<string>): RunRow {
+  const { deployment, state } = run;
+  const demand = totalDemand(run.groups, mostParties);
+  const { hasIncident, isRunning, lanes, count, since } = demand;
+  const isRunnable = demand.isRunnable || leavesKept(run);
+  const wakeAt = isRunning || isRunnable ? 0 : demand.retryAt;
+  const hasMany = state.outcome === undefined && parts.size + (demand.parties?.size ?? 0) > mostParties;
   return {
     id: state.id,
     process: deployment.pinned.process,
     key: state.key,
     correlation: correlationIn(deployment, state),
-    status,
+    status: state.outcome?.status ?? (hasIncident ? 'incident' : isRunning ? 'running' : 'waiting'),
     updatedAt: state.updatedAt,
-    timerAt: timerAt === Infinity ? undefined : timerAt,
-    wakeAt: wakeAt === Infinity ? undefined : wakeAt,
+    timerAt: finite(demand.timerAt),
+    wakeAt: finite(wakeAt),
     isClaimed: wakeAt === 0 && !isRunnable,
     lanes: lanes ? [...new Set([...lanes].map(foldName))] : noLanes,
-    parties: [...parties],
-    inboxRank: inboxRank === Infinity ? undefined : inboxRank,
+    parties: hasMany ? [manyParties] : [...[...parts].filter(isPartKey), ...(demand.parties ?? [])],
+    inboxRank: finite(demand.inboxRank),
     open: count === 0 ? undefined : { count, since },
     noticeSeq,
   };
 }
 
-/** A follow-up has the place of the question that it follows, unless it is more urgent itself. */
-function rankOf(request: Request): number {
-  const rank = ({ due, openedAt }: Pick<Request, 'openedAt' | 'due'>): number => due ?? noDeadline + openedAt;
-  const followed = request.question?.card?.isFollowUp && request.flowScope.instance.lastAsked;
-  return Math.min(rank(request), followed ? rank(followed) : Infinity);
+function finite(value: number): number | undefined {
+  return value === Infinity ? undefined : value;
 }
 
 /** A row by which no worker, inbox or notice finds the run. */
@@ -99,15 +61,30 @@ export function restingRow({
   return { id, process, key, correlation, status, updatedAt, lanes: noLanes, ...nothingDue };
 }
 
-export function viewRun(deployment: Deployment, state: State, status: RunStatus, subject?: string): Run {
+interface Views {
+  readonly open: OpenRequest[];
+  readonly pending: PendingStep[];
+  readonly incident: RunError | undefined;
+}
+
+function viewsOf(requests: Iterable<Request>, { deployment }: RunState, isKept: boolean): Views {
   const open: OpenRequest[] = [];
   const pending: PendingStep[] = [];
-  let error: RunError | undefined = state.outcome?.error;
-  for (const request of state.requests.values()) {
-    error ??= request.incident;
+  let incident: RunError | undefined;
+  for (const request of requests) {
+    incident ??= request.incident;
     if (request.incident || isWork(resolverOf(deployment, request))) pending.push(viewPending(request));
     else if (request.purpose !== 'rearm') open.push(viewRequest(deployment, request));
   }
+  if (isKept) for (const view of [...open, ...pending]) Object.freeze(view);
+  return { open, pending, incident };
+}
+
+export function viewRun({ state, groups }: GroupedRun, status: RunStatus, subject?: string): Run {
+  const views = groups.summaries(viewsOf);
+  const open = joined(views.map((each) => each.open));
+  const pending = joined(views.map((each) => each.pending));
+  const error = state.outcome?.error ?? views.find(({ incident }) => incident)?.incident;
   const main = state.main!;
   const run: { -readonly [Key in keyof Run]: Run[Key] } = {
     id: state.id,
@@ -155,7 +132,9 @@ function viewPending({
 export function withData(run: Run, { main, requests }: State): Run {
   const open = run.open.map((view) => {
     const request = requests.get(view.id)!;
-    return request.flowScope.instance === main ? view : { ...view, data: deepFreeze(latestData(request)) };
+    return request.flowScope.instance === main
+      ? view
+      : { ...view, data: deepFreeze(plainData(latestData(request))) };
   });
-  return { ...run, open, data: deepFreeze(dataOf(main!.variables)) };
+  return { ...run, open, data: deepFreeze(plainData(dataOf(main!.variables))) };
 }

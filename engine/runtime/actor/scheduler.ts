@@ -8,6 +8,7 @@ import type { JsonObject } from '../../values/json.ts';
 import type { Binding } from '../deployment/deployment.ts';
 import { Attempt } from './attempt.ts';
 import { hasTurned } from './computed.ts';
+import { demandOf, mayBeDue } from './demand.ts';
 import { faultOf } from './incident.ts';
 import { deliverKept } from './kept-messages.ts';
 import type { LiveRun } from './live-run.ts';
@@ -16,6 +17,8 @@ import { compute, resolverOf } from './resolver.ts';
 
 /** After this many steps the run is saved and other work gets a turn. */
 const stepsPerSlice = 2_000;
+/** So it is after moves of this size, as whoever wants one entry has to read its whole commit. */
+const charactersPerSlice = 250_000;
 
 const silence: JsonObject = Object.freeze({ silent: true });
 
@@ -74,19 +77,20 @@ export class Scheduler {
     this.reconsider();
   }
 
-  /** Looks at every open request anew, as is needed after somebody else has moved the run. */
+  /** Looks at the open requests anew, as is needed after somebody else has moved the run. */
   reconsider(): void {
-    this.run.fresh = [...this.run.state.requests.values()];
+    this.run.fresh = [...this.run.groups.candidates(demandOf, ({ hasWork }) => hasWork)];
   }
 
   /** False if it stopped only to give other work a turn. */
   toRest(): boolean {
     const { machine, state } = this.run;
     const until = machine.steps + stepsPerSlice;
+    const mostCharacters = this.run.characters + charactersPerSlice;
     const now = this.#now();
     if (this.#overdue.length > 0) this.#overdue = [];
     while (state.outcome === undefined) {
-      if (machine.steps > until) return false;
+      if (machine.steps > until || this.run.characters > mostCharacters) return false;
       this.#dispatchOpened();
       if (!(
         this.#watch(now) ||
@@ -140,7 +144,10 @@ export class Scheduler {
   }
 
   #haltsAtLimit(request: Request, now: number): boolean {
-    const { steps } = this.run.deployment.settings.limits;
+    const { limits } = this.run.deployment.settings;
+    // Many instances side by side take many steps, and are no loop.
+    const thousands = Math.min(this.run.state.mostInstances ?? 0, limits.instances) / 1_000;
+    const steps = limits.steps + Math.floor(limits.steps * thousands);
     if (this.run.machine.steps - this.restedAt <= steps) return false;
     const message = `the run has taken ${steps} steps without waiting for anybody (a large result counts as several), which looks like an endless loop. Mend the loop, or raise limits.steps; a retry allows as many again.`;
     this.run.append(faultOf(request, request.attempts, new ParleyError('LIMIT_EXCEEDED', message), ''), now);
@@ -237,7 +244,7 @@ export class Scheduler {
       !this.#holds?.(request);
     let first = this.#overdue.pop();
     while (first && !canFire(first)) first = this.#overdue.pop();
-    if (first === undefined) {
+    if (first === undefined && mayBeDue(this.run, now)) {
       for (const request of this.run.state.timed) if (canFire(request)) this.#overdue.push(request);
       first = this.#overdue
         .reverse()

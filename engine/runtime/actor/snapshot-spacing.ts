@@ -1,6 +1,4 @@
-import type { Move } from '../../api/entry.ts';
 import { pageSize } from '../../store/contract/journals.ts';
-import { charactersIn } from '../../values/data-size.ts';
 
 /** A larger state is not written down: its run is rebuilt from the journal, or from an earlier snapshot. */
 export const longestSnapshot = 64_000_000;
@@ -17,8 +15,8 @@ export class SnapshotSpacing {
   /** Characters in the moves since the last snapshot. */
   #characters = 0;
 
-  count(move: Move): void {
-    this.#characters += charactersIn(move);
+  count(characters: number): void {
+    this.#characters += characters;
   }
 
   /** A long run that `hasFinished` gets a last one in any case, as it is never kept in memory. */

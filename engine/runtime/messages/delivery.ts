@@ -6,7 +6,7 @@ import type { LiveRun } from '../actor/live-run.ts';
 import { bodyWhenDone, type Receipt } from '../actor/published-messages.ts';
 import type { Runner } from '../actor/runner.ts';
 import type { Services } from '../actor/services.ts';
-import { subscribedIn, topicAt } from '../actor/subscriptions.ts';
+import { subscribedTo } from '../actor/subscriptions.ts';
 import { skipIfPruned } from '../operations/list.ts';
 import { closedByTime } from '../operations/overdue.ts';
 import { beginUnlessBeaten } from '../operations/start.ts';
@@ -42,7 +42,7 @@ export class Delivery {
     let [wasAtWork, hasMoved] = [false, false];
     const watched: Command = async (run) => {
       const { seq } = run;
-      wasAtWork = [...run.state.requests.values()].some(({ worker }) => worker !== undefined);
+      wasAtWork = run.groups.summaries(hasClaim).includes(true);
       await command(run);
       hasMoved = run.seq > seq;
     };
@@ -76,10 +76,14 @@ export class Delivery {
   }
 }
 
+function hasClaim(requests: Iterable<Request>): boolean {
+  return [...requests].some(({ worker }) => worker !== undefined);
+}
+
 /** The requests that wait for a topic, oldest first, but for those that an overdue timer is about to close. */
 export function waitingAt(run: LiveRun, topic: string): Request[] {
   const overdue = closedByTime(run, run.deployment.settings.clock.now());
-  return subscribedIn(run).filter((request) => topicAt(request) === topic && !overdue.has(request.id));
+  return subscribedTo(run, new Set([topic])).filter(({ id }) => !overdue.has(id));
 }
 
 /** The key that a publication has in the journals of the runs that it reaches, apart from those of other calls. */

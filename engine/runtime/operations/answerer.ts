@@ -3,40 +3,71 @@
 import { isVote } from '../../api/bundle.ts';
 import { isComputation } from '../../journal/request-id.ts';
 import type { Request } from '../../machine/state.ts';
-import { describeAudience, mayAnswer, type Member } from '../../values/audience.ts';
+import { audienceOf, describeAudience, keysOf, mayAnswer, type Member } from '../../values/audience.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isObject, type JsonObject } from '../../values/json.ts';
 import { describeParty } from '../../values/party.ts';
 import { listOf } from '../../values/wording.ts';
 import type { LiveRun } from '../actor/live-run.ts';
+import type { RunState } from '../actor/request-groups.ts';
 import { addresseesOf, kindOf } from '../actor/request-view.ts';
 import { resolverOf } from '../actor/resolver.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import type { Signature } from './call-options.ts';
 import { refusal } from './refusal.ts';
 
-/** `target` is a request's id or its element. Without it, the questions. */
-export function fitting({ state }: LiveRun, target: string | undefined): Request[] {
+/**
+ * `target` is a request's id or its element. Without it, the questions. Of several, it gives those that are open to
+ * the member. If none is, it gives them all, so that the refusal can say why.
+ */
+export function fitting(run: LiveRun, target: string | undefined, member?: Member): Request[] {
+  const { state, deployment, groups } = run;
   const exact = target === undefined ? undefined : state.requests.get(target);
   if (exact) return [exact];
-  return [...state.requests.values()].filter(({ id, node, question }) =>
-    target === undefined ? question : node.id === target && !isComputation(id),
-  );
+  const fits = ({ id, node, question }: Request): unknown =>
+    target === undefined ? question : node.id === target && !isComputation(id);
+  if (member) {
+    const keys = [anybody, ...keysOf(member)];
+    const near = groups.candidates(keysByTarget, (known) => keys.some((key) => known.get(target)?.has(key)));
+    const own = [...near].filter((request) => fits(request) && isOpenTo(deployment, request, member));
+    if (own.length > 0) return own;
+  }
+  return [...groups.candidates(keysByTarget, (known) => known.has(target))].filter(fits);
 }
 
-/** Those that are open to the member. If none is, all of them, so that the refusal can say why. */
+/** Those that are open to the member. If none is, all of them. */
 export function openTo({ deployment }: LiveRun, found: Request[], member: Member | undefined): Request[] {
-  if (member === undefined || found.length <= 1) return found;
-  const own = found.filter((request) => isOpenTo(deployment, request, member));
+  const own = member ? found.filter((request) => isOpenTo(deployment, request, member)) : [];
   return own.length > 0 ? own : found;
 }
 
+const anybody = '';
+
+/** For each element, and under `undefined` for the questions, the keys of those whom a request is open to. */
+function keysByTarget(
+  requests: Iterable<Request>,
+  { deployment }: RunState,
+): Map<string | undefined, Set<string>> {
+  const known = new Map<string | undefined, Set<string>>();
+  for (const request of requests) {
+    const keys = isAnybodys(deployment, request) ? [anybody] : audienceOf(addresseesOf(deployment, request));
+    for (const target of request.question ? [request.node.id, undefined] : [request.node.id]) {
+      const all = known.get(target) ?? new Set();
+      for (const key of keys) all.add(key);
+      known.set(target, all);
+    }
+  }
+  return known;
+}
+
 /** Events are nobody's in particular. Nor is a step that a handler has, which is refused for that reason. */
-function isOpenTo(deployment: Deployment, request: Request, member: Member): boolean {
+function isAnybodys(deployment: Deployment, request: Request): boolean {
   const kind = kindOf(request);
-  if ((kind !== 'task' && kind !== 'choice') || typeof resolverOf(deployment, request) === 'object')
-    return true;
-  return mayAnswer(addresseesOf(deployment, request), member);
+  return (kind !== 'task' && kind !== 'choice') || typeof resolverOf(deployment, request) === 'object';
+}
+
+function isOpenTo(deployment: Deployment, request: Request, member: Member): boolean {
+  return isAnybodys(deployment, request) || mayAnswer(addresseesOf(deployment, request), member);
 }
 
 export function whichOf(

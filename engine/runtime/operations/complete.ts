@@ -21,7 +21,7 @@ import { kindOf, viewRequest } from '../actor/request-view.ts';
 import { resolverOf } from '../actor/resolver.ts';
 import type { Services } from '../actor/services.ts';
 import type { Deployment } from '../deployment/deployment.ts';
-import { checkAnswerer, checkIsSigned, fitting, openTo, whichOf } from './answerer.ts';
+import { checkAnswerer, checkIsSigned, fitting, whichOf } from './answerer.ts';
 import { metadataOf, signatureOf } from './call-options.ts';
 import { explainClosed } from './closed-request.ts';
 import { closedByTime, tooLate } from './overdue.ts';
@@ -59,14 +59,14 @@ export function completing(
   // first, the answer must not pass to the next, which its sender has never seen.
   let question: string | undefined;
   const aim = (run: LiveRun): void => {
-    const [only, other] = openTo(run, fitting(run, target), member);
+    const [only, other] = fitting(run, target, member);
     if (only?.question && other === undefined) question ??= only.id;
   };
 
   const command: Command = (run) => {
     const isRepeat = signature.key !== undefined && run.state.keys.has(signature.key);
     const meant = currentId(run.state, isRepeat ? target : (question ?? target));
-    const found = isRepeat ? [] : openTo(run, fitting(run, meant), member);
+    const found = isRepeat ? [] : fitting(run, meant, member);
     if (isFork || services.access.isOpen) return resolve(run, meant, found);
     const request = found.length === 1 ? viewRequest(run.deployment, found[0]!) : undefined;
     const action = request?.kind === 'message' || request?.kind === 'signal' ? 'send' : 'complete';

@@ -13,7 +13,11 @@ import type { Services } from '../actor/services.ts';
 export type Excerpt = readonly Entry[];
 
 /** Tests whether a request is one that `target` names: by its id or element, or without one, as the last question. */
-export function meantBy(target: string | undefined, { state }: LiveRun, journal: Excerpt): (id: string) => boolean {
+export function meantBy(
+  target: string | undefined,
+  { state }: LiveRun,
+  journal: Excerpt,
+): (id: string) => boolean {
   if (target !== undefined) return (id) => id === target || (elementIn(id) === target && !isComputation(id));
   const lastAsked = currentId(state, lastAskedIn(journal));
   return (id) => id === lastAsked;
@@ -40,10 +44,10 @@ export async function excerptForTarget(
   target: string | undefined,
 ): Promise<Excerpt> {
   const { asked, closed, passed } = indexNames;
-  const closingOf = (entries: Excerpt): ClosingEntry | undefined => closingIn(entries, meantBy(target, run, entries));
+  const closingOf = (entries: Excerpt): ClosingEntry | undefined =>
+    closingIn(entries, meantBy(target, run, entries));
   const first = await lookUp(services, run, [target === undefined ? asked() : closed(target)]);
-  const request =
-    first && (target === undefined ? lastAskedIn(first) : closingOf(first)?.request);
+  const request = first && (target === undefined ? lastAskedIn(first) : closingOf(first)?.request);
   const found =
     request === undefined
       ? undefined
@@ -67,7 +71,8 @@ async function lookUp(
   if (seqs.some((seq) => seq > stored)) return undefined;
   const entries = [...(known ?? (await firstEntries(services, run, unindexedEntries)))];
   for (const seq of seqs) {
-    if (!entries.some((entry) => entry.seq === seq)) entries.push((await services.runs.entry(state.id, seq))!);
+    if (!entries.some((entry) => entry.seq === seq))
+      entries.push((await services.runs.entry(state.id, seq))!);
   }
   return entries.sort((one, other) => one.seq - other.seq);
 }

@@ -16,6 +16,7 @@ import {
   type JsonObject,
   type JsonSchema,
 } from '../../values/json.ts';
+import { plainData } from '../../values/layered-data.ts';
 import { schemaProblems } from '../../values/schema.ts';
 import { listOf, show } from '../../values/wording.ts';
 import { headerOf, type LiveRun } from '../actor/live-run.ts';
@@ -31,7 +32,7 @@ export async function transformed(
   transform: NonNullable<MigrateOptions['transform']>,
 ): Promise<Updated | undefined> {
   const main = state.main!;
-  const before = deepFreeze(main.variables.data);
+  const before = deepFreeze(plainData(main.variables.data));
   let given: unknown;
   try {
     given = await transform(before, { run: state.id, process: main.process.id });

@@ -3,6 +3,7 @@ import { freezeState, thawState } from '../../machine/snapshot.ts';
 import type { Request } from '../../machine/state.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
+import { mayBeDue } from '../actor/demand.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import { timeoutOf } from '../actor/scheduler.ts';
 
@@ -11,8 +12,10 @@ import { timeoutOf } from '../actor/scheduler.ts';
  * Overdue timers fire before a call is applied, but the limit on steps can hold them, and the clock moves on
  * meanwhile. So each is fired once on a copy of the run, to see what it closes.
  */
-export function closedByTime({ state, deployment }: LiveRun, now: number): ReadonlyMap<string, Request> {
+export function closedByTime(run: LiveRun, now: number): ReadonlyMap<string, Request> {
+  const { state, deployment } = run;
   const closed = new Map<string, Request>();
+  if (!mayBeDue(run, now)) return closed;
   const overdue = [...state.timed].filter(({ due }) => due !== undefined && due <= now);
   if (overdue.length === 0) return closed;
   const { modelIndex } = deployment;

@@ -94,9 +94,12 @@ async function nothingToPass(
 ): Promise<ParleyError> {
   const { id } = run.state;
   const isOpen = target !== undefined && fitting(run, target).length > 0;
-  const wasOpen = target !== undefined && !isOpen && (await excerptForTarget(services, run, target))
-    .filter(isClosing)
-    .some(({ request }) => request === target || elementIn(request) === target);
+  const wasOpen =
+    target !== undefined &&
+    !isOpen &&
+    (await excerptForTarget(services, run, target))
+      .filter(isClosing)
+      .some(({ request }) => request === target || elementIn(request) === target);
   const [code, found]: [ErrorCode, string] = isOpen
     ? ['NOT_OPEN', `${target} is none that waits for somebody`]
     : wasOpen

@@ -9,6 +9,7 @@ import { clipped, listOf } from '../../values/wording.ts';
 import { checkAnsweredPaths } from '../actor/confinement.ts';
 import { aboutRequest } from '../actor/incident.ts';
 import type { LiveRun } from '../actor/live-run.ts';
+import { joined, type RunState } from '../actor/request-groups.ts';
 import { resolverOf } from '../actor/resolver.ts';
 import type { Signature } from './call-options.ts';
 
@@ -52,17 +53,14 @@ export function acceptOrRefuse(
 }
 
 /** A sentence that says what can be done instead. */
-export function whatIsOpen({ state, deployment }: LiveRun): string {
+export function whatIsOpen({ state, groups }: LiveRun): string {
   if (state.outcome) return `The run has finished: it is ${state.outcome.status}.`;
-  const open = [...state.requests.values()].filter(
-    (request) => resolverOf(deployment, request) === 'outside',
-  );
-  return open.length === 0
-    ? 'Nothing is open to answer.'
-    : `Open now: ${listOf(
-        open.map(({ id }) => id),
-        'and',
-      )}.`;
+  const open = joined(groups.summaries(idsOpenToOutside));
+  return open.length === 0 ? 'Nothing is open to answer.' : `Open now: ${listOf(open, 'and')}.`;
+}
+
+function idsOpenToOutside(requests: Iterable<Request>, { deployment }: RunState): string[] {
+  return [...requests].filter((request) => resolverOf(deployment, request) === 'outside').map(({ id }) => id);
 }
 
 /** Why a request that the journal knows can no longer be answered. */

@@ -8,7 +8,7 @@ import { ParleyError, type ErrorCode } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { didYouMean, listOf } from '../../values/wording.ts';
 import { namesAt, type Incoming } from '../actor/address.ts';
-import { catchAmong, keysOf, mayHear, waitingFor, whichKey } from '../actor/catches.ts';
+import { catchAmong, exactCatch, keysOf, mayHear, waitingFor, whichKey } from '../actor/catches.ts';
 import type { Command } from '../actor/command.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import { asSent } from '../actor/receive.ts';
@@ -30,8 +30,9 @@ export function sending(services: Services, options: SendOptions): Command {
     if (signature.key !== undefined && state.keys.has(signature.key))
       return checkRepeat(services, run, incoming);
     const now = services.settings.clock.now();
-    const waiting = waitingFor(run, type, name);
     const overdue = closedByTime(run, now);
+    const exact = type === 'message' && overdue.size === 0 ? exactCatch(run, incoming) : undefined;
+    const waiting = exact ? [exact] : waitingFor(run, type, name);
     const inTime = waiting.filter(({ id }) => !overdue.has(id));
     const hearers = hearersAmong(run, inTime, incoming);
     if (hearers.length === 0 && until !== undefined && mayComeToWait(run, incoming)) {

@@ -44,7 +44,8 @@ function namesOf(entry: Entry): string[] {
   if (entry.type === 'asked') return [asked(), asked(entry.request)];
   if (entry.type === 'passed') return [passed(entry.request)];
   const names = [];
-  if ((entry.type === 'resolved' || entry.type === 'kept') && entry.key !== undefined) names.push(key(entry.key));
+  if ((entry.type === 'resolved' || entry.type === 'kept') && entry.key !== undefined)
+    names.push(key(entry.key));
   if (!isClosing(entry)) return names;
   if (!isComputation(entry.request)) names.push(closed(elementIn(entry.request)));
   // Most requests are resolved inside the run, and nobody outside has had reason to keep their ids.

@@ -4,6 +4,13 @@ import type { RunRow } from './journals.ts';
 /** The key of an unfinished run of format 1, until `setParties` or a commit gives it its own. Every listing finds it. */
 export const unknownParties = '?';
 
+/**
+ * The only key of an unfinished run that would have more than `mostParties`, which each commit would have to write
+ * again. Every listing finds it.
+ */
+export const manyParties = '*';
+export const mostParties = 200;
+
 /** An index entry has a limit on its size. Keys that begin alike only make a listing read a run too many. */
 const longestKey = 200;
 
@@ -17,5 +24,5 @@ export function storedParties({ parties = [] }: Pick<RunRow, 'parties'>): string
 }
 
 export function soughtParties(keys: readonly string[]): string[] {
-  return [...storedKeys(keys), unknownParties];
+  return [...storedKeys(keys), unknownParties, manyParties];
 }

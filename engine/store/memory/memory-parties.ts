@@ -1,3 +1,5 @@
+import { manyParties } from '../contract/parties.ts';
+
 /** Finds runs by the keys in their rows' `parties`. */
 export class MemoryParties {
   readonly #runs = new Map<string, Set<string>>();
@@ -11,6 +13,6 @@ export class MemoryParties {
   }
 
   runsOf(keys: readonly string[]): string[] {
-    return [...new Set(keys.flatMap((key) => [...(this.#runs.get(key) ?? [])]))];
+    return [...new Set([...keys, manyParties].flatMap((key) => [...(this.#runs.get(key) ?? [])]))];
   }
 }

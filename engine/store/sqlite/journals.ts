@@ -101,7 +101,8 @@ export function deleteRuns(connection: Connection, runs: readonly [id: string, n
 }
 
 export function lookUp(connection: Connection, run: string, names: readonly string[]): number[] {
-  const find = 'SELECT journal_index.seq FROM runs JOIN journal_index USING (number) WHERE id = ? AND name = ?';
+  const find =
+    'SELECT journal_index.seq FROM runs JOIN journal_index USING (number) WHERE id = ? AND name = ?';
   return names.flatMap((name) => connection.get<[number]>(find, [escaped(run), name]) ?? []);
 }
 

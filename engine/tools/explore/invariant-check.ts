@@ -4,6 +4,7 @@ import { recordOf } from '../../machine/state.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { messageOf, ParleyError } from '../../values/errors.ts';
 import { deepFreeze, isObject } from '../../values/json.ts';
+import { plainData } from '../../values/layered-data.ts';
 import { didYouMean, show } from '../../values/wording.ts';
 import type { Arrival } from './path-runner.ts';
 
@@ -92,7 +93,7 @@ export class InvariantCheck {
         return passed.has(id);
       },
       get data() {
-        return read('readsData', main!.variables.data);
+        return read('readsData', plainData(main!.variables.data));
       },
       get output() {
         return read('readsData', isEnded ? recordOf(main!) : undefined);
