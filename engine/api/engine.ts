@@ -30,6 +30,8 @@ export interface Engine {
   pages(run: string, after?: number): AsyncIterable<readonly Entry[]>;
   /** While it stays the same, so do the first `reach` runs that the store lists for this filter. It reads no run. */
   listingVersion(filter: RunFilter, reach: number): Promise<string>;
+  /** While it stays the same, so does what `runs` gives for this filter. None if only reading the runs can tell. */
+  pageVersion(filter: RunFilter): Promise<string | undefined>;
   /** The sequence number of the run's last entry. */
   lastSeq(run: string): Promise<number>;
   /** The diagrams that were set aside because they cannot run. Only the MCP server sets any aside. */

@@ -5,7 +5,7 @@ import type { Json } from '../values/json.ts';
 import { describeParty, type Party } from '../values/party.ts';
 import type { Services } from './actor/services.ts';
 import { listDecisions } from './operations/decisions.ts';
-import { listingVersion, listRuns } from './operations/list.ts';
+import { listingVersion, listRuns, pageVersion } from './operations/list.ts';
 
 /**
  * The engine as one caller has it: each read is checked, and each move is made in their name. Nothing is spread
@@ -79,6 +79,7 @@ export function engineFor(engine: Engine, open: () => Services, by: Party): Engi
       yield* engine.pages(run, after);
     },
     listingVersion: async (filter, reach) => listingVersion(open(), filter, reach, by),
+    pageVersion: async (filter) => pageVersion(open(), filter, by),
     lastSeq: reading((run) => engine.lastSeq(run)),
     stepsOf: reading((run) => engine.stepsOf(run)),
     checkForm: reading((run, request: string, data: Json) => engine.checkForm(run, request, data)),

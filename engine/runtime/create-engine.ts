@@ -26,7 +26,15 @@ import { scheduledStarts } from './messages/timer-starts.ts';
 import { cancel } from './operations/cancel.ts';
 import { asReply, completing } from './operations/complete.ts';
 import { listDecisions, withdrawDecision } from './operations/decisions.ts';
-import { getRun, listingVersion, listRuns, runIds, timeAgo, waitingRuns } from './operations/list.ts';
+import {
+  getRun,
+  listingVersion,
+  listRuns,
+  pageVersion,
+  runIds,
+  timeAgo,
+  waitingRuns,
+} from './operations/list.ts';
 import { retrying } from './operations/retry.ts';
 import { sending } from './operations/send.ts';
 import { spaceIn } from './operations/space.ts';
@@ -172,6 +180,7 @@ export async function createEngine(
     bundles: bundled.bundles,
     pages: (id, after = 0) => open().runs.pages(id, acceptAfter(after)),
     listingVersion: async (filter, reach) => listingVersion(open(), filter, reach),
+    pageVersion: async (filter) => pageVersion(open(), filter),
     lastSeq: async (id) => (await open().runs.head(id)).last,
     unreadable: loaded.unreadable ?? [],
     findRun: async (process, key) => open().store.findByKey(process, key),

@@ -1,17 +1,15 @@
 // What a page of the inbox costs `parley serve` on SQLite, by the number of waiting runs.
 // Usage: npm run build && node test/bench/inbox.js [SIZE…]
-import { fork } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createParley } from 'parley-bpmn';
+import { serve } from './server.js';
 
 const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1_000, 100_000];
 const rounds = 5;
 const pagesPerRound = 120;
-const token = 'the-token-of-a-benchmark-on-loopback';
 const question = JSON.parse(
   readFileSync(new URL('../../docs/examples/first-question/question.json', import.meta.url), 'utf8'),
 );
@@ -31,33 +29,15 @@ async function fill(store, size) {
   await parley.close();
 }
 
-async function serve(store) {
-  const tellsCpu = 'data:text/javascript,process.on("message",()=>process.send(process.cpuUsage()))';
-  const child = fork(
-    new URL('../../dist/cli.js', import.meta.url),
-    ['serve', '--port', '0', '--store', store],
-    {
-      execArgv: ['--import', tellsCpu],
-      env: { ...process.env, PARLEY_TOKEN: token },
-      silent: true,
-    },
-  );
-  children.push(child);
-  const [, origin] = /at (http:\S+)\. /.exec((await once(child.stderr, 'data')).join(''));
-  const cpu = async () => {
-    child.send('');
-    const [{ user, system }] = await once(child, 'message');
-    return (user + system) / 1000;
-  };
+async function serveInbox(store) {
+  const server = await serve(store);
+  children.push(server);
   const page = async (after) => {
-    const response = await fetch(`${origin}/api/inbox${after ? `?after=${after}` : ''}`, {
-      headers: { authorization: `Bearer ${token}` },
-    });
-    const { items, next } = await response.json();
+    const { items, next } = (await server.get(`/api/inbox${after ? `?after=${after}` : ''}`)).body;
     if (next && items.length !== 25) throw new Error(`expected a full page, but found ${items.length}`);
     return next;
   };
-  return { cpu, page };
+  return { cpu: async () => (await server.usage()).cpu, page };
 }
 
 /** Each does its work and says how many units that was. */
@@ -79,7 +59,7 @@ const works = {
 try {
   const servers = [];
   for (const size of sizes) await fill(join(folder, `${size}.db`), size);
-  for (const size of sizes) servers.push(await serve(join(folder, `${size}.db`)));
+  for (const size of sizes) servers.push(await serveInbox(join(folder, `${size}.db`)));
   const table = {};
   for (const [name, work] of Object.entries(works)) {
     const samples = sizes.map(() => []);
@@ -101,6 +81,6 @@ try {
   console.log(`Milliseconds of the server's CPU time; the median of ${rounds} rounds.`);
   console.table(table);
 } finally {
-  for (const child of children) child.kill('SIGKILL');
+  for (const child of children) child.stop();
   rmSync(folder, { recursive: true, force: true });
 }

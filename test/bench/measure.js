@@ -146,6 +146,20 @@ const works = {
     return { states: found.states, cpu };
   },
 
+  async growth({ job }) {
+    const { size, prepare } = (await import('./growth.js')).jobs[job];
+    const cost = async (count) => {
+      const { parley, work } = await prepare(folder, count);
+      const { cpu } = await timed(work);
+      await parley.close();
+      return cpu * 1000;
+    };
+    await cost(size);
+    return { small: await cost(size), large: await cost(size * 10) };
+  },
+
+  polling: async ({ page }) => (await import('./polling.js')).polling(folder, page, 9_000),
+
   async store({ runs }) {
     const { createParley } = await import('parley-bpmn');
     const store = join(folder, 'runs.db');

@@ -233,6 +233,27 @@ const sections = {
     );
   },
 
+  async growth() {
+    const { jobs } = await import('./growth.js');
+    table(
+      ['work', 'size', 'CPU ms', 'at ten times the size', 'ratio'],
+      Object.entries(jobs).map(([job, { size }]) => {
+        const { small, large } = measure({ work: 'growth', job });
+        return [job, size, small, large, large / small];
+      }),
+    );
+  },
+
+  polling() {
+    table(
+      ['a page, with one run of 9,000 questions', 'opening it, CPU ms', 'a poll, CPU ms', 'peak memory, MB'],
+      ['inbox', 'runs', 'run'].map((page) => {
+        const { opening, poll, megabytes } = measure({ work: 'polling', page });
+        return [page, opening, poll, megabytes];
+      }),
+    );
+  },
+
   store() {
     table(
       ['waiting runs in SQLite', 'answer one, CPU ms', 'list a page of 50, CPU ms', 'peak memory, MB'],

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { indexNames } from '../../engine/store/contract/journal-index.ts';
 import type { JournalPage, RunRow } from '../../engine/store/contract/journals.ts';
 import type { Position, RunQuery } from '../../engine/store/contract/listings.ts';
 import { noNotices } from '../../engine/store/contract/outbox.ts';
@@ -129,6 +130,42 @@ export function storeContract(kind: StoreKind) {
       expect(seqs(await store.page('a', 6))).toEqual([7, 8, 9, 10, 11, 12]);
       expect(await store.page('a', 13)).toEqual({ entries: [journal[13]], last: 14 });
       expect(isDeepStrictEqual(await entriesOf(store, 'a', 0), journal)).toBe(true);
+    });
+
+    test('ends a page with the commit that has the last entry wanted', async () => {
+      const store = await fresh();
+      for (const from of [1, 4, 7]) await store.commit(commitOf({ id: 'a' }, from, from + 2));
+      expect(await store.page('a', 1, 6)).toEqual({ entries: notes('a', 2, 6), last: 9 });
+      expect(await store.page('a', 7, 99)).toEqual({ entries: notes('a', 8, 9), last: 9 });
+    });
+
+    test('indexes the latest closing of each request and element in a long journal, until it is pruned', async () => {
+      const store = await fresh();
+      const requests = [...awkward.map((text) => `${text}:1/A:1`), `${'long'.repeat(2_000)}:1/A:1`];
+      const closings = (status: 'waiting' | 'ended', from: number, ids: readonly string[]) => {
+        const { row, entries } = commitOf({ id: 'a', status }, from, from + ids.length - 1);
+        const type = 'withdrawn' as const;
+        return {
+          row,
+          entries: entries.map(({ seq, at }, index) => ({ seq, at, type, request: ids[index]! })),
+        };
+      };
+      const lookUp = (run: string, target: string) => store.lookUp(run, [indexNames.closed(target)]);
+      await store.commit(commitOf({ id: 'a' }, 1, 300));
+      await store.commit(closings('waiting', 301, requests));
+      const last = 301 + requests.length;
+      await store.commit(closings('ended', last, ['A:2']));
+      expect(await store.commit(closings('ended', last, ['A:3']))).toBe(false);
+      for (const [index, request] of requests.entries())
+        expect(await lookUp('a', request)).toEqual([301 + index]);
+      expect([await lookUp('a', 'A'), await lookUp('a', 'A:3'), await lookUp('b', 'A')]).toEqual([
+        [last],
+        [],
+        [],
+      ]);
+      await store.prune(2, false);
+      await store.commit(commitOf({ id: 'a' }));
+      expect(await lookUp('a', 'A')).toEqual([]);
     });
 
     test('keeps the start key of the first commit until the run is pruned', async () => {

@@ -315,6 +315,7 @@ export const resultSchemas = {
       lines: list(shape({ seq: count, at: time, type: text(), text: text(), minor: flag })),
       exchange: list(shape({ kind: text(), at: time, heading: text(), text: text() })),
       allowed: described(list({ enum: ['retry', 'cancel'] }), 'What the caller may do to the run now.'),
+      earlier: shape({ lines: count, turns: count }),
     },
     'pictures',
     'places',

@@ -32,6 +32,11 @@ export interface Route<Sent = never> {
   readonly result: ResultName;
   /** Of the result, where that is not JSON. */
   readonly mediaType?: string;
+  /**
+   * For a GET that is polled: something cheap that changes whenever the result would, for this caller and address.
+   * It refuses whom `handle` would. Without one, the ETag is a hash of the body.
+   */
+  version?(call: Call<Sent>): Promise<string | undefined>;
   /** Gives the result, or a `Response` that streams it. */
   handle(call: Call<Sent>): unknown;
 }

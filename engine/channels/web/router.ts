@@ -12,6 +12,7 @@ import { Inboxes } from './inbox.ts';
 import { inputSchemaOf } from './openapi.ts';
 import type { Route } from './route.ts';
 import { routes } from './routes.ts';
+import { isAmong, Tags } from './versions.ts';
 
 /** Each route gets checked input, and the engine as its caller has it. `admit` checks the credential. */
 export function serveRoutes(
@@ -21,6 +22,7 @@ export function serveRoutes(
   admit: (c: Context, forLink?: boolean) => Promise<Grant>,
 ): void {
   const inboxes = new Inboxes(door.now);
+  const tags = new Tags();
   for (const route of routes) {
     const schema = inputSchemaOf(route);
     app.on(route.method, route.path.replace('{run}', ':run'), async (c) => {
@@ -36,7 +38,7 @@ export function serveRoutes(
         run,
         takesDecided: 'decided' in (route.fields ?? {}),
       });
-      const result = await route.handle({
+      const call = {
         engine: callers,
         parley: callers.parley,
         inboxes,
@@ -44,8 +46,14 @@ export function serveRoutes(
         by,
         run: run ?? '',
         sent: sent as never,
-      });
-      return result instanceof Response ? result : c.json(result);
+      };
+      // Taken first, so that a move made while the body is built shows at the next poll.
+      const version = await route.version?.(call);
+      const tagged =
+        version === undefined ? undefined : { ETag: tags.of(version, engine.memberOf(by), c.req.url) };
+      if (tagged && isAmong(tagged.ETag, c.req.header('If-None-Match'))) return c.body(null, 304, tagged);
+      const result = await route.handle(call);
+      return result instanceof Response ? result : c.json(result, 200, tagged);
     });
   }
 }

@@ -22,7 +22,8 @@ import { answerByLink, checkByLink, passByLink, viewLink } from './link-holder.t
 import { described, list, object, party, text } from './openapi-schemas.ts';
 import { journalUnlessOpen, statusOf } from './request-status.ts';
 import { route, type Route } from './route.ts';
-import { storyFor } from './story.ts';
+import { storyFor, versionOfStory } from './story.ts';
+import { versionOfRun } from './versions.ts';
 
 const wait = {
   type: 'boolean',
@@ -58,6 +59,12 @@ const paging = {
   limit: { type: 'integer', minimum: 1, maximum: 1000, description: 'Runs on a page.' },
   after: text('The `next` of the page before.'),
 };
+
+type RunsQuery = Omit<RunFilter, 'openTo'> & { openTo?: string; mostOpen?: number };
+
+function filterIn({ openTo, mostOpen: _, ...filter }: RunsQuery, by: Party): RunFilter {
+  return { ...filter, openTo: openTo === 'me' ? by : openTo === undefined ? undefined : partyNamed(openTo) };
+}
 
 /** An agent that could change a run's data or its diagram could steer it round the people in it. */
 function operator(by: Party): Party {
@@ -98,7 +105,7 @@ export const routes: readonly Route[] = [
     result: 'Inbox',
     handle: ({ inboxes, engine, by, sent }) => inboxes.of(engine, by, sent),
   }),
-  route<Omit<RunFilter, 'openTo'> & { openTo?: string }>({
+  route<RunsQuery>({
     id: 'listRuns',
     method: 'get',
     path: '/api/runs',
@@ -115,14 +122,15 @@ export const routes: readonly Route[] = [
         type: 'boolean',
         description: 'Only runs that have gone wrong, or have a step that no program takes up.',
       },
+      mostOpen: { type: 'integer', minimum: 0, description: 'Give only so many open requests of each run.' },
       ...paging,
     },
     result: 'RunPage',
-    handle: ({ parley, by, sent: { openTo, ...filter } }) =>
-      parley.runs({
-        ...filter,
-        openTo: openTo === 'me' ? by : openTo === undefined ? undefined : partyNamed(openTo),
-      }),
+    version: ({ engine, by, sent }) => engine.pageVersion(filterIn(sent, by)),
+    async handle({ parley, by, sent }) {
+      const page = await parley.runs(filterIn(sent, by));
+      return { ...page, runs: page.runs.map((run) => ({ ...run, open: run.open.slice(0, sent.mostOpen) })) };
+    },
   }),
   route<StartOptions & { process: string; input?: JsonObject; decided?: readonly string[] }>({
     id: 'startRun',
@@ -155,6 +163,7 @@ export const routes: readonly Route[] = [
     summary: 'A run as it is stored',
     fields: { data: { type: 'boolean', description: "Also the run's data." } },
     result: 'Run',
+    version: versionOfRun,
     handle: ({ parley, run, sent }) => parley.get(run, sent),
   }),
   route<{ after?: number }>({
@@ -168,13 +177,17 @@ export const routes: readonly Route[] = [
     result: 'Journal',
     handle: ({ engine, run, sent }) => journalResponse(engine, run, sent.after),
   }),
-  route({
+  route<{ latest?: number }>({
     id: 'getStory',
     method: 'get',
     path: '/api/runs/{run}/story',
     summary: "A run's diagrams with the path so far, its exchange, and its journal in plain words",
+    fields: {
+      latest: { type: 'integer', minimum: 1, description: 'Give only the last so many lines and turns.' },
+    },
     result: 'Story',
-    handle: ({ engine, by, run }) => storyFor(engine, by, run),
+    version: ({ engine, by, run }) => versionOfStory(engine, by, run),
+    handle: ({ engine, by, run, sent }) => storyFor(engine, by, run, sent.latest),
   }),
   route<{ id: string }>({
     id: 'getRequest',
@@ -184,6 +197,7 @@ export const routes: readonly Route[] = [
     fields: { id: request },
     required: ['id'],
     result: 'Standing',
+    version: versionOfRun,
     async handle({ engine, parley, by, run: id, sent }) {
       const run = await parley.get(id);
       return statusOf(engine, run, await journalUnlessOpen(engine, run, sent.id), sent.id, by);

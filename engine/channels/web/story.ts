@@ -15,10 +15,19 @@ import { pictureOf } from './pictures.ts';
 import { faultsIn, instancesIn, placesIn } from './places.ts';
 import type { Line, RunStory, Story } from './views.ts';
 
+/** What `authorize` allows may change while the run does not. */
+export async function versionOfStory(engine: Engine, by: Party, run: string): Promise<string> {
+  return [
+    await engine.lastSeq(run),
+    await engine.may(by, 'retry', run),
+    await engine.may(by, 'cancel', run),
+  ].join();
+}
+
 /** A stored run's story. `engine` is the one that `by` has. */
-export async function storyFor(engine: Engine, by: Party, run: string): Promise<RunStory> {
+export async function storyFor(engine: Engine, by: Party, run: string, latest?: number): Promise<RunStory> {
   const [traces, journal] = [await engine.parley.trace(run), await outlineOf(engine.pages(run))];
-  const story = await storyOf(traces, journal, await new SequelIndex(engine, journal).outcomes());
+  const story = await storyOf(traces, journal, await new SequelIndex(engine, journal).outcomes(), latest);
   const allowed: RunStory['allowed'][number][] = [];
   if (journal.some(({ type }) => type === 'finished')) return { ...story, allowed };
   const hasIncident = story.faults.some(({ retriedAt }) => retriedAt === undefined);
@@ -27,11 +36,12 @@ export async function storyFor(engine: Engine, by: Party, run: string): Promise<
   return { ...story, allowed };
 }
 
-/** A journal as people read it. `traces` begins with the process that was started. */
+/** A journal as people read it. `traces` begins with the process that was started. It has the `latest` lines and turns. */
 export async function storyOf(
   traces: readonly ProcessTrace[],
   journal: readonly Entry[],
   sequels: readonly Sequel[] = [],
+  latest = Infinity,
 ): Promise<Story> {
   const pictures = await Promise.all(traces.map(pictureOf));
   const index = new PartIndex(pictures);
@@ -40,13 +50,19 @@ export async function storyOf(
   const isReplayed = lastMigration(journal)?.byPosition === undefined;
   const current = isReplayed ? new RequestHistory(historyOf(journal)) : requests;
   const instances = instancesIn(traces, index);
+  const exchange = exchangeIn(journal, requests, sequels);
+  const earlier = {
+    lines: Math.max(0, journal.length - latest),
+    turns: Math.max(0, exchange.length - latest),
+  };
   return {
     pictures,
     places: placesIn(journal, current, index, instances),
     instances,
     faults: faultsIn(journal, current, index),
-    lines: linesOf(journal, requests, index),
-    exchange: exchangeIn(journal, requests, sequels),
+    lines: linesOf(journal.slice(earlier.lines), requests, index),
+    exchange: exchange.slice(earlier.turns),
+    ...(earlier.lines > 0 && { earlier }),
   };
 }
 

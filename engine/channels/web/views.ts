@@ -173,6 +173,8 @@ export interface Story {
   readonly faults: readonly Fault[];
   readonly lines: readonly Line[];
   readonly exchange: readonly Turn[];
+  /** Where only the latest were asked for: how many lines and turns come before them. */
+  readonly earlier?: { readonly lines: number; readonly turns: number };
 }
 
 export interface RunStory extends Story {

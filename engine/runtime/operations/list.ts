@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { RunFilter, RunPage } from '../../api/parley.ts';
-import type { Run, RunStatus } from '../../api/run.ts';
+import type { OpenRequest, Run, RunStatus } from '../../api/run.ts';
 import type { Position, RunQuery } from '../../store/contract/listings.ts';
 import { charactersIn } from '../../values/data-size.ts';
 import { affectsAllRuns, ParleyError } from '../../values/errors.ts';
@@ -50,8 +50,23 @@ export async function listingVersion(
   reader?: Party,
 ): Promise<string> {
   const [query] = planOf(services, filter, reader);
-  const ids = (await services.store.list({ ...query, limit: reach })).map(({ id }) => id);
+  // Runs that every party's listing finds may turn out to be hidden, and the page then reaches further.
+  const doubtful = query.parties
+    ? await services.store.list({ ...query, parties: [], limit: longestPage })
+    : [];
+  const ids = (await services.store.list({ ...query, limit: reach + doubtful.length })).map(({ id }) => id);
   return `${await services.store.countEntries(ids)} ${createHash('sha256').update(ids.join()).digest('base64')}`;
+}
+
+/** See `Engine.pageVersion`. What `authorize` allows and what needs attention change while no run moves. */
+export async function pageVersion(
+  services: Services,
+  filter: RunFilter,
+  reader?: Party,
+): Promise<string | undefined> {
+  if (filter.needsAttention || services.settings.team.authorize) return undefined;
+  // Twice the page, for runs that cannot be read and are left out.
+  return listingVersion(services, filter, 2 * planOf(services, filter, reader)[0].limit, reader);
 }
 
 function planOf(services: Services, filter: RunFilter, reader: Party | undefined): [RunQuery, Page] {
@@ -111,7 +126,7 @@ async function readPage(services: Services, query: RunQuery, { view, fits, limit
   const runs: Run[] = [];
   let [read, characters, next] = [0, 0, ''];
   for await (const [{ rank, id }, run] of viewsOf(services, query, view)) {
-    characters += charactersIn(run);
+    characters += charactersOf(run);
     const isWanted = fits?.(run) ?? true;
     const isOver = read === mostSearched || (characters > mostCharactersPerPage && read > 0);
     if (isOver || (isWanted && runs.length === limit)) return { runs, next };
@@ -120,6 +135,19 @@ async function readPage(services: Services, query: RunQuery, { view, fits, limit
     next = `${rank}.${id}`;
   }
   return { runs };
+}
+
+const requestSizes = new WeakMap<OpenRequest, number>();
+
+/** A run with many open requests gives the same frozen ones each time, and those are measured once. */
+function charactersOf(run: Run): number {
+  if (!Object.isFrozen(run.open[0] ?? {})) return charactersIn(run);
+  let characters = charactersIn({ ...run, open: [] });
+  for (const request of run.open) {
+    if (!requestSizes.has(request)) requestSizes.set(request, charactersIn(request));
+    characters += requestSizes.get(request)!;
+  }
+  return characters;
 }
 
 async function* viewsOf(

@@ -14,6 +14,7 @@ import { StoryView } from './story-view.ts';
 import { fromNow } from './words.ts';
 
 const mostRequests = 100;
+const mostLines = 2_000;
 
 export function runPage(main: HTMLElement, client: Client, me: Party, id: string): void {
   const path = runPath(id);
@@ -44,7 +45,7 @@ export function runPage(main: HTMLElement, client: Client, me: Party, id: string
       if (entries.length === 0) return shown.run;
     }
     // In this order, whatever happens between the two is in the journal's next entries.
-    const told = await client.get<RunStory>(`${path}/story`);
+    const told = await client.get<RunStory>(`${path}/story?latest=${mostLines}`);
     const run = await client.get<Run>(path);
     if (shown) for (const outdated of [problem, stale]) fill(outdated);
     else if (wanted !== undefined) fill(stale, await whyNotOpen(client, path, wanted));

@@ -81,6 +81,7 @@ export async function runsPage(main: HTMLElement, client: Client): Promise<void>
 /** A page of a search may be short although there is more to look through. */
 async function pageOfRuns(client: Client): Promise<RunPage> {
   const asked = new URLSearchParams(query);
+  asked.set('mostOpen', '1');
   const wanted = Number(query.get('limit') ?? runsPerPage);
   const runs: Run[] = [];
   for (let calls = 1; ; calls++) {

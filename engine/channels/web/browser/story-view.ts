@@ -18,7 +18,9 @@ export class StoryView {
   readonly #journal = h('ol', 'journal');
   readonly #sections: readonly (readonly [HTMLElement, HTMLElement])[];
   #shownFaults = '';
+  /** The last entry and the last turn that are shown, counted from the journal's beginning. */
   #shownLines = 0;
+  #shownTurns = 0;
   #day = '';
 
   constructor(shows: Report['shows']) {
@@ -51,20 +53,27 @@ export class StoryView {
         more > 0 && h('p', 'muted', `And ${more} more, which the journal lists.`),
       );
     }
-    // The steps may have other names now.
-    if (story.lines.slice(this.#shownLines).some(({ type }) => type === 'migrated')) {
-      fill(this.#journal);
-      [this.#shownLines, this.#day] = [0, ''];
+    const { lines: earlierLines = 0, turns: earlierTurns = 0 } = story.earlier ?? {};
+    // After a migration the steps may have other names.
+    const isMigrated = story.lines.some(({ type, seq }) => type === 'migrated' && seq > this.#shownLines);
+    if (isMigrated || this.#shownLines < earlierLines) {
+      fill(this.#journal, leftOut(earlierLines, 'entries'));
+      [this.#shownLines, this.#day] = [earlierLines, ''];
+    }
+    if (this.#shownTurns < earlierTurns) {
+      fill(this.#exchange, leftOut(earlierTurns, 'messages'));
+      this.#shownTurns = earlierTurns;
     }
     // A journal only grows, so what is shown stays, and with it the reader's place.
-    for (const turn of story.exchange.slice(this.#exchange.childElementCount))
+    for (const turn of story.exchange.slice(this.#shownTurns - earlierTurns))
       this.#exchange.append(turnView(turn));
-    for (const line of story.lines.slice(this.#shownLines)) {
+    for (const line of story.lines.slice(this.#shownLines - earlierLines)) {
       const day = dayOf(line.at);
       if (day !== this.#day) this.#journal.append(h('li', 'day', (this.#day = day)));
       this.#journal.append(lineView(line));
     }
-    this.#shownLines = story.lines.length;
+    this.#shownLines = earlierLines + story.lines.length;
+    this.#shownTurns = earlierTurns + story.exchange.length;
     fill(this.#record, output !== undefined && valueView(output));
     for (const [whole, content] of this.#sections) whole.hidden = content.childElementCount === 0;
   }
@@ -72,6 +81,10 @@ export class StoryView {
 
 function section(title: string, content: HTMLElement, tool?: Child): HTMLElement {
   return h('section', { 'aria-label': title }, h('div', 'section-head', h('h2', {}, title), tool), content);
+}
+
+function leftOut(count: number, what: string): Child {
+  return count > 0 && h('li', 'day', `Earlier ${what} left out: ${count}. “parley journal” gives them all.`);
 }
 
 function faultView({ step, error, retriedAt }: Fault): HTMLElement {
