@@ -31,6 +31,7 @@ export async function workerOn(
       withOneRound([once], async () => {
         await engine.workOnce({});
       }),
+    post: () => once.post(),
     listen: () => {
       const stopping = new AbortController();
       const { signal } = stopping;

@@ -7,6 +7,10 @@ export type WebApi = typeof import('@slack/web-api');
 export const patience = 10_000;
 
 const tokenErrors = ['invalid_auth', 'not_authed', 'token_revoked', 'token_expired', 'account_inactive'];
+/** Slack's own trouble, which says nothing about the call. */
+const outages = ['internal_error', 'fatal_error', 'service_unavailable', 'request_timeout'];
+/** The token may not make this call, however often it tries. */
+export const denials = ['missing_scope', 'not_allowed_token_type', 'no_permission'];
 const invite = 'Check the channel, and invite the app to it.';
 const advice: Readonly<Record<string, string>> = {
   channel_not_found: invite,
@@ -124,10 +128,14 @@ export class Client {
     if (refusal === 'ratelimited') return limited(method, (metadata?.retryAfter ?? 60) * 1000);
     if (tokenErrors.includes(refusal))
       return new SlackError(`the token in ${variable} is wrong or was revoked (${refusal}).`);
+    if (outages.includes(refusal)) return new SlackError(`${method} failed (${refusal}).`);
     const where = typeof about === 'string' ? ` for ${about}` : '';
-    return new SlackError(`${method}${where} was refused (${refusal}). ${advice[refusal] ?? ''}`.trim(), {
-      refusal,
-    });
+    const loss =
+      method === 'conversations.replies' &&
+      denials.includes(refusal) &&
+      'A reply that is written there while no worker is connected may be missed.';
+    const sentences = [`${method}${where} was refused (${refusal}).`, loss, advice[refusal]];
+    return new SlackError(sentences.filter(Boolean).join(' '), { refusal });
   }
 }
 

@@ -3,6 +3,7 @@
 
 import { randomInt } from 'node:crypto';
 import type { Engine } from '../../api/engine.ts';
+import type { Thread } from '../../present/posting/thread.ts';
 import type { Threads } from '../../present/posting/threads.ts';
 import { pause } from '../../values/pause.ts';
 import { SlackError } from './client.ts';
@@ -76,15 +77,14 @@ export class Replies {
 
   /** Reads every thread, open ones first. With `stop`, it waits out rate limits. Gives the number of threads. */
   async sweep(stop?: AbortSignal): Promise<number> {
-    const [open, done] = [new Map<string, string>(), new Map<string, string>()];
-    for (const { key, posts, doneAt } of await this.#threads.all())
-      for (const { sent } of posts) if (sent) (doneAt === undefined ? open : done).set(sent.detail!, key);
-    this.#keys = new Map([...open, ...done]);
+    const threads = await this.#threads.all();
+    const open = keysIn(threads.filter(({ doneAt }) => doneAt === undefined));
+    this.#keys = keysIn(threads);
     for (const id of this.#current) if (!this.#keys.has(id)) this.#current.delete(id);
     // It begins anywhere, or a rate limit would end every single round before the same threads.
     const order = [...open];
     order.push(...order.splice(0, randomInt(order.length + 1)));
-    order.push(...[...done].filter(([id]) => !this.#current.has(id)));
+    order.push(...[...this.#keys].filter(([id]) => !open.has(id) && !this.#current.has(id)));
     let refused: unknown;
     for (let index = 0; index < order.length && !stop?.aborted; index++) {
       const [id, key] = order[index]!;
@@ -130,9 +130,24 @@ export class Replies {
   async #keyAt(root: Root, { parent_user_id: parent }: MessageEvent): Promise<string | undefined> {
     const self = await this.#conversations.self();
     if ((parent ?? self) !== self) return undefined;
-    const [first] = await this.#conversations.thread(root);
-    const key = first && referenceOf(first)?.thread;
+    let key: string | undefined;
+    try {
+      const [first] = await this.#conversations.thread(root);
+      key = first && referenceOf(first)?.thread;
+    } catch (error) {
+      // The store knows too, at the cost of reading all its threads.
+      key = keysIn(await this.#threads.all()).get(idOf(root));
+      if (key === undefined) throw error;
+    }
     if (key !== undefined) this.#keys.set(idOf(root), key);
     return key;
   }
+}
+
+function keysIn(threads: readonly Thread[]): Map<string, string> {
+  return new Map(
+    threads.flatMap(({ key, posts }) =>
+      posts.flatMap(({ sent }) => (sent ? [[sent.detail!, key] as const] : [])),
+    ),
+  );
 }

@@ -1,7 +1,7 @@
 import type { Engine } from '../../api/engine.ts';
 import { leavingOut } from '../../present/posting/left-out.ts';
 import type { Message, PostingService, Sent } from '../../present/posting/service.ts';
-import { ignoring, type Client } from './client.ts';
+import { denials, ignoring, type Client } from './client.ts';
 import {
   channelPlace,
   idOf,
@@ -37,10 +37,16 @@ export function slackService(
     return (await client.call<{ ts: string }>('chat.postMessage', args)).ts;
   }
 
-  /** The `ts` of each part that is in the thread, by its number. */
-  async function partsIn(root: Root, { mark }: Message): Promise<Map<number, string>> {
-    const own = (await conversations.thread(root)).filter((each) => referenceOf(each)?.mark === mark);
-    return new Map(own.map((each) => [Number(referenceOf(each)!.what), each.ts]));
+  /**
+   * The `ts` of each part that is in the thread, by its number. `first` is that of part 0, if it is known. Where the
+   * token may not read threads, the others count as missing: a part that is posted twice does less harm than none.
+   */
+  async function partsIn(root: Root, message: Message, first?: string): Promise<Map<number, string>> {
+    const known = new Map(first === undefined ? [] : [[0, first]]);
+    if (first !== undefined && partsOf(message).length === 1) return known;
+    const all = await conversations.thread(root).catch(ignoring(...denials));
+    const own = all?.filter((each) => referenceOf(each)?.mark === message.mark);
+    return own ? new Map(own.map((each) => [Number(referenceOf(each)!.what), each.ts])) : known;
   }
 
   /** Posts the parts that Slack does not have yet. */
@@ -85,14 +91,14 @@ export function slackService(
         if (found === undefined) return undefined;
         root = { channel, ts: found.ts };
       }
-      const there = await partsIn(root, message);
+      const there = await partsIn(root, message, message.under ? undefined : root.ts);
       if (!there.has(0)) return undefined;
       onRoot(root, message.thread, true);
       return finish(message, root, there);
     },
     async change(message, { ref, detail }) {
       const [root, parts] = [rootFrom(detail!), partsOf(message)];
-      const there = parts.length > 1 ? await partsIn(root, message) : new Map([[0, ref]]);
+      const there = await partsIn(root, message, ref);
       for (const [index, { text, blocks, changes }] of parts.entries()) {
         if (!changes || !there.has(index)) continue;
         await client
