@@ -65,6 +65,48 @@ test.for([
   expect((await parley.get(run)).open).toMatchObject([{ card: { isFollowUp: true } }]);
 });
 
+const emoji = (name: string, unicode: string, more = {}) => ({
+  blocks: [
+    {
+      type: 'rich_text',
+      elements: [{ type: 'rich_text_section', elements: [{ type: 'emoji', name, unicode, ...more }] }],
+    },
+  ],
+});
+
+test.for([
+  [':x:', emoji('x', '274c'), '❌', undefined],
+  ['y :+1::skin-tone-3:', emoji('+1', '1f44d-1f3fc', { skin_tone: 3 }), 'y 👍🏼', 'y'],
+  ['&gt; Which axis?\ny', {}, 'y', 'y'],
+  ['&gt; y\nyes', {}, '> y\nyes', undefined],
+] as const)('%j is read as its author saw it', async ([raw, more, text, answer]) => {
+  const { team, ask, round, parley, repliesOf } = await setUp();
+  const run = await ask({ question: 'Which axis?', options: [{ id: 'x' }, { id: 'y' }] });
+  await round();
+  team.write(ana, team.own()[0]!, raw, more);
+  await round();
+  expect([await repliesOf(run), (await parley.get(run)).output?.answer]).toEqual([[{ text }], answer]);
+});
+
+test('whoever attaches a file is told that it is not read, and a file alone uses up nothing', async () => {
+  const { team, ask, round, repliesOf } = await setUp();
+  const run = await ask();
+  await round();
+  for (const text of ['', 'tonight'])
+    team.write(ana, team.own()[0]!, text, { subtype: 'file_share', files: [{ id: 'F1' }] });
+  await round();
+  expect(await repliesOf(run)).toEqual([{ text: 'tonight' }]);
+  expect(
+    team
+      .own()
+      .slice(1)
+      .map(({ blocks }) => textOf(blocks)),
+  ).toEqual([
+    expect.stringContaining('Nothing was recorded, as Parley reads no attached files'),
+    expect.stringContaining('Only your words were taken'),
+  ]);
+});
+
 const options = (count: number, more = '') =>
   Array.from({ length: count }, (_, at) => ({ id: `o${at}`, label: `No. ${at}${more}` }));
 

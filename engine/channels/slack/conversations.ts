@@ -13,6 +13,7 @@ export interface SlackMessage {
   readonly app_id?: string;
   readonly text?: string;
   readonly edited?: object;
+  readonly files?: readonly object[];
   readonly blocks?: readonly { readonly block_id?: string }[];
 }
 
@@ -77,7 +78,7 @@ export class Conversations {
     return [...messages.values()].sort((one, other) => (isBefore(one.ts, other.ts) ? -1 : 1));
   }
 
-  /** Among the messages outside threads, since a time in milliseconds. */
+  /** The latest among the messages outside threads, since a time in milliseconds. */
   async search(
     channel: string,
     since: number,

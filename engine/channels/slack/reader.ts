@@ -5,7 +5,7 @@ import { questionsIn, type QuestionPost, type Thread } from '../../present/posti
 import type { Threads } from '../../present/posting/threads.ts';
 import { idOf, isBefore, type Conversations, type Root, type SlackMessage } from './conversations.ts';
 import { referenceOf } from './reference.ts';
-import { writtenText } from './text.ts';
+import { wordsOf } from './words.ts';
 
 /** The messages of a thread that have been dealt with: all up to a `ts`, and those later ones that came as events. */
 interface Progress {
@@ -107,7 +107,7 @@ export class Reader {
     post: QuestionPost,
     message: SlackMessage,
   ): Promise<string | undefined> {
-    const { ts, user: account = '', edited } = message;
+    const { ts, user: account = '', edited, files = [] } = message;
     const person = this.#engine.people.withAccount('slack', account);
     const isAsked = person !== undefined && isAskedOf(this.#engine, post, person);
     // Others may talk in the thread. That is no attempt to answer, and stays out of the journal.
@@ -118,27 +118,31 @@ export class Reader {
     // Slack keeps only the latest text.
     if (person && edited)
       return tell(ts, 'Nothing was recorded, as your message was edited before Parley read it.');
+    const said = await wordsOf(message, {
+      engine: this.#engine,
+      conversations: this.#conversations,
+      thread,
+      post,
+    });
+    if (person && files.length > 0 && said.trim() === '')
+      return tell(ts, 'Nothing was recorded, as Parley reads no attached files. Write your answer as text.');
     const taken = await takeReply(this.#engine, thread, post, {
       service: 'slack',
       account,
       key: `${root.channel} ${ts}`,
       at: Number(ts) * 1000,
-      said: await this.#wordsOf(message),
+      said,
     });
-    if (taken.kind === 'stored') return undefined;
+    if (taken.kind === 'stored')
+      return files.length > 0
+        ? tell(ts, 'Only your words were taken, as Parley reads no attached files.')
+        : undefined;
     if (taken.kind === 'stranger') return taken.text;
     if (taken.kind === 'refused') return tell(ts, taken.text);
     // A note stays, for somebody who has gone away. One is enough for the others to see.
     const cause = `late ${post.mark} ${account}`;
     const isTold = thread.posts.some((each) => each.kind === 'note' && each.cause === cause);
     return isTold ? taken.text : tell(cause, taken.text);
-  }
-
-  async #wordsOf({ text = '' }: SlackMessage): Promise<string> {
-    const [address = '', member] = /^\s*<@(\w+)(?:\|[^<>]*)?>[\s,:]*/.exec(text) ?? [];
-    const isToParley = member !== undefined && member === (await this.#conversations.self());
-    const nameOf = (id: string): string => this.#engine.people.withAccount('slack', id)?.id ?? id;
-    return writtenText(isToParley ? text.slice(address.length) : text, nameOf);
   }
 
   async #record(root: Root, { run }: Thread, change: (now: Progress) => Progress): Promise<void> {

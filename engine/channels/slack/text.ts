@@ -1,4 +1,4 @@
-// Text on its way to Slack, and back.
+// Text on its way to Slack.
 
 import type * as types from '@slack/web-api';
 
@@ -42,21 +42,4 @@ export function fallbackText(text: string): string {
   return shortened(text, 600)
     .replace(/[*_~`]|[@#:.](?=\S)/g, '\u200b$&\u200b')
     .replace(/[&<>]/g, (sign) => entities[sign as keyof typeof entities]);
-}
-
-/**
- * A message's raw text as its author saw it. Markup stays, since `~now~ tonight` does not say "now tonight".
- * `nameOf` gives what a mention of a member stands for.
- */
-export function writtenText(raw: string, nameOf: (member: string) => string): string {
-  return raw
-    .replace(/<([^<>|]*)(?:\|([^<>]*))?>/g, (_, target: string, label?: string) => {
-      if (target.startsWith('@')) return `@${nameOf(target.slice(1))}`;
-      if (target.startsWith('#')) return `#${label || target.slice(1)}`;
-      if (target.startsWith('!')) return label || `@${target.slice(1)}`;
-      // Slack makes a link of `example.org` by itself. Any other label could hide where the link leads.
-      const isTyped = [target, target.replace(/^(https?:\/\/|mailto:|tel:)/, '')].includes(label ?? target);
-      return isTyped ? (label ?? target) : `${label} (${target})`;
-    })
-    .replace(/&(amp|lt|gt);/g, (_, name: string) => (name === 'amp' ? '&' : name === 'lt' ? '<' : '>'));
 }
