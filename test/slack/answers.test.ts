@@ -73,6 +73,46 @@ test('a direct message outside the thread is no answer, and its author is told',
   expect(await repliesOf(run)).toEqual([]);
 });
 
+test('so is one that was written while nothing ran, once, under the question above it', async () => {
+  const { team, ask, round, repliesOf } = await setUp();
+  team.add({ channel: `D${ana}`, user: ana, text: 'hello' });
+  const runs = [];
+  for (const _ of [1, 2]) {
+    runs.push(await ask());
+    await round();
+  }
+  await round();
+  expect(team.own()).toHaveLength(2);
+  team.add({ channel: `D${ana}`, user: ana, text: 'now' });
+  await round();
+  await round();
+  expect(team.own().slice(2)).toMatchObject([
+    { thread_ts: team.own()[1]!.ts, text: expect.stringContaining('reply in its thread') },
+  ]);
+  for (const run of runs) expect(await repliesOf(run)).toEqual([]);
+});
+
+test('a question that is passed on goes to the next person, whose answer alone counts', async () => {
+  const { team, ask, round, parley, recordOf } = await setUp();
+  const run = await ask();
+  await round();
+  await parley.pass(run, { to: person('ben'), by: person('ana'), reason: 'I am away' });
+  await round();
+  const [first, second] = team.own();
+  expect([textOf(first!.blocks), buttonsIn(first), second!.channel, textOf(second!.blocks)]).toEqual([
+    expect.stringContaining('passed on to ben'),
+    [],
+    `D${ben}`,
+    expect.stringContaining('I am away'),
+  ]);
+  team.write(ana, first!, 'now');
+  await round();
+  expect(team.own()[2]).toMatchObject({ thread_ts: first!.ts, text: expect.stringContaining('not taken') });
+  team.write(ben, second!, 'tonight');
+  await round();
+  expect(await recordOf(run)).toMatchObject({ answer: 'tonight', answeredBy: person('ben') });
+});
+
 test('a repeated event counts once, whichever of two workers gets it', async () => {
   const [team, store] = [await standInForSlack(), join(scratch(), 'runs.db')];
   const [one, other] = [await workerOn(team, { store }), await workerOn(team, { store })];

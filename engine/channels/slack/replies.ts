@@ -8,6 +8,7 @@ import type { Threads } from '../../present/posting/threads.ts';
 import { pause } from '../../values/pause.ts';
 import { SlackError } from './client.ts';
 import { idOf, rootFrom, type Conversations, type Root, type SlackMessage } from './conversations.ts';
+import { directChecks, outsideThread } from './direct-messages.ts';
 import { forgotten } from './interactions.ts';
 import { isByPerson, Reader } from './reader.ts';
 import { referenceOf } from './reference.ts';
@@ -19,6 +20,7 @@ const intervals = { connected: 300_000, unconnected: 3_000, perThread: 1_500 };
 
 /** Finds the thread that a message is in, and decides when threads are read. */
 export class Replies {
+  readonly #engine: Engine;
   readonly #conversations: Conversations;
   readonly #threads: Threads;
   readonly #reader: Reader;
@@ -36,6 +38,7 @@ export class Replies {
     threads: Threads,
     onError: (error: unknown) => void,
   ) {
+    this.#engine = engine;
     this.#conversations = conversations;
     this.#threads = threads;
     this.#reader = new Reader(engine, conversations, threads, onError);
@@ -61,21 +64,16 @@ export class Replies {
     if (!isByPerson(event)) return;
     const whisper = (text: string): Promise<void> =>
       this.#conversations.whisper(channel, user, text, thread_ts).catch(this.#onError);
-    if (thread_ts === undefined) {
-      if (event.channel_type === 'im')
-        await whisper('Nothing was recorded. To answer a question, use its buttons or reply in its thread.');
-      return;
-    }
-    const root = { channel, ts: thread_ts };
-    const key = this.#keys.get(idOf(root)) ?? (await this.#keyAt(root, event));
-    if (key === undefined) return;
+    const root = { channel, ts: thread_ts ?? event.ts };
+    const key = thread_ts && (this.#keys.get(idOf(root)) ?? (await this.#keyAt(root, event)));
+    if (!key) return event.channel_type === 'im' ? whisper(outsideThread) : undefined;
     if (!(await this.#threads.get(key))) return whisper(forgotten);
     // An earlier reply, whose event was missed, comes first. If Slack cannot say, this one is not kept waiting.
     if (!this.#current.has(idOf(root))) await this.#read(root, key, event).catch(this.#onError);
     await this.#reader.hear(root, key, event);
   }
 
-  /** Reads every thread, open ones first. With `stop`, it waits out rate limits. Gives the number of threads. */
+  /** Reads every thread, open ones first. With `stop`, it waits out rate limits. Gives the number of readings. */
   async sweep(stop?: AbortSignal): Promise<number> {
     const threads = await this.#threads.all();
     const open = keysIn(threads.filter(({ doneAt }) => doneAt === undefined));
@@ -85,11 +83,22 @@ export class Replies {
     const order = [...open];
     order.push(...order.splice(0, randomInt(order.length + 1)));
     order.push(...[...this.#keys].filter(([id]) => !open.has(id) && !this.#current.has(id)));
+    const jobs = [
+      ...order.map(
+        ([id, key]) =>
+          () =>
+            this.#read(rootFrom(id), key),
+      ),
+      ...directChecks(threads, {
+        engine: this.#engine,
+        conversations: this.#conversations,
+        threads: this.#threads,
+      }),
+    ];
     let refused: unknown;
-    for (let index = 0; index < order.length && !stop?.aborted; index++) {
-      const [id, key] = order[index]!;
+    for (let index = 0; index < jobs.length && !stop?.aborted; index++) {
       try {
-        await this.#read(rootFrom(id), key);
+        await jobs[index]!();
       } catch (error) {
         if (!(error instanceof SlackError)) throw error;
         if (error.refusal !== undefined) refused ??= error;
@@ -98,7 +107,7 @@ export class Replies {
       }
     }
     if (refused) this.#onError(refused);
-    return order.length;
+    return jobs.length;
   }
 
   async untilStopped(stop: AbortSignal): Promise<void> {
