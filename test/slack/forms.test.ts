@@ -178,3 +178,35 @@ test('rows are added only while the modal takes them', async () => {
   await team.clickInModal(ana);
   expect([team.views[0]!.blocks.length, buttonsIn(team.views)]).toEqual([81, []]);
 });
+
+test("a follow-up's form begins with what the same person entered, less what Slack would refuse", async () => {
+  const schema = object({
+    replicas: { type: 'integer', maximum: 9 },
+    zip: { type: 'string' },
+    day: { type: 'string', format: 'date' },
+    until: { type: 'string', format: 'date' },
+    backup: { type: 'boolean' },
+    regions: { type: 'array', items: { enum: ['eu', 'us'] } },
+    ports: { type: 'array', items: { type: 'integer' } },
+    rows: { type: 'array', items: object({ size: { type: 'integer' } }) },
+    grid: { type: 'array', items: { type: 'array' } },
+    anything: {},
+  });
+  const { team, run, parley, recordOf } = await asked({ options: undefined, schema });
+  const kept = {
+    zip: '007',
+    day: '2030-02-01',
+    backup: false,
+    regions: ['us'],
+    ports: [80, 443],
+    rows: [{ size: 1 }, { size: 2 }, { size: 3 }],
+    grid: [[1]],
+    anything: '5',
+  };
+  await parley.answer(run, { data: { ...kept, replicas: 12, until: '2030-02-30' } }, { by: person('ana') });
+  await team.click(ana, await team.shows('Follow-up'), 'Fill in');
+  expect(await team.submit(ana, {})).toEqual({ replicas: expect.stringContaining('9') });
+  await team.clickInModal(ana);
+  expect(await team.submit(ana, { replicas: '2' })).toEqual({});
+  expect(await recordOf(run)).toHaveProperty('answer', { ...kept, replicas: 2 });
+});

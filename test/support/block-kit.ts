@@ -14,6 +14,10 @@ export interface Piece {
   elements?: Piece[];
   options?: Piece[];
   confirm?: Piece;
+  initial_value?: string;
+  initial_date?: string;
+  initial_option?: Piece;
+  initial_options?: Piece[];
 }
 
 export function piecesIn(value: unknown): Piece[] {
@@ -47,6 +51,8 @@ export function blockProblems(blocks: Piece[], most: number): string[] {
     within('action_id', piece.action_id, 255);
     within('value', piece.value, 2000);
     within('options', options, 100);
+    within('initial_value', piece.initial_value, 3000);
+    within('initial_options', piece.initial_options, 100);
     within('label', piece.label && textOf(piece.label), 2000);
     within('hint', piece.hint && textOf(piece.hint), 2000);
     within('confirm', piece.confirm?.text && textOf(piece.confirm.text), 300);

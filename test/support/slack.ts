@@ -289,7 +289,13 @@ export async function standInForSlack({ start = Date.now() } = {}) {
       const view = views.at(-1)!;
       const inputs = view.blocks.filter(({ type }) => type === 'input');
       const values = inputs.map(({ block_id, label, optional, element }) => {
-        const entry = entries[textOf(label)] ?? (optional ? null : refuse(`${textOf(label)} is required`));
+        const { initial_value, initial_date, initial_option, initial_options } = element!;
+        const initial =
+          initial_value ??
+          initial_date ??
+          (initial_option ? textOf(initial_option) : initial_options?.map(textOf));
+        const entry =
+          entries[textOf(label)] ?? initial ?? (optional ? null : refuse(`${textOf(label)} is required`));
         const chosen = element!.options?.filter((option) => [entry].flat().includes(textOf(option))) ?? [];
         const state = {
           plain_text_input: { value: entry },

@@ -1,9 +1,10 @@
 // One part of a schema as an input of a modal, and what was entered in it as a value.
 
+import { isDeepStrictEqual } from 'node:util';
 import type * as types from '@slack/web-api';
 import { enteredJson, enteredValue, type Entry } from '../../values/entered-value.ts';
 import { shapeOf, withNone, type FieldPick, type FieldShape } from '../../values/form-schema.ts';
-import type { Json, JsonSchema } from '../../values/json.ts';
+import { isList, type Json, type JsonSchema } from '../../values/json.ts';
 import { plain } from './text.ts';
 
 /** What Slack sends for one input. */
@@ -19,10 +20,13 @@ export interface Control {
   readonly hint?: string;
   /** Nothing, if it was left empty. */
   read(state: InputState): Entry | undefined;
+  /** What the element needs to begin with this value. Nothing, if Slack would refuse that. */
+  initial(value: Json): object | undefined;
 }
 
 /** A menu takes no more. */
 const mostPicks = 100;
+const longestInput = 3_000;
 
 /** What has no better control is typed as JSON. */
 export function controlOf(root: JsonSchema, shape: FieldShape): Control {
@@ -33,6 +37,7 @@ export function controlOf(root: JsonSchema, shape: FieldShape): Control {
     return {
       element: { type: 'datepicker' },
       read: ({ selected_date: value }) => (value ? { value } : undefined),
+      initial: (value) => (isDate(value) ? { initial_date: value } : undefined),
     };
   if (type === undefined || isScalar(type)) {
     const hint =
@@ -41,9 +46,15 @@ export function controlOf(root: JsonSchema, shape: FieldShape): Control {
   }
   const item = type === 'array' ? shapeOf(root, schema.items) : undefined;
   if (item?.picks && item.picks.length <= mostPicks) {
-    const offered = item.picks;
+    const [offered, options] = [item.picks, optionsOf(item.picks)];
     return {
-      element: { type: 'multi_static_select', options: optionsOf(offered) },
+      element: { type: 'multi_static_select', options },
+      initial(value) {
+        const chosen = options.filter(
+          (_, at) => isList(value) && value.some((each) => isDeepStrictEqual(each, offered[at]!.value)),
+        );
+        return chosen.length > 0 ? { initial_options: chosen } : undefined;
+      },
       read: ({ selected_options: chosen }) =>
         chosen?.length ? { value: chosen.map(({ value }) => offered[Number(value)]!.value) } : undefined,
     };
@@ -55,14 +66,21 @@ export function controlOf(root: JsonSchema, shape: FieldShape): Control {
 
 const isScalar = (type: string | undefined): boolean => ['string', 'number', 'integer'].includes(type ?? '');
 
+/** `Date` takes the 30th of February for a day in March. */
+const isDate = (value: Json): boolean =>
+  typeof value === 'string' && (new Date(value).toJSON() as string | null)?.slice(0, 10) === value;
+
 export function pickControl(picks: readonly FieldPick[]): Control {
+  const indexOf = (value: Json): number => picks.findIndex((pick) => isDeepStrictEqual(pick.value, value));
   if (picks.length <= mostPicks) {
     // A menu cuts its labels short, so the hint has those whole.
     const details = picks.flatMap(({ label, hint }, at) =>
       hint || label.length > 70 ? `${at + 1}. ${label}${hint ? `: ${hint}` : ''}` : [],
     );
+    const options = optionsOf(picks, details.length > 0);
     return {
-      element: { type: 'static_select', options: optionsOf(picks, details.length > 0) },
+      element: { type: 'static_select', options },
+      initial: (value) => (indexOf(value) < 0 ? undefined : { initial_option: options[indexOf(value)] }),
       hint: details.join('\n') || undefined,
       read: ({ selected_option: chosen }) =>
         chosen ? { value: picks[Number(chosen.value)]!.value } : undefined,
@@ -73,7 +91,8 @@ export function pickControl(picks: readonly FieldPick[]): Control {
     const pick = alike.length === 1 ? alike[0] : alike.find(({ label }) => label === text.trim());
     return pick ? { value: pick.value } : { problem: 'This is not one of the choices.' };
   };
-  return typedControl(read, false, `Type one of: ${picks.map(({ label }) => label).join(', ')}`);
+  const control = typedControl(read, false, `Type one of: ${picks.map(({ label }) => label).join(', ')}`);
+  return { ...control, initial: (value) => control.initial(picks[indexOf(value)]?.label ?? value) };
 }
 
 function optionsOf(
@@ -92,6 +111,13 @@ export function typedControl(read: (text: string) => Entry, multiline: boolean, 
     element: { type: 'plain_text_input', multiline },
     hint,
     read: ({ value }) => (value ? read(value) : undefined),
+    initial(value) {
+      const lines = [value].flat().map((each) => (typeof each === 'string' ? each : JSON.stringify(each)));
+      const texts = [lines.join('\n'), JSON.stringify(value)];
+      // A value of the wrong type is shown too, so that it can be put right.
+      const text = texts.find((each) => isDeepStrictEqual(read(each).value, value)) ?? texts[0]!;
+      return text && value !== null && text.length <= longestInput ? { initial_value: text } : undefined;
+    },
   };
 }
 

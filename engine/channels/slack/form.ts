@@ -1,6 +1,6 @@
 import { digest } from '../../runtime/actor/subscriptions.ts';
 import { emptyValue, shapeOf, type FieldShape } from '../../values/form-schema.ts';
-import type { Json, JsonSchema } from '../../values/json.ts';
+import { isList, isObject, type Json, type JsonSchema } from '../../values/json.ts';
 import { controlOf, type Control } from './controls.ts';
 
 export interface Field extends Control {
@@ -17,6 +17,8 @@ export interface Form {
   readonly fields: readonly Field[];
   /** Nothing, if all its inputs were left empty. */
   valueFrom(values: Values): Json | undefined;
+  /** The reverse. */
+  valuesIn(value: Json | undefined): (readonly [Field, Json])[];
   /** The input for a place in that value, and whether it is for exactly that place. */
   fieldAt(path: readonly string[], values: Values): { readonly field: Field; readonly isExact: boolean };
 }
@@ -60,6 +62,7 @@ export function formOf(root: JsonSchema, rows: number): Form {
     return {
       fields: [field],
       valueFrom: (values) => values.get(field),
+      valuesIn: (value) => (value === undefined ? [] : [[field, value]]),
       fieldAt: (inner) => ({ field, isExact: inner.length === 0 }),
     };
   }
@@ -83,6 +86,10 @@ export function formOf(root: JsonSchema, rows: number): Form {
         });
         return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
       },
+      valuesIn: (value) =>
+        inner.flatMap(({ key, form }) =>
+          isObject(value) && Object.hasOwn(value, key) ? form.valuesIn(value[key]) : [],
+        ),
       fieldAt: ([first, ...rest], values) =>
         inner.find(({ key }) => key === first)?.form.fieldAt(rest, values) ?? {
           field: fields[0]!,
@@ -102,6 +109,7 @@ export function formOf(root: JsonSchema, rows: number): Form {
       fields,
       valueFrom: (values) =>
         filled(values).length > 0 ? filled(values).map((row) => row.valueFrom(values)!) : undefined,
+      valuesIn: (value) => all.flatMap((row, at) => (isList(value) ? row.valuesIn(value[at]) : [])),
       fieldAt: ([first, ...rest], values) =>
         filled(values)[Number(first)]?.fieldAt(rest, values) ?? { field: fields[0]!, isExact: false },
     };

@@ -2,6 +2,7 @@
 
 import type { Engine } from '../../api/engine.ts';
 import type { OpenRequest } from '../../api/run.ts';
+import { earlierReply } from '../../present/earlier-reply.ts';
 import { taskOffer, type Entered } from '../../present/offer.ts';
 import { isAskedOf, takeReply, toStranger } from '../../present/posting/replies.ts';
 import { RunQuestions, type AskedQuestion } from '../../present/posting/run-questions.ts';
@@ -73,21 +74,28 @@ export function interactions(engine: Engine, { client, conversations, threads, o
   async function press(reference: Reference, { user, trigger_id, view }: Click): Promise<string | undefined> {
     const question = await questionAt(reference, user.id);
     if (!question) return forgotten;
-    const { post, request, asked, take } = question;
+    const { run, post, request, asked, take } = question;
+    const person = engine.people.withAccount('slack', user.id);
+    const modal = async (): Promise<object> => {
+      const isFollowUp = person && request.card?.isFollowUp;
+      const earlier = isFollowUp
+        ? earlierReply(await engine.parley.journal(run), request, person)
+        : undefined;
+      return new Modal(request, reference, earlier?.data).view();
+    };
     if (view) {
-      await client.call('views.update', { view_id: view.id, view: new Modal(request, reference).view() });
+      await client.call('views.update', { view_id: view.id, view: await modal() });
       return undefined;
     }
     if (reference.what === 'decline') return take({ declines: true });
     const pick = taskOffer(request).picks[Number(reference.what)];
     if (pick) return take({ pick: pick.id });
-    const person = engine.people.withAccount('slack', user.id);
     if (!person) return toStranger;
     if (!isAskedOf(engine, post, person)) return 'This question is for somebody else.';
     if (asked.closing) return 'This question has closed.';
     try {
       // The trigger lasts three seconds, so no other call to Slack comes before this one.
-      await client.call('views.open', { trigger_id, view: new Modal(request, reference).view() });
+      await client.call('views.open', { trigger_id, view: await modal() });
       return undefined;
     } catch (error) {
       onError(error);

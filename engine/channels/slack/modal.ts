@@ -5,7 +5,7 @@ import { requestText } from '../../present/request-text.ts';
 import { enteredValue } from '../../values/entered-value.ts';
 import { problemInWords } from '../../values/form-problems.ts';
 import { emptyValue, shapeOf, type FormProblem } from '../../values/form-schema.ts';
-import type { Json, JsonSchema } from '../../values/json.ts';
+import { isList, isObject, nestedIn, type Json, type JsonSchema } from '../../values/json.ts';
 import { pickControl, typedControl, type InputState } from './controls.ts';
 import { formOf, type Field, type Form } from './form.ts';
 import { referenceText, type Reference } from './reference.ts';
@@ -20,6 +20,13 @@ export type Errors = Readonly<Record<string, string>>;
 /** A list begins with this many rows, and gains as many at a time. A modal with more is named as in `form4`. */
 const rowStep = 2;
 
+function rowsFor(value: Json): number {
+  let rows = rowStep;
+  for (const part of nestedIn(value))
+    if (isList(part) && part.some(isObject)) rows = Math.max(rows, part.length);
+  return rows;
+}
+
 /** The modal for a question's form, or for somebody's own words. It is made afresh for whichever worker reads it. */
 export class Modal {
   readonly #request: OpenRequest;
@@ -30,13 +37,16 @@ export class Modal {
   readonly #pick: Field | undefined;
   readonly #words: Field | undefined;
   readonly #fields: readonly Field[];
+  readonly #initial: ReadonlyMap<Field, Json>;
 
-  constructor(request: OpenRequest, reference: Reference) {
+  /** The form begins with `earlier`, and with rows for all of it. */
+  constructor(request: OpenRequest, reference: Reference, earlier?: Json) {
     const offer = taskOffer(request);
+    const isForm = reference.what.startsWith('form');
     this.#request = request;
-    this.#reference = reference;
-    this.#rows = Number(reference.what.replace('form', '')) || rowStep;
-    if (reference.what.startsWith('form')) this.#schema = offer.kind === 'reply' ? offer.form : offer.schema;
+    this.#rows = Number(reference.what.replace('form', '')) || rowsFor(earlier ?? null);
+    this.#reference = isForm ? { ...reference, what: `form${this.#rows}` } : reference;
+    if (isForm) this.#schema = offer.kind === 'reply' ? offer.form : offer.schema;
     this.#form = this.#schema === undefined ? undefined : formOf(this.#schema, this.#rows);
     if (!this.#form) {
       const control = typedControl((text) => enteredValue(text, 'string'), true);
@@ -46,6 +56,7 @@ export class Modal {
       this.#pick = { ...control, id: 'pick', label: 'Option', isRequired: true };
     }
     this.#fields = [this.#pick ?? [], this.#words ?? [], this.#form?.fields ?? []].flat();
+    this.#initial = new Map(this.#form?.valuesIn(earlier));
   }
 
   view(): types.ModalView {
@@ -55,7 +66,11 @@ export class Modal {
       label: plain(field.label, 2_000),
       ...(field.hint && { hint: plain(field.hint, 2_000) }),
       optional: !field.isRequired,
-      element: { ...field.element, action_id: 'value' },
+      element: {
+        ...field.element,
+        ...(this.#initial.has(field) && field.initial(this.#initial.get(field)!)),
+        action_id: 'value',
+      },
     }));
     return {
       type: 'modal',
