@@ -2,7 +2,6 @@ import type { PostingChannel, PrepareChannel } from '../../api/channel.ts';
 import type { Engine } from '../../api/engine.ts';
 import { Postings } from '../../present/posting/postings.ts';
 import { apiUrlIn, refuseSetting, tokenIn } from '../../present/posting/settings.ts';
-import { messageOf } from '../../values/errors.ts';
 import { importOptional } from '../../values/optional-package.ts';
 import { show } from '../../values/wording.ts';
 import { Client, type WebApi } from './client.ts';
@@ -40,16 +39,9 @@ export const slack: PrepareChannel = async ({ place, env }) => {
   return (engine, { stop }) => open({ usual, url, token, appToken, api, sockets }, engine, stop);
 };
 
-/** While a failure lasts, it is logged this often. */
-const logInterval = 600_000;
-
 function open(settings: Settings, engine: Engine, stop: AbortSignal): PostingChannel {
-  const logged = new Map<string, number>();
-  function onError(error: unknown, run?: string): void {
-    for (const [message, at] of logged) if (performance.now() - at > logInterval) logged.delete(message);
-    if (stop.aborted || logged.has(messageOf(error))) return;
-    logged.set(messageOf(error), performance.now());
-    engine.log().error({ run }, messageOf(error));
+  function onError(error: unknown): void {
+    if (!stop.aborted) postings.report(error);
   }
 
   const client = new Client({ ...settings, stop, now: () => engine.now() });
@@ -88,7 +80,7 @@ function open(settings: Settings, engine: Engine, stop: AbortSignal): PostingCha
       };
       await Promise.all([
         listen({ ...settings, client }, listener, stop),
-        postings.untilStopped(stop, onError),
+        postings.untilStopped(stop),
         replies.untilStopped(stop),
       ]);
     },

@@ -18,6 +18,8 @@ const sweepMilliseconds = 60_000;
 /** A commit is stored a little after the time that it carries. */
 const overlap = 10_000;
 const longestBackoff = 60_000;
+/** While a failure lasts, it is logged this often. */
+const logInterval = 600_000;
 /** No listing shows that a run has finished or reminded, so those with a thread are looked at in turn, so many a round. */
 const mostFollowedPerRound = 100;
 
@@ -34,7 +36,8 @@ export class Postings {
   #nextFollowed = 0;
   #movedSince = 0;
   #sweptAt = -Infinity;
-  #lastFailure: string | undefined;
+  /** When each failure was logged, by its message. */
+  readonly #logged = new Map<string, number>();
 
   /** With `only`, it posts for that run alone. An engine has at most one for each service. */
   constructor(engine: Engine, service: PostingService, only?: string) {
@@ -64,10 +67,13 @@ export class Postings {
     }
   }
 
-  /** Logs a failure, unless it is the last one again: an outage fails every run in the same way. */
+  /** Logs a failure, unless it was logged a short while ago: an outage fails every run in the same way. */
   report(error: unknown, run?: string): void {
-    if (messageOf(error) !== this.#lastFailure) this.#engine.log().error({ run }, messageOf(error));
-    this.#lastFailure = messageOf(error);
+    const [message, now] = [messageOf(error), performance.now()];
+    for (const [each, at] of this.#logged) if (now - at > logInterval) this.#logged.delete(each);
+    if (this.#logged.has(message)) return;
+    this.#logged.set(message, now);
+    this.#engine.log().error({ run }, message);
   }
 
   async #round(onError: (error: unknown, run: string) => void, stop?: AbortSignal): Promise<void> {
@@ -82,7 +88,7 @@ export class Postings {
           this.#followed.delete(run);
           this.threads.forget(run);
         });
-        if (this.#backoffs.delete(run) && this.#backoffs.size === 0) this.#lastFailure = undefined;
+        if (this.#backoffs.delete(run) && this.#backoffs.size === 0) this.#logged.clear();
       } catch (error) {
         const delay = Math.min(2 * (backoff?.delay ?? roundMilliseconds / 2), longestBackoff);
         this.#backoffs.set(run, { delay, until: performance.now() + delay });
