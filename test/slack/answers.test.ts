@@ -1,7 +1,9 @@
 import { join } from 'node:path';
+import { wait } from 'parley-bpmn';
 import { expect, test, vi } from 'vitest';
 import { asRemote } from '../../engine/values/party.ts';
 import { textOf } from '../support/block-kit.ts';
+import { definitions, flows, nodes, process } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
 import { buttonsIn, manifest, standInForSlack } from '../support/slack.ts';
 import { ana, asked, ben, person, setUp, stranger, workerOn } from './setup.ts';
@@ -111,6 +113,29 @@ test('a question that is passed on goes to the next person, whose answer alone c
   team.write(ben, second!, 'tonight');
   await round();
   expect(await recordOf(run)).toMatchObject({ answer: 'tonight', answeredBy: person('ben') });
+});
+
+test('a question for a role goes to the channel, and only a holder can answer it', async () => {
+  const task = '<userTask id="a" xmlns:c="http://camunda.org/schema/1.0/bpmn" c:candidateGroups="legal"/>';
+  const xml = definitions(
+    process('P', nodes('startEvent', 's'), task, nodes('endEvent', 'e'), flows('s>a>e')),
+  );
+  const { team, parley, round, repliesOf } = await setUp({
+    diagrams: [scratch({ 'p.bpmn': xml })],
+    handlers: { P: { a: () => wait({ prompt: 'Why?' }) } },
+    roles: { legal: ['ben'] },
+  });
+  const { id } = await parley.start('P');
+  await round();
+  const message = team.own()[0]!;
+  expect([message.channel, textOf(message.blocks)]).toEqual([
+    team.channels.decisions,
+    expect.stringContaining('Question for legal'),
+  ]);
+  team.write(ana, message, 'hers');
+  team.write(ben, message, 'his');
+  await round();
+  expect([await repliesOf(id), team.whispers]).toMatchObject([[{ text: 'his' }], [{ user: ana }]]);
 });
 
 test('a repeated event counts once, whichever of two workers gets it', async () => {
