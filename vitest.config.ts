@@ -41,7 +41,7 @@ const slow = [
   'test/bpmn-engine/*.test.ts',
   'test/agents/approval.test.ts',
   'test/mcp/protocol.test.ts',
-  'test/slack/{answers,failures,text}.test.ts',
+  'test/slack/{answers,failures,text,unread-threads}.test.ts',
   // These try hundreds of cases, or very large ones.
   'test/semantics/{oracle,snapshots}.test.ts',
   'test/engine/{limits,stepper}.test.ts',
