@@ -1,11 +1,9 @@
 import { pathToFileURL } from 'node:url';
-import { afterAll, expect, test } from 'vitest';
-import { closeBrowser, openPage } from '../support/browser.ts';
+import { expect, test } from 'vitest';
+import { openPage } from '../support/browser.ts';
 import { command } from '../support/command.ts';
 import { scratch } from '../support/scratch.ts';
 import { entry } from './drafts.ts';
-
-afterAll(closeBrowser);
 
 const absence = 'No rule exists. Searched the dockets from 1950 to 1960.';
 const file = (id: string, year: string | undefined, isRead: boolean, more: object = {}) =>

@@ -1,11 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { web } from '../../engine/channels/web/index.ts';
 import { bot, decide, discussion, manager, recalled, reviewer, ship } from '../discussion/remember-suite.ts';
-import { closeBrowser, openPage } from '../support/browser.ts';
+import { openPage } from '../support/browser.ts';
 import { caller, site } from './site.ts';
-
-afterAll(closeBrowser);
 
 const phone = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 const linesIn = (text: string) =>

@@ -75,8 +75,7 @@ test("somebody else's decision is shown without Withdraw", async (context) => {
   await decide(served.parley, 'ship');
   const page = await openAs(context, served, manager, '/decisions');
   await page.getByText('When?').waitFor();
-  const buttons = (rows: HTMLElement[]) => rows.map((row) => row.querySelectorAll('button').length);
-  expect((await page.locator('.decisions li').evaluateAll(buttons)).sort()).toEqual([0, 1]);
+  expect(await page.getByRole('button', { name: 'Withdraw' }).count()).toBe(1);
   expect(await page.locator('.decisions li', { hasText: 'When?' }).getByRole('button').count()).toBe(0);
 });
 
