@@ -170,6 +170,20 @@ describe.for(['memory', 'SQLite'])('a late call to a long run in %s', (kind) => 
   });
 });
 
+test("a late vote in a large group is held against the voter's own question", async () => {
+  const { parley, services } = await engineWith();
+  const askedOf = Array.from({ length: 40 }, (_, index) => person(index));
+  const input = { question: 'Go?', options: [{ id: 'yes' }, { id: 'no' }], askedOf, needs: 2 };
+  const { id, open } = await parley.start('Process_GroupDecision', { input });
+  for (const index of [20, 30]) await parley.answer(id, 'yes', { by: person(index) });
+  const page = vi.spyOn(services.store, 'page');
+  await expect(parley.answer(id, 'no', { by: person(20) })).rejects.toThrow(
+    `${open[20]!.id} was already answered`,
+  );
+  await expect(parley.answer(id, 'no', { by: person(25) })).rejects.toThrow(`${open[25]!.id} was withdrawn`);
+  expect(page.mock.calls.filter(([, after, until = Infinity]) => after === 0 && until > 200)).toEqual([]);
+});
+
 describe('data with many keys', () => {
   const outputAt = (turn: number) => ({
     [turn === 150 ? '__proto__' : `key${turn}`]: { turn },

@@ -6,6 +6,8 @@ import { isClosing, type ClosingEntry } from '../../journal/request-history.ts';
 import { elementIn, isComputation } from '../../journal/request-id.ts';
 import { currentId } from '../../machine/state.ts';
 import { indexNames, unindexedEntries } from '../../store/contract/journal-index.ts';
+import { keyOfParty } from '../../values/audience.ts';
+import type { Party } from '../../values/party.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import type { Services } from '../actor/services.ts';
 
@@ -53,6 +55,28 @@ export async function excerptForTarget(
       ? undefined
       : await lookUp(services, run, [closed(request), asked(request), passed(request)], first);
   return found && closingOf(found) ? found : firstEntries(services, run, Infinity);
+}
+
+/** It has the last question that was put or passed to a party, of those that they have not passed on. */
+export async function excerptForHolder(services: Services, run: LiveRun, party: Party): Promise<Excerpt> {
+  const isTheirs = (entry: Entry): entry is Handing => isHandingTo(entry, party);
+  const first = await lookUp(services, run, [indexNames.heldBy(party)]);
+  const last = first?.findLast(isTheirs);
+  if (first && last === undefined) return first;
+  const found = last && (await lookUp(services, run, [indexNames.passed(last.request)], first));
+  const isKept = found?.findLast((entry) => isHanding(entry) && entry.request === last!.request) === last;
+  return found && isKept ? found : firstEntries(services, run, Infinity);
+}
+
+type Handing = Entry & { readonly type: 'asked' | 'passed' };
+
+export function isHanding(entry: Entry): entry is Handing {
+  return entry.type === 'asked' || entry.type === 'passed';
+}
+
+export function isHandingTo(entry: Entry, party: Party): boolean {
+  const holder = entry.type === 'asked' ? entry.askedOf : entry.type === 'passed' ? entry.to : undefined;
+  return holder !== undefined && keyOfParty(holder) === keyOfParty(party);
 }
 
 /** The entries that the index has under these names, among those that are `known`. None if the index will not do. */

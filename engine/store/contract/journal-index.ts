@@ -5,6 +5,8 @@ import { createHash } from 'node:crypto';
 import type { Entry } from '../../api/entry.ts';
 import { isClosing } from '../../journal/request-history.ts';
 import { elementIn, isComputation } from '../../journal/request-id.ts';
+import { keyOfParty } from '../../values/audience.ts';
+import type { Party } from '../../values/party.ts';
 import { escaped } from './escaped.ts';
 
 /** So many entries at the beginning of a journal are left out, so that a short run pays nothing. */
@@ -24,6 +26,8 @@ export const indexNames = {
   /** Without a request, the last question of all. */
   asked: (request = ''): string => named('a', request),
   passed: (request: string): string => named('p', request),
+  /** The question that was last put or passed to a party. */
+  heldBy: (party: Party): string => named('h', keyOfParty(party)),
   key: (key: string): string => named('k', key),
 };
 
@@ -40,9 +44,14 @@ export function indexOf(entries: readonly Entry[]): JournalIndex | undefined {
 }
 
 function namesOf(entry: Entry): string[] {
-  const { closed, asked, passed, key } = indexNames;
-  if (entry.type === 'asked') return [asked(), asked(entry.request)];
-  if (entry.type === 'passed') return [passed(entry.request)];
+  const { closed, asked, passed, heldBy, key } = indexNames;
+  if (entry.type === 'asked')
+    return [
+      asked(),
+      asked(entry.request),
+      ...(entry.askedOf?.id === undefined ? [] : [heldBy(entry.askedOf)]),
+    ];
+  if (entry.type === 'passed') return [passed(entry.request), heldBy(entry.to)];
   const names = [];
   if ((entry.type === 'resolved' || entry.type === 'kept') && entry.key !== undefined)
     names.push(key(entry.key));
