@@ -14,6 +14,7 @@ const having = (properties: JsonObject, rest: JsonObject = {}) => ({
   ...rest,
 });
 const text = (rest: JsonObject) => ({ type: 'string', ...rest });
+// oxlint-disable-next-line unicorn/no-thenable -- `then` is JSON Schema's keyword.
 const whenKind = (kind: string, then: JsonObject) => ({ if: having({ kind: { const: kind } }), then });
 
 /** Every output that was tried. The engine has accepted each. */
@@ -22,7 +23,7 @@ async function outputsFor(schema: JsonObject) {
   const { gaps } = await explore('P', {
     diagrams: [scratch({ 'p.bpmn': xml })],
     schemas: { P: { outputs: { a: schema } } },
-    invariants: { note: ({ status, data }) => void (status === 'ended' && outputs.push(data)) },
+    invariants: { note: ({ status, data }) => status !== 'ended' || outputs.push(data) > 0 },
   });
   return { outputs, gaps };
 }

@@ -63,7 +63,7 @@ function characterFor(piece: string): string {
   );
   try {
     const wanted = compilePattern(`^${piece}$`);
-    return [...usualCharacters, ...named, ...piece].find((each) => wanted.test(each)) ?? '';
+    return [...usualCharacters, ...named, ...Array.from(piece)].find((each) => wanted.test(each)) ?? '';
   } catch {
     return '';
   }
