@@ -23,9 +23,14 @@ const settings = {
 export const decisionEntryInput = {
   $schema: draft2020,
   title: 'Input of decision-entry',
-  description: "A draft's fields, either here or in `draft`. The record of a held draft is such an input.",
+  description:
+    "Any of an entry's fields, either here or in `draft`. The record of a held draft is such an input.",
   type: 'object',
-  properties: { ...draftFields, draft, ...settings },
+  properties: {
+    ...draftFields,
+    draft: { ...draft, description: 'Its own `open_items` are research to do, and do not hold it back.' },
+    ...settings,
+  },
   additionalProperties: false,
 } as const;
 
@@ -34,7 +39,7 @@ export const heldDraft = {
   title: 'Record of a draft that is held',
   type: 'object',
   properties: {
-    draft: { ...draft, description: 'With every answer so far written in.' },
+    draft: { ...draft, description: 'The draft, with every answer so far written in.' },
     open_items: {
       type: 'array',
       description: 'What keeps it from being published, in the order of asking.',

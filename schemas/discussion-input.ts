@@ -19,7 +19,8 @@ export const discussionInput = {
 
     open: {
       type: 'array',
-      description: 'What the harness question is to settle.',
+      description:
+        'What the harness question is to settle. It takes a `default` only for `repositories` alone: the one to write to.',
       minItems: 1,
       items: { enum: harnessFields },
     },
@@ -45,6 +46,7 @@ export const discussionInput = {
     },
     options: {
       type: 'array',
+      description: 'The answers to choose from.',
       items: {
         type: 'object',
         properties: {
@@ -66,13 +68,20 @@ export const discussionInput = {
     },
     default: {
       type: 'object',
-      description: 'Applied after silence. Giving one declares the decision reversible.',
-      properties: { option: { description: 'An answer that would be valid.' }, statedIn: text },
+      description:
+        'Applied after silence, unless it is `hardToUndo`. Giving one declares the decision reversible.',
+      properties: {
+        option: { description: 'An answer that would be valid.' },
+        statedIn: { ...text, description: 'Where the default is laid down, such as a policy.' },
+      },
       required: ['option', 'statedIn'],
       additionalProperties: false,
     },
     ifUnsettled: { ...text, description: 'What you will do if nothing is settled, as a sentence.' },
-    deadline: { type: 'string', description: 'An ISO 8601 duration, after which no reply is silence.' },
+    deadline: {
+      type: 'string',
+      description: 'An ISO 8601 duration, after which no reply is silence. A follow-up gets it anew.',
+    },
     remindEvery: {
       type: 'string',
       description: 'An ISO 8601 duration of a minute or more, between reminders.',

@@ -73,7 +73,10 @@ export const recordFields = {
       type: 'object',
       properties: {
         asked: { type: 'string', description: 'The whole message.' },
-        answered: { type: 'string', description: 'The reply as typed. Absent after silence.' },
+        answered: {
+          type: 'string',
+          description: 'The reply as typed, with `data` as JSON, or `[declined]`. Absent after silence.',
+        },
         at: {
           type: 'string',
           description: 'When the reply came or the deadline passed, in UTC.',

@@ -2,11 +2,15 @@ import { draft07, generalValues, preconditions, recordFields, recordRules } from
 
 export const generalRecord = {
   $schema: draft07,
-  title: 'Record of any other question',
+  title: 'Record of a question',
   ...recordRules,
   properties: {
     ...recordFields,
     ...generalValues,
-    stillOpen: { type: 'array', items: { enum: [...preconditions, 'answer'] } },
+    stillOpen: {
+      type: 'array',
+      description: 'What an unsettled question has left open.',
+      items: { enum: [...preconditions, 'answer'] },
+    },
   },
 } as const;

@@ -14,12 +14,13 @@ export const nextActionInput = {
       ...name,
       maxLength: 4096,
       format: 'path',
-      description: 'A JSON Lines file, or a Parley store: a .db or .sqlite file, or a postgres:// URL.',
+      description:
+        'A JSON Lines file, or a Parley store: a .db or .sqlite file, or a postgres:// URL. The command takes a path as relative to the input file.',
     },
     trigger: { type: 'string', description: 'What prompted the question; a completed event if left out.' },
     expect: {
       type: 'object',
-      description: "Binding fields that the task's line must have.",
+      description: `Binding fields that the task's line must have, in value and type: ${bindingFields.join(', ')}.`,
       properties: Object.fromEntries(bindingFields.map((field) => [field, {}])) as Record<
         (typeof bindingFields)[number],
         Record<never, never>

@@ -21,17 +21,25 @@ const texts = { type: 'array', items: text } as const;
 const proposal = {
   type: 'object',
   properties: {
-    schema: text,
+    schema: { ...text, description: 'Parley writes `parley.next_action.v1`.' },
     authority: { const: 'none' },
     action_mode: { const: 'proposal' },
     auto_executed: { const: false },
-    kind: text,
+    kind: { ...text, description: '`summarize` with a summary candidate, and otherwise `continue`.' },
     source_task_id: text,
     trigger_source: { const: completedEvent },
-    binding: { type: 'object', required: bindingFields },
+    binding: {
+      type: 'object',
+      description:
+        "The line's binding fields, with null for those that it lacks. For a stored run, `dispatch_id` defaults to its id and `role` to its process.",
+      required: bindingFields,
+    },
     summary_candidate: { type: 'boolean' },
     summary_inputs_completed: texts,
-    payload: { type: 'object' },
+    payload: {
+      type: 'object',
+      description: "`cancel_fallback` is the id of a pending fallback, and `end` a stored run's end event.",
+    },
     note: text,
   },
   required: [
@@ -67,16 +75,19 @@ export const nextActionVerdict = {
     ready: { type: 'boolean', description: 'Whether the verdict is NEXT_ACTION_READY.' },
     trigger_source: { enum: [completedEvent, null], description: 'Null unless it is ready.' },
     fixed_time_used: { const: false, description: 'No clock has a say in a verdict.' },
-    dead_man_used: { const: false, description: 'Nor has a fallback that fired.' },
+    dead_man_used: { const: false, description: 'A fallback that fired has no say in a verdict.' },
     fallback_pending_non_blocking: {
       type: 'boolean',
-      description: "Whether the task's fallback is pending.",
+      description: "Whether the task's line matches `expect`, and its fallback is pending.",
     },
     summary_candidate: {
       type: 'boolean',
-      description: 'Whether inputs were declared, and all are complete.',
+      description: 'Whether inputs were declared and all are complete, even if the task is not.',
     },
-    summary_inputs_completed: { ...texts, description: 'Those that are, in the order declared.' },
+    summary_inputs_completed: {
+      ...texts,
+      description: 'The inputs that are complete, in the order declared.',
+    },
     next_action: {
       description: 'Null unless it is ready. Whoever reads it decides whether to act.',
       anyOf: [{ type: 'null' }, proposal],

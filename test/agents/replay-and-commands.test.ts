@@ -105,7 +105,7 @@ test("the manual's commands ask with a model, and measure it", async () => {
   const { status, stdout } = await command(['replay', 'recordings', ...handlers, '--live'], place);
   expect([status, calls.length]).toEqual([1, 2]);
   expect(stdout).toContain('2 recordings: 1 the same, 1 different.');
-  const manual = readFileSync(join(examples, '../models.md'), 'utf8');
+  const manual = readFileSync(join(examples, '../guides/models.md'), 'utf8');
   for (const line of /```text\n(.*?)\n```/s.exec(manual)![1]!.split('\n')) expect(stdout).toContain(line);
 });
 

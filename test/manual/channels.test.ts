@@ -45,6 +45,7 @@ test('the page on routes', async () => {
 test('the page on MCP tools', async () => {
   const { client } = await connect({ cwd: scratch() });
   const { tools } = await client.listTools();
+  const resultOf = (tool: string) => tools.find(({ name }) => name === tool)!.outputSchema;
   await expectPage('mcp-tools', 'engine/channels/mcp/', [
     '# MCP tools',
     'These are the tools of `parley mcp` and of `/mcp`, in the words that an agent is given.',
@@ -53,5 +54,10 @@ test('the page on MCP tools', async () => {
       plain(description),
       fieldTable(inputSchema),
     ]),
+    '## Results',
+    'A result is structured content, repeated as JSON text. A refused call has `isError` and `error`, and still says what is possible now. `workflow_list` gives:',
+    fieldTable(resultOf('workflow_list')),
+    'The other tools describe the run, and only `workflow_gate` gives the first three of these fields. Lists of steps, results and notes are cut to 25 entries.',
+    fieldTable(resultOf('workflow_gate')),
   ]);
 });

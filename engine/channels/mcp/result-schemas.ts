@@ -13,14 +13,20 @@ const step = { node: string, request: string, name: string };
 
 const report = {
   ...run,
-  open: list(record({ ...step, kind: string, lane: string, prompt: string }), 'What can be done now.'),
+  open: list(
+    record({ ...step, kind: string, lane: string, prompt: string }),
+    'What can be done now, each with any `documentation`, `skills` or `branches`.',
+  ),
+  moreOpen: described('integer', 'How many `open` leaves out.'),
   pending: list(record(step), "Steps in a handler's hands."),
   returned: list(record({ node: string, end: string, output: {} }), 'The calls that have come back.'),
   receipts: list(record({ request: string, kind: string, tellThePerson: string }), 'What came of replies.'),
   notes: list(string, 'What to tell the person.'),
   decisions: list(record({ node: string, outputs: {} }), "All the outputs of a gateway's decision."),
   earlierNotes: list(record({ node: string, note: string }), 'The notes of earlier steps.'),
-  data: described('object', 'Where it is asked for.'),
+  olderNotes: described('integer', 'How many `earlierNotes` leaves out.'),
+  metadata: described('object', "The instance's `bean` and `plan`."),
+  data: described('object', "The instance's data, if asked for."),
   starts: list(record({ id: string, name: string }), 'Nothing has started: pass one as startAt.'),
   end: described('string', 'The end event that was reached.'),
   output: { description: 'The result, once it has ended.' },
