@@ -19,24 +19,19 @@ import { canMark, commitMark } from './values.ts';
 // is one range of the table, with no index to keep up. Places are beyond what a JavaScript number holds.
 const placesAfter = 'place > (?1 << 32) + ?2 AND place < (?1 + 1) << 32';
 
-/** The columns of `runs` that every commit sets, in the order of `columnValues`. */
-const columns =
-  'seq, bucket, updated_at, wake_at, timer_at, inbox_rank, open_count, open_since, correlation, parties';
-const slots = '?, ?, ?, ?, ?, ?, ?, ?, ?, ?';
+/** The columns of `runs` that every commit changes, in the order of `movingValues`. */
+const moving = 'seq, bucket, updated_at, open_count, open_since';
 
-function columnValues({ row, entries }: Commit<StoredEntry>, bucket: number): Value[] {
-  return [
-    entries.at(-1)!.seq,
-    bucket,
-    row.updatedAt,
-    row.wakeAt ?? null,
-    row.timerAt ?? null,
-    row.inboxRank ?? null,
-    row.open?.count ?? 0,
-    row.open?.since ?? null,
-    row.correlation ?? null,
-    partiesValue(row),
-  ];
+function movingValues({ row, entries }: Commit<StoredEntry>, bucket: number): Value[] {
+  return [entries.at(-1)!.seq, bucket, row.updatedAt, row.open?.count ?? 0, row.open?.since ?? null];
+}
+
+/** Those that it may leave as they are. Setting one rewrites a page of its index even then, so it is read first. */
+const indexed = ['wake_at', 'timer_at', 'inbox_rank', 'correlation', 'parties', 'notice_seq'];
+
+function indexedValues({ row }: Commit<StoredEntry>): Value[] {
+  const { wakeAt = null, timerAt = null, inboxRank = null, correlation = null, noticeSeq } = row;
+  return [wakeAt, timerAt, inboxRank, correlation, partiesValue(row), noticeSeq];
 }
 
 // Both tables are asked, so that a run that has lost its commits, or commits their run, share with no new one.
@@ -44,14 +39,11 @@ const nextNumber = `
   max((SELECT ifnull(max(number), 0) FROM runs), (SELECT ifnull(max(place) >> 32, 0) FROM commits)) + 1`;
 
 const insertRun = `
-  INSERT INTO runs (${columns}, id, start_key, notice_seq, announced_seq, number)
-  VALUES (${slots}, ?, ?, ?, 0, ${nextNumber})
+  INSERT INTO runs (${moving}, ${indexed.join(', ')}, id, start_key, announced_seq, number)
+  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ${nextNumber})
   ON CONFLICT DO NOTHING`;
 
-const updateRun = `UPDATE runs SET (${columns}) = (${slots}) WHERE id = ? AND seq = ?`;
-
-// Apart from the other columns, as setting it rewrites an index even if it stays the same.
-const updateNotice = 'UPDATE runs SET notice_seq = ?2 WHERE id = ?1 AND notice_seq != ?2';
+const findIndexed = `SELECT ${indexed.join(', ')} FROM runs WHERE id = ? AND seq = ?`;
 
 const insertCommit = 'INSERT INTO commits SELECT (number << 32) + seq, ?2 FROM runs WHERE id = ?1';
 const deleteSnapshot = 'DELETE FROM snapshots WHERE number = (SELECT number FROM runs WHERE id = ?)';
@@ -65,18 +57,12 @@ export function startKey(process: string, key: string): string {
 export function appendCommit(connection: Connection, commit: Commit<StoredEntry>, bucket: number, index?: JournalIndex): boolean {
   const { row, entries, snapshot } = commit;
   const id = escaped(row.id);
-  const previous = entries[0]!.seq - 1;
-  const values = columnValues(commit, bucket);
+  // Before the write lock is taken, for which other programs may be waiting.
+  const body = packEntries(entries);
   return connection.transaction(() => {
     if (!canTake(connection, commit) || !canMark(connection, commit)) return false;
-    if (previous === 0) {
-      const key = row.key === undefined ? null : startKey(row.process, row.key);
-      if (connection.run(insertRun, [...values, id, key, row.noticeSeq]) === 0) return false;
-    } else {
-      if (connection.run(updateRun, [...values, id, previous]) === 0) return false;
-      connection.run(updateNotice, [id, row.noticeSeq]);
-    }
-    connection.run(insertCommit, [id, packEntries(entries)]);
+    if (!(entries[0]!.seq === 1 ? addRun : moveRun)(connection, commit, bucket)) return false;
+    connection.run(insertCommit, [id, body]);
     if (snapshot) {
       // A REPLACE would take pages for the new one before it frees those of the old.
       connection.run(deleteSnapshot, [id]);
@@ -88,6 +74,30 @@ export function appendCommit(connection: Connection, commit: Commit<StoredEntry>
     commitMark(connection, commit);
     return true;
   });
+}
+
+function addRun(connection: Connection, commit: Commit<StoredEntry>, bucket: number): boolean {
+  const { id, process, key } = commit.row;
+  const names = [escaped(id), key === undefined ? null : startKey(process, key)];
+  return connection.run(insertRun, [...movingValues(commit, bucket), ...indexedValues(commit), ...names]) > 0;
+}
+
+function moveRun(connection: Connection, commit: Commit<StoredEntry>, bucket: number): boolean {
+  const id = escaped(commit.row.id);
+  const before = connection.get<Value[]>(findIndexed, [id, commit.entries[0]!.seq - 1]);
+  if (before === undefined) return false;
+  const values = movingValues(commit, bucket);
+  let columns = moving;
+  for (const [index, value] of indexedValues(commit).entries()) {
+    if (value === before[index]) continue;
+    columns += `, ${indexed[index]}`;
+    values.push(value);
+  }
+  connection.run(`UPDATE runs SET (${columns}) = (?${', ?'.repeat(values.length - 1)}) WHERE id = ?`, [
+    ...values,
+    id,
+  ]);
+  return true;
 }
 
 /** Deletes runs with their journals and snapshots. Call it in a transaction. */
