@@ -1,5 +1,6 @@
 // One measurement, in a process of its own so that no contender warms or litters another's heap.
 // Usage: node --expose-gc measure.js '{"work": …}'. It prints the figures as JSON.
+import { randomBytes } from 'node:crypto';
 import { existsSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -48,6 +49,16 @@ async function inTurns(count, concurrency, work) {
   );
 }
 
+/** A Parley on SQLite whose process `P` repeats the step `a` until `n` has reached `turns`. */
+async function looping(a, turns, limits) {
+  const { createParley } = await import('parley-bpmn');
+  const { xml, judges } = shapes.loop(turns);
+  const [file, store] = [join(folder, 'loop.bpmn'), join(folder, 'runs.db')];
+  writeFileSync(file, xml);
+  const bindings = { handlers: { P: { a } }, judges: { P: { x: { pure: true, judge: judges.x } } } };
+  return { parley: await createParley({ diagrams: [file], store, limits, ...bindings }), store };
+}
+
 const works = {
   async memory({ contender, rememberMoves }) {
     const discuss = await (await load(contender)).inMemory({ rememberMoves });
@@ -89,6 +100,42 @@ const works = {
       bytes:
         [file, `${file}-wal`].filter(existsSync).reduce((sum, each) => sum + statSync(each).size, 0) / 1000,
     };
+  },
+
+  async endless({ pure }) {
+    const { parley, store } = await looping({ pure, handler: ({ data }) => ({ n: data.n + 1 }) }, Infinity);
+    let run;
+    const figures = await timed(async () => (run = await parley.start('P', { input: { n: 0 } })));
+    await parley.close();
+    if (run.status !== 'incident') throw new Error(`expected an incident, but found ${run.status}`);
+    const { DatabaseSync } = await import('@photostructure/sqlite');
+    return {
+      ...figures,
+      ...new DatabaseSync(store).prepare('SELECT count(*) AS commits FROM commits').get(),
+    };
+  },
+
+  /** What the disk alone takes for so many commits. */
+  async synced({ commits }) {
+    const { DatabaseSync } = await import('@photostructure/sqlite');
+    const database = new DatabaseSync(join(folder, 'bare.db'));
+    database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE steps (n)');
+    const insert = database.prepare('INSERT INTO steps VALUES (?)');
+    return timed(() => inTurns(commits, 1, (turn) => insert.run(turn)));
+  },
+
+  async transcript({ turns }) {
+    const say = ({ data: { n, messages = [] } }) => ({
+      n: n + 1,
+      messages: [...messages, randomBytes(200_000 / turns).toString('hex')],
+    });
+    const { parley, store } = await looping(say, turns, { steps: 1e7 });
+    let run;
+    const write = await timed(async () => (run = await parley.start('P', { input: { n: 0 } })));
+    if (run.output?.messages.length !== turns) throw new Error(`expected ${turns} messages`);
+    const read = await timed(() => parley.journal(run.id));
+    await parley.close();
+    return { bytes: statSync(store).size, write: write.cpu, read: read.cpu };
   },
 
   async replay() {

@@ -91,6 +91,30 @@ const sections = {
     );
   },
 
+  endless() {
+    const [pure, claimed] = [true, false].map((each) => measure({ work: 'endless', pure: each }));
+    const { commits } = claimed;
+    const rows = [
+      ['a pure handler', pure],
+      ['any other handler', claimed],
+      ['as many synced inserts, without Parley', { commits, ...measure({ work: 'synced', commits }) }],
+    ];
+    table(
+      ['an endless loop on SQLite', 'seconds until it is stopped', 'CPU-seconds', 'commits'],
+      rows.map(([name, taken]) => [name, taken.wall, taken.cpu, taken.commits]),
+    );
+  },
+
+  transcript() {
+    table(
+      ['turns of a transcript of 400 KB', 'bytes in SQLite', 'CPU-seconds to run', 'to read its journal'],
+      [100, 500].map((turns) => {
+        const { bytes, write, read } = measure({ work: 'transcript', turns });
+        return [turns, bytes, write, read];
+      }),
+    );
+  },
+
   async postgres() {
     const { startPostgres } = await createJiti(import.meta.url).import('../support/postgres.ts');
     const server = await startPostgres();
