@@ -7,9 +7,9 @@ import { definitions, flows, nodes, parleyOn, process } from '../support/diagram
 export interface MeasuredStore {
   readonly store: string;
   /** Of its commits and snapshots. */
-  bytes(): Promise<number>;
+  readonly bytes: () => Promise<number>;
   /** Deletes the commit with which a run's entry `seq` was stored, and the snapshots. */
-  lose(seq: number): Promise<void>;
+  readonly lose: (seq: number) => Promise<void>;
 }
 
 const [turns, length] = [30, 4_000];
@@ -20,7 +20,7 @@ const shapes: Record<string, (said: string[]) => unknown> = {
   'a list': (said) => said.map((content) => ({ role: 'user', content })),
   'a list with the latest first': (said) => said.toReversed(),
   'a text': (said) => said.join('\n'),
-  'an object': (said) => ({ ...said }),
+  'an object': (said) => Object.fromEntries(said.map((text, n) => [`turn ${n}`, text])),
   'two values deep inside another': (said) => ({
     count: said.length,
     sides: [{ even: said.filter((_, n) => n % 2 === 0) }, { odd: said.filter((_, n) => n % 2).join() }],
@@ -34,7 +34,7 @@ const grow =
   ({ data: { n = 0 } }: Context) => ({ n: Number(n) + 1, value: shape(messages.slice(0, Number(n) + 1)) });
 const valuesIn = (journal: readonly Entry[]) =>
   journal.flatMap((entry) =>
-    entry.type === 'resolved' && /^a:/.test(entry.request)
+    entry.type === 'resolved' && entry.request.startsWith('a:')
       ? [(entry.output as { value: unknown }).value]
       : [],
   );

@@ -15,7 +15,11 @@ export function numbers(seed: number) {
 }
 
 /** Text that does not compress much. */
-export function noise(next: (bound: number) => number, length: number, letters = [...'0123456789abcdef']) {
+export function noise(
+  next: (bound: number) => number,
+  length: number,
+  letters = '0123456789abcdef'.split(''),
+) {
   return Array.from({ length }, () => letters[next(letters.length)]).join('');
 }
 
@@ -32,7 +36,7 @@ export const append = (store: Store, id: string, entries: Entry[]) =>
   store.commit({ ...commitOf({ id }), entries });
 
 // Several begin or end with the same bytes in UTF-8, so that what two texts share can end within a character.
-const awkward = [...'aéèЩ€₭😀😁"\\\n\0', '\ud83d', '\ude00'];
+const awkward = [...Array.from('aéèЩ€₭😀😁"\\\n\0'), '\ud83d', '\ude00'];
 
 /** What a store that keeps large entries as copies of each other must not get wrong. Both stores are on one place. */
 export function sharingContract(openTwo: () => Promise<[Store, Store]>) {
