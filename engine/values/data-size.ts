@@ -3,8 +3,8 @@ import type { Json, JsonObject } from './json.ts';
 import { maxDataCharacters, maxDataDepth } from './limits.ts';
 
 interface Extent {
-  readonly characters: number;
-  readonly depth: number;
+  characters: number;
+  depth: number;
 }
 
 /** Versions of the data share their parts, so the large ones are measured once. */
@@ -35,20 +35,21 @@ export function charactersIn(value: unknown): number {
 function extentOf(container: object): Extent {
   const known = measured.get(container);
   if (known) return known;
-  let [characters, depth] = [2, 1];
-  if (!Array.isArray(container)) for (const key in container) characters += key.length + 3;
-  for (const value of Array.isArray(container) ? container : Object.values(container)) {
-    if (typeof value === 'object' && value !== null) {
-      const inner = extentOf(value as object);
-      characters += inner.characters;
-      depth = Math.max(depth, inner.depth + 1);
-    } else {
-      characters += typeof value === 'string' ? value.length + 3 : 5;
-    }
-  }
-  const extent = { characters, depth };
-  if (characters >= leastRemembered) measured.set(container, extent);
+  const extent = { characters: 2, depth: 1 };
+  if (Array.isArray(container)) for (const item of container) extend(extent, 0, item);
+  else for (const key in container) extend(extent, key.length + 3, (container as JsonObject)[key]);
+  if (extent.characters >= leastRemembered) measured.set(container, extent);
   return extent;
+}
+
+function extend(extent: Extent, keyCharacters: number, value: unknown): void {
+  if (typeof value === 'object' && value !== null) {
+    const inner = extentOf(value);
+    extent.characters += keyCharacters + inner.characters;
+    extent.depth = Math.max(extent.depth, inner.depth + 1);
+  } else {
+    extent.characters += keyCharacters + (typeof value === 'string' ? value.length + 3 : 5);
+  }
 }
 
 /** Whether it has more than so many values. It looks no further than that. */

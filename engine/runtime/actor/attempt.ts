@@ -170,18 +170,15 @@ export class Attempt implements BundledContext {
         if (guards[index]!.review) result = guards[index]!.review!(result, this);
       }
       if (slot === 'judge')
-        return { type: 'resolved', request: id, resolver: 'judge', ...this.#ruling(result, given) };
+        return resolvedBy('judge', id, this.#ruling(result, given));
       const question = purposes[this.#request.purpose].mayAsk ? questionIn(result) : undefined;
       if (question) {
         const { firstId = id } = this.#request;
         this.#deployment.givenSchemas.remember(this.runId, firstId, asJsonSchema(question.schema));
-        return {
-          type: 'asked',
-          request: id,
-          ...acceptQuestion(question, this.#binding.pure ? this.now : this.#deployment.settings.clock.now()),
-        };
+        const now = this.#binding.pure ? this.now : this.#deployment.settings.clock.now();
+        return Object.assign({ type: 'asked' as const, request: id }, acceptQuestion(question, now));
       }
-      return { type: 'resolved', request: id, resolver: 'handler', ...this.#output(result) };
+      return resolvedBy('handler', id, this.#output(result));
     } catch (thrown) {
       return this.failed(thrown);
     }
@@ -232,6 +229,11 @@ export class Attempt implements BundledContext {
 
 function handedOut(data: JsonObject): JsonObject {
   return deepFreeze(plainData(data));
+}
+
+/** V8 takes a slow path for a spread that follows other fields. */
+function resolvedBy(resolver: 'handler' | 'judge', request: string, resolution: Resolution): Move {
+  return Object.assign({ type: 'resolved' as const, request, resolver }, resolution);
 }
 
 function errorIn({ code, message, data: given }: BpmnError): NonNullable<Resolution['error']> {

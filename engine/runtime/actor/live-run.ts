@@ -254,7 +254,7 @@ export class LiveRun {
       move.type === 'updated'
         ? markingReassigned(this, seq, () => this.machine.apply(move, at))
         : this.machine.apply(move, at);
-    addParts(this.#parts, this, [move, ...consequences]);
+    addParts(this.#parts, this, move, consequences);
     this.groups.note(move, consequences);
     return consequences;
   }

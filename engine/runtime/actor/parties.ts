@@ -1,7 +1,6 @@
 import type { Consequence, Move } from '../../api/entry.ts';
-import type { State } from '../../machine/state.ts';
 import { audienceOf, isParticular, keyOfParty, keysOf, type Member } from '../../values/audience.ts';
-import type { Deployment } from '../deployment/deployment.ts';
+import type { RunState } from './request-groups.ts';
 import { addresseesOf, isForSomebody } from './request-view.ts';
 
 /** A row has the keys of those whom something is open to now, and after this mark, those who have a part in the run. */
@@ -21,25 +20,22 @@ export const partKeysOf = (member: Member): string[] =>
     .map((key) => partMark + key);
 
 /** Adds those who gain a part by a move: they started the run or did a step, or it opened one for them or their role. */
-export function addParts(
-  parts: Set<string>,
-  { deployment, state }: { readonly deployment: Deployment; readonly state: State },
-  entries: readonly (Move | Consequence)[],
-): void {
-  for (const entry of entries) {
-    if ((entry.type === 'started' || entry.type === 'resolved') && entry.by?.id !== undefined)
-      parts.add(partMark + keyOfParty(entry.by));
-    if (entry.type === 'updated') {
-      for (const request of state.requests.keys()) add(request);
-    } else if ('request' in entry) add(entry.request);
-  }
+export function addParts(parts: Set<string>, run: RunState, move: Move, consequences: readonly Consequence[]): void {
+  const { type } = move;
+  if (type === 'started' || type === 'resolved') {
+    if (move.by?.id !== undefined) parts.add(partMark + keyOfParty(move.by));
+  } else if (type === 'updated') {
+    for (const request of run.state.requests.keys()) addAudience(parts, run, request);
+  } else if ('request' in move) addAudience(parts, run, move.request);
+  for (const consequence of consequences)
+    if (consequence.type === 'opened') addAudience(parts, run, consequence.request);
+}
 
-  function add(id: string): void {
-    const request = state.requests.get(id);
-    if (request === undefined || !isForSomebody(deployment, request)) return;
-    for (const key of audienceOf(addresseesOf(deployment, request))) {
-      if (isParticular(key)) parts.add(partMark + key);
-      else if (key === 'person' || key === 'agent') parts.add(kindMark + key);
-    }
+function addAudience(parts: Set<string>, { deployment, state }: RunState, id: string): void {
+  const request = state.requests.get(id);
+  if (request === undefined || !isForSomebody(deployment, request)) return;
+  for (const key of audienceOf(addresseesOf(deployment, request))) {
+    if (isParticular(key)) parts.add(partMark + key);
+    else if (key === 'person' || key === 'agent') parts.add(kindMark + key);
   }
 }

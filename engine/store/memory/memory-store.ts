@@ -27,7 +27,8 @@ export class MemoryStore implements Store {
   readonly messages = new MemoryMessages((run) => this.#runs.has(run));
   readonly values = new MemoryValues((run) => this.#runs.has(run));
   readonly #runs = new Map<string, Kept>();
-  readonly #parties = new MemoryParties();
+  /** Made for the first listing by party, so that a program which has none does not keep it up. */
+  #parties: MemoryParties | undefined;
   readonly #keys = new Map<string, string>();
   readonly #sources = new Map<string, string>();
   /** A ring of the finished runs that may be forgotten. */
@@ -58,7 +59,7 @@ export class MemoryStore implements Store {
       if (row.key !== undefined) this.#keys.set(keyOf(row), row.id);
       this.#runs.set(row.id, { row, entries: [...entries], snapshot, announced: 0, index });
     }
-    this.#parties.change(row.id, formerParties, row.parties);
+    this.#parties?.change(row.id, formerParties, row.parties);
     this.decisions.apply(commit);
     this.messages.apply(commit, formerCorrelation);
     this.values.apply(commit);
@@ -114,7 +115,7 @@ export class MemoryStore implements Store {
     limit,
   }: RunQuery): Promise<readonly Position[]> {
     const compare = inOrder(order);
-    const rows = parties ? this.#parties.runsOf(parties).map((id) => this.#runs.get(id)!.row) : this.#rows();
+    const rows = parties ? this.#indexedParties().runsOf(parties).map((id) => this.#runs.get(id)!.row) : this.#rows();
     return rows
       .filter((row) => (statuses?.includes(row.status) ?? true) && row.updatedAt <= updatedUntil)
       .filter(
@@ -210,8 +211,15 @@ export class MemoryStore implements Store {
   async close(): Promise<void> {}
 
   #forget(run: string): void {
-    this.#parties.change(run, this.#runs.get(run)?.row.parties, undefined);
+    this.#parties?.change(run, this.#runs.get(run)?.row.parties, undefined);
     this.#runs.delete(run);
+  }
+
+  #indexedParties(): MemoryParties {
+    if (this.#parties) return this.#parties;
+    const index = new MemoryParties();
+    for (const { id, parties } of this.#rows()) index.change(id, undefined, parties);
+    return (this.#parties = index);
   }
 
   #rows(): RunRow[] {
