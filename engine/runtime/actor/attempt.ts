@@ -169,8 +169,7 @@ export class Attempt implements BundledContext {
       for (let index = depth - 1; index >= 0; index--) {
         if (guards[index]!.review) result = guards[index]!.review!(result, this);
       }
-      if (slot === 'judge')
-        return resolvedBy('judge', id, this.#ruling(result, given));
+      if (slot === 'judge') return resolvedBy('judge', id, this.#ruling(result, given));
       const question = purposes[this.#request.purpose].mayAsk ? questionIn(result) : undefined;
       if (question) {
         const { firstId = id } = this.#request;

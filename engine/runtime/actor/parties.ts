@@ -20,7 +20,12 @@ export const partKeysOf = (member: Member): string[] =>
     .map((key) => partMark + key);
 
 /** Adds those who gain a part by a move: they started the run or did a step, or it opened one for them or their role. */
-export function addParts(parts: Set<string>, run: RunState, move: Move, consequences: readonly Consequence[]): void {
+export function addParts(
+  parts: Set<string>,
+  run: RunState,
+  move: Move,
+  consequences: readonly Consequence[],
+): void {
   const { type } = move;
   if (type === 'started' || type === 'resolved') {
     if (move.by?.id !== undefined) parts.add(partMark + keyOfParty(move.by));

@@ -11,11 +11,12 @@ import { MemoryDecisions } from './memory-decisions.ts';
 import { MemoryMessages } from './memory-messages.ts';
 import { MemoryParties } from './memory-parties.ts';
 import { MemoryValues } from './memory-values.ts';
+import { JournalPacker, PackedJournal } from './packed-journal.ts';
 import { pageOf } from './page.ts';
 
 interface Kept {
   row: RunRow;
-  readonly entries: Entry[];
+  entries: Entry[] | PackedJournal;
   snapshot: Snapshot | undefined;
   announced: number;
   index: JournalIndex | undefined;
@@ -29,6 +30,7 @@ export class MemoryStore implements Store {
   readonly #runs = new Map<string, Kept>();
   /** Made for the first listing by party, so that a program which has none does not keep it up. */
   #parties: MemoryParties | undefined;
+  readonly #packer = new JournalPacker();
   readonly #keys = new Map<string, string>();
   readonly #sources = new Map<string, string>();
   /** A ring of the finished runs that may be forgotten. */
@@ -50,7 +52,8 @@ export class MemoryStore implements Store {
     const index = indexOf(entries);
     const wasFinal = kept !== undefined && isFinal(kept.row.status);
     if (kept) {
-      for (const entry of entries) kept.entries.push(entry);
+      const journal = (kept.entries = entriesOf(kept));
+      for (const entry of entries) journal.push(entry);
       kept.row = row.key === kept.row.key ? row : { ...row, key: kept.row.key };
       kept.snapshot = snapshot ?? kept.snapshot;
       if (index) for (const [name, seq] of index) (kept.index ??= new Map()).set(name, seq);
@@ -63,6 +66,7 @@ export class MemoryStore implements Store {
     this.decisions.apply(commit);
     this.messages.apply(commit, formerCorrelation);
     this.values.apply(commit);
+    if (isFinal(row.status)) this.#pack(kept ?? this.#runs.get(row.id)!);
     if (
       isFinal(row.status) &&
       !wasFinal &&
@@ -79,13 +83,13 @@ export class MemoryStore implements Store {
   async load(run: string): Promise<StoredRun | undefined> {
     const kept = this.#runs.get(run);
     if (kept === undefined) return undefined;
-    const { snapshot, entries } = kept;
-    return { ...(snapshot && { snapshot }), ...pageOf(entries, snapshot?.seq ?? 0) };
+    const { snapshot } = kept;
+    return { ...(snapshot && { snapshot }), ...pageOf(entriesOf(kept), snapshot?.seq ?? 0) };
   }
 
   async page(run: string, after: number, until?: number): Promise<JournalPage | undefined> {
     const kept = this.#runs.get(run);
-    return kept && pageOf(kept.entries, after, until);
+    return kept && pageOf(entriesOf(kept), after, until);
   }
 
   async lookUp(run: string, names: readonly string[]): Promise<readonly number[]> {
@@ -115,7 +119,11 @@ export class MemoryStore implements Store {
     limit,
   }: RunQuery): Promise<readonly Position[]> {
     const compare = inOrder(order);
-    const rows = parties ? this.#indexedParties().runsOf(parties).map((id) => this.#runs.get(id)!.row) : this.#rows();
+    const rows = parties
+      ? this.#indexedParties()
+          .runsOf(parties)
+          .map((id) => this.#runs.get(id)!.row)
+      : this.#rows();
     return rows
       .filter((row) => (statuses?.includes(row.status) ?? true) && row.updatedAt <= updatedUntil)
       .filter(
@@ -210,6 +218,10 @@ export class MemoryStore implements Store {
 
   async close(): Promise<void> {}
 
+  #pack(kept: Kept): void {
+    kept.entries = this.#packer.pack(entriesOf(kept)) ?? kept.entries;
+  }
+
   #forget(run: string): void {
     this.#parties?.change(run, this.#runs.get(run)?.row.parties, undefined);
     this.#runs.delete(run);
@@ -225,6 +237,10 @@ export class MemoryStore implements Store {
   #rows(): RunRow[] {
     return [...this.#runs.values()].map(({ row }) => row);
   }
+}
+
+function entriesOf({ entries }: Kept): Entry[] {
+  return entries instanceof PackedJournal ? entries.unpack() : entries;
 }
 
 function keyOf({ process, key }: Pick<RunRow, 'process' | 'key'>): string {
