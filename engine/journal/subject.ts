@@ -6,7 +6,9 @@ const longestSubject = 160;
 const namingFields = ['subject', 'title', 'question'];
 const mostFields = 3;
 const longestValue = 60;
-const secretName = /secret|token|passw|passphrase|credential|authorization|cookie|key$/i;
+/** Lists end up in logs and on shared screens, so they show only fields that are known to name a piece of work. */
+const workName =
+  /^(id|name|ref|version|release|order|invoice|customer|ticket|issue|case|task|project|repo|repository|branch)(_?(id|name|number))?$/i;
 
 const firstLine = (texts: readonly unknown[]): string | undefined =>
   texts.map((text) => shortLine(text, longestSubject)).find((line) => line !== undefined);
@@ -18,7 +20,7 @@ export function titleIn(input: JsonObject): string | undefined {
 
 /**
  * What a run is about, in one line for lists: what its input calls it, or else the key by which its starter knows
- * it, or else the first few short values of its input.
+ * it, or else a few values of its input that name it.
  */
 export function subjectOf({ input, key, correlationKey }: Started): string | undefined {
   const named = titleIn(input) ?? firstLine([key, correlationKey]);
@@ -29,7 +31,7 @@ export function subjectOf({ input, key, correlationKey }: Started): string | und
     const isShort =
       typeof value === 'number' ||
       (typeof value === 'string' && value !== '' && value.length <= longestValue);
-    if (isShort && !secretName.test(name) && fields.push(`${name}: ${value}`) === mostFields) break;
+    if (isShort && workName.test(name) && fields.push(`${name}: ${value}`) === mostFields) break;
   }
   return shortLine(fields.join(', '), longestSubject);
 }

@@ -16,7 +16,11 @@ test.for([
   [{ input: { subject: ' Two\nlines ', title: 'Other' }, key: 'k' }, 'Two lines'],
   [{ input: { question: 'When?' }, key: 'k' }, 'When?'],
   [{ input: { subject: { not: 'text' }, order: 7 }, key: 'k' }, 'k'],
-  [{ input: { apiKey: 'x', password: 'y', list: [1], a: 1, b: 'two', c: 3, d: 4 } }, 'a: 1, b: two, c: 3'],
+  [{ input: { iban: 'x', pin: 1234, taxId: 'y', sessionId: 'z' } }, undefined],
+  [
+    { input: { issue: [1], orderId: 1, customer_name: 'two', version: 3, ref: 4 } },
+    'orderId: 1, customer_name: two, version: 3',
+  ],
   [{ input: { title: 'x'.repeat(500) } }, `${'x'.repeat(159)}…`],
   [{}, undefined],
 ] as const)('the subject of %j', async ([options, subject]) => {
