@@ -18,6 +18,9 @@ const passingFailures: readonly ErrorCode[] = ['STORE_UNAVAILABLE', 'STORE_FULL'
 /** A store in memory never really waits, so a long run has to let the event loop turn now and then. */
 const stepsPerYield = 1_000;
 
+/** Of jobs that finish at once. Whoever wants one entry has to read its whole commit. */
+const resultsPerTurn = 100;
+
 /** The value of `stop` once the jobs have been given up. */
 const jobsReleased = AbortSignal.abort();
 
@@ -95,7 +98,8 @@ export class RunActor {
     while (this.#mailbox.length > 0) {
       const queue =
         this.#undelivered.length > 0 ? [...this.#undelivered.splice(0), ...this.#mailbox] : this.#mailbox;
-      this.#mailbox = [];
+      const isCut = queue.length > resultsPerTurn && !queue.some(({ waiter }) => waiter);
+      this.#mailbox = isCut ? queue.splice(resultsPerTurn) : [];
       try {
         while (!(await this.#turn(queue))) this.#scheduler = undefined;
       } catch (error) {
