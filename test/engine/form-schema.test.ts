@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { shapeOf, typedValue } from '../../engine/values/form-schema.ts';
+import { enteredValue } from '../../engine/values/entered-value.ts';
+import { shapeOf } from '../../engine/values/form-schema.ts';
 
 test('references that loop, fan out or lead nowhere still give a form', () => {
   const $defs = Object.fromEntries(
@@ -26,10 +27,13 @@ test.for([
   [' True ', true],
   ['-1.5', -1.5],
   ['007', '007'],
-  ['1e999', '1e999'],
   ['"42"', '42'],
   ['[80]', [80]],
   ['[draft', '[draft'],
 ] as const)('%j typed into a field of no type is %j', ([typed, value]) => {
-  expect(typedValue(typed)).toEqual(value);
+  expect(enteredValue(typed)).toEqual({ value });
+});
+
+test('a number that cannot be stored is not taken for text', () => {
+  expect(enteredValue('1e999')).toEqual({ problem: expect.stringContaining('too large') });
 });

@@ -25,12 +25,12 @@ test('a run that is thawed after every move goes as it did live, and as its jour
     let copy = LiveRun.replay(program, first);
 
     for (let move = 0; move < 60 && run.status === 'waiting' && run.open.length < 50; move++, moves++) {
-      const { seq } = copy;
+      const { seq, origin } = copy;
       copy = new LiveRun(
         program,
         thawState(freezeState(copy.state, program.modelIndex), program.modelIndex)!,
       );
-      copy.seq = seq;
+      Object.assign(copy, { seq, origin });
       clock.advance(roll(3) * 1_200_000);
       run = await randomMove(parley, run, roll);
       copy.catchUp((await parley.journal(run.id)).slice(seq));
