@@ -8,7 +8,12 @@ export interface Token {
   readonly typed: string;
 }
 
-/** Only the beginning of a longer reply is read, so reading takes bounded time. Such a reply picks nothing. */
+/**
+ * Characters in a reply that is read as everyday English. A longer one is not refused, but picks nothing unless it
+ * is exact.
+ *
+ * Only its beginning is read, so reading takes bounded time.
+ */
 export const mostCharacters = 2_000;
 
 const address = String.raw`(?:[a-z][a-z\d+]{1,9}:\/\/|(?:~|\.{1,2})?\/|[a-z]:\\)[^\s,;<>"'${'`'}()]*(?<![.!?:*])`;

@@ -1,17 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { ignorable } from '../../engine/tools/check/rules.ts';
 import { flow, flows, nodes } from '../support/diagram.ts';
 import { ends, found, places } from './findings.ts';
 
 const gateway = [ends, nodes('exclusiveGateway', 'x'), nodes('task', 'a b'), flows('s>x', 'a>e', 'b>e')];
 const branches = (a: object, b: object) => [...gateway, flow('x', 'a', a), flow('x', 'b', b)];
 const judged = { judges: { p: { x: () => 'a' } } };
-
-test('the manual has every rule', () => {
-  const manual = readFileSync(new URL('../../docs/guides/check.md', import.meta.url), 'utf8');
-  expect(ignorable.filter((name) => name !== 'bpmnlint' && !manual.includes(`\`${name}\``))).toEqual([]);
-});
 
 describe('ambiguous-branches', () => {
   test.for([

@@ -1,10 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { ParleyOptions } from 'parley-bpmn';
 import { pino } from 'pino';
-import { format } from 'prettier';
 import { describe, expect, test } from 'vitest';
-import { settingTable, unknownSetting } from '../../engine/model/setting-table.ts';
 import { catching, timer } from '../engine/drawing.ts';
 import { definitions, flow, flows, nodes, parleyOn, process } from '../support/diagram.ts';
 import { startInFirstFormat } from '../support/first-format.ts';
@@ -232,34 +228,4 @@ describe('faults', () => {
       '<extension mustUnderstand="false"><documentation>made by a tool</documentation></extension>';
     expect(await named(file(ends, { roots }))).toEqual([]);
   });
-});
-
-test('the manual has the table', async () => {
-  const engines = {
-    standard: 'BPMN',
-    zeebe: 'Camunda 8',
-    camunda: 'Camunda 7',
-    operaton: 'Operaton',
-    flowable: 'Flowable, Activiti',
-    spiff: 'SpiffWorkflow',
-    drools: 'jBPM',
-  };
-  const rows = settingTable.map(({ engines: of, names, only, fate, note, standIns = [] }) => [
-    of.map((engine) => engines[engine]).join(', '),
-    [names.replace(/\S+/g, '`$&`').replaceAll(' ', ', '), only?.words].filter(Boolean).join(' '),
-    `**${fate}**: ${note}`,
-    standIns.join(' or '),
-  ]);
-  const table = [
-    ['engine', 'setting', 'in Parley', 'quiet with'],
-    ['-', '-', '-', '-'],
-    ...rows,
-    ['Those above, but for BPMN', 'Any other', `**${unknownSetting.fate}**: ${unknownSetting.note}`, ''],
-  ].map((cells) => `| ${cells.join(' | ')} |`);
-  const page = join(import.meta.dirname, '../../docs/reference/bpmn.md');
-  const written = readFileSync(page, 'utf8').replace(
-    /(?<=setting-table\.ts -->\n)[^]*(?=<!-- end of the table)/,
-    () => `\n${table.join('\n')}\n\n`,
-  );
-  await expect(await format(written, { parser: 'markdown' })).toMatchFileSnapshot(page);
 });

@@ -24,18 +24,20 @@ function read(file: string) {
   return files.get(file)!;
 }
 
-/** The comment that stands before a node, as one line. */
-export function commentOn(file: string, { start }: any) {
+/** The paragraphs of the comment that stands before a node, each as one line. */
+export function paragraphsOn(file: string, { start }: any) {
   const { text, comments } = read(file);
   const last = comments.findLast(({ end }) => end <= start);
   const isAdjacent = last?.value.startsWith('*') && /^[\s|]*(export\s+)?$/.test(text.slice(last.end, start));
   return isAdjacent
     ? (last.value as string)
         .replace(/^\s*\*/gm, '')
-        .replace(/\s+/g, ' ')
-        .trim()
-    : '';
+        .split(/\n\s*\n/)
+        .map((paragraph) => paragraph.replace(/\s+/g, ' ').trim())
+    : [];
 }
+
+export const commentOn = (file: string, node: any) => paragraphsOn(file, node).join(' ').trim();
 
 export const textOf = (file: string, { start, end }: any) =>
   read(file)

@@ -1,5 +1,5 @@
 // The oracle: BPMN's token game, written from the standard and sharing no code with the engine. Where the standard
-// leaves a choice, it follows docs/reference/bpmn.md. Tokens lie on flows, as in a Petri net, and every rule is the slowest
+// leaves a choice, it follows docs/reference. Tokens lie on flows, as in a Petri net, and every rule is the slowest
 // and plainest way to say it. This file has the rules of a scope, and stay.ts those of an activity.
 
 import { boundariesOf, eventSubsOf, into, outOf, startOf, upstream } from './net.ts';

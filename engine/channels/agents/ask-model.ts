@@ -7,6 +7,7 @@ import { shortLine, show } from '../../values/wording.ts';
 import { callModel, type Message } from './call-model.ts';
 import type { ModelSettings } from './model-settings.ts';
 
+/** Characters of JSON in the material that `modelJudge` sends. */
 const mostCharacters = 100_000;
 const longestReason = 500;
 /** Milliseconds after the first failed call, doubled after each later one. */

@@ -8,6 +8,11 @@ import { collectFlow } from '../lifecycle/ad-hoc-flow.ts';
 import type { AdHocState, Request, ScopeInstance } from '../state.ts';
 import { dataOf, innerVariables, write } from '../variables.ts';
 
+/**
+ * A judge or somebody outside chooses among the steps that no flow leads to, until its completion condition holds or
+ * none is chosen. A token at a join inside it waits for a later choice, and is dropped at the end. A start event in
+ * it is refused.
+ */
 export const chooser: ElementBehaviour = {
   begin(execution, token) {
     const { node, flowScope } = token;

@@ -5,7 +5,12 @@ import { mapsPayload } from '../mappings.ts';
 import { rearmAndFire } from '../triggers.ts';
 import { write } from '../variables.ts';
 
-/** Its activity arms it, and the token there holds its request. It gets a token of its own when it fires. */
+/**
+ * It waits while its activity runs, separately for each token there, and may interrupt it or not. One on a
+ * compensation activity is refused, so put both inside a sub-process.
+ *
+ * Its activity arms it, and the token there holds its request. It gets a token of its own when it fires.
+ */
 export const boundaryEvent: ElementBehaviour = {
   begin: depart,
 

@@ -12,7 +12,10 @@ import { startInstance } from '../scopes.ts';
 import type { Instance, Request, Token } from '../state.ts';
 import { pick } from '../variables.ts';
 
-/** Without a process to call it is a task: its callee is a global task, is missing, or has a stand-in. */
+/**
+ * It starts the called process inside the same run, and writes its `{ end, output }` under the call's id. It is a
+ * task if its callee is a global task, is missing, or has a handler standing in for it.
+ */
 export const callActivity: ElementBehaviour = {
   join: awaitQuantity,
 

@@ -2,7 +2,7 @@ import type { ElementBehaviour } from '../execution-context.ts';
 import { depart, receive, writeAndDepart } from '../lifecycle/flow.ts';
 import { arm } from '../triggers.ts';
 
-/** An intermediate catch event. One with no trigger, or a link, lets the token straight through. */
+/** It holds the token until its trigger comes. One with no trigger, or a link, lets the token straight through. */
 export const intermediateCatchEvent: ElementBehaviour = {
   begin(execution, token) {
     if (arm(execution, token.node, token)) return;

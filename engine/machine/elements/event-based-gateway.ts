@@ -3,7 +3,7 @@ import type { ElementBehaviour } from '../execution-context.ts';
 import { departFromEvent } from '../lifecycle/flow.ts';
 import { arm } from '../triggers.ts';
 
-/** The token stays at the gateway, and waits for all the events behind it. The first to happen takes it. */
+/** The token waits for all the catch events and receive tasks behind the gateway. The first to happen takes it. */
 export const eventBasedGateway: ElementBehaviour = {
   begin(execution, token) {
     for (const { target } of token.node.outgoing) arm(execution, target, token);

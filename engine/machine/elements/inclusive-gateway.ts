@@ -4,7 +4,12 @@ import { depart } from '../lifecycle/flow.ts';
 import { arriveAtJoin, fireJoin } from '../lifecycle/join.ts';
 import type { Join, Token } from '../state.ts';
 
-/** It waits for the tokens that can still come. If there are flows to choose among, `depart` opens the `choice`. */
+/**
+ * It chooses as an exclusive gateway does, but may take several flows. As a join, it waits while some token can
+ * still reach an empty incoming flow but no filled one.
+ *
+ * If there are flows to choose among, `depart` opens the `choice`.
+ */
 export const inclusiveGateway: ElementBehaviour = {
   join(execution, token) {
     const waiting = arriveAtJoin(execution, token);

@@ -10,7 +10,11 @@ import { dataOf, innerVariables, pick, variablesOf, write } from '../variables.t
 
 type MultiInstance = Loop & { type: 'multi' };
 
-/** One turn for each item. Their results are collected in a list, which is written under the activity's id. */
+/**
+ * It runs once for each item, in sequence or in parallel, until its completion condition holds. The items come from
+ * an `items` binding, or else a collection, or else `loopCardinality`. With none of those, a task asks for `{ items
+ * }`. The results are listed under the activity's id, with `null` for an instance that was withdrawn.
+ */
 export const multiInstance: LoopBehaviour<MultiInstance> = {
   begin(execution, token) {
     beginLoop(token);

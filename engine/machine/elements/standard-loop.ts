@@ -5,7 +5,12 @@ import { beginLoop, endLoop, endTurn, startTurn } from '../lifecycle/turns.ts';
 import type { Request } from '../state.ts';
 import { writeOutput } from '../mappings.ts';
 
-/** One turn at a time, each writing its output, for as long as the `repeat` request is answered `yes`. */
+/**
+ * It runs one turn at a time, as `loopCondition`, `testBefore` and `loopMaximum` say. A maximum of 0 means none.
+ * Without a FEEL condition, a judge or somebody outside says `yes` or `no`.
+ *
+ * Each turn writes its output. The condition is the answer to the `repeat` request.
+ */
 export const standardLoop: LoopBehaviour<Loop & { type: 'standard' }> = {
   begin(execution, token, { testBefore }) {
     beginLoop(token);

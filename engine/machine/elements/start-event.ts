@@ -9,6 +9,10 @@ import { rearmAndFire } from '../triggers.ts';
 import { write } from '../variables.ts';
 
 /**
+ * Start events are alternatives, so `start` needs `startAt` unless there is only one, or only one plain one. `start`
+ * stands for the trigger, while `publish` and schedules bring the real one. With no start event, every step that
+ * nothing leads to begins.
+ *
  * The start of an event sub-process is armed when the scope around it starts. That of a process waits only if it is
  * a parallel multiple one, and one of its triggers has started the process.
  */

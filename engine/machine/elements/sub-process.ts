@@ -7,7 +7,12 @@ import { awaitQuantity } from '../lifecycle/join.ts';
 import { localDataOf } from '../mappings.ts';
 import { startSubProcess } from '../scopes.ts';
 
-/** No flow leads to an event sub-process: its start event (start-event.ts) or a compensation throw begins it. */
+/**
+ * It shares its parent's data, and completes when no token is left in it. An empty one is a task. An event
+ * sub-process is started by a message, signal, timer, condition, error, escalation or compensation.
+ *
+ * No flow leads to an event sub-process: its start event (start-event.ts) or a compensation throw begins it.
+ */
 export const subProcess: ElementBehaviour = {
   join: awaitQuantity,
 

@@ -4,7 +4,11 @@ import { beginActivity, completeActivity, performed } from '../lifecycle/activit
 import { awaitQuantity } from '../lifecycle/join.ts';
 import { arm } from '../triggers.ts';
 
-/** A task of any type. A receive task waits for its message, as a catch event does. */
+/**
+ * A task of any type is done by its handler, or waits if it has none. A receive task that names a message waits for
+ * it, and a business rule task that names a decision evaluates it. A `zeebe:script` is computed as FEEL, and no
+ * other script is run.
+ */
 export const task: ElementBehaviour = {
   join: awaitQuantity,
 

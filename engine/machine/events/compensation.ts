@@ -6,7 +6,14 @@ import { ExecutionContext, type EventBehaviour } from '../execution-context.ts';
 import type { CompensationHandler, CompensationSubscription, ScopeInstance, Token } from '../state.ts';
 import { dataOf, innerVariables, pick } from '../variables.ts';
 
-/** There is no `arm`: model/connect.ts turns a compensation boundary event into its activity's `compensation`. */
+/**
+ * It runs the handlers of completed activities one at a time, in reverse. It reaches into sub-processes, but not
+ * into handlers. A loop is compensated once, but the steps inside a looped sub-process once for each pass. A
+ * compensation event sub-process compensates the sub-process or called process that holds it, and the handlers
+ * beside it run only if it throws compensation itself. A call without one is not entered.
+ *
+ * There is no `arm`: model/connect.ts turns a compensation boundary event into its activity's `compensation`.
+ */
 export const compensationEvent: EventBehaviour<Event & { type: 'compensate' }> = {
   throw(execution, token, { activity, waits }) {
     const { node, flowScope } = token;

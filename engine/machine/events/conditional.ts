@@ -6,9 +6,11 @@ import { complete, writeAndArm } from '../triggers.ts';
 import { latestData, variablesAround, write } from '../variables.ts';
 
 /**
- * It fires when its condition turns true, not for as long as that is true. So two requests take turns:
- * `condition` asks whether it holds, and `rearm` waits until it is worth asking again, which is when FEEL has
- * turned false, or when a judge has new data to look at.
+ * It fires each time its condition turns true. If that is not FEEL, a judge is asked `yes` or `no` whenever the data
+ * changes, or the event waits to be completed.
+ *
+ * Two requests take turns: `condition` asks whether it holds, and `rearm` waits until it is worth asking again,
+ * which is when FEEL has turned false, or when a judge has new data to look at.
  */
 export const conditionalEvent: EventBehaviour = {
   arm: (execution, node, holder) => execution.open('condition', node, holder),

@@ -5,7 +5,13 @@ import { ExecutionContext, type EventBehaviour } from '../execution-context.ts';
 import type { Token } from '../state.ts';
 import { propagate, thrownAt, type Thrown } from './propagation.ts';
 
-/** There is no `arm`: what catches an error is looked for when one is thrown. */
+/**
+ * It travels outwards through sub-processes and calls to the nearest event that catches it. There, one that names
+ * its code comes before one that catches all. An error without a code goes by its name. If nothing catches it, the
+ * run fails.
+ *
+ * There is no `arm`: what catches an error is looked for when one is thrown.
+ */
 export const errorEvent: EventBehaviour<Event & { type: 'error' | 'escalation' }> = {
   throw: (execution, token, event) => throwError(execution, token, thrownAt(token, event)),
 };

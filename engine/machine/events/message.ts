@@ -26,7 +26,13 @@ import { catchFrom } from '../triggers.ts';
 import { dataOf, variablesAround, write } from '../variables.ts';
 import { catchOfThrown, resumeCorrelating } from './correlation.ts';
 
-/** There is no `throw`: a message flow can leave any activity or event, so each of them calls `post`. */
+/**
+ * It is caught from `publish` or `send`, or from a throw in the same run. A thrown one follows its message flow, or
+ * else goes to a catch of the same message in the file, and is kept until that waits. With neither, sending it is a
+ * task.
+ *
+ * There is no `throw`: a message flow can leave any activity or event, so each of them calls `post`.
+ */
 export const messageEvent: EventBehaviour<Event & { type: 'message' | 'signal' }> = {
   arm(execution, node, holder, { address }) {
     if (address === undefined) return openCatch(execution, node, holder, undefined);

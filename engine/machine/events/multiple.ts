@@ -5,7 +5,13 @@ import type { EventBehaviour, ExecutionContext } from '../execution-context.ts';
 import { holderOf, type Holder, type Occurrence, type Request, type Token } from '../state.ts';
 import { arm, completeElement, rearm } from '../triggers.ts';
 
-/** It waits with a request for each of its parts (model/event-parts.ts). lifecycle/throwing.ts throws them. */
+/**
+ * An event with several definitions is fired by the first trigger, or by each if it does not interrupt. With
+ * `parallelMultiple`, which takes no error or escalation, it fires when all have come, with all their payloads. A
+ * throw sends its messages, signals, compensation and escalations in that order, and then its error or terminate.
+ *
+ * It waits with a request for each of its parts (model/event-parts.ts). lifecycle/throwing.ts throws them.
+ */
 export const multipleEvent: EventBehaviour<Event & { type: 'multiple' }> = {
   arm(execution, _, holder, { parts }) {
     for (const part of parts) arm(execution, part, holder);

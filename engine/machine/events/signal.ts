@@ -3,6 +3,10 @@ import { foldName } from '../../values/wording.ts';
 import { ExecutionContext, type EventBehaviour } from '../execution-context.ts';
 import { catchFrom } from '../triggers.ts';
 
+/**
+ * It is caught from `publish` or `send`, or from a throw in the same run. A thrown one reaches every catch in its
+ * run once the other branches have come to rest, but no other run, and it starts no process.
+ */
 export const signalEvent: EventBehaviour = {
   arm: (execution, node, holder) => execution.open('signal', node, holder),
 

@@ -1,6 +1,9 @@
 import type { EventBehaviour } from '../execution-context.ts';
 
-/** It ends the scope that it is in, which then completes as usual. */
+/**
+ * It ends the sub-process or process that it is in, with all that this has called. That scope then completes as
+ * usual.
+ */
 export const terminateEvent: EventBehaviour = {
   beforeRecord(execution, token) {
     const { flowScope } = token;

@@ -7,6 +7,7 @@ import { holderOf, type Holder, type Request } from '../state.ts';
 import { writeAndArm } from '../triggers.ts';
 import { variablesAround, write } from '../variables.ts';
 
+/** It fires after an ISO 8601 duration, at a date, or on a cycle or cron. One with no time waits to be completed. */
 export const timerEvent: EventBehaviour<Event & { type: 'timer' }> = {
   arm(execution, node, holder, { time }) {
     if (time?.isFeel) execution.open('schedule', node, holder);

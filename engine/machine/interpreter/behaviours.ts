@@ -25,7 +25,10 @@ import { terminateEvent } from '../events/terminate.ts';
 import { timerEvent } from '../events/timer.ts';
 import type { Behaviours } from '../execution-context.ts';
 
-/** The compiler demands an entry for each type of node, event and loop in model/model.ts. */
+/**
+ * The compiler demands an entry for each type of node, event and loop in model/model.ts. The first paragraph of each
+ * one's comment is its row in docs/reference/elements.md.
+ */
 export const behaviours: Behaviours = {
   elements: {
     task,

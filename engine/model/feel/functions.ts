@@ -10,19 +10,20 @@ import { stringFunctions } from './string-functions.ts';
 import { temporalFunctions } from './temporal-functions.ts';
 import { describe, misfit, type Value } from './values.ts';
 
-const tables: readonly Functions[] = [
-  { not: signature({ negand: aBoolean }, ({ negand }) => !negand) },
-  contextFunctions,
-  listFunctions,
-  numberFunctions,
-  rangeFunctions,
-  stringFunctions,
-  temporalFunctions,
-  camundaFunctions,
-];
+/** By the headings that they have in docs/reference/feel.md. */
+export const functionTables: Readonly<Record<string, Functions>> = {
+  Booleans: { not: signature({ negand: aBoolean }, ({ negand }) => !negand) },
+  Contexts: contextFunctions,
+  Lists: listFunctions,
+  Numbers: numberFunctions,
+  Ranges: rangeFunctions,
+  Strings: stringFunctions,
+  'Dates and times': temporalFunctions,
+  "Camunda's": camundaFunctions,
+};
 
 const builtIns = new Map<string, readonly Signature[]>();
-for (const [name, signatures] of tables.flatMap((table) => Object.entries(table)))
+for (const [name, signatures] of Object.values(functionTables).flatMap((table) => Object.entries(table)))
   builtIns.set(name, [builtIns.get(name) ?? [], signatures].flat());
 
 /** Throws unless there is such a function. */

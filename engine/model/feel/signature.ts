@@ -13,7 +13,10 @@ export interface Parameter<T> {
 export type Arguments = readonly Value[] | Context;
 
 /** One way to call a built-in function. It gives `undefined` for arguments that do not fit. */
-export type Signature = (given: Arguments, evaluation: Evaluation) => Value | undefined;
+export interface Signature {
+  (given: Arguments, evaluation: Evaluation): Value | undefined;
+  readonly parameters: readonly (readonly [name: string, read: Parameter<unknown>])[];
+}
 
 /** By name. Of several signatures, the first that fits counts. */
 export type Functions = Readonly<Record<string, Signature | readonly Signature[]>>;
@@ -25,7 +28,7 @@ export function signature<T extends object>(
 ): Signature {
   const inOrder = Object.entries<Parameter<unknown>>(parameters);
   const hasRest = inOrder.some(([, read]) => read.isRest);
-  return (given, evaluation) => {
+  const call = (given: Arguments, evaluation: Evaluation): Value | undefined => {
     const hasExtra = isList(given)
       ? !hasRest && given.length > inOrder.length
       : Object.keys(given).some((name) => !Object.hasOwn(parameters, name));
@@ -39,6 +42,7 @@ export function signature<T extends object>(
     }
     return body(values as T, evaluation);
   };
+  return Object.assign(call, { parameters: inOrder });
 }
 
 function named(given: Context, name: string, { isRest }: Parameter<unknown>): Value | undefined {

@@ -7,7 +7,7 @@ import { checkZone } from './zones.ts';
 export interface Cron {
   /** Five to seven fields, or one such as `@daily`. */
   readonly fields: readonly string[];
-  /** Left out, it is UTC. */
+  /** Named at the end, or in front as `CRON_TZ=Europe/Rome`. Left out, it is UTC. */
   readonly zone: string | undefined;
 }
 

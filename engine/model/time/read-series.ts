@@ -1,4 +1,7 @@
 // Reads ISO 8601's durations, times and intervals as a series. Each gives none for text that is not of its form.
+// A duration may be `P2W`, `PT1,5H` or `P0000-00-01T02:00:00`. It is counted in UTC, and part of a month is refused.
+// A date may be `20310329T0900+01`, `2031-W13-6T09` or `2031-088T09`, with a zone in brackets or after `@`.
+// `R-1` repeats without end, as `R` does. `R0` never fires, so it is due at the end of the year 9999.
 
 import { parseDuration, parseTime, type Duration } from '../../values/iso-time.ts';
 import { day, hour, readTime } from '../../values/written-time.ts';

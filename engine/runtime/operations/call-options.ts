@@ -14,6 +14,7 @@ export interface Signature {
   readonly remote?: true;
 }
 
+/** Characters in a call's `key`. */
 const longestKey = 1_000;
 
 export function signatureOf(options: CallOptions, known: readonly string[], call: string): Signature {

@@ -23,9 +23,11 @@ export const runStatuses: readonly RunStatus[] = [
   'stuck',
 ];
 
+/** Runs on one page of a listing. */
 const longestPage = 1_000;
 /** A store has no index for a search, so each of these runs is read. */
 export const mostSearched = 1_000;
+/** Characters on one page of runs. A page that reaches this ends early, with `next`. */
 const mostCharactersPerPage = 100_000_000;
 /** Each holds a snapshot and a page of its journal. */
 const readsAtOnce = 10;

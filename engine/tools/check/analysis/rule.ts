@@ -25,7 +25,7 @@ export interface Subject {
   readonly report: Report;
 }
 
-/** A rule, its file, its test and its row in docs/guides/check.md share one name. */
+/** A rule, its file and its test share one name. Its comment's first paragraph is its row in the manual. */
 export type Rule = (subject: Subject) => void | Promise<void>;
 
 export function nodesOf({ processes }: Diagram): Node[] {

@@ -23,6 +23,10 @@ function alike(flows: readonly Flow[], keyOf: (flow: Flow) => string): Flow[][] 
   return [...groups.values()].filter((group) => group.length > 1);
 }
 
+/**
+ * Branches that cannot be told apart. They have the same name or condition, or neither, or one has another's id for
+ * a name.
+ */
 export const ambiguousBranches: Rule = ({ diagram, loaded, report }) => {
   for (const node of nodesOf(diagram)) {
     const steps = node.body?.chooser ? activitiesAt(node.body.chooser) : [];

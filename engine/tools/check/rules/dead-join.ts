@@ -7,7 +7,12 @@ import { scopesOf, type Rule } from '../analysis/rule.ts';
 
 const isParallelJoin = ({ type, incoming }: Node): boolean => type === 'parallel' && incoming.length > 1;
 
-/** Parallel joins and start quantities that wait for a token that cannot come. An inclusive join never does. */
+/**
+ * A parallel join or a `startQuantity` that waits for a token that cannot come. A join that hangs on only some runs
+ * is left to `parley explore`.
+ *
+ * An inclusive join never waits for such a token.
+ */
 export const deadJoin: Rule = ({ diagram, report }) => {
   for (const [scope] of scopesOf(diagram)) {
     for (const node of withLoneToken(scope)) {

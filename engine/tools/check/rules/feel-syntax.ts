@@ -5,7 +5,11 @@ import type { Expression, Flow, Node } from '../../../model/model.ts';
 import { addressExpressionsOf } from '../../../model/traits.ts';
 import { nodesOf, slotsOf, type Rule } from '../analysis/rule.ts';
 
-/** Text that a handler, a judge or a binding of items stands in for is never evaluated, and may be prose. */
+/**
+ * FEEL that does not parse, or that calls an unknown function.
+ *
+ * Text that a handler, a judge or a binding of items stands in for is never evaluated, and may be prose.
+ */
 export const feelSyntax: Rule = ({ diagram, loaded, report }) => {
   const parse = (place: Node | Flow, expression: Expression | undefined): void => {
     const problem = expression?.isFeel ? feelSyntaxProblem(expression.text) : undefined;

@@ -6,7 +6,12 @@ import { hasOnlyFeel } from '../../../runtime/actor/expressions.ts';
 import { flood } from '../analysis/paths.ts';
 import { slotsOf, type Rule } from '../analysis/rule.ts';
 
-/** A call that can come back unsettled, in a process that goes on as if it had been answered. */
+/**
+ * A call to the discussion with no later choice that can see how it ended. It is a note if there is such a choice,
+ * but other work comes first.
+ *
+ * A call that can come back unsettled, in a process that goes on as if it had been answered.
+ */
 export const ignoredEnd: Rule = ({ diagram, loaded, report }) => {
   const endOf = (node: Node): string | undefined =>
     node.callee === undefined || slotsOf(loaded, node).handler

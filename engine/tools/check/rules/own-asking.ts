@@ -1,6 +1,11 @@
 import { nodesOf, type Rule } from '../analysis/rule.ts';
 
-/** A task that asks somebody by itself has none of the rules of the bundled process: no follow-up, no record. */
+/**
+ * A task that asks somebody instead of calling the discussion. It goes by names in English, such as "Ask …" or
+ * "Confirm with …".
+ *
+ * Such a task has none of the rules of the bundled process: no follow-up, no record.
+ */
 export const ownAsking: Rule = ({ diagram, loaded: { bundles }, report }) => {
   for (const node of nodesOf(diagram)) {
     if (node.type !== 'task' || bundles.has(node.process.id)) continue;

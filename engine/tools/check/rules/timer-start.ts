@@ -1,7 +1,10 @@
 import { isScheduled, readTimerStart, timerStartsOf } from '../../../runtime/messages/timer-starts.ts';
 import type { Rule } from '../analysis/rule.ts';
 
-/** A timer start does nothing by itself unless schedules are on. Only then does its time have to be readable. */
+/**
+ * A timer start event, which starts no run while schedules are off. With `--schedules`, it is an error if its time
+ * cannot be read.
+ */
 export const timerStart: Rule = async ({ diagram, loaded, report }) => {
   for (const process of diagram.processes) {
     for (const node of timerStartsOf(process)) {

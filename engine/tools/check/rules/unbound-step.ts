@@ -9,7 +9,11 @@ import { slotsOf, type Rule } from '../analysis/rule.ts';
 const isForPerson = ({ tag }: Node): boolean => tag === 'userTask' || tag === 'manualTask';
 const isForProgram = ({ tag }: Node): boolean => /^(service|script|businessRule|send)Task$/.test(tag);
 
-/** A step with no binding waits for an agent or a person. That is a fault only where a binding was forgotten. */
+/**
+ * A step that will wait for somebody outside. It is a warning only where a handlers module seems to have forgotten
+ * it: at a service, script, send or business rule task, or in a process where other steps are bound. Steps for
+ * people stay notes.
+ */
 export const unboundStep: Rule = ({ diagram, loaded, report }) => {
   const { bindings } = loaded.settings;
   for (const process of diagram.processes) {

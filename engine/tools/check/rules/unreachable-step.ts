@@ -15,7 +15,11 @@ function canBeCompensated(owner: Process | Node, { processes }: Definitions): bo
   return [...processes.values()].some(({ nodes }) => [...nodes.values()].some(mayCall));
 }
 
-/** Reports only the first step of each part that is cut off, so that one missing flow is one finding. */
+/**
+ * Steps that no path from a start reaches, or a compensation event sub-process that no throw reaches.
+ *
+ * It reports only the first step of each part that is cut off, so that one missing flow is one finding.
+ */
 export const unreachableStep: Rule = ({ diagram, loaded, report }) => {
   for (const [scope, owner] of scopesOf(diagram)) {
     const compensation = compensationIn(scope);
