@@ -1,10 +1,10 @@
 // Data with very many top-level keys. Copying them all for every write is quadratic where each step adds one, so
 // such data is a stack of objects behind a proxy. Reading a key is quick. Listing the keys makes the copy after all.
 
-import type { Json, JsonObject } from './json.ts';
+type Fields = Readonly<Record<string, unknown>>;
 
 interface Layer {
-  readonly fields: JsonObject;
+  readonly fields: Fields;
   readonly size: number;
 }
 
@@ -13,7 +13,7 @@ export const mostKeysCopied = 100;
 
 const stackKey = Symbol('stack');
 
-type Target = Record<string | symbol, Json | undefined>;
+type Target = Record<string | symbol, unknown>;
 
 /** The traps of one proxy. Its target is empty until something needs all the keys, and then has them. */
 class Stack implements ProxyHandler<Target> {
@@ -63,24 +63,24 @@ class Stack implements ProxyHandler<Target> {
   }
 }
 
-function stackOf(data: JsonObject): Stack | undefined {
+function stackOf(data: Fields): Stack | undefined {
   return (data as { readonly [stackKey]?: Stack })[stackKey];
 }
 
-export function isLayered(data: JsonObject): boolean {
+export function isLayered(data: Fields): boolean {
   return stackOf(data) !== undefined;
 }
 
 /** The same as an ordinary object. Call it for data that leaves the engine, or becomes a value in other data. */
-export function plainData(data: JsonObject): JsonObject {
-  return stackOf(data)?.filled() ?? data;
+export function plainData<Data extends Fields>(data: Data): Data {
+  return (stackOf(data)?.filled() as Data | undefined) ?? data;
 }
 
 /**
  * `output`'s keys over those of `data`. For data that will be written to in its turn, `isCompacted` keeps each layer
  * under half the size of the one below, so there are few layers and a key is seldom copied.
  */
-export function layered(data: JsonObject, output: JsonObject, isCompacted: boolean): JsonObject {
+export function layered<Data extends Fields>(data: Data, output: Data, isCompacted: boolean): Data {
   const layers = [data, output].flatMap((fields) => stackOf(fields)?.layers ?? layerOf(fields));
   while (isCompacted && layers.length > 1 && 2 * layers.at(-1)!.size > layers.at(-2)!.size) {
     const fields = {};
@@ -88,14 +88,14 @@ export function layered(data: JsonObject, output: JsonObject, isCompacted: boole
     layers.push(layerOf(fields));
   }
   const stack = new Stack(layers);
-  return new Proxy(stack.target, stack);
+  return new Proxy(stack.target, stack) as Data;
 }
 
-function layerOf(fields: JsonObject): Layer {
+function layerOf(fields: Fields): Layer {
   return { fields, size: Object.keys(fields).length };
 }
 
-function copyInto(target: Target, fields: JsonObject): void {
+function copyInto(target: Target, fields: Fields): void {
   if (!Object.hasOwn(fields, '__proto__')) return void Object.assign(target, fields);
   // `assign` would treat that key as more than a name.
   for (const [key, value] of Object.entries(fields))

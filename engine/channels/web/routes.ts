@@ -62,7 +62,8 @@ const paging = {
 
 type RunsQuery = Omit<RunFilter, 'openTo'> & { openTo?: string; mostOpen?: number };
 
-function filterIn({ openTo, mostOpen: _, ...filter }: RunsQuery, by: Party): RunFilter {
+function filterIn(query: RunsQuery, by: Party): RunFilter {
+  const { openTo, mostOpen: _, ...filter } = query;
   return { ...filter, openTo: openTo === 'me' ? by : openTo === undefined ? undefined : partyNamed(openTo) };
 }
 

@@ -138,7 +138,9 @@ export class Attempt implements BundledContext {
     let copy: JsonObject | undefined;
     return Object.defineProperty(context, 'data', {
       get: () => (copy ??= handedOut(given)),
-      set: (value: JsonObject) => (copy = value),
+      set(value: JsonObject) {
+        copy = value;
+      },
     });
   }
 
