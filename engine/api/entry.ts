@@ -65,6 +65,7 @@ type MaybeRemote = {
   readonly remote?: true;
 };
 
+/** The header, which is always the first entry. */
 export type Started = MaybeRemote & {
   readonly type: 'started';
   readonly format: number;
@@ -79,7 +80,9 @@ export type Started = MaybeRemote & {
   readonly correlationKey?: string;
   /** If a schedule started it: the time for which it did. */
   readonly due?: string;
+  /** The texts that the run depends on. */
   readonly sources: readonly SourceRef[];
+  /** The steps that the user had bound. */
   readonly bound: Bound;
   /** With OpenTelemetry: the span in which the run began, as W3C Trace Context writes it. */
   readonly traceparent?: string;
@@ -112,6 +115,7 @@ export type Resolution = {
   };
 };
 
+/** A request got its result. */
 export type Resolved = Resolution & {
   readonly type: 'resolved';
   readonly request: string;
@@ -162,6 +166,7 @@ export type Move =
   | Started
   | Resolved
   | Kept
+  /** A handler or judge is about to run. With `trial`, it is suspected of killing workers. */
   | {
       readonly type: 'attempted';
       readonly request: string;
@@ -170,7 +175,7 @@ export type Move =
       /** The step is suspected of killing workers, so no other is begun beside it for a while. */
       readonly trial?: Trial;
     }
-  /** The worker has outlived the step's trial, and the attempt goes on. */
+  /** The worker has outlived the step's trial, and the attempt goes on. It `isExcused` if another step was at fault. */
   | {
       readonly type: 'cleared';
       readonly request: string;
@@ -193,9 +198,12 @@ export type Move =
     }
   /** A worker that was stopping gave up its attempt, for another to make. */
   | { readonly type: 'released'; readonly request: string }
+  /** Somebody had an incident tried again. */
   | ({ readonly type: 'retried'; readonly request: string; readonly by?: Party } & MaybeRemote)
   | Updated
+  /** A handler called `notify`. */
   | { readonly type: 'notified'; readonly request: string; readonly text: string }
+  /** An answer was turned away. `sent` keeps it. */
   | {
       readonly type: 'refused';
       readonly request: string;
@@ -207,6 +215,7 @@ export type Move =
       /** If that was a kept message: its `number`. */
       readonly kept?: number;
     }
+  /** The run was cancelled, or was found to be stuck. */
   | ({
       readonly type: 'stopped';
       readonly status: 'cancelled' | 'stuck';
@@ -216,7 +225,7 @@ export type Move =
 
 /** What followed from a move, by the diagram. */
 export type Consequence =
-  /** `kind` is `task` for a call that a handler stands in for. */
+  /** The run needs something. `kind` is `task` for a call that a handler stands in for. */
   | {
       readonly type: 'opened';
       readonly request: string;
@@ -225,9 +234,11 @@ export type Consequence =
       /** For a record: this end counts only if the main path reaches none. */
       readonly isOnSidePath?: true;
     }
+  /** The run no longer needs it. */
   | { readonly type: 'withdrawn'; readonly request: string }
   /** A message or signal thrown inside the run, by the element `from`, resolved the request. */
   | { readonly type: 'caught'; readonly request: string; readonly from: string }
+  /** The run is over. */
   | {
       readonly type: 'finished';
       readonly status: FinalStatus;
@@ -253,7 +264,7 @@ export type Migrated = Pick<Started, 'startAt' | 'sources' | 'bound'> & {
   readonly byPosition?: { readonly rename: Readonly<Record<string, string>> };
 };
 
-/** A line of the journal. `seq` counts from 1, which is always the `started` header. */
+/** A line of the journal. `seq` counts from 1, which is the `started` header, without gaps. `at` is in UTC. */
 export type Entry = { readonly seq: number; readonly at: string } & (Move | Consequence | Migrated);
 
 export function isConsequence(entry: Move | Consequence | Migrated): entry is Consequence {

@@ -1,81 +1,14 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
-import { context, metrics, propagation, SpanStatusCode, trace } from '@opentelemetry/api';
-import { AggregationTemporality, MeterProvider, MetricReader } from '@opentelemetry/sdk-metrics';
-import { InMemorySpanExporter, NodeTracerProvider, SimpleSpanProcessor } from '@opentelemetry/sdk-trace-node';
-import { wait } from 'parley-bpmn';
+import { metrics, SpanStatusCode, trace } from '@opentelemetry/api';
 import { replay } from 'parley-bpmn/testing';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { redact } from '../../engine/tools/replay/redact.ts';
-import { manualClock } from '../support/clock.ts';
-import { definitions, flows, nodes, parleyOn, process as processOf } from '../support/diagram.ts';
+import { parleyOn } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
-
-const diagram = definitions(
-  processOf(
-    'Order',
-    nodes('startEvent', 'Start'),
-    nodes('task', 'A_Approve A_Ship'),
-    nodes('endEvent', 'Shipped'),
-    flows('Start>A_Approve>A_Ship>Shipped'),
-  ),
-);
-
-class ManualReader extends MetricReader {
-  protected async onForceFlush() {}
-  protected async onShutdown() {}
-}
-
-/** The real SDK, exporting to memory. */
-function registerProviders() {
-  const exporter = new InMemorySpanExporter();
-  new NodeTracerProvider({ spanProcessors: [new SimpleSpanProcessor(exporter)] }).register();
-  const reader = new ManualReader({ aggregationTemporalitySelector: () => AggregationTemporality.DELTA });
-  metrics.setGlobalMeterProvider(new MeterProvider({ readers: [reader] }));
-  onTestFinished(() => [context, trace, metrics, propagation].forEach((api) => api.disable()));
-  const nameOf = (id?: string) =>
-    exporter.getFinishedSpans().find((span) => span.spanContext().spanId === id)?.name;
-  return {
-    spans: () =>
-      exporter.getFinishedSpans().map((span) => ({
-        name: span.name,
-        context: span.spanContext(),
-        attributes: span.attributes,
-        status: span.status,
-        parent: nameOf(span.parentSpanContext?.spanId),
-        links: span.links.map((link) => nameOf(link.context.spanId)),
-      })),
-    /** What was measured since the last call. A histogram gives its sum. */
-    collect: async () =>
-      (await reader.collect()).resourceMetrics.scopeMetrics
-        .flatMap((scope) => scope.metrics)
-        .flatMap(({ descriptor, dataPoints }) =>
-          dataPoints.map(({ value, attributes }: any) => [descriptor.name, value.sum ?? value, attributes]),
-        ),
-  };
-}
+import { diagram, observed, registerProviders } from '../support/telemetry.ts';
 
 const named = (points: unknown[][], name: string) =>
   points.filter(([each]) => each === name).map(([, ...point]) => point);
-
-async function observed() {
-  const providers = registerProviders();
-  const clock = manualClock();
-  const parley = await parleyOn(diagram, {
-    clock,
-    handlers: {
-      Order: {
-        A_Approve: { pure: true, handler: () => wait({ prompt: 'Ship the secret?' }) },
-        async A_Ship({ attempt, data }) {
-          trace.getTracer('user').startSpan('carrier').end();
-          if (data.hangs) await new Promise(() => {});
-          if (attempt === 1) throw new Error('the secret is out');
-        },
-      },
-    },
-  });
-  return { ...providers, clock, parley };
-}
 
 const order = { 'parley.process': 'Order' };
 const ship = { ...order, 'parley.element': 'A_Ship' };
@@ -176,8 +109,6 @@ test('starts, waits, incidents and outcomes are measured once', async () => {
   expect(measured('parley.runs.finished')).toEqual([
     [1, { ...order, 'parley.status': 'ended', 'parley.end': 'Shipped' }],
   ]);
-  const manual = readFileSync(new URL('../../docs/guides/operating.md', import.meta.url), 'utf8');
-  for (const [name] of points) expect(manual).toContain(`\`${name}\``);
 });
 
 test('a program that works reports the open requests and their age', async () => {

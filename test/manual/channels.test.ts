@@ -30,7 +30,7 @@ test('the page on routes', async () => {
   );
   await expectPage('http', 'engine/channels/web/routes.ts and openapi-schemas.ts', [
     '# The HTTP API',
-    'These are the routes of `parley serve`; `GET /api/openapi.json` has the same in OpenAPI 3.1. A credential goes in the header `Authorization: Bearer …`. The fields of a `GET` are its query, and those of a `POST` its JSON body. A `GET` has an `ETag`, for `If-None-Match`. Failures have [these codes](errors.md).',
+    'These are the routes of `parley serve`; `GET /api/openapi.json` has the same in OpenAPI 3.1. A credential goes in the header `Authorization: Bearer …`. The fields of a `GET` are its query, and those of a `POST` its JSON body, which may have 2 MiB. A `GET` has an `ETag`, for `If-None-Match`. Failures have [these codes](errors.md). The server also speaks [MCP](mcp-tools.md) at `/mcp`.',
     '## Routes',
     ...routes,
     '## Results',

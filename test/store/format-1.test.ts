@@ -66,11 +66,18 @@ test('its unfinished runs are carried on', async () => {
 
 test('the manual names every type of entry in it, with every field', async () => {
   const { parley } = await opened();
-  const manual = readFileSync(new URL('../../docs/guides/stores.md', import.meta.url), 'utf8').split('\n');
+  const manual = readFileSync(new URL('../../docs/reference/library.md', import.meta.url), 'utf8');
+  const sections = manual.split('\n### ');
+  const section = (name: string) => sections.find((each) => each.startsWith(`${name}\n`)) ?? '';
   const entries = (await Promise.all(runs.map(({ id }) => parley.journal(id)))).flat();
   expect(new Set(entries.map(({ type }) => type)).size).toBe(14);
   for (const { seq: _seq, at: _at, type, ...fields } of entries) {
-    const row = manual.find((line) => line.startsWith(`| \`${type}\``));
-    for (const field of Object.keys(fields)) expect(row, type).toContain(`\`${field}\``);
+    // A type has a section or a row of its own, and may add to another.
+    const own =
+      section(type[0]!.toUpperCase() + type.slice(1)) ||
+      (section('Move') + section('Consequence')).split('\n').find((row) => row.includes(`type: '${type}'`));
+    const text =
+      own + section({ resolved: 'Resolution', asked: 'Question' }[type as string] ?? 'MaybeRemote');
+    for (const field of Object.keys(fields)) expect(text, type).toMatch(new RegExp(`\\b${field}\\??:`));
   }
 });

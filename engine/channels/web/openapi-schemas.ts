@@ -69,9 +69,12 @@ const requestStatus = {
   ),
   closed: shape<Closing>(
     {
-      how: { enum: ['answered', 'declined', 'silent', 'deadline', 'withdrawn', 'failed'] },
+      how: described(
+        { enum: ['answered', 'declined', 'silent', 'deadline', 'withdrawn', 'failed'] },
+        '`failed` means that a BPMN error ended it.',
+      ),
       at: time,
-      by: reference('Party'),
+      by: described(reference('Party'), 'Whose word it was. Silence has none.'),
     },
     'how',
     'at',
@@ -89,6 +92,8 @@ const requestStatus = {
           'incident',
           'stopped',
         ],
+        description:
+          'Only `settled` is a success. After `pending` or `incident`, ask again later. `recorded` means that the process does not say what it made of the reply, or that a group has yet to decide.',
       },
       text: text('What came of the reply or the silence, in words for the one who was asked.'),
     },

@@ -296,7 +296,7 @@ export const routes: readonly Route[] = [
     id: 'updateRun',
     method: 'post',
     path: '/api/runs/{run}/update',
-    summary: "Mend a run's data. It takes a person's token",
+    summary: "Mend a run's data, which only a person may do",
     fields: {
       data: described(object, 'The names to set.'),
       request: text('An open request, to mend the data that it sees.'),
@@ -311,7 +311,7 @@ export const routes: readonly Route[] = [
     id: 'migrateRun',
     method: 'post',
     path: '/api/runs/{run}/migrate',
-    summary: "Move a run to the server's diagrams. It takes a person's token",
+    summary: "Move a run to the server's diagrams, which only a person may do",
     fields: {
       rename: described(
         { ...object, additionalProperties: text() },

@@ -12,9 +12,18 @@ export function observeStore(
   clock: Clock,
   onError: (error: unknown) => void,
 ): () => void {
-  const runs = meter.createObservableGauge('parley.runs.unfinished', { unit: '{run}' });
-  const open = meter.createObservableGauge('parley.requests.open', { unit: '{request}' });
-  const age = meter.createObservableGauge('parley.requests.oldest_age', { unit: 's' });
+  const runs = meter.createObservableGauge('parley.runs.unfinished', {
+    description: 'Runs that are running, are waiting or hold an incident',
+    unit: '{run}',
+  });
+  const open = meter.createObservableGauge('parley.requests.open', {
+    description: 'Requests that are open',
+    unit: '{request}',
+  });
+  const age = meter.createObservableGauge('parley.requests.oldest_age', {
+    description: 'How long the oldest request has been open',
+    unit: 's',
+  });
   // A group that has emptied stays, at 0, or its last value would stand for ever.
   const groups = new Map<string, Tally>();
   let restUntil = 0;

@@ -26,7 +26,7 @@ export interface StepSpan {
 }
 
 const scope = 'parley-bpmn';
-const tracedCalls = [
+export const tracedCalls = [
   'start',
   'complete',
   'answer',
@@ -38,25 +38,41 @@ const tracedCalls = [
   'next',
   'fork',
 ] as const;
-const seconds = (explicitBucketBoundaries: number[]): object => ({
+const seconds = (description: string, explicitBucketBoundaries: number[]): object => ({
+  description,
   unit: 's',
   advice: { explicitBucketBoundaries },
 });
 
-/** The spans and metrics of docs/guides/operating.md. They carry ids and codes, never a run's data or messages. */
+/** The spans and metrics of docs/reference/telemetry.md. They carry ids and codes, never a run's data or messages. */
 export class Telemetry {
   readonly #tracer = trace.getTracer(scope);
   readonly #meter = metrics.getMeter(scope);
-  readonly #started = this.#meter.createCounter('parley.runs.started', { unit: '{run}' });
-  readonly #finished = this.#meter.createCounter('parley.runs.finished', { unit: '{run}' });
-  readonly #incidents = this.#meter.createCounter('parley.incidents', { unit: '{incident}' });
+  readonly #started = this.#meter.createCounter('parley.runs.started', {
+    description: 'Runs that began',
+    unit: '{run}',
+  });
+  readonly #finished = this.#meter.createCounter('parley.runs.finished', {
+    description: 'Runs that finished',
+    unit: '{run}',
+  });
+  readonly #incidents = this.#meter.createCounter('parley.incidents', {
+    description: 'Incidents that were raised',
+    unit: '{incident}',
+  });
   readonly #stepTime = this.#meter.createHistogram(
     'parley.step.duration',
-    seconds([0.005, 0.025, 0.1, 0.5, 1, 5, 15, 60, 300, 900, 3_600]),
+    seconds(
+      'How long an attempt of a handler or judge took',
+      [0.005, 0.025, 0.1, 0.5, 1, 5, 15, 60, 300, 900, 3_600],
+    ),
   );
   readonly #waitTime = this.#meter.createHistogram(
     'parley.request.duration',
-    seconds([1, 10, 60, 300, 900, 3_600, 14_400, 86_400, 259_200, 604_800, 2_592_000]),
+    seconds(
+      'How long a request waited for an answer, a message or the clock',
+      [1, 10, 60, 300, 900, 3_600, 14_400, 86_400, 259_200, 604_800, 2_592_000],
+    ),
   );
 
   /** The spans of calls that are not linked to their run's start yet. */

@@ -4,7 +4,7 @@ import { unknownParties } from '../contract/parties.ts';
 import type { Queue } from '../contract/queue.ts';
 import { queueNames } from './jobs.ts';
 
-// Each takes a store from the format that is its index to the next; docs/guides/operating.md describes the tables.
+// Each takes a store from the format that is its index to the next; docs/reference/formats.md describes the tables.
 // Times are milliseconds by the workers' clock, as doubles, which the driver hands over as numbers.
 export const migrations: readonly ((schema: string) => string)[] = [
   (schema) => `

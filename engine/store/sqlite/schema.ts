@@ -6,8 +6,13 @@ import { partiesSchema } from './parties.ts';
 /** "PRLY" */
 const applicationId = 0x50524c59;
 
-// docs/guides/stores.md describes this format. A commit costs by the pages that it touches, so an index holds
+// docs/reference/formats.md describes this format. A commit costs by the pages that it touches, so an index holds
 // only the runs that it is for, and one index serves every filter of a listing (see buckets.ts).
+//
+// The columns of `runs` are those of `RunRow`, with times in milliseconds. `start_key` is `[process, key]` as JSON,
+// `seq` is that of the last entry, and `announced_seq` that of the last one that a hook has dealt with. Topics,
+// message keys, subscriptions' ids, and decisions' subjects and answerers are digests. The `body` of a snapshot,
+// source, message or decision is sealed as a commit's is (see encoding.ts).
 const tables = `
   CREATE TABLE store.runs (
     id TEXT PRIMARY KEY,

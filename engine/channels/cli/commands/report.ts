@@ -8,7 +8,9 @@ import { tell, warn } from '../output/terminal.ts';
 
 export const report = defineCommand({
   details:
-    'One recording or a stored run shows its path and its exchange. Several recordings show their coverage.',
+    'One recording or a stored run shows its path and its exchange. Several recordings show their coverage. ' +
+    "Recordings are replayed on today's diagrams, and one that differs is drawn as far as it fits, with a warning. " +
+    'A diagram without layout is laid out automatically, without its lanes.',
   parameters: {
     subjects: argument(
       '[file...]',
