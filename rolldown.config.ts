@@ -1,5 +1,7 @@
 // Joins Parley's own modules into a few files, because Node spends longer finding and linking a small
 // module than running it. Other packages stay ordinary imports, and what is loaded on use stays so.
+// It also reads the bundled diagrams, compiles their schemas and has bpmn-engine compute their routes. That only
+// shortens a cold start: a bundled diagram that has been edited is read afresh.
 import { chmod } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { isAbsolute, resolve } from 'node:path';

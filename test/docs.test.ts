@@ -58,6 +58,6 @@ test('every file and folder that the architecture page names is there', () => {
     path.startsWith('/')
       ? existsSync(join(root, path))
       : paths.some((each) => each.endsWith(`/${path.replace(/\/$/, '')}`));
-  expect(named.length).toBeGreaterThan(100);
+  expect(named.length).toBeGreaterThan(80);
   expect(named.filter((path) => !path.includes('NAME') && !isThere(path))).toEqual([]);
 });

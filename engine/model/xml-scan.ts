@@ -26,6 +26,7 @@ const idWithColon = /\sid\s*=\s*["']([^"':]{0,1000}:[^"']{0,1000})/g;
  * What moddle leaves undone. It gives no lines and has no limits; it drops an element whose id is not
  * ASCII, reads `"1"` as false, cannot follow a reference that has a prefix or spaces around it, refuses
  * markup in documentation, and reads the file anew for each malformed attribute.
+ * The tokenizer is Parley's own, because saxen gives no offsets and finds a line by scanning the file again.
  * Elements named `omit` are left out, with their content.
  */
 export function scanXml(text: string, file: string, omit?: string): ScannedXml {

@@ -1,3 +1,7 @@
+// bpmn-engine is given only the bare graph, because it runs tasks its own way and refuses elements that it does not
+// know. The changes to its flows and nodes, here and in engine-source.ts, go through its type resolver and lean on
+// undocumented behaviour. So its version and that of bpmn-elements are pinned.
+
 import * as elements from 'bpmn-elements';
 import { Engine } from 'bpmn-engine';
 import type { Flow, Node, Process } from '../../model/model.ts';

@@ -14,7 +14,9 @@ import { converted, isInstance, writtenType } from './types.ts';
 import { describe, isContext, isList, misfit, order, rangeOf, type Value } from './values.ts';
 
 // feelin's own interpreter turns a fault into null or false, compares "9" with 10 as JavaScript does,
-// and parses its text anew each time. So its parse tree is walked here, and a fault is thrown.
+// has no bounds, and parses its text anew each time. So its parse tree is walked here, and a fault is thrown.
+// That is why feelin's version is pinned. Its functions give a value for many arguments that the standard refuses,
+// so `*-functions.ts` has Parley's own, each with a `signature` that checks and converts them.
 
 export function valueOf(node: Syntax, scope: Scope): Value {
   const { evaluation } = scope;
