@@ -72,6 +72,21 @@ test('a page holds a few megabytes of whole entries, however little they take in
   expect([entries.map(({ seq }) => seq), last]).toEqual([[3, 4, 5], 8]);
 });
 
+test("a claim is stored as it is however long its request's id, as PostgreSQL reads the worker from it", async () => {
+  const { kept, add } = journal();
+  const request = `${'A_Call:1/'.repeat(300)}A_Step:1`;
+  const claim: Entry = {
+    seq: 1,
+    at: new Date(0).toISOString(),
+    type: 'attempted',
+    request,
+    attempt: 1,
+    worker: 'w',
+  };
+  await add(claim);
+  expect(kept.entries).toEqual([claim]);
+});
+
 const spoils: [string, (entry: SharedEntry) => Partial<SharedEntry>][] = [
   [
     'other words',

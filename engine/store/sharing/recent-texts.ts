@@ -10,9 +10,12 @@ const megabyte = 1024 * 1024;
 const leastShared = 2_000;
 const mostTexts = 64;
 
-/** 0 for an entry that is stored as it is: a small one, or a consequence, by which a reader tells where a page may end. */
+/**
+ * 0 for an entry that is stored as it is: a small one, a consequence, by which a reader tells where a page may end,
+ * or a claim, from which PostgreSQL takes the worker.
+ */
 export function sizeToShare(entry: Entry): number {
-  const size = isConsequence(entry) ? 0 : charactersIn(entry);
+  const size = isConsequence(entry) || entry.type === 'attempted' ? 0 : charactersIn(entry);
   return size < leastShared ? 0 : size;
 }
 
