@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { wait, type Context, type Entry } from 'parley-bpmn';
+import { wait, type Context, type Entry, type Parley } from 'parley-bpmn';
 import { expect, test } from 'vitest';
-import { noise, numbers } from '../store/sharing-contract.ts';
+import { editedTexts, expectSame, noise, numbers } from '../store/sharing-contract.ts';
 import { definitions, flows, nodes, parleyOn, process } from '../support/diagram.ts';
+import { engineWith } from '../support/engine.ts';
+import { startInFirstFormat } from '../support/first-format.ts';
 
 export interface MeasuredStore {
   readonly store: string;
@@ -72,6 +74,49 @@ export function growingValueSuite(newStore: () => MeasuredStore) {
     expect(messages.every((message) => asked!.prompt.includes(message))).toBe(true);
     expect(await bytes()).toBeLessThan(5 * turns * length);
   });
+
+  test.for([1, 2])(
+    'edited texts stay whole in a run of format %i that is migrated, forked, copied and pruned',
+    async (format) => {
+      const random = numbers(format);
+      const values = Array.from({ length: 24 }, editedTexts(random));
+      const a = ({ data: { n = 0 } }: Context) => ({ n: Number(n) + 1, value: values[Number(n)] });
+      const open = (store: string, name: string) =>
+        parleyOn(loop(`<task id="b" name="${name}"/>`), { store, handlers: { P: { a, b: ask } } });
+      const [from, to] = [newStore().store, newStore().store];
+      const answer = async (id: string, times: number, programs: Parley[]) => {
+        for (let n = 0; n < times; n++) await programs[random(programs.length)]!.answer(id, 'yes');
+      };
+
+      const first = await open(from, 'Ask');
+      const { id } = await (format === 1 ? startInFirstFormat(first, 'b') : first.start('P'));
+      await answer(id, 8, [first, await open(from, 'Ask')]);
+      const edited = await open(from, 'Ask again');
+      expect(await edited.migrate({ runs: [id] })).toMatchObject([{ outcome: 'migrated' }]);
+      await answer(id, 6, [edited]);
+      const fork = await edited.fork(id, { at: 'b:12', reply: 'yes' });
+
+      const copier = await engineWith({ store: from });
+      await copier.copyRuns({ to });
+      await answer(id, 4, [edited]);
+      await copier.copyRuns({ to });
+      const copy = await open(to, 'Ask again');
+      const journal = await copy.journal(id);
+      expectSame(journal, await first.journal(id));
+      expectSame(valuesIn(journal), values.slice(0, 19));
+
+      for (const parley of [edited, copy]) {
+        await parley.cancel(id);
+        await parley.prune({ olderThan: 'PT0S' });
+        await expect(parley.get(id)).rejects.toMatchObject({ code: 'UNKNOWN_RUN' });
+        await answer(fork.id, 11, [parley]);
+        const forked = await parley.journal(fork.id);
+        expectSame(valuesIn(forked), values);
+        const after = random(forked.length);
+        expectSame(await parley.journal(fork.id, { after }), forked.slice(after));
+      }
+    },
+  );
 
   test('a run that has lost the commit that later ones copy from is reported as damaged', async () => {
     const { parley, id, lose } = await grown(shapes['a text']!, ask);

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { describe, expect, test } from 'vitest';
 import type { Entry } from '../../engine/api/entry.ts';
+import type { Commit } from '../../engine/store/contract/journals.ts';
 import type { Store } from '../../engine/store/contract/store.ts';
 import type { Json } from '../../engine/values/json.ts';
 import { commitOf, entriesOf } from './commits.ts';
@@ -38,38 +39,78 @@ export const append = (store: Store, id: string, entries: Entry[]) =>
 // Several begin or end with the same bytes in UTF-8, so that what two texts share can end within a character.
 const awkward = [...Array.from('aéèЩ€₭😀😁"\\\n\0'), '\ud83d', '\ude00'];
 
+/** Gives outputs made of three texts, one of which is edited each time. */
+export function editedTexts(next: (bound: number) => number): () => Json {
+  const texts = ['', '', 'x'.repeat(3_000)];
+  return () => {
+    const [which, other] = [next(3), texts[next(3)]!];
+    const text = texts[which]!;
+    const cut = next(text.length + 1);
+    const added = [
+      noise(next, next(1_500), awkward),
+      other.slice(next(other.length)),
+      'ab'.repeat(next(900)),
+    ];
+    texts[which] = (text.slice(0, cut) + added[next(3)] + text.slice(cut + next(300))).slice(-20_000);
+    return [texts[which], { twice: [other, other] }, 1][next(3)]!;
+  };
+}
+
+/** Without a diff, which would be megabytes long. */
+export const expectSame = (found: unknown, expected: unknown) =>
+  expect(isDeepStrictEqual(found, expected)).toBe(true);
+
 /** What a store that keeps large entries as copies of each other must not get wrong. Both stores are on one place. */
 export function sharingContract(openTwo: () => Promise<[Store, Store]>) {
   describe('large entries that have much in common', () => {
     test.for([1, 2, 3])(
-      'are read back whole from any entry on, whoever wrote them (seed %i)',
+      'are read back whole from any entry on, through races, repeats and snapshots (seed %i)',
       async (seed) => {
         const [stores, next] = [await openTwo(), numbers(seed)];
-        const texts = ['', '', 'x'.repeat(3_000)];
+        const nextOutput = editedTexts(next);
         const journal: Entry[] = [];
+        const nextCommit = (): Commit => {
+          const entries = Array.from({ length: 1 + next(4) }, (_, index) =>
+            outputAt(journal.length + index + 1, nextOutput()),
+          );
+          const commit = { ...commitOf({ id: 'a' }), entries };
+          if (next(5) > 0) return commit;
+          const state = `{}\n${JSON.stringify(Array(1 + next(4)).fill(entries))}`;
+          return { ...commit, snapshot: { seq: entries.at(-1)!.seq, state } };
+        };
+        let snapshot: Commit['snapshot'];
         while (journal.length < 120) {
-          const entries = Array.from({ length: 1 + next(4) }, (_, index) => {
-            const [which, other] = [next(3), texts[next(3)]!];
-            const text = texts[which]!;
-            const cut = next(text.length + 1);
-            const added = [
-              noise(next, next(1_500), awkward),
-              other.slice(next(other.length)),
-              'ab'.repeat(next(900)),
-            ];
-            texts[which] = (text.slice(0, cut) + added[next(3)] + text.slice(cut + next(300))).slice(-20_000);
-            return outputAt(
-              journal.length + index + 1,
-              [texts[which], { twice: [other, other] }, 1][next(3)]!,
-            );
-          });
-          expect(await append(stores[next(4) === 0 ? 1 : 0], 'a', entries)).toBe(true);
-          journal.push(...entries);
+          const rivals = Array.from({ length: next(3) === 0 ? 2 : 1 }, nextCommit);
+          const stored = await Promise.all(rivals.map((each) => stores[next(4) === 0 ? 1 : 0].commit(each)));
+          expect(stored.filter(Boolean)).toHaveLength(1);
+          const winner = rivals[stored.indexOf(true)]!;
+          journal.push(...winner.entries);
+          snapshot = winner.snapshot ?? snapshot;
+          if (next(6) === 0) expect(await stores[next(2)]!.commit(winner)).toBe(false);
+          if (next(6) > 0) continue;
+          const loaded = (await stores[next(2)]!.load('a'))!;
+          expectSame([loaded.snapshot, loaded.entries], [snapshot, journal.slice(snapshot?.seq)]);
         }
-        for (const after of [0, 119, ...Array.from({ length: 8 }, () => next(120))])
-          expect(isDeepStrictEqual(await entriesOf(stores[1], 'a', after), journal.slice(after))).toBe(true);
+        for (const after of [0, 119, ...Array.from({ length: 5 }, () => next(120))]) {
+          expectSame(await entriesOf(stores[1], 'a', after), journal.slice(after));
+          expectSame((await stores[0].page('a', after, after + 1))!.entries[0], journal[after]);
+        }
       },
     );
+
+    test('are read whole after their run was pruned and copied back under a program that goes on', async () => {
+      const [[one, other], next] = [await openTwo(), numbers(7)];
+      const [text, filler] = [noise(next, 2_100), noise(next, 150_000)];
+      // After the filler's commit the third entry has its own words. In the same commit, it copies the first.
+      const journal = [outputAt(1, text), outputAt(2, filler), outputAt(3, text)];
+      for (const entry of journal) await append(one, 'a', [entry]);
+      await other.commit(commitOf({ id: 'a', status: 'cancelled' }, 4));
+      await other.prune(1, false);
+      await append(other, 'a', journal.slice(0, 1));
+      await append(other, 'a', journal.slice(1, 3));
+      await append(one, 'a', [outputAt(4, text)]);
+      expect(await entriesOf(other, 'a', 3)).toEqual([outputAt(4, text)]);
+    });
 
     test('copy nothing from a commit that lost its race', async () => {
       const [[one, other], next] = [await openTwo(), numbers(4)];
@@ -101,7 +142,7 @@ export function sharingContract(openTwo: () => Promise<[Store, Store]>) {
         state: `{}\n${JSON.stringify(Array(5).fill(noise(numbers(6), 20_000, awkward)))}`,
       };
       await store.commit({ ...commitOf({ id: 'a' }), snapshot });
-      expect(isDeepStrictEqual(await store.load('a'), { snapshot, entries: [], last: 1 })).toBe(true);
+      expectSame(await store.load('a'), { snapshot, entries: [], last: 1 });
     });
   });
 }

@@ -27,3 +27,15 @@ export type StoredEntry = Entry | SharedEntry;
 export function isShared(entry: StoredEntry): entry is SharedEntry {
   return entry.type === 'shared';
 }
+
+/** The least `from` of the entries from `first` on, and of all that they copy from. `known` is in order. */
+export function earliestNeeded(known: readonly SharedEntry[], first: number): number {
+  const copied = new Set<number>();
+  let earliest = first;
+  for (const { seq, from, parts } of known.toReversed()) {
+    if (seq < first && !copied.has(seq)) continue;
+    if (from < earliest) earliest = from;
+    for (const part of parts) if (typeof part !== 'string') copied.add(part[0]);
+  }
+  return earliest;
+}

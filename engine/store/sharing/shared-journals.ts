@@ -7,7 +7,7 @@ import { ParleyError } from '../../values/errors.ts';
 import { indexOf, type JournalIndex } from '../contract/journal-index.ts';
 import { pageSize, type Commit, type JournalPage, type StoredRun } from '../contract/journals.ts';
 import { Assembler } from './assembler.ts';
-import { isShared, type StoredEntry } from './parts.ts';
+import { earliestNeeded, isShared, type SharedEntry, type StoredEntry } from './parts.ts';
 import { reachOf, sizeToShare, RecentTexts } from './recent-texts.ts';
 import { sharedSnapshot, wholeSnapshot } from './snapshots.ts';
 
@@ -77,20 +77,35 @@ export class SharedJournals {
   async #expand(run: string, page: StoredRun<StoredEntry>): Promise<StoredRun | undefined> {
     if (!page.entries.some(isShared)) return page as StoredRun;
     const stored = firstPageOf(page.entries);
-    const until = stored[0]!.seq - 1;
-    const after = stored.filter(isShared).reduce((least, { from }) => Math.min(least, from - 1), until);
-    const earlier =
-      after < until ? await this.#stored.stretch(run, { after, until, size: Number.MAX_SAFE_INTEGER }) : [];
-    if (earlier === undefined) return undefined;
-    const assembler = new Assembler([...earlier.flat(), ...stored].filter(isShared));
-    const whole = (entry: StoredEntry): Entry =>
-      isShared(entry)
-        ? ({ seq: entry.seq, at: entry.at, ...JSON.parse(assembler.textOf(entry).toString()) } as Entry)
-        : entry;
     try {
+      const sources = await this.#withSources(run, stored);
+      if (sources === undefined) return undefined;
+      const assembler = new Assembler(sources);
+      const whole = (entry: StoredEntry): Entry =>
+        isShared(entry)
+          ? ({ seq: entry.seq, at: entry.at, ...JSON.parse(assembler.textOf(entry).toString()) } as Entry)
+          : entry;
       return { ...page, entries: stored.map(whole) };
-    } catch {
-      throw this.#stored.damage(run);
+    } catch (thrown) {
+      throw thrown instanceof ParleyError ? thrown : this.#stored.damage(run);
+    }
+  }
+
+  /**
+   * The shared ones of these entries, after those that they may copy from. That takes one read, unless the run was
+   * copied back into the store while a writer remembered it: a source may then lead further back than that knew.
+   */
+  async #withSources(run: string, entries: readonly StoredEntry[]): Promise<SharedEntry[] | undefined> {
+    let known = entries.filter(isShared);
+    const first = entries[0]!.seq;
+    for (let until = first - 1; ;) {
+      const after = earliestNeeded(known, first) - 1;
+      if (after >= until) return known;
+      const earlier = await this.#stored.stretch(run, { after, until, size: Number.MAX_SAFE_INTEGER });
+      if (earlier === undefined) return undefined;
+      const sources = earlier.flat().filter(({ seq }) => seq <= until);
+      known = [...sources.filter(isShared), ...known];
+      until = after;
     }
   }
 

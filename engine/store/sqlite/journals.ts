@@ -54,7 +54,12 @@ export function startKey(process: string, key: string): string {
   return JSON.stringify([process, key]);
 }
 
-export function appendCommit(connection: Connection, commit: Commit<StoredEntry>, bucket: number, index?: JournalIndex): boolean {
+export function appendCommit(
+  connection: Connection,
+  commit: Commit<StoredEntry>,
+  bucket: number,
+  index?: JournalIndex,
+): boolean {
   const { row, entries, snapshot } = commit;
   const id = escaped(row.id);
   // Before the write lock is taken, for which other programs may be waiting.

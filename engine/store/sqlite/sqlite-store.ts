@@ -66,7 +66,8 @@ class SqliteStore implements Store {
     this.#workers = workers;
     const buckets = new Buckets(connection);
     this.#journals = new SharedJournals({
-      commit: (commit, index) => connection.write(() => appendCommit(connection, commit, buckets.of(commit.row), index)),
+      commit: (commit, index) =>
+        connection.write(() => appendCommit(connection, commit, buckets.of(commit.row), index)),
       load: (run) => connection.read(() => loadRun(connection, run)),
       page: (run, after, until) => connection.read(() => readPage(connection, run, after, until)),
       stretch: (run, stretch) => connection.read(() => readStretch(connection, run, stretch)),
