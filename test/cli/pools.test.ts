@@ -35,5 +35,5 @@ test("the journal and the report name a second pool's steps, and show where it w
   await command(['report', '--run', run.id, '--store', store, '--out', 'report.html'], { cwd });
   const page = readFileSync(join(cwd, 'report.html'), 'utf8');
   expect(page).toContain('“Ship the goods” is to be done');
-  expect(page).toContain('{"process":"Supplier","element":"ship","state":"waiting"}');
+  expect(page).toContain('{"process":"Supplier","path":"Supplier:1/","element":"ship","state":"waiting"}');
 });
