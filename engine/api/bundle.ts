@@ -15,6 +15,11 @@ export interface Bundle extends Bindings {
   /** Its name on the command line; its diagram is `processes/<name>.bpmn`. */
   readonly name: string;
   readonly process: string;
+  /**
+   * Only on a process that 0.1.0 lacked, whose id and name a user may have taken. A diagram with its id is a copy
+   * of it if it has this step, and is otherwise the user's own.
+   */
+  readonly knownBy?: string;
   /** False for a process that is only ever called, and is not offered as a place to begin. */
   readonly entry: boolean;
   /** Only on the process that puts one question, which `parley ask` and the MCP tool `ask` start. */
@@ -100,12 +105,22 @@ export interface Memory {
   ): (DecisionSubject & Pick<RememberedDecision, 'question' | 'answer' | 'at'>) | undefined;
 }
 
+/** Whether this is the bundle's process, or a user's copy of it. */
+export function serves(
+  { process, knownBy }: Bundle,
+  drawn: { readonly id: string; readonly nodes: ReadonlyMap<string, unknown> } | undefined,
+): boolean {
+  return drawn?.id === process && (knownBy === undefined || drawn.nodes.has(knownBy));
+}
+
 export function askingBundle(bundles: readonly Bundle[]): Bundle & { readonly asking: Asking } {
   return bundles.find((bundle): bundle is Bundle & { asking: Asking } => bundle.asking !== undefined)!;
 }
 
 /** All that the engine and the channels know of the process that counts votes. */
 export interface Polling {
+  /** The call activities that ask for a vote. */
+  readonly calls: readonly string[];
   /** Whether a question is meant for this process, valid or not. */
   takes(question: JsonObject): boolean;
   /** A sentence for an agent whose input was refused. */
@@ -139,7 +154,10 @@ export function putsQuestion(bundles: readonly Bundle[], id: string | undefined)
 
 /** Whether a question with these callers is a vote. A channel must then know who answers, and not assume it. */
 export function isVote(bundles: readonly Bundle[], callers: readonly Caller[] = []): boolean {
-  return bundles.some(({ process, polling }) => polling && process === callers.at(-1)?.process);
+  const caller = callers.at(-1);
+  return bundles.some(
+    ({ process, polling }) => process === caller?.process && polling?.calls.includes(caller.element),
+  );
 }
 
 /** What came of a reply, in words for the one who gave it. */

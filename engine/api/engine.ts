@@ -106,7 +106,7 @@ export interface RequestPlace {
   readonly node?: Named;
   readonly callee?: Named;
   /** The process that called its own. */
-  readonly caller?: Named;
+  readonly caller?: RequestPlace['process'];
 }
 
 export interface CopyOptions {

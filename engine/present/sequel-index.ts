@@ -1,4 +1,4 @@
-import type { Ballot } from '../api/bundle.ts';
+import { serves, type Ballot } from '../api/bundle.ts';
 import type { Engine } from '../api/engine.ts';
 import type { Entry, Resolved, Started } from '../api/entry.ts';
 import type { Sequel } from '../api/run.ts';
@@ -108,7 +108,7 @@ export class SequelIndex {
 
   async #isVote(request: string): Promise<boolean> {
     const { caller } = (await this.#engine.locatorFor(this.#header!))(request);
-    return this.#engine.bundles.some(({ process, polling }) => polling && process === caller?.id);
+    return this.#engine.bundles.some((each) => each.polling && serves(each, caller));
   }
 
   #isOpen(instance: string): boolean {
@@ -177,12 +177,12 @@ export class SequelIndex {
     const { request, question, how, seq, end } = trail;
     if (end === 'followUp') return { request, seq, kind: end, text: sentences[end] };
     const { process, node, caller } = (await this.#engine.locatorFor(this.#header!))(request);
-    const bundle = node && this.#engine.bundles.find((each) => each.process === process!.id);
+    const bundle = node && this.#engine.bundles.find((each) => serves(each, process));
     const found = bundle?.receipt ? (end ?? this.#progressOf(trail)) : 'recorded';
     if (found === 'recorded')
       return { request, seq: bundle?.receipt ? seq : trail.closedIn, kind: found, text: recordedText(how) };
     if (typeof found === 'string') return { request, seq, kind: found, text: sentences[found] };
-    const polling = this.#engine.bundles.find((each) => each.process === caller?.id)?.polling;
+    const polling = this.#engine.bundles.find((each) => serves(each, caller))?.polling;
     if (polling) return { request, seq, ...polling.receipt(this.#ballotOf(trail, found.record)) };
     const { isSettled, text } = bundle!.receipt!(found.record, question);
     return { request, seq, kind: isSettled ? 'settled' : 'unsettled', text };

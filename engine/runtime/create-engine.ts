@@ -177,7 +177,7 @@ export async function createEngine(
     memberOf: (party) => settings.team.memberOf(party),
     may: (party, action, id) => open().access.allows(party, action, id),
     openTo: (party, run) => access.openTo(party, run),
-    bundles: bundled.bundles,
+    bundles: [...loaded.bundles.values()],
     pages: (id, after = 0) => open().runs.pages(id, acceptAfter(after)),
     listingVersion: async (filter, reach) => listingVersion(open(), filter, reach),
     pageVersion: async (filter) => pageVersion(open(), filter),

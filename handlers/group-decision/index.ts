@@ -25,6 +25,7 @@ export function groupDecision(discussion: Bundle): Bundle {
   return {
     name: 'group-decision',
     process,
+    knownBy: 'A_StateRules',
     entry: false,
     polling,
     usage: { unsettledEnd: 'End_Unsettled', isRedrawnBy: () => false },

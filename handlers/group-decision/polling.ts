@@ -5,6 +5,7 @@ import { isList, isObject } from '../../engine/values/json.ts';
 import { receipt } from './receipt.ts';
 
 export const polling: Polling = {
+  calls: ['A_AskMember', 'A_AskNext'],
   takes: ({ askedOf, needs, veto, escalateTo }) =>
     isList(askedOf) || (needs ?? veto ?? escalateTo) !== undefined,
   inputHint:

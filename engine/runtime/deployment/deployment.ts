@@ -20,6 +20,7 @@ import type { BoundFunction } from './binding-table.ts';
 import type { Definitions } from './definitions.ts';
 import type { LoadedDefinitions } from './loaded-definitions.ts';
 import { attachTodaysCode, schemasOf, type GivenSchemas } from './schema-code.ts';
+import { servingBundles, type ServingBundles } from './serving-bundles.ts';
 import type { Settings } from './settings.ts';
 import { isBundledFile } from './sources.ts';
 
@@ -56,7 +57,7 @@ export class Deployment implements Plan {
   readonly givenSchemas: GivenSchemas;
   /** Whether the run has a Standard Schema that this program was not given. */
   readonly lacksSchemaCode: boolean;
-  readonly #loaded: LoadedDefinitions;
+  readonly #serving: ServingBundles;
   readonly #schemas: ReadonlyMap<string, ProcessSchemas>;
   readonly #bindings = new Map<Node, Partial<Record<FunctionSlot, Binding>>>();
   readonly #decisions = new Map<Node, Decision>();
@@ -91,7 +92,7 @@ export class Deployment implements Plan {
     pinned: Pinned,
     schemas: ReadonlyMap<string, ProcessSchemas>,
   ) {
-    this.#loaded = loaded;
+    this.#serving = servingBundles(loaded.shipped, definitions);
     this.#schemas = schemas;
     for (const [id, stored] of schemas) attachTodaysCode(stored, loaded.settings.schemas.get(id));
     this.lacksSchemaCode = [...schemas.values()].flatMap(schemasOf).some(lacksCode);
@@ -123,8 +124,8 @@ export class Deployment implements Plan {
    * worker that has it: the bundled handler does not take its place.
    */
   #bind(node: Node, wasBound: (slot: Slot) => boolean): void {
-    const { settings, bundledBindings } = this.#loaded;
-    const [users, bundled] = [settings.bindings, bundledBindings].map((table) =>
+    const { settings } = this;
+    const [users, bundled] = [settings.bindings, this.#serving.bundledBindings].map((table) =>
       table.get(node.process.id)?.get(node.id),
     );
     const bindings: Partial<Record<FunctionSlot, Binding>> = {};
@@ -166,12 +167,12 @@ export class Deployment implements Plan {
   }
 
   get bundles(): readonly Bundle[] {
-    return [...this.#loaded.bundles.values()];
+    return [...this.#serving.bundles.values()];
   }
 
   /** The bundle whose handlers serve this process, whoever drew its diagram. */
   bundleOf({ id }: Process): Bundle | undefined {
-    return this.#loaded.bundles.get(id);
+    return this.#serving.bundles.get(id);
   }
 
   memoryOf(process: Process): Memory | undefined {
@@ -245,7 +246,7 @@ export class Deployment implements Plan {
   }
 
   #schemasOf(process: string): [ProcessSchemas | undefined, ProcessSchemas | undefined] {
-    return [this.#schemas.get(process), own(this.#loaded.bundles.get(process)?.schemas, process)];
+    return [this.#schemas.get(process), own(this.#serving.bundles.get(process)?.schemas, process)];
   }
 }
 

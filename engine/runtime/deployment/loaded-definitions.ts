@@ -12,10 +12,10 @@ import { isInside } from '../../values/folders.ts';
 import { readText } from '../../values/read-file.ts';
 import { didYouMean, show } from '../../values/wording.ts';
 import { bindingFaults } from './binding-rules.ts';
-import { bindingTable, type BindingTable } from './binding-table.ts';
 import { decisionFileOf, Definitions } from './definitions.ts';
 import { prebuiltDiagrams } from './prebuilt-diagrams.ts';
 import { GivenSchemas } from './schema-code.ts';
+import { servingBundles, type ServingBundles } from './serving-bundles.ts';
 import type { Settings } from './settings.ts';
 import {
   bundledFolder,
@@ -35,13 +35,13 @@ export interface Bundled {
 }
 
 /** Today's diagrams and bindings. It can be used only if it has no faults. */
-export interface LoadedDefinitions {
+export interface LoadedDefinitions extends ServingBundles {
   readonly settings: Settings;
   readonly definitions: Definitions;
   /** The ids of the processes in the user's own files. */
   readonly supplied: ReadonlySet<string>;
-  readonly bundles: ReadonlyMap<string, Bundle>;
-  readonly bundledBindings: BindingTable;
+  /** Every bundle, since a stored run may need one that today's diagrams displace. */
+  readonly shipped: readonly Bundle[];
   readonly givenSchemas: GivenSchemas;
   readonly faults: readonly Fault[];
   /** Files that were left out; see readable-definitions.ts. */
@@ -91,13 +91,12 @@ export async function loadDefinitions(
       if (fault) faults.push(fault);
     }
   }
-  const byProcess = new Map(bundles.map((bundle) => [bundle.process, bundle]));
   return {
     settings,
     definitions,
     supplied,
-    bundles: byProcess,
-    bundledBindings: bindingTable(bundles),
+    shipped: bundles,
+    ...servingBundles(bundles, definitions),
     givenSchemas: new GivenSchemas(),
     faults,
   };

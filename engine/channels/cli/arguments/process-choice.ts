@@ -18,11 +18,15 @@ export interface Targets {
   readonly names: readonly string[];
 }
 
-/** A bundled name wins over a folder of that name, which `./name` reaches. */
+/** A name that 0.1.0 had wins over a folder of that name, which `./name` reaches. A later name gives way to one. */
+export function isBundledName(target: string, { bundled }: Host): boolean {
+  const bundle = bundled.bundles.find(({ name }) => name === target);
+  return bundle !== undefined && (bundle.knownBy === undefined || !existsSync(target));
+}
+
 export function sortTargets(targets: readonly string[], host: Host): Targets {
   const isPath = (target: string): boolean =>
-    !host.bundled.bundles.some(({ name }) => name === target) &&
-    (existsSync(target) || /^-$|[\\/]|\.(bpmn2?|xml)$/i.test(target));
+    !isBundledName(target, host) && (existsSync(target) || /^-$|[\\/]|\.(bpmn2?|xml)$/i.test(target));
   return { paths: targets.filter(isPath), names: targets.filter((target) => !isPath(target)) };
 }
 

@@ -1,5 +1,4 @@
 import { bundleToAsk } from '../../../api/bundle.ts';
-import type { JsonObject } from '../../../values/json.ts';
 import { defineCommand } from '../arguments/command.ts';
 import { jsonHelp } from '../arguments/json-argument.ts';
 import { argument } from '../arguments/parameters.ts';
@@ -20,7 +19,6 @@ export const ask = defineCommand({
     `parley ask '{"question": "Ship it today?", "askedOf": {"kind": "person"}}'`,
   ],
   action(values, host) {
-    const processFor = (question: JsonObject): string => bundleToAsk(host.bundled.bundles, question).process;
-    return runHere({ ...values, targets: { paths: [], names: [] }, processFor }, host);
+    return runHere({ ...values, targets: { paths: [], names: [] }, processFor: bundleToAsk }, host);
   },
 });

@@ -4,6 +4,7 @@ import { ParleyError } from '../../../values/errors.ts';
 import { defineCommand } from '../arguments/command.ts';
 import { jsonOption, loadOptions } from '../arguments/options.ts';
 import { argument, flag, repeated } from '../arguments/parameters.ts';
+import { isBundledName } from '../arguments/process-choice.ts';
 import { loadHandlers } from '../core/user-module.ts';
 import { exit } from '../output/exit-status.ts';
 import { bold, dim, oneLine, print, printJson, red, yellow, type Text } from '../output/terminal.ts';
@@ -30,9 +31,7 @@ export const check = defineCommand({
     'parley check flows/deploy.bpmn --json',
   ],
   async action({ targets, diagrams, handlers, missingCalls, schedules, ignore, json }, host) {
-    const bundledNames = host.bundled.bundles
-      .map(({ name }) => name)
-      .filter((name) => targets.includes(name));
+    const bundledNames = targets.filter((target) => isBundledName(target, host));
     const paths = [...targets.filter((target) => !bundledNames.includes(target)), ...diagrams];
     const aboutModule: Finding[] = [];
     const module = await loadHandlers(handlers, host).catch((thrown: unknown) => {

@@ -2,6 +2,7 @@ import { writeTypes } from '../../../tools/types/write-types.ts';
 import { defineCommand } from '../arguments/command.ts';
 import { loadOptions } from '../arguments/options.ts';
 import { option } from '../arguments/parameters.ts';
+import { isBundledName } from '../arguments/process-choice.ts';
 import { loadHandlers } from '../core/user-module.ts';
 import { exit } from '../output/exit-status.ts';
 import { writeOutput } from '../output/output-files.ts';
@@ -21,10 +22,9 @@ export const types = defineCommand({
     'parley types flows/ --handlers handlers.ts --out flows.ts',
   ],
   async action({ targets, handlers, out }, host) {
-    const { bundled } = host;
-    const paths = targets.filter((target) => !bundled.bundles.some(({ name }) => name === target));
+    const paths = targets.filter((target) => !isBundledName(target, host));
     const module = handlers === undefined ? undefined : await loadHandlers(handlers, host);
-    const source = await writeTypes(paths, bundled, module?.options);
+    const source = await writeTypes(paths, host.bundled, module?.options);
     if (out === undefined) print(source.trimEnd());
     else await writeOutput(out, '--out', source);
     return exit.ok;

@@ -10,6 +10,7 @@ import { replay } from '../../../tools/replay/replay.ts';
 import { ParleyError } from '../../../values/errors.ts';
 import { readText } from '../../../values/read-file.ts';
 import type { Host } from '../arguments/command.ts';
+import { isBundledName } from '../arguments/process-choice.ts';
 import { withProgress } from '../output/progress.ts';
 import { counted } from '../output/time-words.ts';
 import { withEngine } from './with-engine.ts';
@@ -24,7 +25,7 @@ export async function sortSubjects(subjects: readonly string[], host: Host): Pro
   const sorted: Subjects = { recordings: [], diagrams: [], names: [] };
   for (const subject of subjects) {
     const files = await readdir(subject, { recursive: true }).catch(() => [subject]);
-    const isBundled = host.bundled.bundles.some(({ name }) => name === subject);
+    const isBundled = isBundledName(subject, host);
     const hasOnlyDiagrams = files.some((file) => /\.bpmn2?$/i.test(file)) && !files.some(isJournal);
     sorted[isBundled ? 'names' : isDiagram(subject) || hasOnlyDiagrams ? 'diagrams' : 'recordings'].push(
       subject,

@@ -1,4 +1,4 @@
-import { putsQuestion } from '../../../api/bundle.ts';
+import { putsQuestion, type Bundle } from '../../../api/bundle.ts';
 import type { Engine } from '../../../api/engine.ts';
 import { isFinal, type Run } from '../../../api/run.ts';
 import { virtualClock } from '../../../runtime/offline/virtual-clock.ts';
@@ -53,7 +53,7 @@ export interface Job extends Values<typeof hereOptions> {
   readonly targets: Targets;
   readonly process?: string;
   /** Picks the process by its input. */
-  readonly processFor?: (input: JsonObject) => string;
+  readonly processFor?: (bundles: readonly Bundle[], input: JsonObject) => Bundle;
   readonly input?: string;
   /** Fields of the input that the command itself sets. */
   readonly fixed?: JsonObject;
@@ -89,7 +89,7 @@ export async function runHere(job: Job, host: Host): Promise<ExitStatus> {
       const process = chooseProcess(
         parley,
         job.targets,
-        job.processFor?.(input?.value ?? {}) ?? job.process ?? opening.start,
+        job.processFor?.(engine.bundles, input?.value ?? {}).process ?? job.process ?? opening.start,
       );
       const takesOnlyReplies = job.handlers === undefined || putsQuestion(engine.bundles, process.id);
       checkReplies(replies ?? [], !takesOnlyReplies);
