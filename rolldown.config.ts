@@ -2,12 +2,13 @@
 // module than running it. Other packages stay ordinary imports, and what is loaded on use stays so.
 // It also reads the bundled diagrams, compiles their schemas and has bpmn-engine compute their routes. That only
 // shortens a cold start: a bundled diagram that has been edited is read afresh.
-import { chmod } from 'node:fs/promises';
+import { chmod, readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { isAbsolute, resolve } from 'node:path';
 import standalone from 'ajv/dist/standalone/index.js';
 import { defineConfig, type Plugin } from 'rolldown';
 import { bundled } from './bundled.ts';
+import { viewerScript } from './engine/channels/web/assets.ts';
 import { tabulate } from './engine/machine/stepper/move-table.ts';
 import { Stepper } from './engine/machine/stepper/stepper.ts';
 import type { Diagram } from './engine/model/model.ts';
@@ -111,6 +112,21 @@ const requiring: Plugin = {
   },
 };
 
+/** The pages need one file of bpmn-js, which takes 13 MB with its dependencies. So that file ships, unchanged. */
+const viewer: Plugin = {
+  name: 'viewer',
+  async buildStart() {
+    const files = {
+      [viewerScript]: 'bpmn-js/dist/bpmn-navigated-viewer.production.min.js',
+      'bpmn-viewer.LICENSE': 'bpmn-js/LICENSE',
+    };
+    for (const [name, path] of Object.entries(files)) {
+      const source = await readFile(createRequire(import.meta.url).resolve(path));
+      this.emitFile({ type: 'asset', fileName: `browser/${name}`, source });
+    }
+  },
+};
+
 const core = ['bundled.ts', 'engine/index.ts', 'engine/runtime/create-engine.ts'].map((file) =>
   resolve(file),
 );
@@ -119,7 +135,12 @@ const forNode = defineConfig({
   input: ['index.ts', 'cli.ts', 'testing.ts', 'agents.ts', 'bpmn-engine.ts'],
   platform: 'node',
   external: (id) => isPackage(id) && !id.startsWith('\0') && !required.includes(id),
-  plugins: [prebuild, requiring, { name: 'executable', writeBundle: () => chmod('dist/cli.js', 0o755) }],
+  plugins: [
+    prebuild,
+    requiring,
+    viewer,
+    { name: 'executable', writeBundle: () => chmod('dist/cli.js', 0o755) },
+  ],
   output: {
     dir: 'dist',
     cleanDir: true,

@@ -1,19 +1,14 @@
 import { readdir } from 'node:fs/promises';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { ParleyError } from '../../values/errors.ts';
 import { packageFolder } from '../../values/package-folder.ts';
 import { readText } from '../../values/read-file.ts';
 
-const require = createRequire(import.meta.url);
-
 export const viewerScript = 'bpmn-viewer.js';
 
 /** Every script and style sheet that a page may load, by file name. */
 export async function loadAssets(): Promise<ReadonlyMap<string, string>> {
-  const files = new Map([
-    [viewerScript, require.resolve('bpmn-js/dist/bpmn-navigated-viewer.production.min.js')],
-  ]);
+  const files = new Map<string, string>();
   for (const path of ['dist/browser', 'engine/channels/web/styles']) {
     const folder = join(packageFolder, path);
     const names = await readdir(folder).catch(() => {
