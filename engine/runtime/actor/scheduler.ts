@@ -146,8 +146,8 @@ export class Scheduler {
   #haltsAtLimit(request: Request, now: number): boolean {
     const { limits } = this.run.deployment.settings;
     // Many instances side by side take many steps, and are no loop.
-    const thousands = Math.min(this.run.state.mostInstances ?? 0, limits.instances) / 1_000;
-    const steps = limits.steps + Math.floor(limits.steps * thousands);
+    const instances = Math.min(this.run.state.mostInstances ?? 0, limits.instances);
+    const steps = Math.floor((limits.steps * (1_000 + instances)) / 1_000);
     if (this.run.machine.steps - this.restedAt <= steps) return false;
     const message = `the run has taken ${steps} steps without waiting for anybody (a large result counts as several), which looks like an endless loop. Mend the loop, or raise limits.steps; a retry allows as many again.`;
     this.run.append(faultOf(request, request.attempts, new ParleyError('LIMIT_EXCEEDED', message), ''), now);
