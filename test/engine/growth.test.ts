@@ -1,9 +1,12 @@
 // Large runs take other paths than small ones. These tests hold them to the same results, and count what they read.
 
 import { join } from 'node:path';
+import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { types } from 'node:util';
 import { wait, type ParleyOptions, type Run } from 'parley-bpmn';
+import { pino } from 'pino';
 import { describe, expect, test, vi } from 'vitest';
+import { ParleyError } from '../../engine/values/errors.ts';
 import { definitions, flow, flows, nodes, parleyWith, process } from '../support/diagram.ts';
 import { engineWith } from '../support/engine.ts';
 import { scratch } from '../support/scratch.ts';
@@ -125,6 +128,38 @@ describe('the limit on steps', () => {
     const parley = await parleyWith({ ...diagram, limits: { steps: 1_500 }, handlers: { P: { A: pure } } });
     expect((await parley.start('P')).error?.message).toContain('has taken 3000 steps');
   });
+
+  test('is lifted by Infinity', async () => {
+    const diagram = drawn(nodes('task', 'A'), flows('S>A'));
+    const parley = await parleyWith({
+      ...diagram,
+      limits: { steps: Infinity },
+      handlers: { P: { A: pure } },
+    });
+    expect((await parley.start('P')).status).toBe('ended');
+  });
+});
+
+test('many results that meet a full store wait for it, and are all stored once it has room', async () => {
+  const count = 250;
+  const finishers: (() => void)[] = [];
+  const { parley, services } = await engineWith({
+    ...drawn(`<task id="A">${many(count)}</task>`, flows('S>A')),
+    logger: pino({ level: 'silent' }),
+    handlers: { P: { A: () => new Promise<object>((resolve) => finishers.push(() => resolve({}))) } },
+  });
+  const { id } = await parley.start('P', { wait: false });
+  await vi.waitFor(() => expect(finishers).toHaveLength(count));
+  const commit = vi.spyOn(services.store, 'commit');
+  // Only so many fail, or a worker that never paused would hang the test.
+  for (let n = 0; n < 20; n++) commit.mockRejectedValueOnce(new ParleyError('STORE_FULL', 'no room'));
+  for (const finish of finishers) finish();
+  await yieldTurn();
+  expect(commit).toHaveBeenCalled();
+  expect(commit.mock.calls.length).toBeLessThan(5);
+  commit.mockRestore();
+  expect((await parley.next(id)).status).toBe('ended');
+  expect(finishers).toHaveLength(count);
 });
 
 describe.for(['memory', 'SQLite'])('a late call to a long run in %s', (kind) => {

@@ -96,9 +96,10 @@ export class RunActor {
   async #drain(): Promise<void> {
     this.#isDraining = true;
     while (this.#mailbox.length > 0) {
-      const queue =
-        this.#undelivered.length > 0 ? [...this.#undelivered.splice(0), ...this.#mailbox] : this.#mailbox;
-      const isCut = queue.length > resultsPerTurn && !queue.some(({ waiter }) => waiter);
+      const isRetry = this.#undelivered.length > 0;
+      const queue = isRetry ? [...this.#undelivered.splice(0), ...this.#mailbox] : this.#mailbox;
+      // A retry takes them all, or what it left would keep this loop going for as long as the store is away.
+      const isCut = !isRetry && queue.length > resultsPerTurn && !queue.some(({ waiter }) => waiter);
       this.#mailbox = isCut ? queue.splice(resultsPerTurn) : [];
       try {
         while (!(await this.#turn(queue))) this.#scheduler = undefined;
