@@ -31,11 +31,13 @@ test.for(scenarios)(
     const moves = journal.filter(({ type }) => type === 'resolved').map(({ seq }) => seq - 1);
     let copy = LiveRun.replay(deployment, journal.slice(0, moves[0]));
     for (const [index, from] of moves.entries()) {
+      const { origin } = copy;
       copy = new LiveRun(
         deployment,
         thawState(freezeState(copy.state, deployment.modelIndex), deployment.modelIndex)!,
       );
       copy.seq = from;
+      copy.origin = origin;
       copy.catchUp(journal.slice(from, moves[index + 1]));
     }
     expect(copy.view()).toEqual(await driver.parley.get(driver.run.id));
