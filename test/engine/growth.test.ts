@@ -162,6 +162,26 @@ test('many results that meet a full store wait for it, and are all stored once i
   expect(finishers).toHaveLength(count);
 });
 
+test("a page of somebody else's runs has no version that outlasts it", async () => {
+  let now = 0;
+  const asks = { pure: true, handler: () => wait({ prompt: 'Go?', askedOf: person('asked') }) };
+  const engine = await engineWith({
+    ...drawn(nodes('task', 'A'), flows('S>A')),
+    clock: { now: () => ++now },
+    roles: {},
+    handlers: { P: { A: asks } },
+  });
+  const reader = engine.as(person('reader'));
+  const { id } = await reader.parley.start('P');
+  for (let hidden = 0; hidden < 10; hidden++) await engine.parley.start('P');
+  const filter = { openTo: person('asked'), limit: 1 };
+  const before = await reader.pageVersion(filter);
+  expect((await reader.parley.runs(filter)).runs).toHaveLength(1);
+  await engine.parley.answer(id, 'yes');
+  expect((await reader.parley.runs(filter)).runs).toEqual([]);
+  expect(before === undefined || before !== (await reader.pageVersion(filter))).toBe(true);
+});
+
 describe.for(['memory', 'SQLite'])('a late call to a long run in %s', (kind) => {
   test('is told the same wherever its request is, from a part of the journal', async () => {
     const turns = 300;

@@ -19,7 +19,7 @@ export function selection(
 ): Selection {
   if (openTo !== undefined) acceptParty(openTo, 'openTo', 'INVALID_OPTION');
   // Only the reader's own party has the roles that their credential carries.
-  const party = openTo && openTo.kind === reader?.kind && openTo.id === reader.id ? reader : openTo;
+  const party = openTo && isReader(openTo, reader) ? reader : openTo;
   return {
     parties: party ? keysOf(team.memberOf(party)) : reader && keysSeenBy(team.memberOf(reader)),
     async view(live) {
@@ -28,4 +28,8 @@ export function selection(
       return party === undefined || (await access.openTo(party, run, 1)).length > 0 ? run : undefined;
     },
   };
+}
+
+export function isReader(party: Party, reader: Party | undefined): boolean {
+  return party.kind === reader?.kind && party.id === reader.id;
 }

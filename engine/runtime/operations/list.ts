@@ -10,7 +10,7 @@ import type { Party } from '../../values/party.ts';
 import { didYouMean, foldName, listOf } from '../../values/wording.ts';
 import { withData } from '../actor/run-view.ts';
 import type { Services } from '../actor/services.ts';
-import { selection, type Selection } from './list-selection.ts';
+import { isReader, selection, type Selection } from './list-selection.ts';
 import { refuse, runTest, troubledStatuses } from './run-search.ts';
 
 export const runStatuses: readonly RunStatus[] = [
@@ -67,6 +67,8 @@ export async function pageVersion(
   reader?: Party,
 ): Promise<string | undefined> {
   if (filter.needsAttention || services.settings.team.authorize) return undefined;
+  // Any number of another party's runs may be hidden from the reader, so there is no telling how far a page reaches.
+  if (reader && filter.openTo && !isReader(filter.openTo, reader)) return undefined;
   // Twice the page, for runs that cannot be read and are left out.
   return listingVersion(services, filter, 2 * planOf(services, filter, reader)[0].limit, reader);
 }
