@@ -13,8 +13,8 @@ test('each tool has a title, an output schema, and hints that say what it may do
     expect(tool).toMatchObject({ title: expect.any(String), outputSchema: { type: 'object' } });
   expect(having('readOnlyHint')).toEqual(['list', 'gate']);
   expect(having('idempotentHint')).toEqual(['list', 'start', 'next', 'gate']);
-  expect(having('destructiveHint')).toEqual(['start', 'complete', 'retry']);
-  expect(having('openWorldHint')).toEqual(['start', 'next', 'complete', 'retry', 'ask']);
+  expect(having('destructiveHint')).toEqual(['start', 'complete', 'pass', 'retry']);
+  expect(having('openWorldHint')).toEqual(['start', 'next', 'complete', 'pass', 'retry', 'ask']);
 });
 
 test.for(revisions)('on revision %s, progress rises while a call waits', async (revision) => {

@@ -1,9 +1,6 @@
 // A program that the tests of messages race and kill. It takes calls over IPC.
-import { register } from 'node:module';
 import { createParley } from '../../dist/index.js';
 import { dieAfter } from './watched-drivers.mjs';
-
-register('./watched-drivers.mjs', import.meta.url);
 
 const { at, ...options } = JSON.parse(process.argv[2]);
 let now = at;

@@ -1,6 +1,5 @@
-// Lets a program die just after any write that it has made durable. As a module hook, this file takes the place of
-// the SQLite driver, whose own methods cannot be replaced.
-import { DatabaseSync as Driver } from '@photostructure/sqlite';
+// Lets a program die just after any write that it has made durable.
+import { createRequire } from 'node:module';
 import pg from 'pg';
 
 const isWrite = /(INSERT INTO|UPDATE) (\S+\.)?(runs|messages)\b/;
@@ -14,13 +13,13 @@ function wrote() {
   if (--writesLeft === 0) process.kill(process.pid, 'SIGKILL');
 }
 
-export function resolve(name, context, next) {
-  const isReplaced = name === '@photostructure/sqlite' && context.parentURL !== import.meta.url;
-  return next(isReplaced ? import.meta.url : name, context);
-}
+// The SQLite driver's own methods cannot be replaced, so its class is, where the built package requires it.
+const require = createRequire(import.meta.url);
+const driver = require('@photostructure/sqlite');
+require.cache[require.resolve('@photostructure/sqlite')].exports = { ...driver, DatabaseSync };
 
-export function DatabaseSync(...given) {
-  const database = new Driver(...given);
+function DatabaseSync(...given) {
+  const database = new driver.DatabaseSync(...given);
   const prepare = database.prepare.bind(database);
   let isWriting = false;
   const watched = (sql) => {

@@ -116,16 +116,8 @@ test('a discussion in memory loads no database, server, MCP, telemetry or comman
   await compile();
   const { output, modules, dependencies } = await watched(['out/discuss.js']);
   expect(output).toMatchObject({ outcome: 'settled', answer: 'eu' });
-  expect(dependencies).toEqual([
-    'ajv',
-    'ajv-formats',
-    'bpmn-elements',
-    'bpmn-engine',
-    'bpmn-moddle',
-    'encoding-sniffer',
-    'moddle-context-serializer',
-    'smqp',
-  ]);
+  // The build has had bpmn-engine work out the bundled diagrams' routes.
+  expect(dependencies).toEqual(['ajv', 'ajv-formats']);
   expect(modules).toContain('engine/store/memory/memory-store.ts');
   expect(modules.filter((path) => /channels\/|sqlite\/|postgres\/|\/telemetry\.ts/.test(path))).toEqual([]);
 });
