@@ -48,7 +48,11 @@ export function acceptQuestion(given: Question, now: number): Question {
     : given;
   const schemas = { schema: asJsonSchema(given.schema), form: asJsonSchema(given.form) };
   checkSchemaKind(schemas.schema);
-  const question = toJson(Object.assign({}, spelledOut, schemas), 'the question', 'INVALID_OUTPUT') as Question;
+  const question = toJson(
+    Object.assign({}, spelledOut, schemas),
+    'the question',
+    'INVALID_OUTPUT',
+  ) as Question;
   const { prompt, options, schema, deadline, onDeadline, remindEvery, askedOf, replyAs } = question;
   const expect = (holds: boolean, field: keyof Question, expected: string): void => {
     if (!holds)
