@@ -55,6 +55,8 @@ describe.for(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
       await done();
       child.kill('SIGKILL');
       await ended;
+      // Slack sends a click only once, so it must not go to the dead worker's socket.
+      team.cut();
     }
     const parley = await parleyWith({ store });
     const askedOf = ['ana', 'ben', 'cy'].map(person);
@@ -64,7 +66,7 @@ describe.for(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
 
     // The first dies without having heard that Slack has its message, and the second right after the click.
     team.fail('chat.postMessage', { hang: true, isDone: true });
-    await workUntil(() => Promise.all([team.shows('Question'), hub.shows('@ben-gh')]));
+    await workUntil(() => Promise.all([team.connected(), team.shows('Question'), hub.shows('@ben-gh')]));
     await workUntil(() => team.click(ana, team.own()[0]!, 'Tonight'));
     hub.add('ben-gh', 'tonight please');
     await workUntil(() => hub.shows('Answered by ben'));
