@@ -26,6 +26,11 @@ export function mayBe(one: Party, other: Party): boolean {
   return one.kind === other.kind && (one.id === undefined || other.id === undefined || one.id === other.id);
 }
 
+/** Only ASCII letters are folded: Unicode's lower case would make the Kelvin sign somebody else's "k". */
+export function foldAccount(account: string): string {
+  return account.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
+}
+
 const remoteMark = Symbol('remote');
 
 /**

@@ -1,6 +1,7 @@
 import type { People } from '../../api/access.ts';
 import type { Grant } from '../../values/credentials.ts';
 import type { JsonObject } from '../../values/json.ts';
+import { foldAccount } from '../../values/party.ts';
 import { showText } from '../../values/wording.ts';
 import { Rejection } from './failures.ts';
 
@@ -12,8 +13,7 @@ export function holderIn(sources: readonly JsonObject[], people: People): Pick<G
   const roles = [groups]
     .flat()
     .flatMap((group) => (typeof group === 'string' ? group.replace(/^\//, '') : []));
-  // Only ASCII is folded: Unicode's lower case would make the Kelvin sign somebody else's "k".
-  const id = email.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
+  const id = foldAccount(email);
   return { by: people.withAccount('email', email) ?? { kind: 'person', id }, roles: [...new Set(roles)] };
 }
 

@@ -1,5 +1,6 @@
 import type { ChannelSettings } from '../../api/channel.ts';
 import { ParleyError } from '../../values/errors.ts';
+import { isPrivate } from '../../values/origin.ts';
 
 type Environment = ChannelSettings['env'];
 
@@ -16,8 +17,7 @@ export function tokenIn(env: Environment, variable: string, option: string): str
 export function apiUrlIn(env: Environment, variable: string, usual: string, example = usual): string {
   const given = env[variable]?.trim() || usual;
   const url = URL.canParse(given) ? new URL(given) : undefined;
-  const isLoopback = url?.protocol === 'http:' && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
-  if (!url || !(url.protocol === 'https:' || isLoopback) || url.username || url.password || url.search)
+  if (!url || !isPrivate(given) || url.username || url.password || url.search)
     refuseSetting(`${variable}: expected an https address such as ${example}, with no password or query.`);
   return url.origin + url.pathname.replace(/\/+$/, '');
 }

@@ -4,7 +4,7 @@ import { keyOfParty, partyNamed, type Member } from '../../values/audience.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isObject } from '../../values/json.ts';
 import { checkKeys } from '../../values/keys.ts';
-import { rolesCarriedBy, type Party } from '../../values/party.ts';
+import { foldAccount, rolesCarriedBy, type Party } from '../../values/party.ts';
 import { show } from '../../values/wording.ts';
 
 const services = ['slack', 'github', 'email'] as const;
@@ -73,10 +73,9 @@ export class Team implements People {
   }
 }
 
-/** Only ASCII letters are folded: Unicode's lower case would make the Kelvin sign somebody else's "k". */
 function keyOfAccount(service: keyof Accounts, account: string): string {
   const name = account.trim().replace(/^@/, '');
-  return `${service} ${name.replace(/[A-Z]/g, (letter) => letter.toLowerCase())}`;
+  return `${service} ${foldAccount(name)}`;
 }
 
 const isName = (name: unknown): boolean => typeof name === 'string' && name.trim() !== '';

@@ -1,4 +1,5 @@
 import type { ProviderOptions } from '../../../api/web.ts';
+import { isPrivate } from '../../../values/origin.ts';
 import { show } from '../../../values/wording.ts';
 import { usageError } from '../output/exit-status.ts';
 import { option } from './parameters.ts';
@@ -9,14 +10,6 @@ export const providerOption = {
     'sign people in with this OpenID Connect provider, as $OIDC_CLIENT_ID with $OIDC_CLIENT_SECRET',
   ),
 };
-
-/** Whether what is sent to this address is hidden from the network. */
-export function isPrivate(address: string): boolean {
-  const { protocol, hostname } = new URL(address);
-  return (
-    protocol === 'https:' || (protocol === 'http:' && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname))
-  );
-}
 
 export function providerOf(issuer: string | undefined): ProviderOptions | undefined {
   if (issuer === undefined) return undefined;

@@ -1,5 +1,5 @@
 import { defaultPatience } from '../../../api/mcp.ts';
-import { defaultHost, defaultPort, publicOrigin } from '../../../values/origin.ts';
+import { defaultHost, defaultPort, isPrivate, publicOrigin } from '../../../values/origin.ts';
 import { secretInEnvironment } from '../../../values/secret.ts';
 import { defineCommand } from '../arguments/command.ts';
 import {
@@ -11,7 +11,7 @@ import {
   workOptions,
 } from '../arguments/options.ts';
 import { option, wholeNumber } from '../arguments/parameters.ts';
-import { isPrivate, providerOf, providerOption } from '../arguments/provider.ts';
+import { providerOf, providerOption } from '../arguments/provider.ts';
 import { secretFor } from '../arguments/secret.ts';
 import { pageOf, tokenHolder, urlOption } from '../arguments/site.ts';
 import { storeTarget, withoutPassword } from '../arguments/store-target.ts';
