@@ -32,6 +32,9 @@ export interface ProviderOptions {
   readonly clientSecret?: string;
 }
 
+/** The page to which a provider sends people back. */
+export const returnPath = '/signed-in';
+
 export interface ServerOptions extends Omit<Site, 'origin'> {
   readonly host: string;
   /** 0 takes any free port. */

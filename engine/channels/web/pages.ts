@@ -1,7 +1,7 @@
 import type { Hono } from 'hono';
+import { returnPath } from '../../api/web.ts';
 import { viewerScript } from './assets.ts';
 import { pageShell } from './page-shell.ts';
-import { returnPath } from './views.ts';
 
 /** Pages are the same for everybody and hold no data, so they need no token. */
 export function servePages(app: Hono, assets: ReadonlyMap<string, string>, hasProvider: boolean): void {

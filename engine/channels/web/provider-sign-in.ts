@@ -4,7 +4,7 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import type { Hono } from 'hono';
 import type { People } from '../../api/access.ts';
-import type { Site } from '../../api/web.ts';
+import { returnPath, type Site } from '../../api/web.ts';
 import { signGrant } from '../../values/credentials.ts';
 import { isObject } from '../../values/json.ts';
 import { parseJson } from '../../values/read-file.ts';
@@ -12,7 +12,7 @@ import { limitBody } from './body-limit.ts';
 import { holderIn } from './claims.ts';
 import { Rejection } from './failures.ts';
 import type { Checks, Provider } from './provider.ts';
-import { returnPath, type SignInAttempt } from './views.ts';
+import type { SignInAttempt } from './views.ts';
 
 /** Roles are read only at sign-in, so this is how long it takes for a change at the provider to count. */
 const sessionHours = 12;

@@ -36,9 +36,6 @@ export interface Failure {
   };
 }
 
-/** The page to which a provider sends people back. */
-export const returnPath = '/signed-in';
-
 /** A sign-in that has begun. The tab keeps `attempt`, and goes to `address`. */
 export interface SignInAttempt {
   readonly attempt: string;

@@ -1,4 +1,5 @@
 import { defaultPatience } from '../../../api/mcp.ts';
+import { returnPath } from '../../../api/web.ts';
 import { defaultHost, defaultPort, isPrivate, publicOrigin } from '../../../values/origin.ts';
 import { secretInEnvironment } from '../../../values/secret.ts';
 import { defineCommand } from '../arguments/command.ts';
@@ -97,7 +98,7 @@ export const serve = defineCommand({
             tell('For a sign-in link: ', commandLine('link', [], given));
           }
           if (provider)
-            tell(`People sign in at ${provider.issuer}, which has to allow ${site.origin}/signed-in.`);
+            tell(`People sign in at ${provider.issuer}, which has to allow ${site.origin}${returnPath}.`);
           if (provider && !roles && !authorize) {
             warn(
               'whoever the provider signs in can see and cancel every run. Export "roles" from --handlers.',

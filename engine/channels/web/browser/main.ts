@@ -1,5 +1,5 @@
+import { returnPath } from '../../../api/web.ts';
 import { nameOf } from '../../../present/request-text.ts';
-import { returnPath } from '../views.ts';
 import { decisionsPage } from './decisions-page.ts';
 import { banner, button, fill, h, notice } from './dom.ts';
 import { inboxPage } from './inbox-page.ts';
