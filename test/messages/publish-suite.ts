@@ -240,6 +240,49 @@ export function publishSuite(newStore: () => string | undefined) {
       expect((await parley.runs()).runs).toHaveLength(4);
     });
 
+    test.each([undefined, 'a'])(
+      'names every run to a repeated call that finds the first under way, with the correlation key %s',
+      async (correlationKey) => {
+        const { parley, services } = await engineWith({
+          diagrams: [scratch({ 'p.bpmn': shops })],
+          store: newStore(),
+        });
+        const call = { message: 'ordered', key: 'k', correlationKey };
+        const { store } = services;
+        const [add, finish] = [store.messages.add, store.messages.finish];
+        let repeated;
+        // The repeated call reads the message while it is kept, and goes on when both runs have begun.
+        store.messages.add = async (message) => {
+          store.messages.add = add;
+          const stored = await store.messages.add(message);
+          const findByKey = store.findByKey;
+          let goOn;
+          const bothBegun = new Promise((resolve) => (goOn = resolve));
+          store.messages.finish = async (...values) => {
+            store.messages.finish = finish;
+            goOn();
+            await repeated;
+            return store.messages.finish(...values);
+          };
+          await new Promise((isLooking) => {
+            store.findByKey = async (...values) => {
+              store.findByKey = findByKey;
+              isLooking(undefined);
+              await bothBegun;
+              return store.findByKey(...values);
+            };
+            repeated = parley.publish(call);
+          });
+          return stored;
+        };
+        const first = await parley.publish(call);
+        expect(await repeated).toEqual(first);
+        const runs = await Promise.all(first.started.map((id) => parley.get(id)));
+        expect(runs.map((run) => run.process)).toEqual(['P', 'Q']);
+        expect((await parley.runs()).runs).toHaveLength(2);
+      },
+    );
+
     test('begins none if one of them refuses the payload', async () => {
       const parley = await open(shops, {
         schemas: { Q: { input: { required: ['order'] } }, R: { input: { required: ['why'] } } },

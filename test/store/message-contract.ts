@@ -178,7 +178,8 @@ export function messageContract(opener: () => Promise<() => Promise<Store>>, isS
     test('keeps what the first to finish a message said', async () => {
       const { messages } = await fresh();
       await messages.add(messageOf({ id: 'm', state: 'spreading' }));
-      for (const body of ['1', '2']) await messages.finish('m', body);
+      await messages.finish('m', 'kept', 'read before it began to spread');
+      for (const body of ['1', '2']) await messages.finish('m', 'spreading', body);
       expect(await messages.get('m')).toMatchObject({ state: 'done', body: '1' });
     });
 

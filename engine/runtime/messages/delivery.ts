@@ -65,8 +65,9 @@ export class Delivery {
     if (result) this.options.onMoved(result, false);
   }
 
+  /** It changes nothing if another delivery has taken the message further since it was read. */
   async finish(message: StoredMessage, receipt: Receipt): Promise<void> {
-    await this.services.store.messages.finish(message.id, bodyWhenDone(message, receipt));
+    await this.services.store.messages.finish(message.id, message.state, bodyWhenDone(message, receipt));
     await this.reread();
   }
 

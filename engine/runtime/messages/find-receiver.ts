@@ -69,19 +69,23 @@ async function offerToCatches(delivery: Delivery, topic: string): Promise<boolea
 async function startFirst(
   delivery: Delivery,
   message: StoredMessage,
-  [first, ...others]: readonly Starter[],
+  starters: readonly Starter[],
 ): Promise<void> {
   const { services, options } = delivery;
   const { fingerprint, publication } = bodyOf(message);
   const { key } = publication!.signature;
-  // The run can be there without its message, if it was copied from another store by itself.
-  const earlier = key === undefined ? undefined : await services.store.findByKey(first!.process, key);
-  if (earlier !== undefined) return delivery.finish(message, { reached: [], started: [earlier] });
+  // A run can be there without its message, if it was copied from another store by itself.
+  const found = await Promise.all(
+    starters.map(async ({ process }) => (key === undefined ? key : services.store.findByKey(process, key))),
+  );
+  const earlier = found.filter((id) => id !== undefined);
+  const [first, ...others] = starters.filter((_, index) => found[index] === undefined);
+  if (first === undefined) return delivery.finish(message, { reached: [], started: earlier });
   try {
     // All are tried before one is stored, so that a payload which one refuses starts none.
     for (const other of others) await runStartedBy(services, publication!, other, key);
-    const run = await runStartedBy(services, publication!, first!, key);
-    const receipt = { reached: [], started: [run.state.id] };
+    const run = await runStartedBy(services, publication!, first, key);
+    const receipt = { reached: [], started: [...earlier, run.state.id] };
     const rest: Body = { fingerprint, publication: { ...publication!, starters: others }, receipt };
     const change =
       others.length === 0

@@ -12,7 +12,7 @@ export async function copyMessages(from: Store, to: Store): Promise<void> {
       const message = await from.messages.get(id);
       const there = message && (await to.messages.add(message));
       if (there && there.state !== 'done' && message.state === 'done')
-        await to.messages.finish(there.id, message.body);
+        await to.messages.finish(there.id, there.state, message.body);
     }
     after = page.at(-1)!.place;
   }

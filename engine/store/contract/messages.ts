@@ -64,8 +64,8 @@ export interface MessageStore {
    * were added. It reads every kept message, and so is not for each turn.
    */
   deliverable(now: number): Promise<readonly string[]>;
-  /** Makes it done, unless it is already. */
-  finish(id: string, body: string): Promise<void>;
+  /** Makes it done, if it is still in this state. */
+  finish(id: string, state: MessageState, body: string): Promise<void>;
   /** False if it is not there in this state. */
   remove(id: string, state: MessageState): Promise<boolean>;
   /** A page of all ids, in the order in which they were added. `after` is the last `place` of the page before. */

@@ -89,9 +89,9 @@ export class MemoryMessages implements MessageStore {
       .map(({ id }) => id);
   }
 
-  async finish(id: string, body: string): Promise<void> {
+  async finish(id: string, state: MessageState, body: string): Promise<void> {
     const placed = this.#byId.get(id);
-    if (placed && placed.message.state !== 'done') this.#change(placed, { id, state: 'done', body });
+    if (placed?.message.state === state) this.#change(placed, { id, state: 'done', body });
   }
 
   async remove(id: string, state: MessageState): Promise<boolean> {

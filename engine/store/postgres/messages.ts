@@ -87,9 +87,9 @@ export class PostgresMessages implements MessageStore {
     return found.map(({ id }) => id);
   }
 
-  async finish(id: string, body: string): Promise<void> {
-    const sql = `UPDATE ${this.#schema}.messages SET state = 'done', body = $2 WHERE id = $1 AND ${unindexedState} <> 'done'`;
-    await this.#database.query(sql, [id, body]);
+  async finish(id: string, state: MessageState, body: string): Promise<void> {
+    const sql = `UPDATE ${this.#schema}.messages SET state = 'done', body = $3 WHERE id = $1 AND ${unindexedState} = $2`;
+    await this.#database.query(sql, [id, state, body]);
   }
 
   async remove(id: string, state: MessageState): Promise<boolean> {

@@ -108,9 +108,9 @@ export class SqliteMessages implements MessageStore {
     return this.#db.read(() => this.#db.all<[string]>(find, [now]).flat());
   }
 
-  async finish(id: string, body: string): Promise<void> {
-    const finish = "UPDATE messages SET state = 'done', body = ?2 WHERE id = ?1 AND state != 'done'";
-    await this.#db.write(() => this.#db.run(finish, [id, seal(body)]));
+  async finish(id: string, state: MessageState, body: string): Promise<void> {
+    const finish = "UPDATE messages SET state = 'done', body = ? WHERE id = ? AND state = ?";
+    await this.#db.write(() => this.#db.run(finish, [seal(body), id, state]));
   }
 
   remove(id: string, state: MessageState): Promise<boolean> {
