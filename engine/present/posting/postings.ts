@@ -5,6 +5,7 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import type { Engine } from '../../api/engine.ts';
 import { skipIfPruned } from '../../runtime/operations/list.ts';
+import { Backoffs } from '../../values/backoffs.ts';
 import { messageOf } from '../../values/errors.ts';
 import { pause } from '../../values/pause.ts';
 import { isForPerson } from '../open-requests.ts';
@@ -17,7 +18,6 @@ const roundMilliseconds = 1_000;
 const sweepMilliseconds = 60_000;
 /** A commit is stored a little after the time that it carries. */
 const overlap = 10_000;
-const longestBackoff = 60_000;
 /** While a failure lasts, it is logged this often. */
 const logInterval = 600_000;
 /** No listing shows that a run has finished or reminded, so those with a thread are looked at in turn, so many a round. */
@@ -32,7 +32,7 @@ export class Postings {
   readonly #followed = new Map<string, RunQuestions>();
   /** For each run, the last entry that has been dealt with. */
   #seen = new Map<string, number>();
-  readonly #backoffs = new Map<string, { readonly delay: number; readonly until: number }>();
+  #backoffs = new Backoffs();
   #nextFollowed = 0;
   #movedSince = 0;
   #sweptAt = -Infinity;
@@ -50,7 +50,7 @@ export class Postings {
   /** Posts and changes all that is due. It tries every run, and then throws the first failure. */
   async once(): Promise<void> {
     this.#sweptAt = -Infinity;
-    this.#backoffs.clear();
+    this.#backoffs = new Backoffs();
     const failures: unknown[] = [];
     await this.#round((error) => failures.push(error));
     if (failures.length > 0) throw failures[0];
@@ -80,18 +80,16 @@ export class Postings {
     for (const run of await this.#candidates()) {
       await yieldTurn();
       if (stop?.aborted) return;
-      const backoff = this.#backoffs.get(run);
-      if (backoff && backoff.until > performance.now()) continue;
+      if (!this.#backoffs.isDue(run)) continue;
       try {
         await this.#look(run).catch((error: unknown) => {
           skipIfPruned(error);
           this.#followed.delete(run);
           this.threads.forget(run);
         });
-        if (this.#backoffs.delete(run) && this.#backoffs.size === 0) this.#logged.clear();
+        if (this.#backoffs.forget(run) && this.#backoffs.isEmpty) this.#logged.clear();
       } catch (error) {
-        const delay = Math.min(2 * (backoff?.delay ?? roundMilliseconds / 2), longestBackoff);
-        this.#backoffs.set(run, { delay, until: performance.now() + delay });
+        this.#backoffs.noteFailure(run);
         onError(error, run);
       }
     }
@@ -108,7 +106,7 @@ export class Postings {
       ...followed.filter(
         (run, at) => isSweep || (at >= from && at < this.#nextFollowed) || this.threads.isBehind(run),
       ),
-      ...this.#backoffs.keys(),
+      ...this.#backoffs.runs(),
     ]);
     if (this.#only !== undefined) runs.add(this.#only);
     else

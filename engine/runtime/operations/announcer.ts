@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setImmediate as yieldTurn } from 'node:timers/promises';
+import { Backoffs } from '../../values/backoffs.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { pause } from '../../values/pause.ts';
 import type { Services } from '../actor/services.ts';
@@ -12,18 +13,10 @@ const roundMilliseconds = 1_000;
 const mostAtOnce = 10;
 /** The other places stay free for new notices, however many old ones keep hanging. */
 const mostRetriesAtOnce = 5;
-const firstBackoff = 1_000;
-const longestBackoff = 60_000;
 /** After so many failures in a row the hook is taken to be down, and only one run is retried in each round. */
 const failuresOfOutage = 10;
 /** A notice that is cut off is delivered again, so a stop waits only briefly for one. */
 const longestGrace = 2_000;
-
-interface Backoff {
-  readonly delay: number;
-  /** By `performance.now`. */
-  readonly until: number;
-}
 
 /** Decides when each run's notices are handed to the hook, so that no run's hold up another's. */
 export class Announcer {
@@ -32,7 +25,7 @@ export class Announcer {
   readonly #stop: AbortSignal;
   readonly #giveUp = new AbortController();
   readonly #delivering = new Map<string, Promise<void>>();
-  readonly #backoffs = new Map<string, Backoff>();
+  readonly #backoffs = new Backoffs();
   #failuresInARow = 0;
 
   constructor(services: Services, listener: Listener, stop: AbortSignal) {
@@ -62,27 +55,26 @@ export class Announcer {
 
   /** Begins to deliver for the runs that have not failed, and then for those whose back-off is over. */
   async #round(): Promise<void> {
-    const forgotten = new Set(this.#backoffs.keys());
+    const forgotten = new Set(this.#backoffs.runs());
     const retries: string[] = [];
     for await (const run of this.#unannounced()) {
       forgotten.delete(run);
       if (this.#delivering.has(run)) continue;
-      const backoff = this.#backoffs.get(run);
-      if (backoff === undefined) {
+      if (!this.#backoffs.has(run)) {
         if (!(await this.#hasRoom(mostAtOnce))) return;
         this.#begin(run);
-      } else if (backoff.until <= performance.now()) {
+      } else if (this.#backoffs.isDue(run)) {
         retries.push(run);
       }
     }
-    for (const run of forgotten) this.#backoffs.delete(run);
+    for (const run of forgotten) this.#backoffs.forget(run);
     await this.#retry(retries);
   }
 
   /** Those that have waited longest go first. What does not fit into a round's time is left for the next. */
   async #retry(runs: readonly string[]): Promise<void> {
     const until = performance.now() + roundMilliseconds;
-    const dueAt = (run: string): number => this.#backoffs.get(run)?.until ?? 0;
+    const dueAt = (run: string): number => this.#backoffs.dueAt(run);
     for (const run of runs.toSorted((one, other) => dueAt(one) - dueAt(other))) {
       if (!(await this.#hasRoom(mostRetriesAtOnce, until))) return;
       this.#begin(run);
@@ -126,13 +118,11 @@ export class Announcer {
   async #deliver(run: string): Promise<void> {
     try {
       await announceRun(this.#services, run, this.#listener, this.#giveUp.signal).catch(skipIfPruned);
-      this.#backoffs.delete(run);
+      this.#backoffs.forget(run);
       this.#failuresInARow = 0;
     } catch (error) {
       if (this.#giveUp.signal.aborted) return;
-      const last = this.#backoffs.get(run)?.delay;
-      const delay = last === undefined ? firstBackoff : Math.min(2 * last, longestBackoff);
-      this.#backoffs.set(run, { delay, until: performance.now() + delay });
+      this.#backoffs.noteFailure(run);
       this.#failuresInARow++;
       this.#services.logFailure(error, run);
     }
