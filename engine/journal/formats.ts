@@ -1,4 +1,4 @@
-import type { Rules } from '../api/bundle.ts';
+import type { Rules } from '../api/rules.ts';
 
 /** The format of a new run. */
 export const journalFormat = 2;

@@ -1,7 +1,7 @@
 // An event's payload joins the data, where the next one overwrites it. So the tokens that stem from one firing of a
 // boundary event or an event sub-process also keep that payload in a variable scope of their own.
 
-import type { Rules } from '../api/bundle.ts';
+import type { Rules } from '../api/rules.ts';
 import type { Node, Scope } from '../model/model.ts';
 import { entriesOf } from '../model/traits.ts';
 import type { JsonObject } from '../values/json.ts';

@@ -1,5 +1,5 @@
-import type { Rules } from '../api/bundle.ts';
 import type { Consequence, Purpose } from '../api/entry.ts';
+import type { Rules } from '../api/rules.ts';
 import type { FinalStatus, RunError } from '../api/run.ts';
 import { counterName, requestId } from '../journal/request-id.ts';
 import type { Event, Flow, Loop, Node, NodeType, Process } from '../model/model.ts';

@@ -1,5 +1,5 @@
 import type { BpmnModdle } from 'bpmn-moddle';
-import type { Rules } from '../api/bundle.ts';
+import type { Rules } from '../api/rules.ts';
 import { messageOf, ParleyError, type ErrorCode } from '../values/errors.ts';
 import { didYouMean, show } from '../values/wording.ts';
 import { drawnFor, type EngineName } from './drawn-for.ts';

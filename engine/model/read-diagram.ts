@@ -1,4 +1,4 @@
-import type { Rules } from '../api/bundle.ts';
+import type { Rules } from '../api/rules.ts';
 import { connect } from './connect.ts';
 import { remarkOnExtensions } from './extension-remarks.ts';
 import type { Diagram, GlobalTask } from './model.ts';

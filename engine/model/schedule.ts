@@ -1,4 +1,4 @@
-import type { Rules } from '../api/bundle.ts';
+import type { Rules } from '../api/rules.ts';
 import { maxTimerLength } from '../values/limits.ts';
 import type { TimerForm } from './model.ts';
 import { cronTimeAfter, namesCronZone, readCron, type Cron } from './time/cron.ts';

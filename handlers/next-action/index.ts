@@ -1,4 +1,5 @@
-import type { Bundle, ReadRuns } from '../../engine/api/bundle.ts';
+import type { Bundle } from '../../engine/api/bundle.ts';
+import type { ReadRuns } from '../../engine/api/run-reader.ts';
 import type { Context, JsonObject } from '../../engine/index.ts';
 import { nextActionInput } from '../../schemas/next-action-input.ts';
 import { nextActionVerdict } from '../../schemas/next-action-verdict.ts';

@@ -1,4 +1,4 @@
-import type { ReadRuns } from '../../engine/api/bundle.ts';
+import type { ReadRuns } from '../../engine/api/run-reader.ts';
 import type { JsonObject } from '../../engine/index.ts';
 import { fileReads } from '../../engine/values/read-file.ts';
 

@@ -1,4 +1,4 @@
-import type { ReadRuns, RunOutline, RunReader } from '../../engine/api/bundle.ts';
+import type { ReadRuns, RunOutline, RunReader } from '../../engine/api/run-reader.ts';
 import type { FinalStatus } from '../../engine/api/run.ts';
 import type { Ledger, Line } from './ledger.ts';
 import { bindingIn } from './ledger-line.ts';

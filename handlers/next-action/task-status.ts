@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ReadRuns } from '../../engine/api/bundle.ts';
+import type { ReadRuns } from '../../engine/api/run-reader.ts';
 import type { Context } from '../../engine/index.ts';
 import { pause } from '../../engine/values/pause.ts';
 import { unreadable } from '../../engine/values/read-file.ts';

@@ -1,4 +1,4 @@
-import type { Rules } from '../../api/bundle.ts';
+import type { Rules } from '../../api/rules.ts';
 import { own, type Json, type JsonObject } from '../../values/json.ts';
 import { show } from '../../values/wording.ts';
 import { Evaluation, withinLimits } from '../feel/limits.ts';

@@ -1,7 +1,8 @@
 import type { Logger } from 'pino';
 import type { Context, Ruling } from '../../api/bindings.ts';
-import type { BundledContext, Rules } from '../../api/bundle.ts';
+import type { BundledContext } from '../../api/bundle.ts';
 import type { Move, Resolution } from '../../api/entry.ts';
+import type { Rules } from '../../api/rules.ts';
 import type { Caller, OpenRequest } from '../../api/run.ts';
 import { pathOfCall } from '../../journal/request-id.ts';
 import { iterationOf, type Request } from '../../machine/state.ts';

@@ -1,5 +1,5 @@
 import { dirname, join, win32 } from 'node:path';
-import type { Rules } from '../../api/bundle.ts';
+import type { Rules } from '../../api/rules.ts';
 import { Stepper } from '../../machine/stepper/stepper.ts';
 import type { Decision, Decisions } from '../../model/dmn/dmn.ts';
 import { faultAt, type Fault } from '../../model/faults.ts';

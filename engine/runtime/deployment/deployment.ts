@@ -1,6 +1,7 @@
 import type { Guard, ProcessSchemas, StepOptions } from '../../api/bindings.ts';
-import type { Bundle, Memory, Rules } from '../../api/bundle.ts';
+import type { Bundle, Memory } from '../../api/bundle.ts';
 import type { Bound, Slot, SourceRef } from '../../api/entry.ts';
+import type { Rules } from '../../api/rules.ts';
 import { rulesOf } from '../../journal/formats.ts';
 import type { Plan } from '../../machine/execution-context.ts';
 import { ModelIndex } from '../../machine/snapshot.ts';

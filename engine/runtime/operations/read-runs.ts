@@ -1,5 +1,5 @@
-import type { RunOutline, RunReader } from '../../api/bundle.ts';
 import type { Entry } from '../../api/entry.ts';
+import type { RunOutline, RunReader } from '../../api/run-reader.ts';
 import { pagesOf } from '../../store/contract/pages.ts';
 import type { Store } from '../../store/contract/store.ts';
 import { openStore, storeExists } from '../../store/open-store.ts';
