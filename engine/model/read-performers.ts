@@ -1,5 +1,5 @@
-import type { Party } from '../values/party.ts';
-import { foldName, show } from '../values/wording.ts';
+import { partyKinds, type Party } from '../values/party.ts';
+import { foldName, listOf, show } from '../values/wording.ts';
 import type { Expression, Naming, Performers } from './model.ts';
 import { nameOf, type Element, type ParsedFile } from './parsed-file.ts';
 import { feelAfterEquals, languageOf, plainNameIn } from './read-expression.ts';
@@ -74,11 +74,11 @@ function fulfilmentOf(element: Element, parsed: ParsedFile): Party['kind'][] | u
   const written = extensions(element, harness, 'fulfilment').flatMap(
     (each) => attributesOf(each).kinds?.match(/[^\s,]+/g) ?? [],
   );
-  const kinds = (['person', 'agent'] as const).filter((kind) => written.map(foldName).includes(kind));
+  const kinds = partyKinds.filter((kind) => written.map(foldName).includes(kind));
   if (kinds.length > 0) return kinds;
   if (written.length > 0) {
-    const hint = parsed.didYouMean(written[0]!, () => ['person', 'agent']);
-    const problem = `expected the kinds of fulfilment to include "person" or "agent", but found ${show(written.join(' '))}`;
+    const hint = parsed.didYouMean(written[0]!, () => partyKinds);
+    const problem = `expected the kinds of fulfilment to include ${listOf(partyKinds)}, but found ${show(written.join(' '))}`;
     parsed.remark(element, `${problem}, so it is not enforced.${hint}`);
   }
   return undefined;

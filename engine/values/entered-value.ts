@@ -1,6 +1,6 @@
 // What a person typed, as a value. Every channel keeps one rule: it arrives as entered, or they are told why it cannot.
 
-import type { Json } from './json.ts';
+import { tryParseJson, type Json } from './json.ts';
 import { day, readTime } from './written-time.ts';
 
 export type Entry<Value = Json> =
@@ -35,7 +35,9 @@ function untypedValue(word: string): Entry {
     const { value, problem } = enteredNumber(word);
     return problem === undefined ? { value } : { problem: `${problem} In quotes, it is kept as text.` };
   }
-  return /^(["[{]|null$)/.test(word) && parsed(word) !== undefined ? enteredJson(word) : { value: word };
+  return /^(["[{]|null$)/.test(word) && tryParseJson(word) !== undefined
+    ? enteredJson(word)
+    : { value: word };
 }
 
 export const tooManyDigits = 'has more digits than can be stored, and would be rounded.';
@@ -51,20 +53,12 @@ function digitsOf(number: string): string {
   return /[1-9](?:\d*[1-9])?/.exec(number.replace(/e.*|\./gi, ''))?.[0] ?? '';
 }
 
-function parsed(text: string): Json | undefined {
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    return undefined;
-  }
-}
-
 /** In valid JSON: a string with the colon that makes it a name, a number, or a brace. */
 const jsonTokens = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|(-?\d[\d.e+-]*)|[{}]/gi;
 
 /** `JSON.parse` rounds numbers and drops the first of two equal names in silence. */
 export function enteredJson(text: string): Entry {
-  const value = parsed(text);
+  const value = tryParseJson(text);
   if (value === undefined)
     return { problem: 'This is not JSON. Put text and names in double quotes, and close every bracket.' };
   const names: Set<Json | undefined>[] = [];
@@ -74,9 +68,9 @@ export function enteredJson(text: string): Entry {
     if (token === '{') names.push(new Set());
     if (token === '}') names.pop();
     if (colon === undefined) continue;
-    if (names.at(-1)!.has(parsed(string)))
+    if (names.at(-1)!.has(tryParseJson(string)))
       return { problem: `The name ${string.slice(0, 80)} is there twice, and only one can be kept.` };
-    names.at(-1)!.add(parsed(string));
+    names.at(-1)!.add(tryParseJson(string));
   }
   return { value };
 }

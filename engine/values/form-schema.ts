@@ -1,4 +1,4 @@
-import { isList, isObject, own, type Json, type JsonObject, type JsonSchema } from './json.ts';
+import { isList, isObject, keysInPointer, own, type Json, type JsonObject, type JsonSchema } from './json.ts';
 
 /** A part of a JSON Schema as a form needs it. Every channel lays its fields out from this. */
 export interface FieldShape {
@@ -27,7 +27,7 @@ export interface FieldPick {
   readonly hint?: string;
 }
 
-export interface FieldMember {
+interface FieldMember {
   readonly key: string;
   readonly part: Json | undefined;
   readonly isRequired: boolean;
@@ -175,12 +175,8 @@ function both(keyword: string, one: Json | undefined, other: Json): Json {
 
 export function referredTo(root: JsonSchema, reference: string | undefined): unknown {
   if (!reference?.startsWith('#')) return undefined;
-  const keys = unescaped(reference).split('/').slice(1);
-  return keys.reduce<unknown>(
-    (at, key) =>
-      typeof at === 'object' && at !== null
-        ? own(at as JsonObject, key.replaceAll('~1', '/').replaceAll('~0', '~'))
-        : undefined,
+  return keysInPointer(unescaped(reference)).reduce<unknown>(
+    (at, key) => (typeof at === 'object' && at !== null ? own(at as JsonObject, key) : undefined),
     root,
   );
 }

@@ -23,6 +23,23 @@ export function own<T>(table: Readonly<Record<string, T>> | undefined, key: stri
   return table !== undefined && Object.hasOwn(table, key) ? table[key] : undefined;
 }
 
+/** None for text that is not JSON. `parseJson` says what is wrong, and holds the text to the limits. */
+export function tryParseJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(text) as Json;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The keys in a JSON Pointer such as `/items/0`. */
+export function keysInPointer(pointer: string): string[] {
+  return pointer
+    .split('/')
+    .slice(1)
+    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+}
+
 /** A value and all that is in it, at any depth. */
 export function nestedIn(value: unknown): unknown[] {
   const parts = [value];

@@ -1,12 +1,15 @@
 import { ParleyError, type ErrorCode } from './errors.ts';
 import { isObject, nestedIn, type Json, type JsonObject } from './json.ts';
+import { maxIdLength } from './limits.ts';
 import { show, showText } from './wording.ts';
 
 export type Party = { readonly kind: 'person' | 'agent'; readonly id?: string };
 
+export const partyKinds: readonly Party['kind'][] = ['person', 'agent'];
+
 export function acceptParty(party: unknown, place: string, code: ErrorCode): Party {
   const { kind, id, ...others } = isObject(party) ? party : {};
-  const isNamed = id === undefined || (typeof id === 'string' && id.length <= 1000);
+  const isNamed = id === undefined || (typeof id === 'string' && id.length <= maxIdLength);
   if ((kind === 'person' || kind === 'agent') && isNamed && Object.keys(others).length === 0) {
     return id === undefined ? { kind } : { kind, id: id as string };
   }

@@ -1,3 +1,4 @@
+import { memoized } from './collections.ts';
 import { referredTo } from './form-schema.ts';
 import { isList, isObject, nestedIn, type Json, type JsonObject, type JsonSchema } from './json.ts';
 import { compilePattern } from './schema-pattern.ts';
@@ -21,12 +22,10 @@ export interface PathField {
  * value need not conform.
  */
 export function pathFieldsIn(schema: JsonSchema | undefined, value: Json | undefined): PathField[] {
-  if (!isObject(schema)) return [];
-  if (!finders.has(schema)) finders.set(schema, new PathFinder(schema));
-  return finders.get(schema)!.find(value);
+  return isObject(schema) ? finderFor(schema).find(value) : [];
 }
 
-const finders = new WeakMap<JsonObject, PathFinder>();
+const finderFor = memoized((schema: JsonObject) => new PathFinder(schema));
 
 class PathFinder {
   readonly #root: JsonObject;

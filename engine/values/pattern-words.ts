@@ -1,4 +1,5 @@
 import { own } from './json.ts';
+import { joinWords } from './wording.ts';
 
 type Noun = readonly [one: string, many: string];
 
@@ -32,7 +33,7 @@ export function patternInWords(pattern: string): string | undefined {
     }
     const noun = nounOf(what!.startsWith('[') ? what!.slice(1, -1) : what!);
     if (noun === undefined) return undefined;
-    parts.push(counted(noun, times));
+    parts.push(repeated(noun, times));
   }
   return parts.map((part) => (typeof part === 'string' ? part : `"${part.literal}"`)).join(', then ');
 }
@@ -50,12 +51,15 @@ function nounOf(set: string): Noun | undefined {
     if (noun === undefined) return undefined;
     nouns.push(noun);
   }
-  const either = (words: string[]): string =>
-    words.length > 1 ? `${words.slice(0, -1).join(', ')} or ${words.at(-1)}` : words[0]!;
-  return [either(nouns.map(([one]) => one)), either(nouns.map(([, many]) => many))];
+  const either = (form: 0 | 1): string =>
+    joinWords(
+      nouns.map((noun) => noun[form]),
+      'or',
+    );
+  return [either(0), either(1)];
 }
 
-function counted([one, many]: Noun, times = '{1}'): string {
+function repeated([one, many]: Noun, times = '{1}'): string {
   const signs: Record<string, string> = { '?': '0,1', '*': '0,', '+': '1,' };
   const [least, most = least] = (signs[times] ?? times.slice(1, -1)).split(',');
   if (most === '') return least === '0' ? `any number of ${many}` : `${least} or more ${many}`;

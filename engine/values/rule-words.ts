@@ -1,7 +1,7 @@
 import type { ErrorObject } from 'ajv';
 import { isList, own, type Json } from './json.ts';
 import { patternInWords } from './pattern-words.ts';
-import { listOf, show } from './wording.ts';
+import { counted, listOf, show } from './wording.ts';
 
 const kinds: Readonly<Record<string, string>> = {
   string: 'text',
@@ -37,8 +37,7 @@ const bounds: Readonly<Record<string, (limit: string) => string>> = {
 /** A rule of JSON Schema that a value breaks, as what the person at that field can do about it. */
 export function ruleInWords({ keyword, params, data, schema, parentSchema }: ErrorObject): string {
   const { limit, comparison, ...rest } = params as Record<string, Json | undefined>;
-  const count = (one: string, many: string, number = limit): string =>
-    `${show(number)} ${number === 1 ? one : many}`;
+  const count = (noun: string, plural?: string): string => counted(Number(limit), noun, plural);
   const bound = typeof comparison === 'string' && own(bounds, comparison);
   if (bound) return bound(typeof limit === 'string' ? limit : show(limit));
   const spaces =
@@ -61,7 +60,7 @@ export function ruleInWords({ keyword, params, data, schema, parentSchema }: Err
     case 'minLength':
     case 'maxLength': {
       const most = keyword === 'minLength' ? 'least' : 'most';
-      return `Use at ${most} ${count('character', 'characters')}. This has ${Array.from(data as string).length}.`;
+      return `Use at ${most} ${count('character')}. This has ${Array.from(data as string).length}.`;
     }
     case 'format':
       return `Enter ${own(formats, schema as string) ?? `a valid ${schema as string}`}.${spaces}`;
@@ -92,9 +91,9 @@ export function ruleInWords({ keyword, params, data, schema, parentSchema }: Err
         : 'The list has too few or too many of a kind of entry that it needs.';
     }
     case 'minProperties':
-      return `Fill in at least ${count('field', 'fields')}.`;
+      return `Fill in at least ${count('field')}.`;
     case 'maxProperties':
-      return `Fill in at most ${count('field', 'fields')}.`;
+      return `Fill in at most ${count('field')}.`;
     case 'additionalProperties':
     case 'unevaluatedProperties':
     case 'propertyNames':

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { mapValues } from './collections.ts';
 import { isList, isObject, type Json, type JsonObject } from './json.ts';
 import { show } from './wording.ts';
 
@@ -71,11 +72,4 @@ export function withDistinctIds(root: JsonObject, { idKeyword, resolve }: Addres
   const clash = [...ambiguous].find((address) => referred.has(address));
   if (clash === undefined) return result;
   throw new Error(`a $ref names ${show(clash)}, which is the ${idKeyword} of two parts that differ`);
-}
-
-function mapValues(
-  object: JsonObject,
-  map: (value: Json | undefined, key: string) => Json | undefined,
-): JsonObject {
-  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, map(value, key)]));
 }

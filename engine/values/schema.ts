@@ -1,7 +1,8 @@
 import type { ErrorObject, ValidateFunction } from 'ajv';
 import { checkWithMetaSchema, compileWithAjv } from './ajv-compiler.ts';
+import { BoundedMap } from './collections.ts';
 import { hasMoreValues } from './data-size.ts';
-import type { JsonSchema } from './json.ts';
+import { keysInPointer, type JsonSchema } from './json.ts';
 import { prebuiltValidators } from './prebuilt-validators.ts';
 import { checkSchemaKind } from './schema-kind.ts';
 import { codeOf, issuesOf } from './standard-schema.ts';
@@ -50,8 +51,7 @@ interface Validators {
 
 const byIdentity = new WeakMap<object, Validators>();
 // Questions bring schemas of their own, as equal copies; compiling one takes a millisecond.
-const byText = new Map<string, Validators>();
-const mostCached = 500;
+const byText = new BoundedMap<string, Validators>(500);
 
 export function compileSchema(schema: JsonSchema): Validators {
   const known = typeof schema === 'object' ? byIdentity.get(schema) : undefined;
@@ -59,11 +59,8 @@ export function compileSchema(schema: JsonSchema): Validators {
   const text = JSON.stringify(schema);
   let validators = byText.get(text);
   if (!validators) {
-    if (byText.size >= mostCached) byText.clear();
-    byText.set(
-      text,
-      (validators = { all: prebuiltValidators.get(text)?.() ?? compileWithAjv(schema).validate }),
-    );
+    validators = { all: prebuiltValidators.get(text)?.() ?? compileWithAjv(schema).validate };
+    byText.set(text, validators);
   }
   if (typeof schema === 'object') byIdentity.set(schema, validators);
   return validators;
@@ -80,10 +77,7 @@ export function checkSchema(schema: JsonSchema): void {
 }
 
 export function pathOf(error: ErrorObject): string[] {
-  return error.instancePath
-    .split('/')
-    .slice(1)
-    .map((part) => part.replaceAll('~1', '/').replaceAll('~0', '~'));
+  return keysInPointer(error.instancePath);
 }
 
 function describe(error: ErrorObject): string {

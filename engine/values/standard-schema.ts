@@ -1,6 +1,7 @@
 // A Standard Schema (standardschema.dev) is code, and a run is JSON. So a run keeps the schema's JSON Schema, with a
 // mark that says that there is more to it, and a program that has the code attaches that to its copy.
 
+import { memoized } from './collections.ts';
 import { messageOf, ParleyError } from './errors.ts';
 import { isObject, type JsonObject, type JsonSchema } from './json.ts';
 
@@ -35,7 +36,7 @@ const leniency = new Map<string, object>([
 ]);
 
 const codes = new WeakMap<object, Code>();
-const converted = new WeakMap<object, object>();
+const converted = memoized((schema: object) => convert(standardOf(schema)!));
 
 function standardOf(value: unknown): Standard | undefined {
   if (!isObject(value) && typeof value !== 'function') return undefined;
@@ -52,9 +53,7 @@ export function isStandardSchema(value: unknown): value is object {
 
 /** A Standard Schema's JSON Schema, marked and with its code attached. Anything else is given back. */
 export function asJsonSchema<Other>(schema: Other): Other | object {
-  if (!isStandardSchema(schema)) return schema;
-  if (!converted.has(schema)) converted.set(schema, convert(standardOf(schema)!));
-  return converted.get(schema)!;
+  return isStandardSchema(schema) ? converted(schema) : schema;
 }
 
 function convert(standard: Standard): object {

@@ -4,12 +4,18 @@ import { maxRemarkLength } from './limits.ts';
 /** A name as people compare names: whatever its case, spacing, Unicode form or kind of apostrophe. */
 export function foldName(name: string): string {
   if (/^[\w-]*$/.test(name)) return name.toLowerCase();
-  return name
-    .normalize('NFKC')
-    .replace(/[‘’‛ʼ`′]/g, "'")
-    .replace(/\s+/g, ' ')
-    .trim()
-    .toLowerCase();
+  return singleSpaced(name.normalize('NFKC').replace(/[‘’‛ʼ`′]/g, "'")).toLowerCase();
+}
+
+/** On one line, with one space between words and none around them. */
+export function singleSpaced(text: string): string {
+  // A lone space is not matched, so most text is given back without being copied.
+  return text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
+}
+
+/** `1 entry`, `3 entries` */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
 }
 
 const longestShown = 120;
@@ -54,8 +60,14 @@ const mostListed = 12;
 export function listOf(values: readonly unknown[], conjunction: 'or' | 'and' = 'or'): string {
   const shown = values.slice(0, mostListed).map(show);
   if (values.length > mostListed) shown.push(`${values.length - mostListed} more`);
-  const last = shown.pop() ?? 'nothing';
-  return shown.length > 0 ? `${shown.join(', ')} ${conjunction} ${last}` : last;
+  return joinWords(shown, conjunction) || 'nothing';
+}
+
+/** `a, b or c` */
+export function joinWords(words: readonly string[], conjunction: 'or' | 'and'): string {
+  return words.length > 1
+    ? `${words.slice(0, -1).join(', ')} ${conjunction} ${words.at(-1)}`
+    : (words[0] ?? '');
 }
 
 /** ` Did you mean "yes"?`, or nothing when no candidate is near. */
