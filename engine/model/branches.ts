@@ -1,4 +1,5 @@
 import { branchesNamed, type Branch } from '../values/branch.ts';
+import { memoized } from '../values/collections.ts';
 import { ParleyError } from '../values/errors.ts';
 import { didYouMean, listOf, show } from '../values/wording.ts';
 import type { Flow, Node } from './model.ts';
@@ -16,23 +17,13 @@ export function flowsInQuestion({ type, outgoing }: Node): readonly Flow[] {
     : outgoing.filter(({ condition, isDefault }) => condition ?? isDefault);
 }
 
-const known = new WeakMap<Node, readonly Branch[]>();
+export const branchesOf = memoized((node: Node): readonly Branch[] =>
+  Object.freeze(flowsInQuestion(node).map(asBranch)),
+);
 
-export function branchesOf(node: Node): readonly Branch[] {
-  let branches = known.get(node);
-  if (branches === undefined) {
-    branches = flowsInQuestion(node).map(({ id, name, target }) => {
-      const isShownByTarget = name === '' && target.name !== target.id;
-      return Object.freeze({
-        id,
-        name,
-        target: target.id,
-        ...(isShownByTarget && { targetName: target.name }),
-      });
-    });
-    known.set(node, Object.freeze(branches));
-  }
-  return branches;
+function asBranch({ id, name, target }: Flow): Branch {
+  const isShownByTarget = name === '' && target.name !== target.id;
+  return Object.freeze({ id, name, target: target.id, ...(isShownByTarget && { targetName: target.name }) });
 }
 
 /** The ids of the branches that a choice names. `source` completes "but …", as in "the judge returned". */

@@ -1,8 +1,10 @@
+import { addTo } from '../values/collections.ts';
 import { maxMessageRoutes } from '../values/limits.ts';
 import { foldName, show } from '../values/wording.ts';
+import type { Element } from './element.ts';
 import { partsOf } from './event-parts.ts';
 import type { Flow, Node, Scope } from './model.ts';
-import type { Element, ParsedFile } from './parsed-file.ts';
+import type { ParsedFile } from './parsed-file.ts';
 import { catchesMessage, isActivity, sendsMessage } from './traits.ts';
 
 type Nodes = ReadonlyMap<Element, Node>;
@@ -86,7 +88,7 @@ function joinLinks(nodes: Nodes, parsed: ParsedFile): void {
 function routeMessages(nodes: Nodes, parsed: ParsedFile): void {
   const catchers = new Map<string, Node[]>();
   for (const node of [...nodes.values()].flatMap(partsOf)) {
-    const message = catchesMessage(node) ? messageOf(node) : undefined;
+    const message = catchesMessage(node) ? messageIdOf(node) : undefined;
     if (message !== undefined) addTo(catchers, message, node);
   }
   let routes = 0;
@@ -104,10 +106,10 @@ function routeMessages(nodes: Nodes, parsed: ParsedFile): void {
     const [source, target] = [flow.sourceRef, flow.targetRef].map((end) => end && nodes.get(end));
     const pool = parsed.idOf(flow.targetRef?.processRef);
     const carried = parsed.idOf(flow.messageRef);
-    const caught = target ? partsOf(target).map(messageOf) : [];
+    const caught = target ? partsOf(target).map(messageIdOf) : [];
     for (const sender of source ? partsFor(source, carried === undefined ? caught : [carried]) : []) {
       drawn.add(sender);
-      const message = carried ?? messageOf(sender);
+      const message = carried ?? messageIdOf(sender);
       const targets = target
         ? partsFor(target, [message])
         : catchersOf(message, flow).filter(({ process }) => process.id === pool);
@@ -117,7 +119,7 @@ function routeMessages(nodes: Nodes, parsed: ParsedFile): void {
   }
   for (const [element, node] of nodes) {
     for (const sender of partsOf(node).filter((part) => sendsMessage(part) && !drawn.has(part))) {
-      for (const other of catchersOf(messageOf(sender), element)) {
+      for (const other of catchersOf(messageIdOf(sender), element)) {
         // A process does not begin again because it sent the message that starts it.
         if (other.type !== 'start' || other.scope !== node.process.scope) sender.recipients.push(other);
       }
@@ -125,7 +127,7 @@ function routeMessages(nodes: Nodes, parsed: ParsedFile): void {
   }
 }
 
-function messageOf({ event }: Node): string | undefined {
+function messageIdOf({ event }: Node): string | undefined {
   return event?.type === 'message' ? event.id : undefined;
 }
 
@@ -133,10 +135,6 @@ function messageOf({ event }: Node): string | undefined {
 function partsFor(node: Node, messages: readonly (string | undefined)[]): readonly Node[] {
   const parts = partsOf(node);
   const any = parts.filter(({ event }) => event?.type === 'message');
-  const named = any.filter((part) => messageOf(part) !== undefined && messages.includes(messageOf(part)));
+  const named = any.filter((part) => messageIdOf(part) !== undefined && messages.includes(messageIdOf(part)));
   return [named, any].find(({ length }) => length > 0) ?? parts.slice(0, 1);
-}
-
-function addTo(groups: Map<string, Node[]>, key: string, node: Node): void {
-  if (!groups.get(key)?.push(node)) groups.set(key, [node]);
 }

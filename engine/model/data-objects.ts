@@ -1,4 +1,6 @@
-import { nameOf, type Element, type ParsedFile } from './parsed-file.ts';
+import { memoized } from '../values/collections.ts';
+import { nameOf, type Element } from './element.ts';
+import type { ParsedFile } from './parsed-file.ts';
 
 export const isStore = ({ $type }: Element): boolean => $type.startsWith('bpmn:DataStore');
 
@@ -22,11 +24,7 @@ interface Index {
   readonly names: ReadonlySet<string>;
 }
 
-const indexes = new WeakMap<ParsedFile, Index>();
-
-function indexOf(parsed: ParsedFile): Index {
-  const known = indexes.get(parsed);
-  if (known) return known;
+const indexOf = memoized((parsed: ParsedFile): Index => {
   const labels = new Map<Element, string>();
   const elements = [...(parsed.root.rootElements ?? [])];
   for (const element of elements) {
@@ -39,6 +37,5 @@ function indexOf(parsed: ParsedFile): Index {
   const names = new Set(
     [...objects, ...properties].flatMap((item) => nameOf(item) ?? labels.get(item) ?? []),
   );
-  indexes.set(parsed, { labels, names });
   return { labels, names };
-}
+});

@@ -1,9 +1,4 @@
-/** The part of moddle's elements that says whose they are. */
-interface Element {
-  readonly $attrs?: Readonly<Record<string, string>>;
-  readonly $parent?: Element;
-  readonly exporter?: string;
-}
+import type { Element } from './element.ts';
 
 /** The namespaces of the engines whose settings Parley knows. A file that declares several is taken for the first. */
 export const engineNamespaces = {
@@ -16,6 +11,9 @@ export const engineNamespaces = {
 } as const;
 
 export type EngineName = keyof typeof engineNamespaces;
+
+/** All descend from Activiti, and share most of their settings. */
+export const activitiFamily: readonly EngineName[] = ['camunda', 'operaton', 'flowable'];
 
 /** The engine that Camunda's modeler notes in a file that it saves. */
 export function savedFor({ $attrs = {} }: Element): EngineName | undefined {

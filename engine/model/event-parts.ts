@@ -1,8 +1,9 @@
 // An event with several definitions gets a node for each: a copy of the drawn one, with its id and its flows, and
 // with that one definition. Requests are opened for these parts, so what handles one trigger need not know of others.
 
+import type { Element } from './element.ts';
 import type { Event, Node } from './model.ts';
-import type { Element, ParsedFile } from './parsed-file.ts';
+import type { ParsedFile } from './parsed-file.ts';
 
 /** The nodes that have the element's event definitions: its parts, or else itself. */
 export function partsOf(node: Node): readonly Node[] {

@@ -1,5 +1,6 @@
 import { foldName, listOf, show } from '../values/wording.ts';
-import type { Element, ParsedFile } from './parsed-file.ts';
+import type { Element } from './element.ts';
+import type { ParsedFile } from './parsed-file.ts';
 import { attributesOf, extensions, harness } from './read-extensions.ts';
 
 const knownAttributes: ReadonlyMap<string, readonly string[]> = new Map([
@@ -35,8 +36,7 @@ function* attributeProblems(element: Element, extension: Element, parsed: Parsed
   const name = extension.$descriptor.ns.localName;
   const known = knownAttributes.get(name);
   if (known === undefined) return;
-  for (const [key, value = ''] of Object.entries(attributesOf(extension))) {
-    if (/^(\$|xmlns)/.test(key)) continue;
+  for (const [key, value] of Object.entries(attributesOf(extension))) {
     const values = knownValues.get(`${name} ${key}`);
     const misplaced = name === 'adjudication' ? whyMisplaced(element, key) : undefined;
     if (!known.includes(key)) {

@@ -1,4 +1,5 @@
-import type { Element, ParsedFile } from './parsed-file.ts';
+import type { Element } from './element.ts';
+import type { ParsedFile } from './parsed-file.ts';
 
 export interface ForeignLanguage {
   /** For a message: `Python`, or whatever the file calls it. */

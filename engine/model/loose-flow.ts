@@ -1,6 +1,7 @@
 import { show } from '../values/wording.ts';
+import { tagOf, type Element } from './element.ts';
 import type { Node, Scope } from './model.ts';
-import { tagOf, type Element, type ParsedFile } from './parsed-file.ts';
+import type { ParsedFile } from './parsed-file.ts';
 
 /** For a sequence flow that does not join two steps of `scope`: which end does not, and what is there instead. */
 export function whyLoose(

@@ -1,122 +1,12 @@
 import type { BpmnModdle } from 'bpmn-moddle';
 import type { Rules } from '../api/rules.ts';
-import { messageOf, ParleyError, type ErrorCode } from '../values/errors.ts';
+import { messageOf, type ErrorCode } from '../values/errors.ts';
 import { didYouMean, show } from '../values/wording.ts';
 import { drawnFor, type EngineName } from './drawn-for.ts';
+import { isChoreography, type Element } from './element.ts';
 import { mostHints, type Fault, type Remark } from './faults.ts';
+import { unparsable, type Warning } from './moddle-reports.ts';
 import { scanXml, type ScannedXml } from './xml-scan.ts';
-
-type Texts = Partial<
-  Record<
-    | 'id'
-    | 'name'
-    | 'text'
-    | 'body'
-    | '$body'
-    | 'language'
-    | 'exporter'
-    | 'expressionLanguage'
-    | 'calledElement'
-    | 'errorCode'
-    | 'escalationCode'
-    | 'ordering',
-    string
-  >
->;
-type Flags = Partial<
-  Record<
-    | 'cancelActivity'
-    | 'cancelRemainingInstances'
-    | 'isInterrupting'
-    | 'triggeredByEvent'
-    | 'isForCompensation'
-    | 'isSequential'
-    | 'testBefore'
-    | 'parallelMultiple'
-    | 'waitForCompletion',
-    boolean
-  >
->;
-type Numbers = Partial<Record<'loopMaximum' | 'startQuantity' | 'completionQuantity', number>>;
-type Child =
-  | '$parent'
-  | 'extensionElements'
-  | 'default'
-  | 'sourceRef'
-  | 'targetRef'
-  | 'attachedToRef'
-  | 'messageRef'
-  | 'signalRef'
-  | 'errorRef'
-  | 'escalationRef'
-  | 'activityRef'
-  | 'processRef'
-  | 'partitionElementRef'
-  | 'conditionExpression'
-  | 'condition'
-  | 'timeDuration'
-  | 'timeDate'
-  | 'timeCycle'
-  | 'loopCharacteristics'
-  | 'loopCondition'
-  | 'loopCardinality'
-  | 'completionCondition'
-  | 'loopDataInputRef'
-  | 'loopDataOutputRef'
-  | 'inputDataItem'
-  | 'outputDataItem'
-  | 'ioSpecification'
-  | 'dataObjectRef'
-  | 'transformation'
-  | 'from'
-  | 'to'
-  | 'childLaneSet'
-  | 'resourceRef'
-  | 'resourceAssignmentExpression'
-  | 'expression'
-  | 'target';
-type Children =
-  | 'rootElements'
-  | 'flowElements'
-  | 'artifacts'
-  | 'laneSets'
-  | 'lanes'
-  | 'resources'
-  | 'flowNodeRef'
-  | 'documentation'
-  | 'values'
-  | '$children'
-  | 'properties'
-  | 'dataInputs'
-  | 'dataInputAssociations'
-  | 'dataOutputAssociations'
-  | 'assignment'
-  | 'eventDefinitions'
-  | 'eventDefinitionRef'
-  | 'messageFlows';
-
-/** The part of moddle's elements that Parley reads. */
-export interface Element
-  extends Texts, Flags, Numbers, Partial<Record<Child, Element>>, Partial<Record<Children, Element[]>> {
-  readonly $type: string;
-  readonly $attrs?: Readonly<Record<string, string>>;
-  readonly $descriptor: {
-    readonly ns: { readonly localName: string; readonly uri?: string };
-    readonly properties?: readonly {
-      readonly name: string;
-      readonly isAttr?: boolean;
-      readonly isReference?: boolean;
-    }[];
-  };
-  $instanceOf(type: string): boolean;
-}
-
-interface Warning {
-  readonly message: string;
-  readonly element?: Element;
-  readonly property?: string;
-  readonly value?: string;
-}
 
 // Losing one of these references would change where tokens go.
 const steeringReference =
@@ -151,7 +41,7 @@ export class ParsedFile {
         throw unparsable(xml.trim() === '' ? 'the file is empty' : messageOf(cause), file);
       });
     const parsed = new ParsedFile(file, rootElement as Element, scan, rules);
-    for (const warning of warnings as Warning[]) parsed.#note(warning);
+    for (const warning of warnings as Warning<Element>[]) parsed.#note(warning);
     return parsed;
   }
 
@@ -170,7 +60,7 @@ export class ParsedFile {
   }
 
   /** The text of a reference that names no element. Several engines write a variable's name there. */
-  unresolved(element: Element, reference: Child): string | undefined {
+  unresolved(element: Element, reference: keyof Element): string | undefined {
     return this.#unresolved.get(element)?.[reference];
   }
 
@@ -206,7 +96,7 @@ export class ParsedFile {
     return { file: this.file, line: this.lineOf(element), element: this.idOf(named) || undefined };
   }
 
-  #note({ message, element, property = '', value = '' }: Warning): void {
+  #note({ message, element, property = '', value = '' }: Warning<Element>): void {
     if (message.startsWith('unparsable')) throw unparsable(message, this.file);
     if (element === undefined || (element.$parent && isChoreography(element.$parent))) return;
     if (message.startsWith('unknown attribute')) {
@@ -239,35 +129,4 @@ function mended(reader: BpmnModdle): BpmnModdle {
     each.name === 'bpmn:script' ? { ...each, isAttr: false } : each,
   );
   return reader;
-}
-
-export function unparsable(report: string, file: string, format = 'BPMN 2.0'): ParleyError {
-  const counted = /line: (\d+)/.exec(report)?.[1];
-  const line = counted === undefined ? 1 : Number(counted) + 1;
-  const near = /^unparsable content (<[^\n]{0,80}>) detected/.exec(report)?.[1];
-  const reason = (/nested error: (.*)/.exec(report)?.[1] ?? report).slice(0, 200);
-  const message = `${file}:${line}: expected ${format} XML, but ${near ? `${near} cannot be read` : 'it cannot be read'}: ${reason}.`;
-  return new ParleyError('INVALID_DIAGRAM', message, { file, line });
-}
-
-/** `userTask` for a `bpmn:UserTask`. */
-export function tagOf(element: Element): string {
-  return element.$descriptor.ns.localName.replace(/^./, (first) => first.toLowerCase());
-}
-
-export function isChoreography(element: Element): boolean {
-  return element.$instanceOf('bpmn:Choreography') || element.$instanceOf('bpmn:ChoreographyActivity');
-}
-
-export function nameOf(element: Element | undefined): string | undefined {
-  return element?.name?.replace(/\s{2,}|[^\S ]/g, ' ').trim() || undefined;
-}
-
-export function documentationOf(element: Element): string | undefined {
-  return (
-    (element.documentation ?? [])
-      .map(({ text = '' }) => text.trim())
-      .join('\n\n')
-      .trim() || undefined
-  );
 }

@@ -3,11 +3,12 @@
 
 import { listOf, show } from '../values/wording.ts';
 import { savedFor } from './drawn-for.ts';
-import type { AdHoc, Node, OutputCollection } from './model.ts';
-import type { Element, ParsedFile } from './parsed-file.ts';
-import { feelAfterEquals, readExpression } from './read-expression.ts';
+import type { Element } from './element.ts';
+import type { AdHoc, Node } from './model.ts';
+import type { ParsedFile } from './parsed-file.ts';
+import { asFeel, readExpression } from './read-expression.ts';
 import { zeebeExtension } from './read-extensions.ts';
-import { zeebeSource } from './read-mappings.ts';
+import { zeebeOutputCollection } from './read-mappings.ts';
 import { entriesOf } from './traits.ts';
 
 const orderings = ['Parallel', 'Sequential'];
@@ -51,23 +52,15 @@ function readAdHoc(element: Element, parsed: ParsedFile): AdHoc {
   const order = orderings.find((each) => each.toLowerCase() === ordering.trim().toLowerCase());
   if (order === undefined)
     parsed.fault(element, `expected ordering to be ${listOf(orderings)}, but found ${show(ordering)}.`);
-  const {
-    activeElementsCollection = '',
-    outputCollection = '',
-    outputElement = '',
-  } = zeebeExtension(element, 'adHoc');
-  const listed = activeElementsCollection.trim();
-  const output: OutputCollection = {
-    name: outputCollection.trim(),
-    element: outputElement.trim() ? zeebeSource(outputElement) : undefined,
-    variable: undefined,
-  };
+  const settings = zeebeExtension(element, 'adHoc');
+  const listed = settings.activeElementsCollection?.trim();
+  const output = zeebeOutputCollection(settings);
   return {
     isSequential: order === 'Sequential',
     completion: readExpression(completionCondition, parsed),
-    testsEachActivity: savedFor(parsed.root) !== 'zeebe' && listed === '' && output.name === '',
+    testsEachActivity: savedFor(parsed.root) !== 'zeebe' && !listed && !output,
     cancelsRemaining: cancelRemainingInstances !== false,
-    firstChoice: listed === '' ? undefined : (feelAfterEquals(listed) ?? { text: listed, isFeel: true }),
-    output: output.name === '' ? undefined : output,
+    firstChoice: listed ? asFeel(listed) : undefined,
+    output,
   };
 }

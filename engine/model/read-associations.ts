@@ -1,7 +1,8 @@
 import { show } from '../values/wording.ts';
 import { isStore, isVariable, variableOf } from './data-objects.ts';
+import type { Element } from './element.ts';
 import type { Mapping, Mappings, Source } from './model.ts';
-import type { Element, ParsedFile } from './parsed-file.ts';
+import type { ParsedFile } from './parsed-file.ts';
 import { feelAfterEquals, languageOf, pathIn, plainNameIn, readExpression } from './read-expression.ts';
 
 // Most data associations are drawn only to show what a step reads or writes. Those that say too little to move a

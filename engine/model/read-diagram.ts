@@ -1,8 +1,9 @@
 import type { Rules } from '../api/rules.ts';
 import { connect } from './connect.ts';
+import { documentationOf, nameOf } from './element.ts';
 import { remarkOnExtensions } from './extension-remarks.ts';
 import type { Diagram, GlobalTask } from './model.ts';
-import { documentationOf, nameOf, ParsedFile } from './parsed-file.ts';
+import { ParsedFile } from './parsed-file.ts';
 import { outcomesOf, skillsOf } from './read-extensions.ts';
 import { readPerformers } from './read-performers.ts';
 import { ProcessReader } from './read-process.ts';

@@ -1,7 +1,8 @@
 import { own } from '../values/json.ts';
 import { maxEventDefinitions } from '../values/limits.ts';
+import { nameOf, tagOf, type Element } from './element.ts';
 import type { Event, NodeType } from './model.ts';
-import { nameOf, tagOf, type Element, type ParsedFile } from './parsed-file.ts';
+import type { ParsedFile } from './parsed-file.ts';
 import { feelAfterEquals, readExpression } from './read-expression.ts';
 import { zeebeExtension } from './read-extensions.ts';
 import { readStartTimer, readTimer } from './read-timer.ts';

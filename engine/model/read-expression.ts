@@ -1,7 +1,8 @@
 import { maxJsonDepth } from '../values/limits.ts';
+import type { Element } from './element.ts';
 import { impliedLanguage } from './foreign-language.ts';
 import type { Expression } from './model.ts';
-import type { Element, ParsedFile } from './parsed-file.ts';
+import type { ParsedFile } from './parsed-file.ts';
 
 /** FEEL unless the diagram says otherwise, or the text is plainly in another language. */
 export function readExpression(element: Element | undefined, parsed: ParsedFile): Expression | undefined {
@@ -31,6 +32,11 @@ export function languageOf(element: Element, parsed: ParsedFile): string | undef
 export function feelAfterEquals(text: string): Expression | undefined {
   const trimmed = text.trim();
   return trimmed.startsWith('=') ? { text: trimmed.slice(1).trim(), isFeel: true } : undefined;
+}
+
+/** For an attribute that can only be FEEL, with or without the `=`. */
+export function asFeel(text: string): Expression {
+  return feelAfterEquals(text) ?? { text: text.trim(), isFeel: true };
 }
 
 /** `${name}` only names a variable, in any language; more than that is another engine's to evaluate. */

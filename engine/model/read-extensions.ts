@@ -1,13 +1,14 @@
 import { didYouMean, foldName, listOf, show } from '../values/wording.ts';
 import { engineNamespaces, engineOfNamespace, namespaceAt } from './drawn-for.ts';
+import type { Element } from './element.ts';
 import type { Check, DecisionRef, Outcomes } from './model.ts';
-import type { Element, ParsedFile } from './parsed-file.ts';
+import type { ParsedFile } from './parsed-file.ts';
 
 /** The harness's namespace differs from release to release only in what comes before this. */
 export const harness = /\/processes\/ns[#/]?$/;
 const { zeebe } = engineNamespaces;
 
-type Attributes = Readonly<Record<string, string | undefined>>;
+export type Attributes = Readonly<Record<string, string | undefined>>;
 
 export function extensions(element: Element | undefined, namespace: RegExp, name?: string): Element[] {
   return (element?.extensionElements?.values ?? []).filter(
@@ -16,8 +17,14 @@ export function extensions(element: Element | undefined, namespace: RegExp, name
   );
 }
 
-// moddle keeps the attributes of an element that it has no schema for as plain properties.
-export const attributesOf = (extension: Element | undefined): Attributes => (extension ?? {}) as Attributes;
+/** moddle keeps the attributes of an element that it has no schema for as plain properties, among its own. */
+export function attributesOf(extension: Element | undefined): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(extension ?? {}).filter(
+      ([name, value]) => typeof value === 'string' && !/^(\$|xmlns(:|$))/.test(name),
+    ),
+  );
+}
 
 export function zeebeExtension(element: Element, name: string): Attributes {
   return attributesOf(extensions(element, zeebe, name)[0]);

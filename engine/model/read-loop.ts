@@ -1,11 +1,12 @@
 import { variableOf } from './data-objects.ts';
 import { savedFor } from './drawn-for.ts';
+import { nameOf, type Element } from './element.ts';
 import type { Expression, Loop, OutputCollection } from './model.ts';
-import { nameOf, type Element, type ParsedFile } from './parsed-file.ts';
+import type { ParsedFile } from './parsed-file.ts';
 import { inputCollectionOf, outputCollectionNamed } from './read-associations.ts';
 import { plainNameIn, readExpression } from './read-expression.ts';
 import { camundaAttribute, zeebeChildren, zeebeExtension } from './read-extensions.ts';
-import { zeebeSource } from './read-mappings.ts';
+import { zeebeOutputCollection } from './read-mappings.ts';
 
 export function readLoop(activity: Element, parsed: ParsedFile): Loop | undefined {
   const loop = activity.loopCharacteristics;
@@ -32,7 +33,7 @@ export function readLoop(activity: Element, parsed: ParsedFile): Loop | undefine
     itemName:
       inputElement ?? camundaAttribute(loop, 'elementVariable') ?? itemVariable(loop.inputDataItem, parsed),
     completion: readExpression(loop.completionCondition, parsed),
-    output: mapsData ? outputCollectionOf(activity, loop, parsed) : undefined,
+    output: mapsData ? readOutputCollection(activity, loop, parsed) : undefined,
     sharesData: mapsData && isCamundas,
   };
 }
@@ -57,17 +58,14 @@ function collectionIn(text: string): Expression {
 /** FEEL that only reads a variable, or a property of it. */
 const plainRead = /^\s*=\s*(?!(?:true|false|null)\b)([\p{L}_][\p{L}\p{N}_]*)(\.[\p{L}\p{N}_]+)*\s*$/u;
 
-function outputCollectionOf(
+function readOutputCollection(
   activity: Element,
   loop: Element,
   parsed: ParsedFile,
 ): OutputCollection | undefined {
-  const { outputCollection, outputElement } = zeebeExtension(loop, 'loopCharacteristics');
-  if (outputCollection?.trim()) {
-    const element = outputElement?.trim() ? zeebeSource(outputElement) : undefined;
-    const variable = plainRead.exec(outputElement ?? '')?.[1];
-    return { name: outputCollection.trim(), element, variable };
-  }
+  const settings = zeebeExtension(loop, 'loopCharacteristics');
+  const output = zeebeOutputCollection(settings);
+  if (output) return { ...output, variable: plainRead.exec(settings.outputElement ?? '')?.[1] };
   const reference = loop.loopDataOutputRef;
   const name = reference
     ? outputCollectionNamed(activity, reference, parsed)

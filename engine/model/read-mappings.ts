@@ -1,9 +1,11 @@
 import { show } from '../values/wording.ts';
-import type { CallSettings, Expression, Mapping, Mappings, Script, Source } from './model.ts';
-import type { Element, ParsedFile } from './parsed-file.ts';
+import type { Element } from './element.ts';
+import type { CallSettings, Mapping, Mappings, OutputCollection, Script, Source } from './model.ts';
+import type { ParsedFile } from './parsed-file.ts';
 import { readAssociations } from './read-associations.ts';
-import { feelAfterEquals, pathIn } from './read-expression.ts';
-import { zeebeChildren, zeebeExtension } from './read-extensions.ts';
+import { asFeel, feelAfterEquals, pathIn } from './read-expression.ts';
+import { zeebeChildren, zeebeExtension, type Attributes } from './read-extensions.ts';
+import { booleanIn, withoutPrefix } from './xml-tags.ts';
 
 /** An element's standard data associations, followed by Camunda's mappings. */
 export function readMappings(element: Element, parsed: ParsedFile): Mappings | undefined {
@@ -32,9 +34,19 @@ function zeebeMappings(element: Element, kind: 'input' | 'output', parsed: Parse
 }
 
 /** FEEL after `=`. Any other text stands for itself, and none for null. */
-export function zeebeSource(text = ''): Source {
+function zeebeSource(text = ''): Source {
   const expression = feelAfterEquals(text);
   return expression ? { type: 'feel', expression } : { type: 'literal', value: text === '' ? null : text };
+}
+
+/** Of a multi-instance activity or an ad-hoc sub-process. */
+export function zeebeOutputCollection({
+  outputCollection = '',
+  outputElement = '',
+}: Attributes): OutputCollection | undefined {
+  const name = outputCollection.trim();
+  const element = outputElement.trim() ? zeebeSource(outputElement) : undefined;
+  return name === '' ? undefined : { name, element, variable: undefined };
 }
 
 export function readScript(element: Element, parsed: ParsedFile): Script | undefined {
@@ -42,7 +54,7 @@ export function readScript(element: Element, parsed: ParsedFile): Script | undef
   const { expression, resultVariable } = zeebeExtension(element, 'script');
   if (!expression?.trim()) return undefined;
   return {
-    expression: feelAfterEquals(expression) ?? { text: expression.trim(), isFeel: true },
+    expression: asFeel(expression),
     resultVariable: resultVariable?.trim() || parsed.idOf(element),
   };
 }
@@ -57,15 +69,16 @@ export function readCall(
     'calledElement',
   );
   const named = element.calledElement ?? processId ?? '';
-  const id = named.trim().replace(/^[^:]*:/, '');
+  const id = withoutPrefix(named.trim());
   if (!parsed.rules.mapsData) return { callee: id, call: undefined };
   const isOn = (name: string, value: string | undefined, unsaid: boolean): boolean => {
     if (value === undefined) return unsaid;
-    if (!/^\s*(true|false|1|0)\s*$/i.test(value))
+    const flag = booleanIn(value);
+    if (flag === undefined)
       parsed.fault(element, `expected ${name} to be "true" or "false", but found ${show(value)}.`);
-    return /true|1/i.test(value);
+    return flag ?? unsaid;
   };
-  const callee: Expression | undefined = feelAfterEquals(named);
+  const callee = feelAfterEquals(named);
   const call = {
     callee,
     passesAllData: isOn('propagateAllParentVariables', propagateAllParentVariables, true),

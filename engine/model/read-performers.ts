@@ -1,7 +1,8 @@
 import { partyKinds, type Party } from '../values/party.ts';
 import { foldName, listOf, show } from '../values/wording.ts';
+import { nameOf, type Element } from './element.ts';
 import type { Expression, Naming, Performers } from './model.ts';
-import { nameOf, type Element, type ParsedFile } from './parsed-file.ts';
+import type { ParsedFile } from './parsed-file.ts';
 import { feelAfterEquals, languageOf, plainNameIn } from './read-expression.ts';
 import { attributesOf, camundaAttribute, extensions, harness, zeebeExtension } from './read-extensions.ts';
 

@@ -1,16 +1,10 @@
 import { show } from '../values/wording.ts';
+import { documentationOf, isChoreography, nameOf, tagOf, type Element } from './element.ts';
 import { addParts } from './event-parts.ts';
 import { remarkOnExtensions } from './extension-remarks.ts';
 import { whyLoose } from './loose-flow.ts';
 import type { Expression, Flow, Node, NodeType, Process, Scope } from './model.ts';
-import {
-  documentationOf,
-  isChoreography,
-  nameOf,
-  tagOf,
-  type Element,
-  type ParsedFile,
-} from './parsed-file.ts';
+import type { ParsedFile } from './parsed-file.ts';
 import { addChooser } from './read-ad-hoc.ts';
 import { readEvent } from './read-event.ts';
 import { flowConditions } from './read-expression.ts';

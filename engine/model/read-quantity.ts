@@ -1,5 +1,6 @@
 import { maxQuantity } from '../values/limits.ts';
-import type { Element, ParsedFile } from './parsed-file.ts';
+import type { Element } from './element.ts';
+import type { ParsedFile } from './parsed-file.ts';
 
 /** How many tokens an activity waits for, or sends along each flow. Some tools write 0 where it was left blank. */
 export function readQuantity(

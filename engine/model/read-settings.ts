@@ -1,10 +1,14 @@
+import { addTo } from '../values/collections.ts';
 import { listOf, show } from '../values/wording.ts';
 import { engineOfNamespace, namespaceAt, type EngineName } from './drawn-for.ts';
+import { isChoreography, tagOf, type Element } from './element.ts';
 import { languageToName } from './foreign-language.ts';
 import type { IgnoredSetting, Node } from './model.ts';
-import { isChoreography, tagOf, type Element, type ParsedFile } from './parsed-file.ts';
+import type { ParsedFile } from './parsed-file.ts';
 import { languageOf } from './read-expression.ts';
+import { attributesOf } from './read-extensions.ts';
 import { settingTable, unknownSetting, type FoundSetting, type SettingRow } from './setting-table.ts';
+import { withoutPrefix } from './xml-tags.ts';
 
 interface Setting extends FoundSetting {
   readonly engine: EngineName | 'standard';
@@ -20,7 +24,7 @@ interface Setting extends FoundSetting {
 const rowsByName = new Map<string, SettingRow[]>();
 for (const row of settingTable) {
   for (const key of row.engines.flatMap((engine) => row.names.split(' ').map((name) => `${engine} ${name}`)))
-    rowsByName.set(key, [...(rowsByName.get(key) ?? []), row]);
+    addTo(rowsByName, key, row);
 }
 
 /** Goes through the whole file, and holds every setting in it against the table. What that refuses becomes a fault. */
@@ -119,7 +123,7 @@ function vendorAttributes(element: Element): Setting[] {
 }
 
 function attribute(engine: Setting['engine'], tag: string, name: string, value: string): Setting {
-  const localName = name.slice(name.indexOf(':') + 1);
+  const localName = withoutPrefix(name);
   const text = value.trim();
   const isEmpty = text === '' || text === 'false';
   return {
@@ -139,9 +143,9 @@ function vendorElement(extension: Element): Setting[] {
   const { uri = '', localName } = extension.$descriptor.ns;
   const engine = engineOfNamespace(uri);
   if (engine === undefined) return [];
-  const attributes = attributesIn(extension);
+  const attributes = attributesOf(extension);
   const keys = (extension.$children ?? []).flatMap((child) => {
-    const { key, name, type, value } = attributesIn(child);
+    const { key, name, type, value } = attributesOf(child);
     // A connector's template saves all its headers, also those that were left empty.
     if (key !== undefined && !value?.trim()) return [];
     return key ?? name ?? type ?? [];
@@ -166,15 +170,6 @@ function vendorElement(extension: Element): Setting[] {
   return [itself, ...parts];
 }
 
-// moddle keeps the attributes of an element that it has no schema for as plain properties.
-function attributesIn(extension: Element): Record<string, string> {
-  return Object.fromEntries(
-    Object.entries(extension).filter(
-      ([name, value]) => typeof value === 'string' && !/^(\$|xmlns)/.test(name),
-    ),
-  );
-}
-
 function textIn({ $body = '', $children = [] }: Element): string {
   return $body + $children.map(textIn).join('');
 }
@@ -182,7 +177,7 @@ function textIn({ $body = '', $children = [] }: Element): string {
 function isBlank(extension: Element): boolean {
   const { $body = '', $children = [] } = extension;
   return (
-    [$body, ...Object.values(attributesIn(extension))].every((text) => text.trim() === '') &&
+    [$body, ...Object.values(attributesOf(extension))].every((text) => text.trim() === '') &&
     $children.every(isBlank)
   );
 }

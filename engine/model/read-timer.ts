@@ -1,6 +1,9 @@
 import { show } from '../values/wording.ts';
+import { activitiFamily } from './drawn-for.ts';
+import type { Element } from './element.ts';
 import type { Event, Expression, TimerForm } from './model.ts';
-import type { Element, ParsedFile } from './parsed-file.ts';
+import type { ParsedFile } from './parsed-file.ts';
+import { feelAfterEquals } from './read-expression.ts';
 import { exampleOf, prepareToRead, scheduleOf, whyUnreadable } from './schedule.ts';
 import { markedAsQuartz } from './time/cron.ts';
 
@@ -41,9 +44,10 @@ export function readTimer(definition: Element, parsed: ParsedFile): Event {
 }
 
 function timeIn(written: string, form: TimerForm, parsed: ParsedFile): Expression {
-  if (written.startsWith('=')) return { text: written.replace(/^=\s*/, ''), isFeel: true };
+  const feel = feelAfterEquals(written);
+  if (feel) return feel;
   // Where a timer is an expression, as in SpiffWorkflow, a fixed time is written as a string.
   const text = /^(["'])([^"']*)\1$/.exec(written)?.[2]!.trim() ?? written;
-  const isForQuartz = form === 'cycle' && ['camunda', 'operaton', 'flowable'].includes(parsed.engine ?? '');
+  const isForQuartz = form === 'cycle' && activitiFamily.some((engine) => engine === parsed.engine);
   return { text: isForQuartz ? markedAsQuartz(text) : text, isFeel: false };
 }

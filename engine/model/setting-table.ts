@@ -1,6 +1,6 @@
 // What becomes of each setting that a modeler can save. The manual's table is made from this one.
 
-import type { EngineName } from './drawn-for.ts';
+import { activitiFamily, type EngineName } from './drawn-for.ts';
 import type { ForeignLanguage } from './foreign-language.ts';
 import type { StandIn } from './model.ts';
 
@@ -35,8 +35,6 @@ const standard = ['standard'] as const;
 const zeebe = ['zeebe'] as const;
 const spiff = ['spiff'] as const;
 const drools = ['drools'] as const;
-/** All descend from Activiti, and share most of their settings. */
-const activitiFamily = ['camunda', 'operaton', 'flowable'] as const;
 
 const unless = (...values: string[]): SettingRow['only'] => ({
   words: `other than ${values.join(' or ')}`,

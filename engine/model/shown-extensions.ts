@@ -1,7 +1,7 @@
 import type { Extension } from '../api/run.ts';
 import { engineNamespaces } from './drawn-for.ts';
-import type { Element } from './parsed-file.ts';
-import { harness } from './read-extensions.ts';
+import type { Element } from './element.ts';
+import { attributesOf, harness } from './read-extensions.ts';
 
 /** A request has these in fields of their own, or the engine has evaluated them. */
 const consumed: readonly (readonly [namespace: RegExp, names: readonly string[]])[] = [
@@ -21,14 +21,11 @@ export function shownExtensions(element: Element): Extension[] {
 
 function asExtension(element: Element): Extension {
   const { $descriptor, $body, $children = [] } = element;
-  const attributes = Object.entries(element).filter(
-    ([key, value]) => typeof value === 'string' && !/^(\$|xmlns(:|$))/.test(key),
-  );
   const text = $body?.trim();
   return {
     namespace: $descriptor.ns.uri ?? '',
     name: $descriptor.ns.localName,
-    attributes: Object.fromEntries(attributes),
+    attributes: attributesOf(element),
     ...(text && { text }),
     ...($children.length > 0 && { children: $children.map(asExtension) }),
   };

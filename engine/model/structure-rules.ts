@@ -1,8 +1,9 @@
 import { show } from '../values/wording.ts';
-import { checkParts, partsOf } from './event-parts.ts';
+import type { Element } from './element.ts';
+import { checkParts, isThrowing, partsOf } from './event-parts.ts';
 import { codeExpressionOf, hasInputs } from './mappings.ts';
 import type { Node } from './model.ts';
-import type { Element, ParsedFile } from './parsed-file.ts';
+import type { ParsedFile } from './parsed-file.ts';
 import { checkAdHoc } from './read-ad-hoc.ts';
 import { compensates, compensationIn, isDecidingGateway, usualStart } from './traits.ts';
 
@@ -79,7 +80,7 @@ export function checkStructure(element: Element, node: Node, parsed: ParsedFile)
 function checkEvent(node: Node, fault: (message: string) => void): void {
   const { type, event } = node;
   const code = codeExpressionOf(node);
-  if (code && type !== 'throw' && type !== 'end') {
+  if (code && !isThrowing(node)) {
     fault(
       `expected an event that catches to have a fixed code, or none to catch all, but found the expression ${show(code.text)}.`,
     );

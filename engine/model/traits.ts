@@ -1,10 +1,9 @@
-import { drawnNode, hasEvent, partsOf } from './event-parts.ts';
+import { drawnNode, hasEvent, isThrowing, partsOf } from './event-parts.ts';
 import type { Event, Expression, Node, Process, Scope } from './model.ts';
 
-export function catchesMessage({ event, type, tag }: Node): boolean {
+export function catchesMessage(node: Node): boolean {
   return (
-    event?.type === 'message' &&
-    (type === 'task' ? tag === 'receiveTask' : type !== 'throw' && type !== 'end')
+    node.event?.type === 'message' && (node.type === 'task' ? node.tag === 'receiveTask' : !isThrowing(node))
   );
 }
 

@@ -1,7 +1,7 @@
 import { ParleyError, type ErrorCode } from '../values/errors.ts';
 import { maxIdLength, maxXmlDepth, maxXmlLines, maxXmlParts } from '../values/limits.ts';
 import { countBreaks, show } from '../values/wording.ts';
-import { tagsOf, type Tag } from './xml-tags.ts';
+import { booleanIn, tagsOf, withoutPrefix, type Tag } from './xml-tags.ts';
 
 export interface ScannedXml {
   /** The same document, line for line, in a form that moddle reads without loss. */
@@ -76,7 +76,7 @@ class Scan implements ScannedXml {
     /** The outermost element around this place whose content is not the standard's, and its depth. */
     let within: { readonly kind: 'omitted' | 'extension' | 'prose'; readonly depth: number } | undefined;
     for (const tag of tagsOf(this.#source)) {
-      const localName = tag.name.slice(tag.name.indexOf(':') + 1);
+      const localName = withoutPrefix(tag.name);
       const opens = !tag.isClosing && !tag.isEmpty;
       if (within?.kind !== 'omitted') {
         const text = this.#take(tag.start);
@@ -151,7 +151,8 @@ class Scan implements ScannedXml {
   /** None if it can stay as it is written. */
   #valueOf(name: string, written: string): string | undefined {
     if (booleanAttribute.test(name)) {
-      if (/^(true|false|1|0)$/i.test(written.trim())) return String(/true|1/i.test(written));
+      const value = booleanIn(written);
+      if (value !== undefined) return String(value);
       this.#refuse(
         'INVALID_DIAGRAM',
         `expected ${name} to be "true" or "false", but found ${show(written)}.`,
@@ -172,7 +173,7 @@ class Scan implements ScannedXml {
     if (trimmed.length > maxIdLength)
       this.#refuse('LIMIT_EXCEEDED', `an id is longer than the limit of ${maxIdLength} characters.`);
     const whole = decodeReferences(trimmed).trim();
-    const id = this.#idsWithColons.has(trimmed) ? whole : whole.replace(/^[^:]*:/, '');
+    const id = this.#idsWithColons.has(trimmed) ? whole : withoutPrefix(whole);
     // No id that is left as it is begins with `_x_`, so two never become one.
     if (id === '' || /^(?!_x_)[a-z_][\w.-]*$/i.test(id)) return id;
     const escaped = `_x_${id.replace(/[^a-z0-9.-]/gi, (unit) => `_${unit.charCodeAt(0).toString(16)}_`)}`;

@@ -36,3 +36,12 @@ export function* tagsOf(xml: string): Generator<Tag> {
     start = xml.indexOf('<', end);
   }
 }
+
+export function withoutPrefix(name: string): string {
+  return name.slice(name.indexOf(':') + 1);
+}
+
+/** As XML Schema writes one, but in any letter case. */
+export function booleanIn(text: string): boolean | undefined {
+  return /^\s*(true|false|1|0)\s*$/i.test(text) ? /true|1/i.test(text) : undefined;
+}

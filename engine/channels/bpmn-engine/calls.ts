@@ -1,6 +1,6 @@
 import type { Call } from '../../api/bpmn-engine.ts';
 import type { Caller } from '../../api/run.ts';
-import { nameOf, type Element as ParsedElement } from '../../model/parsed-file.ts';
+import { nameOf, type Element as ParsedElement } from '../../model/element.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import type { Ending } from './discussion-run.ts';
 import { missingCallee } from './own-processes.ts';

@@ -1,8 +1,9 @@
 import { askingBundle } from '../../api/bundle.ts';
 import { todaysRules } from '../../journal/formats.ts';
+import type { Element } from '../../model/element.ts';
 import { throwIfAny } from '../../model/faults.ts';
 import type { Diagram } from '../../model/model.ts';
-import { ParsedFile, type Element } from '../../model/parsed-file.ts';
+import { ParsedFile } from '../../model/parsed-file.ts';
 import { readDiagram } from '../../model/read-diagram.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { Deployments } from '../../runtime/deployment/deployments.ts';

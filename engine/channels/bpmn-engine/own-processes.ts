@@ -1,6 +1,7 @@
 import { askingBundle, type Bundle } from '../../api/bundle.ts';
+import type { Element } from '../../model/element.ts';
 import { throwIfAny } from '../../model/faults.ts';
-import type { Element, ParsedFile } from '../../model/parsed-file.ts';
+import type { ParsedFile } from '../../model/parsed-file.ts';
 import type { Settings } from '../../runtime/deployment/settings.ts';
 import { didYouMean, listOf, show } from '../../values/wording.ts';
 

@@ -1,5 +1,5 @@
+import { Fault } from '../feel/fault.ts';
 import { passes } from '../feel/interpreter.ts';
-import { Fault } from '../feel/limits.ts';
 import type { Scope } from '../feel/scope.ts';
 import type { Feel, Syntax } from '../feel/syntax.ts';
 import type { Value } from '../feel/values.ts';

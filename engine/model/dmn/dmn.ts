@@ -1,11 +1,12 @@
 import type { Rules } from '../../api/rules.ts';
 import { own, type Json, type JsonObject } from '../../values/json.ts';
 import { show } from '../../values/wording.ts';
+import { tidy } from '../element.ts';
 import { Evaluation, withinLimits } from '../feel/limits.ts';
 import { within, type Scope } from '../feel/scope.ts';
 import { withTemporals } from '../feel/types.ts';
 import { jsonOf, type Value } from '../feel/values.ts';
-import { DmnFile, tidy } from './file.ts';
+import { DmnFile } from './file.ts';
 import { asDeclared, placing, type Outcome } from './hits.ts';
 import { ItemDefinitions } from './item-definitions.ts';
 import { linker, type Linked } from './linker.ts';

@@ -1,19 +1,14 @@
 import { DmnModdle } from 'dmn-moddle';
 import { messageOf, ParleyError, type ErrorCode } from '../../values/errors.ts';
 import { didYouMean, show } from '../../values/wording.ts';
+import { tidy } from '../element.ts';
 import { describeRemark } from '../faults.ts';
-import { Fault } from '../feel/limits.ts';
+import { Fault } from '../feel/fault.ts';
 import { contains, parseFeel, type Feel } from '../feel/syntax.ts';
-import { unparsable } from '../parsed-file.ts';
+import { unparsable, type Warning } from '../moddle-reports.ts';
 import { scanXml, type ScannedXml } from '../xml-scan.ts';
 import type { Element } from './element.ts';
 import { topLevelFinder } from './top-level.ts';
-
-interface Warning {
-  readonly message: string;
-  readonly element?: Element;
-  readonly property?: string;
-}
 
 /** dmn-moddle knows the namespace of DMN 1.3 alone. What Parley reads is the same from 1.1 to 1.5. */
 const anyVersion =
@@ -52,7 +47,7 @@ export class DmnFile {
     const scan = scanXml(xml, file, 'DMNDI');
     const readable = scan.xml.replace(anyVersion, knownVersion);
     const { rootElement, warnings } = await moddle.fromXML(readable).catch((cause: unknown) => {
-      const first = (cause as { warnings?: Warning[] }).warnings?.[0];
+      const first = (cause as { warnings?: Warning<Element>[] }).warnings?.[0];
       throw unparsable(
         xml.trim() === '' ? 'the file is empty' : (first?.message ?? messageOf(cause)),
         file,
@@ -60,7 +55,7 @@ export class DmnFile {
       );
     });
     const parsed = new DmnFile(file, rootElement as Element, scan);
-    if (warnings.length > 0) parsed.#heed(warnings as Warning[], readable);
+    if (warnings.length > 0) parsed.#heed(warnings as Warning<Element>[], readable);
     return parsed;
   }
 
@@ -114,13 +109,9 @@ export class DmnFile {
     }
     const key = `${form} ${text}`;
     try {
-      const known = (): string[] => this.#names.filter((name) => text.includes(name));
       if (!this.#parsed.has(key)) {
-        const { syntax, isCostly } = parseFeel(
-          form === 'tests' ? text : text.replace(/^=/, ''),
-          form,
-          known(),
-        );
+        const known = this.#names.filter((name) => text.includes(name));
+        const { syntax, isCostly } = parseFeel(form === 'tests' ? text : text.replace(/^=/, ''), form, known);
         // A type that it names may be an item definition, whose allowed values are FEEL of any cost.
         this.#parsed.set(key, {
           syntax,
@@ -130,13 +121,12 @@ export class DmnFile {
       return this.#parsed.get(key);
     } catch (thrown) {
       if (!(thrown instanceof Fault)) throw thrown;
-      const code = thrown.kind === 'limit' ? 'LIMIT_EXCEEDED' : 'INVALID_DIAGRAM';
-      throw this.error(element, code, `expected ${show(text)} to be FEEL, but ${thrown.explain()}`);
+      throw this.error(element, thrown.codeOr('INVALID_DIAGRAM'), thrown.explain(`${show(text)} to be FEEL`));
     }
   }
 
   /** Damage inside a top-level element refuses only what needs that element. Any other refuses the file. */
-  #heed(warnings: readonly Warning[], xml: string): void {
+  #heed(warnings: readonly Warning<Element>[], xml: string): void {
     const find = topLevelFinder(xml);
     const { drgElement = [], itemDefinition = [] } = this.root;
     const byTag = new Map([
@@ -177,8 +167,4 @@ export class DmnFile {
 
 export function unsupportedLogic(tag: string): string {
   return `a boxed ${show(tag)} is not supported. Use a decision table or a literal expression.`;
-}
-
-export function tidy(name: string | undefined): string | undefined {
-  return name?.replace(/\s+/g, ' ').trim() || undefined;
 }

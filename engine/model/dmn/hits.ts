@@ -1,7 +1,7 @@
 import { listOf, show } from '../../values/wording.ts';
+import { Fault } from '../feel/fault.ts';
 import { callBuiltIn } from '../feel/functions.ts';
 import { orNull, passes, valueOf } from '../feel/interpreter.ts';
-import { Fault } from '../feel/limits.ts';
 import { settle } from '../feel/operators.ts';
 import { within, type Scope } from '../feel/scope.ts';
 import type { Feel } from '../feel/syntax.ts';
@@ -29,8 +29,7 @@ export function placing<T>(dmn: DmnFile, element: Element, expected: () => strin
     return work();
   } catch (thrown) {
     if (!(thrown instanceof Fault)) throw thrown;
-    const code = thrown.kind === 'limit' ? 'LIMIT_EXCEEDED' : 'DECISION_FAILED';
-    throw dmn.error(element, code, `expected ${expected()}, but ${thrown.explain()}`);
+    throw dmn.error(element, thrown.codeOr('DECISION_FAILED'), thrown.explain(expected()));
   }
 }
 

@@ -1,8 +1,10 @@
 import { maxFeelDepth } from '../../values/limits.ts';
+import { tidy } from '../element.ts';
 import { anyType, plainType, type AllowedValues, type Type } from '../feel/types.ts';
+import { withoutPrefix } from '../xml-tags.ts';
 import { matches } from './cells.ts';
 import type { Element } from './element.ts';
-import { tidy, type DmnFile } from './file.ts';
+import type { DmnFile } from './file.ts';
 
 /** How DMN 1.1, XML Schema and Camunda spell FEEL's types, in lower case and without spaces. */
 const spellings = new Map(
@@ -49,7 +51,7 @@ export class ItemDefinitions {
   of(element: Element | undefined): Type {
     const written = tidy(element?.typeRef) ?? 'Any';
     // DMN 1.1 puts a prefix before it.
-    const name = written.slice(written.indexOf(':') + 1);
+    const name = withoutPrefix(written);
     const spelt = spellings.get(name.replaceAll(' ', '').toLowerCase()) ?? 'Any';
     return plainType(name) ?? this.named(written) ?? this.named(name) ?? plainType(spelt)!;
   }

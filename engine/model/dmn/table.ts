@@ -1,8 +1,9 @@
 import { didYouMean, listOf, show } from '../../values/wording.ts';
+import { tidy } from '../element.ts';
 import { contains, type Feel } from '../feel/syntax.ts';
 import type { Type } from '../feel/types.ts';
 import type { Element } from './element.ts';
-import { tidy, type DmnFile } from './file.ts';
+import type { DmnFile } from './file.ts';
 import type { ItemDefinitions } from './item-definitions.ts';
 
 const hitPolicies = ['UNIQUE', 'FIRST', 'PRIORITY', 'ANY', 'COLLECT', 'RULE ORDER', 'OUTPUT ORDER'] as const;

@@ -1,7 +1,7 @@
-import { tagsOf } from '../xml-tags.ts';
+import { tagsOf, withoutPrefix } from '../xml-tags.ts';
 
 /** One of the elements directly inside `<definitions>`, such as the third `decision`. */
-export interface TopLevel {
+interface TopLevel {
   readonly tag: string;
   /** Among those of its tag, from 0. */
   readonly index: number;
@@ -40,7 +40,7 @@ function contentsOf(xml: string): Content[] {
       continue;
     }
     if (depth === 1) {
-      const tag = name.slice(name.indexOf(':') + 1);
+      const tag = withoutPrefix(name);
       const index = counts.get(tag) ?? 0;
       counts.set(tag, index + 1);
       contents.push({ tag, index, start: end, end });

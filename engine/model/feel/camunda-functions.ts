@@ -4,7 +4,7 @@
 import { FeelDate } from 'feelin';
 import { own } from '../../values/json.ts';
 import { show } from '../../values/wording.ts';
-import { Fault } from './limits.ts';
+import { Fault } from './fault.ts';
 import { duplicates } from './list-functions.ts';
 import { patternOf } from './patterns.ts';
 import {

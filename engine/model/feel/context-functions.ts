@@ -1,6 +1,6 @@
 import { own } from '../../values/json.ts';
 import { show } from '../../values/wording.ts';
-import { Fault } from './limits.ts';
+import { Fault } from './fault.ts';
 import { aContext, aListOf, anything, aString, signature, type Functions } from './signature.ts';
 import { entryOf, isContext, type Context, type Value } from './values.ts';
 

@@ -1,9 +1,11 @@
+import { BoundedMap } from '../../values/collections.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { own, type Json, type JsonObject } from '../../values/json.ts';
 import { show } from '../../values/wording.ts';
+import { Fault } from './fault.ts';
 import { signaturesOf } from './functions.ts';
 import { truthOf, valueOf } from './interpreter.ts';
-import { Evaluation, Fault, withinLimits } from './limits.ts';
+import { Evaluation, withinLimits } from './limits.ts';
 import { functionsCalled } from './names.ts';
 import { withOptionalReads } from './optional-reads.ts';
 import type { Scope } from './scope.ts';
@@ -17,25 +19,25 @@ export function feelSyntaxProblem(text: string): string | undefined {
     return undefined;
   } catch (thrown) {
     if (!(thrown instanceof Fault)) throw thrown;
-    return `expected ${show(text)} to be FEEL, but ${thrown.explain()}`;
+    return thrown.explain(`${show(text)} to be FEEL`);
   }
 }
 
 /** Dates, times and durations come back as ISO 8601 text. */
 export function evaluateFeel(text: string, data: JsonObject, now: number): Json {
-  try {
-    return run(text, data, now, (syntax, scope) => jsonOf(valueOf(syntax, scope)));
-  } catch (thrown) {
-    throw failure(thrown, `expected ${show(text)} to give a value`);
-  }
+  return evaluate(text, data, now, (syntax) => syntax);
 }
 
 /** As `evaluateFeel`, but data that is missing gives null where nothing is computed from it. */
 export function evaluateMapping(text: string, data: JsonObject, now: number): Json {
+  return evaluate(text, data, now, withOptionalReads);
+}
+
+function evaluate(text: string, data: JsonObject, now: number, prepared: (syntax: Syntax) => Syntax): Json {
   try {
-    return run(text, data, now, (syntax, scope) => jsonOf(valueOf(withOptionalReads(syntax), scope)));
+    return run(text, data, now, (syntax, scope) => jsonOf(valueOf(prepared(syntax), scope)));
   } catch (thrown) {
-    throw failure(thrown, `expected ${show(text)} to give a value`);
+    throw failure(thrown, `${show(text)} to give a value`);
   }
 }
 
@@ -45,7 +47,7 @@ export function feelHolds(text: string, data: JsonObject, now: number, unset: 'e
     return run(text, data, now, truthOf);
   } catch (thrown) {
     if (unset === 'false' && thrown instanceof Fault && thrown.kind === 'unset') return false;
-    throw failure(thrown, `expected ${show(text)} to give true or false`);
+    throw failure(thrown, `${show(text)} to give true or false`);
   }
 }
 
@@ -56,8 +58,7 @@ function run<T>(text: string, data: JsonObject, now: number, read: (syntax: Synt
 
 function failure(thrown: unknown, expected: string): unknown {
   if (!(thrown instanceof Fault)) return thrown;
-  const code = thrown.kind === 'limit' ? 'LIMIT_EXCEEDED' : 'EXPRESSION_FAILED';
-  return new ParleyError(code, `${expected}, but ${thrown.explain()}`);
+  return new ParleyError(thrown.codeOr('EXPRESSION_FAILED'), thrown.explain(expected));
 }
 
 interface Readings {
@@ -66,13 +67,11 @@ interface Readings {
   readonly byNames: Map<string, Feel>;
 }
 
-const mostRemembered = 20_000;
-const remembered = new Map<string, Readings>();
+const remembered = new BoundedMap<string, Readings>(20_000);
 
 function parsed(text: string, data: JsonObject): Feel {
   let readings = remembered.get(text);
   if (readings === undefined) {
-    if (remembered.size >= mostRemembered) remembered.clear();
     const words = text.match(/[\p{L}\p{N}_-]+/gu) ?? [];
     readings = { hyphenated: words.filter((word) => /^[\p{L}_].*-[^-]/u.test(word)), byNames: new Map() };
     remembered.set(text, readings);

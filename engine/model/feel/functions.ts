@@ -1,7 +1,8 @@
 import { didYouMean, show } from '../../values/wording.ts';
 import { camundaFunctions } from './camunda-functions.ts';
 import { contextFunctions } from './context-functions.ts';
-import { checkSize, Fault, sizeOf, type Evaluation } from './limits.ts';
+import { Fault } from './fault.ts';
+import { checkSize, sizeOf, type Evaluation } from './limits.ts';
 import { listFunctions } from './list-functions.ts';
 import { numberFunctions } from './number-functions.ts';
 import { rangeFunctions } from './range-functions.ts';

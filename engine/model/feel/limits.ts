@@ -2,27 +2,7 @@ import { createContext, Script, type Context } from 'node:vm';
 import { messageOf, ParleyError } from '../../values/errors.ts';
 import { maxFeelMilliseconds, maxFeelSize } from '../../values/limits.ts';
 import { show } from '../../values/wording.ts';
-
-/**
- * Why an expression has no value. `unset` is data that is missing or null, which may yet arrive.
- * It is no `Error`: a condition that waits throws one at every move, and a stack trace is slow.
- */
-export class Fault {
-  readonly kind: 'unset' | 'wrong' | 'limit';
-  /** Finishes the sentence "expected …, but ". */
-  readonly why: string;
-  readonly hint: (() => string) | undefined;
-
-  constructor(kind: Fault['kind'], why: string, hint?: () => string) {
-    this.kind = kind;
-    this.why = why;
-    this.hint = hint;
-  }
-
-  explain(): string {
-    return `${this.why}.${this.hint?.() ?? ''}`;
-  }
-}
+import { Fault } from './fault.ts';
 
 const slot = 8;
 const sizes = new WeakMap<object, number>();

@@ -1,5 +1,5 @@
 import { FeelDuration, type FeelFunction } from 'feelin';
-import { Fault } from './limits.ts';
+import { Fault } from './fault.ts';
 import {
   aFunction,
   aList,

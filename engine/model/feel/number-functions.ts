@@ -1,3 +1,4 @@
+import { decimalOf } from '../../values/decimal.ts';
 import { add, decimal, divide, movePoint } from './numbers.ts';
 import {
   anInteger,
@@ -69,15 +70,10 @@ function sampleDeviation(numbers: readonly number[]): number {
 /** It has the sign of the divisor. */
 function modulo(dividend: number, divisor: number): number {
   // Between whole numbers `%` is exact, so the point is moved past the last digit of both.
-  const places = Math.max(placesOf(dividend), placesOf(divisor));
+  const places = Math.max(0, -decimalOf(dividend).exponent, -decimalOf(divisor).exponent);
   const [whole, part] = [movePoint(dividend, places), movePoint(divisor, places)];
   const rest = decimal(whole % part);
   return movePoint(rest !== 0 && rest < 0 !== part < 0 ? rest + part : rest, -places);
-}
-
-function placesOf(number: number): number {
-  const [figures, exponent] = Math.abs(number).toExponential().replace('.', '').split('e');
-  return Math.max(0, figures!.length - 1 - Number(exponent));
 }
 
 function readNumber(text: string, grouping: string | null, point: string | null): number | undefined {

@@ -1,4 +1,4 @@
-import { Fault } from './limits.ts';
+import { Fault } from './fault.ts';
 
 const digits = 15;
 

@@ -1,7 +1,8 @@
 import { FeelDate, FeelDuration, FeelRange } from 'feelin';
 import { own } from '../../values/json.ts';
 import { show } from '../../values/wording.ts';
-import { Fault, type Evaluation } from './limits.ts';
+import { Fault } from './fault.ts';
+import type { Evaluation } from './limits.ts';
 import { add, movePoint } from './numbers.ts';
 import type { Syntax } from './syntax.ts';
 import { isMoment, lacksOffset, type Moment } from './temporal.ts';

@@ -1,5 +1,6 @@
 import { show } from '../../values/wording.ts';
-import { Fault, type Evaluation } from './limits.ts';
+import { Fault } from './fault.ts';
+import type { Evaluation } from './limits.ts';
 
 /** Nothing if the pattern or a flag is not valid. */
 export function patternOf(text: string, flags: string | null): RegExp | undefined {

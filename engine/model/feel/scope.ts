@@ -1,6 +1,6 @@
 import { own } from '../../values/json.ts';
 import { didYouMean, show } from '../../values/wording.ts';
-import { Fault } from './limits.ts';
+import { Fault } from './fault.ts';
 import type { TypeScope } from './types.ts';
 import type { Context, Value } from './values.ts';
 

@@ -1,5 +1,6 @@
 import { FeelDuration, FeelRange } from 'feelin';
-import { checkSize, Fault, sizeOf } from './limits.ts';
+import { Fault } from './fault.ts';
+import { checkSize, sizeOf } from './limits.ts';
 import { patternOf, replaced, split } from './patterns.ts';
 import {
   aListOf,

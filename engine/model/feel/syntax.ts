@@ -1,7 +1,8 @@
 import { parseExpression, parseUnaryTests } from 'feelin';
 import { maxFeelDepth, maxFeelLength } from '../../values/limits.ts';
 import { show } from '../../values/wording.ts';
-import { Fault, withinLimits } from './limits.ts';
+import { Fault } from './fault.ts';
+import { withinLimits } from './limits.ts';
 
 /** A node of feelin's parse tree, named as in its grammar. Keywords and brackets are parts too. */
 export interface Syntax {

@@ -1,6 +1,6 @@
 import { FeelDate, FeelDateTime, FeelDuration, FeelTime } from 'feelin';
 import { Temporal } from 'temporal-polyfill';
-import { Fault } from './limits.ts';
+import { Fault } from './fault.ts';
 import { add, movePoint } from './numbers.ts';
 
 // feelin's classes pair a value of Temporal with a `zone`: null, `UTC`, an offset such as `+02:00`, or a name.

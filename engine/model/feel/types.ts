@@ -1,7 +1,9 @@
 import { FeelDate, FeelDateTime } from 'feelin';
+import { mapValues } from '../../values/collections.ts';
 import { own } from '../../values/json.ts';
 import { show } from '../../values/wording.ts';
-import { Fault, type Evaluation } from './limits.ts';
+import { Fault } from './fault.ts';
+import type { Evaluation } from './limits.ts';
 import { contains, type Syntax } from './syntax.ts';
 import { readTemporal } from './temporal-text.ts';
 import { describe, isContext, isList, typeOf, type Value } from './values.ts';
@@ -64,7 +66,7 @@ export function isInstance(value: Value, written: Syntax, scope: TypeScope): boo
 }
 
 /** Why a value is not of a type, if it is not. Null is of every type. Without a scope, any values are allowed. */
-export function breach(value: Value, type: Type, scope?: TypeScope): string | undefined {
+function breach(value: Value, type: Type, scope?: TypeScope): string | undefined {
   if (value === null) return undefined;
   const isNot = (name: string): string => `${describe(value)} is not a ${name}`;
   switch (type.kind) {
@@ -123,11 +125,10 @@ export function withTemporals(value: Value, type: Type): Value {
   if (type.kind === 'list') return withTemporals(value, type.item);
   if (type.kind === 'context') {
     if (!isContext(value)) return value;
-    const read = ([key, field = null]: [string, Value | undefined]): [string, Value] => {
+    return mapValues(value, (field = null, key) => {
       const of = type.fields.get(key);
-      return [key, of ? withTemporals(field, of) : field];
-    };
-    return Object.fromEntries(Object.entries(value).map(read));
+      return of ? withTemporals(field, of) : field;
+    });
   }
   if (typeof value !== 'string' || !/date|time|duration/.test(type.name)) return value;
   const read = readTemporal(value);

@@ -1,7 +1,8 @@
 import { FeelDate, FeelDateTime, FeelDuration, FeelFunction, FeelRange, FeelTime } from 'feelin';
+import { mapValues } from '../../values/collections.ts';
 import { own, toJson, type Json } from '../../values/json.ts';
 import { didYouMean, show } from '../../values/wording.ts';
-import { Fault } from './limits.ts';
+import { Fault } from './fault.ts';
 import { isoText, temporalText } from './temporal-text.ts';
 import { instantsOf, isMoment, lengthOf, type Moment } from './temporal.ts';
 
@@ -122,5 +123,5 @@ function plain(value: Value): unknown {
   if (isList(value)) return value.map(plain);
   if (isMoment(value) || value instanceof FeelDuration) return isoText(value);
   if (!isContext(value)) throw new Fault('wrong', `it gives ${describe(value)}, which is not data`);
-  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, plain(field ?? null)]));
+  return mapValues(value, (field = null) => plain(field));
 }

@@ -3,7 +3,7 @@ import { didYouMean, show } from '../../values/wording.ts';
 import type { WrittenTime } from '../../values/written-time.ts';
 
 /** A name such as `Europe/Rome`, or a fixed number of milliseconds ahead of UTC. */
-export type Zone = string | number;
+type Zone = string | number;
 
 /** A moment, and what the clocks of its zone show then. Months and days are counted on those clocks. */
 export interface ZonedTime {

@@ -1,7 +1,8 @@
 import { createRequire } from 'node:module';
 import { todaysRules } from '../../../journal/formats.ts';
+import type { Element } from '../../../model/element.ts';
 import type { Flow, Node, Process } from '../../../model/model.ts';
-import { ParsedFile, type Element } from '../../../model/parsed-file.ts';
+import { ParsedFile } from '../../../model/parsed-file.ts';
 import { choosesFlows } from '../../../model/traits.ts';
 import { flood } from '../analysis/paths.ts';
 import type { Rule, Severity } from '../analysis/rule.ts';
