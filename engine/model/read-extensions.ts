@@ -1,5 +1,5 @@
 import { didYouMean, foldName, listOf, show } from '../values/wording.ts';
-import { engineNamespaces, engineOfNamespace, namespaceAt } from './drawn-for.ts';
+import { engineNamespaces, engineOfNamespace, namespaceAt, type EngineName } from './drawn-for.ts';
 import type { Element } from './element.ts';
 import type { Check, DecisionRef, Outcomes } from './model.ts';
 import type { ParsedFile } from './parsed-file.ts';
@@ -38,12 +38,17 @@ export function zeebeChildren(element: Element, list: string, name: string): Att
     .map(attributesOf);
 }
 
-export function camundaAttribute(element: Element, name: string): string | undefined {
+/** An attribute of Camunda 7, or the same one of its relatives. */
+export function camundaAttribute(
+  element: Element,
+  name: string,
+  engines: readonly EngineName[] = ['camunda', 'flowable'],
+): string | undefined {
   for (const [key, value] of Object.entries(element.$attrs ?? {})) {
     const [prefix = '', localName] = key.split(':');
     if (localName !== name) continue;
     const engine = engineOfNamespace(namespaceAt(element, prefix));
-    if (engine === 'camunda' || engine === 'flowable') return value;
+    if (engine && engines.includes(engine)) return value;
   }
   return undefined;
 }

@@ -1,5 +1,6 @@
 import { partyKinds, type Party } from '../values/party.ts';
 import { foldName, listOf, show } from '../values/wording.ts';
+import { activitiFamily } from './drawn-for.ts';
 import { nameOf, type Element } from './element.ts';
 import type { Expression, Naming, Performers } from './model.ts';
 import type { ParsedFile } from './parsed-file.ts';
@@ -14,7 +15,7 @@ export function readPerformers(element: Element, parsed: ParsedFile): Performers
   const zeebe = zeebeExtension(element, 'assignmentDefinition');
   const namings = [
     ...fields.flatMap((field) =>
-      [zeebe[field], camundaAttribute(element, field)].flatMap((text) =>
+      [zeebe[field], camundaAttribute(element, field, activitiFamily)].flatMap((text) =>
         sourcesIn(text ?? '', element, parsed).map((source) => ({ field, source })),
       ),
     ),

@@ -33,6 +33,8 @@ test.for([
   [task('A', zeebe('candidateUsers="=order.team"')), 'ana cy', 'ana cy'],
   [task('A', zeebe('candidateUsers="cy" candidateGroups="=[group]"')), 'ben cy bot', 'all'],
   [task('A', '', 'c:assignee="${owner}"'), 'ana', 'ana'],
+  [task('A', '', 'xmlns:o="http://operaton.org/schema/1.0/bpmn" o:assignee="ana"'), 'ana', 'ana'],
+  [task('A', '', 'xmlns:f="http://flowable.org/bpmn" f:assignee="ana"'), 'ana', 'ana'],
   [task('A', '', 'c:candidateUsers="${owner}, cy"'), 'ana cy', 'ana cy'],
   [task('A', forPeople, 'c:candidateGroups="sales,legal_team"'), 'ben', 'ana ben cy nameless'],
   [task('A', performer('humanPerformer', 'ana')), 'ana', 'ana'],
