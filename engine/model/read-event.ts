@@ -30,14 +30,7 @@ const readers: Readonly<Record<Exclude<Event['type'], 'multiple'>, Reader>> = {
     position === 'throw' || position === 'end'
       ? named('message', messageRef, parsed)
       : caughtMessage(messageRef, position, parsed),
-  signal({ signalRef }, parsed, element) {
-    if (feelAfterEquals(signalRef?.name ?? ''))
-      parsed.remark(
-        element,
-        "its signal's name is not evaluated, but taken as it is written. Use a message.",
-      );
-    return named('signal', signalRef, parsed);
-  },
+  signal: ({ signalRef }, parsed) => named('signal', signalRef, parsed),
   error: ({ errorRef }, parsed) => coded('error', errorRef, parsed),
   escalation: ({ escalationRef }, parsed) => coded('escalation', escalationRef, parsed),
   timer: (definition, parsed, _, position) =>

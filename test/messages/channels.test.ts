@@ -106,13 +106,14 @@ describe('over HTTP', () => {
   });
 });
 
-test("check warns of a signal's name in FEEL", async () => {
+test("check warns once of a signal's name in FEEL", async () => {
   const diagrams = [
     scratch({ 'p.bpmn': definitions(begunBy('P', signal), '<signal id="g" name="=kind"/>') }),
   ];
-  expect(await findingsIn({ diagrams })).toContainEqual(
-    expect.objectContaining({ rule: 'no-effect', element: 'P_s' }),
-  );
+  const warnings = (await findingsIn({ diagrams })).filter(({ rule }) => rule === 'no-effect');
+  expect(warnings.map(({ element, message }) => `${element}: ${message}`)).toEqual([
+    expect.stringMatching(/^g: name "=kind": it is taken as it is written/),
+  ]);
 });
 
 test('check says that a timer start is off, or why it cannot be on', async () => {
