@@ -7,6 +7,7 @@ import { wait, type ParleyOptions, type Run } from 'parley-bpmn';
 import { pino } from 'pino';
 import { describe, expect, test, vi } from 'vitest';
 import { ParleyError } from '../../engine/values/errors.ts';
+import { nestedIn } from '../../engine/values/json.ts';
 import { definitions, flow, flows, nodes, parleyWith, process } from '../support/diagram.ts';
 import { engineWith } from '../support/engine.ts';
 import { scratch } from '../support/scratch.ts';
@@ -80,6 +81,17 @@ describe('many open requests', () => {
     const after = await parley.answer(before.id, 'yes', { by: person(100) });
     expect(after.open.filter((request) => !before.open.includes(request)).length).toBeLessThan(40);
     expect(after.open.every(Object.isFrozen)).toBe(true);
+  });
+
+  test('nothing can be changed in a description that later callers are given too', async () => {
+    const { options } = poll();
+    const parley = await parleyWith({
+      ...options,
+      schemas: { P: { outputs: { A: { required: ['text'] } } } },
+    });
+    const { open } = await parley.start('P');
+    expect(open[0]!.schema).toEqual({ required: ['text'] });
+    expect(nestedIn(open[0]).filter((part) => !Object.isFrozen(part))).toEqual([]);
   });
 
   test.for(['memory', 'SQLite'])(

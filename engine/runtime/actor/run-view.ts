@@ -76,7 +76,7 @@ function viewsOf(requests: Iterable<Request>, { deployment }: RunState, isKept: 
     if (request.incident || isWork(resolverOf(deployment, request))) pending.push(viewPending(request));
     else if (request.purpose !== 'rearm') open.push(viewRequest(deployment, request));
   }
-  if (isKept) for (const view of [...open, ...pending]) Object.freeze(view);
+  if (isKept) for (const view of [...open, ...pending]) deepFreeze(view);
   return { open, pending, incident };
 }
 
