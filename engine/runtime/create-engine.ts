@@ -26,16 +26,9 @@ import { scheduledStarts } from './messages/timer-starts.ts';
 import { cancel } from './operations/cancel.ts';
 import { asReply, completing } from './operations/complete.ts';
 import { listDecisions, withdrawDecision } from './operations/decisions.ts';
-import {
-  getRun,
-  listingVersion,
-  listRuns,
-  pageVersion,
-  runIds,
-  timeAgo,
-  waitingRuns,
-} from './operations/list.ts';
+import { getRun, listingVersion, listRuns, pageVersion, timeAgo } from './operations/list.ts';
 import { retrying } from './operations/retry.ts';
+import { runIds, waitingRuns } from './operations/run-ids.ts';
 import { sending } from './operations/send.ts';
 import { spaceIn } from './operations/space.ts';
 import { start } from './operations/start.ts';
@@ -184,16 +177,13 @@ export async function createEngine(
     lastSeq: async (id) => (await open().runs.head(id)).last,
     unreadable: loaded.unreadable ?? [],
     findRun: async (process, key) => open().store.findByKey(process, key),
-    async stepsOf(id) {
-      const run = await open().runs.take(id);
-      services.runs.putBack(run);
-      return run.deployment.processes.flatMap(({ nodes }) => [...nodes.values()]);
-    },
+    stepsOf: async (id) =>
+      open().runs.read(id, ({ deployment }) =>
+        deployment.processes.flatMap(({ nodes }) => [...nodes.values()]),
+      ),
     async checkForm(id, request, data) {
       const { checkForm } = await import('./operations/check-form.ts');
-      const run = await open().runs.take(id);
-      services.runs.putBack(run);
-      return checkForm(run, request, data);
+      return open().runs.read(id, (run) => checkForm(run, request, data));
     },
     async locatorFor(header) {
       const deployment = await services.deployments.forRun(header);

@@ -173,3 +173,23 @@ test('a long run is the same from its snapshot and from its journal alone', asyn
   expect((await first.trace(id))[0]!.elements).toEqual(['s', 'B']);
   expect((await (await loop('B')).complete(id, 'A:121')).open).toMatchObject([{ id: 'B:122' }]);
 });
+
+test('a run that another program moves meanwhile is not passed over', async () => {
+  let now = Date.parse('2031-01-01T00:00:00Z');
+  const on = versions({ clock: { now: () => now++ } });
+  const old = await on(nodes('task', 'A B'), flows('s>A>B>e'));
+  // More than one page of the store's listing, so that the oldest is on the second.
+  const oldest = await old.start('P');
+  for (let count = 0; count < 500; count++) await old.start('P');
+  const today = await on(nodes('task', 'A B C'), flows('s>A>B>C>e'));
+  let moved;
+  const migrations = await today.migrate({
+    dryRun: true,
+    transform: async (data) => {
+      await (moved ??= old.complete(oldest.id, 'A'));
+      return data;
+    },
+  });
+  expect(migrations).toHaveLength(501);
+  expect(migrations.at(-1)).toMatchObject({ run: oldest.id, outcome: 'migrated' });
+});

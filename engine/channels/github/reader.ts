@@ -3,7 +3,7 @@ import type { Space } from '../../api/space.ts';
 import { isAskedOf, takeReply } from '../../present/posting/replies.ts';
 import { questionsIn } from '../../present/posting/thread.ts';
 import type { Threads } from '../../present/posting/threads.ts';
-import { digest } from '../../runtime/actor/subscriptions.ts';
+import { digest } from '../../values/digest.ts';
 import { listOf } from '../../values/wording.ts';
 import { aimOf, type Shown } from './aim.ts';
 import type { Comment, Issues } from './issues.ts';

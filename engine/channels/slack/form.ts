@@ -1,4 +1,4 @@
-import { digest } from '../../runtime/actor/subscriptions.ts';
+import { digest } from '../../values/digest.ts';
 import { emptyValue, shapeOf, type FieldShape } from '../../values/form-schema.ts';
 import { isList, isObject, type Json, type JsonSchema } from '../../values/json.ts';
 import { controlOf, type Control } from './controls.ts';

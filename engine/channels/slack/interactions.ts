@@ -8,7 +8,7 @@ import { isAskedOf, takeReply, toStranger } from '../../present/posting/replies.
 import { RunQuestions, type AskedQuestion } from '../../present/posting/run-questions.ts';
 import { questionsIn, type QuestionPost } from '../../present/posting/thread.ts';
 import type { Threads } from '../../present/posting/threads.ts';
-import { digest } from '../../runtime/actor/subscriptions.ts';
+import { digest } from '../../values/digest.ts';
 import type { Client } from './client.ts';
 import type { Conversations, SlackMessage } from './conversations.ts';
 import { Modal, type Errors, type ViewValues } from './modal.ts';

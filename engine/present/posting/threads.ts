@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Engine } from '../../api/engine.ts';
 import type { Lifetime, Space } from '../../api/space.ts';
-import { digest } from '../../runtime/actor/subscriptions.ts';
+import { digest } from '../../values/digest.ts';
 import { messageOf, planned } from './plan.ts';
 import type { RunQuestions } from './run-questions.ts';
 import type { PostingService } from './service.ts';

@@ -29,14 +29,18 @@ function conformFully(schema: JsonSchema | undefined, value: Json, code: ErrorCo
   requireCode(schema, what);
 }
 
+/** A receive task's message is its output, and is held to its schema. */
+export function givesOutput({ purpose, node }: Request): boolean {
+  return purpose === 'task' || (purpose === 'message' && node.type === 'task');
+}
+
 /** Whether the result of this request has to pass a Standard Schema that this program was not given. */
 export function awaitsSchemaCode(deployment: Deployment, request: Request): boolean {
   const { purpose, node } = request;
   if (!deployment.lacksSchemaCode) return false;
   if (purpose === 'call') return lacksCode(deployment.inputRules(calleeOf(deployment, request)).input);
   if (purpose === 'record') return lacksCode(deployment.schemaOf(node, 'records'));
-  const givesOutput = purpose === 'task' || (purpose === 'message' && node.type === 'task');
-  return givesOutput && lacksCode(deployment.schemaOf(node, 'outputs'));
+  return givesOutput(request) && lacksCode(deployment.schemaOf(node, 'outputs'));
 }
 
 function refuseIfAny(problems: readonly string[], code: ErrorCode, heading: string): void {

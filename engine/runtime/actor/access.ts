@@ -2,15 +2,18 @@
 
 import type { Action, Attempt } from '../../api/access.ts';
 import type { RememberedDecision } from '../../api/decisions.ts';
+import { isDoable } from '../../api/request-kinds.ts';
 import type { OpenRequest, Run } from '../../api/run.ts';
 import { holdsRole, isUnlimited, keyOfParty, keysOf, mayAnswer, type Member } from '../../values/audience.ts';
 import { affectsAllRuns, messageOf, ParleyError } from '../../values/errors.ts';
 import { acceptParty, describeParty, isRemote, type Party } from '../../values/party.ts';
+import { isSameParty } from '../../values/same-party.ts';
 import { show } from '../../values/wording.ts';
 import type { Settings } from '../deployment/settings.ts';
 import type { LiveRun } from './live-run.ts';
 import { partKeysOf } from './parties.ts';
 import type { RunRepository } from './run-repository.ts';
+import { withinTime } from './within-time.ts';
 
 /** What an action is about, as far as there is anything. */
 interface Subject {
@@ -41,7 +44,7 @@ export function keysSeenBy(member: Member): string[] | undefined {
 }
 
 const hasDecided = (member: Member, { decision }: Subject): boolean =>
-  member.id !== undefined && decision !== undefined && keyOfParty(decision.answeredBy) === keyOfParty(member);
+  member.id !== undefined && isSameParty(decision?.answeredBy, member);
 
 const sees: Omit<Rule, 'verb'> = {
   who: 'a part in it',
@@ -144,17 +147,15 @@ export class Access {
     const { runs, settings } = this.#services;
     const member = this.#memberOf(by, action);
     if (isUnlimited(member) && (rolesOnly || settings.team.authorize === undefined)) return;
-    const run = await runs.take(id).catch((thrown: unknown) => {
+    const objectionTo = (run: LiveRun): ParleyError | undefined | Promise<ParleyError | undefined> =>
+      rolesOnly
+        ? objectionOfRoles(member, action, { run, isLate: true })
+        : this.objection(by, action, { run });
+    const objection = await runs.read(id, objectionTo).catch((thrown: unknown) => {
       const isAboutRun = thrown instanceof ParleyError && thrown.details.run !== undefined;
       throw (isAboutRun && objectionOfRoles(member, action, {})) || thrown;
     });
-    // Both read the run before they wait for anything, so it can be handed back at once.
-    const objection = rolesOnly
-      ? objectionOfRoles(member, action, { run, isLate: true })
-      : this.objection(by, action, { run });
-    runs.putBack(run);
-    const found = await objection;
-    if (found) throw found;
+    if (objection) throw objection;
   }
 
   /** A decision may have outlived its run. It is then judged without one, as it is if that cannot be read. */
@@ -164,14 +165,12 @@ export class Access {
     action: Action,
   ): Promise<ParleyError | undefined> {
     if (by === undefined || this.isOpen) return undefined;
-    const { runs } = this.#services;
-    const run = await runs.take(decision.run).catch((thrown: unknown) => {
+    const objectionWith = (run?: LiveRun): Promise<ParleyError | undefined> =>
+      this.objection(by, action, { run, decision });
+    return this.#services.runs.read(decision.run, objectionWith).catch((thrown: unknown) => {
       if (affectsAllRuns(thrown)) throw thrown;
-      return undefined;
+      return objectionWith();
     });
-    const objection = this.objection(by, action, { run, decision });
-    if (run) runs.putBack(run);
-    return objection;
   }
 
   async allows(by: Party, action: Action, id: string): Promise<boolean> {
@@ -191,7 +190,7 @@ export class Access {
     const open: OpenRequest[] = [];
     for (const request of run.open) {
       if (open.length >= most) break;
-      const isOpen = (request.kind === 'task' || request.kind === 'choice') && mayAnswer(request, member);
+      const isOpen = isDoable(request) && mayAnswer(request, member);
       if (isOpen && (await this.#ask(member, { action: 'complete', process: run.process, run, request })))
         open.push(request);
     }
@@ -208,21 +207,17 @@ export class Access {
     const { authorize } = team;
     if (authorize === undefined) return true;
     const by = id === undefined ? { kind } : { kind, id };
-    let timer: NodeJS.Timeout | undefined;
+    const late = (): Error => new Error(`it gave no answer in ${authorizeMilliseconds} ms`);
     try {
-      const tooLate = new Promise<never>((_, reject) => {
-        const late = (): void => reject(new Error(`it gave no answer in ${authorizeMilliseconds} ms`));
-        timer = setTimeout(late, authorizeMilliseconds);
-      });
-      const verdict: unknown = await Promise.race([authorize({ by, roles, ...about }), tooLate]);
+      const verdict: unknown = await withinTime(authorizeMilliseconds, late, () =>
+        authorize({ by, roles, ...about }),
+      );
       if (typeof verdict === 'boolean') return verdict;
       throw new Error(`expected true or false, but found ${show(verdict)}`);
     } catch (thrown) {
       const fields = { run: about.run?.id, action: about.action, err: thrown };
       logger().error(fields, `authorize failed, so nothing is allowed: ${messageOf(thrown)}`);
       return false;
-    } finally {
-      clearTimeout(timer);
     }
   }
 }

@@ -3,7 +3,7 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { visibleTo } from '../../machine/loop-names.ts';
-import type { Request, State } from '../../machine/state.ts';
+import type { Request } from '../../machine/state.ts';
 import type { Naming, Performers } from '../../model/model.ts';
 import type { Assignment } from '../../values/audience.ts';
 import { ParleyError } from '../../values/errors.ts';
@@ -11,6 +11,7 @@ import { deepFreeze, isList, type Json, type JsonObject } from '../../values/jso
 import { listOf, show } from '../../values/wording.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { evaluate, within } from './evaluate-mappings.ts';
+import type { RunState } from './request-groups.ts';
 
 interface Evaluated {
   readonly assignment: Assignment;
@@ -46,7 +47,7 @@ export function assignmentOf(deployment: Deployment, request: Request): Evaluate
 
 /** Applies the update with the sequence number `seq`, and marks the requests that it gives to somebody else. */
 export function markingReassigned<Result>(
-  { deployment, state }: { readonly deployment: Deployment; readonly state: State },
+  { deployment, state }: RunState,
   seq: number,
   update: () => Result,
 ): Result {

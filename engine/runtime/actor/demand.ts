@@ -1,10 +1,12 @@
 // What open requests need of workers, of the clock and of people.
 
+import { isDoable } from '../../api/request-kinds.ts';
 import { nextReminder } from '../../machine/reminders.ts';
 import type { Request } from '../../machine/state.ts';
 import { audienceOf } from '../../values/audience.ts';
+import { purposes } from './purposes.ts';
 import type { GroupedRun, RequestGroups, RunState } from './request-groups.ts';
-import { addresseesOf, kindOf } from './request-view.ts';
+import { addresseesOf } from './request-view.ts';
 import { isWork, resolverOf } from './resolver.ts';
 
 /** A time or rank that there is none of is Infinity. */
@@ -47,7 +49,7 @@ export function demandOf(requests: Iterable<Request>, { deployment, state }: Run
       demand.count++;
       demand.since = Math.min(demand.since, request.openedAt);
     }
-    if (resolver === 'outside' && (kindOf(request) === 'task' || kindOf(request) === 'choice')) {
+    if (resolver === 'outside' && isDoable(purposes[request.purpose])) {
       demand.inboxRank = Math.min(demand.inboxRank, rankOf(request));
       if (request.node.lane !== undefined) (demand.lanes ??= new Set()).add(request.node.lane);
       for (const key of audienceOf(addresseesOf(deployment, request)))

@@ -31,7 +31,7 @@ export function faultOf(
     process: node.process.id,
     element: node.id,
   };
-  return { type: 'faulted', request: request.id, attempt, error: error };
+  return { type: 'faulted', request: request.id, attempt, error };
 }
 
 /** The machine threw `cause` as it went on from a request's result. That is a fault of Parley's own. */

@@ -7,6 +7,10 @@ import { maxJournalCharacters } from '../../values/limits.ts';
 import { show } from '../../values/wording.ts';
 import type { Settings } from '../deployment/settings.ts';
 
+export function isUnknownRun(error: unknown): boolean {
+  return error instanceof ParleyError && error.code === 'UNKNOWN_RUN';
+}
+
 /** Reads journals without replaying them. An id that the store does not know gives `UNKNOWN_RUN`. */
 export class JournalReader {
   readonly #store: JournalStore;

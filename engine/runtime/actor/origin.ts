@@ -4,6 +4,7 @@ import type { State } from '../../machine/state.ts';
 import { keyOfParty } from '../../values/audience.ts';
 import type { JsonObject } from '../../values/json.ts';
 import type { Party } from '../../values/party.ts';
+import { isSameParty } from '../../values/same-party.ts';
 
 /** What a run's journal says of where it and its data came from. A snapshot keeps this beside the state. */
 export interface Origin {
@@ -41,7 +42,7 @@ export function withAuthorOf(origin: Origin, move: Move, { requests }: State): O
   if (by === undefined || !bringsData(move)) return origin;
   if (move.type === 'resolved' && requests.get(move.request)?.question?.replyAs !== undefined) return origin;
   const { authors = [] } = origin;
-  const isKnown = authors.some(({ kind, id }) => kind === by.kind && id === by.id);
+  const isKnown = authors.some((author) => isSameParty(author, by));
   return isKnown ? origin : { ...origin, authors: [...authors, by] };
 }
 

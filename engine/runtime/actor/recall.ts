@@ -5,11 +5,11 @@ import type { RememberedDecision } from '../../api/decisions.ts';
 import type { Resolved } from '../../api/entry.ts';
 import type { Request } from '../../machine/state.ts';
 import type { DecisionStore, StoredDecision } from '../../store/contract/decisions.ts';
+import { digest } from '../../values/digest.ts';
 import { describeParty } from '../../values/party.ts';
 import type { LiveRun } from './live-run.ts';
 import { subjectKey, viewDecision, type DecisionBody } from './remembering.ts';
 import type { Services } from './services.ts';
-import { digest } from './subscriptions.ts';
 
 /** The move that resolves a request of the purpose `recall`. */
 export async function recall(services: Services, run: LiveRun, request: Request): Promise<Resolved> {

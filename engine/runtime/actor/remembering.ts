@@ -5,12 +5,11 @@ import { createHash } from 'node:crypto';
 import type { DecisionSubject } from '../../api/bundle.ts';
 import type { RememberedDecision } from '../../api/decisions.ts';
 import type { Resolved } from '../../api/entry.ts';
-import type { State } from '../../machine/state.ts';
 import type { DecisionRow, StoredDecision } from '../../store/contract/decisions.ts';
+import { digest } from '../../values/digest.ts';
 import { deepFreeze } from '../../values/json.ts';
-import type { Deployment } from '../deployment/deployment.ts';
 import type { Origin } from './origin.ts';
-import { digest } from './subscriptions.ts';
+import type { RunState } from './request-groups.ts';
 
 export type DecisionBody = Omit<RememberedDecision, 'id' | 'status' | 'withdrawn'> & {
   /** The digest of `Memory.wordingOf`. */
@@ -21,11 +20,7 @@ export type DecisionBody = Omit<RememberedDecision, 'id' | 'status' | 'withdrawn
 
 /** What a move leaves to be remembered. Call it before the move is applied. */
 export function decisionMadeBy(
-  {
-    deployment,
-    state,
-    origin,
-  }: { readonly deployment: Deployment; readonly state: State; readonly origin: Origin },
+  { deployment, state, origin }: RunState & { readonly origin: Origin },
   move: Resolved,
 ): DecisionRow | undefined {
   const request = state.requests.get(move.request);

@@ -1,3 +1,4 @@
+import { isDoable } from '../../api/request-kinds.ts';
 import type { Extension, OpenRequest, RequestKind } from '../../api/run.ts';
 import { iterationOf, type Request } from '../../machine/state.ts';
 import { activitiesAt } from '../../model/activities.ts';
@@ -23,23 +24,18 @@ export function branchesFor({ purpose, node }: Request): readonly Branch[] {
   return purpose === 'choice' ? branchesOf(node) : yesOrNo(node);
 }
 
-/** For a lane that takes its caller's role, the calling activity's node; otherwise the node itself. */
-function actingAs(request: Request): Node {
+/** The step's own role or, in a lane that takes its caller's role, that of the calling activity. */
+function roleOf(request: Request): string | undefined {
   let { node } = request;
-  for (
-    let { caller } = request.flowScope.instance;
-    node.hasCallersRole && caller;
-    { caller } = caller.flowScope.instance
-  ) {
-    node = caller.node;
-  }
-  return node;
+  if (node.role !== undefined) return node.role;
+  let { caller } = request.flowScope.instance;
+  for (; node.hasCallersRole && caller; { caller } = caller.flowScope.instance) node = caller.node;
+  return node.role;
 }
 
 /** Whether it is a task, choice or question that waits for somebody outside. */
 export function isForSomebody(deployment: Deployment, request: Request): boolean {
-  const kind = kindOf(request);
-  return (kind === 'task' || kind === 'choice') && resolverOf(deployment, request) === 'outside';
+  return isDoable(purposes[request.purpose]) && resolverOf(deployment, request) === 'outside';
 }
 
 /** All that decides whom it is open to. */
@@ -62,7 +58,7 @@ export function firstAddresseesOf(deployment: Deployment, request: Request): Add
   return {
     ...assignment,
     lane: node.lane,
-    role: node.role ?? actingAs(request).role,
+    role: roleOf(request),
     askedOf: question?.askedOf,
   };
 }
@@ -94,7 +90,7 @@ export function viewRequest(deployment: Deployment, request: Request): OpenReque
   const { callers } = request.flowScope.instance;
   const iteration = iterationOf(request);
   set('lane', node.lane);
-  set('role', node.role ?? actingAs(request).role);
+  set('role', roleOf(request));
   // A question that is put to somebody by name is theirs, whoever the step is for.
   if (question?.askedOf?.id === undefined) Object.assign(view, assignmentOf(deployment, request).assignment);
   set('documentation', node.documentation ?? global?.documentation);

@@ -4,6 +4,7 @@ import { lastMigration } from '../../journal/migrations.ts';
 import type { Observer } from '../../machine/execution-context.ts';
 import type { JournalStore, Snapshot } from '../../store/contract/journals.ts';
 import { isLastPage } from '../../store/contract/pages.ts';
+import { BoundedMap } from '../../values/collections.ts';
 import { messageOf, ParleyError } from '../../values/errors.ts';
 import type { Deployments } from '../deployment/deployments.ts';
 import type { Settings } from '../deployment/settings.ts';
@@ -22,7 +23,7 @@ export class RunRepository extends JournalReader {
   readonly #store: JournalStore;
   readonly #deployments: Deployments;
   readonly #commits: CommitListeners;
-  readonly #kept = new Map<string, LiveRun>();
+  readonly #kept = new BoundedMap<string, LiveRun>(mostKept);
 
   constructor(store: JournalStore, deployments: Deployments, settings: Settings, commits: CommitListeners) {
     super(store, settings);
@@ -42,6 +43,13 @@ export class RunRepository extends JournalReader {
       const message = `run ${id}: its journal cannot be replayed: ${messageOf(thrown)}`;
       throw new ParleyError('INVALID_JOURNAL', message, { run: id }, { cause: thrown });
     }
+  }
+
+  /** For those who only look. The next holder may change the copy, so `look` has to read it before it waits for anything. */
+  async read<Result>(id: string, look: (run: LiveRun) => Result | Promise<Result>): Promise<Result> {
+    const run = await this.take(id);
+    this.putBack(run);
+    return look(run);
   }
 
   async #load(id: string): Promise<LiveRun> {
@@ -71,9 +79,7 @@ export class RunRepository extends JournalReader {
   }
 
   putBack(run: LiveRun): void {
-    if (run.state.outcome) return;
-    if (this.#kept.size >= mostKept) this.#kept.delete(this.#kept.keys().next().value!);
-    this.#kept.set(run.state.id, run);
+    if (!run.state.outcome) this.#kept.set(run.state.id, run);
   }
 
   /** Brings a copy up to date. False if it cannot be, and the run has to be taken anew. */

@@ -1,19 +1,15 @@
 // What the store is told of the requests that a published message or signal can reach.
 
-import { createHash } from 'node:crypto';
 import type { Entry } from '../../api/entry.ts';
 import { isClosing } from '../../journal/request-history.ts';
 import type { Request, State } from '../../machine/state.ts';
 import type { SubscriptionChanges } from '../../store/contract/messages.ts';
+import { memoized } from '../../values/collections.ts';
+import { digest } from '../../values/digest.ts';
 import { foldName } from '../../values/wording.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { namesAt, type Incoming } from './address.ts';
 import type { GroupedRun, RunState } from './request-groups.ts';
-
-/** 132 bits, so that no two texts share one, and any text fits in an index. */
-export function digest(...parts: readonly (string | undefined)[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest('base64url').slice(0, 22);
-}
 
 export function topicOf({
   type,
@@ -35,17 +31,10 @@ export function correlationIn(
   return correlationKey === undefined || outcome ? undefined : correlationOf(pinned.process, correlationKey);
 }
 
-const topics = new WeakMap<Request, string>();
-
-export function topicAt(request: Request): string {
-  let topic = topics.get(request);
-  if (topic === undefined) {
-    const type = request.purpose === 'signal' ? 'signal' : 'message';
-    topic = topicOf({ type, name: namesAt(request)[0]!, correlationKey: request.address?.correlationKey });
-    topics.set(request, topic);
-  }
-  return topic;
-}
+export const topicAt = memoized((request: Request): string => {
+  const type = request.purpose === 'signal' ? 'signal' : 'message';
+  return topicOf({ type, name: namesAt(request)[0]!, correlationKey: request.address?.correlationKey });
+});
 
 function isSubscribed({ state, deployment }: RunState, request: Request): boolean {
   return request.purpose !== 'task' && state.listening.has(request) && deployment.rules.correlatesMessages;

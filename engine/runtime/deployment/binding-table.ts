@@ -13,7 +13,7 @@ export type Slots = Partial<Record<Exclude<Slot, 'guard'>, BoundFunction>> & { g
 /** By process id, then element id. */
 export type BindingTable = ReadonlyMap<string, ReadonlyMap<string, Slots>>;
 
-const policyKeys = ['attempts', 'backoff', 'timeout'] as const;
+export const policyKeys = ['attempts', 'backoff', 'timeout'] as const;
 
 /** Checks the shape of what a user wrote, once, and gives it one form. */
 export function bindingTable(all: readonly Bindings[]): BindingTable {

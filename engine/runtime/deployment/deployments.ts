@@ -4,12 +4,14 @@ import { journalFormat, rulesOf } from '../../journal/formats.ts';
 import { throwIfAny } from '../../model/faults.ts';
 import type { Process } from '../../model/model.ts';
 import type { SourceStore } from '../../store/contract/journals.ts';
+import { BoundedMap } from '../../values/collections.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { didYouMean, listOf, show } from '../../values/wording.ts';
 import { Definitions } from './definitions.ts';
-import { Deployment, reachable, type Pinned } from './deployment.ts';
+import { Deployment, type Pinned } from './deployment.ts';
 import type { LoadedDefinitions } from './loaded-definitions.ts';
-import { sourceOf, type Source } from './sources.ts';
+import { reachable } from './reachable.ts';
+import { sourceOf, textsByHash, type Source } from './sources.ts';
 
 const mostDeployments = 200;
 
@@ -17,9 +19,9 @@ const mostDeployments = 200;
 export class Deployments {
   readonly #loaded: LoadedDefinitions;
   readonly #store: SourceStore;
-  readonly #todays = new Map<string, Promise<Deployment>>();
-  readonly #byPin = new Map<string, Promise<Deployment>>();
-  readonly #edited = new Map<string, ReturnType<Deployments['forEdited']>>();
+  readonly #todays = new BoundedMap<string, Promise<Deployment>>(mostDeployments);
+  readonly #byPin = new BoundedMap<string, Promise<Deployment>>(mostDeployments);
+  readonly #edited = new BoundedMap<string, ReturnType<Deployments['forEdited']>>(mostDeployments);
 
   constructor(loaded: LoadedDefinitions, store: SourceStore) {
     this.#loaded = loaded;
@@ -45,7 +47,7 @@ export class Deployments {
   forNewRun(process: string): Promise<Deployment> {
     return remembered(this.#todays, process, async () => {
       const { pinned, sources } = pin(this.#loaded, { process, format: journalFormat });
-      await this.#store.keepSources(new Map(sources.map(({ hash, text }) => [hash, text])));
+      await this.#store.keepSources(textsByHash(sources));
       return this.forRun(pinned);
     });
   }
@@ -110,7 +112,6 @@ function schemasIn(text = '[]'): Map<string, ProcessSchemas> {
 function remembered<T>(cache: Map<string, Promise<T>>, key: string, make: () => Promise<T>): Promise<T> {
   let value = cache.get(key);
   if (value === undefined) {
-    if (cache.size >= mostDeployments) cache.delete(cache.keys().next().value!);
     cache.set(key, (value = make()));
     value.catch(() => cache.delete(key));
   }

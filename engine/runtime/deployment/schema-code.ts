@@ -1,6 +1,7 @@
 // The code of the Standard Schemas that a run's JSON refers to; see values/standard-schema.ts.
 
 import type { ProcessSchemas } from '../../api/bindings.ts';
+import { BoundedMap, mapValues } from '../../values/collections.ts';
 import type { ErrorCode } from '../../values/errors.ts';
 import { isObject, own, toJson, type Json, type JsonSchema } from '../../values/json.ts';
 import {
@@ -11,19 +12,15 @@ import {
   isStandardSchema,
 } from '../../values/standard-schema.ts';
 
-type ById = ProcessSchemas['outputs'];
-
 export function withJsonSchemas(schemas: ProcessSchemas): ProcessSchemas {
   const { input, outputs, records } = schemas;
-  const converted = (table: ById): ById =>
-    table && Object.fromEntries(Object.entries(table).map(([id, schema]) => [id, asJsonSchema(schema)]));
   // The user's order of keys is kept, as a run names its schemas by the hash of their text.
   return {
     ...schemas,
     checkInput: schemas.checkInput?.bind(schemas),
     ...(input !== undefined && { input: asJsonSchema(input) }),
-    ...(outputs && { outputs: converted(outputs) }),
-    ...(records && { records: converted(records) }),
+    ...(outputs && { outputs: mapValues(outputs, asJsonSchema) }),
+    ...(records && { records: mapValues(records, asJsonSchema) }),
   };
 }
 
@@ -58,13 +55,11 @@ const mostRemembered = 10_000;
 
 /** The schemas that came in code while runs were under way. No other program has them. */
 export class GivenSchemas {
-  readonly #byPlace = new Map<string, object>();
+  readonly #byPlace = new BoundedMap<string, object>(mostRemembered);
 
   /** `place` is the id of a question, or the path of the process instance whose input has the schema. */
   remember(run: string, place: string, schema: unknown): void {
-    if (!isMarked(schema)) return;
-    if (this.#byPlace.size >= mostRemembered) this.#byPlace.delete(this.#byPlace.keys().next().value!);
-    this.#byPlace.set(`${run}/${place}`, schema);
+    if (isMarked(schema)) this.#byPlace.set(`${run}/${place}`, schema);
   }
 
   /** Gives a copy the code of the same schema, from the first of these places that has it. */

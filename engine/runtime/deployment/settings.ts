@@ -3,12 +3,11 @@ import { resolve } from 'node:path';
 import type { Logger } from 'pino';
 import type { Policy, ProcessSchemas } from '../../api/bindings.ts';
 import type { Clock, ParleyOptions } from '../../api/parley.ts';
-import { ParleyError } from '../../values/errors.ts';
 import { isObject } from '../../values/json.ts';
 import { checkKeys } from '../../values/keys.ts';
 import { defaultLimits, type Limits } from '../../values/limits.ts';
-import { show } from '../../values/wording.ts';
-import { bindingTable, checkedPolicy, type BindingTable } from './binding-table.ts';
+import { refuseOption } from '../../values/refuse-option.ts';
+import { bindingTable, checkedPolicy, policyKeys, type BindingTable } from './binding-table.ts';
 import { withJsonSchemas } from './schema-code.ts';
 import { Team } from './team.ts';
 
@@ -105,7 +104,7 @@ export function settingsOf(options: ParleyOptions): Settings {
     'true, false or a list of process ids',
     schedules,
   );
-  checkKeys(policy, ['attempts', 'backoff', 'timeout'], 'policy');
+  checkKeys(policy, policyKeys, 'policy');
   checkKeys(limits, Object.keys(defaultLimits), 'limits');
   const givenLimits = Object.entries(limits).filter(([, value]) => value !== undefined);
   for (const [name, value] of givenLimits)
@@ -138,8 +137,7 @@ export function settingsOf(options: ParleyOptions): Settings {
 }
 
 function expect(holds: boolean, name: string, expected: string, found: unknown): void {
-  if (!holds)
-    throw new ParleyError('INVALID_OPTION', `${name}: expected ${expected}, but found ${show(found)}.`);
+  if (!holds) refuseOption(name, expected, found);
 }
 
 /** pino is loaded when something first logs: most runs never do. */

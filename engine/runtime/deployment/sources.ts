@@ -11,6 +11,11 @@ export function sourceOf(kind: Source['kind'], file: string, text: string): Sour
   return { kind, file, hash: createHash('sha256').update(text).digest('hex'), text };
 }
 
+/** As a store keeps them. */
+export function textsByHash(sources: readonly Source[]): Map<string, string> {
+  return new Map(sources.map(({ hash, text }) => [hash, text]));
+}
+
 /** What journals call the folder of the bundled diagrams. */
 export const bundledFolder = 'parley-bpmn/processes/';
 

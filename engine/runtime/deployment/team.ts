@@ -1,10 +1,11 @@
 import type { Accounts, Authorize, People } from '../../api/access.ts';
 import type { ParleyOptions } from '../../api/parley.ts';
 import { keyOfParty, partyNamed, type Member } from '../../values/audience.ts';
-import { ParleyError } from '../../values/errors.ts';
+import { addTo } from '../../values/collections.ts';
 import { isObject } from '../../values/json.ts';
 import { checkKeys } from '../../values/keys.ts';
 import { foldAccount, rolesCarriedBy, type Party } from '../../values/party.ts';
+import { refuseOption } from '../../values/refuse-option.ts';
 import { show } from '../../values/wording.ts';
 
 const services = ['slack', 'github', 'email'] as const;
@@ -20,7 +21,7 @@ export class Team implements People {
 
   constructor({ roles, people = {}, authorize }: Pick<ParleyOptions, 'roles' | 'people' | 'authorize'>) {
     if (authorize !== undefined && typeof authorize !== 'function')
-      refuse('authorize', 'a function', authorize);
+      refuseOption('authorize', 'a function', authorize);
     this.authorize = authorize;
     const held = roles === undefined ? undefined : entriesOf(roles, 'roles', '{ legal: ["ana"] }');
     this.roleNames = held?.map(([role]) => role);
@@ -31,10 +32,10 @@ export class Team implements People {
 
   #addRole(role: string, holders: readonly string[]): void {
     if (!Array.isArray(holders) || !holders.every(isName))
-      refuse(`roles.${role}`, 'a list of names such as "ana" or "agent:reviewer"', holders);
+      refuseOption(`roles.${role}`, 'a list of names such as "ana" or "agent:reviewer"', holders);
     for (const holder of holders) {
       const key = keyOfParty(partyNamed(holder.trim()));
-      this.#rolesByHolder.set(key, [...(this.#rolesByHolder.get(key) ?? []), role]);
+      addTo(this.#rolesByHolder, key, role);
     }
   }
 
@@ -44,10 +45,14 @@ export class Team implements People {
     for (const service of services) {
       const account = accounts[service];
       if (account === undefined) continue;
-      if (!isName(account)) refuse(`people.${id}.${service}`, 'text', account);
+      if (!isName(account)) refuseOption(`people.${id}.${service}`, 'text', account);
       const owner = this.#owners.get(keyOfAccount(service, account));
       if (owner !== undefined)
-        refuse(`people.${id}.${service}`, `an account that is not also that of ${show(owner)}`, account);
+        refuseOption(
+          `people.${id}.${service}`,
+          `an account that is not also that of ${show(owner)}`,
+          account,
+        );
       this.#owners.set(keyOfAccount(service, account), id);
     }
   }
@@ -82,10 +87,6 @@ const isName = (name: unknown): boolean => typeof name === 'string' && name.trim
 
 function entriesOf<T>(given: Readonly<Record<string, T>>, option: string, example: string): [string, T][] {
   if (!isObject(given as unknown) || Symbol.iterator in given)
-    refuse(option, `an object such as ${example}`, given);
+    refuseOption(option, `an object such as ${example}`, given);
   return Object.entries(given);
-}
-
-function refuse(option: string, expected: string, found: unknown): never {
-  throw new ParleyError('INVALID_OPTION', `${option}: expected ${expected}, but found ${show(found)}.`);
 }

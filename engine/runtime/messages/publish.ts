@@ -1,5 +1,6 @@
 import type { Published, SendOptions } from '../../api/parley.ts';
 import type { StoredMessage } from '../../store/contract/messages.ts';
+import { digest } from '../../values/digest.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { isObject } from '../../values/json.ts';
@@ -8,7 +9,7 @@ import type { Incoming } from '../actor/address.ts';
 import { bodyOf, type Body, type Publication } from '../actor/published-messages.ts';
 import type { Runner } from '../actor/runner.ts';
 import type { Services } from '../actor/services.ts';
-import { correlationOf, digest, topicOf } from '../actor/subscriptions.ts';
+import { correlationOf, topicOf } from '../actor/subscriptions.ts';
 import { inTurns } from '../operations/in-turns.ts';
 import { acceptIncoming, describeIncoming } from '../operations/incoming.ts';
 import { skipIfPruned } from '../operations/list.ts';

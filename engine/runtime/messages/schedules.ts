@@ -3,10 +3,10 @@
 
 import { drawnNode, partsOf } from '../../model/event-parts.ts';
 import { dueOf, skipThrough } from '../../model/schedule.ts';
+import { digest } from '../../values/digest.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import type { CommandResult } from '../actor/command.ts';
 import type { Runner } from '../actor/runner.ts';
-import { digest } from '../actor/subscriptions.ts';
 import { parseMark, scheduleSpace, type Mark } from '../operations/schedule-marks.ts';
 import { acceptStart, beginUnlessBeaten, newRun } from '../operations/start.ts';
 import type { TimerStart } from './timer-starts.ts';

@@ -1,6 +1,7 @@
 // Which request an answer is for, and whether its sender may give it.
 
 import { isVote } from '../../api/bundle.ts';
+import { isDoable } from '../../api/request-kinds.ts';
 import { isComputation } from '../../journal/request-id.ts';
 import type { Request } from '../../machine/state.ts';
 import { audienceOf, describeAudience, keysOf, mayAnswer, type Member } from '../../values/audience.ts';
@@ -9,8 +10,9 @@ import { isObject, type JsonObject } from '../../values/json.ts';
 import { describeParty } from '../../values/party.ts';
 import { listOf } from '../../values/wording.ts';
 import type { LiveRun } from '../actor/live-run.ts';
+import { purposes } from '../actor/purposes.ts';
 import type { RunState } from '../actor/request-groups.ts';
-import { addresseesOf, kindOf } from '../actor/request-view.ts';
+import { addresseesOf } from '../actor/request-view.ts';
 import { resolverOf } from '../actor/resolver.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import type { Signature } from './call-options.ts';
@@ -62,8 +64,7 @@ function keysByTarget(
 
 /** Events are nobody's in particular. Nor is a step that a handler has, which is refused for that reason. */
 function isAnybodys(deployment: Deployment, request: Request): boolean {
-  const kind = kindOf(request);
-  return (kind !== 'task' && kind !== 'choice') || typeof resolverOf(deployment, request) === 'object';
+  return !isDoable(purposes[request.purpose]) || typeof resolverOf(deployment, request) === 'object';
 }
 
 function isOpenTo(deployment: Deployment, request: Request, member: Member): boolean {

@@ -1,9 +1,10 @@
 import type { CallOptions } from '../../api/parley.ts';
-import { ParleyError } from '../../values/errors.ts';
+import { messageOf } from '../../values/errors.ts';
 import { toJson, type JsonObject } from '../../values/json.ts';
 import { checkKeys } from '../../values/keys.ts';
 import { acceptParty, isRemote, type Party } from '../../values/party.ts';
-import { show } from '../../values/wording.ts';
+import { refuseOption } from '../../values/refuse-option.ts';
+import { clipped } from '../../values/wording.ts';
 import { asObject } from '../actor/acceptance.ts';
 import type { Settings } from '../deployment/settings.ts';
 
@@ -20,17 +21,18 @@ const longestKey = 1_000;
 export function signatureOf(options: CallOptions, known: readonly string[], call: string): Signature {
   checkKeys(options, known, call);
   const { by, key } = options;
-  if (key !== undefined && (typeof key !== 'string' || key === '' || key.length > longestKey)) {
-    throw new ParleyError(
-      'INVALID_OPTION',
-      `${call}: expected key to be text of 1 to ${longestKey} characters, but found ${show(key)}.`,
-    );
-  }
+  if (key !== undefined && (typeof key !== 'string' || key === '' || key.length > longestKey))
+    refuseOption(call, `key to be text of 1 to ${longestKey} characters`, key);
   return {
     ...(by !== undefined && { by: acceptParty(by, `${call}: by`, 'INVALID_OPTION') }),
     ...(key !== undefined && { key }),
     ...(by !== undefined && isRemote(by) && { remote: true }),
   };
+}
+
+/** For a journal entry. A long one is cut short. */
+export function reasonOf({ reason }: { readonly reason?: string }): { readonly reason?: string } {
+  return reason === undefined ? {} : { reason: clipped(messageOf(reason)) };
 }
 
 /** For a journal entry. It is held to the size of a reply. */

@@ -1,21 +1,20 @@
 import type { Entry, Move } from '../../api/entry.ts';
 import type { Parley } from '../../api/parley.ts';
 import { isFinal, type Run, type RunStatus } from '../../api/run.ts';
-import { messageOf, ParleyError } from '../../values/errors.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
-import { clipped } from '../../values/wording.ts';
 import type { Command } from '../actor/command.ts';
 import type { Runner } from '../actor/runner.ts';
 import { restingRow } from '../actor/run-view.ts';
 import type { Services } from '../actor/services.ts';
-import { signatureOf } from './call-options.ts';
+import { reasonOf, signatureOf } from './call-options.ts';
 
 type CancelOptions = NonNullable<Parameters<Parley['cancel']>[1]>;
 type Stop = Move & { readonly type: 'stopped' };
 
 export async function cancel(runner: Runner, id: string, options: CancelOptions): Promise<Run> {
   const signature = signatureOf(options, ['by', 'reason'], 'cancel');
-  const remark = options.reason !== undefined && { reason: clipped(messageOf(options.reason)) };
+  const remark = reasonOf(options);
   const stop: Stop = { type: 'stopped', status: 'cancelled', ...signature, ...remark };
   try {
     return (await runner.ask(id, stopping(stop), true)).run;

@@ -1,12 +1,13 @@
 import { ParleyError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
+import { isSameParty } from '../../values/same-party.ts';
 import { didYouMean, show } from '../../values/wording.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import type { Services } from '../actor/services.ts';
 import type { Signature } from './call-options.ts';
 import { closingIn, excerptForKey, excerptForTarget, meantBy } from './journal-excerpt.ts';
 import { lastQuestionOf } from './own-question.ts';
-import { isSame, refusal, whatIsOpen, whyClosed } from './refusal.ts';
+import { refusal, whatIsOpen, whyClosed } from './refusal.ts';
 import { isSameAnswer, keyedIn, versionsOf } from './repeated-call.ts';
 
 /** Refuses an answer to a request that is not open, unless it is the winning answer again. */
@@ -46,7 +47,7 @@ export async function explainClosed(
   // The same answer from the same party is a harmless repeat, unless the two calls have different keys.
   const isOwn =
     closing.type === 'resolved' &&
-    isSame(closing.by, signature.by) &&
+    isSameParty(closing.by, signature.by) &&
     (closing.key === undefined || signature.key === undefined);
   const versions = isOwn ? await versionsOf(services, run, journal, closing) : [];
   if (!versions.some((call) => isSameAnswer(call, sent)))

@@ -3,6 +3,7 @@ import type { ClosedStep } from '../../api/notice.ts';
 import { CallReturns } from '../../journal/call-returns.ts';
 import { isShortened, outlineOf } from '../../journal/outline.ts';
 import { isClosing, RequestHistory, type ClosingEntry } from '../../journal/request-history.ts';
+import { addTo, BoundedMap } from '../../values/collections.ts';
 import { headerOf } from '../actor/live-run.ts';
 import { extensionsOf } from '../actor/request-view.ts';
 import type { Services } from '../actor/services.ts';
@@ -35,7 +36,7 @@ const mostRemembered = 128;
 
 /** Finds the steps that have closed. It remembers long journals, so that a delivery reads only what is new. */
 export class ClosedStepReader {
-  readonly #digests = new Map<string, Digest>();
+  readonly #digests = new BoundedMap<string, Digest>(mostRemembered);
 
   /** The steps that entries after `mark` have closed. */
   async after(services: Services, run: string, mark: number): Promise<ClosedSteps> {
@@ -44,10 +45,7 @@ export class ClosedStepReader {
     // Where a delivery has failed, the mark is behind what was read.
     const digest = known && known.read <= mark ? known : emptyDigest();
     const bySeq = await readOn(services, run, digest, mark);
-    if (digest.read >= shortestRemembered && !digest.hasFinished) {
-      if (this.#digests.size >= mostRemembered) this.#digests.delete(this.#digests.keys().next().value!);
-      this.#digests.set(run, digest);
-    }
+    if (digest.read >= shortestRemembered && !digest.hasFinished) this.#digests.set(run, digest);
     return { bySeq, until: digest.read };
   }
 }
@@ -81,7 +79,7 @@ async function readOn(
     const extensions = extensionsOf(deployment, node);
     const drawn = { ...(lane !== undefined && { lane }), ...(extensions.length > 0 && { extensions }) };
     const request = { id, process: process.id, element, name, ...drawn };
-    bySeq.set(seq, [...(bySeq.get(seq) ?? []), { type: 'closed', request, ...closing }]);
+    addTo(bySeq, seq, { type: 'closed', request, ...closing });
   }
 
   for (const entry of await outlineOf(services.runs.pages(run, digest.read))) {

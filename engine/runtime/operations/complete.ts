@@ -9,7 +9,14 @@ import { isObject, noData, toJson, type JsonObject } from '../../values/json.ts'
 import { describeParty, mayBe, type Party } from '../../values/party.ts';
 import type { Reply } from '../../values/reply.ts';
 import { listOf, show } from '../../values/wording.ts';
-import { acceptCall, acceptChoice, acceptItems, acceptOutput, asObject } from '../actor/acceptance.ts';
+import {
+  acceptCall,
+  acceptChoice,
+  acceptItems,
+  acceptOutput,
+  asObject,
+  givesOutput,
+} from '../actor/acceptance.ts';
 import type { Command } from '../actor/command.ts';
 import { decideBranch, enterCall } from '../actor/computed.ts';
 import { factsOf } from '../actor/expressions.ts';
@@ -139,8 +146,7 @@ export function acceptAnswer(
       `expected an output for this ${kind}, but found the choice ${show(choice)}.`,
     );
   }
-  if (purpose === 'task' || (purpose === 'message' && request.node.type === 'task'))
-    return acceptOutput(deployment, request, output);
+  if (givesOutput(request)) return acceptOutput(deployment, request, output);
   // After an incident the caller's data is at fault, so the output takes its place whole.
   if (purpose === 'call' && incident) return { output: acceptCall(deployment, request, output) };
   const fields = asObject(output, 'INVALID_OUTPUT', 'the output');

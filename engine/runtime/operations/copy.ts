@@ -11,8 +11,8 @@ import { copyMessages } from './copy-messages.ts';
 import { copyValues } from './copy-values.ts';
 import { copyDecisions } from './decisions.ts';
 import { inTurns } from './in-turns.ts';
-import { runIds } from './list.ts';
 import { checkIsFree, commonEntries, copySources, runInStore, type OriginalRun } from './original-run.ts';
+import { runIds } from './run-ids.ts';
 
 /** Enough for a server to flush several runs to its disk at once. */
 const copiesAtOnce = 8;
@@ -20,7 +20,7 @@ const copiesAtOnce = 8;
 export async function copyRuns(services: Services, options: CopyOptions): Promise<CopyCounts> {
   const { from, to } = options;
   const folder = from && new RunFolder(from.folder);
-  const ids = runIds(services, options.runs ?? folder?.ids());
+  const ids = options.runs ?? folder?.ids() ?? runIds(services);
   const read = folder ? runsInFolder(services, folder) : (id: string) => runInStore(services, id);
   const target =
     typeof to === 'string' ? await openStore(to, services.settings.limits) : new RunFolder(to.folder);

@@ -1,14 +1,16 @@
 import type { DecisionFilter, DecisionPage, RememberedDecision } from '../../api/decisions.ts';
 import { decisionsIn, type DecisionStore } from '../../store/contract/decisions.ts';
-import { messageOf, ParleyError } from '../../values/errors.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { checkKeys } from '../../values/keys.ts';
 import { describeParty, type Party } from '../../values/party.ts';
+import { refuseOption } from '../../values/refuse-option.ts';
+import { isSameParty } from '../../values/same-party.ts';
 import { searchFor } from '../../values/search.ts';
-import { clipped, foldName, show } from '../../values/wording.ts';
+import { foldName, show } from '../../values/wording.ts';
 import { viewDecision } from '../actor/remembering.ts';
 import type { Services } from '../actor/services.ts';
-import { signatureOf } from './call-options.ts';
+import { reasonOf, signatureOf } from './call-options.ts';
 
 const longestPage = 1_000;
 /** A record has its whole exchange, so a page of large ones ends early. */
@@ -54,10 +56,7 @@ function testOf({ search = '', scope, all = false }: DecisionFilter): (each: Rem
 }
 
 function refuse(name: string, expected: string, found: unknown): never {
-  throw new ParleyError(
-    'INVALID_OPTION',
-    `decisions: expected ${name} to be ${expected}, but found ${show(found)}.`,
-  );
+  refuseOption('decisions', `${name} to be ${expected}`, found);
 }
 
 async function find(store: DecisionStore, id: unknown): Promise<RememberedDecision | undefined> {
@@ -90,7 +89,7 @@ export async function withdrawDecision(
   }
   const { id, status, answeredBy } = decision;
   // Otherwise an agent could clear away a refusal, ask again, and have its default applied.
-  if (by?.kind === 'agent' && (answeredBy.kind !== 'agent' || answeredBy.id !== by.id)) {
+  if (by?.kind === 'agent' && !isSameParty(answeredBy, by)) {
     const message = `decision ${id}: expected a person to withdraw what ${describeParty(answeredBy)} decided, but found ${describeParty(by)}.`;
     throw new ParleyError('FORBIDDEN', message);
   }
@@ -98,9 +97,8 @@ export async function withdrawDecision(
     const message = `decision ${id}: expected it to stand, but ${describeParty(answeredBy)} has answered again since. Withdraw the later decision.`;
     throw new ParleyError('TOO_LATE', message);
   }
-  const reason = options.reason === undefined ? undefined : clipped(messageOf(options.reason));
   const at = isoTime(services.settings.clock.now());
-  await services.store.decisions.withdraw(id, JSON.stringify({ at, by, reason }));
+  await services.store.decisions.withdraw(id, JSON.stringify({ at, by, ...reasonOf(options) }));
   return getDecision(services, id);
 }
 

@@ -16,9 +16,11 @@ import { resolverOf } from '../actor/resolver.ts';
 import type { Runner } from '../actor/runner.ts';
 import type { Services } from '../actor/services.ts';
 import type { Deployment } from '../deployment/deployment.ts';
+import { textsByHash } from '../deployment/sources.ts';
 import { doesNotReplay, replayHistory, whereItWaits } from '../offline/replay-history.ts';
 import { signatureOf } from './call-options.ts';
 import { asReply, completing } from './complete.ts';
+import { openedIn } from './renames.ts';
 import { newRunId } from './start.ts';
 import { todaysDeployment } from './todays-deployment.ts';
 
@@ -93,12 +95,12 @@ export async function fork(
 
 async function keptDeployment(services: Services, journal: readonly Entry[]): Promise<Deployment> {
   const { deployment, sources } = await todaysDeployment(services, journal, headerOf(journal).format);
-  await services.store.keepSources(new Map(sources.map(({ hash, text }) => [hash, text])));
+  await services.store.keepSources(textsByHash(sources));
   return deployment;
 }
 
 function requestAt(history: readonly PlainEntry[], at: unknown): string {
-  const ids = history.flatMap((entry) => (entry.type === 'opened' ? [entry.request] : []));
+  const ids = openedIn(history);
   const fitting = ids.includes(at as string)
     ? [at as string]
     : ids.filter((id) => elementIn(id) === at && !isComputation(id));

@@ -3,6 +3,7 @@ import { correlationKeyIn, expectedKey } from '../../values/correlation-key.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { addDuration, lastTime, parseDuration } from '../../values/iso-time.ts';
 import { toJson, type JsonObject } from '../../values/json.ts';
+import { refuseOption } from '../../values/refuse-option.ts';
 import { show } from '../../values/wording.ts';
 import { asObject } from '../actor/acceptance.ts';
 import type { Incoming } from '../actor/address.ts';
@@ -33,10 +34,10 @@ export function acceptIncoming(
 
   const correlationKey = correlationKeyIn(options.correlationKey);
   if (correlationKey === undefined && options.correlationKey !== undefined)
-    refuse(`expected correlationKey to be ${expectedKey}, but found ${show(options.correlationKey)}.`);
+    refuseOption(call, `correlationKey to be ${expectedKey}`, options.correlationKey);
   const duration = typeof keep === 'string' ? parseDuration(keep) : undefined;
   if (duration === undefined && keep !== undefined)
-    refuse(`expected keep to be an ISO 8601 duration such as "PT1H", but found ${show(keep)}.`);
+    refuseOption(call, 'keep to be an ISO 8601 duration such as "PT1H"', keep);
   const now = clock.now();
   const until = duration ? Math.min(addDuration(now, duration), lastTime) : now;
 

@@ -6,8 +6,8 @@ import { isClosing, type ClosingEntry } from '../../journal/request-history.ts';
 import { elementIn, isComputation } from '../../journal/request-id.ts';
 import { currentId } from '../../machine/state.ts';
 import { indexNames, unindexedEntries } from '../../store/contract/journal-index.ts';
-import { keyOfParty } from '../../values/audience.ts';
 import type { Party } from '../../values/party.ts';
+import { isSameParty } from '../../values/same-party.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import type { Services } from '../actor/services.ts';
 
@@ -36,7 +36,7 @@ function lastAskedIn(journal: Excerpt): string | undefined {
 /** It has the entry that came with the key. */
 export async function excerptForKey(services: Services, run: LiveRun, key: string): Promise<Excerpt> {
   const found = await lookUp(services, run, [indexNames.key(key)]);
-  return found ?? firstEntries(services, run, Infinity);
+  return found ?? outlineOfRun(services, run);
 }
 
 /** It has the last closing of a request that `target` names, with that request's question and its last passing. */
@@ -54,7 +54,7 @@ export async function excerptForTarget(
     request === undefined
       ? undefined
       : await lookUp(services, run, [closed(request), asked(request), passed(request)], first);
-  return found && closingOf(found) ? found : firstEntries(services, run, Infinity);
+  return found && closingOf(found) ? found : outlineOfRun(services, run);
 }
 
 /** It has the last question that was put or passed to a party, of those that they have not passed on. */
@@ -65,7 +65,7 @@ export async function excerptForHolder(services: Services, run: LiveRun, party: 
   if (first && last === undefined) return first;
   const found = last && (await lookUp(services, run, [indexNames.passed(last.request)], first));
   const isKept = found?.findLast((entry) => isHanding(entry) && entry.request === last!.request) === last;
-  return found && isKept ? found : firstEntries(services, run, Infinity);
+  return found && isKept ? found : outlineOfRun(services, run);
 }
 
 type Handing = Entry & { readonly type: 'asked' | 'passed' };
@@ -76,7 +76,7 @@ export function isHanding(entry: Entry): entry is Handing {
 
 export function isHandingTo(entry: Entry, party: Party): boolean {
   const holder = entry.type === 'asked' ? entry.askedOf : entry.type === 'passed' ? entry.to : undefined;
-  return holder !== undefined && keyOfParty(holder) === keyOfParty(party);
+  return isSameParty(holder, party);
 }
 
 /** The entries that the index has under these names, among those that are `known`. None if the index will not do. */
@@ -93,7 +93,7 @@ async function lookUp(
   const seqs = await services.store.lookUp(state.id, names);
   // Another worker has moved the run meanwhile.
   if (seqs.some((seq) => seq > stored)) return undefined;
-  const entries = [...(known ?? (await firstEntries(services, run, unindexedEntries)))];
+  const entries = [...(known ?? (await outlineOfRun(services, run, unindexedEntries)))];
   for (const seq of seqs) {
     if (!entries.some((entry) => entry.seq === seq))
       entries.push((await services.runs.entry(state.id, seq))!);
@@ -101,8 +101,8 @@ async function lookUp(
   return entries.sort((one, other) => one.seq - other.seq);
 }
 
-/** With what the run has not saved yet. */
-async function firstEntries({ runs }: Services, run: LiveRun, count: number): Promise<Excerpt> {
+/** The journal as this copy knows it, or its first `count` entries, with what it has not saved yet. */
+export async function outlineOfRun({ runs }: Services, run: LiveRun, count = Infinity): Promise<Excerpt> {
   const until = Math.min(count, run.seq - run.unsaved.length);
   const stored = await outlineOf(runs.pages(run.state.id, 0, until));
   return [...stored.slice(0, until), ...run.unsaved];

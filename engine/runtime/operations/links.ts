@@ -6,6 +6,7 @@ import { idOfCredential, signGrant } from '../../values/credentials.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { addDuration, isoTime, parseDuration } from '../../values/iso-time.ts';
 import { acceptParty, describeParty, type Party } from '../../values/party.ts';
+import { refuseOption } from '../../values/refuse-option.ts';
 import { show } from '../../values/wording.ts';
 
 export function questionLink(site: Site, run: string, request: OpenRequest, options: LinkOptions = {}): Link {
@@ -48,8 +49,7 @@ export function signInLink(site: Site, by: Party, lifetime?: string): Link {
 function expiryOf({ now }: Site, lifetime: string): number {
   const duration = typeof lifetime === 'string' ? parseDuration(lifetime) : undefined;
   if (duration !== undefined) return addDuration(now(), duration);
-  const message = `link: expected expires to be an ISO 8601 duration such as "P2D", but found ${show(lifetime)}.`;
-  throw new ParleyError('INVALID_OPTION', message);
+  return refuseOption('link', 'expires to be an ISO 8601 duration such as "P2D"', lifetime);
 }
 
 /** The `link` that a hook is handed with a notice. */

@@ -1,6 +1,7 @@
 import type { Run } from '../../api/run.ts';
 import { keysOf } from '../../values/audience.ts';
 import { acceptParty, type Party } from '../../values/party.ts';
+import { isSameParty } from '../../values/same-party.ts';
 import { keysSeenBy } from '../actor/access.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import type { Services } from '../actor/services.ts';
@@ -19,7 +20,7 @@ export function selection(
 ): Selection {
   if (openTo !== undefined) acceptParty(openTo, 'openTo', 'INVALID_OPTION');
   // Only the reader's own party has the roles that their credential carries.
-  const party = openTo && isReader(openTo, reader) ? reader : openTo;
+  const party = openTo && isSameParty(openTo, reader) ? reader : openTo;
   return {
     parties: party ? keysOf(team.memberOf(party)) : reader && keysSeenBy(team.memberOf(reader)),
     async view(live) {
@@ -28,8 +29,4 @@ export function selection(
       return party === undefined || (await access.openTo(party, run, 1)).length > 0 ? run : undefined;
     },
   };
-}
-
-export function isReader(party: Party, reader: Party | undefined): boolean {
-  return party.kind === reader?.kind && party.id === reader.id;
 }

@@ -2,16 +2,20 @@ import { createHash } from 'node:crypto';
 import type { RunFilter, RunPage } from '../../api/parley.ts';
 import type { OpenRequest, Run, RunStatus } from '../../api/run.ts';
 import type { Position, RunQuery } from '../../store/contract/listings.ts';
+import { memoized } from '../../values/collections.ts';
 import { charactersIn } from '../../values/data-size.ts';
-import { affectsAllRuns, ParleyError } from '../../values/errors.ts';
+import { affectsAllRuns } from '../../values/errors.ts';
 import { addDuration, parseDuration } from '../../values/iso-time.ts';
 import { checkKeys } from '../../values/keys.ts';
 import type { Party } from '../../values/party.ts';
+import { refuseOption } from '../../values/refuse-option.ts';
+import { isSameParty } from '../../values/same-party.ts';
 import { didYouMean, foldName, listOf } from '../../values/wording.ts';
+import { isUnknownRun } from '../actor/journal-reader.ts';
 import { withData } from '../actor/run-view.ts';
 import type { Services } from '../actor/services.ts';
-import { isReader, selection, type Selection } from './list-selection.ts';
-import { refuse, runTest, troubledStatuses } from './run-search.ts';
+import { selection, type Selection } from './list-selection.ts';
+import { runTest, troubledStatuses } from './run-search.ts';
 
 export const runStatuses: readonly RunStatus[] = [
   'running',
@@ -33,10 +37,8 @@ const mostCharactersPerPage = 100_000_000;
 const readsAtOnce = 10;
 
 export async function getRun(services: Services, id: string, { data = false } = {}): Promise<Run> {
-  if (typeof data !== 'boolean') refuse('data', 'true or false', data);
-  const run = await services.runs.take(id);
-  services.runs.putBack(run);
-  return data ? withData(run.view(), run.state) : run.view();
+  if (typeof data !== 'boolean') refuseOption('data', 'true or false', data);
+  return services.runs.read(id, (run) => (data ? withData(run.view(), run.state) : run.view()));
 }
 
 /** With a `reader`, only the runs that they may see. */
@@ -68,7 +70,7 @@ export async function pageVersion(
 ): Promise<string | undefined> {
   if (filter.needsAttention || services.settings.team.authorize) return undefined;
   // Any number of another party's runs may be hidden from the reader, so there is no telling how far a page reaches.
-  if (reader && filter.openTo && !isReader(filter.openTo, reader)) return undefined;
+  if (reader && filter.openTo && !isSameParty(filter.openTo, reader)) return undefined;
   // Twice the page, for runs that cannot be read and are left out.
   return listingVersion(services, filter, 2 * planOf(services, filter, reader)[0].limit, reader);
 }
@@ -94,12 +96,12 @@ function planOf(services: Services, filter: RunFilter, reader: Party | undefined
   const statuses = status === undefined ? undefined : [...new Set([status].flat())];
   for (const each of statuses ?? []) {
     if (!runStatuses.includes(each))
-      refuse('status', listOf(runStatuses), each, didYouMean(String(each), runStatuses));
+      refuseOption('status', listOf(runStatuses), each, didYouMean(String(each), runStatuses));
   }
   if (!Number.isInteger(limit) || limit < 1 || limit > longestPage)
-    refuse('limit', `a whole number from 1 to ${longestPage}`, limit);
+    refuseOption('limit', `a whole number from 1 to ${longestPage}`, limit);
   for (const [name, text] of Object.entries({ process, lane })) {
-    if (text !== undefined && typeof text !== 'string') refuse(name, 'text', text);
+    if (text !== undefined && typeof text !== 'string') refuseOption(name, 'text', text);
   }
   const fits = runTest(filter, services.settings.clock.now());
   const mostRead = fits ? mostSearched : limit;
@@ -141,17 +143,12 @@ async function readPage(services: Services, query: RunQuery, { view, fits, limit
   return { runs };
 }
 
-const requestSizes = new WeakMap<OpenRequest, number>();
+const charactersOfFrozen = memoized((request: OpenRequest) => charactersIn(request));
 
 /** A run with many open requests gives the same frozen ones each time, and those are measured once. */
 function charactersOf(run: Run): number {
   if (!Object.isFrozen(run.open[0] ?? {})) return charactersIn(run);
-  let characters = charactersIn({ ...run, open: [] });
-  for (const request of run.open) {
-    if (!requestSizes.has(request)) requestSizes.set(request, charactersIn(request));
-    characters += requestSizes.get(request)!;
-  }
-  return characters;
+  return run.open.reduce((sum, each) => sum + charactersOfFrozen(each), charactersIn({ ...run, open: [] }));
 }
 
 async function* viewsOf(
@@ -178,13 +175,14 @@ async function listed(
   view: Selection['view'],
 ): Promise<Run | undefined> {
   try {
-    const run = await services.runs.take(position.id).catch(skipIfPruned);
-    if (run === undefined) return undefined;
-    const [{ row, seq }, viewed] = [run, view(run)];
-    services.runs.putBack(run);
-    // This only spares later listings the run, so a store that cannot be written does without.
-    if (position.lacksParties) await services.store.setParties(row, seq).catch(() => undefined);
-    return await viewed;
+    return await services.runs
+      .read(position.id, async (run) => {
+        // This only spares later listings the run, so a store that cannot be written does without.
+        const indexing =
+          position.lacksParties && services.store.setParties(run.row, run.seq).catch(() => undefined);
+        return (await Promise.all([view(run), indexing]))[0];
+      })
+      .catch(skipIfPruned);
   } catch (error) {
     if (affectsAllRuns(error)) throw error;
     services.logFailure(error, position.id);
@@ -193,50 +191,18 @@ async function listed(
 }
 
 export function skipIfPruned(error: unknown): undefined {
-  if (error instanceof ParleyError && error.code === 'UNKNOWN_RUN') return undefined;
+  if (isUnknownRun(error)) return undefined;
   throw error;
 }
 
 export function timeAgo({ settings }: Services, olderThan: string): number {
   const duration = typeof olderThan === 'string' ? parseDuration(olderThan) : undefined;
-  if (duration === undefined) refuse('olderThan', 'an ISO 8601 duration such as "P7D"', olderThan);
+  if (duration === undefined) refuseOption('olderThan', 'an ISO 8601 duration such as "P7D"', olderThan);
   return Math.floor(addDuration(settings.clock.now(), duration, -1));
 }
 
 function positionIn(after: string): Position {
   const [, rank, id] =
-    /^(-?\d{1,16})\.([\w-]+)$/.exec(after) ?? refuse('after', 'the "next" of the page before', after);
+    /^(-?\d{1,16})\.([\w-]+)$/.exec(after) ?? refuseOption('after', 'the "next" of the page before', after);
   return { rank: Number(rank), id: id! };
-}
-
-/** The ids that were `chosen`, or else those of all runs that fit, latest first. */
-export async function* runIds(
-  { store }: Services,
-  chosen?: Iterable<string>,
-  fitting: Pick<RunQuery, 'statuses' | 'process'> = {},
-): AsyncGenerator<string> {
-  if (chosen) return yield* chosen;
-  for (let after: Position | undefined; ;) {
-    const page = await store.list({ ...fitting, order: 'latest', after, limit: 500 });
-    if (page.length === 0) return;
-    for (const { id } of page) yield id;
-    after = page.at(-1);
-  }
-}
-
-/** See `Engine.waitingRuns`. It reads no journal. */
-export async function* waitingRuns({ store }: Services, movedSince?: number): AsyncGenerator<string> {
-  const query: Omit<RunQuery, 'after'> =
-    movedSince === undefined
-      ? { order: 'inbox', limit: 500 }
-      : { order: 'latest', statuses: ['running', 'waiting', 'incident'], limit: 50 };
-  for (let after: Position | undefined; ;) {
-    const page = await store.list({ ...query, after });
-    for (const { id, rank } of page) {
-      if (rank < (movedSince ?? -Infinity)) return;
-      yield id;
-    }
-    if (page.length < query.limit) return;
-    after = page.at(-1);
-  }
 }

@@ -14,6 +14,7 @@ import { Scheduler } from '../actor/scheduler.ts';
 import type { Services } from '../actor/services.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import type { Renames } from '../deployment/locate.ts';
+import { textsByHash } from '../deployment/sources.ts';
 import { replayHistory } from '../offline/replay-history.ts';
 import { checkData, transformed } from './migrated-data.ts';
 import { formerIdsOf, renamed } from './renames.ts';
@@ -46,7 +47,7 @@ export async function migrateRun(
   checkData(run, journal, renames, transform !== undefined);
   settleEvents(run, move.now);
   if (dryRun) return 'migrated';
-  await services.store.keepSources(new Map(sources.map(({ hash, text }) => [hash, text])));
+  await services.store.keepSources(textsByHash(sources));
   return (await services.runs.save(run)) ? 'migrated' : undefined;
 }
 

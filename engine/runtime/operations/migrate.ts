@@ -1,13 +1,13 @@
 import type { MigrateOptions, Migration } from '../../api/parley.ts';
 import { journalFormat } from '../../journal/formats.ts';
-import { affectsAllRuns, messageOf, ParleyError } from '../../values/errors.ts';
+import { affectsAllRuns, messageOf } from '../../values/errors.ts';
 import { checkKeys } from '../../values/keys.ts';
-import { show } from '../../values/wording.ts';
+import { refuseOption } from '../../values/refuse-option.ts';
 import type { Services } from '../actor/services.ts';
 import type { LoadedDefinitions } from '../deployment/loaded-definitions.ts';
-import { runIds } from './list.ts';
 import { migrateRun } from './migrate-run.ts';
 import { checkRenames } from './renames.ts';
+import { runIds, unfinishedStatuses } from './run-ids.ts';
 
 export async function migrate(
   services: Services,
@@ -21,20 +21,16 @@ export async function migrate(
   );
   const { runs, process, rename = {}, transform } = options;
   if (transform !== undefined && typeof transform !== 'function')
-    throw new ParleyError('INVALID_OPTION', `transform: expected a function, but found ${show(transform)}.`);
+    refuseOption('transform', 'a function', transform);
   checkRenames(rename, loaded);
-  if (runs !== undefined && !Array.isArray(runs))
-    throw new ParleyError('INVALID_OPTION', `runs: expected a list of ids, but found ${show(runs)}.`);
+  if (runs !== undefined && !Array.isArray(runs)) refuseOption('runs', 'a list of ids', runs);
   if (process !== undefined)
     await services.deployments.forEdited({ process, format: journalFormat }, (_, today) => today);
   // A wrong id is refused before any run is moved.
   for (const id of options.runs ?? []) await services.runs.head(id);
 
   const migrations: Migration[] = [];
-  for await (const run of runIds(services, options.runs, {
-    process,
-    statuses: ['running', 'waiting', 'incident'],
-  })) {
+  for await (const run of options.runs ?? runIds(services, { process, statuses: unfinishedStatuses })) {
     let about = { run, process: '' };
     try {
       about = { run, process: (await services.runs.head(run)).process };

@@ -1,11 +1,14 @@
 import type { Entry } from '../../api/entry.ts';
 import type { Notice, NoticeBody, NoticeKind } from '../../api/notice.ts';
 import type { WorkOptions } from '../../api/parley.ts';
+import { isDoable } from '../../api/request-kinds.ts';
 import { isReminderNews } from '../../machine/reminders.ts';
 import { currentId } from '../../machine/state.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { deepFreeze } from '../../values/json.ts';
+import type { LiveRun } from '../actor/live-run.ts';
 import type { Services } from '../actor/services.ts';
+import { withinTime } from '../actor/within-time.ts';
 import { ClosedStepReader, type ClosedSteps } from './closed-steps.ts';
 import { linkFor } from './links.ts';
 import { acceptKinds } from './notice-kinds.ts';
@@ -69,14 +72,19 @@ export async function announceRun(
   for await (const whole of runs.pages(id, mark)) {
     const page = whole.filter(({ seq }) => seq <= (closed?.until ?? Infinity));
     if (page.length === 0) return;
-    for (const [seq, notices] of await noticesIn(services, id, page.filter(isWanted), kinds, closed)) {
+    const wanted = page.filter(isWanted);
+    // The run is read after the entries, so that a request among them that is not open has been closed.
+    const found =
+      wanted.length === 0 ? [] : await runs.read(id, (run) => noticesIn(run, wanted, kinds, closed));
+    for (const [seq, notices] of found) {
       for (const notice of notices) {
         // The mark moves only after the hook returns. It does so even if that is too late, or a hook that is always
         // slow would be told of the same notice for ever.
-        await withinTime(notice, giveUp, async (signal) => {
+        const deliver = async (signal: AbortSignal): Promise<void> => {
           await hook(notice, { signal });
           if (notice === notices.at(-1)) await store.markAnnounced(id, seq);
-        });
+        };
+        await withinTime(hookSeconds * 1_000, () => lateError(notice), deliver, giveUp);
       }
     }
     await store.markAnnounced(id, page.at(-1)!.seq);
@@ -84,18 +92,14 @@ export async function announceRun(
 }
 
 /** By the sequence number of their entry. */
-async function noticesIn(
-  { runs, settings }: Services,
-  id: string,
+function noticesIn(
+  run: LiveRun,
   entries: readonly Entry[],
   kinds: readonly NoticeKind[],
   closed: ClosedSteps | undefined,
-): Promise<(readonly [number, Notice<NoticeKind>[]])[]> {
-  if (entries.length === 0) return [];
-  // Read after the entries, so that a request among them that is not open has been closed.
-  const run = await runs.take(id);
-  runs.putBack(run);
-  const { process, key, open: requests } = run.view();
+): (readonly [number, Notice<NoticeKind>[]])[] {
+  const { settings } = run.deployment;
+  const { id, process, key, open: requests } = run.view();
   const { metadata } = run.origin;
   const open = new Map(requests.map((request) => [request.id, request]));
   /** The requests that an entry is about, by today's ids. */
@@ -129,7 +133,7 @@ async function noticesIn(
       const isNews = request && isReminderNews(run.state, today, Date.parse(entry.at), settings.clock.now());
       return isNews ? { type: 'reminder', request } : undefined;
     }
-    const isTask = (request?.kind === 'task' || request?.kind === 'choice') && request.prompt === undefined;
+    const isTask = request && isDoable(request) && request.prompt === undefined;
     return isTask ? { type: 'task', request } : undefined;
   }
 
@@ -156,28 +160,7 @@ async function noticesIn(
   });
 }
 
-/** Rejects when the time is up or `giveUp` aborts, whether or not `deliver` heeds its signal. */
-async function withinTime(
-  { id, run }: Pick<Notice, 'id' | 'run'>,
-  giveUp: AbortSignal,
-  deliver: (signal: AbortSignal) => Promise<void>,
-): Promise<void> {
-  giveUp.throwIfAborted();
-  const controller = new AbortController();
-  const { signal } = controller;
-  const aborted = new Promise<never>((_, reject) =>
-    signal.addEventListener('abort', () => reject(signal.reason)),
-  );
-  const stop = (): void => controller.abort(giveUp.reason);
-  const timer = setTimeout(() => {
-    const message = `onNotice: expected it to return within ${hookSeconds} s of the notice ${id}, but it has not. The notice will be delivered again.`;
-    controller.abort(new ParleyError('HANDLER_TIMED_OUT', message, { run }));
-  }, hookSeconds * 1_000);
-  giveUp.addEventListener('abort', stop);
-  try {
-    await Promise.race([deliver(signal), aborted]);
-  } finally {
-    clearTimeout(timer);
-    giveUp.removeEventListener('abort', stop);
-  }
+function lateError({ id, run }: Pick<Notice, 'id' | 'run'>): ParleyError {
+  const message = `onNotice: expected it to return within ${hookSeconds} s of the notice ${id}, but it has not. The notice will be delivered again.`;
+  return new ParleyError('HANDLER_TIMED_OUT', message, { run });
 }

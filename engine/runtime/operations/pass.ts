@@ -4,9 +4,11 @@ import { elementIn } from '../../journal/request-id.ts';
 import { askedOfNow } from '../../machine/passing.ts';
 import { currentId, type Request } from '../../machine/state.ts';
 import { describeAudience, mayAnswer, mayPassOn, partyNamed } from '../../values/audience.ts';
-import { messageOf, ParleyError, type ErrorCode } from '../../values/errors.ts';
+import { ParleyError, type ErrorCode } from '../../values/errors.ts';
 import { acceptParty, describeParty, type Party } from '../../values/party.ts';
-import { clipped, listOf, show } from '../../values/wording.ts';
+import { refuseOption } from '../../values/refuse-option.ts';
+import { isSameParty } from '../../values/same-party.ts';
+import { listOf, show } from '../../values/wording.ts';
 import type { Command } from '../actor/command.ts';
 import { aboutRequest } from '../actor/incident.ts';
 import type { LiveRun } from '../actor/live-run.ts';
@@ -19,16 +21,16 @@ import {
 } from '../actor/request-view.ts';
 import type { Services } from '../actor/services.ts';
 import { fitting, openTo } from './answerer.ts';
-import { signatureOf } from './call-options.ts';
+import { reasonOf, signatureOf } from './call-options.ts';
 import { closedByTime, whatWasDue } from './overdue.ts';
 import { excerptForTarget } from './journal-excerpt.ts';
-import { isSame, whatIsOpen } from './refusal.ts';
+import { whatIsOpen } from './refusal.ts';
 
 /** Gives an open question, task or choice to somebody else. Nothing else about it changes. */
 export function passing(services: Services, options: PassOptions): Command {
   const signature = signatureOf(options, ['to', 'request', 'reason', 'by', 'wait'], 'pass');
   const to = acceptReceiver(options.to);
-  const remark = options.reason !== undefined && { reason: clipped(messageOf(options.reason)) };
+  const remark = reasonOf(options);
   const { settings, access } = services;
   const member = options.by && settings.team.memberOf(options.by);
 
@@ -52,7 +54,7 @@ export function passing(services: Services, options: PassOptions): Command {
       });
     }
     // A call that is repeated, as when its response was lost, is harmless.
-    if (isSame(request.passed?.to, to) && isSame(request.passed?.by, signature.by)) return;
+    if (isSameParty(request.passed?.to, to) && isSameParty(request.passed?.by, signature.by)) return;
 
     const refuse = (code: ErrorCode, message: string): never => {
       const { id: element, process } = request.node;
@@ -80,11 +82,7 @@ export function passing(services: Services, options: PassOptions): Command {
 
 function acceptReceiver(given: unknown): Party {
   const { kind, id } = acceptParty(given, 'pass: to', 'INVALID_OPTION');
-  if (id?.trim()) return { kind, id: id.trim() };
-  throw new ParleyError(
-    'INVALID_OPTION',
-    `pass: to: expected somebody with an id, but found ${show(given)}.`,
-  );
+  return id?.trim() ? { kind, id: id.trim() } : refuseOption('pass: to', 'somebody with an id', given);
 }
 
 async function nothingToPass(
@@ -114,7 +112,7 @@ function objectionTo({ settings }: Services, run: LiveRun, request: Request, to:
   const { askedOf, assignee } = addresseesOf(run.deployment, request);
   const holder = askedOf ?? (assignee === undefined ? undefined : partyNamed(assignee));
   const found = describeParty(to);
-  if (isSame(holder, to)) return `expected somebody else, but it is for ${found} already.`;
+  if (isSameParty(holder, to)) return `expected somebody else, but it is for ${found} already.`;
   if (holder?.kind === 'person' && to.kind === 'agent')
     return `it is for a person, so it cannot be passed to ${found}.`;
   const first = firstAddresseesOf(run.deployment, request);

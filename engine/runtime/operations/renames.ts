@@ -2,6 +2,7 @@ import type { Entry } from '../../api/entry.ts';
 import { historyOf, type PlainEntry } from '../../journal/migrations.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isObject } from '../../values/json.ts';
+import { refuseOption } from '../../values/refuse-option.ts';
 import { didYouMean, show } from '../../values/wording.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import type { Deployment } from '../deployment/deployment.ts';
@@ -10,11 +11,7 @@ import { locate, renamedIn, type Renames } from '../deployment/locate.ts';
 import { doesNotReplay, whereItWaits } from '../offline/replay-history.ts';
 
 export function checkRenames(renames: unknown, { definitions }: LoadedDefinitions): void {
-  const refuse = (message: string): never => {
-    throw new ParleyError('INVALID_OPTION', `rename: ${message}`);
-  };
-  if (!isObject(renames))
-    return refuse(`expected an object with old ids as keys, but found ${show(renames)}.`);
+  if (!isObject(renames)) refuseOption('rename', 'an object with old ids as keys', renames);
   const idsByProcess = [...definitions.processes.values()].map(
     ({ nodes, flows }) => new Set([...nodes.keys(), ...flows.keys()]),
   );
@@ -25,11 +22,12 @@ export function checkRenames(renames: unknown, { definitions }: LoadedDefinition
         typeof id === 'string' ? id : '',
         idsByProcess.flatMap((ids) => [...ids]),
       );
-      refuse(`expected ${show(old)} to become an id in today's diagrams, but found ${show(id)}.${hint}`);
+      refuseOption('rename', `${show(old)} to become an id in today's diagrams`, id, hint);
     }
     if (homes.every((ids) => ids.has(old))) {
-      refuse(
-        `expected ${show(old)} to be gone from today's diagram, but it is still there. An answer to the old step would reach it.`,
+      throw new ParleyError(
+        'INVALID_OPTION',
+        `rename: expected ${show(old)} to be gone from today's diagram, but it is still there. An answer to the old step would reach it.`,
       );
     }
   }
@@ -78,15 +76,9 @@ export function formerIdsOf(
   const earlier = [...(before.state.formerIds ?? [])].map(
     ([former, id]) => [former, ids.get(id) ?? id] as const,
   );
-  const past = new Set(
-    historyOf(journal).flatMap((entry) => (entry.type === 'opened' ? [entry.request] : [])),
-  );
-  const used = journal.flatMap((entry) =>
-    entry.type === 'opened' && !past.has(entry.request) ? [entry.request] : [],
-  );
-  const replayed = new Set(
-    after.unsaved.flatMap((entry) => (entry.type === 'opened' ? [entry.request] : [])),
-  );
+  const past = new Set(openedIn(historyOf(journal)));
+  const used = openedIn(journal).filter((id) => !past.has(id));
+  const replayed = new Set(openedIn(after.unsaved));
   const reused = [...used, ...earlier.map(([former]) => former)].find(
     (id) => !replayed.has(id) && locate(deployment, id).node,
   );
@@ -98,4 +90,9 @@ export function formerIdsOf(
     );
   }
   return Object.fromEntries([...earlier, ...[...ids].filter(([id, now]) => id !== now)]);
+}
+
+/** The ids of the requests that these entries open. */
+export function openedIn(entries: readonly Entry[]): string[] {
+  return entries.flatMap((entry) => (entry.type === 'opened' ? [entry.request] : []));
 }

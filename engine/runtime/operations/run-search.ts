@@ -1,17 +1,16 @@
 import { needsAttention } from '../../api/attention.ts';
 import type { RunFilter } from '../../api/parley.ts';
 import type { OpenRequest, Run, RunStatus } from '../../api/run.ts';
-import { ParleyError } from '../../values/errors.ts';
 import { nestedIn } from '../../values/json.ts';
+import { refuseOption } from '../../values/refuse-option.ts';
 import { longestSearch, searchFor } from '../../values/search.ts';
-import { show } from '../../values/wording.ts';
 
 /** The part of a filter for which a run has to be read. None if a store's listing says it all. */
 export function runTest(filter: RunFilter, now: number): ((run: Run) => boolean) | undefined {
   const { search = '', needsAttention: onlyTroubled = false } = filter;
   if (typeof search !== 'string' || search.length > longestSearch)
-    refuse('search', `text of at most ${longestSearch} characters`, search);
-  if (typeof onlyTroubled !== 'boolean') refuse('needsAttention', 'true or false', onlyTroubled);
+    refuseOption('search', `text of at most ${longestSearch} characters`, search);
+  if (typeof onlyTroubled !== 'boolean') refuseOption('needsAttention', 'true or false', onlyTroubled);
   if (search.trim() === '' && !onlyTroubled) return undefined;
   const isFound = searchFor(search);
   return (run) =>
@@ -26,13 +25,6 @@ export function runTest(filter: RunFilter, now: number): ((run: Run) => boolean)
 export function troubledStatuses(wanted: readonly RunStatus[] | undefined): RunStatus[] {
   const troubled: RunStatus[] = ['running', 'incident', 'stuck', 'failed'];
   return troubled.filter((status) => wanted?.includes(status) ?? true);
-}
-
-export function refuse(option: string, expected: string, found: unknown, hint = ''): never {
-  throw new ParleyError(
-    'INVALID_OPTION',
-    `${option}: expected ${expected}, but found ${show(found)}.${hint}`,
-  );
 }
 
 /** What a search finds a run by, apart from its open requests. */

@@ -1,7 +1,6 @@
 import type { Space } from '../../api/space.ts';
 import { valuesIn, type StoredValue } from '../../store/contract/values.ts';
-import { ParleyError } from '../../values/errors.ts';
-import { show } from '../../values/wording.ts';
+import { refuseOption } from '../../values/refuse-option.ts';
 import type { Services } from '../actor/services.ts';
 
 export function spaceIn<Value>({ store, settings }: Services, name: string): Space<Value> {
@@ -43,6 +42,5 @@ export function spaceIn<Value>({ store, settings }: Services, name: string): Spa
 
 function checked(name: string): string {
   if (/^[ -~]{1,200}$/.test(name)) return name;
-  const message = `store: expected a key of 1 to 200 printable ASCII characters, but found ${show(name)}.`;
-  throw new ParleyError('INVALID_OPTION', message);
+  return refuseOption('store', 'a key of 1 to 200 printable ASCII characters', name);
 }

@@ -3,6 +3,7 @@ import { isFinal } from '../../api/run.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { deepFreeze } from '../../values/json.ts';
 import { show } from '../../values/wording.ts';
+import { isUnknownRun } from '../actor/journal-reader.ts';
 import type { Runner } from '../actor/runner.ts';
 
 /** How often the store is asked for what other workers have written. */
@@ -61,8 +62,7 @@ export function subscribe(
     }
   }
   function fail(error: unknown): void {
-    const isPruned = error instanceof ParleyError && error.code === 'UNKNOWN_RUN';
-    if (isPruned) stop();
+    if (isUnknownRun(error)) stop();
     else if (!isFailing) services.logFailure(error, id);
     isFailing = true;
   }

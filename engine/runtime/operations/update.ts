@@ -1,17 +1,17 @@
 import type { UpdateOptions } from '../../api/parley.ts';
-import { outlineOf } from '../../journal/outline.ts';
 import { currentId, type Request } from '../../machine/state.ts';
 import { latestData, pick } from '../../machine/variables.ts';
-import { messageOf, ParleyError } from '../../values/errors.ts';
+import { ParleyError } from '../../values/errors.ts';
 import { isObject, merged, own, toJson } from '../../values/json.ts';
-import { clipped, listOf, show } from '../../values/wording.ts';
+import { listOf, show } from '../../values/wording.ts';
 import type { Command } from '../actor/command.ts';
 import { checkSentPaths } from '../actor/confinement.ts';
 import type { LiveRun } from '../actor/live-run.ts';
 import { resolverOf } from '../actor/resolver.ts';
 import type { Services } from '../actor/services.ts';
-import { signatureOf } from './call-options.ts';
+import { reasonOf, signatureOf } from './call-options.ts';
 import { newMisfits } from './data-fit.ts';
+import { outlineOfRun } from './journal-excerpt.ts';
 import { isSame } from './refusal.ts';
 import { isSpokenIn } from './spoken-data.ts';
 
@@ -24,7 +24,7 @@ export function updating(services: Services, options: UpdateOptions): Command {
     const message = `update: expected data to be an object with the names to set, but found ${show(data)}.`;
     throw new ParleyError('INVALID_INPUT', message);
   }
-  const remark = options.reason !== undefined && { reason: clipped(messageOf(options.reason)) };
+  const remark = reasonOf(options);
 
   return async (run) => {
     const { deployment, state } = run;
@@ -37,8 +37,7 @@ export function updating(services: Services, options: UpdateOptions): Command {
     const instance = target?.flowScope.instance ?? state.main!;
     const before = target ? latestData(target) : instance.variables.data;
 
-    const journal = [...(await outlineOf(services.runs.pages(state.id))), ...run.unsaved];
-    const isSpoken = isSpokenIn(deployment, instance, journal);
+    const isSpoken = isSpokenIn(deployment, instance, await outlineOfRun(services, run));
     const spoken = Object.keys(data).filter((name) => isSpoken(name, before, data));
     const changed = spoken.filter((name) => !isSame(own(before, name), data[name]));
     if (changed.length > 0) {

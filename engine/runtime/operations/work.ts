@@ -3,12 +3,12 @@ import type { NoticeKind } from '../../api/notice.ts';
 import type { WorkOptions } from '../../api/parley.ts';
 import type { Run } from '../../api/run.ts';
 import { queues, type Queue, type Woken } from '../../store/contract/queue.ts';
-import { ParleyError } from '../../values/errors.ts';
 import { checkKeys } from '../../values/keys.ts';
-import { show } from '../../values/wording.ts';
+import { refuseOption } from '../../values/refuse-option.ts';
 import type { CommandResult } from '../actor/command.ts';
 import type { Runner } from '../actor/runner.ts';
 import { Announcer } from './announcer.ts';
+import { inTurns } from './in-turns.ts';
 import { skipIfPruned } from './list.ts';
 import { listenerOf } from './notices.ts';
 
@@ -36,22 +36,17 @@ export async function tick(
   const unfinished: string[] = [];
   const errors: unknown[] = [];
 
-  async function forEach(ids: Iterable<string>, move: (id: string) => Promise<CommandResult>): Promise<void> {
-    const rest = [...ids].values();
-    async function takeTurns(): Promise<void> {
-      for (const id of rest) {
-        try {
-          const result = await move(id).catch(skipIfPruned);
-          if (result && (result.hasMoved || moved.has(id))) moved.set(id, result.run);
-          if (result?.dueIn.length) unfinished.push(id);
-        } catch (error) {
-          errors.push(error);
-        }
-        await yieldTurn();
+  const forEach = (ids: Iterable<string>, move: (id: string) => Promise<CommandResult>): Promise<void> =>
+    inTurns(ids, concurrency, async (id) => {
+      try {
+        const result = await move(id).catch(skipIfPruned);
+        if (result && (result.hasMoved || moved.has(id))) moved.set(id, result.run);
+        if (result?.dueIn.length) unfinished.push(id);
+      } catch (error) {
+        errors.push(error);
       }
-    }
-    await Promise.all(Array.from({ length: concurrency }, takeTurns));
-  }
+      await yieldTurn();
+    });
 
   await intake.once(({ run }) => moved.set(run.id, run)).catch((error: unknown) => errors.push(error));
   await forEach(await store.due('timers', now), (id) => runner.askWithoutSteps(id));
@@ -70,12 +65,8 @@ export async function work<Kind extends NoticeKind>(
   checkKeys(options, ['signal', 'concurrency', 'grace', 'onNotice', 'notices', 'url', 'secret'], 'work');
   const listener = listenerOf(runner.services, options);
   const { concurrency = defaultConcurrency, grace = 20_000 } = options;
-  if (!Number.isInteger(concurrency) || concurrency < 1) {
-    throw new ParleyError(
-      'INVALID_OPTION',
-      `concurrency: expected a whole number from 1, but found ${show(concurrency)}.`,
-    );
-  }
+  if (!Number.isInteger(concurrency) || concurrency < 1)
+    refuseOption('concurrency', 'a whole number from 1', concurrency);
   const { services } = runner;
   const signal = AbortSignal.any([runner.closed, ...(options.signal ? [options.signal] : [])]);
   const onError = (error: unknown): void => services.logFailure(error);

@@ -1,0 +1,6 @@
+import { createHash } from 'node:crypto';
+
+/** 132 bits, so that no two texts share one, and any text fits in an index. Stores keep these. */
+export function digest(...parts: readonly (string | undefined)[]): string {
+  return createHash('sha256').update(JSON.stringify(parts)).digest('base64url').slice(0, 22);
+}
