@@ -260,6 +260,17 @@ describe("a question's schema", () => {
     expect((await restarted.answer(id, { data: { n: 1 } })).open[0]!.prompt).toEqual(notEven);
   });
 
+  test('holds in both programs that start the discussion with one key at once', async () => {
+    const { open } = programs();
+    const options = { key: 'once', input: { ...question, schema: inZod } };
+    const both = [await open(), await open()];
+    const { id } = (await Promise.all(both.map((parley) => parley.start(discussion, options))))[0]!;
+    for (const parley of both) await parley.answer(id, { data: { n: 1 } });
+    const journal = await both[0]!.journal(id);
+    const answers = journal.filter((entry) => entry.type === 'resolved' && entry.resolver === 'outside');
+    expect(answers.map((entry) => 'unrefined' in entry)).toEqual([false, false]);
+  });
+
   test('holds for an answer in words, and for the default', async () => {
     const parley = await programs().open();
     const input = { ...question, schema: inZod.shape.n };

@@ -14,6 +14,7 @@ import { didYouMean, foldName, listOf, show } from '../../values/wording.ts';
 import { acceptInput } from '../actor/acceptance.ts';
 import type { CommandResult } from '../actor/command.ts';
 import { checkSentPaths } from '../actor/confinement.ts';
+import { isUnknownRun } from '../actor/journal-reader.ts';
 import { headerOf, LiveRun } from '../actor/live-run.ts';
 import type { Runner } from '../actor/runner.ts';
 import type { Services } from '../actor/services.ts';
@@ -23,8 +24,11 @@ import { metadataOf, signatureOf, type Signature } from './call-options.ts';
 
 const optionNames = ['input', 'startAt', 'metadata', 'key', 'by', 'wait'];
 
+type Accepted = Pick<Started, 'startAt' | 'input'>;
+
 export async function start(runner: Runner, id: string, options: StartOptions): Promise<Run> {
-  const { deployments, store, settings } = runner.services;
+  const { services } = runner;
+  const { access, deployments, store, settings } = services;
   runner.checkOpen();
   const signature = signatureOf(options, optionNames, 'start');
   const given =
@@ -33,7 +37,6 @@ export async function start(runner: Runner, id: string, options: StartOptions): 
   const deployment = await deployments.forNewRun(id);
   const { key } = signature;
   const untilRest = options.wait !== false;
-  const { access } = runner.services;
   if (!access.isOpen)
     await access.check(options.by, 'start', {
       process: id,
@@ -44,33 +47,29 @@ export async function start(runner: Runner, id: string, options: StartOptions): 
     if (found !== undefined) await access.checkRun(options.by, 'read', found);
     return found;
   };
-  let existing = key === undefined ? undefined : await findExisting();
-  // The diagram or the schema may have changed since, so that today's would refuse what was sent then.
-  if (existing !== undefined && (await wasStartedWith(runner.services, existing, given, options.startAt))) {
-    deployment.givenSchemas.remember(existing, '', answerSchemaIn(given));
-    return (await runner.ask(existing, undefined, untilRest)).run;
-  }
+  const accepted = (): Accepted =>
+    acceptStart(deployment, { input: given, startAt: options.startAt, signature });
 
-  const accepted = acceptStart(deployment, { input: given, startAt: options.startAt, signature });
-  const { startAt, input } = accepted;
+  let existing = key === undefined ? undefined : await findExisting();
   if (existing === undefined) {
+    const run = newRun(services, deployment, { ...accepted(), ...metadata, ...signature });
     try {
-      return (
-        await runner.begin(
-          newRun(runner.services, deployment, { ...accepted, ...metadata, ...signature }),
-          untilRest,
-        )
-      ).run;
+      return (await runner.begin(run, untilRest)).run;
     } catch (error) {
       existing = isBeaten(error) ? await findExisting() : undefined;
       if (existing === undefined) throw error;
     }
   }
-  const first = headerOf(await outlineOf(runner.services.runs.pages(existing)));
-  if (first.startAt !== startAt || !isDeepStrictEqual(first.input, input)) {
-    const message = `the key ${show(key)} started run ${existing} of ${id} with other input. Use the same input, or another key.`;
-    throw new ParleyError('KEY_REUSED', message, { run: existing, process: id });
+  // The diagram or the schema may have changed since, so that today's would refuse what was sent then.
+  if (!(await wasStartedWith(services, existing, given, options.startAt))) {
+    const { startAt, input } = accepted();
+    const first = headerOf(await outlineOf(services.runs.pages(existing)));
+    if (first.startAt !== startAt || !isDeepStrictEqual(first.input, input)) {
+      const message = `the key ${show(key)} started run ${existing} of ${id} with other input. Use the same input, or another key.`;
+      throw new ParleyError('KEY_REUSED', message, { run: existing, process: id });
+    }
   }
+  deployment.givenSchemas.remember(existing, '', answerSchemaIn(given));
   return (await runner.ask(existing, undefined, untilRest)).run;
 }
 
@@ -86,7 +85,7 @@ function startRoles(deployment: Deployment, startAt: string | undefined): string
 export function acceptStart(
   deployment: Deployment,
   { input: given, startAt: wanted, signature }: { input?: Json; startAt?: string; signature?: Signature },
-): Pick<Started, 'startAt' | 'input'> {
+): Accepted {
   const process = deployment.process(deployment.pinned.process);
   const startAt = startEventOf(process, wanted);
   const input = acceptInput(deployment, process, given);
@@ -130,9 +129,7 @@ export async function beginUnlessBeaten(
 }
 
 /** After a commit that failed, the actor reads the run, which was never stored. */
-function isBeaten(error: unknown): boolean {
-  return error instanceof ParleyError && error.code === 'UNKNOWN_RUN';
-}
+const isBeaten = isUnknownRun;
 
 /** Reads `startAt` by the diagram that the run began on. */
 async function wasStartedWith(
