@@ -1,7 +1,7 @@
 import type { Entry, Purpose, Resolved } from '../api/entry.ts';
 import type { Passing } from '../api/run.ts';
 import { shapeOf } from '../values/form-schema.ts';
-import { isObject } from '../values/json.ts';
+import { isObject, own } from '../values/json.ts';
 import type { Party } from '../values/party.ts';
 
 /** What became of a request. */
@@ -37,6 +37,7 @@ export class RequestHistory {
   readonly #passings = new Map<string, Passing>();
   readonly #closers = new Map<string, ClosingEntry>();
   readonly #open = new Map<string, 'waiting' | 'incident'>();
+  #formerIds: Readonly<Record<string, string>> | undefined;
 
   constructor(journal: readonly Entry[] = []) {
     for (const entry of journal) this.add(entry);
@@ -54,7 +55,9 @@ export class RequestHistory {
       this.#open.delete(entry.request);
     }
     if (entry.type !== 'migrated') return;
-    for (const [former, id] of Object.entries(entry.formerIds)) {
+    for (const [listed, id] of Object.entries(entry.formerIds)) {
+      // The ids from before earlier migrations are listed again, but what is known under those is out of date.
+      const former = own(this.#formerIds, listed) ?? listed;
       const [purpose, question] = [this.purposeOf(former), this.questionOf(former)];
       if (purpose) this.#purposes.set(id, purpose);
       if (question) this.#questions.set(id, question);
@@ -63,6 +66,7 @@ export class RequestHistory {
       const state = this.#open.get(former);
       if (state && this.#open.delete(former)) this.#open.set(id, state);
     }
+    this.#formerIds = entry.formerIds;
   }
 
   /** The requests that are open after the latest entry, under today's ids. */

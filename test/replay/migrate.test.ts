@@ -1,7 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { wait } from 'parley-bpmn';
 import { matchers } from 'parley-bpmn/testing';
 import { expect, test, vi } from 'vitest';
+import { RequestHistory } from '../../engine/journal/request-history.ts';
 import { definitions, flow, flows, nodes, parleyWith, process } from '../support/diagram.ts';
 import { engineWith } from '../support/engine.ts';
 import { scratch } from '../support/scratch.ts';
@@ -109,6 +111,25 @@ test('a renamed step keeps its idempotency key through two migrations, and stays
   await last.migrate({ rename: { B: 'C' } });
   await last.retry(id);
   expect(keys).toEqual([`${id}/A:1`, `${id}/A:1`]);
+});
+
+test('a question is with the last to whom it was passed, through two migrations', async () => {
+  const person = (id: string) => ({ kind: 'person', id }) as const;
+  const ask = () => wait({ prompt: 'Go?', askedOf: person('owner') });
+  const folder = scratch();
+  const version = (id: string, ...after: string[]) => {
+    writeFileSync(join(folder, 'p.bpmn'), definitions(process('P', nodes('task', id), ...after)));
+    return parleyWith({ diagrams: [folder], store: join(folder, 'runs.db'), handlers: { P: { [id]: ask } } });
+  };
+  const first = await version('A');
+  const { id } = await first.start('P');
+  await first.pass(id, { to: person('deputy') });
+  const second = await version('B');
+  await second.migrate({ rename: { A: 'B' } });
+  await second.pass(id, { to: person('third') });
+  const last = await version('B', nodes('endEvent', 'e'), flows('B>e'));
+  await last.migrate();
+  expect(new RequestHistory(await last.journal(id)).passingOf('B:1')?.to).toEqual(person('third'));
 });
 
 test('an id that people may hold never comes to mean another step', async () => {
