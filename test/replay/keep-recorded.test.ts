@@ -100,6 +100,16 @@ test.for<[any, string]>([
   expect(Draft).not.toHaveBeenCalled();
 });
 
+test('an ad-hoc sub-process can be kept, whoever chose its steps', async () => {
+  const body = `<adHocSubProcess id="Work">${nodes('task', 'Step')}</adHocSubProcess>`;
+  const diagrams = [scratch({ 'p.bpmn': definitions(process('P', body)) })];
+  const parley = await parleyWith({ diagrams });
+  const { id, open } = await parley.start('P');
+  await parley.complete(id, open[0]!.id, { choice: [] });
+  const { results } = await replay(parley, { diagrams, live: true, keepRecorded: ['Work'] });
+  expect(results).toMatchObject([{ outcome: 'same' }]);
+});
+
 test('the command takes it for each step', async () => {
   const { journal, live } = await recorded();
   const file = join(scratch(), 'run.jsonl');

@@ -1,6 +1,7 @@
 // The steps whose recorded results stand in a live replay: the option `keepRecorded`.
 
 import type { Bound, Slot } from '../../api/entry.ts';
+import { nodesIn } from '../../model/graph.ts';
 import type { Node, Process } from '../../model/model.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isList, own } from '../../values/json.ts';
@@ -17,7 +18,7 @@ export function checkKept(
   processes: readonly Process[],
   recorded: readonly Bound[],
 ): void {
-  const all = processes.flatMap(({ nodes }) => [...nodes.values()]).filter(({ partOf }) => !partOf);
+  const all = nodesIn(processes);
   for (const id of kept) {
     const found = all.filter((node) => node.id === id);
     if (found.length === 0) {
@@ -29,10 +30,10 @@ export function checkKept(
   }
 }
 
-function onlyHoldsSteps({ id, type, process, adHoc }: Node, recorded: readonly Bound[]): boolean {
+function onlyHoldsSteps({ id, type, process, body }: Node, recorded: readonly Bound[]): boolean {
   const wasBound = (bound: Bound): boolean =>
     Object.values(own(bound, process.id) ?? {}).some((ids) => ids.includes(id));
-  return (type === 'call' || (type === 'subProcess' && !adHoc)) && !recorded.some(wasBound);
+  return (type === 'call' || (type === 'subProcess' && !body?.chooser)) && !recorded.some(wasBound);
 }
 
 function refuse(message: string): never {
