@@ -1,6 +1,6 @@
 import type { Entry } from '../api/entry.ts';
 import { ParleyError, type ErrorCode } from '../values/errors.ts';
-import { isObject, own, toJson, type Json } from '../values/json.ts';
+import { isObject, own, toJson, tryParseJson, type Json } from '../values/json.ts';
 import { readText } from '../values/read-file.ts';
 import { didYouMean, show } from '../values/wording.ts';
 import { journalFormat } from './formats.ts';
@@ -63,7 +63,7 @@ export function parseJournal(text: string, file: string): readonly Entry[] {
     const refuse = (message: string, code: ErrorCode = 'INVALID_JOURNAL'): never => {
       throw new ParleyError(code, `${file}:${line}: ${message}`, { file, line });
     };
-    const parsed = parseLine(source);
+    const parsed = tryParseJson(source);
     if (parsed === undefined) {
       refuse(
         line === lastLine && entries.length > 0 && source.startsWith('{')
@@ -89,14 +89,6 @@ export function parseJournal(text: string, file: string): readonly Entry[] {
     });
   }
   return entries;
-}
-
-function parseLine(source: string): unknown {
-  try {
-    return JSON.parse(source);
-  } catch {
-    return undefined;
-  }
 }
 
 function problemWith(entry: Json, seq: number): string | undefined {

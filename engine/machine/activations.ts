@@ -2,8 +2,10 @@
 // boundary event or an event sub-process also keep that payload in a variable scope of their own.
 
 import type { Rules } from '../api/rules.ts';
+import { beginningsOf, targetsOf } from '../model/graph.ts';
 import type { Node, Scope } from '../model/model.ts';
-import { entriesOf } from '../model/traits.ts';
+import { memoized } from '../values/collections.ts';
+import { flood } from '../values/flood.ts';
 import type { JsonObject } from '../values/json.ts';
 import type { Join, VariableScope } from './state.ts';
 import { innerVariables } from './variables.ts';
@@ -38,17 +40,8 @@ export function carriedTo(node: Node, variables: VariableScope): VariableScope {
   return hasReturned ? carriedTo(node, variables.parent!) : variables;
 }
 
-const mainFlows = new WeakMap<Scope, ReadonlySet<Node>>();
-
 /** The nodes that a token can reach without a boundary event. */
-function mainFlowOf(scope: Scope): ReadonlySet<Node> {
-  const known = mainFlows.get(scope);
-  if (known) return known;
-  const reached = new Set(scope.starts.length > 0 ? scope.starts : entriesOf(scope));
-  for (const { outgoing } of reached) for (const { target } of outgoing) reached.add(target);
-  mainFlows.set(scope, reached);
-  return reached;
-}
+const mainFlowOf = memoized((scope: Scope) => new Set(flood(beginningsOf(scope), targetsOf)));
 
 /**
  * Tokens of different activations may meet at a join. Going by the same flow each time lets every activation's

@@ -1,4 +1,4 @@
-import { ExecutionContext } from './execution-context.ts';
+import type { ExecutionContext } from './execution-context.ts';
 import type { Holder, Request } from './state.ts';
 
 /**

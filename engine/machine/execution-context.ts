@@ -4,11 +4,21 @@ import type { FinalStatus, RunError } from '../api/run.ts';
 import { counterName, requestId } from '../journal/request-id.ts';
 import type { Event, Flow, Loop, Node, NodeType, Process } from '../model/model.ts';
 import { dueOf, type Schedule } from '../model/schedule.ts';
+import { memoized } from '../values/collections.ts';
 import { isoTime } from '../values/iso-time.ts';
 import type { Json, JsonObject } from '../values/json.ts';
 import { carriedTo } from './activations.ts';
 import { purposeTraits } from './purposes.ts';
-import type { Holder, Instance, Iteration, Request, ScopeInstance, State, Token } from './state.ts';
+import {
+  holderOf,
+  type Holder,
+  type Instance,
+  type Iteration,
+  type Request,
+  type ScopeInstance,
+  type State,
+  type Token,
+} from './state.ts';
 import { Stepper } from './stepper/stepper.ts';
 import { dataOf, variablesOf } from './variables.ts';
 
@@ -253,7 +263,7 @@ export class ExecutionContext {
 
   /** For a request that was resolved. Unlike `withdraw`, it adds no consequence to the journal. */
   close(request: Request): void {
-    const held = (request.token ?? request.flowScope).requests;
+    const held = holderOf(request).requests;
     if (held.at(-1) === request) held.pop();
     else held.splice(held.indexOf(request), 1);
     this.#forget(request);
@@ -291,11 +301,5 @@ export class ExecutionContext {
   }
 }
 
-const firstIds = new WeakMap<Node, string>();
-
 /** The commonest id is one string for all runs, so it is built and hashed once. */
-function firstIdOf(node: Node): string {
-  let id = firstIds.get(node);
-  if (id === undefined) firstIds.set(node, (id = requestId('', node.id, 1)));
-  return id;
-}
+const firstIdOf = memoized(({ id }: Node) => requestId('', id, 1));

@@ -1,11 +1,12 @@
 import type { Caller } from '../api/run.ts';
 import { hasEvent } from '../model/event-parts.ts';
+import { eventStartsOf } from '../model/graph.ts';
 import { replacesResult } from '../model/mappings.ts';
 import type { Node, Process, Scope } from '../model/model.ts';
 import { entriesOf, usualStart } from '../model/traits.ts';
 import { noData, type JsonObject } from '../values/json.ts';
 import { disarm } from './disarm.ts';
-import { ExecutionContext } from './execution-context.ts';
+import type { ExecutionContext } from './execution-context.ts';
 import { mapsPayload } from './mappings.ts';
 import type { Instance, ScopeInstance, Token, VariableScope } from './state.ts';
 import { arm } from './triggers.ts';
@@ -120,7 +121,7 @@ function populate(
 }
 
 export function armEventSubProcesses(execution: ExecutionContext, flowScope: ScopeInstance): void {
-  for (const { body } of flowScope.scope.eventSubProcesses) arm(execution, body!.starts[0]!, flowScope);
+  for (const start of eventStartsOf(flowScope.scope)) arm(execution, start, flowScope);
 }
 
 /** A scope with no token left is complete. */

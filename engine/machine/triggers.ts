@@ -1,6 +1,6 @@
 import type { Node } from '../model/model.ts';
 import type { JsonObject } from '../values/json.ts';
-import { ExecutionContext } from './execution-context.ts';
+import type { ExecutionContext } from './execution-context.ts';
 import { mapsPayload } from './mappings.ts';
 import { holderOf, type Holder, type Request } from './state.ts';
 import { variablesAround, write } from './variables.ts';

@@ -15,3 +15,8 @@ export function tokensOf({ tokens }: ScopeInstance): Token[] {
   for (const { children } of all) for (const child of children ?? []) all.push(child);
   return all;
 }
+
+/** The token, and outwards those that it runs under: at its loop, at its sub-processes and at their calls. */
+export function* tokensAround(from: Token | undefined): Generator<Token> {
+  for (let token = from; token; token = token.parent ?? token.flowScope.owner) yield token;
+}

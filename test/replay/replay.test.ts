@@ -234,6 +234,32 @@ describe('redacted', () => {
     }
   });
 
+  test('so is a condition on the flow from a task that has a decision', async () => {
+    const folder = scratch({
+      'p.bpmn': definitions(
+        process(
+          'P',
+          '<businessRuleTask id="Rate" xmlns:c="http://camunda.org/schema/1.0/bpmn" c:decisionRef="rate"/>',
+          nodes('endEvent', 'Large Small'),
+          flow('Rate', 'Large', { when: '=salary > 100' }),
+          flow('Rate', 'Small', { when: '=salary <= 100' }),
+        ),
+      ),
+      'rate.dmn': `<definitions xmlns="https://www.omg.org/spec/DMN/20191111/MODEL/" id="d" name="d" namespace="d">
+        <decision id="rate" name="rate"><literalExpression><text>1</text></literalExpression></decision>
+      </definitions>`,
+    });
+    const parley = await parleyWith({ diagrams: [folder] });
+    const run = await parley.start('P', { input: { salary: 150 } });
+    expect(run).toMatchObject({ end: 'Large', open: [] });
+    const file = join(scratch(), 'run.jsonl');
+    await saveRecording(file, await parley.journal(run.id), { redact: ['salary'] });
+    expect(await only(file)).toMatchObject({
+      outcome: 'same',
+      unchecked: ['Rate, which reads redacted data'],
+    });
+  });
+
   test('an update does not bring back what a live handler returns', async () => {
     const { file } = await recorded('yes', ['size']);
     const options = { live: true, handlers: deployHandlers({ prompt: 'Other' }) };

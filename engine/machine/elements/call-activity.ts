@@ -3,7 +3,7 @@ import { pathOfCall } from '../../journal/request-id.ts';
 import type { Process } from '../../model/model.ts';
 import { isObject, noData, type Json, type JsonObject } from '../../values/json.ts';
 import { subscribeToBody } from '../events/compensation.ts';
-import { ExecutionContext, type ElementBehaviour, type Plan } from '../execution-context.ts';
+import type { ElementBehaviour, ExecutionContext, Plan } from '../execution-context.ts';
 import { beginActivity, completeActivity, performed } from '../lifecycle/activity.ts';
 import { awaitQuantity } from '../lifecycle/join.ts';
 import { visibleTo } from '../loop-names.ts';
@@ -112,7 +112,7 @@ function returnedBy(instance: Instance): Json {
     callers.add(caller.node.process);
   const isCallersResult = (key: string): boolean =>
     !process.nodes.has(key) && [...callers].some(({ nodes }) => nodes.get(key)?.type === 'call');
-  return Object.fromEntries(Object.entries(variables.data).filter(([key]) => !isCallersResult(key)));
+  return pick(variables.data, (key) => !isCallersResult(key)) ?? {};
 }
 
 /** A stand-in returns `{ end, output }` as a callee would, or just the output. */

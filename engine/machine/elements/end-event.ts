@@ -1,7 +1,7 @@
 import type { Resolved } from '../../api/entry.ts';
 import { nextPartOf } from '../../model/event-parts.ts';
 import { writesRecord } from '../../model/traits.ts';
-import { ExecutionContext, type ElementBehaviour } from '../execution-context.ts';
+import type { ElementBehaviour, ExecutionContext } from '../execution-context.ts';
 import { sendingThen, throwEvent } from '../lifecycle/throwing.ts';
 import type { Request } from '../state.ts';
 

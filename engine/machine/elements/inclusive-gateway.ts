@@ -1,5 +1,8 @@
+import { successorsOf, targetsOf } from '../../model/graph.ts';
 import type { Flow, Node } from '../../model/model.ts';
-import { ExecutionContext, type ElementBehaviour } from '../execution-context.ts';
+import { memoized } from '../../values/collections.ts';
+import { flood } from '../../values/flood.ts';
+import type { ElementBehaviour, ExecutionContext } from '../execution-context.ts';
 import { depart } from '../lifecycle/flow.ts';
 import { arriveAtJoin, fireJoin } from '../lifecycle/join.ts';
 import type { Join, Token } from '../state.ts';
@@ -46,33 +49,15 @@ function inflowsAhead(join: Node, { node, via, requests, isDetached }: Token): r
   const purpose = requests[0]?.purpose;
   if (node.boundaries.length > 0 && (purpose === 'choice' || purpose === 'output'))
     return search(join, node, []);
-  return reachableInflows(join, node);
+  return inflowsByOrigin(join)(node);
 }
 
-const known = new WeakMap<Node, Map<Node, readonly Flow[]>>();
+const inflowsByOrigin = memoized((join: Node) =>
+  memoized((from: Node) => search(join, from, from.boundaries)),
+);
 
-function reachableInflows(join: Node, from: Node): readonly Flow[] {
-  let byOrigin = known.get(join);
-  if (byOrigin === undefined) known.set(join, (byOrigin = new Map()));
-  let flows = byOrigin.get(from);
-  if (flows === undefined) byOrigin.set(from, (flows = search(join, from, from.boundaries)));
-  return flows;
-}
-
-/** Breadth first, and never through the join. A set's iterator also visits what is added on the way. */
+/** The incoming flows that can be reached along the flows of `from`, or from `boundaries`, and not through the join. */
 function search(join: Node, from: Node, boundaries: readonly Node[]): Flow[] {
-  const found = new Set<Flow>();
-  const reached = new Set(boundaries);
-  const follow = ({ outgoing }: Node): void => {
-    for (const flow of outgoing) {
-      if (flow.target === join) found.add(flow);
-      else reached.add(flow.target);
-    }
-  };
-  follow(from);
-  for (const node of reached) {
-    follow(node);
-    for (const boundary of node.boundaries) reached.add(boundary);
-  }
-  return [...found];
+  const before = flood([...targetsOf(from), ...boundaries], successorsOf, new Set([join]));
+  return [from, ...before].flatMap(({ outgoing }) => outgoing.filter(({ target }) => target === join));
 }

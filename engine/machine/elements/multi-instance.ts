@@ -1,7 +1,7 @@
 import type { Resolved } from '../../api/entry.ts';
 import type { Expression, Loop } from '../../model/model.ts';
 import { isObject, merged, type Json, type JsonObject } from '../../values/json.ts';
-import { ExecutionContext, type LoopBehaviour } from '../execution-context.ts';
+import type { ExecutionContext, LoopBehaviour } from '../execution-context.ts';
 import { beginLoop, endLoop, endTurn, startTurn } from '../lifecycle/turns.ts';
 import { namesAround, namesOf, takenNamesAt } from '../loop-names.ts';
 import { localDataOf, writeOutput } from '../mappings.ts';

@@ -1,6 +1,6 @@
 import type { Resolved } from '../../api/entry.ts';
 import type { Loop } from '../../model/model.ts';
-import { ExecutionContext, type LoopBehaviour } from '../execution-context.ts';
+import type { ExecutionContext, LoopBehaviour } from '../execution-context.ts';
 import { beginLoop, endLoop, endTurn, startTurn } from '../lifecycle/turns.ts';
 import type { Request } from '../state.ts';
 import { writeOutput } from '../mappings.ts';

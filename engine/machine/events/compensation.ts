@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Event } from '../../model/model.ts';
 import { compensationIn } from '../../model/traits.ts';
 import { own } from '../../values/json.ts';
-import { ExecutionContext, type EventBehaviour } from '../execution-context.ts';
+import type { EventBehaviour, ExecutionContext } from '../execution-context.ts';
 import type { CompensationHandler, CompensationSubscription, ScopeInstance, Token } from '../state.ts';
 import { dataOf, innerVariables, pick } from '../variables.ts';
 

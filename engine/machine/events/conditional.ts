@@ -1,6 +1,6 @@
 import type { Resolved } from '../../api/entry.ts';
 import type { JsonObject } from '../../values/json.ts';
-import { ExecutionContext, type EventBehaviour } from '../execution-context.ts';
+import type { EventBehaviour, ExecutionContext } from '../execution-context.ts';
 import { holderOf, type Request } from '../state.ts';
 import { complete, writeAndArm } from '../triggers.ts';
 import { latestData, variablesAround, write } from '../variables.ts';

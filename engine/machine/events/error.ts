@@ -1,7 +1,7 @@
 import { placeOf } from '../../model/faults.ts';
 import type { Event } from '../../model/model.ts';
 import { show } from '../../values/wording.ts';
-import { ExecutionContext, type EventBehaviour } from '../execution-context.ts';
+import type { EventBehaviour, ExecutionContext } from '../execution-context.ts';
 import type { Token } from '../state.ts';
 import { propagate, thrownAt, type Thrown } from './propagation.ts';
 

@@ -10,8 +10,9 @@ import {
   usualStart,
   writesRecord,
 } from '../../model/traits.ts';
+import { groupBy } from '../../values/collections.ts';
 import { merged, type JsonObject } from '../../values/json.ts';
-import { ExecutionContext, type EventBehaviour, type Plan } from '../execution-context.ts';
+import type { EventBehaviour, ExecutionContext, Plan } from '../execution-context.ts';
 import { withLoopNames } from '../loop-names.ts';
 import { startInstance } from '../scopes.ts';
 import {
@@ -88,8 +89,7 @@ export function post(execution: ExecutionContext, token: Token, output: JsonObje
   const { node, variables, local } = token;
   const payload = output ?? (sendsMessage(node) ? local?.inputs : undefined);
   const data = merged(dataOf(variables), payload ?? {});
-  for (const process of new Set(node.recipients.map((recipient) => recipient.process))) {
-    const to = node.recipients.filter((recipient) => recipient.process === process);
+  for (const to of groupBy(node.recipients, ({ process }) => process).values()) {
     const visible = to.some(addressOf) && merged(withLoopNames(token, data), payload ?? {});
     execution.state.bufferedMessages.push({ from: node, to, payload, data, ...(visible && { visible }) });
   }

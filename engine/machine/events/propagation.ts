@@ -1,10 +1,12 @@
 import { partsOf } from '../../model/event-parts.ts';
+import { eventStartsOf } from '../../model/graph.ts';
 import type { Event, Node } from '../../model/model.ts';
 import { merged, noData, type JsonObject } from '../../values/json.ts';
-import { ExecutionContext } from '../execution-context.ts';
+import type { ExecutionContext } from '../execution-context.ts';
 import { mapsPayload } from '../mappings.ts';
 import type { Token } from '../state.ts';
 import { write } from '../variables.ts';
+import { tokensAround } from '../walk.ts';
 
 export interface Thrown {
   readonly type: 'error' | 'escalation';
@@ -24,7 +26,7 @@ export function thrownAt({ local }: Token, { type, code, name }: Event & { type:
  * sub-processes, and so on outwards through sub-processes and callers. False if there is none.
  */
 export function propagate(execution: ExecutionContext, from: Token, thrown: Thrown): boolean {
-  for (let token: Token | undefined = from; token; token = token.parent ?? token.flowScope.owner) {
+  for (const token of tokensAround(from)) {
     // One turn of a loop has no boundary events of its own: they are on its parent.
     if (token.parent) continue;
     const catcher =
@@ -48,9 +50,7 @@ export function propagate(execution: ExecutionContext, from: Token, thrown: Thro
 /** An event sub-process does not catch what it throws itself, and none starts in an interrupted scope. */
 function eventStartsBeside({ node, flowScope }: Token): readonly Node[] {
   if (flowScope.isInterrupted) return [];
-  return flowScope.scope.eventSubProcesses
-    .filter((other) => other !== node)
-    .map(({ body }) => body!.starts[0]!);
+  return eventStartsOf(flowScope.scope).filter(({ parent }) => parent !== node);
 }
 
 /** One that names the code wins over one that catches everything. */

@@ -1,6 +1,6 @@
 import type { Node } from '../../model/model.ts';
 import { foldName } from '../../values/wording.ts';
-import { ExecutionContext, type EventBehaviour } from '../execution-context.ts';
+import type { EventBehaviour, ExecutionContext } from '../execution-context.ts';
 import { catchFrom } from '../triggers.ts';
 
 /**

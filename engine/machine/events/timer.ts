@@ -2,7 +2,7 @@ import type { Resolved } from '../../api/entry.ts';
 import type { Event, Node } from '../../model/model.ts';
 import { afterFiring, dueOf, scheduleOf, skipThrough } from '../../model/schedule.ts';
 import type { JsonObject } from '../../values/json.ts';
-import { ExecutionContext, type EventBehaviour } from '../execution-context.ts';
+import type { EventBehaviour, ExecutionContext } from '../execution-context.ts';
 import { holderOf, type Holder, type Request } from '../state.ts';
 import { writeAndArm } from '../triggers.ts';
 import { variablesAround, write } from '../variables.ts';

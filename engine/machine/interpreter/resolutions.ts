@@ -13,7 +13,7 @@ import { resolveCorrelate } from '../events/correlation.ts';
 import { throwError } from '../events/error.ts';
 import { resolveSubscribe } from '../events/message.ts';
 import { resolveSchedule } from '../events/timer.ts';
-import { ExecutionContext } from '../execution-context.ts';
+import type { ExecutionContext } from '../execution-context.ts';
 import { begin, enter, recallAndBegin, resolveChoice, resolveInput } from '../lifecycle/flow.ts';
 import { resolveCode } from '../lifecycle/throwing.ts';
 import { applyOutputs } from '../mappings.ts';

@@ -1,6 +1,6 @@
 import { isObject, type Json, type JsonObject } from '../../values/json.ts';
 import { post } from '../events/message.ts';
-import { ExecutionContext } from '../execution-context.ts';
+import type { ExecutionContext } from '../execution-context.ts';
 import { awaitsInputs, awaitsOutputs, localDataOf, writeOutput } from '../mappings.ts';
 import type { Token } from '../state.ts';
 import { arm } from '../triggers.ts';

@@ -6,7 +6,7 @@ import { choosesFlows, isJoin } from '../../model/traits.ts';
 import { noData, type JsonObject } from '../../values/json.ts';
 import { disarm } from '../disarm.ts';
 import { compensateNext, subscribeToCompensation } from '../events/compensation.ts';
-import { ExecutionContext } from '../execution-context.ts';
+import type { ExecutionContext } from '../execution-context.ts';
 import { awaitsInputs, awaitsOutputs, setInputs, writeOutput } from '../mappings.ts';
 import type { Request, Token } from '../state.ts';
 import { dataOf, outdatedIn, pick } from '../variables.ts';

@@ -1,7 +1,8 @@
 import type { Flow, Node } from '../../model/model.ts';
+import { addTo } from '../../values/collections.ts';
 import { listOf } from '../../values/wording.ts';
 import { joinedVariables } from '../activations.ts';
-import { ExecutionContext } from '../execution-context.ts';
+import type { ExecutionContext } from '../execution-context.ts';
 import type { Join, Token } from '../state.ts';
 
 /** Holds a token at a join, and fires that if every flow now has one. Returns the join if it has to wait. */
@@ -29,9 +30,7 @@ function hold(execution: ExecutionContext, token: Token, flow: Flow | undefined)
   const joins = (flowScope.joins ??= new Map<Node, Join>());
   let join = joins.get(node);
   if (join === undefined) joins.set(node, (join = { node, flowScope, held: new Map() }));
-  const queue = join.held.get(flow);
-  if (queue) queue.push(token);
-  else join.held.set(flow, [token]);
+  addTo(join.held, flow, token);
   return join;
 }
 

@@ -3,7 +3,7 @@ import { codeExpressionOf } from '../../model/mappings.ts';
 import type { Event } from '../../model/model.ts';
 import type { JsonObject } from '../../values/json.ts';
 import { needsSender, post } from '../events/message.ts';
-import { ExecutionContext, type ElementBehaviour } from '../execution-context.ts';
+import type { ElementBehaviour, ExecutionContext } from '../execution-context.ts';
 import type { Request, Token } from '../state.ts';
 import { writeOutput } from '../mappings.ts';
 import { beginPart, receive } from './flow.ts';

@@ -1,4 +1,4 @@
-import { ExecutionContext } from '../execution-context.ts';
+import type { ExecutionContext } from '../execution-context.ts';
 import type { Iteration, Token } from '../state.ts';
 
 export function beginLoop(token: Token): void {

@@ -2,6 +2,7 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import type { Purpose } from '../../api/entry.ts';
+import { eventStartsOf, targetsOf } from '../../model/graph.ts';
 import type { Node } from '../../model/model.ts';
 import { catchesMessage } from '../../model/traits.ts';
 import type { ExecutionContext } from '../execution-context.ts';
@@ -46,12 +47,7 @@ export function withdrawOutdated(execution: ExecutionContext, counterparts: Coun
 
   for (const flowScope of scopesOf(execution.state)) {
     const { scope, isInterrupted } = flowScope;
-    if (!isInterrupted)
-      compare(
-        flowScope,
-        startsOf(scope.eventSubProcesses),
-        startsOf(counterparts.of(scope)!.eventSubProcesses),
-      );
+    if (!isInterrupted) compare(flowScope, eventStartsOf(scope), eventStartsOf(counterparts.of(scope)!));
     for (const token of tokensOf(flowScope)) {
       const { node, requests, parent } = token;
       const isAtJoin = [...(flowScope.joins?.get(node)?.held.values() ?? [])].some((held) =>
@@ -89,12 +85,8 @@ function definitionOf({ event }: Node): unknown {
   return event?.type === 'multiple' ? { ...event, parts: undefined } : event;
 }
 
-function startsOf(eventSubProcesses: readonly Node[]): Node[] {
-  return eventSubProcesses.map(({ body }) => body!.starts[0]!);
-}
-
 /** At a receive task that loops, it is each turn that waits. */
 function ownEventsOf(node: Node, isLooping: boolean): Node[] {
-  if (node.type === 'eventBasedGateway') return node.outgoing.map(({ target }) => target);
+  if (node.type === 'eventBasedGateway') return targetsOf(node);
   return node.type === 'catch' || (node.type === 'task' && catchesMessage(node) && !isLooping) ? [node] : [];
 }

@@ -1,5 +1,6 @@
 import { deserialize, TypeResolver } from 'moddle-context-serializer';
 import type { Flow, Node, Process } from '../../model/model.ts';
+import { groupBy } from '../../values/collections.ts';
 import { engineType } from './surroundings.ts';
 
 /** A process in bpmn-engine's form. Its ids are made up, so no text of the user's enters the engine. */
@@ -83,14 +84,4 @@ export function engineSource(process: Process, elements: object): EngineSource {
     getOutboundSequenceFlows: (id: string) => outbound.get(id),
   });
   return { context, activityIds, departures, arrivals };
-}
-
-function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
 }

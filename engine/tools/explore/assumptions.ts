@@ -1,14 +1,12 @@
 import type { Node } from '../../model/model.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { listOf } from '../../values/wording.ts';
-import type { InputGenerator } from './input-generator.ts';
 import type { PathRunner } from './path-runner.ts';
 
 /** Which steps really ran, and what was made up or assumed. */
 export function assumptionsOf(
   deployment: Deployment,
-  generator: InputGenerator,
-  { checks }: PathRunner,
+  { checks, generator }: PathRunner,
   leavesOut: boolean,
 ): string[] {
   const isComputed = (node: Node): boolean =>

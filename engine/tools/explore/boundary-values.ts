@@ -1,17 +1,18 @@
-import { isAboutAddress } from '../../journal/request-id.ts';
 import type { Request } from '../../machine/state.ts';
 import { activitiesAt } from '../../model/activities.ts';
 import { partsOf } from '../../model/event-parts.ts';
 import { feelSyntaxProblem } from '../../model/feel/feel.ts';
 import { parseFeel, type Syntax } from '../../model/feel/syntax.ts';
+import { nodesIn } from '../../model/graph.ts';
 import { assignmentExpressionsOf, dataExpressionsOf } from '../../model/mappings.ts';
 import type { Expression, Node, Process } from '../../model/model.ts';
 import { addressExpressionsOf } from '../../model/traits.ts';
-import { expressionOf } from '../../runtime/actor/expressions.ts';
-import { computesData, sourcesAt } from '../../runtime/actor/mapped.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
+import { evaluatedAt } from '../../runtime/offline/engine-reads.ts';
 import { isObject, own, type Json, type JsonObject } from '../../values/json.ts';
+import { day } from '../../values/written-time.ts';
 import { dataFlowsAt, likelyOperands, type DataFlow } from './data-flow.ts';
+import { distinct } from './schema-candidates.ts';
 import { all, listsIn, operands, pathOf, type Path } from './syntax-parts.ts';
 
 /** Text that no condition names. */
@@ -20,7 +21,6 @@ export const otherText = 'something else';
 const mostCombinations = 4_096;
 const longestChain = 6;
 const loopNames = new Set(['item', 'index', 'loopCounter', 'partial']);
-const day = 86_400_000;
 
 /** What the conditions and decision tables of a deployment read, and values on each side of what they test for. */
 export class BoundaryValues {
@@ -34,12 +34,10 @@ export class BoundaryValues {
 
   constructor(deployment: Deployment) {
     this.#deployment = deployment;
-    const everyNode = deployment.processes.flatMap(({ nodes }) =>
-      [...nodes.values()].flatMap((node) => [
-        ...partsOf(node),
-        ...(node.body?.chooser ? [node.body.chooser] : []),
-      ]),
-    );
+    const everyNode = nodesIn(deployment.processes).flatMap((node) => [
+      ...partsOf(node),
+      ...(node.body?.chooser ? [node.body.chooser] : []),
+    ]);
     this.#catchers = everyNode.filter(({ type, event }) => event?.type === 'error' && type !== 'end');
     for (const node of everyNode) {
       const { outgoing, loop, event } = node;
@@ -91,28 +89,13 @@ export class BoundaryValues {
     return [...this.#values.values()].map(({ path }) => path);
   }
 
-  /** What the engine reads to resolve a request. */
+  /** What the engine reads to resolve a request, or to assign a task that it leaves to others. */
   readBy(request: Request): readonly Path[] {
-    const { node, purpose } = request;
-    if (computesData(request))
-      return sourcesAt(request).flatMap(
-        (source) => this.#read.get(source.type === 'feel' ? source.expression : source) ?? [],
-      );
-    if (isAboutAddress(purpose))
-      return addressExpressionsOf(node).flatMap((expression) => this.#read.get(expression) ?? []);
-    const decision =
-      (purpose === 'task') === (node.type === 'task') && (purpose === 'task' || purpose === 'choice')
-        ? this.#deployment.decision(node)
-        : undefined;
-    if (purpose === 'task' && !decision)
-      return assignmentExpressionsOf(node).flatMap((expression) => this.#read.get(expression) ?? []);
-    if (['call', 'record', 'check', 'recall', 'resume'].includes(purpose) && !decision) return [];
-    const sources = decision
-      ? [decision]
-      : purpose === 'choice'
-        ? node.outgoing.map(({ condition }) => condition)
-        : [expressionOf(request)];
-    return sources.flatMap((source) => (source && this.#read.get(source)) ?? []);
+    const evaluated = evaluatedAt(this.#deployment, request);
+    const isLeft = request.purpose === 'task' && evaluated.length === 0;
+    return (isLeft ? assignmentExpressionsOf(request.node) : evaluated).flatMap(
+      (each) => this.#read.get(each) ?? [],
+    );
   }
 
   /** What a call returned is the callee's data, so that is where a value has to be put, unless code writes its record. */
@@ -148,7 +131,7 @@ export class BoundaryValues {
       isCut ||= all.length > mostCombinations;
       all = all.slice(0, mostCombinations);
     }
-    return { all: [...new Map(all.map((data) => [JSON.stringify(data), data])).values()], isCut };
+    return { all: distinct(all), isCut };
   }
 
   /** Gives what each value is computed from the values that its target is tested for, along chains of mappings. */

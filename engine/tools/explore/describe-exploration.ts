@@ -1,3 +1,4 @@
+import { counted } from '../../values/wording.ts';
 import type { Exploration, PathFinding } from './exploration.ts';
 
 const headings: Readonly<Record<PathFinding['kind'], string>> = {
@@ -11,7 +12,7 @@ const headings: Readonly<Record<PathFinding['kind'], string>> = {
 
 /** `way` says how to get there. */
 export function describeFinding({ kind, message, moves }: PathFinding, way: string | undefined): string {
-  const after = moves ? `, after ${moves.length} move${moves.length === 1 ? '' : 's'}` : '';
+  const after = moves ? `, after ${counted(moves.length, 'move')}` : '';
   return [`${headings[kind]}${after}:`, ...message.split('\n'), ...(moves && way ? [way] : [])].join('\n  ');
 }
 
@@ -37,13 +38,12 @@ export function summarizeExploration({
   const reached = ends.map(({ end, error }) =>
     error === undefined ? (end ?? 'an end with no event') : `the uncaught error ${error}`,
   );
-  const count =
-    findings.length === 0 ? 'no findings' : `${findings.length} finding${findings.length === 1 ? '' : 's'}`;
+  const count = findings.length === 0 ? 'no findings' : counted(findings.length, 'finding');
   return [
     ...notes,
     `Ends reached: ${reached.join(', ') || 'none'}`,
     ...(missed.length > 0 ? missed : ['Every step and flow was reached.']),
     ...gaps.map((gap) => `Cut short: ${gap}`),
-    `${process}: ${states} state${states === 1 ? '' : 's'}, ${isComplete ? 'explored to the bottom' : 'not explored to the bottom'}, ${count}.`,
+    `${process}: ${counted(states, 'state')}, ${isComplete ? 'explored to the bottom' : 'not explored to the bottom'}, ${count}.`,
   ].join('\n');
 }

@@ -1,6 +1,7 @@
 import type { ParleyOptions, ProcessInfo } from '../../api/parley.ts';
 import type { Invariants } from '../../api/testing.ts';
 import { throwIfAny } from '../../model/faults.ts';
+import { nodesIn } from '../../model/graph.ts';
 import type { Node } from '../../model/model.ts';
 import { usualStart } from '../../model/traits.ts';
 import { acceptInput } from '../../runtime/actor/acceptance.ts';
@@ -96,12 +97,8 @@ export async function explore(
   const needsTimes = (): boolean => live || clockWatch.isRead;
   const reduction = new Reduction(deployment, pathRunner, check, { reduces, needsTimes });
   let search: Search;
-  do
-    search = new Search(deployment, pathRunner, generator, check, reduction, {
-      maxLoops,
-      maxStates,
-      leftOut,
-    });
+  const bounds = { maxLoops, maxStates, leftOut };
+  do search = new Search(deployment, pathRunner, check, reduction, bounds);
   while (!(await search.run(starts, onProgress)));
   if (search.states === 0 && generator.gaps.size + search.failures.size === 0) {
     throw new ParleyError(
@@ -133,14 +130,14 @@ export async function explore(
     findings: [...search.findings.values(), ...unreached],
     gaps,
     leavesOut,
-    notes: assumptionsOf(deployment, generator, pathRunner, leavesOut),
+    notes: assumptionsOf(deployment, pathRunner, leavesOut),
     coverage: coverageTracker.coverage(deployment.processes),
   };
 }
 
 /** The elements whose functions are not run. */
 function leftOutOf(deployment: Deployment, { settings, bundledBindings }: LoadedDefinitions): Set<string> {
-  const nodes = deployment.processes.flatMap((process) => [...process.nodes.values()]);
+  const nodes = nodesIn(deployment.processes);
   const slots = (node: Node): string[] =>
     [settings.bindings, bundledBindings].flatMap((table) =>
       Object.keys(table.get(node.process.id)?.get(node.id) ?? {}),

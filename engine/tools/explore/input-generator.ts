@@ -2,16 +2,20 @@ import { calleeOf } from '../../machine/elements/call-activity.ts';
 import { visibleTo } from '../../machine/loop-names.ts';
 import { givenTo } from '../../machine/mappings.ts';
 import type { Request, State } from '../../machine/state.ts';
-import { innerVariables, latestData, variablesSeenBy } from '../../machine/variables.ts';
+import { innerVariables, pick, variablesSeenBy } from '../../machine/variables.ts';
 import { placeOf } from '../../model/faults.ts';
+import { successorsOf } from '../../model/graph.ts';
 import { outputCollectionOf } from '../../model/mappings.ts';
 import type { Node, Process } from '../../model/model.ts';
 import { decideBranch, hasTurned } from '../../runtime/actor/computed.ts';
-import { computesData, dataForMappings } from '../../runtime/actor/mapped.ts';
+import { computesData } from '../../runtime/actor/mapped.ts';
 import { compute, resolverOf } from '../../runtime/actor/resolver.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import type { LoadedDefinitions } from '../../runtime/deployment/loaded-definitions.ts';
+import { dataReadAt } from '../../runtime/offline/engine-reads.ts';
+import { memoized } from '../../values/collections.ts';
 import { ParleyError } from '../../values/errors.ts';
+import { flood } from '../../values/flood.ts';
 import { isObject, merged, own, toJson, type JsonObject } from '../../values/json.ts';
 import { listOf } from '../../values/wording.ts';
 import { BoundaryValues, valueAt } from './boundary-values.ts';
@@ -45,7 +49,6 @@ export class InputGenerator {
   lacksCarrier = false;
   readonly #deployment: Deployment;
   readonly #bundles: LoadedDefinitions['bundles'];
-  readonly #isInLoop = new Map<Node, boolean>();
 
   constructor(deployment: Deployment, { bundles }: Pick<LoadedDefinitions, 'bundles'>) {
     this.boundaryValues = new BoundaryValues(deployment);
@@ -92,7 +95,7 @@ export class InputGenerator {
       this.noteLackOfCarrier(steps);
       return undefined;
     }
-    const data = dataReadBy(request, resolver === 'watch');
+    const data = dataBrought(request);
     const names = new Set<string>();
     let [from, isMissing] = [0, false];
     for (const path of this.boundaryValues.readBy(request)) {
@@ -105,12 +108,12 @@ export class InputGenerator {
       const isStale =
         step !== undefined &&
         resolver === 'engine' &&
-        this.#loops(request) &&
+        isInLoop(request) &&
         steps.slice(source + 1).some(({ carriesTo }) => carriesTo?.startsWith(flowScope.instance.path));
       const isFromStep =
         step !== undefined &&
         JSON.stringify(valueAt(dataOf(step), this.boundaryValues.origin(path))) === JSON.stringify(value);
-      if (isFromStep && !isStale && this.#loops(request)) this.noteLackOfCarrier(steps);
+      if (isFromStep && !isStale && isInLoop(request)) this.noteLackOfCarrier(steps);
       if (
         value === undefined &&
         !(isChosen && isFromStep) &&
@@ -209,9 +212,7 @@ export class InputGenerator {
       this.cannot(request, `no ${what} could be made up. ${whyNoExample(schema ?? true)}`);
     }
     const candidates = examples
-      .map((example) =>
-        Object.fromEntries(Object.entries(example).filter(([name]) => own(data, name) === undefined)),
-      )
+      .map((example) => pick(example, (name) => own(data, name) === undefined) ?? {})
       .filter((candidate) => this.#fits(request, candidate, now));
     if (purpose === 'record') for (const name of candidates.flatMap(Object.keys)) this.names.add(name);
     // A field that is there and wrong is left to be a finding. So is a record that only the input could mend.
@@ -219,31 +220,19 @@ export class InputGenerator {
       ? { request, candidates, from: purpose === 'record' ? 1 : 0, isMissing: examples.length === 0 }
       : undefined;
   }
-
-  #loops({ node, purpose, token }: Request): boolean {
-    if (purpose === 'repeat' || purpose === 'enough' || token?.flowScope.adHoc) return true;
-    for (let outer = token?.flowScope.owner; outer; outer = outer.flowScope.owner)
-      if (outer.node.loop || outer.flowScope.adHoc || this.#isOnCycle(outer.node)) return true;
-    return this.#isOnCycle(node);
-  }
-
-  #isOnCycle(node: Node): boolean {
-    if (!this.#isInLoop.has(node)) {
-      const next = ({ outgoing, boundaries }: Node): Node[] => [
-        ...outgoing.map(({ target }) => target),
-        ...boundaries,
-      ];
-      const reached = new Set(next(node));
-      for (const each of reached) for (const target of next(each)) reached.add(target);
-      this.#isInLoop.set(node, reached.has(node));
-    }
-    return this.#isInLoop.get(node)!;
-  }
 }
 
-function dataReadBy(request: Request, isWatched: boolean): JsonObject {
-  if (!computesData(request)) return visibleTo(request, isWatched ? latestData(request) : request.data);
-  const data = dataForMappings(request);
+function isInLoop({ node, purpose, token }: Request): boolean {
+  if (purpose === 'repeat' || purpose === 'enough' || token?.flowScope.adHoc) return true;
+  for (let outer = token?.flowScope.owner; outer; outer = outer.flowScope.owner)
+    if (outer.node.loop || outer.flowScope.adHoc || isOnCycle(outer.node)) return true;
+  return isOnCycle(node);
+}
+
+const isOnCycle = memoized((node: Node) => flood(successorsOf(node), successorsOf).includes(node));
+
+function dataBrought(request: Request): JsonObject {
+  const data = dataReadAt(request);
   // The variable of an output element starts as null, which is not a value that a step has brought.
   const variable = request.purpose === 'collect' ? outputCollectionOf(request.node)!.variable : undefined;
   return variable === undefined ? data : merged(data, { [variable]: own(givenTo(request.token!), variable) });

@@ -1,7 +1,9 @@
 import { withoutOccurrences } from '../../journal/request-id.ts';
 import { calleeOf } from '../../machine/elements/call-activity.ts';
 import type { Request, State, Token } from '../../machine/state.ts';
+import { tokensAround } from '../../machine/walk.ts';
 import { partsOf } from '../../model/event-parts.ts';
+import { eventStartsOf, nodesIn } from '../../model/graph.ts';
 import { namesOfEvent } from '../../model/traits.ts';
 import { factsOf } from '../../runtime/actor/expressions.ts';
 import { shownSchemaOf } from '../../runtime/actor/outcomes.ts';
@@ -53,9 +55,9 @@ export function nextSteps(
 }
 
 function hasOtherTimer({ processes }: Deployment, { node }: Request): boolean {
-  return processes.some(({ nodes }) =>
-    [...nodes.values()].flatMap(partsOf).some((other) => other !== node && other.event?.type === 'timer'),
-  );
+  return nodesIn(processes)
+    .flatMap(partsOf)
+    .some((other) => other !== node && other.event?.type === 'timer');
 }
 
 function nameOf({ id, token }: Request): string | undefined {
@@ -131,9 +133,8 @@ function choicesAt(request: Request, generator: InputGenerator): (string | strin
 /** One code for each event that could catch an error here. */
 function errorCodes(from: Token | undefined): string[] {
   const codes = new Set<string>();
-  for (let token = from; token; token = token.parent ?? token.flowScope.owner) {
-    const starts = token.flowScope.scope.eventSubProcesses.map(({ body }) => body!.starts[0]!);
-    for (const { event } of [...token.node.boundaries, ...starts].flatMap(partsOf))
+  for (const { node, flowScope } of tokensAround(from)) {
+    for (const { event } of [...node.boundaries, ...eventStartsOf(flowScope.scope)].flatMap(partsOf))
       if (event?.type === 'error') codes.add(event.code ?? 'ANY_ERROR');
   }
   return [...codes];

@@ -1,19 +1,19 @@
 import { partsOf } from '../../model/event-parts.ts';
+import { eventStartsOf, nodesIn, targetsOf } from '../../model/graph.ts';
 import { assignmentExpressionsOf } from '../../model/mappings.ts';
 import type { Flow, Node, Process } from '../../model/model.ts';
 import { catchesMessage, choosesFlows, isJoin } from '../../model/traits.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
+import { flood } from '../../values/flood.ts';
 
 /**
  * Whether a timer that does not interrupt multiplies the states, and no diagram can tell the time: no date, no cron,
  * no computed timer and no FEEL that reads the clock.
  */
 export function mayIgnoreTimes({ processes, definitions }: Deployment): boolean {
-  const timers = processes
-    .flatMap(({ nodes }) => [...nodes.values()])
-    .flatMap((node) =>
-      partsOf(node).flatMap(({ event }) => (event?.type === 'timer' ? [{ node, ...event }] : [])),
-    );
+  const timers = nodesIn(processes).flatMap((node) =>
+    partsOf(node).flatMap(({ event }) => (event?.type === 'timer' ? [{ node, ...event }] : [])),
+  );
   return (
     timers.some(
       ({ node }) => !node.interrupting && (node.type === 'boundary' || node.parent?.isEventSubProcess),
@@ -37,22 +37,21 @@ export function idleReminders(deployment: Deployment): (Node | Flow)[][] {
       ({ type, event, interrupting }) => type === 'boundary' && event?.type === 'timer' && !interrupting,
     )
     .flatMap((timer) => {
-      const nodes = new Set([timer]);
-      for (const { outgoing } of nodes) for (const { target } of outgoing) nodes.add(target);
-      const isIdle = [...nodes].every(
+      const nodes = flood([timer], targetsOf);
+      const isIdle = nodes.every(
         (node) =>
           node.incoming.length === Number(node !== timer) &&
           (node === timer || ((node.type === 'task' || node.type === 'end') && !node.event)) &&
           doesNothing(deployment, node),
       );
-      return isIdle ? [[...nodes].flatMap((node) => [node, ...node.outgoing])] : [];
+      return isIdle ? [nodes.flatMap((node) => [node, ...node.outgoing])] : [];
     });
 }
 
 /** Whether something could happen because the process is still running, or because a task has brought data. */
 function canNoticeDelay({ scope, nodes }: Process): boolean {
   return (
-    scope.eventSubProcesses.some(({ body }) => body!.starts[0]!.event?.type !== 'error') ||
+    eventStartsOf(scope).some(({ event }) => event?.type !== 'error') ||
     [...nodes.values()].some(
       (node) =>
         node.recipients.length > 0 || partsOf(node).some(({ event }) => event?.type === 'conditional'),

@@ -161,6 +161,6 @@ function inTurns(lists: readonly (readonly Json[])[]): Json[] {
   return Array.from({ length: longest }, (_, at) => lists.flatMap((list) => list.slice(at, at + 1))).flat();
 }
 
-function distinct(values: readonly Json[]): Json[] {
+export function distinct<Value extends Json>(values: readonly Value[]): Value[] {
   return [...new Map(values.map((value) => [JSON.stringify(value), value])).values()];
 }

@@ -7,6 +7,7 @@ import { placeOf } from '../../model/faults.ts';
 import type { Node } from '../../model/model.ts';
 import { resolverOf } from '../../runtime/actor/resolver.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
+import { flood } from '../../values/flood.ts';
 import { show } from '../../values/wording.ts';
 import type { MoveStep } from '../moves/moves-file.ts';
 import { otherText } from './boundary-values.ts';
@@ -59,18 +60,17 @@ export class Search {
   constructor(
     deployment: Deployment,
     pathRunner: PathRunner,
-    generator: InputGenerator,
     invariants: InvariantCheck,
     reduction: Reduction,
     bounds: Bounds,
   ) {
     this.#deployment = deployment;
     this.#pathRunner = pathRunner;
-    this.#generator = generator;
+    this.#generator = pathRunner.generator;
     this.#invariants = invariants;
     this.#reduction = reduction;
     this.#bounds = bounds;
-    this.#keyOf = stateKeys(deployment, generator.boundaryValues, invariants.readsData);
+    this.#keyOf = stateKeys(deployment, this.#generator.boundaryValues, invariants.readsData);
   }
 
   get states(): number {
@@ -229,9 +229,10 @@ export class Search {
 
   /** States from which the run can go on for ever, and never end. */
   #findTraps(): void {
-    const free = new Set([...this.#visited.values()].filter(({ hasExit }) => hasExit));
-    for (const { before } of free) for (const visited of before) free.add(visited);
-    const trap = [...this.#visited.values()].find((visited) => !free.has(visited));
+    const all = [...this.#visited.values()];
+    const exits = all.filter(({ hasExit }) => hasExit);
+    const free = new Set(flood(exits, ({ before }) => before));
+    const trap = all.find((visited) => !free.has(visited));
     if (trap === undefined) return;
     const node = trap.waitsAt!;
     const message = `${placeOf(node)}: from here the run can go on for ever, but no path leads to an end.`;

@@ -1,4 +1,6 @@
 import type { Coverage } from '../../runtime/offline/coverage.ts';
+import { addTo } from '../../values/collections.ts';
+import { counted } from '../../values/wording.ts';
 import type { ReplayReport, ReplayResult } from './replay.ts';
 
 const indented = (text: string): string => text.replace(/^/gm, '  ');
@@ -17,8 +19,7 @@ export function describeResult({ recording, outcome, difference, problem }: Repl
 export function summarizeReplay({ results }: ReplayReport): string {
   const unchecked = new Map<string, string[]>();
   for (const { recording, unchecked: things } of results) {
-    for (const thing of things)
-      (unchecked.get(thing) ?? unchecked.set(thing, []).get(thing)!).push(recording);
+    for (const thing of things) addTo(unchecked, thing, recording);
   }
   const where = (names: readonly string[]): string =>
     results.length === 1 ? '' : ` in ${names[0]}${names.length > 1 ? ` and ${names.length - 1} more` : ''}`;
@@ -29,7 +30,7 @@ export function summarizeReplay({ results }: ReplayReport): string {
   });
   return [
     ...[...unchecked].map(([thing, names]) => `Not checked${where(names)}: ${thing}.`),
-    `${results.length} recording${results.length === 1 ? '' : 's'}: ${counts.join(', ')}.`,
+    `${counted(results.length, 'recording')}: ${counts.join(', ')}.`,
   ].join('\n');
 }
 

@@ -1,25 +1,17 @@
-import { isAboutAddress } from '../../journal/request-id.ts';
-import { visibleTo } from '../../machine/loop-names.ts';
 import type { Request } from '../../machine/state.ts';
-import { latestData } from '../../machine/variables.ts';
 import { expressionsIn } from '../../model/mappings.ts';
-import { addressExpressionsOf } from '../../model/traits.ts';
-import { expressionOf } from '../../runtime/actor/expressions.ts';
-import { computesData, dataForMappings, sourcesAt } from '../../runtime/actor/mapped.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
+import { dataReadAt, evaluatedAt } from '../../runtime/offline/engine-reads.ts';
 import type { Json } from '../../values/json.ts';
 import { hasPlaceholder, placeholders } from './redact.ts';
 
 /** Whether the engine's own work at a request depends on a redacted value. */
 export function readsPlaceholder(deployment: Deployment, request: Request): boolean {
-  const { purpose } = request;
-  const data = computesData(request)
-    ? dataForMappings(request)
-    : visibleTo(request, purpose === 'condition' || purpose === 'rearm' ? latestData(request) : request.data);
+  const data = dataReadAt(request);
   const hidden = Object.keys(data).filter((key) => hasPlaceholder(data[key]));
-  if (hidden.length === 0 || ['check', 'recall', 'resume'].includes(purpose)) return false;
+  if (hidden.length === 0) return false;
   const texts = textsAt(deployment, request);
-  const mentions = (name: string): boolean => texts.some((each) => each?.text.includes(name));
+  const mentions = (name: string): boolean => texts.some((each) => each.includes(name));
   const reaches = (value: Json | undefined): boolean =>
     typeof value !== 'object' || value === null || Array.isArray(value)
       ? hasPlaceholder(value)
@@ -28,16 +20,13 @@ export function readsPlaceholder(deployment: Deployment, request: Request): bool
   return hidden.some((key) => mentions(key) && reaches(data[key]));
 }
 
-function textsAt(
-  deployment: Deployment,
-  request: Request,
-): readonly ({ readonly text: string } | undefined)[] {
-  const { node, purpose } = request;
-  if (computesData(request)) return expressionsIn(sourcesAt(request));
-  if (isAboutAddress(purpose)) return addressExpressionsOf(node);
-  if (deployment.decision(node) && (purpose === 'task' || purpose === 'choice'))
-    return [...deployment.definitions.sources.values()].filter(({ kind }) => kind === 'decision');
-  return purpose === 'choice' ? node.outgoing.map(({ condition }) => condition) : [expressionOf(request)];
+/** For a decision, all the DMN files, since it may require others. */
+function textsAt(deployment: Deployment, request: Request): string[] {
+  const files = [...deployment.definitions.sources.values()].filter(({ kind }) => kind === 'decision');
+  return evaluatedAt(deployment, request).flatMap((each) => {
+    if ('facts' in each) return files.map(({ text }) => text);
+    return ('isFeel' in each ? [each] : expressionsIn([each])).map(({ text }) => text);
+  });
 }
 
 /** A placeholder stands for anything, and so does the mark that a message cut it short. */

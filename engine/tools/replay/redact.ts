@@ -1,5 +1,6 @@
 import type { Entry } from '../../api/entry.ts';
 import { historyOf } from '../../journal/migrations.ts';
+import { addTo } from '../../values/collections.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isList, isObject, type Json, type JsonObject } from '../../values/json.ts';
 import { show } from '../../values/wording.ts';
@@ -150,9 +151,7 @@ function scrubber(secrets: ReadonlyMap<Json, string>): (text: string) => string 
     ];
     for (const text of new Set(spellings.map((spelling) => fold(spelling).trim()))) {
       if (text === '' || text.replace(placeholders, '') === '') continue;
-      const start = text.slice(0, leastPrefix);
-      if (!byStart.has(start)) byStart.set(start, []);
-      byStart.get(start)!.push({ text, placeholder });
+      addTo(byStart, text.slice(0, leastPrefix), { text, placeholder });
     }
   }
   const lengths = [...new Set([...byStart.keys()].map(({ length }) => length))].sort(

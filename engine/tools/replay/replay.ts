@@ -5,6 +5,7 @@ import { journalFormats, rulesOf } from '../../journal/formats.ts';
 import { formatJournal } from '../../journal/journal-file.ts';
 import { diagramsOf, historyOf } from '../../journal/migrations.ts';
 import { throwIfAny } from '../../model/faults.ts';
+import { nodesIn } from '../../model/graph.ts';
 import type { Process } from '../../model/model.ts';
 import { headerOf } from '../../runtime/actor/live-run.ts';
 import { carriedOver } from '../../runtime/deployment/carried-over.ts';
@@ -219,8 +220,8 @@ function throwFaults(
 ): void {
   const slots = recorded.flatMap((bound) => Object.values(bound));
   const taken = new Set(slots.flatMap((each) => Object.values(each ?? {}).flat()).filter(isTaken));
-  const decidedInCode = [...loaded.definitions.processes.values()].flatMap(({ nodes }) =>
-    [...nodes.values()].filter(({ id, decision }) => decision && taken.has(id)),
+  const decidedInCode = nodesIn(loaded.definitions.processes.values()).filter(
+    ({ id, decision }) => decision && taken.has(id),
   );
   throwIfAny(loaded.faults.filter(({ element }) => !decidedInCode.some(({ id }) => id === element)));
 }

@@ -1,7 +1,9 @@
 import type { Bindings, Context } from '../../api/bindings.ts';
+import { pick } from '../../machine/variables.ts';
 import type { Node } from '../../model/model.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { isSameJson } from '../../runtime/offline/difference.ts';
+import { mapValues } from '../../values/collections.ts';
 import { isObject, own, type Json, type JsonObject } from '../../values/json.ts';
 import { questionIn } from '../../values/question.ts';
 
@@ -22,7 +24,7 @@ export function isOnlyReworded(
   if (mayDiffer === undefined) return false;
   const usersOwn = isObject(returned) ? (questionIn(returned) ?? returned) : {};
   const apartFrom = (value: JsonObject, keys: readonly string[]): JsonObject =>
-    Object.fromEntries(Object.entries(value).filter(([key]) => !keys.includes(key) || key in usersOwn));
+    pick(value, (key) => !keys.includes(key) || key in usersOwn) ?? {};
   const gist = (entry: JsonObject): JsonObject => ({
     ...apartFrom(entry, worded),
     ...(isObject(entry.output) && {
@@ -80,8 +82,7 @@ export function keepingResults<Options extends Bindings>(
     };
   const within = (value: unknown): unknown => {
     if (typeof value === 'function') return keeping(value as (context: Context) => unknown);
-    if (!isObject(value)) return value;
-    return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, within(inner)]));
+    return isObject(value) ? mapValues(value, within) : value;
   };
   return { ...options, handlers: within(options.handlers), judges: within(options.judges) };
 }

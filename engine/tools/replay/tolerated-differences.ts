@@ -5,6 +5,7 @@ import type { LiveRun } from '../../runtime/actor/live-run.ts';
 import { comparablePartOf, isSameJson } from '../../runtime/offline/difference.ts';
 import { unstamped } from '../../runtime/offline/move-giver.ts';
 import type { RecordedMove } from '../../runtime/offline/recording-index.ts';
+import { groupBy } from '../../values/collections.ts';
 import type { Json, JsonObject } from '../../values/json.ts';
 import { fitsRedacted } from './placeholders.ts';
 import { hasPlaceholder } from './redact.ts';
@@ -25,10 +26,8 @@ export function tolerating(
   { results, hasTodaysWording, clock }: ReplayContext,
 ): (move: Move, run: LiveRun) => Move {
   const { redacted } = recording[0] as Started;
-  const recorded = new Map<string, RecordedMove[]>();
+  const recorded = groupBy(recording.filter(isFromStep), ({ request }) => request);
   const claimedAt = new Map<string, number>();
-  for (const entry of recording)
-    if (isFromStep(entry)) recorded.set(entry.request, [...(recorded.get(entry.request) ?? []), entry]);
 
   return (move, { deployment, state }) => {
     if (move.type === 'attempted') claimedAt.set(move.request, clock.now());

@@ -1,4 +1,5 @@
 import type { Remark } from '../../../model/faults.ts';
+import { nodesIn } from '../../../model/graph.ts';
 import type { Diagram, Node, Process, Scope } from '../../../model/model.ts';
 import type { Slots } from '../../../runtime/deployment/binding-table.ts';
 import type { LoadedDefinitions } from '../../../runtime/deployment/loaded-definitions.ts';
@@ -28,15 +29,11 @@ export interface Subject {
 /** A rule, its file and its test share one name. Its comment's first paragraph is its row in the manual. */
 export type Rule = (subject: Subject) => void | Promise<void>;
 
-export function nodesOf({ processes }: Diagram): Node[] {
-  return processes.flatMap(({ nodes }) => [...nodes.values()]);
-}
-
 /** The body of each process and sub-process, with what owns it. */
 export function scopesOf(diagram: Diagram): [Scope, Process | Node][] {
   return [
     ...diagram.processes.map((process): [Scope, Process] => [process.scope, process]),
-    ...nodesOf(diagram).flatMap((node): [Scope, Node][] => (node.body ? [[node.body, node]] : [])),
+    ...nodesIn(diagram.processes).flatMap((node): [Scope, Node][] => (node.body ? [[node.body, node]] : [])),
   ];
 }
 

@@ -1,26 +1,25 @@
 import { activitiesAt } from '../../../model/activities.ts';
 import { flowsInQuestion } from '../../../model/branches.ts';
+import { nodesIn } from '../../../model/graph.ts';
 import type { Flow } from '../../../model/model.ts';
 import { choosesFlows } from '../../../model/traits.ts';
 import { hasOnlyFeel } from '../../../runtime/actor/expressions.ts';
 import { findBranch } from '../../../values/branch.ts';
+import { groupBy } from '../../../values/collections.ts';
 import { foldName, listOf, show } from '../../../values/wording.ts';
-import { nodesOf, slotsOf, type Rule } from '../analysis/rule.ts';
+import { slotsOf, type Rule } from '../analysis/rule.ts';
 
-const idsOf = (flows: readonly Flow[]): string =>
+const idsOf = (parts: readonly { readonly id: string }[]): string =>
   listOf(
-    flows.map(({ id }) => id),
+    parts.map(({ id }) => id),
     'and',
   );
 
 /** Groups of flows that share a key, other than the empty one. */
 function alike(flows: readonly Flow[], keyOf: (flow: Flow) => string): Flow[][] {
-  const groups = new Map<string, Flow[]>();
-  for (const flow of flows) {
-    const key = keyOf(flow);
-    if (key !== '') (groups.get(key) ?? groups.set(key, []).get(key)!).push(flow);
-  }
-  return [...groups.values()].filter((group) => group.length > 1);
+  return [...groupBy(flows, keyOf)].flatMap(([key, group]) =>
+    key !== '' && group.length > 1 ? [group] : [],
+  );
 }
 
 /**
@@ -28,23 +27,19 @@ function alike(flows: readonly Flow[], keyOf: (flow: Flow) => string): Flow[][] 
  * a name.
  */
 export const ambiguousBranches: Rule = ({ diagram, loaded, report }) => {
-  for (const node of nodesOf(diagram)) {
+  for (const node of nodesIn(diagram.processes)) {
     const steps = node.body?.chooser ? activitiesAt(node.body.chooser) : [];
     const unclear = steps.filter((step) =>
       [step.name, step.id].some((name) => findBranch(steps, name) !== step),
     );
     if (unclear.length === 0) continue;
-    const ids = listOf(
-      unclear.map(({ id }) => id),
-      'and',
-    );
     report(
       node,
       'warning',
-      `the name or id of ${ids} also stands for another step. Give each a name of its own.`,
+      `the name or id of ${idsOf(unclear)} also stands for another step. Give each a name of its own.`,
     );
   }
-  for (const node of nodesOf(diagram).filter(choosesFlows)) {
+  for (const node of nodesIn(diagram.processes).filter(choosesFlows)) {
     const flows = flowsInQuestion(node);
     const warn = (message: string): void => report(node, 'warning', message);
     const isJudged = slotsOf(loaded, node).judge !== undefined;

@@ -4,7 +4,8 @@ import type { Element } from '../../../model/element.ts';
 import type { Flow, Node, Process } from '../../../model/model.ts';
 import { ParsedFile } from '../../../model/parsed-file.ts';
 import { choosesFlows } from '../../../model/traits.ts';
-import { flood } from '../analysis/paths.ts';
+import { memoized } from '../../../values/collections.ts';
+import { flood } from '../../../values/flood.ts';
 import type { Rule, Severity } from '../analysis/rule.ts';
 
 type Part = Process | Node | Flow;
@@ -52,16 +53,7 @@ export const adopted: Readonly<Record<string, Adopted>> = {
   },
 };
 
-const conditional = new WeakMap<Node, boolean>();
-
-function hasConditions(node: Node): boolean {
-  if (!conditional.has(node))
-    conditional.set(
-      node,
-      node.outgoing.some(({ condition }) => condition),
-    );
-  return conditional.get(node)!;
-}
+const hasConditions = memoized(({ outgoing }: Node) => outgoing.some(({ condition }) => condition));
 
 const require = createRequire(import.meta.url);
 

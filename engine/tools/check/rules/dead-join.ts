@@ -1,8 +1,9 @@
+import { beginningsOf } from '../../../model/graph.ts';
 import type { Flow, Node, Scope } from '../../../model/model.ts';
 import { isJoin } from '../../../model/traits.ts';
+import { flood } from '../../../values/flood.ts';
 import { listOf } from '../../../values/wording.ts';
 import { climb, dominatorTree, type Dominated } from '../analysis/dominators.ts';
-import { beginningsOf, flood } from '../analysis/paths.ts';
 import { scopesOf, type Rule } from '../analysis/rule.ts';
 
 const isParallelJoin = ({ type, incoming }: Node): boolean => type === 'parallel' && incoming.length > 1;

@@ -1,9 +1,10 @@
 import { partsOf } from '../../../model/event-parts.ts';
 import { feelSyntaxProblem } from '../../../model/feel/feel.ts';
+import { nodesIn } from '../../../model/graph.ts';
 import { dataExpressionsOf } from '../../../model/mappings.ts';
 import type { Expression, Flow, Node } from '../../../model/model.ts';
 import { addressExpressionsOf } from '../../../model/traits.ts';
-import { nodesOf, slotsOf, type Rule } from '../analysis/rule.ts';
+import { slotsOf, type Rule } from '../analysis/rule.ts';
 
 /**
  * FEEL that does not parse, or that calls an unknown function.
@@ -15,7 +16,7 @@ export const feelSyntax: Rule = ({ diagram, loaded, report }) => {
     const problem = expression?.isFeel ? feelSyntaxProblem(expression.text) : undefined;
     if (problem !== undefined) report(place, 'error', problem);
   };
-  for (const node of nodesOf(diagram)) {
+  for (const node of nodesIn(diagram.processes)) {
     const { loop } = node;
     const events = partsOf(node).map(({ event }) => event);
     const { handler, judge, items } = slotsOf(loaded, node);

@@ -3,7 +3,7 @@ import { replacesResult } from '../../../model/mappings.ts';
 import type { Node } from '../../../model/model.ts';
 import { choosesFlows } from '../../../model/traits.ts';
 import { hasOnlyFeel } from '../../../runtime/actor/expressions.ts';
-import { flood } from '../analysis/paths.ts';
+import { flood } from '../../../values/flood.ts';
 import { slotsOf, type Rule } from '../analysis/rule.ts';
 
 /**

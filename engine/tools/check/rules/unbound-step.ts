@@ -3,7 +3,7 @@ import type { Node } from '../../../model/model.ts';
 import { choosesFlows, sendsMessage, writesRecord } from '../../../model/traits.ts';
 import { hasOnlyFeel } from '../../../runtime/actor/expressions.ts';
 import type { LoadedDefinitions } from '../../../runtime/deployment/loaded-definitions.ts';
-import { listOf, show } from '../../../values/wording.ts';
+import { counted, listOf, show } from '../../../values/wording.ts';
 import { slotsOf, type Rule } from '../analysis/rule.ts';
 
 const isForPerson = ({ tag }: Node): boolean => tag === 'userTask' || tag === 'manualTask';
@@ -40,7 +40,7 @@ export const unboundStep: Rule = ({ diagram, loaded, report }) => {
       else report(node, 'warning', `it has no ${lacking}, so a run will wait here for somebody outside.`);
     }
     if (meant.length === 0) continue;
-    const steps = meant.length === 1 ? '1 step is' : `${meant.length} steps are`;
+    const steps = counted(meant.length, 'step is', 'steps are');
     report(process, 'note', `${steps} unbound, and will wait for somebody outside: ${listOf(meant, 'and')}.`);
   }
 };

@@ -1,18 +1,19 @@
+import { beginningsOf, nodesIn, successorsOf } from '../../../model/graph.ts';
 import type { Node, Process } from '../../../model/model.ts';
 import { compensationIn } from '../../../model/traits.ts';
 import type { Definitions } from '../../../runtime/deployment/definitions.ts';
+import { flood } from '../../../values/flood.ts';
 import { listOf } from '../../../values/wording.ts';
-import { beginningsOf, flood } from '../analysis/paths.ts';
 import { scopesOf, type Rule } from '../analysis/rule.ts';
 
-function after({ outgoing, boundaries, compensation }: Node): Node[] {
-  return [...outgoing.map(({ target }) => target), ...boundaries, ...(compensation ? [compensation] : [])];
+function after(node: Node): Node[] {
+  return [...successorsOf(node), ...(node.compensation ? [node.compensation] : [])];
 }
 
 function canBeCompensated(owner: Process | Node, { processes }: Definitions): boolean {
   if ('type' in owner) return !owner.isEventSubProcess && !owner.isForCompensation;
   const mayCall = ({ callee, call }: Node): boolean => callee === owner.id || call?.callee !== undefined;
-  return [...processes.values()].some(({ nodes }) => [...nodes.values()].some(mayCall));
+  return nodesIn(processes.values()).some(mayCall);
 }
 
 /**
