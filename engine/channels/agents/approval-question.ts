@@ -5,6 +5,7 @@ import { isList, isObject, toJson, type Json, type JsonObject } from '../../valu
 import { checkKeys } from '../../values/keys.ts';
 import { maxToolCallCharacters } from '../../values/limits.ts';
 import { acceptParty, describeParty } from '../../values/party.ts';
+import { unicodeEscaped } from '../../values/unicode-escape.ts';
 import { show } from '../../values/wording.ts';
 
 /** The fields of the discussion's input that the caller words. None of them changes what a yes means. */
@@ -111,8 +112,5 @@ const invisible = /(?![ \n])[\p{Cc}\p{Cf}\p{Z}\p{Default_Ignorable_Code_Point}\u
 
 /** JSON for the same value, in which every character can be seen. */
 function visibleJson(value: Json | undefined): string {
-  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(value, undefined, 2).replace(invisible, (found) =>
-    found.split('').map(escaped).join(''),
-  );
+  return JSON.stringify(value, undefined, 2).replace(invisible, unicodeEscaped);
 }

@@ -1,7 +1,7 @@
 // Which question a comment is for. An issue has no threads, so this goes by what its author could see when they wrote
 // it, on GitHub's own clock. The result is then the same whenever, and by whichever worker, the comment is read.
 
-import type { QuestionPost, Thread } from '../../present/posting/thread.ts';
+import type { PostedQuestion } from '../../present/posting/thread.ts';
 import type { Comment } from './issues.ts';
 import { tagOf, tagsIn, type Marker } from './marker.ts';
 import type { Words } from './own-words.ts';
@@ -10,7 +10,7 @@ import type { Words } from './own-words.ts';
 export interface Shown {
   readonly comment: Comment;
   readonly marker: Marker;
-  readonly own?: { readonly thread: Thread; readonly post: QuestionPost };
+  readonly own?: PostedQuestion;
 }
 
 export type Aim =

@@ -4,9 +4,10 @@
 import { messageOf, ParleyError } from '../../values/errors.ts';
 import { isObject, type Json } from '../../values/json.ts';
 import { clipped } from '../../values/wording.ts';
+import { hour, minute } from '../../values/written-time.ts';
 import { mostCommentsPerHour, Pace } from './pace.ts';
 
-export interface ClientOptions {
+interface ClientOptions {
   /** Without a closing slash. */
   readonly url: string;
   readonly token: string;
@@ -14,7 +15,7 @@ export interface ClientOptions {
   readonly stop: AbortSignal;
 }
 
-export interface Answer {
+interface Answer {
   readonly status: number;
   readonly headers: Headers;
   readonly body: Json | undefined;
@@ -41,7 +42,6 @@ export class HeldBack extends GitHubError {
 
 /** GitHub itself gives a request up after 10 seconds. */
 const longestCall = 15_000;
-const minute = 60_000;
 
 const advice: Readonly<Record<number, string>> = {
   401: ' GITHUB_TOKEN has expired, was revoked or is mistyped.',
@@ -156,10 +156,10 @@ export class Client {
       return answer;
     }
     if (status === 429 || (status === 403 && (wait !== undefined || /rate limit|abuse/i.test(said))))
-      throw this.#close(wait ?? this.#backoff(minute, 60 * minute), limit());
+      throw this.#close(wait ?? this.#backoff(minute, hour), limit());
     // Content that is made too quickly is refused as invalid.
     if (status === 422 && /too quickly/.test(JSON.stringify(body)))
-      throw this.#close(this.#backoff(minute, 60 * minute), limit());
+      throw this.#close(this.#backoff(minute, hour), limit());
     const found = `expected ${about} to succeed, but found ${status}${said && ` (${said})`}.${advice[status] ?? ''}`;
     if (status >= 500 || status === 408)
       throw this.#close(wait ?? this.#backoff(1_000, minute), new GitHubError(found));

@@ -1,5 +1,5 @@
 import { taskOffer } from '../../present/offer.ts';
-import { inUtc } from '../../present/posting/run-questions.ts';
+import { deadlineText, headingOf } from '../../present/posting/post-text.ts';
 import type { Message } from '../../present/posting/service.ts';
 import { requestText } from '../../present/request-text.ts';
 import { clipped } from '../../values/wording.ts';
@@ -20,20 +20,20 @@ export function commentText(message: Message): string {
     const about = kind === 'reminder' ? `**Reminder of ${tag}.** ` : '';
     return [...parts, `${login ? `@${login} ` : ''}${about}${fitted(text, longestRemark)}`].join('\n\n');
   }
-  const what = request.card?.isFollowUp ? 'Follow-up' : 'Question';
   const { audience } = requestText(request);
   const whom = login ? `@${login}` : audience && plainText(clipped(audience, 100));
-  parts.push(`**${what} \`${tagOf(mark)}\`**${whom ? ` for ${whom}` : ''}${outcome ? ' (closed)' : ''}`);
+  parts.push(
+    `**${headingOf(request)} \`${tagOf(mark)}\`**${whom ? ` for ${whom}` : ''}${outcome ? ' (closed)' : ''}`,
+  );
   if (outcome !== undefined) parts.push(fitted(outcome, longestRemark), '---');
   parts.push(fitted(bodyOf(message), longestComment - longestRemark - 1_000));
   if (outcome === undefined) {
-    const deadline = request.deadline ? ` The deadline is ${inUtc(request.deadline)}.` : '';
     const who = login
       ? 'Your next comment here is the reply'
       : 'The next comment here by somebody who may answer is the reply';
     parts.push(
       '---',
-      `${who}, and editing it changes nothing. If several questions are open to you, begin with ${tag}.${deadline}`,
+      `${who}, and editing it changes nothing. If several questions are open to you, begin with ${tag}.${deadlineText(request)}`,
     );
   }
   return parts.join('\n\n');

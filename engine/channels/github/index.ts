@@ -2,6 +2,7 @@ import type { ChannelSettings, OpenChannel, PostingChannel, PrepareChannel } fro
 import type { Engine } from '../../api/engine.ts';
 import { Postings } from '../../present/posting/postings.ts';
 import { apiUrlIn, refuseSetting, tokenIn } from '../../present/posting/settings.ts';
+import { tryEach } from '../../present/posting/try-each.ts';
 import { githubPlace } from '../../values/question.ts';
 import { show } from '../../values/wording.ts';
 import { Client, GitHubError } from './client.ts';
@@ -48,9 +49,7 @@ function open(
 
   async function receive(): Promise<void> {
     await threads.all();
-    const failures: unknown[] = [];
-    for (const { place } of places()) await read(place).catch((error: unknown) => failures.push(error));
-    if (failures.length > 0) throw failures[0];
+    await tryEach(places(), ({ place }) => read(place));
   }
 
   return { receive, post: () => postings.once(), untilStopped };

@@ -2,8 +2,8 @@
 // calls for a time, and would then read no replies either.
 
 import { pause } from '../../values/pause.ts';
+import { hour, minute } from '../../values/written-time.ts';
 
-const minute = 60_000;
 /** So many calls in a minute go out at once, and further ones with this many milliseconds between them. */
 const paces = { read: { burst: 100, gap: 100 }, write: { burst: 15, gap: 1_000 } };
 /** GitHub allows 500, and the token's account may comment elsewhere too. */
@@ -31,7 +31,7 @@ export class Pace {
   }
 
   get mayComment(): boolean {
-    this.#comments = this.#comments.filter((at) => at > this.#now() - 60 * minute);
+    this.#comments = this.#comments.filter((at) => at > this.#now() - hour);
     return this.#comments.length < mostCommentsPerHour;
   }
 

@@ -1,6 +1,8 @@
 // Text as GitHub's Markdown shows it unchanged. Escaping is not enough: mentions, references and links are found in the
 // rendered text, everywhere but in code. So each word that is more than letters or a number goes into a code span.
 
+import { unicodeEscaped } from '../../values/unicode-escape.ts';
+
 const ordinaryWord =
   /^[("'“‘]*(?:[\p{L}\p{M}]+(?:['’-][\p{L}\p{M}]+)*|\d{1,6}(?:[.:,-]\d{1,6})*%?)[)"'”’.,:;?!]*$/u;
 /** Seven hexadecimal digits may name a commit, and "www." is a link even with nothing after it. */
@@ -13,8 +15,8 @@ const tooManyBackticks = /`{80,}/g;
 export function plainText(text: string): string {
   return text
     .replaceAll('\r\n', '\n')
-    .replace(invisible, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`)
-    .replace(tooManyBackticks, (run) => '\\u0060'.repeat(run.length))
+    .replace(invisible, unicodeEscaped)
+    .replace(tooManyBackticks, unicodeEscaped)
     .split('\n')
     .map(plainLine)
     .join('\n');

@@ -1,7 +1,6 @@
 import type { Engine } from '../../api/engine.ts';
 import type { Space } from '../../api/space.ts';
-import { isAskedOf, takeReply } from '../../present/posting/replies.ts';
-import { questionsIn } from '../../present/posting/thread.ts';
+import { isAskedOf, progressLifetime, takeReply } from '../../present/posting/replies.ts';
 import type { Threads } from '../../present/posting/threads.ts';
 import { digest } from '../../values/digest.ts';
 import { listOf } from '../../values/wording.ts';
@@ -9,9 +8,6 @@ import { aimOf, type Shown } from './aim.ts';
 import type { Comment, Issues } from './issues.ts';
 import { markerIn, tagOf } from './marker.ts';
 import { withoutTag, wordsIn } from './own-words.ts';
-
-/** A place's mark is kept for so long after its last comment. */
-const markLifetime = 366 * 24 * 3_600_000;
 
 const mostTagsListed = 10;
 
@@ -28,35 +24,35 @@ export class Reader {
   readonly #threads: Threads;
   readonly #run: string | undefined;
   /** For each place, the id of the last comment that has been dealt with. */
-  readonly #marks: Space<number>;
+  readonly #progress: Space<number>;
 
   constructor(engine: Engine, issues: Issues, threads: Threads, run: string | undefined) {
     this.#engine = engine;
     this.#issues = issues;
     this.#threads = threads;
     this.#run = run;
-    this.#marks = engine.space('github comments read');
+    this.#progress = engine.space('github comments read');
   }
 
   async read(place: string): Promise<void> {
     const comments = await this.#issues.comments(place);
     const key = digest(place, this.#run);
-    const mark = (await this.#marks.get(key)) ?? 0;
+    const upTo = (await this.#progress.get(key)) ?? 0;
     const last = comments.at(-1)?.id ?? 0;
-    if (last <= mark) return;
+    if (last <= upTo) return;
     const advance = (to: number): Promise<number> => {
-      const lifetime = { run: this.#run, expiresAt: this.#engine.now() + markLifetime };
-      return this.#marks.update(key, (stored = 0) => Math.max(stored, to), lifetime);
+      const lifetime = { run: this.#run, expiresAt: this.#engine.now() + progressLifetime };
+      return this.#progress.update(key, (stored = 0) => Math.max(stored, to), lifetime);
     };
     const mayBeReply = (comment: Comment): boolean =>
-      comment.id > mark &&
+      comment.id > upTo &&
       isWord(comment) &&
       this.#engine.people.withAccount('github', comment.author) !== undefined;
     const shown = comments.some(mayBeReply) ? await this.#questionsAmong(comments) : [];
     const latestBy = new Map<string, number>();
     for (const comment of comments) {
       if (!isWord(comment)) continue;
-      if (comment.id > mark) {
+      if (comment.id > upTo) {
         const above = shown.filter((question) => question.comment.id < comment.id);
         if (await this.#take(comment, above, latestBy.get(comment.author) ?? 0)) await advance(comment.id);
       }
@@ -71,9 +67,7 @@ export class Reader {
     for (const comment of comments) {
       const marker = markerIn(comment.body);
       if (marker?.kind !== 'question' || shown.has(marker.mark)) continue;
-      const thread = await this.#threads.get(marker.thread);
-      const post = thread && questionsIn(thread).find(({ mark }) => mark === marker.mark);
-      const own = thread && post && { thread, post };
+      const own = await this.#threads.questionAt(marker.thread, marker.mark);
       const isGenuine = own?.post.sent
         ? own.post.sent.ref === String(comment.id)
         : await this.#issues.isOwn(comment);
@@ -112,7 +106,7 @@ export class Reader {
       text = `Nothing was recorded, as ${why}. To answer ${tagOf(own.post.mark)} write a new comment.`;
     } else {
       const said = withoutTag(words.own, tagOf(own.post.mark));
-      const taken = await takeReply(this.#engine, own.thread, own.post, {
+      const taken = await takeReply(this.#engine, own, {
         service: 'github',
         account,
         key: String(id),
@@ -121,8 +115,7 @@ export class Reader {
       });
       if (taken.kind !== 'stored') text = taken.text;
     }
-    if (text !== undefined)
-      await this.#threads.tell(own.thread, own.post, { cause: String(id), account, text });
+    if (text !== undefined) await this.#threads.tell(own, { cause: String(id), account, text });
     return true;
   }
 }

@@ -1,19 +1,16 @@
 // In a direct conversation people often write below a question, and not in its thread. Such words may be about anything,
 // so they are no answer. Their author has to learn that, also if no worker was connected when they wrote.
 
-import type { Engine } from '../../api/engine.ts';
 import { RunQuestions } from '../../present/posting/run-questions.ts';
-import { questionsIn, type QuestionPost, type Thread } from '../../present/posting/thread.ts';
-import type { Threads } from '../../present/posting/threads.ts';
-import { isBefore, rootFrom, type Conversations, type SlackMessage } from './conversations.ts';
+import { hasNote, questionsIn, type PostedQuestion, type Thread } from '../../present/posting/thread.ts';
+import { isBefore, rootFrom, type SlackMessage } from './conversations.ts';
 import { isByPerson } from './reader.ts';
+import type { Workspace } from './workspace.ts';
 
 export const outsideThread =
   "Nothing was recorded from your message outside the question's thread. To answer, use its buttons or reply in its thread.";
 
-interface Waiting {
-  readonly thread: Thread;
-  readonly post: QuestionPost;
+interface Waiting extends PostedQuestion {
   readonly ts: string;
 }
 
@@ -23,7 +20,7 @@ const isOutside = (message: SlackMessage): boolean =>
 /** One job for each direct conversation with an open question. A question gets at most one such note. */
 export function directChecks(
   all: readonly Thread[],
-  { engine, conversations, threads }: { engine: Engine; conversations: Conversations; threads: Threads },
+  { engine, conversations, threads }: Workspace,
 ): (() => Promise<void>)[] {
   const byChannel = new Map<string, Waiting[]>();
   for (const thread of all) {
@@ -40,11 +37,10 @@ export function directChecks(
     if (!above) return;
     const { thread, post } = above;
     const cause = `outside ${post.mark}`;
-    if (thread.posts.some((each) => each.kind === 'note' && each.cause === cause)) return;
+    if (hasNote(thread, cause)) return;
     // A reply in the thread may have been taken a moment ago.
-    const questions = new RunQuestions(engine, thread.run, 'slack');
-    await questions.catchUp();
+    const questions = await RunQuestions.read(engine, thread.run, 'slack');
     if (!questions.get(post.asked).closing)
-      await threads.tell(thread, post, { cause, account: post.account!, text: outsideThread });
+      await threads.tell(above, { cause, account: post.account!, text: outsideThread });
   });
 }

@@ -53,9 +53,9 @@ function open(settings: Settings, engine: Engine, stop: AbortSignal): PostingCha
     onRoot: (...root) => replies.onRoot(...root),
   });
   const postings = new Postings(engine, service);
-  const { threads } = postings;
-  const replies: Replies = new Replies(engine, conversations, threads, onError);
-  const interact = interactions(engine, { client, conversations, threads, onError });
+  const workspace = { engine, client, conversations, threads: postings.threads, onError };
+  const replies: Replies = new Replies(workspace);
+  const interact = interactions(workspace);
 
   /** What fails is not acknowledged, so Slack sends it again or tells the person. */
   async function handle({ type, body, ack }: Envelope): Promise<void> {

@@ -1,18 +1,16 @@
 // Clicks and submitted modals. Slack sends each once, and shows the person an error if it is not acknowledged.
 
-import type { Engine } from '../../api/engine.ts';
 import type { OpenRequest } from '../../api/run.ts';
 import { earlierReply } from '../../present/earlier-reply.ts';
 import { taskOffer, type Entered } from '../../present/offer.ts';
 import { isAskedOf, takeReply, toStranger } from '../../present/posting/replies.ts';
 import { RunQuestions, type AskedQuestion } from '../../present/posting/run-questions.ts';
-import { questionsIn, type QuestionPost } from '../../present/posting/thread.ts';
-import type { Threads } from '../../present/posting/threads.ts';
+import type { QuestionPost } from '../../present/posting/thread.ts';
 import { digest } from '../../values/digest.ts';
-import type { Client } from './client.ts';
-import type { Conversations, SlackMessage } from './conversations.ts';
+import type { SlackMessage } from './conversations.ts';
 import { Modal, type Errors, type ViewValues } from './modal.ts';
 import { referenceIn, type Reference } from './reference.ts';
+import type { Workspace } from './workspace.ts';
 
 export interface Click {
   readonly type: 'block_actions';
@@ -43,23 +41,15 @@ interface Question {
   readonly take: (said: Entered) => Promise<string | undefined>;
 }
 
-interface Settings {
-  readonly client: Client;
-  readonly conversations: Conversations;
-  readonly threads: Threads;
-  readonly onError: (error: unknown) => void;
-}
-
-export function interactions(engine: Engine, { client, conversations, threads, onError }: Settings) {
+export function interactions({ engine, client, conversations, threads, onError }: Workspace) {
   async function questionAt(reference: Reference, account: string): Promise<Question | undefined> {
-    const thread = await threads.get(reference.thread);
-    const post = thread && questionsIn(thread).find(({ mark }) => mark === reference.mark);
-    if (!thread || !post) return undefined;
-    const questions = new RunQuestions(engine, thread.run, 'slack');
-    await questions.catchUp();
+    const posted = await threads.questionAt(reference.thread, reference.mark);
+    if (!posted) return undefined;
+    const { thread, post } = posted;
+    const questions = await RunQuestions.read(engine, thread.run, 'slack');
     const take = async (said: Entered): Promise<string | undefined> => {
       const key = digest(post.mark, account, JSON.stringify(said));
-      const taken = await takeReply(engine, thread, post, { service: 'slack', account, key, said });
+      const taken = await takeReply(engine, posted, { service: 'slack', account, key, said });
       return taken.kind === 'stored' ? undefined : taken.text;
     };
     return {

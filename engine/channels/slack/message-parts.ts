@@ -2,7 +2,7 @@
 
 import type * as types from '@slack/web-api';
 import { somethingElse, taskOffer, type OfferedPick } from '../../present/offer.ts';
-import { inUtc } from '../../present/posting/run-questions.ts';
+import { deadlineText, headingOf } from '../../present/posting/post-text.ts';
 import type { Message } from '../../present/posting/service.ts';
 import { requestText } from '../../present/request-text.ts';
 import { referenceText } from './reference.ts';
@@ -41,7 +41,7 @@ export function partsOf(message: Message): Part[] {
     ];
 
   const { title, audience } = requestText(request);
-  const what = request.card?.isFollowUp ? 'Follow-up' : 'Question';
+  const what = headingOf(request);
   const heading = shortened(account || !audience ? what : `${what} for ${audience}`, 150);
   const groups = packed([...bodyOf(message), ...controlsOf(message)]);
   return groups.map((group, index) => {
@@ -110,8 +110,7 @@ function controlsOf({ thread, question: mark, request }: Message): Block[] {
     const confirm = confirmation('Decline to answer?', 'The question closes without your answer.', 'Decline');
     others.push({ ...button('decline', 'Decline'), confirm });
   }
-  const deadline = request.deadline ? ` The deadline is ${inUtc(request.deadline)}.` : '';
-  const how = `${offer.kind === 'reply' ? 'Use a button, or reply in this thread.' : 'Use a button.'}${deadline}`;
+  const how = `${offer.kind === 'reply' ? 'Use a button, or reply in this thread.' : 'Use a button.'}${deadlineText(request)}`;
   return [...blocks, { type: 'actions', elements: others }, { type: 'context', elements: [plain(how, 300)] }];
 }
 

@@ -1,19 +1,22 @@
-import type { Engine } from '../../api/engine.ts';
 import type { Space } from '../../api/space.ts';
-import { isAskedOf, takeReply } from '../../present/posting/replies.ts';
-import { questionsIn, type QuestionPost, type Thread } from '../../present/posting/thread.ts';
-import type { Threads } from '../../present/posting/threads.ts';
-import { idOf, isBefore, type Conversations, type Root, type SlackMessage } from './conversations.ts';
+import { isAskedOf, progressLifetime, takeReply } from '../../present/posting/replies.ts';
+import {
+  hasNote,
+  questionsIn,
+  type PostedQuestion,
+  type QuestionPost,
+  type Thread,
+} from '../../present/posting/thread.ts';
+import { idOf, isBefore, type Root, type SlackMessage } from './conversations.ts';
 import { referenceOf } from './reference.ts';
 import { wordsOf } from './words.ts';
+import type { Workspace } from './workspace.ts';
 
 /** The messages of a thread that have been dealt with: all up to a `ts`, and those later ones that came as events. */
 interface Progress {
   readonly upTo: string;
   readonly later: readonly string[];
 }
-
-const progressLifetime = 366 * 24 * 3_600_000;
 
 /** Other subtypes are edits, deletions and Slack's own remarks. An app that writes in a person's name has an id too. */
 export function isByPerson({ user, bot_id, app_id, subtype }: SlackMessage): boolean {
@@ -24,35 +27,25 @@ export function isByPerson({ user, bot_id, app_id, subtype }: SlackMessage): boo
 
 /** Takes the replies in a thread, each once and in their order, whether they come as events or are read. */
 export class Reader {
-  readonly #engine: Engine;
-  readonly #conversations: Conversations;
-  readonly #threads: Threads;
+  readonly #workspace: Workspace;
   readonly #progress: Space<Progress>;
-  readonly #onError: (error: unknown) => void;
   readonly #queues = new Map<string, Promise<void>>();
 
-  constructor(
-    engine: Engine,
-    conversations: Conversations,
-    threads: Threads,
-    onError: (error: unknown) => void,
-  ) {
-    this.#engine = engine;
-    this.#conversations = conversations;
-    this.#threads = threads;
-    this.#progress = engine.space('slack replies read');
-    this.#onError = onError;
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+    this.#progress = workspace.engine.space('slack replies read');
   }
 
   /** `heard` is a message as its event had it, before any edit. It stands for the one that Slack has now. */
   read(root: Root, key: string, heard?: SlackMessage): Promise<void> {
+    const { conversations, threads } = this.#workspace;
     return this.#inTurn(root, async () => {
       const upTo = (await this.#progress.get(idOf(root)))?.upTo ?? root.ts;
-      const all = await this.#conversations.thread(root, upTo);
+      const all = await conversations.thread(root, upTo);
       const messages = all.filter(({ ts }) => isBefore(upTo, ts));
       for (const message of messages) await this.#take(root, key, message.ts === heard?.ts ? heard : message);
       const last = messages.at(-1)?.ts;
-      const thread = last === undefined ? undefined : await this.#threads.get(key);
+      const thread = last === undefined ? undefined : await threads.get(key);
       if (last === undefined || thread === undefined) return;
       await this.#record(root, thread, (now) =>
         isBefore(last, now.upTo) ? now : { upTo: last, later: now.later.filter((ts) => isBefore(last, ts)) },
@@ -74,24 +67,24 @@ export class Reader {
   }
 
   async #take(root: Root, key: string, message: SlackMessage): Promise<void> {
+    const { conversations, threads, onError } = this.#workspace;
     const { ts } = message;
     if (!isByPerson(message)) return;
     const progress = await this.#progress.get(idOf(root));
     if (progress && (!isBefore(progress.upTo, ts) || progress.later.includes(ts))) return;
-    const thread = await this.#threads.get(key);
+    const thread = await threads.get(key);
     const post = thread && (await this.#questionAbove(ts, root, thread));
     if (!thread || !post) return;
-    const aside = await this.#answer(root, thread, post, message);
+    const aside = await this.#answer(root, { thread, post }, message);
     await this.#record(root, thread, (now) => ({ ...now, later: [...new Set([...now.later, ts])] }));
-    if (aside)
-      await this.#conversations.whisper(root.channel, message.user!, aside, root.ts).catch(this.#onError);
+    if (aside) await conversations.whisper(root.channel, message.user!, aside, root.ts).catch(onError);
   }
 
   /** By Slack's clock, so words that were written before a follow-up was shown never answer it. */
   async #questionAbove(ts: string, root: Root, thread: Thread): Promise<QuestionPost | undefined> {
     const posts = questionsIn(thread);
     const isUnsure = posts.some(({ isBegun, sent }) => isBegun && !sent);
-    const shown = isUnsure ? await this.#conversations.thread(root) : [];
+    const shown = isUnsure ? await this.#workspace.conversations.thread(root) : [];
     return posts.findLast(({ sent, mark }) => {
       const at = sent
         ? sent.detail === idOf(root) && sent.ref
@@ -101,32 +94,24 @@ export class Reader {
   }
 
   /** Gives what is to be said to the author alone. */
-  async #answer(
-    root: Root,
-    thread: Thread,
-    post: QuestionPost,
-    message: SlackMessage,
-  ): Promise<string | undefined> {
+  async #answer(root: Root, posted: PostedQuestion, message: SlackMessage): Promise<string | undefined> {
+    const { engine, threads } = this.#workspace;
+    const { thread, post } = posted;
     const { ts, user: account = '', edited, files = [] } = message;
-    const person = this.#engine.people.withAccount('slack', account);
-    const isAsked = person !== undefined && isAskedOf(this.#engine, post, person);
+    const person = engine.people.withAccount('slack', account);
+    const isAsked = person !== undefined && isAskedOf(engine, post, person);
     // Others may talk in the thread. That is no attempt to answer, and stays out of the journal.
     if (!isAsked && post.outcome !== undefined) return undefined;
     if (person && !isAsked) return 'This question is for somebody else, so your message is not an answer.';
     const tell = (cause: string, text: string): Promise<undefined> =>
-      this.#threads.tell(thread, post, { cause, account, text }).then(() => undefined);
+      threads.tell(posted, { cause, account, text }).then(() => undefined);
     // Slack keeps only the latest text.
     if (person && edited)
       return tell(ts, 'Nothing was recorded, as your message was edited before Parley read it.');
-    const said = await wordsOf(message, {
-      engine: this.#engine,
-      conversations: this.#conversations,
-      thread,
-      post,
-    });
+    const said = await wordsOf(message, posted, this.#workspace);
     if (person && files.length > 0 && said.trim() === '')
       return tell(ts, 'Nothing was recorded, as Parley reads no attached files. Write your answer as text.');
-    const taken = await takeReply(this.#engine, thread, post, {
+    const taken = await takeReply(engine, posted, {
       service: 'slack',
       account,
       key: `${root.channel} ${ts}`,
@@ -141,12 +126,11 @@ export class Reader {
     if (taken.kind === 'refused') return tell(ts, taken.text);
     // A note stays, for somebody who has gone away. One is enough for the others to see.
     const cause = `late ${post.mark} ${account}`;
-    const isTold = thread.posts.some((each) => each.kind === 'note' && each.cause === cause);
-    return isTold ? taken.text : tell(cause, taken.text);
+    return hasNote(thread, cause) ? taken.text : tell(cause, taken.text);
   }
 
   async #record(root: Root, { run }: Thread, change: (now: Progress) => Progress): Promise<void> {
-    const lifetime = { run, expiresAt: this.#engine.now() + progressLifetime };
+    const lifetime = { run, expiresAt: this.#workspace.engine.now() + progressLifetime };
     await this.#progress.update(idOf(root), (now = { upTo: root.ts, later: [] }) => change(now), lifetime);
   }
 }

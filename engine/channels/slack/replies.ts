@@ -2,16 +2,15 @@
 // and from time to time.
 
 import { randomInt } from 'node:crypto';
-import type { Engine } from '../../api/engine.ts';
 import type { Thread } from '../../present/posting/thread.ts';
-import type { Threads } from '../../present/posting/threads.ts';
 import { pause } from '../../values/pause.ts';
 import { SlackError } from './client.ts';
-import { idOf, rootFrom, type Conversations, type Root, type SlackMessage } from './conversations.ts';
+import { idOf, rootFrom, type Root, type SlackMessage } from './conversations.ts';
 import { directChecks, outsideThread } from './direct-messages.ts';
 import { forgotten } from './interactions.ts';
 import { isByPerson, Reader } from './reader.ts';
 import { referenceOf } from './reference.ts';
+import type { Workspace } from './workspace.ts';
 
 export type MessageEvent = SlackMessage & { readonly channel: string; readonly channel_type?: string };
 
@@ -20,11 +19,8 @@ const intervals = { connected: 300_000, unconnected: 3_000, perThread: 1_500 };
 
 /** Finds the thread that a message is in, and decides when threads are read. */
 export class Replies {
-  readonly #engine: Engine;
-  readonly #conversations: Conversations;
-  readonly #threads: Threads;
+  readonly #workspace: Workspace;
   readonly #reader: Reader;
-  readonly #onError: (error: unknown) => void;
   /** The key of the stored thread, by the id of its root. */
   #keys = new Map<string, string>();
   /** The roots under which, as far as is known, no event has been missed. */
@@ -32,17 +28,9 @@ export class Replies {
   #isConnected = false;
   #isDue = true;
 
-  constructor(
-    engine: Engine,
-    conversations: Conversations,
-    threads: Threads,
-    onError: (error: unknown) => void,
-  ) {
-    this.#engine = engine;
-    this.#conversations = conversations;
-    this.#threads = threads;
-    this.#reader = new Reader(engine, conversations, threads, onError);
-    this.#onError = onError;
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+    this.#reader = new Reader(workspace);
   }
 
   onRoot(root: Root, key: string, wasFound: boolean): void {
@@ -60,22 +48,23 @@ export class Replies {
 
   /** Resolves once whatever the message answers is stored. */
   async onMessage(event: MessageEvent): Promise<void> {
+    const { conversations, threads, onError } = this.#workspace;
     const { channel, thread_ts, user = '' } = event;
     if (!isByPerson(event)) return;
     const whisper = (text: string): Promise<void> =>
-      this.#conversations.whisper(channel, user, text, thread_ts).catch(this.#onError);
+      conversations.whisper(channel, user, text, thread_ts).catch(onError);
     const root = { channel, ts: thread_ts ?? event.ts };
     const key = thread_ts && (this.#keys.get(idOf(root)) ?? (await this.#keyAt(root, event)));
     if (!key) return event.channel_type === 'im' ? whisper(outsideThread) : undefined;
-    if (!(await this.#threads.get(key))) return whisper(forgotten);
+    if (!(await threads.get(key))) return whisper(forgotten);
     // An earlier reply, whose event was missed, comes first. If Slack cannot say, this one is not kept waiting.
-    if (!this.#current.has(idOf(root))) await this.#read(root, key, event).catch(this.#onError);
+    if (!this.#current.has(idOf(root))) await this.#read(root, key, event).catch(onError);
     await this.#reader.hear(root, key, event);
   }
 
   /** Reads every thread, open ones first. With `stop`, it waits out rate limits. Gives the number of readings. */
   async sweep(stop?: AbortSignal): Promise<number> {
-    const threads = await this.#threads.all();
+    const threads = await this.#workspace.threads.all();
     const open = keysIn(threads.filter(({ doneAt }) => doneAt === undefined));
     this.#keys = keysIn(threads);
     for (const id of this.#current) if (!this.#keys.has(id)) this.#current.delete(id);
@@ -83,18 +72,8 @@ export class Replies {
     const order = [...open];
     order.push(...order.splice(0, randomInt(order.length + 1)));
     order.push(...[...this.#keys].filter(([id]) => !open.has(id) && !this.#current.has(id)));
-    const jobs = [
-      ...order.map(
-        ([id, key]) =>
-          () =>
-            this.#read(rootFrom(id), key),
-      ),
-      ...directChecks(threads, {
-        engine: this.#engine,
-        conversations: this.#conversations,
-        threads: this.#threads,
-      }),
-    ];
+    const readings = order.map(([id, key]) => this.#read.bind(this, rootFrom(id), key));
+    const jobs = [...readings, ...directChecks(threads, this.#workspace)];
     let refused: unknown;
     for (let index = 0; index < jobs.length && !stop?.aborted; index++) {
       try {
@@ -106,7 +85,7 @@ export class Replies {
         else await pause(Math.max(error.wait, 1_000), stop).then(() => index--);
       }
     }
-    if (refused) this.#onError(refused);
+    if (refused) this.#workspace.onError(refused);
     return jobs.length;
   }
 
@@ -121,7 +100,7 @@ export class Replies {
           [count, failures] = [await this.sweep(stop), 0];
         } catch (error) {
           [count, failures] = [0, failures + 1];
-          this.#onError(error);
+          this.#workspace.onError(error);
         }
         readAt = performance.now();
       }
@@ -137,15 +116,16 @@ export class Replies {
 
   /** Of a thread that another worker has begun since the last sweep. Its first message names it. */
   async #keyAt(root: Root, { parent_user_id: parent }: MessageEvent): Promise<string | undefined> {
-    const self = await this.#conversations.self();
+    const { conversations, threads } = this.#workspace;
+    const self = await conversations.self();
     if ((parent ?? self) !== self) return undefined;
     let key: string | undefined;
     try {
-      const [first] = await this.#conversations.thread(root);
+      const [first] = await conversations.thread(root);
       key = first && referenceOf(first)?.thread;
     } catch (error) {
       // The store knows too, at the cost of reading all its threads.
-      key = keysIn(await this.#threads.all()).get(idOf(root));
+      key = keysIn(await threads.all()).get(idOf(root));
       if (key === undefined) throw error;
     }
     if (key !== undefined) this.#keys.set(idOf(root), key);

@@ -1,21 +1,15 @@
-import type { Engine } from '../../api/engine.ts';
 import { RunQuestions } from '../../present/posting/run-questions.ts';
-import type { QuestionPost, Thread } from '../../present/posting/thread.ts';
+import type { PostedQuestion } from '../../present/posting/thread.ts';
 import { requestText } from '../../present/request-text.ts';
 import { isObject, nestedIn } from '../../values/json.ts';
-import type { Conversations, SlackMessage } from './conversations.ts';
-
-interface Setting {
-  readonly engine: Engine;
-  readonly conversations: Conversations;
-  readonly thread: Thread;
-  readonly post: QuestionPost;
-}
+import type { SlackMessage } from './conversations.ts';
+import type { Workspace } from './workspace.ts';
 
 /** What a message says to this question, without a mention of Parley or a quote of the question at its start. */
 export async function wordsOf(
   { text = '', blocks }: SlackMessage,
-  { engine, conversations, thread, post }: Setting,
+  { thread, post }: PostedQuestion,
+  { engine, conversations }: Workspace,
 ): Promise<string> {
   const [address = '', member] = /^\s*<@(\w+)(?:\|[^<>]*)?>[\s,:]*/.exec(text) ?? [];
   const isToParley = member !== undefined && member === (await conversations.self());
@@ -23,8 +17,7 @@ export async function wordsOf(
   const words = writtenText(withEmoji(isToParley ? text.slice(address.length) : text, blocks), nameOf);
   const [, quote, below] = /^>([^\n]*)\n\s*(\S[^]*)$/.exec(words) ?? [];
   if (quote === undefined) return words;
-  const questions = new RunQuestions(engine, thread.run, 'slack');
-  await questions.catchUp();
+  const questions = await RunQuestions.read(engine, thread.run, 'slack');
   // Any other quote stays. Without it, a "yes" under a quoted option could take the recommended one.
   return quote.trim() === requestText(questions.asPosted(post)).title.trim() ? below! : words;
 }

@@ -6,11 +6,12 @@ import { addresseeOf, audienceOf, describeAudience, isParticular } from '../../v
 import type { Party } from '../../values/party.ts';
 import { isForPerson } from '../open-requests.ts';
 import { nameOf } from '../request-text.ts';
-import { inUtc, type AskedQuestion, type RunQuestions } from './run-questions.ts';
+import { inUtc } from './post-text.ts';
+import type { AskedQuestion, RunQuestions } from './run-questions.ts';
 import type { Message, PostingService } from './service.ts';
-import { nextDue, questionsIn, withRemark, type Post, type QuestionPost, type Thread } from './thread.ts';
+import { nextToSend, questionsIn, withRemark, type Post, type QuestionPost, type Thread } from './thread.ts';
 
-export interface Planning {
+interface Planning {
   readonly questions: RunQuestions;
   readonly service: PostingService;
   readonly people: People;
@@ -39,8 +40,8 @@ export async function planned(thread: Thread, planning: Planning): Promise<Threa
   }
   let next: Thread = { ...thread, posts };
   const open = questions.openIn(thread.first);
-  if (open) next = await withOpen(next, open, planning);
-  const isDone = isFinal && !open && nextDue(next) === undefined;
+  if (open) next = withOpen(next, open, planning);
+  const isDone = isFinal && !open && nextToSend(next) === undefined;
   return { ...next, doneAt: isDone ? (thread.doneAt ?? now) : undefined };
 }
 
@@ -63,7 +64,8 @@ const passedOn = 'This was passed on to';
 const isSameParty = (one?: Party, other?: Party): boolean =>
   one?.kind === other?.kind && one?.id === other?.id;
 
-async function withOpen(thread: Thread, question: AskedQuestion, planning: Planning): Promise<Thread> {
+/** Adds the open question's post or, if it has one, a reminder that is due. */
+function withOpen(thread: Thread, question: AskedQuestion, planning: Planning): Thread {
   const { questions, service, people, now } = planning;
   const request = questions.requestOf(question)!;
   const [to, { deadline }] = [addresseeOf(request), request];
@@ -87,17 +89,16 @@ async function withOpen(thread: Thread, question: AskedQuestion, planning: Plann
   if (!isForPerson(request)) return thread;
   const account = to && people.accountsOf(to)[service.name];
   const wanted = request.postTo?.[service.name];
+  const isRemote = wanted !== undefined && question.isRemote;
   const aim = {
     run: thread.run,
     request,
+    to: to?.id === undefined ? undefined : to,
     account,
     wanted,
-    isRemote: wanted !== undefined && question.isRemote,
+    isRemote,
   };
-  const place =
-    last && isSameParty(last.to, to)
-      ? last.place
-      : await service.placeFor({ ...aim, to: to?.id === undefined ? undefined : to });
+  const place = last && isSameParty(last.to, to) ? last.place : service.placeFor(aim);
   if (place === undefined) return thread;
   const [audience, { candidateUsers, candidateGroups, lane }] = [audienceOf(request), request];
   const post: QuestionPost = {
@@ -117,7 +118,7 @@ async function withOpen(thread: Thread, question: AskedQuestion, planning: Plann
   return { ...thread, posts: [...thread.posts, post] };
 }
 
-export function messageOf(thread: Thread, post: Post, questions: RunQuestions): Message {
+export function messageFor(thread: Thread, post: Post, questions: RunQuestions): Message {
   const { kind, place, mark, account, asked } = post;
   const first = thread.posts.find((each) => each.place === place)!;
   const about =

@@ -12,6 +12,7 @@ import { isForPerson } from '../open-requests.ts';
 import { RunQuestions } from './run-questions.ts';
 import type { PostingService } from './service.ts';
 import { Threads } from './threads.ts';
+import { tryEach } from './try-each.ts';
 
 const roundMilliseconds = 1_000;
 /** All open runs are looked at this often, which finds those that were copied in, or stamped by a slow clock. */
@@ -129,10 +130,7 @@ export class Postings {
       await questions.catchUp();
       const firsts = new Set([...known, ...questions.open()].map(({ first }) => first));
       // One thread that the service refuses must not keep back the run's others.
-      const failures: unknown[] = [];
-      for (const first of firsts)
-        await this.threads.update(run, first, questions).catch((error: unknown) => failures.push(error));
-      if (failures.length > 0) throw failures[0];
+      await tryEach(firsts, (first) => this.threads.update(run, first, questions));
     }
     if (this.threads.ofRun(run).length === 0) this.#followed.delete(run);
     this.#seen.set(run, last);

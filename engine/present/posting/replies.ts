@@ -5,6 +5,7 @@ import { isoTime } from '../../values/iso-time.ts';
 import { isObject, type JsonObject } from '../../values/json.ts';
 import { asRemote, type Party } from '../../values/party.ts';
 import type { PostTo } from '../../values/question.ts';
+import { day } from '../../values/written-time.ts';
 import {
   answerFrom,
   taskOffer,
@@ -15,8 +16,9 @@ import {
 } from '../offer.ts';
 import { closingText } from '../request-text.ts';
 import { checkNoForgedRecord } from '../whose-word.ts';
-import { inUtc, RunQuestions, type AskedQuestion } from './run-questions.ts';
-import type { QuestionPost, Thread } from './thread.ts';
+import { inUtc } from './post-text.ts';
+import { RunQuestions, type AskedQuestion } from './run-questions.ts';
+import type { PostedQuestion, QuestionPost } from './thread.ts';
 
 /** What an account has sent. A channel passes on nothing that a bot wrote. */
 export interface Incoming {
@@ -44,6 +46,9 @@ const refusals: readonly ErrorCode[] = [
 ];
 const latenesses: readonly ErrorCode[] = ['ALREADY_ANSWERED', 'TOO_LATE', 'RUN_FINISHED'];
 
+/** For how long a channel keeps how far it has read the replies at a place, from the last that it read. */
+export const progressLifetime = 366 * day;
+
 export const toStranger = 'Parley does not know whose account this is, so this is not an answer.';
 
 /** Whether the question was put to this person, whether or not it is still open. */
@@ -54,8 +59,7 @@ export function isAskedOf(engine: Engine, { audience }: QuestionPost, person: Pa
 /** Resolves once the reply is stored or turned down. If it rejects, the store failed: do not acknowledge the event. */
 export async function takeReply(
   engine: Engine,
-  { run }: Thread,
-  post: QuestionPost,
+  { thread: { run }, post }: PostedQuestion,
   incoming: Incoming,
 ): Promise<Taken> {
   const { service, account, key, at, said } = incoming;

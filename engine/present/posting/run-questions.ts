@@ -8,6 +8,7 @@ import { nestedIn } from '../../values/json.ts';
 import type { PostTo } from '../../values/question.ts';
 import { closingText } from '../request-text.ts';
 import { SequelIndex } from '../sequel-index.ts';
+import { inUtc } from './post-text.ts';
 import type { QuestionPost } from './thread.ts';
 
 export interface AskedQuestion {
@@ -45,6 +46,13 @@ export class RunQuestions {
     this.#run = run;
     this.#service = service;
     this.#sequels = new SequelIndex(engine);
+  }
+
+  /** As they stand now. */
+  static async read(engine: Engine, run: string, service: keyof PostTo): Promise<RunQuestions> {
+    const questions = new RunQuestions(engine, run, service);
+    await questions.catchUp();
+    return questions;
   }
 
   /** One call at a time. */
@@ -136,9 +144,4 @@ export class RunQuestions {
     this.#open.set(id, question);
     this.#latestOfStep.set(stepIn(id), question);
   }
-}
-
-/** To the minute. Those who read a message may be in any zone. */
-export function inUtc(time: string): string {
-  return time.replace(/T(\d\d:\d\d).*/, ' $1 UTC');
 }

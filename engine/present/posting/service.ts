@@ -8,7 +8,7 @@ import type { PostTo } from '../../values/question.ts';
 export interface PostingService {
   readonly name: keyof PostTo;
   /** Where a question goes, in the service's own terms. With none it is not posted, and stays open to other channels. */
-  placeFor(aim: Aim): string | undefined | Promise<string | undefined>;
+  placeFor(aim: Aim): string | undefined;
   send(message: Message): Promise<Sent>;
   /** Whether this failure of `send` shows that there is nothing to `find`. */
   wasNotSent?(error: unknown): boolean;

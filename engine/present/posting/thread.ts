@@ -43,7 +43,7 @@ export interface QuestionPost extends AnyPost {
   readonly shown?: string;
 }
 
-export interface RemarkPost extends AnyPost {
+interface RemarkPost extends AnyPost {
   readonly kind: 'reminder' | 'note';
   /** What gave rise to it, so that nothing does twice. */
   readonly cause: string;
@@ -52,12 +52,22 @@ export interface RemarkPost extends AnyPost {
 
 export type Post = QuestionPost | RemarkPost;
 
+/** A question's post, with the thread that it is in. */
+export interface PostedQuestion {
+  readonly thread: Thread;
+  readonly post: QuestionPost;
+}
+
 export function questionsIn({ posts }: Thread): QuestionPost[] {
   return posts.filter((post) => post.kind === 'question');
 }
 
+export function hasNote({ posts }: Thread, cause: string): boolean {
+  return posts.some((post) => post.kind === 'note' && post.cause === cause);
+}
+
 /** The first post that has to be sent or changed. */
-export function nextDue({ posts }: Thread): Post | undefined {
+export function nextToSend({ posts }: Thread): Post | undefined {
   return posts.find((post) => !post.sent || (post.kind === 'question' && post.shown !== post.outcome));
 }
 

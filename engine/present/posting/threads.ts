@@ -3,13 +3,22 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Engine } from '../../api/engine.ts';
 import type { Lifetime, Space } from '../../api/space.ts';
 import { digest } from '../../values/digest.ts';
-import { messageOf, planned } from './plan.ts';
+import { day } from '../../values/written-time.ts';
+import { messageFor, planned } from './plan.ts';
 import type { RunQuestions } from './run-questions.ts';
 import type { PostingService } from './service.ts';
-import { nextDue, withPost, withRemark, type Post, type QuestionPost, type Thread } from './thread.ts';
+import {
+  nextToSend,
+  questionsIn,
+  withPost,
+  withRemark,
+  type Post,
+  type PostedQuestion,
+  type Thread,
+} from './thread.ts';
 
 /** A thread is kept for so long after it is done, so that a late reply can be told so. */
-const keptAfterDone = 24 * 3_600_000;
+const keptAfterDone = day;
 
 /** One channel's threads in the store, and the steps by which each message is sent once. */
 export class Threads {
@@ -31,14 +40,21 @@ export class Threads {
 
   /** Read afresh. */
   async get(key: string): Promise<Thread | undefined> {
-    return this.#note(await this.#space.get(key));
+    return this.#remember(await this.#space.get(key));
+  }
+
+  /** Read afresh: the question that a message names by its thread's key and its mark. */
+  async questionAt(key: string, mark: string): Promise<PostedQuestion | undefined> {
+    const thread = await this.get(key);
+    const post = thread && questionsIn(thread).find((each) => each.mark === mark);
+    return thread && post && { thread, post };
   }
 
   /** Read afresh: those that are open, and those that were done within the last day. */
   async all(): Promise<Thread[]> {
     const threads: Thread[] = [];
     for await (const [, thread] of this.#space.entries()) threads.push(thread);
-    for (const thread of threads) this.#note(thread);
+    for (const thread of threads) this.#remember(thread);
     return threads;
   }
 
@@ -55,11 +71,10 @@ export class Threads {
 
   /** Has a note posted in the thread, once for each `cause`, for the person with this account. */
   async tell(
-    thread: Thread,
-    about: QuestionPost,
+    { thread, post }: PostedQuestion,
     note: { cause: string; account: string; text: string },
   ): Promise<void> {
-    const { place, asked } = about;
+    const { place, asked } = post;
     const remark = { kind: 'note', mark: randomUUID(), place, asked, ...note } as const;
     await this.#change(thread, (stored) => withRemark(stored, remark));
   }
@@ -74,7 +89,7 @@ export class Threads {
 
   /** Whether something of the run's is still to be sent, by this worker or by one that may die. */
   isBehind(run: string): boolean {
-    return this.ofRun(run).some((thread) => thread.holder !== undefined || nextDue(thread));
+    return this.ofRun(run).some((thread) => thread.holder !== undefined || nextToSend(thread));
   }
 
   forget(run: string): void {
@@ -86,9 +101,9 @@ export class Threads {
     const key = digest(run, String(first));
     const stored = await this.get(key);
     const thread = stored ?? { key, run, first, posts: [] };
-    if (!stored) this.#file(run, key, undefined);
+    if (!stored) this.#setUnfinished(run, key, undefined);
     const wanted = await this.#plan(thread, questions);
-    if (stored ? isSame(wanted, stored) && !nextDue(stored) && !stored.holder : wanted.posts.length === 0)
+    if (stored ? isSame(wanted, stored) && !nextToSend(stored) && !stored.holder : wanted.posts.length === 0)
       return;
 
     const [me, { holder }] = [await this.#engine.worker(), thread];
@@ -97,7 +112,7 @@ export class Threads {
     try {
       while (held.holder === me) {
         const [from, to] = [held, await this.#plan(held, questions)];
-        const due = nextDue(to);
+        const due = nextToSend(to);
         const next = due ? withPost(to, due.mark, { isBegun: true }) : { ...to, holder: undefined };
         // A note may have been added meanwhile, and then the plan is made again.
         held = await this.#change(from, (now) => (isSame(now, from) ? next : now));
@@ -117,7 +132,7 @@ export class Threads {
   }
 
   async #send(thread: Thread, post: Post, questions: RunQuestions): Promise<Thread> {
-    const message = messageOf(thread, post, questions);
+    const message = messageFor(thread, post, questions);
     const record = (change: Parameters<typeof withPost>[2]): Promise<Thread> =>
       this.#change(thread, (now) => withPost(now, post.mark, change));
     if (post.sent) {
@@ -141,19 +156,20 @@ export class Threads {
       run,
       expiresAt: doneAt === undefined ? undefined : doneAt + keptAfterDone,
     });
-    return this.#note(await this.#space.update(key, (stored = thread) => change(stored), lifetime));
+    return this.#remember(await this.#space.update(key, (stored = thread) => change(stored), lifetime));
   }
 
-  #note<Read extends Thread | undefined>(thread: Read): Read {
+  /** Brings what this worker knows of places and unfinished threads up to a thread that it has read. */
+  #remember<Read extends Thread | undefined>(thread: Read): Read {
     if (thread === undefined || (this.#only ?? thread.run) !== thread.run) return thread;
     const { run, key, doneAt, posts } = thread;
-    this.#file(run, key, doneAt === undefined ? thread : undefined);
+    this.#setUnfinished(run, key, doneAt === undefined ? thread : undefined);
     for (const { place } of doneAt === undefined ? [] : posts)
       this.#places.set(place, Math.max(doneAt! + keptAfterDone, this.#places.get(place) ?? 0));
     return thread;
   }
 
-  #file(run: string, key: string, unfinished: Thread | undefined): void {
+  #setUnfinished(run: string, key: string, unfinished: Thread | undefined): void {
     const ofRun = this.#unfinished.get(run) ?? new Map<string, Thread>();
     if (unfinished) ofRun.set(key, unfinished);
     else ofRun.delete(key);
