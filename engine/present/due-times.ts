@@ -1,3 +1,4 @@
+import type { Clock } from '../api/parley.ts';
 import type { Run } from '../api/run.ts';
 import { pause } from '../values/pause.ts';
 
@@ -15,15 +16,15 @@ export function nextDue(
     .reduce((first, time) => (time > after ? Math.min(first, time) : first), Infinity);
 }
 
-/** Node's timers overflow at 24.8 days, and stand still while the machine sleeps. */
+/** Node's timers overflow at 24.8 days and stand still while the machine sleeps, and a user's clock may jump. */
 const longestNap = 1000;
 /** A time that has passed and yet moves nothing here must not make a busy loop. */
 const shortestNap = 10;
 
 /** Resolves at `time`, or as soon as `signal` aborts. */
-export async function sleepUntil(time: number, signal: AbortSignal): Promise<void> {
+export async function sleepUntil(time: number, signal: AbortSignal, clock: Clock = Date): Promise<void> {
   do {
-    const nap = Math.max(shortestNap, Math.min(time - Date.now(), longestNap));
+    const nap = Math.max(shortestNap, Math.min(time - clock.now(), longestNap));
     await pause(nap, signal);
-  } while (Date.now() < time && !signal.aborted);
+  } while (clock.now() < time && !signal.aborted);
 }

@@ -6,7 +6,9 @@ import { findBranch } from '../values/branch.ts';
 import { isObject, type Json, type JsonSchema } from '../values/json.ts';
 import type { Reply } from '../values/reply.ts';
 
-export type Offer = ReplyOffer | OutputOffer | BranchOffer | FactsOffer | EventOffer | ConfirmationOffer;
+export type Offer = TaskOffer | BranchOffer | FactsOffer | EventOffer | ConfirmationOffer;
+
+export type TaskOffer = ReplyOffer | OutputOffer;
 
 /** A question that takes a `Reply`. It can always be declined. */
 export interface ReplyOffer {
@@ -105,7 +107,7 @@ export function offerOf(request: OpenRequest): Offer {
 }
 
 /** Only a task can put a question. */
-export function taskOffer(asked: Asked): ReplyOffer | OutputOffer {
+export function taskOffer(asked: Asked): TaskOffer {
   const { prompt, schema, form, card } = asked;
   const picks = picksOf(asked);
   const isQuestion = prompt !== undefined;

@@ -10,7 +10,7 @@ export type Message =
       readonly content: readonly { readonly type: 'text'; readonly text: string }[];
     };
 
-export type ModelResult = { readonly text: string } | { readonly failure: string };
+type ModelResult = { readonly text: string } | { readonly failure: string };
 
 /** One call. It ends at the timeout or the context's abort, even if the model goes on. Only the abort throws. */
 export async function callModel(

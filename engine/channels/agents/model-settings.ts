@@ -1,7 +1,8 @@
 import type { JudgeModel, ModelJudgeOptions } from '../../api/agents.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isObject } from '../../values/json.ts';
-import { didYouMean, listOf, show } from '../../values/wording.ts';
+import { checkKeys } from '../../values/keys.ts';
+import { show } from '../../values/wording.ts';
 
 export interface ModelSettings extends ModelJudgeOptions {
   readonly model: JudgeModel;
@@ -20,11 +21,8 @@ export function modelSettings(model: JudgeModel, options: ModelJudgeOptions): Mo
     );
   }
   if (!isObject(options as unknown)) refuse(`expected options as an object, but found ${kindOf(options)}.`);
+  checkKeys(options, optionNames, 'modelJudge');
   const { instructions, attempts = 3, timeout = 60_000, providerOptions } = options;
-  for (const name of Object.keys(options)) {
-    if (optionNames.includes(name)) continue;
-    refuse(`expected ${listOf(optionNames)}, but found ${show(name)}.${didYouMean(name, optionNames)}`);
-  }
   if (instructions !== undefined && typeof instructions !== 'string') {
     refuse(`expected "instructions" to be a string, but found ${kindOf(instructions)}.`);
   }

@@ -2,6 +2,7 @@ import type { Ask } from '../../api/bpmn-engine.ts';
 import type { Caller, OpenRequest, RunError } from '../../api/run.ts';
 import { emptyState, type Request } from '../../machine/state.ts';
 import type { Flow } from '../../model/model.ts';
+import { sleepUntil } from '../../present/due-times.ts';
 import { acceptInput } from '../../runtime/actor/acceptance.ts';
 import { aboutRequest } from '../../runtime/actor/incident.ts';
 import { LiveRun } from '../../runtime/actor/live-run.ts';
@@ -12,7 +13,7 @@ import { OfflineJobs } from '../../runtime/offline/offline-jobs.ts';
 import { newRunId } from '../../runtime/operations/start.ts';
 import { ParleyError, type ErrorCode } from '../../values/errors.ts';
 import { toJson, type Json, type JsonObject } from '../../values/json.ts';
-import { sleepUntil, takenReply } from './waiting.ts';
+import { takenReply } from './taken-reply.ts';
 
 /** One execution of an element in bpmn-engine. */
 export interface Step {
@@ -83,7 +84,7 @@ export class DiscussionRun {
       this.#scheduler.claimable.delete(request);
       if (this.#scheduler.isReady(request, clock.now())) this.#jobs.launch(request, binding);
     } else if (request.retryAt !== undefined) {
-      await sleepUntil(request.retryAt, clock, step.signal);
+      await sleepUntil(request.retryAt, step.signal, clock);
     } else {
       const message = 'expected a handler or judge for this step, as engineOptions has nobody else to ask.';
       throw new ParleyError('INVALID_BINDING', aboutRequest(request, message));

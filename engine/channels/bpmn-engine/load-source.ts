@@ -19,7 +19,7 @@ import { unsupportedIn } from './refusals.ts';
 /** What messages call the user's text, which has no file. */
 const file = 'source';
 
-export interface LoadedSource {
+interface LoadedSource {
   /** The discussion: the source's own, one from `diagrams`, or else the bundled one. */
   readonly deployment: Deployment;
   /** The source has processes that bpmn-engine runs in its own way. */

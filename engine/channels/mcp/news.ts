@@ -8,7 +8,7 @@ import { SequelIndex } from '../../present/sequel-index.ts';
 import { isObject, type JsonObject } from '../../values/json.ts';
 import { clipped } from '../../values/wording.ts';
 
-export interface News {
+interface News {
   /** Whether an agent has completed a step of the run. */
   readonly hasMoved: boolean;
   /** The calls that have come back, with their ends. Without them, the agent could not judge the gateway after a call. */
@@ -28,7 +28,7 @@ const mostEarlierNotes = 25;
 const longestNote = 4_000;
 
 /** What is kept of a journal, so that each entry is read once. Numbers are sequence numbers. */
-interface Digest {
+interface Reading {
   read: number;
   /** An agent's latest step. */
   moved: number;
@@ -47,7 +47,7 @@ interface Digest {
 
 /** What one client is to hear of each run. */
 export class NewsReader {
-  readonly #digests = new Map<string, Digest>();
+  readonly #readings = new Map<string, Reading>();
   readonly #engine: Engine;
 
   constructor(engine: Engine) {
@@ -56,12 +56,12 @@ export class NewsReader {
 
   /** The sequence number of the latest entry that was read. */
   lastRead(run: string): number {
-    return this.#digests.get(run)?.read ?? 0;
+    return this.#readings.get(run)?.read ?? 0;
   }
 
   /** All since the agent's last step, and what happened beside that step since this client last looked. */
   async read({ id, status }: Run): Promise<News> {
-    const digest = this.#digests.get(id) ?? {
+    const reading = this.#readings.get(id) ?? {
       read: 0,
       moved: 0,
       sequels: new SequelIndex(this.#engine),
@@ -70,46 +70,46 @@ export class NewsReader {
       earlierNotes: [],
       olderNotes: 0,
     };
-    const looked = digest.read || Infinity;
-    for (const entry of await outlineOf(this.#engine.pages(id, digest.read))) add(digest, entry);
-    digest.items = [...digest.items, ...digest.calls.take(digest.sequels.requests.open.keys())].filter(
-      ({ seq }) => seq > Math.min(digest.moved, looked),
+    const looked = reading.read || Infinity;
+    for (const entry of await outlineOf(this.#engine.pages(id, reading.read))) add(reading, entry);
+    reading.items = [...reading.items, ...reading.calls.take(reading.sequels.requests.open.keys())].filter(
+      ({ seq }) => seq > Math.min(reading.moved, looked),
     );
-    if (isFinal(status)) this.#digests.delete(id);
-    else this.#digests.set(id, digest);
+    if (isFinal(status)) this.#readings.delete(id);
+    else this.#readings.set(id, reading);
     return {
-      hasMoved: digest.moved > 0,
-      returned: digest.items.flatMap(({ returned }) => returned ?? []),
-      notes: digest.items.flatMap(({ note }) => note ?? []),
-      decisions: digest.items.flatMap(({ decision }) => decision ?? []),
-      earlierNotes: [...digest.earlierNotes],
-      olderNotes: digest.olderNotes,
-      metadata: digest.metadata,
+      hasMoved: reading.moved > 0,
+      returned: reading.items.flatMap(({ returned }) => returned ?? []),
+      notes: reading.items.flatMap(({ note }) => note ?? []),
+      decisions: reading.items.flatMap(({ decision }) => decision ?? []),
+      earlierNotes: [...reading.earlierNotes],
+      olderNotes: reading.olderNotes,
+      metadata: reading.metadata,
       // The agent's own step may be the reply, so that entry counts too.
-      sequels: await digest.sequels.since(Math.min(digest.moved - 1, looked)),
+      sequels: await reading.sequels.since(Math.min(reading.moved - 1, looked)),
     };
   }
 }
 
-function add(digest: Digest, entry: Entry): void {
+function add(reading: Reading, entry: Entry): void {
   const { seq } = entry;
   // Another call of the same client may have read it meanwhile.
-  if (seq <= digest.read) return;
-  digest.read = seq;
-  digest.sequels.add(entry);
-  digest.calls.add(entry);
-  if (entry.type === 'started') digest.metadata = entry.metadata;
-  if (entry.type === 'notified') digest.items.push({ seq, note: entry.text });
+  if (seq <= reading.read) return;
+  reading.read = seq;
+  reading.sequels.add(entry);
+  reading.calls.add(entry);
+  if (entry.type === 'started') reading.metadata = entry.metadata;
+  if (entry.type === 'notified') reading.items.push({ seq, note: entry.text });
   const decision = decisionIn(entry);
   // The agent's own step may have given the facts, so it counts as coming just after that entry.
-  if (decision) digest.items.push({ seq: seq + 0.5, decision });
+  if (decision) reading.items.push({ seq: seq + 0.5, decision });
   const note = noteIn(entry);
-  if (note && digest.earlierNotes.push(note) > mostEarlierNotes) {
-    digest.earlierNotes.shift();
-    digest.olderNotes++;
+  if (note && reading.earlierNotes.push(note) > mostEarlierNotes) {
+    reading.earlierNotes.shift();
+    reading.olderNotes++;
   }
   if (entry.type === 'resolved' && entry.resolver === 'outside' && entry.by?.kind === 'agent')
-    digest.moved = seq;
+    reading.moved = seq;
 }
 
 function decisionIn(entry: Entry): object | undefined {

@@ -3,83 +3,30 @@ import type { CompleteOptions, Parley } from '../../api/parley.ts';
 import type { OpenRequest } from '../../api/run.ts';
 import { outlineOf } from '../../journal/outline.ts';
 import { RequestHistory } from '../../journal/request-history.ts';
-import {
-  answerFrom,
-  somethingElse,
-  taskOffer,
-  type OutputOffer,
-  type ReplyOffer,
-} from '../../present/offer.ts';
+import { taskOffer, type TaskOffer } from '../../present/offer.ts';
 import { isQuestion, personFor } from '../../present/open-requests.ts';
 import { passingText } from '../../present/request-text.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { problemInWords } from '../../values/form-problems.ts';
-import { isList, isObject, own, type Json, type JsonObject } from '../../values/json.ts';
+import { isObject } from '../../values/json.ts';
 import { asRemote } from '../../values/party.ts';
 import type { Reply } from '../../values/reply.ts';
-import { flatForm, type FlatForm } from './flat-fields.ts';
+import { filledIn, questionPickerFor } from './question-picker.ts';
 import { stepAnswerIn, stepPickerFor } from './step-picker.ts';
 import type { Call } from './tool.ts';
 
 /** What the client reports. Only `content` is sure to come from the person. */
-export interface Picked {
+interface Picked {
   readonly action: 'accept' | 'decline' | 'cancel';
   readonly content?: unknown;
 }
 
-type QuestionOffer = ReplyOffer | OutputOffer;
-
-function formOf(offer: QuestionOffer): FlatForm | undefined {
-  if (offer.kind === 'output') return flatForm(offer.schema!, []);
-  return offer.form === undefined ? undefined : flatForm(offer.form, ['option', 'text', 'decline']);
-}
-
-/** No field has a default, which a client could accept without showing it. */
-export function pickerFor(question: OpenRequest): ElicitRequestFormParams {
-  if (!isQuestion(question)) return stepPickerFor(question);
-  const offer = taskOffer(question);
-  const form = formOf(offer);
-  const fields = Object.fromEntries(form?.fields ?? []);
-  const requestedSchema =
-    offer.kind === 'reply'
-      ? { type: 'object', properties: replyFields(offer, fields) }
-      : { type: 'object', properties: fields, required: form!.required };
-  return { mode: 'form', message: question.prompt!, requestedSchema } as ElicitRequestFormParams;
-}
-
-function replyFields({ picks, ownWords, form }: ReplyOffer, formFields: JsonObject): JsonObject {
-  const oneOf = picks.map(({ id, label }) => ({ const: id, title: label }));
-  const besides = ownWords === 'other' ? somethingElse : 'Or in your own words';
-  const title = picks.length === 0 && form === undefined ? 'Your answer' : besides;
-  return {
-    ...(oneOf.length > 0 && { option: { type: 'string', title: 'Your choice', oneOf } }),
-    ...formFields,
-    ...(ownWords !== 'none' && { text: { type: 'string', title } }),
-    decline: { type: 'boolean', title: 'I decline to answer' },
-  };
-}
-
-function isBlank(value: Json | undefined): boolean {
-  if (typeof value === 'string') return value.trim() === '';
-  return value === undefined || value === null || (isList(value) && value.length === 0);
-}
-
-/** What was filled in, as the question's output. None if nothing was. */
-function filledIn(offer: QuestionOffer, content: JsonObject, problems: string[]): object | undefined {
-  const form = formOf(offer);
-  const isFormTouched = [...(form?.fields.keys() ?? [])].some((name) => !isBlank(own(content, name)));
-  const data = isFormTouched ? form!.read(content, problems) : undefined;
-  const [pick, words] = [content.option, content.text].map((part) =>
-    typeof part === 'string' && !isBlank(part) ? part : undefined,
-  );
-  // A question's own schema may have fields of these names.
-  const entered =
-    offer.kind === 'reply' ? { pick, words, data, declines: content.decline === true } : { data };
-  return answerFrom(offer, entered)?.output;
+export function pickerFor(request: OpenRequest): ElicitRequestFormParams {
+  return isQuestion(request) ? questionPickerFor(request) : stepPickerFor(request);
 }
 
 function outputOf(
-  offer: QuestionOffer,
+  offer: TaskOffer,
   { action, content }: Picked,
   isTrusted: boolean,
   problems: string[],

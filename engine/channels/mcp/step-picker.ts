@@ -1,4 +1,4 @@
-// The picker for a task or choice that only a person may do. picker.ts has the one for a question.
+// The picker for a task or choice that only a person may do. question-picker.ts has the one for a question.
 
 import type { ElicitRequestFormParams } from '@modelcontextprotocol/server';
 import type { OpenRequest } from '../../api/run.ts';

@@ -193,7 +193,10 @@ const complete: Tool<{
   },
 };
 
-/** Silence may apply a default, so only a deadline or the person can bring it about. */
+/**
+ * The run refuses an agent's silence only where a person may answer. Here it is refused on the agent's own question
+ * too, since that may be a person's that the agent relays, and silence would apply its default.
+ */
 function checkNotSilence(reply: JsonObject | undefined): void {
   if (reply?.silent === undefined) return;
   throw new ParleyError(

@@ -6,14 +6,7 @@ import { isObject, type JsonObject } from '../../values/json.ts';
 import { asRemote, type Party } from '../../values/party.ts';
 import type { PostTo } from '../../values/question.ts';
 import { day } from '../../values/written-time.ts';
-import {
-  answerFrom,
-  taskOffer,
-  type Answer,
-  type Entered,
-  type OutputOffer,
-  type ReplyOffer,
-} from '../offer.ts';
+import { answerFrom, taskOffer, type Answer, type Entered, type TaskOffer } from '../offer.ts';
 import { closingText } from '../request-text.ts';
 import { checkNoForgedRecord } from '../whose-word.ts';
 import { inUtc } from './post-text.ts';
@@ -100,7 +93,7 @@ export async function takeReply(
 }
 
 /** Words in a conversation are never marked as "something else": that would settle a question on "what do you mean?". */
-function answerIn(text: string, offer: ReplyOffer | OutputOffer): Answer | undefined {
+function answerIn(text: string, offer: TaskOffer): Answer | undefined {
   if (text.trim() === '') return undefined;
   if (offer.kind === 'reply') return { output: { text } };
   const typed = text.trim().toLowerCase();
@@ -121,7 +114,7 @@ function objectIn(text: string): JsonObject | undefined {
   }
 }
 
-function expectationOf(offer: ReplyOffer | OutputOffer): string {
+function expectationOf(offer: TaskOffer): string {
   if (offer.kind === 'reply') return 'the reply was empty';
   return `this question takes ${offer.picks.length > 0 ? 'one of its options, or ' : ''}its fields as a JSON object`;
 }

@@ -1,8 +1,9 @@
+import { once } from 'node:events';
 import type { Ask } from '../../api/bpmn-engine.ts';
 import type { Move } from '../../api/entry.ts';
-import type { Clock } from '../../api/parley.ts';
 import type { OpenRequest } from '../../api/run.ts';
 import type { Request } from '../../machine/state.ts';
+import { sleepUntil } from '../../present/due-times.ts';
 import { aboutRequest } from '../../runtime/actor/incident.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { acceptAnswer, asReply } from '../../runtime/operations/complete.ts';
@@ -11,33 +12,13 @@ import { isObject, toJson, type JsonObject } from '../../values/json.ts';
 import { acceptParty } from '../../values/party.ts';
 import { checkReply, type Reply } from '../../values/reply.ts';
 
-/** The clock is read this often, since it may be the user's own, and a machine's timers stand still while it sleeps. */
-const longestSleep = 1_000;
-
 /** These leave the question open. Any other refusal is a fault in `ask`, which asking again would not mend. */
 const repliersMistakes: readonly ErrorCode[] = ['WRONG_ANSWERER', 'LIMIT_EXCEEDED'];
 /** An `ask` that always gives the same reply must not be called for ever. */
 const mostRefusals = 10;
 
-/** Resolves at that time, or as soon as `signal` aborts. */
-export function sleepUntil(time: number, clock: Clock, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    let timer: NodeJS.Timeout | undefined;
-    const look = (): void => {
-      clearTimeout(timer);
-      const left = time - clock.now();
-      if (left <= 0 || signal.aborted) {
-        signal.removeEventListener('abort', look);
-        resolve();
-      } else if (left < Infinity) timer = setTimeout(look, Math.min(left, longestSleep));
-    };
-    signal.addEventListener('abort', look);
-    look();
-  });
-}
-
 /** An open question, and who is to bring its reply. */
-export interface Asking {
+interface Asking {
   readonly deployment: Deployment;
   readonly request: Request;
   readonly view: OpenRequest;
@@ -78,12 +59,14 @@ async function askUntilDeadline(
   if (stopped.aborted) return undefined;
   const closing = new AbortController();
   const signal = AbortSignal.any([stopped, closing.signal]);
-  const overdue = sleepUntil(request.due ?? Infinity, deployment.settings.clock, signal).then(
-    () => undefined,
-  );
+  // Without a deadline there is no timer, which would keep the program alive.
+  const over =
+    request.due === undefined
+      ? once(signal, 'abort')
+      : sleepUntil(request.due, signal, deployment.settings.clock);
   try {
     const received = await Promise.race([
-      overdue,
+      over.then(() => undefined),
       Promise.resolve(ask(view, { signal, ...(refused && { refused }) })).then((reply) => ({ reply })),
     ]);
     return stopped.aborted ? undefined : received;
