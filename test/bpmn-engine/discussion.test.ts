@@ -64,7 +64,9 @@ test('silence applies the default, and the person is told', async () => {
 
 test('a deadline is silence, and aborts the question', async () => {
   const { ask, asked } = unanswered();
-  const { ended, started } = await execute({ input: { ...withDefault, deadline: 'PT0.02S' }, ask });
+  const clock = manualClock();
+  void asked.then(() => clock.advance(20));
+  const { ended, started } = await execute({ input: { ...withDefault, deadline: 'PT0.02S' }, ask, clock });
   await ended;
   expect(started.at(-1)).toBe('End_Defaulted');
   expect((await asked).aborted).toBe(true);

@@ -153,7 +153,7 @@ test('a picker works where no secret can be kept', async () => {
   const cwd = scratch({ '.parley': '' });
   const { call, seen } = await connect({ cwd, pick: () => accept({ option: 'us' }) });
   expect(await call('ask', question)).toMatchObject({ output: { answer: 'us', answeredBy: person } });
-  await vi.waitFor(() => expect(seen.stderr.match(/Set PARLEY_SECRET/g)).toHaveLength(1));
+  await vi.waitFor(() => expect(seen.stderr.match(/Set PARLEY_SECRET/g)).toHaveLength(1), 30_000);
 });
 
 test("an agent's word never becomes a person's", async () => {

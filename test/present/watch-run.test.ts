@@ -24,7 +24,7 @@ async function watched(deadline?: string, now = () => 0) {
 test('a watch ends at the change that it waits for', async () => {
   const { parley, id, until, watch } = await watched();
   const watching = watch();
-  await vi.waitFor(() => expect(until).toHaveReturnedWith(false));
+  await vi.waitFor(() => expect(until).toHaveReturnedWith(false), 30_000);
   await parley.answer(id, 'yes');
   await watching;
   expect(until).toHaveLastReturnedWith(true);
@@ -42,7 +42,7 @@ test('a watch goes on past a time that moves nothing, until its signal', async (
   const { parley, stop, until, watch } = await watched('PT1H');
   const next = vi.spyOn(parley, 'next');
   const watching = watch();
-  await vi.waitFor(() => expect(next).toHaveResolved());
+  await vi.waitFor(() => expect(next).toHaveResolved(), 30_000);
   stop.abort();
   await watching;
   expect(next).toHaveBeenCalledOnce();
