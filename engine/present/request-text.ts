@@ -6,6 +6,7 @@ import type { Closing } from '../journal/request-history.ts';
 import { addresseeOf } from '../values/audience.ts';
 import type { Json, JsonObject } from '../values/json.ts';
 import { describeParty, type Party } from '../values/party.ts';
+import { counted, singleSpaced } from '../values/wording.ts';
 
 /** A channel shows either `heading` and `lines`, or `title`, `briefing` and `advice`. */
 export interface RequestText {
@@ -57,9 +58,7 @@ export function requestText(request: OpenRequest): RequestText {
     advice: {
       recommendation: card?.recommendation,
       silence: card?.silence,
-      more: more
-        ? `${more} more ${more === 1 ? 'question follows' : 'questions follow'} this one.`
-        : undefined,
+      more: more ? `${counted(more, 'more question follows', 'more questions follow')} this one.` : undefined,
     },
   };
 }
@@ -79,8 +78,6 @@ export function passingText({ to, by, reason }: Omit<Passing, 'at'>): string {
   return `This was passed to ${describeParty(to)}${by ? ` by ${describeParty(by)}` : ''}.${why}`;
 }
 
-const unbroken = (text: string): string => text.replace(/\s+/g, ' ').trim();
-
 /** A request, or a step that a handler has, as one line of a list. */
 export function labelOf({
   name,
@@ -88,13 +85,13 @@ export function labelOf({
   index,
   card,
 }: Pick<OpenRequest, 'name' | 'element' | 'index' | 'card'>): string {
-  return `${unbroken(card?.question ?? name) || element}${index === undefined ? '' : ` (item ${index + 1})`}`;
+  return `${singleSpaced(card?.question ?? name) || element}${index === undefined ? '' : ` (item ${index + 1})`}`;
 }
 
 /** What the run is about, to tell a request from those of other runs. None if the request's title says as much. */
 export function subjectFor({ subject }: Run, request: OpenRequest): string | undefined {
   // A long subject has been cut short.
-  return subject && unbroken(titleOf(request)).includes(subject.replace(/…$/, '')) ? undefined : subject;
+  return subject && singleSpaced(titleOf(request)).includes(subject.replace(/…$/, '')) ? undefined : subject;
 }
 
 const longestTitle = 160;
@@ -110,16 +107,16 @@ function linesOf(request: OpenRequest): string[] {
   const { documentation, lane, role, skills = [], preconditions = [], item, inputs, condition } = request;
   return [
     documentation,
-    lane && `Lane: ${unbroken(lane)}`,
+    lane && `Lane: ${singleSpaced(lane)}`,
     role && `Role: ${role}`,
-    assigned && `For: ${unbroken(assigned)}`,
+    assigned && `For: ${singleSpaced(assigned)}`,
     skills.length > 0 && `Skills: ${skills.join(', ')}`,
     ...preconditions.map(({ text }) => `Precondition: ${text}`),
     request.correlationKey !== undefined && `Correlation key: ${JSON.stringify(request.correlationKey)}`,
     item !== undefined && `Item: ${JSON.stringify(item)}`,
     hasAny(inputs) && `Inputs: ${JSON.stringify(inputs)}`,
     condition && `${request.adHoc ? 'It is complete when' : 'Condition'}: ${condition}`,
-    ...branches.map((step) => step.documentation && `- ${step.name}: ${unbroken(step.documentation)}`),
+    ...branches.map((step) => step.documentation && `- ${step.name}: ${singleSpaced(step.documentation)}`),
   ].flatMap((line) => line || []);
 }
 

@@ -1,9 +1,9 @@
 import type { ModelPrompt } from '../../api/agents.ts';
 import type { Context, Ruling } from '../../api/bindings.ts';
 import { ParleyError } from '../../values/errors.ts';
-import { isObject, type JsonObject } from '../../values/json.ts';
+import { isObject, tryParseJson, type JsonObject } from '../../values/json.ts';
 import { pause } from '../../values/pause.ts';
-import { shortLine, show } from '../../values/wording.ts';
+import { counted, shortLine, show } from '../../values/wording.ts';
 import { callModel, type Message } from './call-model.ts';
 import type { ModelSettings } from './model-settings.ts';
 
@@ -49,10 +49,9 @@ export async function askModel(
       message('user', `That could not be used: ${reading.problem} Give your verdict again.`),
     ];
   }
-  const calls = settings.attempts === 1 ? '1 call' : `${settings.attempts} calls`;
   throw new ParleyError(
     'HANDLER_FAILED',
-    `expected a verdict from the model, but had none after ${calls}. ${trouble} Retry the run to ask again.`,
+    `expected a verdict from the model, but had none after ${counted(settings.attempts, 'call')}. ${trouble} Retry the run to ask again.`,
   );
 }
 
@@ -95,10 +94,6 @@ function objectIn(text: string): JsonObject | undefined {
     .trim()
     .replace(/^<think>.*?<\/think>\s*/s, '')
     .replace(/^```(?:json)?(.*)```$/is, '$1');
-  try {
-    const value: unknown = JSON.parse(bare);
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = tryParseJson(bare);
+  return isObject(value) ? value : undefined;
 }

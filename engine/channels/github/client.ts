@@ -2,7 +2,7 @@
 // many, conditional where they can be, and none while a rate limit lasts.
 
 import { messageOf, ParleyError } from '../../values/errors.ts';
-import { isObject, type Json } from '../../values/json.ts';
+import { isObject, tryParseJson, type Json } from '../../values/json.ts';
 import { clipped } from '../../values/wording.ts';
 import { hour, minute } from '../../values/written-time.ts';
 import { mostCommentsPerHour, Pace } from './pace.ts';
@@ -134,7 +134,7 @@ export class Client {
         const text = await response.text();
         const location = [301, 302, 307, 308].includes(response.status) && response.headers.get('location');
         if (!location || hops === 5)
-          return { status: response.status, headers: response.headers, body: jsonIn(text) };
+          return { status: response.status, headers: response.headers, body: tryParseJson(text) };
         url = new URL(location, url);
       }
     } finally {
@@ -186,13 +186,5 @@ export class Client {
   #close(milliseconds: number, error: GitHubError): GitHubError {
     this.#closed = { until: this.#options.now() + milliseconds, error };
     return error;
-  }
-}
-
-function jsonIn(text: string): Json | undefined {
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    return undefined;
   }
 }

@@ -3,7 +3,7 @@ import { isQuestion, openAt } from '../../present/open-requests.ts';
 import { checkNoForgedRecord } from '../../present/whose-word.ts';
 import { ParleyError } from '../../values/errors.ts';
 import type { Json, JsonObject } from '../../values/json.ts';
-import type { Party } from '../../values/party.ts';
+import { partyKinds, type Party } from '../../values/party.ts';
 import { verdictOn, verdictOnActor } from './gate.ts';
 import { processNamed, stemOf } from './process-names.ts';
 import { gateResult, listResult } from './result-schemas.ts';
@@ -216,7 +216,7 @@ const pass: Tool<{ instance: string; node: string; to: Party; reason?: string }>
     to: {
       type: 'object',
       description: 'Who alone may then answer it.',
-      properties: { kind: { enum: ['person', 'agent'] }, id: { type: 'string' } },
+      properties: { kind: { enum: partyKinds }, id: { type: 'string' } },
       required: ['kind', 'id'],
     },
     reason: { type: 'string', description: 'Why, for them and for the journal.' },

@@ -34,6 +34,9 @@ export function rootFrom(id: string): Root {
 export const isBefore = (one: string, other: string): boolean =>
   one.length === other.length ? one < other : one.length < other.length;
 
+export const oldestFirst = (one: { ts: string }, other: { ts: string }): number =>
+  isBefore(one.ts, other.ts) ? -1 : 1;
+
 /** A channel's id as it is, and its name as `#name`. */
 export function channelPlace(given: string): string {
   const word = given.trim();
@@ -75,7 +78,7 @@ export class Conversations {
     } catch (error) {
       ignoring('thread_not_found')(error);
     }
-    return [...messages.values()].sort((one, other) => (isBefore(one.ts, other.ts) ? -1 : 1));
+    return [...messages.values()].sort(oldestFirst);
   }
 
   /** The latest among the messages outside threads, since a time in milliseconds. */

@@ -3,7 +3,8 @@
 
 import { RunQuestions } from '../../present/posting/run-questions.ts';
 import { hasNote, questionsIn, type PostedQuestion, type Thread } from '../../present/posting/thread.ts';
-import { isBefore, rootFrom, type SlackMessage } from './conversations.ts';
+import { addTo } from '../../values/collections.ts';
+import { isBefore, oldestFirst, rootFrom, type SlackMessage } from './conversations.ts';
 import { isByPerson } from './reader.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -27,11 +28,10 @@ export function directChecks(
     const post = questionsIn(thread).at(-1);
     if (!post?.sent || post.outcome !== undefined || !post.place.startsWith('@')) continue;
     const { channel } = rootFrom(post.sent.detail!);
-    if (!byChannel.has(channel)) byChannel.set(channel, []);
-    byChannel.get(channel)!.push({ thread, post, ts: post.sent.ref });
+    addTo(byChannel, channel, { thread, post, ts: post.sent.ref });
   }
   return [...byChannel].map(([channel, waiting]) => async () => {
-    waiting.sort((one, other) => (isBefore(one.ts, other.ts) ? -1 : 1));
+    waiting.sort(oldestFirst);
     const message = await conversations.search(channel, Number(waiting[0]!.ts) * 1000, isOutside);
     const above = message && waiting.findLast(({ ts }) => isBefore(ts, message.ts));
     if (!above) return;

@@ -1,5 +1,6 @@
 import type { Approval, ApprovalQuestion, ToolCall } from '../../../api/approval.ts';
 import type { Parley } from '../../../api/parley.ts';
+import { addTo } from '../../../values/collections.ts';
 import { isList, isObject, type JsonObject } from '../../../values/json.ts';
 import { approveEach, type PendingCall } from '../approve-tool-call.ts';
 
@@ -33,9 +34,8 @@ export async function langChainApprovals(
   if (pending.length === 0) return undefined;
   const approvals = await approveEach(parley, pending, question);
   const decisions = new Map<Interrupt, JsonObject[]>();
-  for (const [index, { interrupt, call }] of pending.entries()) {
-    decisions.set(interrupt, [...(decisions.get(interrupt) ?? []), decisionOf(approvals[index]!, call.name)]);
-  }
+  for (const [index, { interrupt, call }] of pending.entries())
+    addTo(decisions, interrupt, decisionOf(approvals[index]!, call.name));
   return Object.fromEntries(
     [...decisions].map(([{ id, value }, all]) => [id!, isBatch(value) ? { decisions: all } : all[0]!]),
   );

@@ -1,5 +1,6 @@
 import type { ApprovalQuestion, ToolCall } from '../../../api/approval.ts';
 import type { Parley } from '../../../api/parley.ts';
+import { tryParseJson } from '../../../values/json.ts';
 import { approveEach } from '../approve-tool-call.ts';
 
 interface Interruption {
@@ -41,9 +42,6 @@ function callOf({ name, rawItem }: Interruption): ToolCall {
 
 /** A model may write arguments that are not JSON. They are shown as the text that they are. */
 function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
+  const value = tryParseJson(text);
+  return value === undefined ? text : value;
 }
