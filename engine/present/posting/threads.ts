@@ -28,6 +28,8 @@ export class Threads {
   readonly #space: Space<Thread>;
   /** By run and key: those that were not done when they were last read. */
   readonly #unfinished = new Map<string, Map<string, Thread>>();
+  /** Of those, the keys of any that are new here or were left to another worker, who may have had an older journal. */
+  readonly #unchecked = new Set<string>();
   /** The place of each thread that has been read, with the time until which it is of interest. */
   readonly #places = new Map<string, number>();
 
@@ -87,28 +89,38 @@ export class Threads {
     return [...(this.#unfinished.get(run)?.values() ?? [])];
   }
 
-  /** Whether something of the run's is still to be sent, by this worker or by one that may die. */
+  /** Whether something of the run's may still have to be sent, by this worker or by one that may die. */
   isBehind(run: string): boolean {
-    return this.ofRun(run).some((thread) => thread.holder !== undefined || nextToSend(thread));
+    return this.ofRun(run).some(
+      (thread) => this.#unchecked.has(thread.key) || thread.holder !== undefined || nextToSend(thread),
+    );
   }
 
   forget(run: string): void {
-    this.#unfinished.delete(run);
+    for (const { key } of this.ofRun(run)) this.#setUnfinished(run, key, undefined);
   }
 
   /** Brings a thread's messages up to the journal, unless another worker is doing that. */
   async update(run: string, first: number, questions: RunQuestions): Promise<void> {
     const key = digest(run, String(first));
+    if (await this.#tryUpdate({ key, run, first, posts: [] }, questions)) this.#unchecked.delete(key);
+    else this.#unchecked.add(key);
+  }
+
+  /** False if another worker has the thread. `empty` stands for it while it is not stored. */
+  async #tryUpdate(empty: Thread, questions: RunQuestions): Promise<boolean> {
+    const { key, run } = empty;
     const stored = await this.get(key);
-    const thread = stored ?? { key, run, first, posts: [] };
+    const thread = stored ?? empty;
     if (!stored) this.#setUnfinished(run, key, undefined);
     const wanted = await this.#plan(thread, questions);
     if (stored ? isSame(wanted, stored) && !nextToSend(stored) && !stored.holder : wanted.posts.length === 0)
-      return;
+      return true;
 
     const [me, { holder }] = [await this.#engine.worker(), thread];
-    if (holder !== undefined && holder !== me && (await this.#engine.isAlive(holder))) return;
+    if (holder !== undefined && holder !== me && (await this.#engine.isAlive(holder))) return false;
     let held = await this.#change(thread, (now) => (now.holder === holder ? { ...now, holder: me } : now));
+    if (held.holder !== me) return false;
     try {
       while (held.holder === me) {
         const [from, to] = [held, await this.#plan(held, questions)];
@@ -118,6 +130,7 @@ export class Threads {
         held = await this.#change(from, (now) => (isSame(now, from) ? next : now));
         if (due && isSame(held, next)) held = await this.#send(to, due, questions);
       }
+      return true;
     } catch (error) {
       await this.#change(held, (now) => (now.holder === me ? { ...now, holder: undefined } : now));
       throw error;
@@ -171,6 +184,8 @@ export class Threads {
 
   #setUnfinished(run: string, key: string, unfinished: Thread | undefined): void {
     const ofRun = this.#unfinished.get(run) ?? new Map<string, Thread>();
+    if (!unfinished) this.#unchecked.delete(key);
+    else if (!ofRun.has(key)) this.#unchecked.add(key);
     if (unfinished) ofRun.set(key, unfinished);
     else ofRun.delete(key);
     if (ofRun.size > 0) this.#unfinished.set(run, ofRun);
