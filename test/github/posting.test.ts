@@ -59,6 +59,43 @@ test('workers that share a store post each question once, and take each reply on
   expect(hub.own().map(({ body }) => /\*\*(\S+)/.exec(body)![1])).toEqual(['Question', 'Follow-up']);
 });
 
+test('a worker posts what it had left to another, if that one stops without having seen the answer', async () => {
+  const [hub, store] = [await standInForGitHub(), join(scratch(), 'runs.db')];
+  const [{ ask, round, parley }, other] = [await workerOn(hub, { store }), await workerOn(hub, { store })];
+  const run = await ask();
+  await round();
+  const threads = other.engine.space<object>('github threads');
+  const setHolder = async (holder?: string) => {
+    for await (const [key] of threads.entries()) await threads.update(key, (now) => ({ ...now, holder }));
+  };
+  await setHolder(await other.engine.worker());
+  await parley.answer(run, 'now', { by: person('ana') });
+  await round();
+  expect(hub.own()[0]!.body).not.toContain('Answered');
+  await setHolder(undefined);
+  await round();
+  expect(hub.own()[0]!.body).toContain('Answered by ana');
+});
+
+test("a worker closes another's comment that it learns of only after it has seen the answer", async () => {
+  const xml = definitions(process('P', nodes('startEvent', 's'), nodes('task', 'a b'), flows('s>a>b')));
+  const handlers = { P: { a: () => wait({ prompt: 'Why?' }) } };
+  const options = { store: join(scratch(), 'runs.db'), diagrams: [scratch({ 'p.bpmn': xml })], handlers };
+  const { hub, parley, engine, round } = await setUp(options);
+  const { id } = await parley.start('P');
+  await round();
+  await parley.answer(id, 'because', { by: person('ana') });
+  const [other, threads] = [await workerOn(hub, options), engine.space<object>('github threads')];
+  for await (const [key, thread] of threads.entries()) {
+    // Between two sweeps, a worker does not read the threads that others have begun.
+    await threads.update(key, () => undefined);
+    await other.round();
+    await threads.update(key, () => thread);
+  }
+  await other.round();
+  expect(hub.own()[0]!.body).toContain('Answered by ana');
+});
+
 test.for([
   ['Answered by ana', (parley, run) => parley.answer(run, 'now', { by: person('ana') })],
   ['Declined by ana', (parley, run) => parley.answer(run, { declined: true }, { by: person('ana') })],
@@ -161,17 +198,22 @@ test('a question for an agent, or for somebody who has no account, is not posted
   expect([hub.own(), logged]).toEqual([[], [expect.stringContaining('no GitHub account for cy')]]);
 });
 
-test("a handler's own question shows its options and fields, and takes JSON", async () => {
+async function askedByHandler(more: object) {
   const xml = definitions(
     process('P', nodes('startEvent', 's'), nodes('task', 'a'), nodes('endEvent', 'e'), flows('s>a>e')),
   );
-  const schema = { type: 'object', properties: { size: { type: 'number' } }, required: ['size'] };
-  const { hub, parley, round, recordOf } = await setUp({
+  const all = await setUp({
     diagrams: [scratch({ 'p.bpmn': xml })],
-    handlers: { P: { a: () => wait({ prompt: 'How large?', schema }) } },
+    handlers: { P: { a: () => wait({ prompt: 'How large?', ...more }) } },
   });
-  const { id } = await parley.start('P');
-  await round();
+  const { id } = await all.parley.start('P');
+  await all.round();
+  return { ...all, id };
+}
+
+test("a handler's own question shows its options and fields, and takes JSON", async () => {
+  const schema = { type: 'object', properties: { size: { type: 'number' } }, required: ['size'] };
+  const { hub, id, round, recordOf } = await askedByHandler({ schema });
   for (const text of ['large', '{"size": "xl"}', '```json\n{"size": 3}\n```']) hub.add('ben-gh', text);
   await round();
   expect(await recordOf(id)).toEqual({ size: 3 });
@@ -180,6 +222,24 @@ test("a handler's own question shows its options and fields, and takes JSON", as
     expect.stringContaining('its fields as a JSON object'),
     expect.stringContaining('was not taken as the answer'),
   ]);
+});
+
+test.for([
+  ['{"size": 12345678901234567891}', 'would be rounded'],
+  ['{"size": 1, "size": 2}', 'is there twice'],
+])('%s is not recorded as something else', async ([text, why]) => {
+  const { hub, id, round, repliesOf } = await askedByHandler({ schema: { type: 'object' } });
+  hub.add('ben-gh', text!);
+  await round();
+  expect([await repliesOf(id), hub.own().at(-1)!.body]).toEqual([[], expect.stringContaining(why!)]);
+});
+
+test('an option beside a schema is picked whatever its spacing and apostrophe', async () => {
+  const options = [{ id: 'open', label: "Don't know" }];
+  const { hub, id, round, repliesOf } = await askedByHandler({ schema: { type: 'object' }, options });
+  hub.add('ben-gh', 'don’t  know');
+  await round();
+  expect(await repliesOf(id)).toEqual(['open']);
 });
 
 describe('postTo', () => {

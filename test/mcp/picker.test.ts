@@ -86,6 +86,15 @@ describe.for(revisions)('on revision %s', (revision) => {
     expect((await ask(given, accept({ id: 1 }))).output.answer).toEqual({ id: 1, tags: [], owner: null });
   });
 
+  test('a list that needs more entries than it would have rows is typed as JSON', async () => {
+    const { ask } = await withPicks({ revision });
+    const items = { type: 'object', properties: { name: { type: 'string' } } };
+    const schema = { type: 'object', properties: { hosts: { type: 'array', minItems: 4, items } } };
+    const hosts = ['a', 'b', 'c', 'd'].map((name) => ({ name }));
+    const result = await ask({ question: 'Which?', schema }, accept({ hosts: JSON.stringify(hosts) }));
+    expect(result).toMatchObject({ output: { answer: { hosts } } });
+  });
+
   test('each of two questions that are turned away gets its remark', async () => {
     const call = (id: string) => `<callActivity id="${id}" calledElement="Process_HumanAgentDiscussion"/>`;
     const xml = definitions(

@@ -12,7 +12,7 @@ export interface FlatForm {
 
 type Reader = FlatForm['read'];
 
-/** How many entries of a list of objects get fields. */
+/** How many entries of a list of objects get fields. A list that needs more is typed as JSON. */
 const rows = 3;
 const deepest = 3;
 const formats: readonly Json[] = ['email', 'uri', 'date', 'date-time'];
@@ -48,7 +48,11 @@ export function flatForm(root: JsonSchema, taken: readonly string[]): FlatForm {
         return Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as JsonObject;
       };
     }
-    if (isObject(item.schema.properties) && path.length < deepest - 1) {
+    if (
+      isObject(item.schema.properties) &&
+      path.length < deepest - 1 &&
+      Number(schema.minItems ?? 0) <= rows
+    ) {
       const readers = Array.from({ length: rows }, (_, row) =>
         lay(schema.items, [...path, `${row + 1}`], title, false),
       );

@@ -5,6 +5,7 @@ import type * as types from '@slack/web-api';
 import { enteredJson, enteredValue, type Entry } from '../../values/entered-value.ts';
 import { shapeOf, withNone, type FieldPick, type FieldShape } from '../../values/form-schema.ts';
 import { isList, type Json, type JsonSchema } from '../../values/json.ts';
+import { foldName } from '../../values/wording.ts';
 import { plain } from './text.ts';
 
 /** What Slack sends for one input. */
@@ -87,7 +88,7 @@ export function pickControl(picks: readonly FieldPick[]): Control {
     };
   }
   const read = (text: string): Entry => {
-    const alike = picks.filter(({ label }) => label.toLowerCase() === text.trim().toLowerCase());
+    const alike = picks.filter(({ label }) => foldName(label) === foldName(text));
     const pick = alike.length === 1 ? alike[0] : alike.find(({ label }) => label === text.trim());
     return pick ? { value: pick.value } : { problem: 'This is not one of the choices.' };
   };

@@ -1,10 +1,12 @@
 import { writtenAt, type Engine } from '../../api/engine.ts';
 import { keysOf } from '../../values/audience.ts';
+import { enteredJson } from '../../values/entered-value.ts';
 import { affectsAllRuns, ParleyError, type ErrorCode } from '../../values/errors.ts';
 import { isoTime } from '../../values/iso-time.ts';
-import { isObject, type JsonObject } from '../../values/json.ts';
+import { isObject, tryParseJson } from '../../values/json.ts';
 import { asRemote, type Party } from '../../values/party.ts';
 import type { PostTo } from '../../values/question.ts';
+import { foldName } from '../../values/wording.ts';
 import { day } from '../../values/written-time.ts';
 import { answerFrom, taskOffer, type Answer, type Entered, type TaskOffer } from '../offer.ts';
 import { closingText } from '../request-text.ts';
@@ -96,22 +98,14 @@ export async function takeReply(
 function answerIn(text: string, offer: TaskOffer): Answer | undefined {
   if (text.trim() === '') return undefined;
   if (offer.kind === 'reply') return { output: { text } };
-  const typed = text.trim().toLowerCase();
-  const picks = offer.picks.filter(({ id, label }) =>
-    [id.toLowerCase(), label.toLowerCase()].includes(typed),
-  );
+  const typed = foldName(text);
+  const picks = offer.picks.filter(({ id, label }) => [id, label].map(foldName).includes(typed));
   if (picks.length === 1) return answerFrom(offer, { pick: picks[0]!.id });
-  const data = objectIn(text);
-  return data && answerFrom(offer, { data });
-}
-
-function objectIn(text: string): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(text.trim().replace(/^```(?:json)?([^]*)```$/, '$1'));
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const json = text.trim().replace(/^```(?:json)?(.*)```$/is, '$1');
+  if (!isObject(tryParseJson(json))) return undefined;
+  const { value: data, problem } = enteredJson(json);
+  if (problem !== undefined) throw new ParleyError('INVALID_OUTPUT', problem);
+  return answerFrom(offer, { data });
 }
 
 function expectationOf(offer: TaskOffer): string {
