@@ -5,6 +5,7 @@ import { RequestHistory } from '../journal/request-history.ts';
 import { stepIn } from '../journal/request-id.ts';
 import { isObject } from '../values/json.ts';
 import type { Party } from '../values/party.ts';
+import { isSameParty } from '../values/same-party.ts';
 import type { Entered } from './offer.ts';
 
 export type EarlierReply = Pick<Entered, 'words' | 'data'>;
@@ -26,7 +27,7 @@ export function earlierReply(
   );
   if (last?.type !== 'resolved' || !isObject(last.output) || isShortened(last)) return undefined;
   const { how, by } = history.closingOf(last)!;
-  if (how !== 'answered' || by?.kind !== party.kind || by.id !== party.id) return undefined;
+  if (how !== 'answered' || !isSameParty(by, party)) return undefined;
   const { schema, options = [] } = history.questionOf(last.request) ?? {};
   if (schema !== undefined) return { data: last.output };
   const { text, data } = last.output;

@@ -5,6 +5,7 @@ import { isList, isObject, toJson, type Json, type JsonObject } from '../../valu
 import { checkKeys } from '../../values/keys.ts';
 import { maxToolCallCharacters } from '../../values/limits.ts';
 import { acceptParty, describeParty } from '../../values/party.ts';
+import { refuseOption } from '../../values/refuse-option.ts';
 import { unicodeEscaped } from '../../values/unicode-escape.ts';
 import { show } from '../../values/wording.ts';
 
@@ -87,16 +88,15 @@ function checkQuestion(question: ApprovalQuestion): void {
   checkKeys(question, ['askedOf', ...callersFields, 'editable', 'scope', 'signal'], 'approveToolCall');
   const { editable = true, scope = '', signal } = question;
   const askedOf = acceptParty(question.askedOf, 'approveToolCall: askedOf', 'INVALID_OPTION');
-  if (askedOf.kind !== 'person') refuse('askedOf', 'a person', describeParty(askedOf));
-  if (typeof editable !== 'boolean') refuse('editable', 'true or false', show(editable));
-  if (typeof scope !== 'string') refuse('scope', 'text', show(scope));
+  if (askedOf.kind !== 'person') {
+    const message = `approveToolCall: expected "askedOf" to be a person, but found ${describeParty(askedOf)}.`;
+    throw new ParleyError('INVALID_OPTION', message);
+  }
+  if (typeof editable !== 'boolean')
+    refuseOption('approveToolCall', '"editable" to be true or false', editable);
+  if (typeof scope !== 'string') refuseOption('approveToolCall', '"scope" to be text', scope);
   if (signal !== undefined && !(signal instanceof AbortSignal))
-    refuse('signal', 'an AbortSignal', show(signal));
-}
-
-function refuse(field: string, expected: string, found: string): never {
-  const message = `approveToolCall: expected "${field}" to be ${expected}, but found ${found}.`;
-  throw new ParleyError('INVALID_OPTION', message);
+    refuseOption('approveToolCall', '"signal" to be an AbortSignal', signal);
 }
 
 /** Arguments that come back from a store in another order are still the same call. */

@@ -2,7 +2,8 @@ import type { JudgeModel, ModelJudgeOptions } from '../../api/agents.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isObject } from '../../values/json.ts';
 import { checkKeys } from '../../values/keys.ts';
-import { show } from '../../values/wording.ts';
+import { longestTimer } from '../../values/longest-timer.ts';
+import { refuseOption } from '../../values/refuse-option.ts';
 
 export interface ModelSettings extends ModelJudgeOptions {
   readonly model: JudgeModel;
@@ -11,8 +12,6 @@ export interface ModelSettings extends ModelJudgeOptions {
 }
 
 const optionNames = ['instructions', 'attempts', 'timeout', 'providerOptions'];
-/** Node fires a longer timer at once. */
-const longestTimeout = 2 ** 31 - 1;
 
 export function modelSettings(model: JudgeModel, options: ModelJudgeOptions): ModelSettings {
   if (typeof (model as Partial<JudgeModel> | null | undefined)?.doGenerate !== 'function') {
@@ -27,10 +26,10 @@ export function modelSettings(model: JudgeModel, options: ModelJudgeOptions): Mo
     refuse(`expected "instructions" to be a string, but found ${kindOf(instructions)}.`);
   }
   if (!Number.isInteger(attempts) || attempts < 1) {
-    refuse(`expected "attempts" to be a whole number from 1, but found ${show(attempts)}.`);
+    refuseOption('modelJudge', '"attempts" to be a whole number from 1', attempts);
   }
-  if (typeof timeout !== 'number' || !(timeout >= 1 && timeout <= longestTimeout)) {
-    refuse(`expected "timeout" to be from 1 to ${longestTimeout} milliseconds, but found ${show(timeout)}.`);
+  if (typeof timeout !== 'number' || !(timeout >= 1 && timeout <= longestTimer)) {
+    refuseOption('modelJudge', `"timeout" to be from 1 to ${longestTimer} milliseconds`, timeout);
   }
   if (providerOptions !== undefined && !isObject(providerOptions)) {
     refuse(`expected "providerOptions" to be an object, but found ${kindOf(providerOptions)}.`);

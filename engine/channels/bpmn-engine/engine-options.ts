@@ -1,10 +1,9 @@
 import type { AdapterOptions, EngineOptions } from '../../api/bpmn-engine.ts';
 import type { Bundled } from '../../runtime/deployment/loaded-definitions.ts';
 import { settingsOf } from '../../runtime/deployment/settings.ts';
-import { ParleyError } from '../../values/errors.ts';
 import { checkKeys } from '../../values/keys.ts';
 import { decodeText } from '../../values/read-file.ts';
-import { show } from '../../values/wording.ts';
+import { refuseOption } from '../../values/refuse-option.ts';
 import { callActivity } from './calls.ts';
 import { checkedInput } from './discussion-run.ts';
 import { discussionSource } from './discussion-source.ts';
@@ -34,10 +33,11 @@ export async function optionsFor(options: AdapterOptions, bundled: Bundled): Pro
   const { source: given, input, ask, ...shared } = options;
   const source = given instanceof Uint8Array ? await decodeText(Buffer.from(given)) : given;
   if (source !== undefined && !(typeof source === 'string' && source.trimStart().startsWith('<')))
-    throw invalid('source', "a diagram's XML, as a string or a Buffer", source);
-  if (ask !== undefined && typeof ask !== 'function') throw invalid('ask', 'a function', ask);
+    refuseOption('engineOptions', "source to be a diagram's XML, as a string or a Buffer", source);
+  if (ask !== undefined && typeof ask !== 'function')
+    refuseOption('engineOptions', 'ask to be a function', ask);
   if (input === undefined)
-    throw invalid('input', "the discussion's input, or a function that gives it", input);
+    refuseOption('engineOptions', "input to be the discussion's input, or a function that gives it", input);
 
   const { deployment, hasOwnProcesses, unmarked } = await loadSource(source, settingsOf(shared), bundled);
   const adapter: Adapter = {
@@ -83,9 +83,4 @@ function markingExecutable(process: string): (element: { id?: string; isExecutab
   return (element) => {
     if (element.id === process) element.isExecutable = true;
   };
-}
-
-function invalid(name: string, expected: string, found: unknown): ParleyError {
-  const message = `engineOptions: expected ${name} to be ${expected}, but found ${show(found)}.`;
-  return new ParleyError('INVALID_OPTION', message);
 }

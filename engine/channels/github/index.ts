@@ -1,10 +1,10 @@
 import type { ChannelSettings, OpenChannel, PostingChannel, PrepareChannel } from '../../api/channel.ts';
 import type { Engine } from '../../api/engine.ts';
 import { Postings } from '../../present/posting/postings.ts';
-import { apiUrlIn, refuseSetting, tokenIn } from '../../present/posting/settings.ts';
+import { apiUrlIn, tokenIn } from '../../present/posting/settings.ts';
 import { tryEach } from '../../present/posting/try-each.ts';
 import { githubPlace } from '../../values/question.ts';
-import { show } from '../../values/wording.ts';
+import { refuseOption } from '../../values/refuse-option.ts';
 import { Client, GitHubError } from './client.ts';
 import { Issues } from './issues.ts';
 import { poll } from './poll.ts';
@@ -56,7 +56,7 @@ function open(
 }
 
 function settingsOf({ place, env }: ChannelSettings): Settings {
-  if (!githubPlace.test(place)) refuseSetting(`--github: expected OWNER/REPO#N, but found ${show(place)}.`);
+  if (!githubPlace.test(place)) refuseOption('--github', 'OWNER/REPO#N', place);
   const token = tokenIn(env, 'GITHUB_TOKEN', '--github');
   const url = apiUrlIn(env, 'GITHUB_API_URL', 'https://api.github.com', 'https://HOST/api/v3');
   return { place: place.toLowerCase(), url, token };

@@ -3,10 +3,9 @@ import type { Engine } from '../../api/engine.ts';
 import type { McpOptions } from '../../api/mcp.ts';
 import type { OpenRequest, Run } from '../../api/run.ts';
 import { watchRun } from '../../present/watch-run.ts';
+import { longestTimer } from '../../values/longest-timer.ts';
 import { otherWays, pickerFor, recordPicked } from './picker.ts';
 import { plainPicker, type Picker } from './plain-picker.ts';
-
-const longestTimer = 2 ** 31 - 1;
 
 /**
  * Before revision 2026-07-28 a picker is a request of the server's own. It outlives the call that opened

@@ -3,7 +3,7 @@ import type { Engine } from '../../api/engine.ts';
 import { Postings } from '../../present/posting/postings.ts';
 import { apiUrlIn, refuseSetting, tokenIn } from '../../present/posting/settings.ts';
 import { importOptional } from '../../values/optional-package.ts';
-import { show } from '../../values/wording.ts';
+import { refuseOption } from '../../values/refuse-option.ts';
 import { Client, type WebApi } from './client.ts';
 import { channelPlace, Conversations } from './conversations.ts';
 import { interactions, type Click, type Submission } from './interactions.ts';
@@ -18,8 +18,7 @@ interface Settings extends Readonly<Record<'usual' | 'url' | 'token' | 'appToken
 
 export const slack: PrepareChannel = async ({ place, env }) => {
   const usual = channelPlace(place);
-  if (!/^#?[^\s#@,]{1,80}$/.test(usual))
-    refuseSetting(`--slack: expected a channel's name or id, but found ${show(place)}.`);
+  if (!/^#?[^\s#@,]{1,80}$/.test(usual)) refuseOption('--slack', "a channel's name or id", place);
   const [token, appToken] = [
     tokenIn(env, 'SLACK_BOT_TOKEN', '--slack'),
     tokenIn(env, 'SLACK_APP_TOKEN', '--slack'),

@@ -3,7 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import type { People } from '../../api/access.ts';
 import { addresseeOf, audienceOf, describeAudience, isParticular } from '../../values/audience.ts';
-import type { Party } from '../../values/party.ts';
+import { isSameParty } from '../../values/same-party.ts';
 import { isForPerson } from '../open-requests.ts';
 import { nameOf } from '../request-text.ts';
 import { inUtc } from './post-text.ts';
@@ -60,9 +60,6 @@ async function outcomeOf(
 }
 
 const passedOn = 'This was passed on to';
-
-const isSameParty = (one?: Party, other?: Party): boolean =>
-  one?.kind === other?.kind && one?.id === other?.id;
 
 /** Adds the open question's post or, if it has one, a reminder that is due. */
 function withOpen(thread: Thread, question: AskedQuestion, planning: Planning): Thread {

@@ -22,6 +22,7 @@ export function apiUrlIn(env: Environment, variable: string, usual: string, exam
   return url.origin + url.pathname.replace(/\/+$/, '');
 }
 
+/** For a setting whose value must not be shown. */
 export function refuseSetting(message: string): never {
   throw new ParleyError('INVALID_OPTION', message);
 }
