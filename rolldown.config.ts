@@ -150,8 +150,11 @@ const forNode = defineConfig({
     comments: false,
     codeSplitting: {
       groups: [
-        // These import no package, so package-folder.ts runs before any does.
-        { name: 'basics', test: /[\\/](package-folder|errors|flush-telemetry)\.ts$/ },
+        // What the library shares with `parley --help`. It imports no package, so package-folder.ts runs before any.
+        {
+          name: 'basics',
+          test: /[\\/](values[\\/](package-folder|errors|store-address|wording)|flush-telemetry)\.ts$/,
+        },
         // With the basics, all that `parley --help` loads.
         { name: 'command-line', test: /[\\/]channels[\\/]cli[\\/]main\.ts$/ },
         // What every use of the library loads, and then what a command that has an engine loads besides.

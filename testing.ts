@@ -3,24 +3,19 @@ import { AssertionError } from 'node:assert';
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type {} from 'vitest';
-import { ParleyError } from './engine/values/errors.ts';
-import { describeCoverage } from './engine/tools/replay/describe-replay.ts';
-import { describeFinding } from './engine/tools/explore/describe-exploration.ts';
-import { describeResult } from './engine/tools/replay/describe-replay.ts';
-import { explore as exploreWith } from './engine/tools/explore/explore.ts';
-import { formatJournal } from './engine/journal/journal-file.ts';
-import { listOf } from './engine/values/wording.ts';
-import { redact as redactFields } from './engine/tools/replay/redact.ts';
-import { replay as replayWith } from './engine/tools/replay/replay.ts';
-import { summarizeExploration } from './engine/tools/explore/describe-exploration.ts';
-import { summarizeReplay } from './engine/tools/replay/describe-replay.ts';
-import { writeAtomically } from './engine/values/write-file.ts';
 import { bundled } from './bundled.ts';
-import type { Exploration } from './engine/tools/explore/exploration.ts';
-import type { ExploreOptions } from './engine/tools/explore/explore.ts';
 import type { Entry } from './engine/api/entry.ts';
+import { formatJournal } from './engine/journal/journal-file.ts';
+import { describeFinding, summarizeExploration } from './engine/tools/explore/describe-exploration.ts';
+import type { Exploration } from './engine/tools/explore/exploration.ts';
+import { explore as exploreWith, type ExploreOptions } from './engine/tools/explore/explore.ts';
+import { describeCoverage, describeResult, summarizeReplay } from './engine/tools/replay/describe-replay.ts';
 import type { Recordings } from './engine/tools/replay/recordings.ts';
-import type { ReplayOptions, ReplayReport } from './engine/tools/replay/replay.ts';
+import { redact as redactFields } from './engine/tools/replay/redact.ts';
+import { replay as replayWith, type ReplayOptions, type ReplayReport } from './engine/tools/replay/replay.ts';
+import { ParleyError } from './engine/values/errors.ts';
+import { listOf } from './engine/values/wording.ts';
+import { writeAtomically } from './engine/values/write-file.ts';
 
 export type { Invariants, PathState } from './engine/api/testing.ts';
 export type { Exploration, PathFinding } from './engine/tools/explore/exploration.ts';
@@ -87,13 +82,10 @@ export const matchers = {
     { minCoverage = 0, ...options }: AssertReplayOptions = {},
   ): Promise<MatcherResult> {
     const report = await replay(recordings, options);
-    const failures = report.results.filter(
-      ({ outcome }) => outcome === 'differs' || outcome === 'unreadable',
-    );
     // Not a verdict: `.not.toReplay()` must not pass on a file that is missing.
-    const unreadable = failures.find(({ outcome }) => outcome === 'unreadable');
+    const unreadable = report.results.find(({ outcome }) => outcome === 'unreadable');
     if (unreadable) throw new ParleyError('UNREADABLE_FILE', unreadable.problem!);
-    const parts = failures.map(describeResult);
+    const parts = report.results.filter(({ outcome }) => outcome === 'differs').map(describeResult);
     if (!(report.coverage.percent >= minCoverage))
       parts.push(`${describeCoverage(report.coverage)}, which is less than ${minCoverage}%`);
     return {

@@ -1,7 +1,7 @@
 // Whom a request is open to. A request has keys, and so has a party; it is open to a party that shares one.
 // The stores index runs by the same keys, so a listing and an answer cannot disagree.
 
-import { describeParty, type Party } from './party.ts';
+import { describeParty, partyKinds, type Party } from './party.ts';
 import { foldName, listOf } from './wording.ts';
 
 /** Whom the diagram gives a step to. A name is a person's id, or `agent:ID`. */
@@ -28,14 +28,24 @@ export type Member = Party & {
   readonly isLimited?: true;
 };
 
-const kinds: readonly Party['kind'][] = ['person', 'agent'];
-
 /** A lane "Release Manager" and a role "release-manager" are one name. */
 export const foldRole = (name: string): string => foldName(name).replace(/[\s_-]/g, '');
 
+/** Reads `person`, `agent`, `person:ID` or `agent:ID`. */
+export function readParty(text: string): Party | undefined {
+  const [, written, id] = /^(person|agent)(?::(.+))?$/is.exec(text) ?? [];
+  const kind = written?.toLowerCase() as Party['kind'] | undefined;
+  return kind && (id === undefined ? { kind } : { kind, id });
+}
+
+/** As `readParty` reads it. */
+export const writtenParty = (party: Party): string =>
+  party.id === undefined ? party.kind : keyOfParty(party);
+
+/** Where somebody in particular is meant, a name without a kind is a person's id. */
 export function partyNamed(name: string): Party & { readonly id: string } {
-  const [, kind, id] = /^(person|agent):(.+)$/is.exec(name) ?? [];
-  return id === undefined ? { kind: 'person', id: name } : { kind: kind!.toLowerCase() as Party['kind'], id };
+  const { kind, id } = readParty(name) ?? {};
+  return kind && id !== undefined ? { kind, id } : { kind: 'person', id: name };
 }
 
 export const keyOfParty = ({ kind, id }: Party): string => `${kind}:${id}`;
@@ -47,9 +57,9 @@ export const isParticular = (key: string): boolean => /[:@]/.test(key);
 
 /** The first that applies: the party asked by name, the assignee, the candidates, the lane, anybody. */
 export function audienceOf(request: Addressed): string[] {
-  const { askedOf, assignee, candidateUsers, candidateGroups, fulfilment } = request;
+  const { askedOf, assignee, candidateUsers, candidateGroups } = request;
   if (askedOf?.id !== undefined) return [keyOfParty(askedOf), `${askedOf.kind} asked`];
-  const allowed = askedOf ? [askedOf.kind] : (fulfilment ?? kinds);
+  const allowed = kindsAllowed(request);
   const named = (names: readonly string[] = []): string[] =>
     names
       .map(partyNamed)
@@ -64,6 +74,10 @@ export function audienceOf(request: Addressed): string[] {
     return [...named(candidateUsers), ...holding(candidateGroups ?? [], 'group')];
   const lanes = lanesOf(request);
   return lanes.length > 0 ? holding(lanes, 'lane') : [...allowed];
+}
+
+function kindsAllowed({ askedOf, fulfilment }: Addressed): readonly Party['kind'][] {
+  return askedOf ? [askedOf.kind] : (fulfilment ?? partyKinds);
 }
 
 /** A question that says whom it asks is drawn in the lane of whoever asks it. */
@@ -105,9 +119,9 @@ export function addresseeOf({ askedOf, assignee }: Addressed): Party | undefined
 
 /** Completes "it is for …". */
 export function describeAudience(request: Addressed): string {
-  const { askedOf, assignee, candidateUsers = [], candidateGroups, fulfilment } = request;
+  const { askedOf, assignee, candidateUsers = [], candidateGroups } = request;
   if (askedOf?.id !== undefined) return describeParty(askedOf);
-  const [only, other] = askedOf ? [askedOf.kind] : (fulfilment ?? kinds);
+  const [only, other] = kindsAllowed(request);
   const anybody = describeParty(only && !other ? { kind: only } : undefined);
   if (assignee !== undefined) return describeParty(partyNamed(assignee));
   const roles = candidateGroups ?? (request.candidateUsers ? [] : lanesOf(request).slice(0, 1));

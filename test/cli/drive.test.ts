@@ -135,3 +135,9 @@ test('a call is told as a call, and a reply that names nobody is credited to the
   expect(stdout).toMatch(/ c:1 called "[^"]+"[.,]/);
   expect(stdout).toContain('(c:1/A_Answer:1) was completed by the person "release-manager"');
 });
+
+test('a list of runs cuts a long name between characters', async () => {
+  const { cwd } = folderWith({ 'a.bpmn': review.replace('Check the build', `a${'🚀'.repeat(40)}`) });
+  await command(['start', 'a.bpmn'], { cwd });
+  expect((await command(['runs'], { cwd })).stdout).toMatch(/ a(🚀)+…/u);
+});

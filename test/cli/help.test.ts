@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { expect, test } from 'vitest';
 import { commands } from '../../engine/channels/cli/commands.ts';
 import { quote } from '../../engine/channels/cli/core/next-commands.ts';
-import { withoutPassword } from '../../engine/channels/cli/arguments/store-target.ts';
+import { withoutPassword } from '../../engine/values/store-address.ts';
 import { command, shell } from '../support/command.ts';
 
 test.for(await Promise.all(commands.map(async ({ name, load }) => ({ name, ...(await load()) }))))(
@@ -49,4 +49,10 @@ test.for([
   ['a:b@c.db', 'a:b@c.db'],
 ])('%s is shown as %s', ([target, shown]) => {
   expect(withoutPassword(target!)).toBe(shown);
+});
+
+test('the password of a mistyped URL is not shown', async () => {
+  const { status, stderr } = await command(['runs', '--store', 'postgres:/app:s3cret@db/runs']);
+  expect([status, stderr]).toEqual([2, expect.stringContaining('postgres://user:password@host')]);
+  expect(stderr).not.toContain('s3cret');
 });

@@ -1,19 +1,7 @@
 import { PassThrough, Writable } from 'node:stream';
 import { onTestFinished, vi } from 'vitest';
-import { bundled } from '../../bundled.ts';
 import { runCommandLine } from '../../engine/channels/cli/main.ts';
-import manifest from '../../package.json' with { type: 'json' };
-
-const host = {
-  version: manifest.version,
-  bundled,
-  modules: {},
-  web: async () => (await import('../../engine/channels/web/index.ts')).web,
-  mcp: async () => (await import('../../engine/channels/mcp/index.ts')).mcp,
-  github: async () => (await import('../../engine/channels/github/index.ts')).github,
-  slack: async () => (await import('../../engine/channels/slack/index.ts')).slack,
-  entries: async () => (await import('../../handlers/decision-entry/survey.ts')).surveyEntries,
-};
+import { host } from '../../host.ts';
 
 interface Surroundings {
   cwd: string;

@@ -107,3 +107,11 @@ test('a recording that cannot be read is named, and no page is written', async (
   });
   expect(existsSync(join(cwd, 'report.html'))).toBe(false);
 });
+
+test('a folder has the diagrams that other commands find in it', async () => {
+  const cwd = scratch({ 'flows/a.bpmn20.xml': threeWays });
+  expect(await command(['report', 'flows'], { cwd })).toMatchObject({
+    status: 0,
+    stderr: 'Wrote report.html.\n',
+  });
+});

@@ -1,12 +1,12 @@
 import type { PrepareChannel } from '../../../api/channel.ts';
 import type { McpChannel } from '../../../api/mcp.ts';
-import type { Parley } from '../../../api/parley.ts';
+import type { SurveyEntries } from '../../../api/survey.ts';
 import type { WebChannel } from '../../../api/web.ts';
 import type { Bundled } from '../../../runtime/deployment/loaded-definitions.ts';
 import type { ExitStatus } from '../output/exit-status.ts';
 import type { Parameter } from './parameters.ts';
 
-/** What the bin hands to the commands. */
+/** What /host.ts hands to the commands. */
 export interface Host {
   readonly version: string;
   readonly bundled: Bundled;
@@ -19,19 +19,7 @@ export interface Host {
   readonly modules: Readonly<Record<string, string>>;
 }
 
-/** What `parley entries` needs of the bundled process `decision-entry`. */
-type SurveyEntries = (
-  parley: Parley,
-  folder: string,
-  common: string | undefined,
-  onProgress: (done: number, total: number) => void,
-) => Promise<{
-  readonly files: readonly string[];
-  readonly findings: readonly { readonly file: string; readonly message: string }[];
-  readonly page: () => Promise<string>;
-}>;
-
-export type Parameters = Readonly<Record<string, Parameter<unknown>>>;
+type Parameters = Readonly<Record<string, Parameter<unknown>>>;
 
 /** What was given for each parameter of a command or an option group. */
 export type Values<P extends Parameters> = {

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { readParty } from '../../../values/audience.ts';
 import { parseDuration } from '../../../values/iso-time.ts';
 import type { Party } from '../../../values/party.ts';
 import { show } from '../../../values/wording.ts';
@@ -76,23 +77,15 @@ export const outOption = { out: option('--out <file>', 'also write the record to
 export const runArgument = { run: argument('<run>', "the run's id") };
 
 export function party(flags: string, help: string): Parameter<Party | undefined> {
-  return parsed(flags, `${help}: person, agent, person:ID or agent:ID`, (text): Party => {
-    const [, kind, id] = /^(person|agent)(?::(.+))?$/is.exec(text) ?? [];
-    if (kind === undefined) {
-      throw new InvalidArgumentError(
-        `Expected person, agent, person:ID or agent:ID, but found ${show(text)}.`,
-      );
-    }
-    return { kind: kind.toLowerCase() as Party['kind'], ...(id !== undefined && { id }) };
+  const forms = 'person, agent, person:ID or agent:ID';
+  return parsed(flags, `${help}: ${forms}`, (text) => {
+    const found = readParty(text);
+    if (found) return found;
+    throw new InvalidArgumentError(`Expected ${forms}, but found ${show(text)}.`);
   });
 }
 
 export const byOption = { by: party('--by <who>', 'whose word this is') };
-
-/** As `party` reads it. */
-export const writtenParty = ({ kind, id }: Party): string => (id === undefined ? kind : `${kind}:${id}`);
-
-export const readerOption = { by: party('--by <who>', 'show only what this party may see') };
 
 /** For the commands that run no handler. `withTeam` takes the value. */
 export const teamOption = {

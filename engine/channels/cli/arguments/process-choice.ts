@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { resolve, sep } from 'node:path';
 import type { Parley, ProcessInfo } from '../../../api/parley.ts';
 import { ParleyError } from '../../../values/errors.ts';
+import { mayBeDiagramFile } from '../../../values/file-kinds.ts';
+import { isInside } from '../../../values/folders.ts';
 import { didYouMean, listOf, show } from '../../../values/wording.ts';
 import { usageError } from '../output/exit-status.ts';
 import type { Host } from './command.ts';
@@ -26,7 +27,8 @@ export function isBundledName(target: string, { bundled }: Host): boolean {
 
 export function sortTargets(targets: readonly string[], host: Host): Targets {
   const isPath = (target: string): boolean =>
-    !isBundledName(target, host) && (existsSync(target) || /^-$|[\\/]|\.(bpmn2?|xml)$/i.test(target));
+    !isBundledName(target, host) &&
+    (existsSync(target) || /^-$|[\\/]/.test(target) || mayBeDiagramFile(target));
   return { paths: targets.filter(isPath), names: targets.filter((target) => !isPath(target)) };
 }
 
@@ -39,7 +41,7 @@ export function chooseProcess(
   const named = [...new Set(names.map((name) => processNamed(all, name, 'a file, a folder or a process')))];
   if (id !== undefined) return processNamed(all, id, 'a process');
   const supplied = all.filter((each) => each.supplied);
-  const given = supplied.filter(({ file }) => paths.some((path) => contains(path, file)));
+  const given = supplied.filter(({ file }) => paths.some((path) => isInside(path, file)));
   const pool = given.length > 0 ? given : supplied;
   const uncalled = pool.filter(
     (callee) => !pool.some((each) => each !== callee && each.calls.includes(callee.id)),
@@ -51,10 +53,6 @@ export function chooseProcess(
     'and',
   );
   throw usageError(`expected one process to begin with, but found ${found}. Name one with --process.`);
-}
-
-function contains(path: string, file: string): boolean {
-  return `${resolve(file)}${sep}`.startsWith(`${resolve(path)}${sep}`);
 }
 
 function processNamed(all: readonly ProcessInfo[], name: string, expected: string): ProcessInfo {

@@ -1,5 +1,4 @@
 import type { Entry } from '../../../api/entry.ts';
-import { formatJournal } from '../../../journal/journal-file.ts';
 import { redact } from '../../../tools/replay/redact.ts';
 import { listOf } from '../../../values/wording.ts';
 import { warn } from '../output/terminal.ts';
@@ -18,8 +17,4 @@ export function redacted(journal: readonly Entry[], given: readonly string[]): r
   if (unmatched.length > 0)
     warn(`the journal has no field ${listOf(unmatched)} to redact. Look through it before you share it.`);
   return entries;
-}
-
-export function redactedJournal(journal: readonly Entry[], given: readonly string[]): string {
-  return formatJournal(redacted(journal, given));
 }

@@ -7,9 +7,9 @@ import {
   secretInEnvironment,
   secretInFile,
 } from '../../../values/secret.ts';
+import { isUrl } from '../../../values/store-address.ts';
 import { hasCode } from '../output/exit-status.ts';
 import { warn } from '../output/terminal.ts';
-import { isUrl } from './store-target.ts';
 
 /** What signs tokens and links: PARLEY_SECRET, or a private file, made when first needed. */
 export function secretFor(store: string): () => string {

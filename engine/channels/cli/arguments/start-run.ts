@@ -5,11 +5,11 @@ import { ParleyError } from '../../../values/errors.ts';
 import { isObject, own, type Json, type JsonObject } from '../../../values/json.ts';
 import { isPathField, pathFieldsIn } from '../../../values/path-fields.ts';
 import { fileReads } from '../../../values/read-file.ts';
+import { isUrl } from '../../../values/store-address.ts';
 import { hasCode } from '../output/exit-status.ts';
 import { checkOutputs, letRecordReplace } from '../output/output-files.ts';
 import { isInline, jsonHelp, objectArgument, sourceName } from './json-argument.ts';
 import { option } from './parameters.ts';
-import { isUrl } from './store-target.ts';
 
 export const inputOptions = {
   input: option('--input <json>', jsonHelp("the process's input")),

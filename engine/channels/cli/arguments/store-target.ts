@@ -1,14 +1,11 @@
 import { existsSync } from 'node:fs';
+import { isUrl } from '../../../values/store-address.ts';
 import { usageError } from '../output/exit-status.ts';
 
 export const defaultStore = '.parley/runs.db';
 
 export function storeTarget(given?: string): string {
   return given ?? (process.env.PARLEY_STORE || defaultStore);
-}
-
-export function isUrl(target: string): boolean {
-  return /^[a-z][a-z\d+.-]+:\/\//i.test(target);
 }
 
 function storeExists(target: string): boolean {
@@ -28,13 +25,4 @@ export function existingStore(
 /** The same for a command about all runs: before the default store is made, there simply are none. */
 export function storeOrNone(given?: string): string | undefined {
   return storeTarget(given) === defaultStore && !storeExists(defaultStore) ? undefined : existingStore(given);
-}
-
-/** The target as it may be shown. */
-export function withoutPassword(target: string): string {
-  if (!isUrl(target)) return target;
-  return target
-    .replace(/^([^/]*\/\/[^:/@]*):[^/]*@/, '$1@')
-    .replace(/(?<=[?&])\w*password=[^&]*&?/gi, '')
-    .replace(/[?&]$/, '');
 }

@@ -1,4 +1,4 @@
-import { isQuestion, openAt, personFor } from '../../../present/open-requests.ts';
+import { isQuestion, openAt } from '../../../present/open-requests.ts';
 import { readText } from '../../../values/read-file.ts';
 import type { Reply } from '../../../values/reply.ts';
 import { defineCommand } from '../arguments/command.ts';
@@ -6,7 +6,7 @@ import { checkStandardInputReadOnce, jsonArgument, jsonHelp } from '../arguments
 import { callOptions, runArgument } from '../arguments/options.ts';
 import { argument, flag, option } from '../arguments/parameters.ts';
 import { moveOptions, moveRun } from '../core/move-run.ts';
-import { checkVoterNamed, withoutOthersVotes } from '../core/voter.ts';
+import { checkVoterNamed, personAtTerminal, withoutOthersVotes } from '../core/voter.ts';
 import { askOnce } from '../interactive/ask-once.ts';
 import { usageError } from '../output/exit-status.ts';
 import { running } from '../output/progress.ts';
@@ -60,11 +60,7 @@ export const answer = defineCommand({
         const own = values.by ? withoutOthersVotes(bundles, meant, values.by) : meant;
         return askOnce({ parley, notes, call: { by: values.by, key, wait } }, run, own);
       }
-      const by =
-        values.by ??
-        (isInteractive() && !values.silent
-          ? personFor(meant.length === 1 ? meant[0] : undefined)
-          : undefined);
+      const by = values.by ?? personAtTerminal(meant, values.silent);
       return running(parley.answer(run.id, reply, { request, by, key, wait }));
     });
   },

@@ -1,6 +1,7 @@
 import type { Finding, Severity } from '../../../tools/check/analysis/rule.ts';
 import { checkDiagrams, findingFor } from '../../../tools/check/check-diagrams.ts';
 import { ParleyError } from '../../../values/errors.ts';
+import { counted } from '../../../values/wording.ts';
 import { defineCommand } from '../arguments/command.ts';
 import { jsonOption, loadOptions } from '../arguments/options.ts';
 import { argument, flag, repeated } from '../arguments/parameters.ts';
@@ -8,7 +9,6 @@ import { isBundledName } from '../arguments/process-choice.ts';
 import { loadHandlers } from '../core/user-module.ts';
 import { exit } from '../output/exit-status.ts';
 import { bold, dim, oneLine, print, printJson, red, yellow, type Text } from '../output/terminal.ts';
-import { counted } from '../output/time-words.ts';
 
 export const diagramsArgument = {
   targets: argument('<diagram...>', 'files, folders, or the name of a bundled process'),

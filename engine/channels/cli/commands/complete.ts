@@ -1,11 +1,11 @@
-import { isQuestion, openAt, personFor } from '../../../present/open-requests.ts';
+import { isQuestion, openAt } from '../../../present/open-requests.ts';
 import { isObject } from '../../../values/json.ts';
 import { defineCommand } from '../arguments/command.ts';
 import { callOptions, runArgument } from '../arguments/options.ts';
 import { argument } from '../arguments/parameters.ts';
 import { readResolution, resolutionOptions } from '../arguments/resolution.ts';
 import { moveOptions, moveRun } from '../core/move-run.ts';
-import { checkVoterNamed } from '../core/voter.ts';
+import { checkVoterNamed, personAtTerminal } from '../core/voter.ts';
 import { askOnce } from '../interactive/ask-once.ts';
 import { running } from '../output/progress.ts';
 import { isInteractive } from '../output/terminal.ts';
@@ -37,9 +37,7 @@ export const complete = defineCommand({
       if (lacking && isInteractive())
         return askOnce({ parley, notes, call: { by: values.by, key, wait, reason } }, run, meant);
       const isSilence = meant.some(isQuestion) && isObject(output) && output.silent === true;
-      const by =
-        values.by ??
-        (isInteractive() && !isSilence ? personFor(meant.length === 1 ? meant[0] : undefined) : undefined);
+      const by = values.by ?? personAtTerminal(meant, isSilence);
       return running(
         parley.complete(run.id, values.request, { output, choice, error, reason, by, key, wait }),
       );

@@ -1,17 +1,18 @@
 import { existsSync, statSync } from 'node:fs';
+import { isUrl, withoutPassword } from '../../../values/store-address.ts';
+import { counted } from '../../../values/wording.ts';
 import { defineCommand } from '../arguments/command.ts';
 import { jsonOption } from '../arguments/options.ts';
 import { argument } from '../arguments/parameters.ts';
-import { existingStore, isUrl, withoutPassword } from '../arguments/store-target.ts';
+import { existingStore } from '../arguments/store-target.ts';
 import { withEngine } from '../core/with-engine.ts';
 import { exit, usageError } from '../output/exit-status.ts';
 import { withProgress } from '../output/progress.ts';
 import { print, printJson, red, tell } from '../output/terminal.ts';
-import { counted } from '../output/time-words.ts';
 
 /** One that is not there yet is known by its closing slash. */
 function isFolder(place: string): boolean {
-  if (isUrl(place) || /^\s*postgres(ql)?:/i.test(place)) return false;
+  if (isUrl(place)) return false;
   return /[\\/]$/.test(place) || (existsSync(place) && statSync(place).isDirectory());
 }
 

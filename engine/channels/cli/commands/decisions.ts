@@ -2,13 +2,13 @@ import type { RememberedDecision } from '../../../api/decisions.ts';
 import { decisionLines } from '../../../present/decision-lines.ts';
 import { describeParty } from '../../../values/party.ts';
 import { defineCommand } from '../arguments/command.ts';
-import { jsonOption, party, storeOption, teamOption, writtenParty } from '../arguments/options.ts';
+import { jsonOption, party, storeOption, teamOption } from '../arguments/options.ts';
 import { argument, flag, option, wholeNumber } from '../arguments/parameters.ts';
 import { existingStore, storeOrNone } from '../arguments/store-target.ts';
-import { commandLine, flags, storeFlags } from '../core/next-commands.ts';
+import { flags, tellMore } from '../core/next-commands.ts';
 import { withTeam } from '../core/with-engine.ts';
 import { exit, usageError } from '../output/exit-status.ts';
-import { bold, cyan, dim, oneLine, print, printJson, tell, yellow } from '../output/terminal.ts';
+import { bold, dim, oneLine, print, printJson, yellow } from '../output/terminal.ts';
 import { fromNow } from '../output/time-words.ts';
 
 export const decisions = defineCommand({
@@ -61,21 +61,8 @@ export const decisions = defineCommand({
       if (json) printJson(page);
       else if (page.decisions.length === 0) print('No decisions.');
       else page.decisions.forEach(showDecision);
-      if (page.next !== undefined && !json) {
-        const given = flags({
-          scope,
-          by: by && writtenParty(by),
-          handlers,
-          limit: limit?.toString(),
-          after: page.next,
-        });
-        tell(
-          '\nMore: ',
-          cyan(
-            commandLine('decisions', words, [...given, ...(all ? ['--all'] : []), ...storeFlags({ store })]),
-          ),
-        );
-      }
+      if (page.next !== undefined && !json)
+        tellMore('decisions', words, flags({ scope, by, handlers, limit, after: page.next, all }), { store });
       return exit.ok;
     });
   },

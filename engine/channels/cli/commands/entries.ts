@@ -1,3 +1,4 @@
+import { counted } from '../../../values/wording.ts';
 import { defineCommand } from '../arguments/command.ts';
 import { jsonOption, loadOptions } from '../arguments/options.ts';
 import { argument, option } from '../arguments/parameters.ts';
@@ -6,7 +7,6 @@ import { exit } from '../output/exit-status.ts';
 import { declareOutput, writeOutput } from '../output/output-files.ts';
 import { withProgress } from '../output/progress.ts';
 import { bold, oneLine, print, printJson, tell } from '../output/terminal.ts';
-import { counted } from '../output/time-words.ts';
 
 export const entries = defineCommand({
   details:

@@ -8,7 +8,7 @@ import { jsonOption, loadOptions } from '../arguments/options.ts';
 import { flag, option, wholeNumber } from '../arguments/parameters.ts';
 import { chooseProcess, processParameters, sortTargets } from '../arguments/process-choice.ts';
 import { inputFor, inputOptions, readInput } from '../arguments/start-run.ts';
-import { quote } from '../core/next-commands.ts';
+import { commandLine, flags } from '../core/next-commands.ts';
 import { loadSetup } from '../core/with-engine.ts';
 import { exit } from '../output/exit-status.ts';
 import { writeOutput } from '../output/output-files.ts';
@@ -39,20 +39,13 @@ export const explore = defineCommand({
     'parley explore discussion --input question.json',
   ],
   async action(values, host) {
-    const {
-      startAt,
-      live,
-      maxLoops,
-      maxStates,
-      handlers,
-      missingCalls,
-      out = join('.parley', 'findings'),
-    } = values;
+    const { startAt, live, maxLoops, maxStates, diagrams, handlers, missingCalls } = values;
+    const out = values.out ?? join('.parley', 'findings');
     const targets = sortTargets(values.targets, host);
     const input = await readInput(values.input);
     const { options, module } = await loadSetup(host, {
       ...values,
-      diagrams: [...targets.paths, ...values.diagrams],
+      diagrams: [...targets.paths, ...diagrams],
     });
     const invariants = module.exports.invariants as Invariants | undefined;
     const choose = (loaded: readonly ProcessInfo[]): { process: string; input?: object } => {
@@ -71,22 +64,18 @@ export const explore = defineCommand({
       );
     });
 
+    const loading = flags({
+      diagrams,
+      handlers,
+      pure: exploration.leavesOut,
+      'missing-calls': missingCalls,
+    });
     const findings: (PathFinding & { file?: string; command?: string })[] = [];
     for (const [index, finding] of exploration.findings.entries()) {
       const file = join(out, `${exploration.process}-${index + 1}-${finding.kind}.json`);
-      const words = [
-        ...values.targets,
-        ...values.diagrams.flatMap((path) => ['--diagrams', path]),
-        ...(handlers === undefined ? [] : ['--handlers', handlers]),
-        ...(exploration.leavesOut ? ['--pure'] : []),
-        ...(missingCalls === undefined ? [] : ['--missing-calls', missingCalls]),
-      ];
+      const command = commandLine('run', values.targets, [...loading, '--moves', file]);
       if (finding.moves) await writeMoves(out, file, finding);
-      findings.push(
-        finding.moves
-          ? { ...finding, file, command: `parley run ${[...words, '--moves', file].map(quote).join(' ')}` }
-          : finding,
-      );
+      findings.push(finding.moves ? { ...finding, file, command } : finding);
     }
     if (values.json) {
       printJson({ ...exploration, findings });

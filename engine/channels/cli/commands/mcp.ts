@@ -2,12 +2,14 @@ import { resolve } from 'node:path';
 import { defaultPatience, type McpOptions } from '../../../api/mcp.ts';
 import { messageOf } from '../../../values/errors.ts';
 import { describeParty } from '../../../values/party.ts';
+import { isUrl, withoutPassword } from '../../../values/store-address.ts';
+import { day, second } from '../../../values/written-time.ts';
 import { defineCommand } from '../arguments/command.ts';
 import { allowPathOption, loadOptions, party, schedulesOption, storeOption } from '../arguments/options.ts';
 import { oneOf, option, wholeNumber } from '../arguments/parameters.ts';
 import { orTemporary } from '../arguments/secret.ts';
 import { pageOf, siteOf, urlOption } from '../arguments/site.ts';
-import { isUrl, storeTarget, withoutPassword } from '../arguments/store-target.ts';
+import { storeTarget } from '../arguments/store-target.ts';
 import { commandFor, commandLine, flags } from '../core/next-commands.ts';
 import { untilStopped } from '../core/stop-signal.ts';
 import { withEngine } from '../core/with-engine.ts';
@@ -23,7 +25,7 @@ export const mcp = defineCommand({
     cwd: option('--cwd <folder>', 'work in this folder, wherever the client starts the server'),
     patience: wholeNumber(
       '--patience <seconds>',
-      'how long a call waits for a person or a handler; 45 if left out',
+      `how long a call waits for a person or a handler; ${defaultPatience / second} if left out`,
     ),
     picker: oneOf(
       '--picker <mode>',
@@ -66,11 +68,14 @@ export const mcp = defineCommand({
     return withEngine(host, { ...values, store, skipsUnreadable: true }, (engine, module) =>
       untilStopped(async (stop) => {
         const gone = new AbortController();
-        const patience = Math.min(values.patience ?? defaultPatience / 1000, 86_400) * 1000;
+        const patience = Math.min(
+          values.patience === undefined ? defaultPatience : values.patience * second,
+          day,
+        );
         const picker = { isTrusted: values.picker === 'trusted', secret: orTemporary(site.secret) };
-        const streams = { input: process.stdin, output: standardOutput };
         const options = {
-          ...streams,
+          input: process.stdin,
+          output: standardOutput,
           agent: by,
           version: host.version,
           stop,

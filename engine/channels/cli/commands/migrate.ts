@@ -1,5 +1,5 @@
 import type { Migration } from '../../../api/parley.ts';
-import { show } from '../../../values/wording.ts';
+import { counted, show } from '../../../values/wording.ts';
 import { defineCommand } from '../arguments/command.ts';
 import { isInline, objectArgument } from '../arguments/json-argument.ts';
 import { jsonOption, loadOptions, storeOption } from '../arguments/options.ts';
@@ -10,7 +10,6 @@ import { withEngine } from '../core/with-engine.ts';
 import { exit, usageError } from '../output/exit-status.ts';
 import { withProgress } from '../output/progress.ts';
 import { bold, indented, print, printJson } from '../output/terminal.ts';
-import { counted } from '../output/time-words.ts';
 
 export const migrate = defineCommand({
   details:

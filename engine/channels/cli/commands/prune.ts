@@ -1,3 +1,4 @@
+import { counted } from '../../../values/wording.ts';
 import { defineCommand } from '../arguments/command.ts';
 import { duration, jsonOption, storeOption } from '../arguments/options.ts';
 import { flag } from '../arguments/parameters.ts';
@@ -6,7 +7,6 @@ import { withEngine } from '../core/with-engine.ts';
 import { exit, usageError } from '../output/exit-status.ts';
 import { withProgress } from '../output/progress.ts';
 import { print, printJson } from '../output/terminal.ts';
-import { counted } from '../output/time-words.ts';
 
 export const prune = defineCommand({
   details: 'A run that waits or holds an incident is never deleted.',

@@ -3,22 +3,14 @@ import type { Run, RunStatus } from '../../../api/run.ts';
 import { labelOf } from '../../../present/request-text.ts';
 import { shortLine } from '../../../values/wording.ts';
 import { defineCommand } from '../arguments/command.ts';
-import {
-  duration,
-  jsonOption,
-  party,
-  readerOption,
-  storeOption,
-  teamOption,
-  writtenParty,
-} from '../arguments/options.ts';
+import { duration, jsonOption, party, storeOption, teamOption } from '../arguments/options.ts';
 import { flag, option, repeated, wholeNumber } from '../arguments/parameters.ts';
 import { storeOrNone } from '../arguments/store-target.ts';
-import { commandLine, flags, storeFlags } from '../core/next-commands.ts';
+import { flags, tellMore } from '../core/next-commands.ts';
 import { statusOf } from '../core/run-view.ts';
 import { withTeam } from '../core/with-engine.ts';
 import { exit } from '../output/exit-status.ts';
-import { cyan, dim, lines, oneLine, print, printJson, table, tell } from '../output/terminal.ts';
+import { dim, lines, print, printJson, table } from '../output/terminal.ts';
 import { fromNow } from '../output/time-words.ts';
 
 export const runs = defineCommand({
@@ -39,7 +31,7 @@ export const runs = defineCommand({
     inbox: flag('--inbox', 'only runs with a task or choice open, nearest deadline first'),
     limit: wholeNumber('--limit <count>', 'runs on a page; 50 if left out'),
     after: option('--after <position>', 'the page after the one that printed this position'),
-    ...readerOption,
+    by: party('--by <who>', 'show only what this party may see'),
     ...teamOption,
     ...storeOption,
     ...jsonOption,
@@ -61,33 +53,21 @@ export const runs = defineCommand({
     }
     showPage(page);
     if (page.next !== undefined) {
-      const filter = flags({
+      const options = flags({
         status,
         process,
         lane,
-        'open-to': openTo && writtenParty(openTo),
-        by: by && writtenParty(by),
+        'open-to': openTo,
+        by,
         handlers,
         search,
         'older-than': olderThan,
-        limit: limit?.toString(),
+        limit,
         after: page.next,
+        inbox,
+        'needs-attention': needsAttention,
       });
-      tell(
-        '\nMore: ',
-        cyan(
-          commandLine(
-            'runs',
-            [],
-            [
-              ...filter,
-              ...(inbox ? ['--inbox'] : []),
-              ...(needsAttention ? ['--needs-attention'] : []),
-              ...storeFlags({ store }),
-            ],
-          ),
-        ),
-      );
+      tellMore('runs', [], options, { store });
     }
     return exit.ok;
   },
@@ -102,7 +82,7 @@ function showPage(page: RunPage): void {
     run.process,
     fromNow(run.updatedAt),
     placeOf(run),
-    shortLine(run.subject, longestPlace),
+    shortLine(run.subject, longestCell),
   ]);
   print(
     lines(
@@ -111,11 +91,10 @@ function showPage(page: RunPage): void {
   );
 }
 
-const longestPlace = 50;
+const longestCell = 50;
 
 function placeOf({ open, pending = [], end, error }: Run): string {
   const steps = [...open, ...pending].map(labelOf);
-  const place = oneLine(error?.element ?? end ?? steps[0] ?? '');
-  const shown = place.length > longestPlace ? `${place.slice(0, longestPlace)}…` : place;
+  const shown = shortLine(error?.element ?? end ?? steps[0], longestCell) ?? '';
   return steps.length > 1 ? `${shown} (+${steps.length - 1})` : shown;
 }

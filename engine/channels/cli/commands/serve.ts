@@ -2,6 +2,7 @@ import { defaultPatience } from '../../../api/mcp.ts';
 import { returnPath } from '../../../api/web.ts';
 import { defaultHost, defaultPort, isPrivate, publicOrigin } from '../../../values/origin.ts';
 import { secretInEnvironment } from '../../../values/secret.ts';
+import { withoutPassword } from '../../../values/store-address.ts';
 import { defineCommand } from '../arguments/command.ts';
 import {
   allowPathOption,
@@ -15,7 +16,7 @@ import { option, wholeNumber } from '../arguments/parameters.ts';
 import { providerOf, providerOption } from '../arguments/provider.ts';
 import { secretFor } from '../arguments/secret.ts';
 import { pageOf, tokenHolder, urlOption } from '../arguments/site.ts';
-import { storeTarget, withoutPassword } from '../arguments/store-target.ts';
+import { storeTarget } from '../arguments/store-target.ts';
 import { commandLine, flags, storeFlags } from '../core/next-commands.ts';
 import { channelOptions, lackOfAccounts, prepareChannels, withChannels } from '../core/posting-channels.ts';
 import { aborted, untilStopped } from '../core/stop-signal.ts';
@@ -91,10 +92,7 @@ export const serve = defineCommand({
           // Anything but a terminal may be a log, which is no place for a token.
           if (process.stderr.isTTY) tell(`Sign in as ${by.id}: `, cyan(web.signInLink(site, by).url));
           else {
-            const given = [
-              ...flags({ by: `${by.kind}:${by.id}`, url: site.origin }),
-              ...storeFlags({ store }),
-            ];
+            const given = [...flags({ by, url: site.origin }), ...storeFlags({ store })];
             tell('For a sign-in link: ', commandLine('link', [], given));
           }
           if (provider)

@@ -1,5 +1,6 @@
 import type { Run } from '../../../api/run.ts';
 import { labelOf, requestText } from '../../../present/request-text.ts';
+import { counted } from '../../../values/wording.ts';
 import { defineCommand } from '../arguments/command.ts';
 import { jsonOption, runArgument, storeOption } from '../arguments/options.ts';
 import { flag } from '../arguments/parameters.ts';
@@ -19,7 +20,7 @@ import {
   table,
   type Text,
 } from '../output/terminal.ts';
-import { counted, fromNow, when } from '../output/time-words.ts';
+import { fromNow, when } from '../output/time-words.ts';
 
 export const status = defineCommand({
   details: "It moves nothing. The exit status is the run's.",

@@ -1,3 +1,4 @@
+import { withoutPassword } from '../../../values/store-address.ts';
 import { defineCommand } from '../arguments/command.ts';
 import {
   allowPathOption,
@@ -9,7 +10,7 @@ import {
 } from '../arguments/options.ts';
 import { flag, option, wholeNumber } from '../arguments/parameters.ts';
 import { siteOf, urlOption } from '../arguments/site.ts';
-import { storeTarget, withoutPassword } from '../arguments/store-target.ts';
+import { storeTarget } from '../arguments/store-target.ts';
 import { openHealthPort } from '../core/health-port.ts';
 import {
   channelOptions,

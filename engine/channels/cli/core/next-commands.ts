@@ -1,6 +1,10 @@
 import type { OpenRequest, Run } from '../../../api/run.ts';
 import { offerOf } from '../../../present/offer.ts';
-import { storeTarget, withoutPassword } from '../arguments/store-target.ts';
+import { writtenParty } from '../../../values/audience.ts';
+import type { Party } from '../../../values/party.ts';
+import { withoutPassword } from '../../../values/store-address.ts';
+import { storeTarget } from '../arguments/store-target.ts';
+import { cyan, tell } from '../output/terminal.ts';
 import type { Setup } from './with-engine.ts';
 
 /** What a later command must be told again to carry a run on as this one would. */
@@ -16,9 +20,15 @@ export function quote(word: string): string {
   return `$'${spelt}'`;
 }
 
-export function flags(given: Readonly<Record<string, string | readonly string[] | undefined>>): string[] {
+type FlagValue = string | number | boolean | Party | readonly string[] | undefined;
+
+/** Options as words. A list repeats its option, and `true` is one that takes no value. */
+export function flags(given: Readonly<Record<string, FlagValue>>): string[] {
   return Object.entries(given).flatMap(([name, values = []]) =>
-    [values].flat().flatMap((value) => [`--${name}`, value]),
+    [values].flat().flatMap((value) => {
+      if (typeof value === 'boolean') return value ? [`--${name}`] : [];
+      return [`--${name}`, typeof value === 'object' ? writtenParty(value) : String(value)];
+    }),
   );
 }
 
@@ -32,6 +42,16 @@ export function commandLine(name: string, args: readonly string[], options: read
 /** The flag that finds the store, unless it is the one that is found without. */
 export function storeFlags({ store }: Resumption): string[] {
   return store === undefined || store === storeTarget() ? [] : flags({ store: withoutPassword(store) });
+}
+
+/** Gives the command for a listing's next page. */
+export function tellMore(
+  name: string,
+  args: readonly string[],
+  options: readonly string[],
+  from: Resumption,
+): void {
+  tell('\nMore: ', cyan(commandLine(name, args, [...options, ...storeFlags(from)])));
 }
 
 function loadFlags(from: Resumption): string[] {
@@ -57,10 +77,7 @@ export function runCommand(
 /** The command that resolves a request, with words in capitals to be filled in; none for a timer that is set. */
 export function commandFor(request: OpenRequest, run: Run, from: Resumption): string | undefined {
   const { id, askedOf, passed } = request;
-  const named = passed?.to ?? (askedOf?.kind === 'agent' ? askedOf : undefined);
-  const by = flags({
-    by: named && [named.kind, named.id ?? []].flat().join(':'),
-  });
+  const by = flags({ by: passed?.to ?? (askedOf?.kind === 'agent' ? askedOf : undefined) });
   const complete = (...options: string[]): string =>
     runCommand('complete', run, from, [id], [...options, ...by]);
   const offer = offerOf(request);

@@ -13,15 +13,16 @@ export const channelOptions = {
   slack: option('--slack <channel>', 'put questions in Slack, with $SLACK_BOT_TOKEN and $SLACK_APP_TOKEN'),
 };
 
-export type ChannelPlaces = Partial<Values<typeof channelOptions>>;
+type ChannelPlaces = Partial<Values<typeof channelOptions>>;
+
+const channelNames = Object.keys(channelOptions) as (keyof ChannelPlaces)[];
+
+export type OpenChannels = (...use: Parameters<OpenChannel>) => PostingChannel[];
 
 /** Checks the settings of those that the command line turns on, and gives the way to open them. */
-export async function prepareChannels(
-  host: Host,
-  places: ChannelPlaces,
-): Promise<(...use: Parameters<OpenChannel>) => PostingChannel[]> {
+export async function prepareChannels(host: Host, places: ChannelPlaces): Promise<OpenChannels> {
   const prepared: OpenChannel[] = [];
-  for (const name of Object.keys(channelOptions) as (keyof ChannelPlaces)[]) {
+  for (const name of channelNames) {
     const place = places[name];
     if (place !== undefined) prepared.push(await (await host[name]())({ place, env: process.env }));
   }
@@ -33,7 +34,7 @@ export function lackOfAccounts(
   places: ChannelPlaces,
   people: ParleyOptions['people'] = {},
 ): string | undefined {
-  const lacking = (Object.keys(channelOptions) as (keyof ChannelPlaces)[]).find(
+  const lacking = channelNames.find(
     (name) => places[name] !== undefined && !Object.values(people).some((accounts) => accounts[name]),
   );
   return (

@@ -8,28 +8,23 @@ import { SequelIndex } from '../../../present/sequel-index.ts';
 import { describeResult } from '../../../tools/replay/describe-replay.ts';
 import { replay } from '../../../tools/replay/replay.ts';
 import { ParleyError } from '../../../values/errors.ts';
+import { isDiagramFile, isJournalFile, mayBeDiagramFile } from '../../../values/file-kinds.ts';
 import { readText } from '../../../values/read-file.ts';
+import { counted } from '../../../values/wording.ts';
 import type { Host } from '../arguments/command.ts';
 import { isBundledName } from '../arguments/process-choice.ts';
 import { withProgress } from '../output/progress.ts';
-import { counted } from '../output/time-words.ts';
 import { withEngine } from './with-engine.ts';
 
 type Subjects = Record<'recordings' | 'diagrams' | 'names', string[]>;
-
-const isDiagram = (file: string): boolean => /\.(bpmn2?|xml)$/i.test(file);
-const isJournal = (file: string): boolean => /\.(jsonl|ndjson)$/i.test(file);
 
 /** A folder counts as diagrams if it has some, and no journal. */
 export async function sortSubjects(subjects: readonly string[], host: Host): Promise<Subjects> {
   const sorted: Subjects = { recordings: [], diagrams: [], names: [] };
   for (const subject of subjects) {
     const files = await readdir(subject, { recursive: true }).catch(() => [subject]);
-    const isBundled = isBundledName(subject, host);
-    const hasOnlyDiagrams = files.some((file) => /\.bpmn2?$/i.test(file)) && !files.some(isJournal);
-    sorted[isBundled ? 'names' : isDiagram(subject) || hasOnlyDiagrams ? 'diagrams' : 'recordings'].push(
-      subject,
-    );
+    const isDrawn = mayBeDiagramFile(subject) || (files.some(isDiagramFile) && !files.some(isJournalFile));
+    sorted[isBundledName(subject, host) ? 'names' : isDrawn ? 'diagrams' : 'recordings'].push(subject);
   }
   return sorted;
 }

@@ -4,10 +4,10 @@ import { nextDue } from '../../../present/due-times.ts';
 import { offerOf, type Offer } from '../../../present/offer.ts';
 import { labelOf, requestText } from '../../../present/request-text.ts';
 import { shapeOf } from '../../../values/form-schema.ts';
-import { listOf } from '../../../values/wording.ts';
-import { withoutPassword } from '../arguments/store-target.ts';
+import { withoutPassword } from '../../../values/store-address.ts';
+import { counted, listOf } from '../../../values/wording.ts';
 import { bold, cyan, dim, indented, lines, oneLine, red, yellow, type Text } from '../output/terminal.ts';
-import { counted, when } from '../output/time-words.ts';
+import { when } from '../output/time-words.ts';
 import { commandFor, runCommand, type Resumption } from './next-commands.ts';
 
 const statusWords: Readonly<Record<RunStatus, readonly [verb: string, colour: (text: Text) => Text]>> = {

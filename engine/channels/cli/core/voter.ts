@@ -2,9 +2,16 @@
 
 import { isVote, type Bundle } from '../../../api/bundle.ts';
 import type { OpenRequest } from '../../../api/run.ts';
-import { mayAnswer } from '../../../present/open-requests.ts';
+import { personFor } from '../../../present/open-requests.ts';
+import { mayAnswer } from '../../../values/audience.ts';
 import type { Party } from '../../../values/party.ts';
 import { usageError } from '../output/exit-status.ts';
+import { isInteractive } from '../output/terminal.ts';
+
+/** Whose word a move on one of these requests is, where `--by` does not say. Silence is nobody's. */
+export function personAtTerminal(meant: readonly OpenRequest[], isSilence: boolean): Party | undefined {
+  return isInteractive() && !isSilence ? personFor(meant.length === 1 ? meant[0] : undefined) : undefined;
+}
 
 export function withoutOthersVotes(
   bundles: readonly Bundle[],

@@ -60,20 +60,10 @@ export async function withTeam<T>(
 /** The options for `createParley` that the command line describes. */
 export async function loadSetup(
   host: Host,
-  {
-    diagrams,
-    handlers,
-    missingCalls,
-    missedCycles,
-    schedules,
-    allowedPaths,
-    logLevel,
-    store,
-    clock,
-    pure,
-  }: Setup,
+  setup: Setup,
 ): Promise<{ options: ParleyOptions; module: HandlersModule }> {
-  const module = await loadHandlers(handlers, host);
+  const { diagrams, missingCalls, missedCycles, schedules, allowedPaths, logLevel, store, clock } = setup;
+  const module = await loadHandlers(setup.handlers, host);
   const logger = logLevel && standardErrorLogger(logLevel);
   const options = {
     ...module.options,
@@ -86,5 +76,5 @@ export async function loadSetup(
     clock,
     logger,
   };
-  return { options: pure ? pureOnly(options) : options, module };
+  return { options: setup.pure ? pureOnly(options) : options, module };
 }

@@ -1,4 +1,3 @@
-import type { OpenChannel, PostingChannel } from '../../../api/channel.ts';
 import type { Engine } from '../../../api/engine.ts';
 import { isFinal, type OpenRequest, type Run } from '../../../api/run.ts';
 import { isForPerson } from '../../../present/open-requests.ts';
@@ -6,6 +5,7 @@ import { watchRun } from '../../../present/watch-run.ts';
 import { addresseeOf } from '../../../values/audience.ts';
 import { messageOf } from '../../../values/errors.ts';
 import { isObject, type JsonObject } from '../../../values/json.ts';
+import type { OpenChannels } from '../core/posting-channels.ts';
 import { onError } from '../output/exit-status.ts';
 import { tell, warn } from '../output/terminal.ts';
 
@@ -16,7 +16,7 @@ export function postedTo(github: string | undefined, input: JsonObject): JsonObj
 }
 
 interface Asking {
-  readonly openChannels: (...use: Parameters<OpenChannel>) => PostingChannel[];
+  readonly openChannels: OpenChannels;
   readonly stop: AbortSignal;
   /** Other programs have the run too, so a question may be answered elsewhere. */
   readonly isShared: boolean;

@@ -1,9 +1,11 @@
 import type { Bundle } from '../../../api/bundle.ts';
 import type { OpenRequest, Run } from '../../../api/run.ts';
 import { nextDue, sleepUntil } from '../../../present/due-times.ts';
-import { isDoable, isQuestion, mayAnswer } from '../../../present/open-requests.ts';
+import { isDoable, isQuestion } from '../../../present/open-requests.ts';
+import { mayAnswer } from '../../../values/audience.ts';
 import { ParleyError } from '../../../values/errors.ts';
 import { checkReply } from '../../../values/reply.ts';
+import { counted } from '../../../values/wording.ts';
 import type { ScriptedReply } from '../arguments/replies-file.ts';
 import type { PromptSession } from '../core/prompt-session.ts';
 import { particulars } from '../core/run-view.ts';
@@ -11,7 +13,6 @@ import { withoutOthersVotes } from '../core/voter.ts';
 import { running, withProgress } from '../output/progress.ts';
 import type { TellReceipts } from '../output/receipts.ts';
 import { cyan, dim, indented, tell, warn } from '../output/terminal.ts';
-import { counted } from '../output/time-words.ts';
 
 export interface Interaction extends PromptSession {
   readonly bundles: readonly Bundle[];

@@ -1,6 +1,7 @@
 import { putsQuestion, type Bundle } from '../../../api/bundle.ts';
 import type { Engine } from '../../../api/engine.ts';
 import { isFinal, type Run } from '../../../api/run.ts';
+import { formatJournal } from '../../../journal/journal-file.ts';
 import { virtualClock } from '../../../runtime/offline/virtual-clock.ts';
 import { parseMoves, type MoveStep } from '../../../tools/moves/moves-file.ts';
 import { playMoves } from '../../../tools/moves/play-moves.ts';
@@ -15,7 +16,7 @@ import {
 import { allowPathOption, byOption, loadOptions, outOption } from '../arguments/options.ts';
 import { option } from '../arguments/parameters.ts';
 import { chooseProcess, type Targets } from '../arguments/process-choice.ts';
-import { redactedJournal, redactOption } from '../arguments/redaction.ts';
+import { redacted, redactOption } from '../arguments/redaction.ts';
 import { checkReplies, readReplies } from '../arguments/replies-file.ts';
 import { readInput, startRun } from '../arguments/start-run.ts';
 import { defaultStore, storeTarget } from '../arguments/store-target.ts';
@@ -140,16 +141,8 @@ function strayError(): Promise<never> {
   return new Promise((_, reject) => process.once('uncaughtException', reject));
 }
 
-async function checkFiles({
-  targets,
-  input,
-  replies,
-  moves,
-  out,
-  journal,
-  redact,
-  github,
-}: Job): Promise<void> {
+async function checkFiles(job: Job): Promise<void> {
+  const { targets, input, replies, moves, out, journal, redact, github } = job;
   if (github !== undefined && replies !== undefined)
     throw usageError('expected --github or --replies, but found both.');
   checkStandardInputReadOnce(...targets.paths, input, replies, moves);
@@ -202,7 +195,9 @@ async function conclude(
       ? undefined
       : engine.parley
           .journal(run.id)
-          .then((entries) => writeOutput(journal, '--journal', redactedJournal(entries, setup.redact))),
+          .then((entries) =>
+            writeOutput(journal, '--journal', formatJournal(redacted(entries, setup.redact))),
+          ),
   ]);
   for (const result of results) if (result.status === 'rejected') throw result.reason;
 }

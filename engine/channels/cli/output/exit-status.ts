@@ -40,12 +40,11 @@ const notTheUsersFault: ReadonlySet<ErrorCode> = new Set<ErrorCode>([
 export function reportFailure(thrown: unknown, json: boolean): ExitStatus {
   // Commander has printed its help, version or complaint by now.
   if (thrown instanceof CommanderError) return thrown.exitCode === 0 ? exit.ok : exit.usage;
+  onError(thrown);
   if (!(thrown instanceof ParleyError)) {
-    tell(red('error: '), inspect(thrown));
     if (json) printJson({ error: { code: 'UNEXPECTED', message: messageOf(thrown) } });
     return exit.failed;
   }
-  tell(red('error: '), thrown.message);
   if (json) printJson({ error: { code: thrown.code, message: thrown.message, ...thrown.details } });
   return notTheUsersFault.has(thrown.code) ? exit.failed : exit.usage;
 }
@@ -54,7 +53,7 @@ export function hasCode(thrown: unknown, ...codes: readonly ErrorCode[]): thrown
   return thrown instanceof ParleyError && codes.includes(thrown.code);
 }
 
-/** For a server, which goes on after a failure. */
+/** Says what went wrong, and ends nothing. A bug is shown with its stack. */
 export function onError(error: unknown): void {
   tell(red('error: '), error instanceof ParleyError ? error.message : inspect(error));
 }

@@ -1,5 +1,6 @@
 import { Writable } from 'node:stream';
 import { styleText } from 'node:util';
+import { singleSpaced } from '../../../values/wording.ts';
 
 type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
 
@@ -29,7 +30,7 @@ export function harmless(text: string): string {
 }
 
 export function oneLine(text: string): string {
-  return harmless(text.replace(/\s+/g, ' ').trim());
+  return harmless(singleSpaced(text));
 }
 
 export function indented(text: string, indent: string): string {

@@ -13,7 +13,3 @@ export function timeOfDay(time: string): string {
 export function when(time: string): string {
   return `${timeOfDay(time)} (${fromNow(time)})`;
 }
-
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count} ${count === 1 ? noun : plural}`;
-}
