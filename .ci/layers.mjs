@@ -39,11 +39,11 @@ function bundleProblem(file, target, isType) {
   const isAllowed =
     dirname(target) === dirname(file) ||
     ['engine/index.ts', 'handlers/reader/index.ts'].includes(target) ||
-    ['engine/values', 'schemas'].includes(dirname(target)) ||
+    ['engine/values', 'schemas', 'handlers'].includes(dirname(target)) ||
     (isType && dirname(target) === 'engine/api');
   return (
     !isAllowed &&
-    "A bundled process imports only the package's exports, values/, the types in api/, the reader and the schemas."
+    "A bundled process imports only the package's exports, values/, the types in api/, the reader, the schemas and the files at the top of handlers/."
   );
 }
 

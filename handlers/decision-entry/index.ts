@@ -1,10 +1,11 @@
 import type { Bundle } from '../../engine/api/bundle.ts';
 import type { JsonObject } from '../../engine/index.ts';
-import { parseDuration } from '../../engine/values/iso-time.ts';
 import { foldName, listOf, show } from '../../engine/values/wording.ts';
 import { commonStandIn } from '../../schemas/common.ts';
 import { decisionEntryInput, heldDraft } from '../../schemas/decision-draft.ts';
 import { entryFields } from '../../schemas/decision-entry.ts';
+import { pure } from '../declaring.ts';
+import { durationProblems } from '../wording.ts';
 import { A_TakeDraft, End_Held, End_Published } from './draft.ts';
 import { entrySchema } from './entry-schema.ts';
 import { examples, standIns } from './exploring.ts';
@@ -28,16 +29,10 @@ function checkInput(input: JsonObject): string[] {
       `draft: expected all of the draft's fields inside it, but found ${listOf(beside, 'and')} beside it.`,
     );
   }
-  if (typeof input.deadline === 'string' && parseDuration(input.deadline) === undefined) {
-    problems.push(
-      `deadline: expected an ISO 8601 duration such as "P7D", but found ${show(input.deadline)}.`,
-    );
-  }
-  return problems;
-}
-
-function pure(slot: 'handler' | 'judge', steps: Record<string, unknown>): object {
-  return Object.fromEntries(Object.entries(steps).map(([id, step]) => [id, { [slot]: step, pure: true }]));
+  return [
+    ...problems,
+    ...durationProblems('deadline', input.deadline, 'P7D').map((problem) => `${problem}.`),
+  ];
 }
 
 const anyCommon = { $defs: Object.fromEntries(Object.keys(commonStandIn.$defs).map((name) => [name, true])) };
@@ -52,7 +47,7 @@ export const decisionEntry = {
   handlers: {
     [process]: {
       A_TakeDraft,
-      A_AskAboutGap: { input: A_AskAboutGap, pure: true },
+      ...pure('input', { A_AskAboutGap }),
       ...pure('handler', {
         A_CheckFields,
         A_NoteWhoPaid,
@@ -66,7 +61,7 @@ export const decisionEntry = {
       }),
     },
   } as unknown as Bundle['handlers'],
-  judges: { [process]: pure('judge', { GW_WhoPaid, GW_BodyNamed, GW_SearchStated }) } as Bundle['judges'],
+  judges: { [process]: pure('judge', { GW_WhoPaid, GW_BodyNamed, GW_SearchStated }) },
   guards: { [process]: guards } as unknown as Bundle['guards'],
   schemas: {
     [process]: {

@@ -1,6 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import type { SurveyEntries } from '../../engine/api/survey.ts';
 import { ParleyError, type JsonObject, type Parley } from '../../engine/index.ts';
 import { isList, isObject } from '../../engine/values/json.ts';
 import { readJson, unreadable } from '../../engine/values/read-file.ts';
@@ -11,22 +12,11 @@ import { readCommonSchema } from './entry-schema.ts';
 import { decisionEntry } from './index.ts';
 import { drawPage } from './page.ts';
 
-interface Survey {
-  readonly files: readonly string[];
-  readonly findings: readonly { readonly file: string; readonly message: string }[];
-  readonly page: () => Promise<string>;
-}
-
 /** Looking for a near spelling reads every id, so it is done for only so many references. */
 const mostHints = 100;
 
 /** Checks each entry by running the process on it, with nobody to ask, and then checks them together. */
-export async function surveyEntries(
-  parley: Parley,
-  folder: string,
-  common: string | undefined,
-  onProgress: (done: number, total: number) => void,
-): Promise<Survey> {
+export const surveyEntries: SurveyEntries = async (parley, folder, common, onProgress) => {
   if (common !== undefined) await readCommonSchema(common);
   const files = await entryFiles(folder);
   const problems = new Map(files.map((file) => [file, [] as string[]]));
@@ -70,7 +60,7 @@ export async function surveyEntries(
     findings: [...problems].flatMap(([file, messages]) => messages.map((message) => ({ file, message }))),
     page: () => drawPage(drawn, decisions.size - drawn.length),
   };
-}
+};
 
 /** A misspelt "decision" is not another type: that would let an entry go unchecked. */
 function isOtherType({ type, who_paid: whoPaid }: JsonObject): boolean {

@@ -30,18 +30,18 @@ const limits: Readonly<Record<string, (limit: string) => string>> = {
 export function describeShape(schema: JsonSchema): string {
   if (!isObject(schema)) return 'The answer can be any data.';
   if (isMarked(schema) && Object.keys(schema).length === 1) return 'The answer is data.';
-  if (!isObject(schema.properties)) return `The answer is ${shapeOf(schema)}.`;
+  if (!isObject(schema.properties)) return `The answer is ${inWords(schema)}.`;
   return ['The answer has these parts:', ...fieldsIn(schema).map((field) => `- ${field}`)].join('\n');
 }
 
 function fieldsIn({ properties, required }: JsonObject): string[] {
   return Object.entries(isObject(properties) ? properties : {}).map(([name, field]) => {
     const optional = isList(required) && required.includes(name) ? '' : ' (optional)';
-    return `${oneLine(name)}${optional}: ${shapeOf(field)}`;
+    return `${oneLine(name)}${optional}: ${inWords(field)}`;
   });
 }
 
-function shapeOf(schema: unknown): string {
+function inWords(schema: unknown): string {
   if (!isObject(schema)) return schema === false ? 'nothing' : 'anything';
   const parts = [kindOf(schema)];
   for (const [keyword, words] of Object.entries(limits)) {
@@ -59,10 +59,10 @@ function kindOf(schema: JsonObject): string {
   if (isList(schema.enum)) return schema.enum.map(quote).join(' or ');
   if (schema.const !== undefined) return quote(schema.const);
   if (isObject(schema.properties)) return `{ ${fieldsIn(schema).join('; ')} }`;
-  if (schema.type === 'array') return `a list, each item ${shapeOf(schema.items)}`;
+  if (schema.type === 'array') return `a list, each item ${inWords(schema.items)}`;
   if (schema.type === 'object' && Object.keys(schema).every(saysLittle)) return 'a JSON object';
   const alternatives = schema.oneOf ?? schema.anyOf;
-  if (isList(alternatives)) return alternatives.map(shapeOf).join(', or ');
+  if (isList(alternatives)) return alternatives.map(inWords).join(', or ');
   const names = [schema.type].flat().map((type) => typeNames.get(type as string));
   return names.every(Boolean) ? names.join(' or ') : `data that conforms to ${JSON.stringify(schema)}`;
 }

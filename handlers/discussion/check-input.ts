@@ -1,21 +1,17 @@
 import { ParleyError } from '../../engine/index.ts';
-import { parseDuration } from '../../engine/values/iso-time.ts';
 import { isObject } from '../../engine/values/json.ts';
 import { isPostTo, isReminderInterval, postToShape, reminderInterval } from '../../engine/values/question.ts';
 import { compileSchema } from '../../engine/values/schema.ts';
 import { checkSchemaKind } from '../../engine/values/schema-kind.ts';
 import { didYouMean, foldName, listOf, show } from '../../engine/values/wording.ts';
 import type { DiscussionInput } from '../../schemas/discussion-input.ts';
+import { durationProblems } from '../wording.ts';
 import { hasWords, isAnswer, optionsOf, schemaOf } from './answers.ts';
 
 /** What is wrong with input that conforms to its schema. */
 export function checkInput(input: DiscussionInput): string[] {
   const problems = [...kindProblems(input), ...optionProblems(input), ...rememberProblems(input)];
-  if (input.deadline !== undefined && parseDuration(input.deadline) === undefined) {
-    problems.push(
-      `deadline: expected an ISO 8601 duration such as "PT2H", but found ${show(input.deadline)}`,
-    );
-  }
+  problems.push(...durationProblems('deadline', input.deadline, 'PT2H'));
   if (input.postTo !== undefined && !isPostTo(input.postTo))
     problems.push(`postTo: expected ${postToShape}, but found ${show(input.postTo)}`);
   if (input.remindEvery !== undefined && !isReminderInterval(input.remindEvery))
@@ -48,9 +44,7 @@ function rememberProblems({ remember, id }: DiscussionInput): string[] {
   if (id === undefined) return ['remember: expected an "id" to remember the answer by, but found none'];
   if (!hasWords(remember.scope))
     return [`remember.scope: expected some text, but found ${show(remember.scope)}`];
-  return remember.for === undefined || parseDuration(remember.for)
-    ? []
-    : [`remember.for: expected an ISO 8601 duration such as "P30D", but found ${show(remember.for)}`];
+  return durationProblems('remember.for', remember.for, 'P30D');
 }
 
 function optionProblems({ options }: DiscussionInput): string[] {

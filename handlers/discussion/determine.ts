@@ -1,8 +1,9 @@
 import { describeParty } from '../../engine/values/party.ts';
+import { callersPlace } from '../wording.ts';
 import { hasWords } from './answers.ts';
 import { hasOneReader, type DiscussionData, type Fact, type Precondition, type Step } from './data.ts';
 import { decisionsOf } from './decided.ts';
-import { answerName, quote, repositoryFacts } from './phrases.ts';
+import { answerName, quote, repositoryFacts, usualRoles } from './phrases.ts';
 import { wasTyped } from './quote.ts';
 import { preconditionQuestions, undeterminedIn } from './subject.ts';
 
@@ -28,21 +29,25 @@ export const A_DetermineRoles: Step = ({ where }, { callers }) => ({
   where: {
     process: where?.process,
     task: where?.task,
-    role: where?.role ?? (callers.at(-1)?.lane || 'Agent'),
-    askedRole: where?.askedRole ?? 'Requestor',
+    role: where?.role ?? (callers.at(-1)?.lane || usualRoles.role),
+    askedRole: where?.askedRole ?? usualRoles.askedRole,
   },
 });
 
 export const A_DetermineProcess: Step = ({ where }, { callers }) => {
   const caller = callers.at(-1);
   if (!caller) return {};
-  const process = caller.processName || caller.process;
+  const { process, task } = callersPlace(caller);
   // The calling step is no step of some other process that the input names.
   if (where?.process !== undefined && where.process !== process && where.process !== caller.process)
     return {};
-  const task = where?.task ?? (caller.name || caller.element);
   return {
-    where: { process: where?.process ?? process, task, role: where?.role, askedRole: where?.askedRole },
+    where: {
+      process: where?.process ?? process,
+      task: where?.task ?? task,
+      role: where?.role,
+      askedRole: where?.askedRole,
+    },
   };
 };
 
@@ -65,7 +70,7 @@ export const A_AskUndeterminedFirst: Step = (data) => {
 };
 
 function guessAt(precondition: Precondition, { where }: DiscussionData): string | undefined {
-  if (precondition === 'role' && where?.role && where.askedRole && where.role !== 'Agent') {
+  if (precondition === 'role' && where?.role && where.askedRole && where.role !== usualRoles.role) {
     return `${quote(where.role)} for me and ${quote(where.askedRole)} for you`;
   }
   if (precondition !== 'process' || !where?.process) return undefined;

@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Invariants, PathState } from '../../engine/api/testing.ts';
+import type { Invariants } from '../../engine/api/testing.ts';
 import type { JsonObject } from '../../engine/index.ts';
 import type { DiscussionRecord } from '../../schemas/discussion-record.ts';
+import { invariantOf } from '../declaring.ts';
 import { isAnswer, optionsOf } from './answers.ts';
 import type { DiscussionData } from './data.ts';
 import { pickedIn } from './picks.ts';
 import { readReply } from './read-reply.ts';
+import { holdsReply } from './reply-text.ts';
 import { shownOf } from './shown.ts';
 
 const askedOf = { kind: 'person' };
@@ -20,12 +22,7 @@ export const examples: readonly JsonObject[] = [
   { open: ['harness', 'repositories'], candidates: ['bootstrap', 'cat-harness'], askedOf },
 ];
 
-type Rule = (record: DiscussionRecord, data: DiscussionData) => boolean;
-
-const ofRecord =
-  (rule: Rule) =>
-  ({ output, data }: PathState): boolean =>
-    output === undefined || rule(output as DiscussionRecord, data as DiscussionData);
+const ofRecord = invariantOf<DiscussionRecord, DiscussionData>;
 
 /** Where two things are asked, the harness may have come in the first reply, which the data no longer has. */
 function mayBeFromFirstReply({ open, replyCount }: DiscussionData): boolean {
@@ -48,9 +45,7 @@ export const invariants: Invariants = {
       determinedBy !== 'assumed' || (reply?.silent === true && replyCount === 1),
   ),
   'what is recorded as asked was answered': ofRecord(
-    ({ determinedBy, exchange }) =>
-      determinedBy !== 'asked' ||
-      exchange.some(({ answered }) => answered !== undefined && answered !== '[declined]'),
+    ({ determinedBy, exchange }) => determinedBy !== 'asked' || exchange.some(holdsReply),
   ),
   'what is hard to undo is never assumed': ofRecord(
     ({ determinedBy, answer }, data) =>

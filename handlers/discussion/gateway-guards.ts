@@ -3,7 +3,7 @@ import { isList, isObject } from '../../engine/values/json.ts';
 import { listOf } from '../../engine/values/wording.ts';
 import { preconditions } from '../../schemas/discussion-parts.ts';
 import type { DiscussionData, Round } from './data.ts';
-import { barToDefault, settledPrecondition } from './judges.ts';
+import { barToDefault, settledPrecondition, whichQuestion } from './judges.ts';
 import { clarify } from './record.ts';
 import { reviewing } from './reviewing.ts';
 import { undeterminedIn } from './subject.ts';
@@ -52,17 +52,16 @@ const newRound: Record<keyof Round, null> = {
 
 export const whichQuestionGuard: Guard<DiscussionData> = {
   review: reviewing((judged, data) => {
-    const again = 'a precondition: determine again';
     if (settledPrecondition(data)) {
       const output = { ...clarify(data), ...newRound };
       return {
-        choice: again,
+        choice: whichQuestion.precondition,
         reason: "The answer was about a precondition, not the caller's question.",
         output,
       };
     }
-    return judged.is(again)
-      ? { choice: "the caller's", reason: "The answer was to the caller's question." }
+    return judged.is(whichQuestion.precondition)
+      ? { choice: whichQuestion.callers, reason: "The answer was to the caller's question." }
       : {};
   }),
 };

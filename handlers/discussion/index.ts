@@ -1,7 +1,9 @@
 import type { Bundle } from '../../engine/api/bundle.ts';
-import type { Context, Guard, Handler, Judge } from '../../engine/index.ts';
+import type { Context, Guard } from '../../engine/index.ts';
+import { mapValues } from '../../engine/values/collections.ts';
 import { discussionInput, type DiscussionInput } from '../../schemas/discussion-input.ts';
 import { discussionRecord } from '../../schemas/discussion-record.ts';
+import { pure } from '../declaring.ts';
 import { A_Answer, answerGuard } from './answer.ts';
 import { asking } from './asking.ts';
 import { checkInput } from './check-input.ts';
@@ -52,11 +54,7 @@ const steps = {
   A_RecordUnsettled,
 };
 
-function mapValues<From, To>(table: Record<string, From>, map: (value: From) => To): Record<string, To> {
-  return Object.fromEntries(Object.entries(table).map(([id, value]) => [id, map(value)]));
-}
-
-const handlers: Record<string, Handler<DiscussionData>> = {
+const handlers = {
   ...mapValues(steps, (step) => (context: Context<DiscussionData>) => step(dataOf(context), context)),
   A_Answer,
   End_Answered,
@@ -64,12 +62,7 @@ const handlers: Record<string, Handler<DiscussionData>> = {
   End_Unsettled,
 };
 
-const judges: Record<string, Judge<never>> = {
-  GW_Determined,
-  GW_WhatCameBack,
-  GW_DefaultAllowed,
-  GW_WhichQuestion,
-};
+const judges = { GW_Determined, GW_WhatCameBack, GW_DefaultAllowed, GW_WhichQuestion };
 
 const guards: Record<string, Guard<DiscussionData>> = {
   A_DetermineContext: writing('learned', A_DetermineContext),
@@ -106,8 +99,8 @@ export const discussion: Bundle = {
   quotePaths: [['quote'], ['interpreted', 'quote']],
   examples,
   invariants,
-  handlers: { [process]: mapValues(handlers, (handler) => ({ handler: handler as Handler, pure: true })) },
-  judges: { [process]: mapValues(judges, (judge) => ({ judge: judge as Judge, pure: true })) },
+  handlers: { [process]: pure('handler', handlers) },
+  judges: { [process]: pure('judge', judges) },
   guards: { [process]: guards as Record<string, Guard> },
   schemas: {
     [process]: {

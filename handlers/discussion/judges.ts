@@ -22,8 +22,10 @@ export function GW_DefaultAllowed(context: Context<DiscussionData>): string {
   return barToDefault(dataOf(context)) === undefined ? 'yes' : 'no';
 }
 
+export const whichQuestion = { precondition: 'a precondition: determine again', callers: "the caller's" };
+
 export function GW_WhichQuestion({ data }: Context<DiscussionData>): string {
-  return settledPrecondition(data) ? 'a precondition: determine again' : "the caller's";
+  return settledPrecondition(data) ? whichQuestion.precondition : whichQuestion.callers;
 }
 
 /** Why no default may be applied, if that is so. */

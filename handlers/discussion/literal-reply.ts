@@ -12,7 +12,7 @@ export const closingConfirmation = /(?:^|[,;\n]|\sand\s)\s{0,9}confirm(?:ed)?[.!
 
 /** What a reply says to the letter: an option's id, label or number, data that conforms, or any free text. */
 export function literalValues(data: DiscussionJudgeData): Values {
-  if (data.open) return readHarnessReply(data);
+  if (data.open) return literalHarnessValues(data);
   const { reply, options } = data;
   const schema = schemaOf(data);
   const text = reply.text ?? '';
@@ -28,7 +28,7 @@ function agreed<T>(typed: T | undefined, sent: T | undefined): T | undefined {
   return sent === undefined || sent === typed ? typed : undefined;
 }
 
-function readHarnessReply(data: DiscussionJudgeData): Values {
+function literalHarnessValues(data: DiscussionJudgeData): Values {
   const { reply, options, stillOpen, knownRepositories } = data;
   const form = isObject(reply.data) ? reply.data : {};
   const confirmable = stillOpen.includes('repositories') && isRepositoryList(knownRepositories);

@@ -1,17 +1,12 @@
 import type { Caller } from '../../engine/api/run.ts';
 import type { Option } from '../../engine/index.ts';
+import { counted } from '../../engine/values/wording.ts';
+import { callerDecides } from '../wording.ts';
 import { describeShape } from './answer-shape.ts';
 import { allowsOther, defaultValues, hasWords, isDefaultHardToUndo, optionsOf } from './answers.ts';
 import { hasOneReader, type DiscussionData, type Fact, type Round, type Step, type Values } from './data.ts';
-import {
-  answerName,
-  durationInWords,
-  oneLine,
-  optionName,
-  quote,
-  sentence,
-  valuesInWords,
-} from './phrases.ts';
+import { durationInWords } from './duration-words.ts';
+import { answerName, oneLine, optionName, quote, sentence, usualRoles, valuesInWords } from './phrases.ts';
 import { isNumbered } from './picks.ts';
 import { wasTyped } from './quote.ts';
 import { questionsAfter, subjectOf, undeterminedIn, type Subject } from './subject.ts';
@@ -49,7 +44,7 @@ function placeOf(data: DiscussionData, callers: readonly Caller[]): string {
 function rolesOf(data: DiscussionData): string {
   if (data.clarified?.role) return toldAbout('our roles', data.clarified.role, data);
   if (undeterminedIn(data).includes('role')) return 'I could not determine my role or yours.';
-  const { role = 'Agent', askedRole = 'Requestor' } = data.where ?? {};
+  const { role = usualRoles.role, askedRole = usualRoles.askedRole } = data.where ?? {};
   return `My role is ${oneLine(role)}, and I am asking you as ${oneLine(askedRole)}.`;
 }
 
@@ -134,7 +129,7 @@ export function whenUnsettled(data: DiscussionData, callers: readonly Caller[], 
 /** A calling process goes on after an unsettled record, so even if it has not said how, nothing is said to stop. */
 export function callersPlan({ ifUnsettled }: DiscussionData, callers: readonly Caller[]): string | undefined {
   if (hasWords(ifUnsettled)) return sentence(ifUnsettled);
-  return callers.length > 0 ? 'The process that asked decides what happens next.' : undefined;
+  return callers.length > 0 ? callerDecides : undefined;
 }
 
 export function ifSilent({ deadline }: DiscussionData): string {
@@ -176,7 +171,7 @@ export function compose(
   { intro, layout, advice }: Pick<DiscussionData, 'intro' | 'layout' | 'advice'>,
 ): string {
   const more = questionsAfter(data);
-  const count = more === 0 ? '' : `\n(${more} more question${more === 1 ? '' : 's'} after this one.)`;
+  const count = more === 0 ? '' : `\n(${counted(more, 'more question')} after this one.)`;
   return [
     intro?.where,
     ...paragraphsOf(intro?.context ?? [], data.verbatim),

@@ -1,5 +1,5 @@
 import type { Json, Option } from '../../engine/index.ts';
-import { isList, isObject } from '../../engine/values/json.ts';
+import { isList, isObject, tryParseJson } from '../../engine/values/json.ts';
 import { listOf, show } from '../../engine/values/wording.ts';
 import { conforms, isRepositoryList, schemaOf } from './answers.ts';
 import type { DiscussionJudgeData, Values } from './data.ts';
@@ -103,11 +103,8 @@ function doubtAbout({ hardToUndo }: Option): string | undefined {
 
 /** A model that is not held to the schema may give the value itself, and not JSON text. */
 function parsed(given: Json): Json {
-  try {
-    return typeof given === 'string' ? (JSON.parse(given) as Json) : given;
-  } catch {
-    return given;
-  }
+  const value = typeof given === 'string' ? tryParseJson(given) : undefined;
+  return value === undefined ? given : value;
 }
 
 function asText(value: Json | undefined): Json | undefined {

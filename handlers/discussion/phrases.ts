@@ -1,6 +1,9 @@
 import type { Option } from '../../engine/index.ts';
+import { singleSpaced } from '../../engine/values/wording.ts';
 import { hasWords, optionsOf } from './answers.ts';
 import type { DiscussionData, Fact, Repositories, Values } from './data.ts';
+
+export const usualRoles = { role: 'Agent', askedRole: 'Requestor' };
 
 const closed = /[.!?…。！？]["'”’)]?$/;
 const lineBreaks = /[\n\r]/;
@@ -12,7 +15,7 @@ export function sentence(text: string): string {
 
 /** A name from a diagram may be broken over lines, and an item of a list must not look like two. */
 export function oneLine(text: string): string {
-  return lineBreaks.test(text) ? text.trim().replace(/\s+/g, ' ') : text.trim();
+  return lineBreaks.test(text) ? singleSpaced(text) : text.trim();
 }
 
 export function quote(value: unknown): string {
@@ -52,19 +55,4 @@ export function repositoryFacts(repositories: Repositories | undefined): Fact[] 
   return (repositories ?? []).map(({ url, role, note }) => ({
     fact: `${role === 'read-from' ? 'Read from' : 'Written to'}: ${url}${hasWords(note) ? ` (${note})` : ''}`,
   }));
-}
-
-const units = { Y: 'year', M: 'month', W: 'week', D: 'day', TH: 'hour', TM: 'minute', TS: 'second' };
-const durationPart = /([\d.,]+)([YMWDHS])/g;
-
-/** `P1DT12H` is "1 day 12 hours". */
-export function durationInWords(duration: string): string {
-  const iso = duration.toUpperCase();
-  const time = iso.indexOf('T');
-  const parts = Array.from(iso.matchAll(durationPart), ({ 1: digits = '', 2: letter, index }) => {
-    const count = Number(digits.replace(',', '.'));
-    const unit = units[`${time >= 0 && index > time ? 'T' : ''}${letter}` as keyof typeof units];
-    return count === 0 ? '' : `${count} ${unit}${count === 1 ? '' : 's'}`;
-  });
-  return parts.filter(Boolean).join(' ') || '0 seconds';
 }

@@ -1,6 +1,6 @@
 // What a record shows of the run that led to it: the input, the replies and the rulings on them.
 
-import type { Json, JsonObject, Reply, Ruling } from '../../engine/index.ts';
+import type { JsonObject, Reply, Ruling } from '../../engine/index.ts';
 import { harnessFields, preconditions } from '../../schemas/discussion-parts.ts';
 import type { DiscussionRecord } from '../../schemas/discussion-record.ts';
 import { hasWords } from './answers.ts';
@@ -8,6 +8,7 @@ import type { Exchange, Precondition, Shown } from './data.ts';
 import { noted } from './follow-up.ts';
 import { listedIn, pickAgainst } from './listed-options.ts';
 import { readBackOpening } from './message.ts';
+import { holdsReply, replyOf } from './reply-text.ts';
 import { preconditionQuestions } from './subject.ts';
 
 /** The schema lets other tools leave `determinedBy` out, or give it where nothing was determined. */
@@ -26,22 +27,6 @@ export function replyAt(record: DiscussionRecord, exchange: Exchange, index: num
   if (isRefusal(record, exchange, index)) return { declined: true, text: answered };
   const reply = replyOf(answered);
   return isSomethingElse(record, exchange, index) ? { ...reply, other: true } : reply;
-}
-
-/** The reverse of how the exchange keeps a reply: its text, and then any data as a line of JSON. */
-function replyOf(answered: string | undefined): Reply {
-  if (answered === undefined) return { silent: true };
-  if (answered === '[declined]') return { declined: true };
-  const cut = answered.lastIndexOf('\n');
-  const line = answered.slice(cut + 1);
-  try {
-    const data = JSON.parse(line) as Json;
-    const isData = typeof data === 'object' && data !== null && JSON.stringify(data) === line && cut !== 0;
-    if (isData) return cut < 0 ? { data } : { text: answered.slice(0, cut), data };
-  } catch {
-    // It is text, then.
-  }
-  return { text: answered };
 }
 
 /** The exchange does not mark a reply that came as "something else". It shows in that it settled as it was. */
@@ -106,7 +91,7 @@ export function rulingOf(record: DiscussionRecord, exchange: Exchange, data: Sho
 
   const { answer, harness, repositories } = record;
   const values = { answer, harness, repositories };
-  if (later.some(({ answered }) => answered !== undefined && answered !== '[declined]')) {
+  if (later.some(holdsReply)) {
     // The follow-up says which part this reply settled. The rest is read back, so that the next reply can confirm it.
     const part = harnessFields.find((field) => later[0]!.asked.includes(noted[field]));
     if (part === undefined) return { choice: 'unclear', output: { suggest: open ? values : answer } };

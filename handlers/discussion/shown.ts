@@ -1,6 +1,6 @@
-import type { Reply } from '../../engine/index.ts';
-import { hasWords, optionsOf } from './answers.ts';
+import { optionsOf } from './answers.ts';
 import type { DiscussionData, Exchange, Round, Shown } from './data.ts';
+import { replyText } from './reply-text.ts';
 import { subjectOf } from './subject.ts';
 
 /** The data as the judge of `GW_WhatCameBack` sees it: the question now being asked, and the reply to it. */
@@ -24,12 +24,6 @@ function replyIn({ reply }: DiscussionData): Round['reply'] {
 export function exchangeOf(data: DiscussionData): Exchange {
   const reply = replyIn(data);
   const asked = data.prompt ?? subjectOf(data).question;
-  const entry = reply.silent ? { asked, at: reply.at } : { asked, answered: asTyped(reply), at: reply.at };
+  const entry = reply.silent ? { asked, at: reply.at } : { asked, answered: replyText(reply), at: reply.at };
   return [...(data.exchange ?? []), entry];
-}
-
-function asTyped({ text, data, declined }: Reply): string {
-  if (declined) return hasWords(text) ? text : '[declined]';
-  if (data === undefined) return text ?? '';
-  return text ? `${text}\n${JSON.stringify(data)}` : JSON.stringify(data);
 }

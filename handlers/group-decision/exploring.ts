@@ -1,6 +1,7 @@
-import type { Invariants, PathState } from '../../engine/api/testing.ts';
+import type { Invariants } from '../../engine/api/testing.ts';
 import type { JsonObject } from '../../engine/index.ts';
 import type { GroupDecisionRecord } from '../../schemas/group-decision.ts';
+import { invariantOf } from '../declaring.ts';
 import type { GroupData, Vote } from './data.ts';
 import { agree, ballotsOf, identityOf, needed } from './tally.ts';
 
@@ -17,13 +18,10 @@ export const examples: readonly JsonObject[] = [
   { ...question, askedOf: people('first'), deadline: 'P1D', escalateTo: people('next', 'last') },
 ];
 
-const ofRecord =
-  (rule: (record: GroupDecisionRecord, data: GroupData) => boolean) =>
-  ({ output, data }: PathState): boolean =>
-    output === undefined || rule(output as GroupDecisionRecord, data as GroupData);
+const ofRecord = invariantOf<GroupDecisionRecord, GroupData>;
 
 /** How the members' votes stand, worked out apart from the gateways. */
-function standingOf(data: GroupData): { isVetoed: boolean; lacking: number; unanswered: number } {
+function countOf(data: GroupData): { isVetoed: boolean; lacking: number; unanswered: number } {
   const ballots = ballotsOf(data);
   const votes = ballots.flatMap(({ vote }) => vote ?? []);
   const support = votes.map((vote) => votes.filter((other) => agree(data, vote, other)).length);
@@ -39,13 +37,13 @@ function isVeto({ veto = [] }: GroupData, { answer }: Pick<Vote, 'answer'>): boo
 }
 
 function isCertain(data: GroupData): boolean {
-  const { isVetoed, lacking, unanswered } = standingOf(data);
+  const { isVetoed, lacking, unanswered } = countOf(data);
   if (isVetoed || unanswered === 0) return true;
   return !data.veto?.length && (lacking <= 0 || lacking > unanswered);
 }
 
 function isUndecided(data: GroupData): boolean {
-  const { isVetoed, lacking } = standingOf(data);
+  const { isVetoed, lacking } = countOf(data);
   return isCertain(data) && !isVetoed && lacking > 0;
 }
 

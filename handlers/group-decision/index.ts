@@ -1,6 +1,7 @@
 import type { Bundle } from '../../engine/api/bundle.ts';
 import type { JsonObject } from '../../engine/index.ts';
 import { groupDecisionInput, groupDecisionRecord } from '../../schemas/group-decision.ts';
+import { pure } from '../declaring.ts';
 import { checkInput } from './check-input.ts';
 import type { GroupData, Step } from './data.ts';
 import { examples, invariants } from './exploring.ts';
@@ -13,10 +14,6 @@ import { recording } from './record.ts';
 const process = 'Process_GroupDecision';
 
 const ends = ['End_Agreed', 'End_Vetoed', 'End_Escalated', 'End_Unsettled'];
-
-function pure(slot: string, steps: Record<string, (step: Step) => unknown>): object {
-  return Object.fromEntries(Object.entries(steps).map(([id, step]) => [id, { [slot]: step, pure: true }]));
-}
 
 /** It is handed the discussion, so that a question which that would refuse is refused before anybody is asked. */
 export function groupDecision(discussion: Bundle): Bundle {
@@ -35,11 +32,11 @@ export function groupDecision(discussion: Bundle): Bundle {
     handlers: {
       [process]: {
         ...pure('handler', { A_StateRules, ...recording }),
-        ...pure('items', { Sub_Vote: ({ data }) => data.askedOf }),
+        ...pure('items', { Sub_Vote: ({ data }: Step) => data.askedOf }),
         ...pure('input', { A_AskMember, A_AskNext }),
       },
-    } as Bundle['handlers'],
-    judges: { [process]: pure('judge', judges) } as Bundle['judges'],
+    },
+    judges: { [process]: pure('judge', judges) },
     schemas: {
       [process]: {
         input: groupDecisionInput,

@@ -1,6 +1,7 @@
 import type { Party } from '../../engine/index.ts';
 import type { DiscussionInput } from '../../schemas/discussion-input.ts';
 import { questionFields } from '../../schemas/group-decision.ts';
+import { callerDecides, callersPlace } from '../wording.ts';
 import type { GroupData, Step } from './data.ts';
 import { needed, votesOf } from './tally.ts';
 import { answerName, voterName } from './wording.ts';
@@ -60,11 +61,7 @@ export function A_AskNext(step: Step): DiscussionInput {
 /** A discussion names its own caller as the place that asks. Here that would be the group, not the work that waits. */
 function placed({ data, callers }: Step, askedOf: Party, rules = ''): DiscussionInput {
   const caller = callers.at(-1);
-  const place = caller &&
-    data.where?.process === undefined && {
-      process: caller.processName || caller.process,
-      task: caller.name || caller.element,
-    };
+  const place = caller && data.where?.process === undefined && callersPlace(caller);
   const why = data.why?.trim().replace(/[\p{L}\p{N}]$/u, '$&.') ?? '';
   return {
     ...questionTo(data, askedOf),
@@ -79,6 +76,6 @@ function ifUndecided({ data, callers }: Step, passedOver: number): string {
   if (next) return `The question goes to ${voterName(next)}.`;
   if (data.ifUnsettled?.trim()) return data.ifUnsettled;
   return callers.length > 0
-    ? 'The process that asked decides what happens next.'
+    ? callerDecides
     : 'The question stays open and the work that depends on it stops.';
 }

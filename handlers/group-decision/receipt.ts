@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Ballot, Polling } from '../../engine/api/bundle.ts';
 import type { GroupDecisionRecord } from '../../schemas/group-decision.ts';
+import { interpretationNote } from '../wording.ts';
 import type { Vote } from './data.ts';
 import { identityOf, isOwnAnswer } from './tally.ts';
 import { answerName } from './wording.ts';
@@ -13,8 +14,7 @@ export const receipt: Polling['receipt'] = (ballot) => {
   const uncounted = whyUncounted(vote, ballot.earlier as readonly Vote[], decision);
   if (uncounted) return { kind: 'unsettled', text: `${uncounted} ${standing(ballot, decision)}` };
 
-  const how = vote.interpreted ? ' That is an interpretation of the reply, and the record says so.' : '';
-  const answer = `${answerName(options, vote.answer)}.${how}`;
+  const answer = `${answerName(options, vote.answer)}.${interpretationNote(vote)}`;
   if (isDecisive(vote, decision)) {
     const what = decision!.decidedBy === 'veto' ? 'a veto, which decides it' : 'the decision';
     return { kind: 'settled', text: `Recorded as ${what}: ${answer}` };

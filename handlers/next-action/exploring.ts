@@ -8,7 +8,7 @@ const task = { task_id: 'build', ledger: 'ledger.jsonl' };
 export const examples = [task, { ...task, expect: { dispatch_id: 'd-1' }, summary_inputs: ['lint'] }];
 
 /** What a ledger could say: nothing, another dispatch, or each status, with the summary's inputs complete or not. */
-function standings(given: JsonObject): TaskStatus[] {
+function possibleStatuses(given: JsonObject): TaskStatus[] {
   const data = given as NextActionData;
   const [id, ...inputs] = tasksOf(data);
   const lineOf = (status: Line['status'], fields: JsonObject, fallback: string | null = null): Line => ({
@@ -31,4 +31,4 @@ function standings(given: JsonObject): TaskStatus[] {
   );
 }
 
-export const standIns = { A_ReadLedger: standings, A_AwaitLine: standings };
+export const standIns = { A_ReadLedger: possibleStatuses, A_AwaitLine: possibleStatuses };

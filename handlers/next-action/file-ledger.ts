@@ -2,9 +2,10 @@ import { createHash } from 'node:crypto';
 import { constants, open, type FileHandle } from 'node:fs/promises';
 import { getEncoding } from 'encoding-sniffer';
 import { ParleyError } from '../../engine/index.ts';
+import { tryParseJson } from '../../engine/values/json.ts';
 import { unreadable } from '../../engine/values/read-file.ts';
 import type { Ledger, Line, Reading } from './ledger.ts';
-import { jsonIn, readLine, readSummaryInput, taskOf, type Place } from './ledger-line.ts';
+import { readLine, readSummaryInput, taskOf, type Place } from './ledger-line.ts';
 
 const chunkBytes = 64 * 1024;
 const longestLine = 16 * 1024 * 1024;
@@ -95,7 +96,7 @@ function readTail(text: string, place: Place, tasks: readonly string[]): Reading
   // The first byte of a character, or of a byte-order mark, may be all that is there yet.
   const begun = text.replace(/\uFFFD{1,2}$/, '').trim();
   if (begun === '') return undefined;
-  if (/^\{[^\r]*$/.test(begun) && jsonIn(begun) === undefined) return { number, isWhole: false };
+  if (/^\{[^\r]*$/.test(begun) && tryParseJson(begun) === undefined) return { number, isWhole: false };
   const at = tasks.indexOf(taskOf(begun, place));
   return { number, isWhole: true, ...(at >= 0 && { task: tasks[at], line: lineFor(at, begun, place) }) };
 }

@@ -1,8 +1,10 @@
 import type { Bundle } from '../../engine/api/bundle.ts';
 import type { ReadRuns } from '../../engine/api/run-reader.ts';
 import type { Context, JsonObject } from '../../engine/index.ts';
+import { mapValues } from '../../engine/values/collections.ts';
 import { nextActionInput } from '../../schemas/next-action-input.ts';
 import { nextActionVerdict } from '../../schemas/next-action-verdict.ts';
+import { pure } from '../declaring.ts';
 import { examples, standIns } from './exploring.ts';
 import { isStore } from './ledger.ts';
 import { A_AwaitLine, A_ReadLedger, type NextActionData } from './task-status.ts';
@@ -18,14 +20,14 @@ import {
 
 const process = 'Process_NextAction';
 
-const ends = Object.entries({
+const ends = {
   End_ForbiddenTriggerSource,
   End_NoLedgerRecord,
   End_TrackMismatch,
   End_Blocked,
   End_Deferred,
   End_Ready,
-});
+};
 
 function checkInput({ ledger }: JsonObject): string[] {
   const hasPassword =
@@ -46,17 +48,19 @@ export const nextAction = (readRuns: ReadRuns): Bundle => ({
     [process]: {
       A_ReadLedger: (context: Context<NextActionData>) => A_ReadLedger(context, readRuns),
       A_AwaitLine: (context: Context<NextActionData>) => A_AwaitLine(context, readRuns),
-      A_NoteSummary: { handler: () => ({ summary_candidate: true }), pure: true },
-      A_NoteFallback: { handler: () => ({ fallback_pending_non_blocking: true }), pure: true },
-      A_Propose: { handler: A_Propose, pure: true },
-      ...Object.fromEntries(ends.map(([id, handler]) => [id, { handler, pure: true }])),
+      ...pure('handler', {
+        A_NoteSummary: () => ({ summary_candidate: true }),
+        A_NoteFallback: () => ({ fallback_pending_non_blocking: true }),
+        A_Propose,
+        ...ends,
+      }),
     },
   } as Bundle['handlers'],
   schemas: {
     [process]: {
       input: nextActionInput,
       checkInput,
-      records: Object.fromEntries(ends.map(([id]) => [id, nextActionVerdict])),
+      records: mapValues(ends, () => nextActionVerdict),
     },
   },
 });

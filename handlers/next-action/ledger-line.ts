@@ -1,5 +1,5 @@
 import { ParleyError, type JsonObject } from '../../engine/index.ts';
-import { isObject } from '../../engine/values/json.ts';
+import { isObject, tryParseJson } from '../../engine/values/json.ts';
 import { didYouMean, listOf, show } from '../../engine/values/wording.ts';
 import { bindingFields } from '../../schemas/next-action-verdict.ts';
 import { statuses, statusIn, type Line } from './ledger.ts';
@@ -12,15 +12,6 @@ export interface Place {
 
 function brokenLine(place: Place, problem: string): ParleyError {
   return new ParleyError('INVALID_INPUT', `${place.file}:${place.line}: ${problem}`, place);
-}
-
-/** `undefined` if the text is not JSON. */
-export function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Says which task a line that is not blank is about. What else it has matters only to that task. */
@@ -61,7 +52,7 @@ function nameOf({ line }: Place): string {
 }
 
 function fieldsOf(text: string, place: Place): JsonObject {
-  const fields = jsonIn(text);
+  const fields = tryParseJson(text);
   if (fields === undefined && text.includes('}\r{')) {
     throw brokenLine(
       place,

@@ -1,6 +1,7 @@
 import type { ReadRuns } from '../../engine/api/run-reader.ts';
 import type { JsonObject } from '../../engine/index.ts';
 import { fileReads } from '../../engine/values/read-file.ts';
+import { isPostgres } from '../../engine/values/store-address.ts';
 
 export const statuses = ['PENDING', 'RUNNING', 'COMPLETED', 'FAILED', 'CANCELLED'] as const;
 
@@ -56,7 +57,7 @@ export interface Ledger {
 
 /** By its name alone: opening a SQLite file to look would drop the locks that this program holds on it. */
 export function isStore(ledger: string): boolean {
-  return /^\s*postgres(?:ql)?:|\.(?:db|sqlite3?)$/i.test(ledger);
+  return isPostgres(ledger) || /\.(?:db|sqlite3?)$/i.test(ledger);
 }
 
 export async function openLedger(

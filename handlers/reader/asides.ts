@@ -2,8 +2,8 @@
 
 import {
   endOfText,
+  isWordOf,
   literal,
-  matches,
   occursIn,
   provided,
   rule,
@@ -69,5 +69,5 @@ const notNoun = rule`
 
 /** A word that the reader does not know, in a place where only the name of a thing can stand. */
 export const noun = wordThat(
-  (each) => /^[a-z]{3,}$/.test(each) && !each.endsWith('ed') && !matches(notNoun, { words: [each] }),
+  (each) => /^[a-z]{3,}$/.test(each) && !each.endsWith('ed') && !isWordOf(notNoun, each),
 );

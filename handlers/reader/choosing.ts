@@ -15,7 +15,7 @@ import {
   speaker,
   theAnswer,
 } from './asides.ts';
-import { matches, provided, rule, spanIn, wordThat, type Rule, type Span, type Text } from './grammar.ts';
+import { isWordOf, provided, rule, spanIn, wordThat, type Rule, type Span, type Text } from './grammar.ts';
 import * as word from './words.ts';
 
 const { choosing, determiner, emphasis, getting, good, stress, wanting } = word;
@@ -115,9 +115,7 @@ const amount = rule`(just | only | exactly | a | an)* ${theAnswer}`;
 const counted = rule`${countedThing} | ${ofPeople} ${word.headCount} | ${word.inTotal}`;
 
 /** What follows a number is taken for a noun only if it agrees with it: "3 lamps", but not "3 already". */
-const anyUnit = wordThat(
-  (each, text) => (each.endsWith('s') || isOne(text)) && matches(noun, { words: [each] }),
-);
+const anyUnit = wordThat((each, text) => (each.endsWith('s') || isOne(text)) && isWordOf(noun, each));
 
 /** "There are 3" tells how many people are coming, but only how many replicas there are so far. */
 const present = rule`

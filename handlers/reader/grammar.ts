@@ -41,6 +41,11 @@ export function matches(each: Rule, text: Text): boolean {
   return each(text, atStart).at(-1) === text.words.length;
 }
 
+/** Whether the rule accounts for this word by itself. */
+export function isWordOf(each: Rule, word: string): boolean {
+  return matches(each, { words: [word] });
+}
+
 /** Whether it matches somewhere. */
 export function occursIn(each: Rule, text: Text): boolean {
   return (

@@ -1,7 +1,7 @@
 import { aside } from './asides.ts';
 import { givesOption } from './choosing.ts';
 import { readFreeText } from './free-text.ts';
-import { matches, occursIn, rule } from './grammar.ts';
+import { isWordOf, occursIn, rule } from './grammar.ts';
 import { readMentions } from './mentions.ts';
 import { hasValue, likely, none, type Reading } from './reading.ts';
 import { tokensOf, wordsOf } from './tokens.ts';
@@ -25,7 +25,7 @@ export function readName(text: string, question: string): Reading<string> {
   if (words.length === 1 || (words.length <= mostWordsInName && !occursIn(everyday, { words }))) return whole;
   const inQuestion = new Set(wordsOf(question));
   const names = tokens.flatMap(({ word: each, typed }, at) =>
-    /[\p{L}\p{N}]/u.test(each) && !inQuestion.has(each) && !matches(everyday, { words: [each] })
+    /[\p{L}\p{N}]/u.test(each) && !inQuestion.has(each) && !isWordOf(everyday, each)
       ? { value: typed, span: [at, at + 1] as const }
       : [],
   );

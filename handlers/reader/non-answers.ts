@@ -1,7 +1,17 @@
 // Replies that answer nothing, whatever was asked. Each clause is looked at by itself.
 
 import { anyWord, aside, questionMark, speaker } from './asides.ts';
-import { endOfText, list, matches, occursIn, opensWith, rule, wordThat, type Rule } from './grammar.ts';
+import {
+  endOfText,
+  isWordOf,
+  list,
+  matches,
+  occursIn,
+  opensWith,
+  rule,
+  wordThat,
+  type Rule,
+} from './grammar.ts';
 import { none, type Gap, type NoAnswer } from './reading.ts';
 import { wordsOf } from './tokens.ts';
 import * as word from './words.ts';
@@ -101,7 +111,7 @@ export interface Clause {
 export function clausesOf(words: readonly string[]): Clause[] {
   const clauses: string[][] = [[]];
   for (const each of words) {
-    if (each === ',' || matches(beforeNewClause, { words: [each] })) clauses.push([]);
+    if (each === ',' || isWordOf(beforeNewClause, each)) clauses.push([]);
     if (each !== ',') clauses.at(-1)!.push(each);
     if (each === '?') clauses.push([]);
   }

@@ -1,11 +1,11 @@
-import * as word from './words.ts';
 import { editDistance } from '../../engine/values/wording.ts';
 import { speaker } from './asides.ts';
 import { givesOption } from './choosing.ts';
-import { list, matches, rule, spansOf, type Rule, type Span } from './grammar.ts';
+import { isWordOf, list, matches, rule, spansOf, type Rule, type Span } from './grammar.ts';
 import { mostTried, outermost, readMentions, type Mention } from './mentions.ts';
 import { hasValue, likely, mapReading, none, type Reading } from './reading.ts';
 import { wordsOf } from './tokens.ts';
+import * as word from './words.ts';
 import { bareYesOrNo, readYesOrNo } from './yes-or-no.ts';
 
 /** The answers on offer, in the order in which they are shown. Each is given by its index. */
@@ -71,9 +71,7 @@ const pole = rule`${word.yes} | ${word.no}`;
 function yesAndNoIn(names: Names): readonly [yes: number, no: number] | undefined {
   const [yeses, noes] = [yesName, noName].map((name) =>
     names.flatMap((each, index) =>
-      each.some(([first = '', second = ',']) => second === ',' && matches(name, { words: [first] }))
-        ? index
-        : [],
+      each.some(([first = '', second = ',']) => second === ',' && isWordOf(name, first)) ? index : [],
     ),
   ) as [number[], number[]];
   return yeses.length === 1 && noes.length === 1 ? [yeses[0]!, noes[0]!] : undefined;
@@ -129,7 +127,7 @@ const beforeNumber = list('option, number, choice, #');
 /** "Option 2", "the second one", "the last". */
 function positionsIn(words: readonly string[], names: Names, { isNumbered }: Offer): Mention<number>[] {
   const inNames = new Set(names.flat(2));
-  const isAt = (each: Rule, at: number): boolean => matches(each, { words: [words[at] ?? ''] });
+  const isAt = (each: Rule, at: number): boolean => isWordOf(each, words[at] ?? '');
   return words.flatMap((each, at): Mention<number>[] => {
     if (inNames.has(each)) return [];
     const rank = rankOf(each, names.length);
@@ -183,7 +181,7 @@ function nearNamesIn(
   );
   return words.flatMap((each, at) => {
     if (each.length < 3 || each.length > 60 || inQuestion.has(each)) return [];
-    if (matches(word.functionWord, { words: [each] })) return [];
+    if (isWordOf(word.functionWord, each)) return [];
     const typed = bySound(each);
     return sounds.flatMap((all, value): Mention<number>[] =>
       all.some((part) => resembles(typed, part)) ? [{ value, span: [at, at + 1] }] : [],

@@ -1,4 +1,4 @@
-import { list, matches, occursIn, rule, spansOf, type Rule } from './grammar.ts';
+import { isWordOf, list, occursIn, rule, spansOf, type Rule } from './grammar.ts';
 import { mostCharacters, numberIn, wordsOf } from './tokens.ts';
 import type { Wording } from './wording.ts';
 import * as word from './words.ts';
@@ -21,14 +21,14 @@ export function wordingOf(question: string, onlyAsked = false): Wording {
   const anywhere = (each: Rule): boolean => occursIn(each, { words });
   const inLast = (each: Rule): boolean => occursIn(each, { words: last });
 
-  const opposites = new Set(words.filter((each) => is(word.opposed, each)));
+  const opposites = new Set(words.filter((each) => isWordOf(word.opposed, each)));
   const subject = words.map((each) =>
     isContent(each) && (opposites.size < 2 || !opposites.has(each)) ? each : '',
   );
   const verbs = subject.filter((_, at) => at === 0 || beforeVerb.has(words[at - 1]!));
   const isVerb = finderOf(verbs);
   const counted = countedIn(words);
-  const bare = words.filter((each) => !is(word.determiner, each));
+  const bare = words.filter((each) => !isWordOf(word.determiner, each));
   const phrases = new Set([...bare, ...pairsOf(bare, ' ')]);
   const isOpenEnded = occursIn(word.questionWord, { words: last.slice(0, 2) });
   return {
@@ -49,12 +49,8 @@ export function wordingOf(question: string, onlyAsked = false): Wording {
   };
 }
 
-function is(each: Rule, one: string): boolean {
-  return matches(each, { words: [one] });
-}
-
 function isContent(each: string): boolean {
-  return /^\p{L}/u.test(each) && !is(neverEchoed, each);
+  return /^\p{L}/u.test(each) && !isWordOf(neverEchoed, each);
 }
 
 function pairsOf(words: readonly string[], between: string): string[] {

@@ -1,5 +1,5 @@
 import { aside } from './asides.ts';
-import { list, matches, rule, spansOf, wordThat } from './grammar.ts';
+import { isWordOf, list, matches, rule, spansOf, wordThat } from './grammar.ts';
 import { outermost } from './mentions.ts';
 import { mostCharacters, tokensOf } from './tokens.ts';
 import { functionWord, no, readFrom, writtenTo, yes } from './words.ts';
@@ -14,7 +14,7 @@ const everyday = rule`${functionWord} | ${yes} | ${no} | ${list('w, o, read, wri
 /** A URL, a path, or `owner/name`, but not "and/or", "n/a" or "1/2". */
 const isAddress = (word: string): boolean =>
   /[/\\]|\.git$/.test(word) &&
-  !word.split('/').every((part) => /^\d+$/.test(part) || matches(everyday, { words: [part] }));
+  !word.split('/').every((part) => /^\d+$/.test(part) || isWordOf(everyday, part));
 
 const address = wordThat(isAddress);
 const addresses = rule`${address} (${aside}* ${address})*`;

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { definitions, flows, parleyOn, process } from '../support/diagram.ts';
+import { definitions, flows, parleyOn, parleyWith, process } from '../support/diagram.ts';
 import { both, discuss, harness, id, person, pick, play, withDefault } from './discuss.ts';
 
 const docs = (file: string) => readFileSync(new URL(`../../docs/${file}`, import.meta.url), 'utf8');
@@ -134,4 +134,10 @@ test('the first example settles after a follow-up, and the manual shows its real
   const { record, prompts } = await discuss(firstQuestion, firstReplies);
   expect(record).toMatchObject({ answer: 'tonight', exchange: { length: 2 } });
   expect(docs('guides/discussion.md')).toContain(`\`\`\`text\n${prompts[0]}\n\`\`\``);
+});
+
+test('a deadline that is written like a date is told in words too', async () => {
+  const parley = await parleyWith();
+  const { open } = await parley.start(id, { input: { ...firstQuestion, deadline: 'P0000-01-02T04:30:00' } });
+  expect(open[0]!.prompt).toContain('within 1 month 2 days 4 hours 30 minutes,');
 });
