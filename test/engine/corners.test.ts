@@ -1,5 +1,6 @@
 import { wait, type Context } from 'parley-bpmn';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { eventually } from '../durability/site.ts';
 import { openSteps } from '../semantics/suite.ts';
 import { manualClock } from '../support/clock.ts';
 import { flow, flows, nodes, parleyOn } from '../support/diagram.ts';
@@ -183,7 +184,7 @@ test('close leaves no handler at work, at whichever moment of a move it comes', 
     const moving = parley.complete((await parley.start('P')).id, 'a');
     for (let turn = 0; turn < turns; turn++) await Promise.resolve();
     const closing = parley.close();
-    await vi.waitFor(() => expect(signals.filter(({ aborted }) => !aborted)).toEqual([]));
+    await eventually(() => signals.filter(({ aborted }) => !aborted)).toEqual([]);
     await Promise.all([closing, moving]);
   }
 });
@@ -210,7 +211,7 @@ test('among hundreds of steps in flight, an incident is seen, and a withdrawal a
   const parley = await parleyOn(xml, { handlers: { P: { a } } });
   const { id, status } = await parley.start('P', { input: { list: Array(200).fill(0) }, wait: false });
   expect(status).toBe('running');
-  await vi.waitFor(async () => expect((await parley.runs({ status: 'incident' })).runs).toHaveLength(1));
+  await eventually(async () => (await parley.runs({ status: 'incident' })).runs).toHaveLength(1);
   expect((await parley.send(id, { message: 'm' })).status).toBe('ended');
   expect(signals.filter(({ aborted }) => aborted)).toHaveLength(199);
 });

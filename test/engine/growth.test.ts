@@ -8,6 +8,7 @@ import { pino } from 'pino';
 import { describe, expect, test, vi } from 'vitest';
 import { ParleyError } from '../../engine/values/errors.ts';
 import { nestedIn } from '../../engine/values/json.ts';
+import { eventually } from '../durability/site.ts';
 import { definitions, flow, flows, nodes, parleyWith, process } from '../support/diagram.ts';
 import { engineWith } from '../support/engine.ts';
 import { scratch } from '../support/scratch.ts';
@@ -161,7 +162,7 @@ test('many results that meet a full store wait for it, and are all stored once i
     handlers: { P: { A: () => new Promise<object>((resolve) => finishers.push(() => resolve({}))) } },
   });
   const { id } = await parley.start('P', { wait: false });
-  await vi.waitFor(() => expect(finishers).toHaveLength(count));
+  await eventually(() => finishers).toHaveLength(count);
   const commit = vi.spyOn(services.store, 'commit');
   // Only so many fail, or a worker that never paused would hang the test.
   for (let n = 0; n < 20; n++) commit.mockRejectedValueOnce(new ParleyError('STORE_FULL', 'no room'));

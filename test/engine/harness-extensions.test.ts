@@ -1,15 +1,9 @@
-import {
-  createParley,
-  type Entry,
-  type JsonObject,
-  type Notice,
-  type NoticeKind,
-  type Parley,
-} from 'parley-bpmn';
+import type { Entry, JsonObject, Notice, NoticeKind, Parley } from 'parley-bpmn';
 import { replay } from 'parley-bpmn/testing';
 import { pino } from 'pino';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
+import { eventually } from '../durability/site.ts';
 import { command } from '../support/command.ts';
 import { definitions, flows, nodes, parleyOn, parleyWith, process } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
@@ -143,9 +137,10 @@ describe('a hook', () => {
     const mover = await parleyWith({ ...setup, handlers: { P: { b } } });
     const { id } = await mover.start('P', { key: 'x', metadata: { bean: 'b-1' } });
     async function hear(count: number) {
-      const worker = await createParley(setup);
+      const worker = await parleyWith(setup);
       const heard = listening(worker, ['task', 'closed', 'incident', 'finished']);
-      await vi.waitFor(() => expect(heard).toHaveLength(count), 5_000).finally(() => worker.close());
+      await eventually(() => heard).toHaveLength(count);
+      await worker.close();
       return heard;
     }
 
@@ -196,9 +191,9 @@ describe('a hook', () => {
         heard.push(request.element);
       },
     });
-    await vi.waitFor(() => expect(heard).toHaveLength(81), 10_000);
+    await eventually(() => heard).toHaveLength(81);
     for (const step of ['q', 'b']) await parley.complete(id, step);
-    await vi.waitFor(() => expect(heard.join('')).toBe('aqcb'.repeat(21)), 10_000);
+    await eventually(() => heard.join('')).toBe('aqcb'.repeat(21));
     expect(fails).toBe(false);
   });
 
@@ -207,7 +202,7 @@ describe('a hook', () => {
     const { id } = await parley.start('P');
     for (const step of ['a', 'q']) await parley.complete(id, step);
     const heard = listening(parley);
-    await vi.waitFor(() => expect(heard.map(brief)).toEqual(['note']));
+    await eventually(() => heard.map(brief)).toEqual(['note']);
     await expect(parley.work({ notices: ['close' as NoticeKind] })).rejects.toThrow('Did you mean "closed"?');
   });
 });

@@ -1,6 +1,7 @@
 import { wait } from 'parley-bpmn';
 import { matchers } from 'parley-bpmn/testing';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
+import { eventually } from '../durability/site.ts';
 import { manualClock } from '../support/clock.ts';
 import { definitions, flows, nodes, parleyOn, parleyWith, process } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
@@ -48,7 +49,7 @@ test('with no answer it waits, and a question that had timed out has its whole t
       if (notice.run === fork.id) heard.push(notice.type);
     },
   });
-  await vi.waitFor(() => expect(heard).toEqual(['question']));
+  await eventually(() => heard).toEqual(['question']);
 });
 
 test.for([false, true])('a fork that asked its open questions again replays (live: %s)', async (live) => {

@@ -2,8 +2,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { wait } from 'parley-bpmn';
 import { matchers } from 'parley-bpmn/testing';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { RequestHistory } from '../../engine/journal/request-history.ts';
+import { eventually } from '../durability/site.ts';
 import { definitions, flow, flows, nodes, parleyWith, process } from '../support/diagram.ts';
 import { engineWith } from '../support/engine.ts';
 import { scratch } from '../support/scratch.ts';
@@ -80,7 +81,7 @@ test('after renaming, the old id still answers, once; and trace, copy, fork and 
   expect((await today.trace(run.id))[1]!.elements).toEqual(['a', 'Put']);
   const heard: string[] = [];
   void today.work({ onNotice: ({ type }) => void heard.push(type) });
-  await vi.waitFor(() => expect(heard).toEqual(['note', 'question']));
+  await eventually(() => heard).toEqual(['note', 'question']);
 
   const store = join(scratch(), 'copy.db');
   await (await engineWith({ store: from })).copyRuns({ to: store });
