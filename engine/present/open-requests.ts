@@ -1,14 +1,10 @@
+import { isDoable } from '../api/request-kinds.ts';
 import type { OpenRequest, Run } from '../api/run.ts';
 import { addresseeOf, audienceOf, type Addressed } from '../values/audience.ts';
 import type { Party } from '../values/party.ts';
 
 export function isQuestion({ prompt }: OpenRequest): boolean {
   return prompt !== undefined;
-}
-
-/** Whether it is for somebody to do or to decide, as against an event to wait for. */
-export function isDoable({ kind }: OpenRequest): boolean {
-  return kind === 'task' || kind === 'choice';
 }
 
 /** The open requests that go by this name: a request's id, or its element's. Without one, all of them. */
@@ -31,5 +27,3 @@ export function personFor(request: Addressed | undefined): Party {
   const party = request && addresseeOf(request);
   return party?.kind === 'person' ? party : { kind: 'person' };
 }
-
-export { mayAnswer } from '../values/audience.ts';

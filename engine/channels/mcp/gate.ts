@@ -1,7 +1,8 @@
 import type { DrawnStep } from '../../api/engine.ts';
+import { isDoable } from '../../api/request-kinds.ts';
 import type { OpenRequest, Run } from '../../api/run.ts';
-import { isDoable, mayAnswer, openAt } from '../../present/open-requests.ts';
-import { describeAudience, foldRole } from '../../values/audience.ts';
+import { openAt } from '../../present/open-requests.ts';
+import { describeAudience, foldRole, mayAnswer } from '../../values/audience.ts';
 import { describeParty } from '../../values/party.ts';
 import { didYouMean, listOf, show } from '../../values/wording.ts';
 import type { Call } from './tool.ts';

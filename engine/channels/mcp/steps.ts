@@ -1,6 +1,8 @@
 import { isVote } from '../../api/bundle.ts';
+import { isDoable } from '../../api/request-kinds.ts';
 import type { OpenRequest, Run } from '../../api/run.ts';
-import { isDoable, isForPerson, mayAnswer, personFor } from '../../present/open-requests.ts';
+import { isForPerson, personFor } from '../../present/open-requests.ts';
+import { mayAnswer } from '../../values/audience.ts';
 import type { Call } from './tool.ts';
 
 /** Whether the agent could get on with something in this run. Without `roles`, its next call may name another actor. */

@@ -1,7 +1,7 @@
 import type { Engine } from '../../api/engine.ts';
 import type { RunFilter } from '../../api/parley.ts';
+import { isDoable } from '../../api/request-kinds.ts';
 import type { OpenRequest, Run } from '../../api/run.ts';
-import { isDoable } from '../../present/open-requests.ts';
 import { subjectFor } from '../../present/request-text.ts';
 import { mostSearched } from '../../runtime/operations/list.ts';
 import { textsOfRequest, textsOfRun } from '../../runtime/operations/run-search.ts';

@@ -1,6 +1,7 @@
+import { isDoable } from '../../../api/request-kinds.ts';
 import type { OpenRequest, Run } from '../../../api/run.ts';
 import type { Link } from '../../../api/web.ts';
-import { isDoable, isQuestion, openAt } from '../../../present/open-requests.ts';
+import { isQuestion, openAt } from '../../../present/open-requests.ts';
 import { addresseeOf } from '../../../values/audience.ts';
 import { ParleyError } from '../../../values/errors.ts';
 import { describeParty } from '../../../values/party.ts';

@@ -1,7 +1,8 @@
 import type { Bundle } from '../../../api/bundle.ts';
+import { isDoable } from '../../../api/request-kinds.ts';
 import type { OpenRequest, Run } from '../../../api/run.ts';
 import { nextDue, sleepUntil } from '../../../present/due-times.ts';
-import { isDoable, isQuestion } from '../../../present/open-requests.ts';
+import { isQuestion } from '../../../present/open-requests.ts';
 import { mayAnswer } from '../../../values/audience.ts';
 import { ParleyError } from '../../../values/errors.ts';
 import { checkReply } from '../../../values/reply.ts';

@@ -1,9 +1,9 @@
+import { isDoable } from '../../../api/request-kinds.ts';
 import type { OpenRequest } from '../../../api/run.ts';
 import type { Closing } from '../../../journal/request-history.ts';
 import { answerFrom, offerOf, type Answer, type Entered, type Offer } from '../../../present/offer.ts';
-import { isDoable, mayAnswer } from '../../../present/open-requests.ts';
 import { nameOf, requestText } from '../../../present/request-text.ts';
-import { mayPassOn } from '../../../values/audience.ts';
+import { mayPassOn, mayAnswer } from '../../../values/audience.ts';
 import type { Party } from '../../../values/party.ts';
 import type { RequestStatus } from '../views.ts';
 import { CardControls } from './card-controls.ts';

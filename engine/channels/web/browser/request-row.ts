@@ -1,8 +1,8 @@
 import type { OpenRequest } from '../../../api/run.ts';
 import { stepIn } from '../../../journal/request-id.ts';
 import type { Answer } from '../../../present/offer.ts';
-import { mayAnswer } from '../../../present/open-requests.ts';
 import { passingText, requestText } from '../../../present/request-text.ts';
+import { mayAnswer } from '../../../values/audience.ts';
 import type { Party } from '../../../values/party.ts';
 import type { InboxItem, RequestStatus } from '../views.ts';
 import { hasCode, runPath, type Client } from './client.ts';
