@@ -1,9 +1,10 @@
 import type { Parley, ParleyOptions } from 'parley-bpmn';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { boundary, catching, event, message, signal, timer } from '../engine/drawing.ts';
 import { manualClock } from '../support/clock.ts';
 import { definitions, flows, nodes, parleyOn, process } from '../support/diagram.ts';
 import { engineWith } from '../support/engine.ts';
+import { gate } from '../support/gate.ts';
 import { scratch } from '../support/scratch.ts';
 import {
   begunBy,
@@ -249,32 +250,26 @@ export function publishSuite(newStore: () => string | undefined) {
         });
         const call = { message: 'ordered', key: 'k', correlationKey };
         const { store } = services;
-        const [add, finish] = [store.messages.add, store.messages.finish];
-        let repeated;
+        const { messages } = store;
+        const [looking, bothBegun] = [gate(), gate()];
+        let repeated: Promise<unknown> | undefined;
         // The repeated call reads the message while it is kept, and goes on when both runs have begun.
-        store.messages.add = async (message) => {
-          store.messages.add = add;
-          const stored = await store.messages.add(message);
-          const findByKey = store.findByKey;
-          let goOn;
-          const bothBegun = new Promise((resolve) => (goOn = resolve));
-          store.messages.finish = async (...values) => {
-            store.messages.finish = finish;
-            goOn();
-            await repeated;
-            return store.messages.finish(...values);
-          };
-          await new Promise((isLooking) => {
-            store.findByKey = async (...values) => {
-              store.findByKey = findByKey;
-              isLooking(undefined);
-              await bothBegun;
-              return store.findByKey(...values);
-            };
-            repeated = parley.publish(call);
-          });
+        vi.spyOn(messages, 'add').mockImplementationOnce(async (message) => {
+          const stored = await messages.add(message);
+          repeated = parley.publish(call);
+          await looking.opened;
           return stored;
-        };
+        });
+        vi.spyOn(store, 'findByKey').mockImplementationOnce(async (...values) => {
+          looking.open();
+          await bothBegun.opened;
+          return store.findByKey(...values);
+        });
+        vi.spyOn(messages, 'finish').mockImplementationOnce(async (...values) => {
+          bothBegun.open();
+          await repeated;
+          return messages.finish(...values);
+        });
         const first = await parley.publish(call);
         expect(await repeated).toEqual(first);
         const runs = await Promise.all(first.started.map((id) => parley.get(id)));

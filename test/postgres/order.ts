@@ -39,10 +39,3 @@ export async function awaitingWorker(store: string, inputs?: object[]) {
   await approver.close();
   return ids;
 }
-
-/** A promise, and the way to keep it. */
-export function gate() {
-  let open!: () => void;
-  const opened = new Promise<void>((resolve) => (open = resolve));
-  return { open, opened };
-}

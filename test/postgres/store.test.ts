@@ -6,7 +6,8 @@ import { describe, expect, test } from 'vitest';
 import { eventually } from '../durability/site.ts';
 import { launch } from '../support/command.ts';
 import { freePort, password, postgresBin } from '../support/postgres.ts';
-import { awaitingApproval, awaitingWorker, gate, program } from './order.ts';
+import { gate } from '../support/gate.ts';
+import { awaitingApproval, awaitingWorker, program } from './order.ts';
 import { relayTo } from './relay.ts';
 import { usePostgres } from './server.ts';
 

@@ -3,7 +3,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { eventually } from '../durability/site.ts';
 import { launch } from '../support/command.ts';
 import { scratch } from '../support/scratch.ts';
-import { awaitingWorker, gate, order, program } from './order.ts';
+import { gate } from '../support/gate.ts';
+import { awaitingWorker, order, program } from './order.ts';
 import { relayTo } from './relay.ts';
 import { usePostgres } from './server.ts';
 

@@ -8,7 +8,8 @@ import { manualClock } from '../support/clock.ts';
 import { command, launch } from '../support/command.ts';
 import { password } from '../support/postgres.ts';
 import { scratch } from '../support/scratch.ts';
-import { awaitingWorker, gate, order, program } from './order.ts';
+import { gate } from '../support/gate.ts';
+import { awaitingWorker, order, program } from './order.ts';
 import { ownPostgres, usePostgres } from './server.ts';
 
 const server = usePostgres();
