@@ -17,7 +17,7 @@ test('the page on the rules of new runs', async () => {
   expect(rows.filter(([comment]) => !comment)).toEqual([]);
   await expectPage('rules', 'the comments on Rules in engine/api/rules.ts', [
     '# The rules of new runs',
-    'A run keeps the rules that it began with, until it ends or `parley migrate` moves it to those of a new run. [Upgrading](../upgrading.md) has the other changes since 0.1.0.',
+    'A run keeps the rules that it began with, until it ends or `parley migrate` moves it to those of a new run. [Upgrading](../upgrading.md) and [the corrected results](corrections.md) have the other changes since 0.1.0.',
     table(['rule', 'begun on 0.1.0', 'new run'], rows),
   ]);
 });
