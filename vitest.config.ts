@@ -35,7 +35,7 @@ const slow = [
   'test/check/{types,data-types}.test.ts',
   'test/next-action/watch.test.ts',
   'test/package/report.test.ts',
-  'test/manual/{channels,first-steps,library}.test.ts',
+  'test/manual/{channels,first-steps,library,shell-examples}.test.ts',
   'docs/examples/next-action/*.test.ts',
   // These wait for real time to pass, or for a stock bpmn-engine.
   'test/bpmn-engine/*.test.ts',
