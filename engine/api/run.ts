@@ -9,8 +9,11 @@ export type RunStatus = 'running' | 'waiting' | 'incident' | FinalStatus;
 /** `failed` is an uncaught BPMN error, and `stuck` leaves tokens that nothing can move. */
 export type FinalStatus = 'ended' | 'failed' | 'cancelled' | 'stuck';
 
+export const unfinishedStatuses: readonly RunStatus[] = ['running', 'waiting', 'incident'];
+export const finalStatuses: readonly FinalStatus[] = ['ended', 'failed', 'cancelled', 'stuck'];
+
 export function isFinal(status: RunStatus): boolean {
-  return status !== 'running' && status !== 'waiting' && status !== 'incident';
+  return !unfinishedStatuses.includes(status);
 }
 
 /** A run at one moment, as plain JSON. All times are ISO 8601, in UTC. */

@@ -1,4 +1,4 @@
-// What Node 20 lacks for maps and records.
+// What Node 20 lacks for lists, maps and records.
 
 export function addTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
   if (!groups.get(key)?.push(item)) groups.set(key, [item]);
@@ -44,4 +44,15 @@ export function memoized<Key extends object, Value extends {}>(
     if (value === undefined) known.set(key, (value = compute(key)));
     return value;
   };
+}
+
+/** By halving, in a list whose items fail the test up to some place and pass it from there on. The length if none does. */
+export function firstIndexWhere<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (passes(items[middle]!)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
 }

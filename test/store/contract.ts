@@ -371,6 +371,14 @@ export function storeContract(kind: StoreKind) {
     expect(await store.unannounced('', 1)).toEqual([{ run: 'a', announced: 3 }]);
   });
 
+  test('has a new run in no outbox for the notices that it inherits', async () => {
+    const store = await fresh();
+    await store.commit({ ...commitOf({ id: 'fork', noticeSeq: 2 }, 1, 3), announced: 3 });
+    expect([await store.unannounced('', 9), await store.unannounced('', 9, 'any')]).toEqual([[], []]);
+    await store.commit({ ...commitOf({ id: 'fork', noticeSeq: 4 }, 4), announced: 4 });
+    expect(await store.unannounced('', 9)).toEqual([{ run: 'fork', announced: 3 }]);
+  });
+
   test('lists the runs that have moved only for a hook that wants any entry', async () => {
     const store = await fresh();
     await store.commit(commitOf({ id: 'quiet' }, 1, 3));

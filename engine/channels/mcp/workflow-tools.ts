@@ -1,4 +1,5 @@
 import { askingBundle } from '../../api/bundle.ts';
+import { unfinishedStatuses } from '../../api/run.ts';
 import { isQuestion, openAt } from '../../present/open-requests.ts';
 import { checkNoForgedRecord } from '../../present/whose-word.ts';
 import { ParleyError } from '../../values/errors.ts';
@@ -21,7 +22,7 @@ const list: Tool = {
   isReadOnly: true,
   async act(_, { engine, parley, options }) {
     const { runs, next } = await parley.runs({
-      status: ['running', 'waiting', 'incident'],
+      status: unfinishedStatuses,
       limit: mostListed,
     });
     const processes = parley

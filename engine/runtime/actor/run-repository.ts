@@ -119,8 +119,8 @@ export class RunRepository extends JournalReader {
   }
 
   /** False if another commit came first. The copy is then of no further use. */
-  async save(run: LiveRun): Promise<boolean> {
-    if (!(await this.#store.commit(run.takeCommit()))) return false;
+  async save(run: LiveRun, commit = run.takeCommit()): Promise<boolean> {
+    if (!(await this.#store.commit(commit))) return false;
     this.#commits.notify(run.state.id);
     return true;
   }

@@ -3,6 +3,7 @@ import { purposeTraits } from '../../machine/purposes.ts';
 import type { Request } from '../../machine/state.ts';
 import { latestData } from '../../machine/variables.ts';
 import { afterFiring, dueOf } from '../../model/schedule.ts';
+import { firstIndexWhere } from '../../values/collections.ts';
 import { ParleyError } from '../../values/errors.ts';
 import type { JsonObject } from '../../values/json.ts';
 import type { Binding } from '../deployment/deployment.ts';
@@ -128,13 +129,8 @@ export class Scheduler {
   #noteIfOverdue(timer: Request): void {
     const overdue = this.#overdue;
     if (overdue.length === 0 || timer.due! >= wakeOf(overdue[0]!)) return;
-    let [low, high] = [0, overdue.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (wakeOf(overdue[middle]!) > timer.due!) low = middle + 1;
-      else high = middle;
-    }
-    overdue.splice(low, 0, timer);
+    const place = firstIndexWhere(overdue, (other) => wakeOf(other) <= timer.due!);
+    overdue.splice(place, 0, timer);
   }
 
   /** Whether a request is still to be worked on. Past the limit on steps, it becomes an incident instead. */

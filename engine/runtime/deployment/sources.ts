@@ -1,14 +1,14 @@
-import { createHash } from 'node:crypto';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { dirname, join, normalize } from 'node:path';
 import type { SourceRef } from '../../api/entry.ts';
+import { sourceHash } from '../../values/digest.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { unreadable } from '../../values/read-file.ts';
 
 export type Source = SourceRef & { readonly text: string };
 
 export function sourceOf(kind: Source['kind'], file: string, text: string): Source {
-  return { kind, file, hash: createHash('sha256').update(text).digest('hex'), text };
+  return { kind, file, hash: sourceHash(text), text };
 }
 
 /** As a store keeps them. */

@@ -81,14 +81,14 @@ async function copyToStore(original: OriginalRun, target: Store, sources: Set<st
 
 /** A commit for each page. Workers find the run only with the last, or they would repeat steps that it has done. */
 async function appendRest(original: OriginalRun, target: Store, after: number): Promise<boolean> {
-  const { run } = original;
+  const { run, announced } = original;
   for await (const page of original.pages(after)) {
     const entries = page.filter(({ seq }) => seq <= run.seq);
     if (entries.at(-1)!.seq === run.seq) {
       run.unsaved = entries;
-      return target.commit(run.takeCommit());
+      return target.commit({ ...run.takeCommit(), announced });
     }
-    if (!(await target.commit({ row: restingRow(run.row), entries }))) break;
+    if (!(await target.commit({ row: restingRow(run.row), entries, announced }))) break;
   }
   return false;
 }

@@ -87,9 +87,8 @@ export async function fork(
   askAgain(run, now, isAnswered ? request : undefined);
   if (isAnswered) await resolve(services, run, request, answer, now);
   else if (request.incident) run.append({ type: 'retried', request: id }, now);
-  await services.runs.save(run);
   // The questions and notes that the fork inherits are not sent to anybody again.
-  await services.store.markAnnounced(run.state.id, inherited);
+  await services.runs.save(run, { ...run.takeCommit(), announced: inherited });
   return (await runner.ask(run.state.id, undefined, wait !== false)).run;
 }
 

@@ -1,6 +1,12 @@
 import { createHash } from 'node:crypto';
 import type { RunFilter, RunPage } from '../../api/parley.ts';
-import type { OpenRequest, Run, RunStatus } from '../../api/run.ts';
+import {
+  finalStatuses,
+  unfinishedStatuses,
+  type OpenRequest,
+  type Run,
+  type RunStatus,
+} from '../../api/run.ts';
 import type { Position, RunQuery } from '../../store/contract/listings.ts';
 import { memoized } from '../../values/collections.ts';
 import { charactersIn } from '../../values/data-size.ts';
@@ -17,15 +23,7 @@ import type { Services } from '../actor/services.ts';
 import { selection, type Selection } from './list-selection.ts';
 import { runTest, troubledStatuses } from './run-search.ts';
 
-export const runStatuses: readonly RunStatus[] = [
-  'running',
-  'waiting',
-  'incident',
-  'ended',
-  'failed',
-  'cancelled',
-  'stuck',
-];
+export const runStatuses: readonly RunStatus[] = [...unfinishedStatuses, ...finalStatuses];
 
 /** Runs on one page of a listing. */
 const longestPage = 1_000;

@@ -1,4 +1,5 @@
 import type { MigrateOptions, Migration } from '../../api/parley.ts';
+import { unfinishedStatuses } from '../../api/run.ts';
 import { journalFormat } from '../../journal/formats.ts';
 import { affectsAllRuns, messageOf } from '../../values/errors.ts';
 import { checkKeys } from '../../values/keys.ts';
@@ -7,7 +8,7 @@ import type { Services } from '../actor/services.ts';
 import type { LoadedDefinitions } from '../deployment/loaded-definitions.ts';
 import { migrateRun } from './migrate-run.ts';
 import { checkRenames } from './renames.ts';
-import { runIds, unfinishedStatuses } from './run-ids.ts';
+import { runIds } from './run-ids.ts';
 
 export async function migrate(
   services: Services,

@@ -1,10 +1,9 @@
 // Goes through a store's runs by its listings alone, without reading a journal.
 
-import type { RunStatus } from '../../api/run.ts';
+import { unfinishedStatuses } from '../../api/run.ts';
 import type { Position, RunQuery } from '../../store/contract/listings.ts';
+import { itemsOf } from '../../store/contract/pages.ts';
 import type { Services } from '../actor/services.ts';
-
-export const unfinishedStatuses: readonly RunStatus[] = ['running', 'waiting', 'incident'];
 
 /**
  * The ids of all runs that fit, each once, latest first. A run that somebody moves meanwhile goes to the front of
@@ -37,11 +36,6 @@ export async function* waitingRuns(services: Services, movedSince?: number): Asy
 }
 
 /** The whole listing, read in pages of the query's `limit`. */
-async function* positionsOf({ store }: Services, query: RunQuery): AsyncGenerator<Position> {
-  for (let after: Position | undefined; ;) {
-    const page = await store.list({ ...query, after });
-    yield* page;
-    if (page.length < query.limit) return;
-    after = page.at(-1);
-  }
+function positionsOf({ store }: Services, query: RunQuery): AsyncGenerator<Position> {
+  return itemsOf(query.limit, (after) => store.list({ ...query, after }));
 }

@@ -1,3 +1,5 @@
+import { itemsOf } from './pages.ts';
+
 /** A remembered answer. Its id, subject and answerer are digests. Only a withdrawal ever changes it. */
 export interface DecisionRow {
   readonly id: string;
@@ -31,17 +33,10 @@ export interface DecisionStore {
   withdraw(id: string, withdrawal: string): Promise<void>;
 }
 
-const pageLength = 100;
-
-export async function* decisionsIn(
+export function decisionsIn(
   store: DecisionStore,
   order: DecisionOrder,
   after?: string,
 ): AsyncGenerator<StoredDecision> {
-  for (let last = after; ;) {
-    const page = await store.list(order, last, pageLength);
-    yield* page;
-    if (page.length < pageLength) return;
-    last = page.at(-1)!.id;
-  }
+  return itemsOf(100, (last, limit) => store.list(order, last?.id ?? after, limit));
 }

@@ -33,6 +33,11 @@ export interface RunRow {
   readonly noticeSeq: number;
 }
 
+/** A run's key as one text, which is unique within the store. */
+export function startKey(process: string, key: string | undefined): string {
+  return JSON.stringify([process, key]);
+}
+
 /** A cache of the run's state after entry `seq`. Deleting it loses nothing. */
 export interface Snapshot {
   readonly seq: number;
@@ -50,6 +55,8 @@ export interface Commit<Item = Entry> {
   readonly taken?: readonly MessageChange[];
   /** What its entries leave to be remembered, oldest first. */
   readonly decisions?: readonly DecisionRow[];
+  /** For a new run that is a fork or a copy: its first mark in the outbox. */
+  readonly announced?: number;
   /** For a run that a schedule starts. */
   readonly mark?: ValueChange;
 }

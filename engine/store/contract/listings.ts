@@ -1,4 +1,4 @@
-import type { RunStatus } from '../../api/run.ts';
+import { unfinishedStatuses, type RunStatus } from '../../api/run.ts';
 import type { RunRow } from './journals.ts';
 
 export interface RunQuery {
@@ -28,6 +28,9 @@ export function inOrder(order: RunQuery['order']): (one: Position, other: Positi
   return (one, other) =>
     direction * (one.rank - other.rank || (one.id < other.id ? -1 : one.id > other.id ? 1 : 0));
 }
+
+/** The SQL condition on a bucket whose runs are unfinished. */
+export const isUnfinished = `status IN ('${unfinishedStatuses.join("', '")}')`;
 
 /** The unfinished runs of one process that have one status. */
 export interface Tally {

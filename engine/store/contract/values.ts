@@ -1,6 +1,8 @@
 // What is kept beside the journals: how far each schedule has got, what a channel has posted, and the like.
 // Spaces and keys are at most 200 characters of printable ASCII, so a store need not escape them, and they fit an index.
 
+import { itemsOf } from './pages.ts';
+
 export interface StoredValue {
   /** JSON. */
   readonly text: string;
@@ -41,19 +43,6 @@ export interface ValueStore {
   prune(): Promise<void>;
 }
 
-export async function* valuesIn(store: ValueStore, space: string): AsyncGenerator<KeyedValue> {
-  const limit = 500;
-  for (let after = ''; ;) {
-    const page = await store.list(space, after, limit);
-    yield* page;
-    if (page.length < limit) return;
-    after = page.at(-1)!.key;
-  }
-}
-
-/** A row of either SQL store's table `keyed_values`, with the columns `key, body, run, expires_at`. */
-export type ValueRow = [key: string, text: string, run: string | null, expiresAt: number | null];
-
-export function valueInRow([key, text, run, expiresAt]: ValueRow): KeyedValue {
-  return { key, text, ...(run !== null && { run }), ...(expiresAt !== null && { expiresAt }) };
+export function valuesIn(store: ValueStore, space: string): AsyncGenerator<KeyedValue> {
+  return itemsOf(500, (last, limit) => store.list(space, last?.key ?? '', limit));
 }

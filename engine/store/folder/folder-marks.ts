@@ -1,5 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { addTo } from '../../values/collections.ts';
 import { exists, namesIn, write } from './folder-files.ts';
 
 /**
@@ -14,9 +15,7 @@ export class FolderMarks {
     this.#folder = folder;
     for (const name of exists(folder, 'folder') ? namesIn(folder) : []) {
       const [, run, seq] = /^(.+)\.([1-9]\d{0,14})$/.exec(name) ?? [];
-      if (run === undefined) continue;
-      if (!this.#marks.has(run)) this.#marks.set(run, []);
-      this.#marks.get(run)!.push(Number(seq));
+      if (run !== undefined) addTo(this.#marks, run, Number(seq));
     }
   }
 

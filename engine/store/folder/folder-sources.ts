@@ -1,6 +1,7 @@
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
+import { sourceHash } from '../../values/digest.ts';
 import { ParleyError } from '../../values/errors.ts';
+import { tryParseJson } from '../../values/json.ts';
 import { show } from '../../values/wording.ts';
 import type { SourceStore } from '../contract/journals.ts';
 import { exists, read, write } from './folder-files.ts';
@@ -30,7 +31,7 @@ export class FolderSources implements SourceStore {
     const file = this.#fileOf(hash);
     const saved = await read(file);
     const text = textIn(saved ?? '');
-    if (text !== undefined && createHash('sha256').update(text).digest('hex') === hash) return text;
+    if (text !== undefined && sourceHash(text) === hash) return text;
     const found = saved === undefined ? 'there is no such file' : 'it does not match its hash';
     const message = `${file}: expected a file that the run is on, but ${found}. Copy to the folder again from a store that has the run.`;
     throw new ParleyError('STORE_DAMAGED', message, { file });
@@ -43,10 +44,6 @@ export class FolderSources implements SourceStore {
 }
 
 function textIn(saved: string): string | undefined {
-  try {
-    const lines: unknown = JSON.parse(saved);
-    return Array.isArray(lines) ? lines.join('') : undefined;
-  } catch {
-    return undefined;
-  }
+  const lines = tryParseJson(saved);
+  return Array.isArray(lines) ? lines.join('') : undefined;
 }

@@ -3,6 +3,7 @@ import type { Entry, Started } from '../../api/entry.ts';
 import { formatJournal, parseJournal } from '../../journal/journal-file.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { show } from '../../values/wording.ts';
+import { startKey } from '../contract/journals.ts';
 import { namesIn, read, write } from './folder-files.ts';
 import { FolderMarks } from './folder-marks.ts';
 import { FolderSources } from './folder-sources.ts';
@@ -58,7 +59,7 @@ export class RunFolder {
 
   /** Among the runs that were there when it was opened. */
   async findByKey(process: string, key: string): Promise<string | undefined> {
-    return (await (this.#keys ??= this.#readKeys())).get(JSON.stringify([process, key]));
+    return (await (this.#keys ??= this.#readKeys())).get(startKey(process, key));
   }
 
   async #readKeys(): Promise<Map<string, string>> {
@@ -66,7 +67,7 @@ export class RunFolder {
     for (const id of this.ids()) {
       // A journal that cannot be read is named when it is copied, and must not hold up the others.
       const [header] = await this.journal(id).catch(() => []);
-      if (header?.type === 'started') keys.set(JSON.stringify([header.process, header.key]), id);
+      if (header?.type === 'started') keys.set(startKey(header.process, header.key), id);
     }
     return keys;
   }

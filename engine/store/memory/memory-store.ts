@@ -2,7 +2,15 @@ import type { Entry } from '../../api/entry.ts';
 import { isFinal } from '../../api/run.ts';
 import { noNotices, type OutboxScope } from '../contract/outbox.ts';
 import { indexOf, type JournalIndex } from '../contract/journal-index.ts';
-import type { Commit, JournalPage, RunHead, RunRow, Snapshot, StoredRun } from '../contract/journals.ts';
+import {
+  startKey,
+  type Commit,
+  type JournalPage,
+  type RunHead,
+  type RunRow,
+  type Snapshot,
+  type StoredRun,
+} from '../contract/journals.ts';
 import { inOrder, type Position, type RunQuery, type Tally } from '../contract/listings.ts';
 import { pollWork } from '../contract/poll.ts';
 import { dueAt, type Queue, type Work } from '../contract/queue.ts';
@@ -43,7 +51,7 @@ export class MemoryStore implements Store {
   }
 
   async commit(commit: Commit): Promise<boolean> {
-    const { row, entries, snapshot } = commit;
+    const { row, entries, snapshot, announced = 0 } = commit;
     const kept = this.#runs.get(row.id);
     if (entries[0]!.seq !== (kept?.entries.length ?? 0) + 1) return false;
     if (!this.messages.allows(commit) || !this.values.allows(commit)) return false;
@@ -58,9 +66,9 @@ export class MemoryStore implements Store {
       kept.snapshot = snapshot ?? kept.snapshot;
       if (index) for (const [name, seq] of index) (kept.index ??= new Map()).set(name, seq);
     } else {
-      if (row.key !== undefined && this.#keys.has(keyOf(row))) return false;
-      if (row.key !== undefined) this.#keys.set(keyOf(row), row.id);
-      this.#runs.set(row.id, { row, entries: [...entries], snapshot, announced: 0, index });
+      if (row.key !== undefined && this.#keys.has(startKey(row.process, row.key))) return false;
+      if (row.key !== undefined) this.#keys.set(startKey(row.process, row.key), row.id);
+      this.#runs.set(row.id, { row, entries: [...entries], snapshot, announced, index });
     }
     this.#parties?.change(row.id, formerParties, row.parties);
     this.decisions.apply(commit);
@@ -105,7 +113,7 @@ export class MemoryStore implements Store {
   }
 
   async findByKey(process: string, key: string): Promise<string | undefined> {
-    return this.#keys.get(keyOf({ process, key }));
+    return this.#keys.get(startKey(process, key));
   }
 
   async list({
@@ -173,7 +181,7 @@ export class MemoryStore implements Store {
     const old = this.#rows().filter(({ status, updatedAt }) => isFinal(status) && updatedAt <= until);
     for (const row of dryRun ? [] : old) {
       this.#forget(row.id);
-      this.#keys.delete(keyOf(row));
+      this.#keys.delete(startKey(row.process, row.key));
     }
     return old.length;
   }
@@ -241,8 +249,4 @@ export class MemoryStore implements Store {
 
 function entriesOf({ entries }: Kept): Entry[] {
   return entries instanceof PackedJournal ? entries.unpack() : entries;
-}
-
-function keyOf({ process, key }: Pick<RunRow, 'process' | 'key'>): string {
-  return JSON.stringify([process, key]);
 }

@@ -1,3 +1,4 @@
+import { firstIndexWhere } from '../../values/collections.ts';
 import type { Subscriber, Subscription, SubscriptionChanges } from '../contract/messages.ts';
 
 export class MemorySubscriptions {
@@ -40,12 +41,8 @@ export class MemorySubscriptions {
 
 /** Of the first subscriber that comes after this one. */
 function indexAfter(subscribers: readonly Subscriber[], { since, run }: Subscriber): number {
-  let [low, high] = [0, subscribers.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    const other = subscribers[middle]!;
-    if (other.since > since || (other.since === since && other.run > run)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
+  return firstIndexWhere(
+    subscribers,
+    (other) => other.since > since || (other.since === since && other.run > run),
+  );
 }

@@ -39,8 +39,10 @@ export function commitForm(commit: Commit<StoredEntry>, hasIndex: boolean): Comm
 export function commitSql(address: Address, form: CommitForm): string {
   const { isNew, steps, hasTimerJob, hasSnapshot, hasMessages, hasDecisions, hasIndex } = form;
   const { schema } = address;
-  const nextParameter = hasSnapshot ? 19 : 17;
-  const messages = hasMessages ? messageParts(schema, `$${nextParameter}`) : undefined;
+  // Every commit has the first 16 parameters. The others follow in the order in which they are taken here.
+  let parameters = 16;
+  const next = (): string => `$${++parameters}`;
+  const messages = hasMessages ? messageParts(schema, next()) : undefined;
   const { locks = [], condition = 'true', writes = [] } = messages ?? {};
   const earlier = isNew ? 'NULL::text[]' : 'claimants';
   const claimants = `CASE WHEN ${steps === 'none'} THEN NULL WHEN $14::text IS NULL THEN ${earlier}
@@ -49,7 +51,8 @@ export function commitSql(address: Address, form: CommitForm): string {
     'seq, bucket, updated_at, wake_at, inbox_rank, notice_seq, open_count, open_since, timer_at, claimants, correlation, parties';
   const given = `$2, $3, $4, $5, $6, $7, $8, $9, $13, ${claimants}, $15, $16::text[]`;
   const move = isNew
-    ? `INSERT INTO ${schema}.runs (id, ${columns}, start_key) SELECT $1, ${given}, $12 WHERE ${condition} ON CONFLICT DO NOTHING`
+    ? `INSERT INTO ${schema}.runs (id, ${columns}, start_key, announced_seq)
+       SELECT $1, ${given}, $12, ${next()} WHERE ${condition} ON CONFLICT DO NOTHING`
     : `UPDATE ${schema}.runs SET (${columns}) = (${given}) WHERE id = $1 AND seq = $12 AND ${condition}`;
 
   const parts = [...locks, `moved AS (${move} RETURNING id, seq)`, ...writes];
@@ -57,17 +60,16 @@ export function commitSql(address: Address, form: CommitForm): string {
   else if (!isNew) parts.push(`steps AS (${dequeueSql(address, 'steps')})`);
   if (hasTimerJob) parts.push(`timers AS (${enqueueSql(address, 'timers', false)})`);
   else if (!isNew) parts.push(`timers AS (${dequeueSql(address, 'timers')})`);
-  if (hasDecisions) parts.push(rememberSql(schema, `$${nextParameter + Number(hasMessages)}`));
+  if (hasDecisions) parts.push(rememberSql(schema, next()));
   if (hasIndex) {
-    const names = nextParameter + Number(hasMessages) + Number(hasDecisions);
     parts.push(`indexed AS (
       INSERT INTO ${schema}.journal_index
-      SELECT named.seq, id, name FROM moved, unnest($${names}::text[], $${names + 1}::integer[]) named (name, seq)
+      SELECT named.seq, id, name FROM moved, unnest(${next()}::text[], ${next()}::integer[]) named (name, seq)
       ON CONFLICT (run, name) DO UPDATE SET seq = excluded.seq)`);
   }
   if (hasSnapshot) {
     parts.push(`cached AS (
-      INSERT INTO ${schema}.snapshots SELECT id, $17, $18 FROM moved
+      INSERT INTO ${schema}.snapshots SELECT id, ${next()}, ${next()} FROM moved
       ON CONFLICT (run) DO UPDATE SET seq = excluded.seq, state = excluded.state)`);
   }
   return `WITH ${parts.join(', ')}

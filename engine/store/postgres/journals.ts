@@ -2,7 +2,7 @@ import { createHash, randomInt } from 'node:crypto';
 import { ParleyError } from '../../values/errors.ts';
 import { escaped } from '../contract/escaped.ts';
 import type { JournalIndex } from '../contract/journal-index.ts';
-import { longestText, pageSize } from '../contract/journals.ts';
+import { longestText, pageSize, startKey } from '../contract/journals.ts';
 import type { Commit, JournalPage, RunHead, StoredRun } from '../contract/journals.ts';
 import { isSound } from '../contract/pages.ts';
 import { storedParties } from '../contract/parties.ts';
@@ -67,10 +67,11 @@ export class Journals implements StoredJournals {
     values.push(before > 0 ? before : key === undefined ? null : keyHash(process, key), timerAt);
     const claimant = entries.findLast((entry) => entry.type === 'attempted')?.worker;
     values.push(claimant && escaped(claimant), row.correlation, storedParties(row));
-    if (snapshot) values.push(snapshot.seq, snapshot.state);
     if (concernsMessages(commit)) values.push(messageParameter(commit));
+    if (before === 0) values.push(commit.announced ?? 0);
     if (commit.decisions) values.push(JSON.stringify(commit.decisions));
     if (index) values.push([...index.keys()], [...index.values()]);
+    if (snapshot) values.push(snapshot.seq, snapshot.state);
 
     const database = this.#database;
     const sql = this.#sqlFor(commitForm(commit, index !== undefined));
@@ -173,7 +174,5 @@ export class Journals implements StoredJournals {
 
 /** A key may be longer than an index entry can be. */
 function keyHash(process: string, key: string): Buffer {
-  return createHash('sha256')
-    .update(JSON.stringify([process, key]))
-    .digest();
+  return createHash('sha256').update(startKey(process, key)).digest();
 }

@@ -1,12 +1,11 @@
 import { createHash } from 'node:crypto';
 import { escaped } from '../contract/escaped.ts';
 import type { RunRow } from '../contract/journals.ts';
-import type { Position, RunQuery, Tally } from '../contract/listings.ts';
+import { isUnfinished, type Position, type RunQuery, type Tally } from '../contract/listings.ts';
 import { soughtParties, storedParties, unknownParties } from '../contract/parties.ts';
 import type { Database } from './database.ts';
 
 const runsPerDeletion = 1_000;
-const unfinished = "('running', 'waiting', 'incident')";
 
 /**
  * Runs with the same process, status and lanes share a bucket. A listing picks its buckets and reads one page
@@ -95,7 +94,7 @@ export class Listings {
         sum(open)::float8 AS "openRequests", min(since) AS "openSince"
       FROM (
         SELECT bucket, count(*) AS runs, sum(open_count) AS open, min(open_since) AS since FROM ${schema}.runs
-        WHERE bucket = ANY (ARRAY(SELECT bucket FROM ${schema}.buckets WHERE status IN ${unfinished}))
+        WHERE bucket = ANY (ARRAY(SELECT bucket FROM ${schema}.buckets WHERE ${isUnfinished}))
         GROUP BY bucket
       ) tallies JOIN ${schema}.buckets USING (bucket) GROUP BY buckets.process, status`);
   }
@@ -107,7 +106,7 @@ export class Listings {
       SELECT id FROM ${schema}.buckets, LATERAL (
         SELECT id FROM ${schema}.runs WHERE runs.bucket = buckets.bucket AND updated_at <= $1
         ORDER BY updated_at LIMIT ${limit}
-      ) page WHERE status NOT IN ${unfinished} LIMIT ${limit}`;
+      ) page WHERE NOT ${isUnfinished} LIMIT ${limit}`;
     const count = async (sql: string): Promise<number> =>
       (await this.#database.once<{ count: number }>(sql, [until]))[0]!.count;
     if (dryRun) return count(`SELECT count(*)::float8 FROM (${old('ALL')}) old`);

@@ -1,4 +1,5 @@
 import { crc32 } from 'node:zlib';
+import { firstIndexWhere } from '../../values/collections.ts';
 import type { Copy, SharedText } from './parts.ts';
 
 /** A part of a text, which begins at `start` in it. A copy has `bytes` once it has been followed in full. */
@@ -79,12 +80,7 @@ function spansIn({ seq, parts }: SharedText): Span[] {
 }
 
 function spanAt(spans: readonly Span[], offset: number): Span {
-  let [low, high] = [0, spans.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (spans[middle]!.end <= offset) low = middle + 1;
-    else high = middle;
-  }
-  if (low === spans.length) throw new RangeError('a copy goes past the end of its source.');
-  return spans[low]!;
+  const span = spans[firstIndexWhere(spans, ({ end }) => end > offset)];
+  if (span === undefined) throw new RangeError('a copy goes past the end of its source.');
+  return span;
 }

@@ -6,6 +6,11 @@ import { LockQueue, whileLocked } from './lock-queue.ts';
 
 export type Value = string | number | Uint8Array | null;
 
+/** A statement that both SQL stores share. To SQLite, `$1` is a name and no position. */
+export function numbered(sql: string): string {
+  return sql.replaceAll('$', '?');
+}
+
 const smallestDatabase = 512;
 
 /**

@@ -1,14 +1,11 @@
 import { insertDecision, sqlDecisions } from '../contract/decision-sql.ts';
 import type { DecisionStore, StoredDecision } from '../contract/decisions.ts';
 import type { Commit } from '../contract/journals.ts';
-import type { Connection } from './connection.ts';
+import { numbered, type Connection } from './connection.ts';
 import { seal, unseal } from './encoding.ts';
 import { damagedRow } from './failure.ts';
 
 type Row = [string, string, string, at: number, body: unknown, withdrawal: string | null, isReplaced: number];
-
-/** To SQLite, `$1` is a name and no position. */
-const numbered = (sql: string): string => sql.replaceAll('$', '?');
 
 const insert = numbered(insertDecision('decisions'));
 

@@ -1,7 +1,7 @@
 import type { RunStatus } from '../../api/run.ts';
 import { escaped } from '../contract/escaped.ts';
 import type { JournalIndex } from '../contract/journal-index.ts';
-import { longestText, pageSize } from '../contract/journals.ts';
+import { longestText, pageSize, startKey } from '../contract/journals.ts';
 import type { Commit, JournalPage, RunHead, Snapshot, StoredRun } from '../contract/journals.ts';
 import { isSound } from '../contract/pages.ts';
 import type { ParleyError } from '../../values/errors.ts';
@@ -40,7 +40,7 @@ const nextNumber = `
 
 const insertRun = `
   INSERT INTO runs (${moving}, ${indexed.join(', ')}, id, start_key, announced_seq, number)
-  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ${nextNumber})
+  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ${nextNumber})
   ON CONFLICT DO NOTHING`;
 
 const findIndexed = `SELECT ${indexed.join(', ')} FROM runs WHERE id = ? AND seq = ?`;
@@ -49,10 +49,6 @@ const insertCommit = 'INSERT INTO commits SELECT (number << 32) + seq, ?2 FROM r
 const deleteSnapshot = 'DELETE FROM snapshots WHERE number = (SELECT number FROM runs WHERE id = ?)';
 const insertSnapshot = 'INSERT INTO snapshots SELECT number, ?2, ?3 FROM runs WHERE id = ?1';
 const replaceIndexed = 'INSERT OR REPLACE INTO journal_index SELECT number, ?2, ?3 FROM runs WHERE id = ?1';
-
-export function startKey(process: string, key: string): string {
-  return JSON.stringify([process, key]);
-}
 
 export function appendCommit(
   connection: Connection,
@@ -83,8 +79,8 @@ export function appendCommit(
 
 function addRun(connection: Connection, commit: Commit<StoredEntry>, bucket: number): boolean {
   const { id, process, key } = commit.row;
-  const names = [escaped(id), key === undefined ? null : startKey(process, key)];
-  return connection.run(insertRun, [...movingValues(commit, bucket), ...indexedValues(commit), ...names]) > 0;
+  const fixed = [escaped(id), key === undefined ? null : startKey(process, key), commit.announced ?? 0];
+  return connection.run(insertRun, [...movingValues(commit, bucket), ...indexedValues(commit), ...fixed]) > 0;
 }
 
 function moveRun(connection: Connection, commit: Commit<StoredEntry>, bucket: number): boolean {

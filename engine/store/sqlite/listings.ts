@@ -1,7 +1,7 @@
 import type { RunStatus } from '../../api/run.ts';
 import { hasMoved, type OutboxScope } from '../contract/outbox.ts';
 import { escaped } from '../contract/escaped.ts';
-import { inOrder, type Position, type RunQuery, type Tally } from '../contract/listings.ts';
+import { isUnfinished, inOrder, type Position, type RunQuery, type Tally } from '../contract/listings.ts';
 import { soughtParties, unknownParties } from '../contract/parties.ts';
 import type { Queue } from '../contract/queue.ts';
 import { bucketFilter, matchingBuckets } from './buckets.ts';
@@ -55,7 +55,7 @@ const unannounced: Readonly<Record<OutboxScope, string>> = {
 const tallies = `
   SELECT process, status, count(*), sum(open_count), min(open_since)
   FROM buckets CROSS JOIN runs INDEXED BY runs_latest USING (bucket)
-  WHERE status IN ('running', 'waiting', 'incident') GROUP BY process, status`;
+  WHERE ${isUnfinished} GROUP BY process, status`;
 
 function positions(connection: Connection, sql: string, values: readonly Value[]): Position[] {
   const rows = connection.all<[id: string, rank: number]>(sql, values);

@@ -1,8 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { FinalStatus } from '../../api/run.ts';
+import { finalStatuses } from '../../api/run.ts';
 import type { OutboxScope } from '../contract/outbox.ts';
 import { escaped } from '../contract/escaped.ts';
-import type { Commit, JournalPage, RunHead, RunRow, StoredRun } from '../contract/journals.ts';
+import {
+  startKey,
+  type Commit,
+  type JournalPage,
+  type RunHead,
+  type RunRow,
+  type StoredRun,
+} from '../contract/journals.ts';
 import type { Position, RunQuery, Tally } from '../contract/listings.ts';
 import { pollWork } from '../contract/poll.ts';
 import type { Queue, Work } from '../contract/queue.ts';
@@ -22,7 +29,6 @@ import {
   readHead,
   readPage,
   readStretch,
-  startKey,
 } from './journals.ts';
 import { countRuns, dueRuns, indexMovedRuns, listRuns, runWithKey, unannouncedRuns } from './listings.ts';
 import { SqliteMessages } from './messages.ts';
@@ -45,7 +51,6 @@ export async function openSqliteStore(file: string): Promise<Store> {
   }
 }
 
-const finished: readonly FinalStatus[] = ['ended', 'failed', 'cancelled', 'stuck'];
 const prunable = `FROM runs INDEXED BY runs_latest WHERE bucket IN (${matchingBuckets}) AND updated_at <= ?4`;
 /** Runs deleted in one transaction: other writers get their turn in between. */
 const pruneBatch = 500;
@@ -121,7 +126,7 @@ class SqliteStore implements Store {
   }
 
   async prune(until: number, dryRun: boolean): Promise<number> {
-    const values = [...bucketFilter({ statuses: finished }), until];
+    const values = [...bucketFilter({ statuses: finalStatuses }), until];
     if (dryRun) return this.#db.read(() => this.#db.get<[number]>(`SELECT count(*) ${prunable}`, values)![0]);
     const find = `SELECT id, number ${prunable} LIMIT ${pruneBatch}`;
     const removeSome = (): number => {

@@ -1,6 +1,7 @@
 import type { Commit } from '../contract/journals.ts';
-import { valueInRow, type KeyedValue, type ValueRow, type ValueStore } from '../contract/values.ts';
-import type { Connection, Value } from './connection.ts';
+import { sqlValues, type ValueRow } from '../contract/value-sql.ts';
+import type { ValueStore } from '../contract/values.ts';
+import { numbered, type Connection, type Value } from './connection.ts';
 
 const isUnchanged = 'space = ?1 AND key = ?2 AND body = ?3';
 
@@ -16,29 +17,20 @@ export function commitMark(connection: Connection, { mark }: Commit<unknown>): v
 }
 
 export function sqliteValues(connection: Connection): ValueStore {
-  const select = 'SELECT key, body, run, expires_at FROM keyed_values WHERE space = ?';
-  const read = (sql: string, values: readonly Value[]): Promise<KeyedValue[]> =>
-    connection.read(() => connection.all<ValueRow>(sql, values).map(valueInRow));
-  const write = (sql: string, values: readonly Value[] = []): Promise<boolean> =>
-    connection.write(() => connection.run(sql, values) > 0);
+  type Row = [key: string, body: string, run: string | null, expiresAt: number | null];
+  const rowOf = ([key, body, run, expiresAt]: Row): ValueRow => ({ key, body, run, expires_at: expiresAt });
+  const change = (sql: string, values: readonly Value[] = []): Promise<boolean> =>
+    connection.write(() => connection.run(numbered(sql), values) > 0);
   return {
-    get: async (space, key) => (await read(`${select} AND key = ?`, [space, key]))[0],
-    list: (space, after, limit) => read(`${select} AND key > ? ORDER BY key LIMIT ?`, [space, after, limit]),
+    ...sqlValues({
+      name: 'keyed_values',
+      select: (sql, values) => connection.read(() => connection.all<Row>(numbered(sql), values).map(rowOf)),
+      change,
+    }),
     spaces: () =>
       connection.read(() => connection.all<[string]>('SELECT DISTINCT space FROM keyed_values').flat()),
-    set(space, key, from, { text, run = null, expiresAt = null }) {
-      const insert = 'INSERT INTO keyed_values VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING';
-      const update = `UPDATE keyed_values SET (body, run, expires_at) = (?4, ?5, ?6) WHERE ${isUnchanged}`;
-      return from === undefined
-        ? write(insert, [space, key, text, run, expiresAt])
-        : write(update, [space, key, from, text, run, expiresAt]);
-    },
-    remove: (space, key, from) => write(`DELETE FROM keyed_values WHERE ${isUnchanged}`, [space, key, from]),
-    async clearExpired(until) {
-      await write('DELETE FROM keyed_values WHERE expires_at <= ?', [until]);
-    },
     async prune() {
-      await write(
+      await change(
         'DELETE FROM keyed_values WHERE run IS NOT NULL AND NOT EXISTS (SELECT 1 FROM runs WHERE id = run)',
       );
     },
