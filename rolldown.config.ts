@@ -157,12 +157,11 @@ const forNode = defineConfig({
         },
         // With the basics, all that `parley --help` loads.
         { name: 'command-line', test: /[\\/]channels[\\/]cli[\\/]main\.ts$/ },
-        // What every use of the library loads, and then what a command that has an engine loads besides.
+        // What every use of the library loads.
         { name: 'core', test: (id) => core.includes(resolve(id)) },
-        {
-          name: 'with-engine',
-          test: /[\\/]channels[\\/]cli[\\/]\w+[\\/](run-here|with-engine)\.ts$/,
-        },
+        // What a command that looks at runs loads besides, and then one that moves them.
+        { name: 'with-engine', test: /[\\/]cli[\\/]\w+[\\/](command|options|run-view|with-engine)\.ts$/ },
+        { name: 'run-here', test: /[\\/]cli[\\/]\w+[\\/]run-here\.ts$/ },
       ],
     },
   },

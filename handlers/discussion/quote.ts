@@ -4,7 +4,9 @@ import type { DiscussionData } from './data.ts';
 /** A letter or digit of a script that puts spaces between words. In the others each character stands alone. */
 const letter = String.raw`(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}])[\p{L}\p{N}\p{M}]`;
 /** A word, with joins as in "can't", "3.5" and "eu-west-1", or any other one character. */
-const token = new RegExp(String.raw`(?:${letter})+(?:['’.-](?:${letter})+)*|\S`, 'gu');
+const tokenPattern = String.raw`(?:${letter})+(?:['’.-](?:${letter})+)*|\S`;
+/** Built on first use, as V8 takes a millisecond over these classes. */
+let token: RegExp | undefined;
 
 /**
  * The passage of the reply that a judge quotes, as it was typed. Case and spacing may differ, but it has to
@@ -12,6 +14,7 @@ const token = new RegExp(String.raw`(?:${letter})+(?:['’.-](?:${letter})+)*|\S
  */
 export function passageIn(reply: string, quote: unknown): string | undefined {
   if (typeof quote !== 'string' || !/[\p{L}\p{N}]/u.test(quote)) return undefined;
+  token ??= new RegExp(tokenPattern, 'gu');
   const [typed, quoted] = [[...reply.matchAll(token)], [...quote.matchAll(token)]];
   const lines = onLines(typed);
   const at = lines.indexOf(onLines(quoted));

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -81,3 +82,25 @@ test.for(bundled.bundles)(
     }
   },
 );
+
+/** The code of a built file, and of all that it loads at once. */
+function loadedWith(file: string) {
+  const files = new Set([new URL(`../../dist/${file}`, import.meta.url).href]);
+  let code = '';
+  for (const each of files) {
+    const text = readFileSync(new URL(each), 'utf8');
+    for (const [, path] of text.matchAll(/^import .*"(\..*)";$/gm)) files.add(new URL(path!, each).href);
+    code += text;
+  }
+  return code;
+}
+
+test.for([
+  { file: 'index.js', needed: 'createEngine', spared: ['runCommandLine', 'ProcessReader'] },
+  { file: 'chunks/status.js', needed: 'createEngine', spared: ['runHere', 'ProcessReader'] },
+  { file: 'chunks/main.js', needed: 'runCommandLine', spared: ['createEngine'] },
+])('$file does not load $spared', ({ file, needed, spared }) => {
+  const code = loadedWith(file);
+  const isDeclared = (name: string) => new RegExp(`(function|class|var|const) ${name}\\b`).test(code);
+  expect([needed, ...spared].filter(isDeclared)).toEqual([needed]);
+});

@@ -4,7 +4,7 @@ import { Stepper } from '../../machine/stepper/stepper.ts';
 import type { Decision, Decisions } from '../../model/dmn/dmn.ts';
 import { faultAt, type Fault } from '../../model/faults.ts';
 import type { Diagram, GlobalTask, Node, Process } from '../../model/model.ts';
-import { readDiagram } from '../../model/read-diagram.ts';
+import { readDiagram } from '../../model/read-diagram-on-use.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { didYouMean, show } from '../../values/wording.ts';
 import type { Source } from './sources.ts';

@@ -6,7 +6,7 @@ import { todaysRules } from '../../journal/formats.ts';
 import { moveTables } from '../../machine/stepper/move-table.ts';
 import { faultAt, mostHints, type Fault } from '../../model/faults.ts';
 import type { Diagram, Node } from '../../model/model.ts';
-import { readDiagram } from '../../model/read-diagram.ts';
+import { readDiagram } from '../../model/read-diagram-on-use.ts';
 import { canBeCalled } from '../../model/traits.ts';
 import { isInside } from '../../values/folders.ts';
 import { readText } from '../../values/read-file.ts';
