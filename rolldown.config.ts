@@ -153,7 +153,7 @@ const forNode = defineConfig({
         // What the library shares with `parley --help`. It imports no package, so package-folder.ts runs before any.
         {
           name: 'basics',
-          test: /[\\/](values[\\/](package-folder|errors|store-address|wording)|flush-telemetry)\.ts$/,
+          test: /[\\/](values[\\/](package-folder|errors|store-address|unicode-escape|wording)|flush-telemetry)\.ts$/,
         },
         // With the basics, all that `parley --help` loads.
         { name: 'command-line', test: /[\\/]channels[\\/]cli[\\/]main\.ts$/ },

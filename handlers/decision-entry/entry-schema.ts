@@ -1,4 +1,5 @@
 import { ParleyError, type Json, type JsonObject } from '../../engine/index.ts';
+import { hasCode } from '../../engine/values/has-code.ts';
 import { isList, isObject, own } from '../../engine/values/json.ts';
 import { readJson } from '../../engine/values/read-file.ts';
 import { schemaProblems } from '../../engine/values/schema.ts';
@@ -20,7 +21,7 @@ export function entrySchema(common: JsonObject = commonStandIn): JsonObject {
 
 export async function readCommonSchema(file: string): Promise<JsonObject> {
   const common = await readJson(file).catch((thrown: unknown) => {
-    if (!(thrown instanceof ParleyError) || thrown.code !== 'INVALID_INPUT') throw thrown;
+    if (!hasCode(thrown, 'INVALID_INPUT')) throw thrown;
     // A syntax error quotes the file, and the path may have led to one that does not belong in a journal.
     const place = [file, thrown.details.line].filter(Boolean).join(':');
     throw new ParleyError(

@@ -11,7 +11,7 @@ export type Exchange = DiscussionRecord['exchange'];
 export type Fact = NonNullable<Card['known']>[number];
 
 export type Values = Pick<DiscussionRecord, 'answer' | 'harness' | 'repositories'>;
-export type Clarified = Partial<Record<Precondition, string>>;
+type Clarified = Partial<Record<Precondition, string>>;
 
 /** What the steps write about the question now being asked. All of it is cleared for the next one. */
 export interface Round {

@@ -12,7 +12,7 @@ import { undeterminedIn, valuesOf } from './subject.ts';
 
 type Field = keyof Values;
 
-export interface Weighed {
+interface Weighed {
   /** What may be recorded. */
   readonly values: Values;
   /** What may only be read back. */

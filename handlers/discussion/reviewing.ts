@@ -4,7 +4,7 @@ import { isList, isObject } from '../../engine/values/json.ts';
 import { dataOf, type DiscussionData, type Output } from './data.ts';
 
 /** A judge's ruling that names a branch. */
-export interface Judged {
+interface Judged {
   readonly choice: string;
   readonly output: unknown;
   readonly is: (name: string) => boolean;

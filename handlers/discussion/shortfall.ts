@@ -14,7 +14,7 @@ import { shownOf } from './shown.ts';
 import type { Subject } from './subject.ts';
 import type { Understanding } from './understanding.ts';
 
-export interface Shortfall {
+interface Shortfall {
   readonly sentences: readonly string[];
   /** The reply asked something back. */
   readonly isQuestion?: boolean;

@@ -23,7 +23,7 @@ export interface Line {
 }
 
 /** How far a file has been read, and what shows that it is still the same file. */
-export interface Cursor {
+interface Cursor {
   readonly offset: number;
   readonly lines: number;
   readonly encoding: string;

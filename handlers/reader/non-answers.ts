@@ -99,7 +99,7 @@ const anyHint = hints.map(([, each]) => each).reduce((one, other) => rule`${one}
 const empty = rule`(${filler} | ${anyHint})*`;
 const beforeNewClause = list('but, maybe, perhaps, probably');
 
-export interface Clause {
+interface Clause {
   /** Why it answers nothing, if it shows that. */
   readonly finding: Finding | undefined;
   /** It says so outright, as "I don't know" does and "maybe" does not. */

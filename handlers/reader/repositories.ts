@@ -4,7 +4,7 @@ import { outermost } from './mentions.ts';
 import { mostCharacters, tokensOf } from './tokens.ts';
 import { functionWord, no, readFrom, writtenTo, yes } from './words.ts';
 
-export interface Repository {
+interface Repository {
   readonly url: string;
   readonly role: 'read-from' | 'written-to';
 }

@@ -89,7 +89,8 @@ function loadedWith(file: string) {
   let code = '';
   for (const each of files) {
     const text = readFileSync(new URL(each), 'utf8');
-    for (const [, path] of text.matchAll(/^import .*"(\..*)";$/gm)) files.add(new URL(path!, each).href);
+    for (const [, path] of text.matchAll(/^(?:import|export) .*"(\..*)";$/gm))
+      files.add(new URL(path!, each).href);
     code += text;
   }
   return code;

@@ -1,4 +1,5 @@
 import { messageOf } from '../../../values/errors.ts';
+import { hasCode } from '../../../values/has-code.ts';
 import {
   fallbackSecretFile,
   fallbackSecretWarning,
@@ -8,7 +9,6 @@ import {
   secretInFile,
 } from '../../../values/secret.ts';
 import { isUrl } from '../../../values/store-address.ts';
-import { hasCode } from '../output/exit-status.ts';
 import { warn } from '../output/terminal.ts';
 
 /** What signs tokens and links: PARLEY_SECRET, or a private file, made when first needed. */

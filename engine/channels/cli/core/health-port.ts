@@ -6,7 +6,7 @@ import { answerProbe } from '../../../present/health.ts';
 import { messageOf } from '../../../values/errors.ts';
 import { usageError } from '../output/exit-status.ts';
 
-export interface HealthPort {
+interface HealthPort {
   readonly url: string;
   close(): void;
 }

@@ -6,10 +6,10 @@ import { loadReadable } from '../../../runtime/deployment/readable-definitions.t
 import { standardErrorLogger } from '../../../runtime/deployment/settings.ts';
 import { flushBeforeDying } from '../../../runtime/telemetry/flush-telemetry.ts';
 import { ParleyError } from '../../../values/errors.ts';
+import { hasCode } from '../../../values/has-code.ts';
 import type { Party } from '../../../values/party.ts';
 import type { Host, Values } from '../arguments/command.ts';
 import type { allowPathOption, loadOptions } from '../arguments/options.ts';
-import { hasCode } from '../output/exit-status.ts';
 import { loadHandlers, type HandlersModule } from './user-module.ts';
 
 /** The values of `loadOptions`, and where runs are: `store` is a target by now, and none means memory. */

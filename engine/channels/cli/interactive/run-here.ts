@@ -1,7 +1,5 @@
 import { putsQuestion, type Bundle } from '../../../api/bundle.ts';
-import type { Engine } from '../../../api/engine.ts';
-import { isFinal, type Run } from '../../../api/run.ts';
-import { formatJournal } from '../../../journal/journal-file.ts';
+import type { Run } from '../../../api/run.ts';
 import { virtualClock } from '../../../runtime/offline/virtual-clock.ts';
 import { parseMoves, type MoveStep } from '../../../tools/moves/moves-file.ts';
 import { playMoves } from '../../../tools/moves/play-moves.ts';
@@ -16,23 +14,22 @@ import {
 import { allowPathOption, byOption, loadOptions, outOption } from '../arguments/options.ts';
 import { option } from '../arguments/parameters.ts';
 import { chooseProcess, type Targets } from '../arguments/process-choice.ts';
-import { redacted, redactOption } from '../arguments/redaction.ts';
+import { redactOption } from '../arguments/redaction.ts';
 import { checkReplies, readReplies } from '../arguments/replies-file.ts';
 import { readInput, startRun } from '../arguments/start-run.ts';
-import { defaultStore, storeTarget } from '../arguments/store-target.ts';
-import type { Resumption } from '../core/next-commands.ts';
+import { defaultStore } from '../arguments/store-target.ts';
 import { lackOfAccounts, prepareChannels } from '../core/posting-channels.ts';
-import { headline, runView } from '../core/run-view.ts';
 import { aborted, untilStopped } from '../core/stop-signal.ts';
 import { withEngine } from '../core/with-engine.ts';
 import { exitStatusOf, usageError, type ExitStatus } from '../output/exit-status.ts';
 import { watchNotes } from '../output/notes.ts';
-import { declareOutput, writeOutput } from '../output/output-files.ts';
+import { declareOutput } from '../output/output-files.ts';
 import { running } from '../output/progress.ts';
-import { receiptsOf, type TellReceipts } from '../output/receipts.ts';
-import { checkOut, writeRecord } from '../output/record-output.ts';
-import { isInteractive, printJson, tell } from '../output/terminal.ts';
+import { receiptsOf } from '../output/receipts.ts';
+import { checkOut } from '../output/record-output.ts';
+import { isInteractive } from '../output/terminal.ts';
 import { askOnGitHub, postedTo } from './ask-on-github.ts';
+import { conclude } from './conclude.ts';
 import { interact } from './interact.ts';
 
 /** What `ask` and `run` both take. */
@@ -162,42 +159,4 @@ function checkAgreement(job: Job, opening: MoveStep, file: string | undefined): 
   const [flag] = Object.entries(clashes).find(([, clash]) => clash) ?? [];
   if (flag !== undefined)
     throw usageError(`${file}: step 1 and ${flag} both say how to start. Leave one of them out.`);
-}
-
-/** Each of these is tried, whichever fails: any one of them may be all that is left of the answers. */
-async function conclude(
-  engine: Engine,
-  run: Run,
-  setup: Resumption & Pick<Job, 'journal' | 'redact'>,
-  seen: ReadonlySet<string>,
-  tellReceipts: TellReceipts,
-): Promise<void> {
-  const show = async (): Promise<void> => {
-    if (run.status === 'ended') {
-      printJson(run.output ?? null);
-      return tellReceipts();
-    }
-    const store = storeTarget(setup.store);
-    if (!isFinal(run.status) && setup.store === undefined) {
-      await engine.copyRuns({ to: store, runs: [run.id] }).catch((thrown: unknown) => {
-        tell(headline(run), ' It could not be kept.');
-        throw thrown;
-      });
-    }
-    await tellReceipts();
-    tell(runView(run, { ...setup, store }, seen));
-  };
-  const { journal, out } = setup;
-  const results = await Promise.allSettled([
-    show(),
-    writeRecord(run, out),
-    journal === undefined
-      ? undefined
-      : engine.parley
-          .journal(run.id)
-          .then((entries) =>
-            writeOutput(journal, '--journal', formatJournal(redacted(entries, setup.redact))),
-          ),
-  ]);
-  for (const result of results) if (result.status === 'rejected') throw result.reason;
 }

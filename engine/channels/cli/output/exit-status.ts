@@ -49,10 +49,6 @@ export function reportFailure(thrown: unknown, json: boolean): ExitStatus {
   return notTheUsersFault.has(thrown.code) ? exit.failed : exit.usage;
 }
 
-export function hasCode(thrown: unknown, ...codes: readonly ErrorCode[]): thrown is ParleyError {
-  return thrown instanceof ParleyError && codes.includes(thrown.code);
-}
-
 /** Says what went wrong, and ends nothing. A bug is shown with its stack. */
 export function onError(error: unknown): void {
   tell(red('error: '), error instanceof ParleyError ? error.message : inspect(error));

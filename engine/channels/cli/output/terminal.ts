@@ -1,5 +1,6 @@
 import { Writable } from 'node:stream';
 import { styleText } from 'node:util';
+import { unicodeEscaped } from '../../../values/unicode-escape.ts';
 import { singleSpaced } from '../../../values/wording.ts';
 
 type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
@@ -22,11 +23,9 @@ export const cyan = styled('cyan');
 /** Control characters but tab and line feed, and the marks that reorder a line. */
 const steering = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
 
-const spelt = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-
 /** Text with everything that a terminal would obey spelt out. JSON stays the same JSON. */
 export function harmless(text: string): string {
-  return text.replaceAll('\r\n', '\n').replace(steering, spelt);
+  return text.replaceAll('\r\n', '\n').replace(steering, unicodeEscaped);
 }
 
 export function oneLine(text: string): string {
