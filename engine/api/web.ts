@@ -32,6 +32,9 @@ export interface ProviderOptions {
   readonly clientSecret?: string;
 }
 
+/** The page that a one-question link opens. */
+export const answerPath = '/answer';
+
 /** The page to which a provider sends people back. */
 export const returnPath = '/signed-in';
 

@@ -39,6 +39,14 @@ test('a run is found by its subject beyond the first thousand, and by its proces
   expect(await page.getByLabel('Process').inputValue()).toBe('');
 });
 
+test('a page that is full by its own limit is not said to be unfinished', async (context) => {
+  const { parley, signedIn } = await site({ xml: orders });
+  for (let count = 0; count < 3; count++) await parley.start('Order');
+  const page = await openPage(context, signedIn('/runs?limit=2'));
+  await page.getByRole('link', { name: 'Next page' }).waitFor();
+  expect([await page.locator('.runs li').count(), await page.locator('.further').count()]).toEqual([2, 0]);
+});
+
 test('a search and a run’s page show only what the reader may see', async (context) => {
   const { parley, signedIn } = await site({ roles: { legal: ['counsel'] } });
   const hidden = await ask(parley, { question: 'Which merger?', askedOf: { kind: 'person', id: 'counsel' } });

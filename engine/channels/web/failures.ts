@@ -1,5 +1,6 @@
 import { ParleyError } from '../../values/errors.ts';
 import { own } from '../../values/json.ts';
+import { errorParts } from './error-parts.ts';
 import type { Failure, FailureCode } from './views.ts';
 
 /** A request that the server turns away before the engine sees it. */
@@ -65,10 +66,8 @@ export function failureOf(thrown: unknown): { readonly status: number; readonly 
   return { status, body: { error: { code, message: known.message, ...more } } };
 }
 
-/** A message about a step reads `file:line element: reason`, and then lists the callers. */
+/** For a message about a step: its sentence, without its place in the diagram or the calls that led there. */
 export function reasonIn({ message, details: { element } }: ParleyError): string | undefined {
-  const start = element === undefined ? -1 : message.indexOf(` ${element}: `);
-  return start < 0
-    ? undefined
-    : message.slice(start + ` ${element}: `.length).split('\n  called from ', 1)[0];
+  const { place, sentence } = errorParts({ message, element });
+  return place && sentence.split('\n  called from ', 1)[0];
 }

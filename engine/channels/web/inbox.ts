@@ -5,6 +5,7 @@ import type { OpenRequest, Run } from '../../api/run.ts';
 import { subjectFor } from '../../present/request-text.ts';
 import { mostSearched } from '../../runtime/operations/list.ts';
 import { textsOfRequest, textsOfRun } from '../../runtime/operations/run-search.ts';
+import { BoundedMap } from '../../values/collections.ts';
 import { charactersIn } from '../../values/data-size.ts';
 import type { Party } from '../../values/party.ts';
 import { searchFor } from '../../values/search.ts';
@@ -29,10 +30,10 @@ const keptMilliseconds = 30_000;
 
 /** One server's inboxes. Each is polled every second, so its runs are read again only once one of them has moved. */
 export class Inboxes {
-  readonly #kept = new Map<
+  readonly #kept = new BoundedMap<
     string,
     { readonly version: string; readonly until: number; readonly inbox: Inbox }
-  >();
+  >(mostKept);
   readonly #now: () => number;
 
   constructor(now: () => number) {
@@ -51,7 +52,6 @@ export class Inboxes {
     if (kept?.version === version && this.#now() < kept.until) return kept.inbox;
     const inbox = await readInbox(engine, filter, count === true);
     this.#kept.delete(key);
-    if (this.#kept.size >= mostKept) this.#kept.delete(this.#kept.keys().next().value!);
     if (charactersIn(inbox) <= largestKept)
       this.#kept.set(key, { version, until: this.#now() + keptMilliseconds, inbox });
     return inbox;

@@ -1,5 +1,5 @@
 import type { Hono } from 'hono';
-import { returnPath } from '../../api/web.ts';
+import { answerPath, returnPath } from '../../api/web.ts';
 import { viewerScript } from './assets.ts';
 import { pageShell } from './page-shell.ts';
 
@@ -12,7 +12,7 @@ export function servePages(app: Hono, assets: ReadonlyMap<string, string>, hasPr
     ...(hasProvider ? ['<meta name="sign-in" content="provider">'] : []),
     '<script type="module" src="/assets/main.js"></script>',
   ];
-  app.on('get', ['/', '/runs', '/decisions', '/answer', returnPath], (c) => c.html(pageShell(head)));
+  app.on('get', ['/', '/runs', '/decisions', answerPath, returnPath], (c) => c.html(pageShell(head)));
   app.get('/runs/:run', (c) =>
     c.html(pageShell([`<script defer src="/assets/${viewerScript}"></script>`, ...head])),
   );

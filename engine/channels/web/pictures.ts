@@ -2,21 +2,18 @@ import type { ProcessTrace } from '../../api/parley.ts';
 import { todaysRules } from '../../journal/formats.ts';
 import { readDiagram } from '../../model/read-diagram.ts';
 import { scanXml } from '../../model/xml-scan.ts';
+import { BoundedMap } from '../../values/collections.ts';
 import { withLayout } from './layout.ts';
 import type { Part, Picture } from './views.ts';
 
 type Drawing = Omit<Picture, 'parts'> & { readonly parts: readonly Omit<Part, 'passed'>[] };
 
 /** A run page asks again at each move, and a layout is slow to compute. */
-const drawings = new Map<string, Promise<Drawing>>();
-const mostKept = 50;
+const drawings = new BoundedMap<string, Promise<Drawing>>(50);
 
 export async function pictureOf(trace: ProcessTrace): Promise<Picture> {
   const key = `${trace.process}\n${trace.xml}`;
-  if (!drawings.has(key)) {
-    if (drawings.size >= mostKept) drawings.delete(drawings.keys().next().value!);
-    drawings.set(key, draw(trace));
-  }
+  if (!drawings.has(key)) drawings.set(key, draw(trace));
   const drawing = await drawings.get(key)!;
   const [reached, unfinished] = [new Set([...trace.elements, ...trace.flows]), new Set(trace.unfinished)];
   const parts = drawing.parts.map((part): Part =>

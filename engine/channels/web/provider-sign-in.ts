@@ -8,6 +8,7 @@ import { returnPath, type Site } from '../../api/web.ts';
 import { signGrant } from '../../values/credentials.ts';
 import { isObject } from '../../values/json.ts';
 import { parseJson } from '../../values/read-file.ts';
+import { hour } from '../../values/written-time.ts';
 import { limitBody } from './body-limit.ts';
 import { holderIn } from './claims.ts';
 import { Rejection } from './failures.ts';
@@ -15,7 +16,7 @@ import type { Checks, Provider } from './provider.ts';
 import type { SignInAttempt } from './views.ts';
 
 /** Roles are read only at sign-in, so this is how long it takes for a change at the provider to count. */
-const sessionHours = 12;
+const sessionLifetime = 12 * hour;
 /** Proxies commonly refuse a longer header. */
 const longestToken = 8_000;
 
@@ -35,7 +36,7 @@ export function serveSignIn(app: Hono, provider: Provider, site: Site, people: P
     }
     const address = Object.assign(new URL(returnPath, site.origin), { search: query });
     const holder = holderIn(await provider.claimsAt(address, checksOf(site, attempt)), people);
-    const expires = site.now() + sessionHours * 3_600_000;
+    const expires = site.now() + sessionLifetime;
     const token = signGrant(site.secret(), { ...holder, expires });
     if (token.length <= longestToken) return c.json({ token });
     const message = `your provider names ${holder.roles?.length} groups, which is more than a session can hold. Have it send only those that Parley needs.`;

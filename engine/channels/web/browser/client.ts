@@ -1,3 +1,4 @@
+import { BoundedMap } from '../../../values/collections.ts';
 import type { Failure, FailureCode } from '../views.ts';
 import { h } from './dom.ts';
 import { capitalized, refreshTimes } from './words.ts';
@@ -19,12 +20,18 @@ export function runPath(run: string): string {
   return `/runs/${encodeURIComponent(run)}`;
 }
 
+export function requestPath(run: string, request: string): string {
+  return `${runPath(run)}/request?id=${encodeURIComponent(request)}`;
+}
+
 const mostRemembered = 50;
 const patienceMilliseconds = 30_000;
 
 export class Client {
   readonly #credential: string;
-  readonly #latest = new Map<string, { readonly tag: string; readonly value: unknown }>();
+  readonly #latest = new BoundedMap<string, { readonly tag: string; readonly value: unknown }>(
+    mostRemembered,
+  );
 
   constructor(credential: string) {
     // A header cannot carry every character that may be pasted; the server refuses what is left.
@@ -36,7 +43,6 @@ export class Client {
     const known = this.#latest.get(path);
     const { response, value } = await this.#fetch(path, known ? { 'If-None-Match': known.tag } : {});
     if (known && response.status === 304) return known.value as Value;
-    if (this.#latest.size >= mostRemembered) this.#latest.clear();
     this.#latest.set(path, { tag: response.headers.get('ETag') ?? '', value });
     return value as Value;
   }

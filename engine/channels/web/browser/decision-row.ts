@@ -1,9 +1,10 @@
 import type { RememberedDecision } from '../../../api/decisions.ts';
 import { nameOf } from '../../../present/request-text.ts';
-import { isUnlimited, keyOfParty } from '../../../values/audience.ts';
+import { isUnlimited } from '../../../values/audience.ts';
 import type { Party } from '../../../values/party.ts';
+import { isSameParty } from '../../../values/same-party.ts';
 import { runPath, type Client } from './client.ts';
-import { button, facts, fill, h, newId } from './dom.ts';
+import { button, facts, fill, h, newId, onSubmit, problemLine } from './dom.ts';
 import { capitalized, fromNow } from './words.ts';
 
 /** `tell` is given what came of withdrawing it. */
@@ -14,7 +15,7 @@ export function decisionRow(
   tell: (news: string) => void,
 ): HTMLElement {
   const { status, scope, questionId, question, answer, answeredBy, at, run, withdrawn } = decision;
-  const mayWithdraw = isUnlimited(me) || keyOfParty(answeredBy) === keyOfParty(me);
+  const mayWithdraw = isUnlimited(me) || isSameParty(answeredBy, me);
   const titleId = newId();
   const row = h('li', status);
   const withdraw = button('Withdraw', () => openForm(), { 'aria-describedby': titleId });
@@ -59,7 +60,7 @@ function withdrawalForm(
   close: () => void,
 ): HTMLElement {
   const input = h('input', { id: newId(), dir: 'auto', autocomplete: 'off' });
-  const problem = h('p', { class: 'problem', role: 'alert' });
+  const problem = problemLine();
   const form = h(
     'form',
     'stack',
@@ -73,8 +74,7 @@ function withdrawalForm(
     problem,
     h('div', 'actions', h('button', 'danger', 'Withdraw it'), button('Keep it', close)),
   );
-  form.addEventListener('submit', (event) => {
-    event.preventDefault();
+  onSubmit(form, () => {
     client.post('/decisions/withdraw', { id, reason: input.value.trim() || undefined }).then(
       () => tell(`Withdrawn. “${question}” will be asked again.`),
       ({ message }: Error) => fill(problem, message),

@@ -3,20 +3,16 @@ import { decisionLines } from '../../../present/decision-lines.ts';
 import type { Party } from '../../../values/party.ts';
 import { keepLive, type Client } from './client.ts';
 import { decisionRow } from './decision-row.ts';
-import { arrange, button, fill, h, notice, pageHead } from './dom.ts';
-import { addressWith, query, queryWith, searchForm, showPager } from './list-query.ts';
+import { arrange, button, fill, h, notice, pageHead, tabLink } from './dom.ts';
+import { addressWith, newPager, query, queryWith, searchForm, showPager } from './list-query.ts';
 
 export function decisionsPage(main: HTMLElement, client: Client, me: Party): void {
   const showsAll = query.get('all') === 'true';
   const tab = (label: string, all: boolean): HTMLElement =>
-    h(
-      'a',
-      { href: addressWith({ all: all ? 'true' : '' }), 'aria-current': all === showsAll && 'page' },
-      label,
-    );
+    tabLink(addressWith({ all: all ? 'true' : '' }), label, all === showsAll);
   const status = h('p', { class: 'decisions-status', role: 'status', tabindex: -1 });
   const list = h('ul', 'decisions');
-  const pager = h('nav', { class: 'pager', 'aria-label': 'Pages' });
+  const pager = newPager();
   const empty =
     query.has('search') || query.has('scope')
       ? notice('Nothing found', `No ${showsAll ? '' : 'standing '}decision fits this search.`)

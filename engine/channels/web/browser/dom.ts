@@ -53,6 +53,23 @@ export function button(
   return element;
 }
 
+/** Takes the place of the browser's own way to send a form. */
+export function onSubmit(form: HTMLFormElement, act: () => void): void {
+  form.addEventListener('submit', (event) => {
+    event.preventDefault();
+    act();
+  });
+}
+
+export function tabLink(href: string, label: string, isCurrent: boolean): HTMLElement {
+  return h('a', { href, 'aria-current': isCurrent && 'page' }, label);
+}
+
+/** Says why something was not done. A screen reader reads it out whenever it is filled. */
+export function problemLine(text?: string): HTMLElement {
+  return h('p', { class: 'problem', role: 'alert' }, text);
+}
+
 let lastId = 0;
 
 export function newId(): string {

@@ -174,8 +174,10 @@ export function orNone(field: Field, label: string, none: Json): Field {
   };
 }
 
-export function focusIn(place: HTMLElement): HTMLElement {
-  const control = place.querySelector<HTMLElement>('input, textarea, select') ?? place;
-  control.focus();
-  return control;
+export function controlsIn(place: Element): HTMLInputElement[] {
+  return [...place.querySelectorAll<HTMLInputElement>('input, textarea, select')];
+}
+
+export function focusIn(place: HTMLElement): void {
+  (controlsIn(place)[0] ?? place).focus();
 }

@@ -2,7 +2,7 @@ import type { FormProblem } from '../../../values/form-schema.ts';
 import type { Json } from '../../../values/json.ts';
 import type { Client } from './client.ts';
 import { h, newId } from './dom.ts';
-import { FieldProblem, type Field } from './fields.ts';
+import { controlsIn, FieldProblem, type Field } from './fields.ts';
 
 /** Asks the server what the request's schema finds wrong with these values. Nothing is recorded. */
 export type CheckData = (data: Json) => Promise<readonly FormProblem[]>;
@@ -126,9 +126,7 @@ export class FormCheck {
 
 /** Ties a message to the field's own controls, or to the group if it only holds other fields. */
 function mark(place: HTMLElement, id: string, isInvalid: boolean): void {
-  const controls = [...place.querySelectorAll('input, textarea, select')].filter(
-    (control) => control.closest('.field') === place,
-  );
+  const controls = controlsIn(place).filter((control) => control.closest('.field') === place);
   for (const each of place.matches('fieldset') ? [place, ...controls] : controls) {
     const others = (each.getAttribute('aria-describedby') ?? '')
       .split(' ')

@@ -1,11 +1,8 @@
 import type { EarlierReply } from '../../../present/earlier-reply.ts';
 import { isList, isObject, type Json } from '../../../values/json.ts';
-import type { AnswerForm } from './fields.ts';
+import { controlsIn, type AnswerForm } from './fields.ts';
 import { rowAdders } from './list-field.ts';
 
-const controlsIn = (form: Element): HTMLInputElement[] => [
-  ...form.querySelectorAll<HTMLInputElement>('input, textarea, select'),
-];
 const isTicked = ({ type }: HTMLInputElement): boolean => type === 'radio' || type === 'checkbox';
 
 /** What stands in a form's controls, valid or not, and how many rows each of its lists has. */

@@ -1,8 +1,8 @@
 import type { Party } from '../../../values/party.ts';
 import type { Inbox } from '../views.ts';
 import { keepLive, type Client } from './client.ts';
-import { fill, h, notice, pageHead } from './dom.ts';
-import { addressWith, query, searchForm, showPager } from './list-query.ts';
+import { fill, h, notice, pageHead, tabLink } from './dom.ts';
+import { addressWith, newPager, query, searchForm, showPager } from './list-query.ts';
 import { RequestList } from './request-list.ts';
 
 const isMine = query.get('show') !== 'everything';
@@ -12,9 +12,9 @@ const lane = query.get('lane');
 export function inboxPage(main: HTMLElement, client: Client, me: Party): void {
   const list = new RequestList(client, me, () => refresh());
   const count = h('p', { class: 'muted', role: 'status' });
-  const pager = h('nav', { class: 'pager', 'aria-label': 'Pages' });
+  const pager = newPager();
   const tab = (label: string, show: string | undefined): HTMLElement =>
-    h('a', { href: addressWith({ show }), 'aria-current': isMine === !show && 'page' }, label);
+    tabLink(addressWith({ show }), label, isMine === !show);
   const tabs = h(
     'nav',
     { class: 'tabs', 'aria-label': 'Whose requests' },

@@ -1,5 +1,5 @@
 import { longestSearch } from '../../../values/search.ts';
-import { fill, h, type Child } from './dom.ts';
+import { fill, h, onSubmit, type Child } from './dom.ts';
 
 /** The page's own query, which is the API's too. */
 export const query = new URLSearchParams(location.search);
@@ -24,14 +24,17 @@ export function searchForm(label: string, placeholder: string, ...beside: readon
   const value = query.get('search') ?? '';
   const attributes = { type: 'search', name: 'search', 'aria-label': label, maxlength: longestSearch };
   const form = h('form', { role: 'search' }, h('input', { ...attributes, placeholder, value }), beside);
-  form.addEventListener('submit', (event) => {
-    event.preventDefault();
+  onSubmit(form, () => {
     const entered = [...new FormData(form)].map(([name, text]) => [name, (text as string).trim()] as const);
     location.assign(addressWith(Object.fromEntries(entered)));
   });
   // Back may bring the page up as it was left, with the search that led away from it.
   addEventListener('pageshow', ({ persisted }) => persisted && form.reset());
   return form;
+}
+
+export function newPager(): HTMLElement {
+  return h('nav', { class: 'pager', 'aria-label': 'Pages' });
 }
 
 export function showPager(place: HTMLElement, next: string | undefined): void {

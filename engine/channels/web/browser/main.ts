@@ -1,7 +1,7 @@
-import { returnPath } from '../../../api/web.ts';
+import { answerPath, returnPath } from '../../../api/web.ts';
 import { nameOf } from '../../../present/request-text.ts';
 import { decisionsPage } from './decisions-page.ts';
-import { banner, button, fill, h, notice } from './dom.ts';
+import { banner, button, fill, h, notice, tabLink } from './dom.ts';
 import { inboxPage } from './inbox-page.ts';
 import { linkPage } from './link-page.ts';
 import { comeBackFromProvider } from './provider.ts';
@@ -12,15 +12,14 @@ import { signInPage } from './sign-in.ts';
 
 async function openPage(): Promise<void> {
   const { pathname } = location;
-  if (pathname === '/answer') return linkPage();
+  if (pathname === answerPath) return linkPage();
   if (pathname === returnPath)
     return comeBackFromProvider().catch(({ message }: Error) => signInPage(message));
   const session = await openSession();
   if (session === undefined) return signInPage();
   const { client, me, refusal } = session;
   const main = h('main');
-  const tab = (href: string, label: string): HTMLElement =>
-    h('a', { href, 'aria-current': href === pathname && 'page' }, label);
+  const tab = (href: string, label: string): HTMLElement => tabLink(href, label, href === pathname);
   const nav = h(
     'nav',
     { 'aria-label': 'Main' },

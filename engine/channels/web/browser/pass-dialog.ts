@@ -1,7 +1,8 @@
 import type { PassOptions } from '../../../api/parley.ts';
 import { partyNamed } from '../../../values/audience.ts';
 import type { Party } from '../../../values/party.ts';
-import { button, fill, h, newId } from './dom.ts';
+import { formDialog } from './dialog.ts';
+import { fill, h, problemLine } from './dom.ts';
 import { typedField } from './fields.ts';
 
 export type Pass = (options: Pick<PassOptions, 'to' | 'reason'>) => Promise<unknown>;
@@ -10,26 +11,14 @@ export type Pass = (options: Pick<PassOptions, 'to' | 'reason'>) => Promise<unkn
 export function openPassDialog(pass: Pass, onPassed: (to: Party) => void): void {
   const name = h('input', { type: 'text', autocapitalize: 'off', spellcheck: 'false' });
   const reason = h('input', { type: 'text' });
-  const problem = h('p', { class: 'problem', role: 'alert' });
-  const title = h('h2', { id: newId() }, 'Pass this on');
-  const form = h(
-    'form',
-    'stack',
-    title,
+  const problem = problemLine();
+  const content = [
     typedField({ label: 'To whom?', hint: 'The name with which they sign in, letter for letter.' }, name)
       .element,
     typedField({ label: 'Reason', need: 'optional' }, reason).element,
     problem,
-    h(
-      'div',
-      'actions',
-      h('button', 'primary', 'Pass on'),
-      button('Keep it', () => dialog.close()),
-    ),
-  );
-  const dialog = h('dialog', { 'aria-labelledby': title.id }, form);
-  form.addEventListener('submit', (event) => {
-    event.preventDefault();
+  ];
+  const dialog = formDialog('Pass this on', content, h('button', 'primary', 'Pass on'), () => {
     if (name.value.trim() === '') return fill(problem, 'Say who is to have it.');
     const to = partyNamed(name.value.trim());
     pass({ to, reason: reason.value.trim() || undefined }).then(

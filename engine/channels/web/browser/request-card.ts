@@ -5,17 +5,18 @@ import { answerFrom, offerOf, type Answer, type Entered, type Offer } from '../.
 import { nameOf, requestText } from '../../../present/request-text.ts';
 import { mayPassOn, mayAnswer } from '../../../values/audience.ts';
 import type { Party } from '../../../values/party.ts';
+import { isSameParty } from '../../../values/same-party.ts';
 import type { RequestStatus } from '../views.ts';
 import { CardControls } from './card-controls.ts';
 import { hasCode } from './client.ts';
-import { button, fill, h, type Child } from './dom.ts';
+import { button, fill, h, onSubmit, problemLine, type Child } from './dom.ts';
 import type { Draft } from './drafts.ts';
 import { FieldProblem, focusIn } from './fields.ts';
 import type { CheckData } from './form-check.ts';
 import { openPassDialog, type Pass } from './pass-dialog.ts';
 import { adviceOf, answererOf, briefingOf, closingInWords, sequelInWords } from './request-view.ts';
 
-export interface CardOptions {
+interface CardOptions {
   readonly request: OpenRequest;
   readonly me: Party;
   readonly draft: Draft;
@@ -39,7 +40,7 @@ export class RequestCard {
   readonly verdict = h('p', { class: 'verdict', role: 'status', tabindex: -1 });
   readonly #options: CardOptions;
   readonly #controls: CardControls;
-  readonly #problem = h('p', { class: 'problem', role: 'alert' });
+  readonly #problem = problemLine();
   readonly #actions = h('div', 'actions');
   readonly #offer: Offer;
   #state: 'open' | 'sending' | 'mine' | 'closed' = 'open';
@@ -119,8 +120,7 @@ export class RequestCard {
   }
 
   #fateOfEntries({ by }: Closing): string {
-    const { me } = this.#options;
-    if (by?.id !== me.id || by?.kind !== me.kind) return ` ${lost}`;
+    if (!isSameParty(by, this.#options.me)) return ` ${lost}`;
     return this.#isInDoubt
       ? ' The connection broke while you were sending, so that may be the answer from here.'
       : ` That came from another tab or device, under your name. ${lost}`;
@@ -148,8 +148,7 @@ export class RequestCard {
       // The form itself gets the focus when it comes up next. A key that was meant for the last must not send it.
       if (event.target !== this.element && !event.repeat) this.element.requestSubmit();
     });
-    this.element.addEventListener('submit', (event) => {
-      event.preventDefault();
+    onSubmit(this.element, () => {
       if (this.isAnswerable) void this.#submit();
     });
   }

@@ -5,7 +5,7 @@ import { passingText, requestText } from '../../../present/request-text.ts';
 import { mayAnswer } from '../../../values/audience.ts';
 import type { Party } from '../../../values/party.ts';
 import type { InboxItem, RequestStatus } from '../views.ts';
-import { hasCode, runPath, type Client } from './client.ts';
+import { hasCode, requestPath, runPath, type Client } from './client.ts';
 import { h } from './dom.ts';
 import { Draft } from './drafts.ts';
 import { checkAt } from './form-check.ts';
@@ -29,14 +29,14 @@ export class RequestRow {
   readonly #client: Client;
   readonly #me: Party;
   readonly #draft: Draft;
-  readonly #onClosed: (row: RequestRow) => void;
+  readonly #onClosed: () => void;
   #card: RequestCard | undefined;
   /** Answered from this page. */
   isMine = false;
   /** Closed, and nothing more is to come of it. */
   isSettled = false;
 
-  constructor(item: Item, client: Client, me: Party, onClosed: (row: RequestRow) => void) {
+  constructor(item: Item, client: Client, me: Party, onClosed: () => void) {
     const { run, request, processName, subject, more } = (this.item = item);
     [this.#client, this.#me, this.#onClosed] = [client, me, onClosed];
     this.#draft = new Draft(me, run, request.id);
@@ -104,7 +104,7 @@ export class RequestRow {
   async follow(): Promise<RequestStatus | undefined> {
     const { run, request } = this.item;
     const status = await this.#client
-      .get<RequestStatus>(`${runPath(run)}/request?id=${encodeURIComponent(request.id)}`)
+      .get<RequestStatus>(requestPath(run, request.id))
       .catch((thrown: unknown): RequestStatus | undefined => {
         // With roles, a run goes out of sight once nothing in it is for the reader.
         if (hasCode(thrown, 'FORBIDDEN')) return undefined;
@@ -133,13 +133,11 @@ export class RequestRow {
       send: (answer) => send(this.#client, href, request, answer),
       pass: (options) => this.#client.post(`${href}/pass`, { request: request.id, ...options, wait: false }),
       check: checkAt(this.#client, `${href}/check`, request.id),
-      earlier: async () =>
-        (await this.#client.get<RequestStatus>(`${href}/request?id=${encodeURIComponent(request.id)}`))
-          .earlier,
+      earlier: async () => (await this.#client.get<RequestStatus>(requestPath(run, request.id))).earlier,
       onClosed: (isMine) => {
         this.isMine = isMine;
         if (isMine) this.#fold.open = false;
-        this.#onClosed(this);
+        this.#onClosed();
       },
     });
     this.#fold.append(this.#card.element);

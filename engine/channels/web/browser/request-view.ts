@@ -4,12 +4,12 @@ import { closingText, nameOf, recordedText, requestText, type Block } from '../.
 import { isList, isObject, type Json } from '../../../values/json.ts';
 import type { Party } from '../../../values/party.ts';
 import { shortLine } from '../../../values/wording.ts';
+import { day } from '../../../values/written-time.ts';
 import type { RequestStatus } from '../views.ts';
 import { facts, h, type Child } from './dom.ts';
 import { valueView } from './value-view.ts';
 import { capitalized, fromNow, inWords, onDate } from './words.ts';
 
-const soonMilliseconds = 86_400_000;
 const longestItem = 100;
 /** A longer one is shown as JSON, in a box that scrolls. */
 const longestList = 12;
@@ -17,7 +17,7 @@ const longestList = 12;
 /** Where a request comes from, whom it is for, and its times. */
 export function originOf(request: OpenRequest, processName: string | undefined): HTMLElement {
   const { kind, audience, dueAt } = requestText(request);
-  const isSoon = dueAt !== undefined && Date.parse(dueAt) - Date.now() < soonMilliseconds;
+  const isSoon = dueAt !== undefined && Date.parse(dueAt) - Date.now() < day;
   return facts(
     kind !== 'question' && capitalized(kind),
     request.card?.isFollowUp && h('strong', {}, 'Follow-up'),

@@ -3,8 +3,9 @@ import type { Entry } from '../../../api/entry.ts';
 import type { Run } from '../../../api/run.ts';
 import type { Party } from '../../../values/party.ts';
 import type { RequestStatus, RunStory } from '../views.ts';
-import { hasCode, keepLive, runPath, type Client } from './client.ts';
-import { button, facts, fill, h, notice, pageHead, type Child } from './dom.ts';
+import { hasCode, keepLive, requestPath, runPath, type Client } from './client.ts';
+import { formDialog } from './dialog.ts';
+import { button, facts, fill, h, notice, pageHead, problemLine, type Child } from './dom.ts';
 import { typedField } from './fields.ts';
 import { query } from './list-query.ts';
 import { RequestList } from './request-list.ts';
@@ -19,7 +20,7 @@ const mostLines = 2_000;
 export function runPage(main: HTMLElement, client: Client, me: Party, id: string): void {
   const path = runPath(id);
   const head = h('div');
-  const problem = h('p', { class: 'problem', role: 'alert' });
+  const problem = problemLine();
   const requests = new RequestList(client, me, () => refresh());
   const waits = h('ul', 'waits');
   const story = new StoryView('path');
@@ -48,7 +49,7 @@ export function runPage(main: HTMLElement, client: Client, me: Party, id: string
     const told = await client.get<RunStory>(`${path}/story?latest=${mostLines}`);
     const run = await client.get<Run>(path);
     if (shown) for (const outdated of [problem, stale]) fill(outdated);
-    else if (wanted !== undefined) fill(stale, await whyNotOpen(client, path, wanted));
+    else if (wanted !== undefined) fill(stale, await whyNotOpen(client, id, wanted));
     if (!shown) fill(main, h('div', 'run-head', head, actions), problem, stale, story.element, dialog);
     shown = { run, seq: told.lines.at(-1)!.seq };
     troubles = '';
@@ -108,11 +109,9 @@ function headOf(run: Run): Child {
 }
 
 /** For an address that was made for one request. Nothing, while that is open. */
-async function whyNotOpen(client: Client, path: string, request: string): Promise<Child> {
+async function whyNotOpen(client: Client, run: string, request: string): Promise<Child> {
   try {
-    const { closed, sequel } = await client.get<RequestStatus>(
-      `${path}/request?id=${encodeURIComponent(request)}`,
-    );
+    const { closed, sequel } = await client.get<RequestStatus>(requestPath(run, request));
     return (
       closed && [
         'The question of this link is no longer open. ',
@@ -158,22 +157,11 @@ function waitsOf({ open, pending = [] }: Run): Child[] {
 
 function cancelDialog(confirm: (reason: unknown) => void): HTMLDialogElement {
   const reason = typedField({ label: 'Reason', need: 'optional' }, h('input', { type: 'text' }));
-  const form = h(
-    'form',
-    'stack',
-    h('h2', { id: 'cancel-title' }, 'Cancel this run?'),
+  const content = [
     h('p', 'muted', 'Everything that is open is withdrawn. This cannot be undone.'),
     reason.element,
-    h(
-      'div',
-      'actions',
-      h('button', 'danger', 'Cancel the run'),
-      button('Keep it', () => dialog.close()),
-    ),
-  );
-  const dialog = h('dialog', { 'aria-labelledby': 'cancel-title' }, form);
-  form.addEventListener('submit', (event) => {
-    event.preventDefault();
+  ];
+  const dialog = formDialog('Cancel this run?', content, h('button', 'danger', 'Cancel the run'), () => {
     dialog.close();
     confirm(reason.read());
   });

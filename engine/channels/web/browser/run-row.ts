@@ -1,14 +1,16 @@
 import { isNeglected, needsAttention } from '../../../api/attention.ts';
 import { isFinal, type Run } from '../../../api/run.ts';
 import { labelOf, requestText } from '../../../present/request-text.ts';
+import { day } from '../../../values/written-time.ts';
+import { errorParts } from '../error-parts.ts';
 import { runPath } from './client.ts';
 import { facts, h } from './dom.ts';
-import { errorParts, fromNow, statusBadge } from './words.ts';
+import { fromNow, statusBadge } from './words.ts';
 
 export const staleDays = 7;
 
 export function isStale({ status, updatedAt }: Run): boolean {
-  return !isFinal(status) && Date.now() - Date.parse(updatedAt) >= staleDays * 86_400_000;
+  return !isFinal(status) && Date.now() - Date.parse(updatedAt) >= staleDays * day;
 }
 
 /** A run that no program carries on is not called running. */

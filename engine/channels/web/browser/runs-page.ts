@@ -2,8 +2,8 @@ import { needsAttention } from '../../../api/attention.ts';
 import type { ProcessInfo, RunPage } from '../../../api/parley.ts';
 import type { Run } from '../../../api/run.ts';
 import { keepLive, type Client } from './client.ts';
-import { arrange, fill, h, notice, pageHead } from './dom.ts';
-import { query, searchForm, showPager } from './list-query.ts';
+import { arrange, fill, h, notice, pageHead, tabLink } from './dom.ts';
+import { newPager, query, searchForm, showPager } from './list-query.ts';
 import { isStale, runRow, staleDays } from './run-row.ts';
 
 const filters = [
@@ -22,7 +22,7 @@ const filters = [
   ['Finished', 'status=ended,cancelled', 'No run has finished yet.'],
 ] as const;
 
-const runsPerPage = 50;
+const runsPerPage = Number(query.get('limit') ?? 50);
 /** Each call of a search looks through 1,000 runs. */
 const mostCalls = 10;
 
@@ -34,13 +34,13 @@ export async function runsPage(main: HTMLElement, client: Client): Promise<void>
   const narrowing = [...query].filter(([name]) => name === 'search' || name === 'process');
   const tabs = filters.map((filter) => {
     const href = `/runs?${new URLSearchParams([...new URLSearchParams(filter[1]), ...narrowing])}`;
-    return h('a', { href, 'aria-current': filter === current && 'page' }, filter[0]);
+    return tabLink(href, filter[0], filter === current);
   });
   const { form, offer } = runSearch();
   for (const { id, name } of processes) offer(id, name);
   const list = h('ul', 'runs');
   const foot = h('div', { role: 'status' });
-  const pager = h('nav', { class: 'pager', 'aria-label': 'Pages' });
+  const pager = newPager();
   fill(
     main,
     pageHead('Runs'),
@@ -82,14 +82,14 @@ export async function runsPage(main: HTMLElement, client: Client): Promise<void>
 async function pageOfRuns(client: Client): Promise<RunPage> {
   const asked = new URLSearchParams(query);
   asked.set('mostOpen', '1');
-  const wanted = Number(query.get('limit') ?? runsPerPage);
   const runs: Run[] = [];
   for (let calls = 1; ; calls++) {
     const page = await client.get<RunPage>(`/runs?${asked}`);
     runs.push(...page.runs);
-    if (page.next === undefined || runs.length >= wanted || calls === mostCalls) return { ...page, runs };
+    if (page.next === undefined || runs.length >= runsPerPage || calls === mostCalls)
+      return { ...page, runs };
     asked.set('after', page.next);
-    asked.set('limit', String(wanted - runs.length));
+    asked.set('limit', String(runsPerPage - runs.length));
   }
 }
 

@@ -1,4 +1,4 @@
-import { banner, button, fill, h, pageHead } from './dom.ts';
+import { banner, button, fill, h, onSubmit, pageHead, problemLine } from './dom.ts';
 import { typedField } from './fields.ts';
 import { goToProvider, hasProvider, isMeantToBegin } from './provider.ts';
 import { signIn, tokenIn } from './session.ts';
@@ -6,7 +6,7 @@ import { signIn, tokenIn } from './session.ts';
 export function signInPage(problem?: string): void {
   const input = h('input', { type: 'password', autocomplete: 'off', required: true });
   const { element } = typedField({ label: 'Sign-in link or token' }, input);
-  const alert = h('p', { class: 'problem', role: 'alert' }, problem);
+  const alert = problemLine(problem);
   const tell = (thrown: Error): void => fill(alert, thrown.message);
   const form = h(
     'form',
@@ -22,8 +22,7 @@ export function signInPage(problem?: string): void {
     !hasProvider && alert,
     h('div', 'actions', h('button', hasProvider ? {} : 'primary', 'Sign in')),
   );
-  form.addEventListener('submit', (event) => {
-    event.preventDefault();
+  onSubmit(form, () => {
     signIn(tokenIn(input.value) ?? input.value.trim()).then(() => location.reload(), tell);
   });
   const begin = (): void => void goToProvider().catch(tell);

@@ -9,7 +9,7 @@ export interface Viewer {
   on(event: 'import.parse.complete', listener: (event: { definitions?: Definitions }) => void): void;
 }
 
-export interface Box {
+interface Box {
   readonly x: number;
   readonly y: number;
   readonly width: number;

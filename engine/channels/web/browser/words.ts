@@ -1,4 +1,4 @@
-import type { RunError, RunStatus } from '../../../api/run.ts';
+import type { RunStatus } from '../../../api/run.ts';
 import { distanceInWords } from '../../../values/time-words.ts';
 import { h } from './dom.ts';
 
@@ -58,11 +58,4 @@ export function capitalized(text: string): string {
 
 export function statusBadge(status: RunStatus | 'stale' | 'idle'): HTMLElement {
   return h('span', `badge ${status}`, status === 'idle' ? 'Needs attention' : capitalized(status));
-}
-
-/** A message begins with its file, line and element, which matter less on a page than what went wrong. */
-export function errorParts({ message, element }: RunError): { place?: string; sentence: string } {
-  const at = message.indexOf(` ${element}: `);
-  if (at < 0) return { sentence: message };
-  return { place: `${message.slice(0, at)} ${element}`, sentence: message.slice(at + element.length + 3) };
 }
