@@ -1,6 +1,7 @@
 import { wait, type Party } from 'parley-bpmn';
 import { expect, test, vi } from 'vitest';
 import { web } from '../../engine/channels/web/index.ts';
+import { ship } from '../group-decision/group.ts';
 import { definitions, flows, nodes, process } from '../support/diagram.ts';
 import { ask, manager, oneTask, site } from './site.ts';
 
@@ -43,6 +44,35 @@ test('a poll that finds nothing new reads no journal, and any entry is news', as
   for (const read of reads) expect(read).not.toHaveBeenCalled();
   await parley.answer(id, 'hm');
   expect(await areNew()).toEqual([true, true, true, true]);
+});
+
+test("a voter's link reads no journal until the run moves, and its tag is nothing to another link", async () => {
+  const { parley, store, address, linkTo } = await site();
+  const askedOf = [manager, ...ship.askedOf];
+  const run = await parley.start('Process_GroupDecision', { input: { ...ship, askedOf, needs: 2 } });
+  await parley.answer(run.id, 'ship', { by: manager });
+  const poll = poller(address, linkTo(run).token);
+  expect(await poll('/link')).toMatchObject({ busy: true });
+  const reads = [vi.spyOn(store, 'page'), vi.spyOn(store, 'load')];
+  expect(await poll('/link')).toBeUndefined();
+  for (const read of reads) expect(read).not.toHaveBeenCalled();
+  await parley.answer(run.id, 'ship', { by: askedOf[1] });
+  expect(await poll('/link')).toMatchObject({ sequel: { kind: 'settled' } });
+  expect(await poll('/link', linkTo(run, 'PT1H').token)).toBeDefined();
+});
+
+test("a story's path is never older than its last line, after which a page asks for news", async () => {
+  const { parley, api } = await site({ xml: oneTask });
+  const { id } = await parley.start('P');
+  const { length } = await parley.journal(id);
+  const trace = parley.trace.bind(parley);
+  vi.spyOn(parley, 'trace').mockImplementationOnce(async () => {
+    const traces = await trace(id);
+    await parley.complete(id, 'work');
+    return traces;
+  });
+  const { instances, lines } = (await api(`/runs/${id}/story`)).body;
+  expect([instances[0].reached, lines.length]).toEqual([['work'], length]);
 });
 
 test("one caller's tag is nothing to another", async () => {

@@ -11,6 +11,7 @@ import { show } from '../../values/wording.ts';
 import { checkSource, credentialIn, grantOf, type Door } from './admission.ts';
 import { limitBody } from './body-limit.ts';
 import { failureOf, Rejection } from './failures.ts';
+import { beyondLink } from './link-holder.ts';
 import { openApiDocument } from './openapi.ts';
 import { contentPolicy } from './page-shell.ts';
 import { servePages } from './pages.ts';
@@ -60,10 +61,10 @@ export function createApp(
   const admit = async (c: Context, forLink = false): Promise<Grant> => {
     const grant = await grantOf(engine, door, credentialIn(c.req.header('Authorization')));
     if (forLink === (grant.only !== undefined)) return grant;
-    const problem = forLink
-      ? 'expected a one-question link, but found a token.'
-      : 'a link opens its one question, and nothing else.';
-    throw new Rejection('FORBIDDEN', problem);
+    throw new Rejection(
+      'FORBIDDEN',
+      forLink ? 'expected a one-question link, but found a token.' : beyondLink,
+    );
   };
   app.get('/api/openapi.json', async (c) => {
     await admit(c);

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { DecisionFilter } from '../../api/decisions.ts';
 import { decisionLines } from '../../present/decision-lines.ts';
-import { text } from './openapi-schemas.ts';
+import { paging, text } from './openapi-schemas.ts';
 import { route, type Route } from './route.ts';
 import { streamed } from './streamed.ts';
 
@@ -23,8 +23,7 @@ export const decisionRoutes: readonly Route[] = [
     summary: 'Remembered decisions, latest first',
     fields: {
       ...filter,
-      limit: { type: 'integer', minimum: 1, maximum: 1000, description: 'Decisions on a page.' },
-      after: text('The `next` of the page before.'),
+      ...paging('Decisions'),
     },
     result: 'DecisionPage',
     handle: ({ parley, sent }) => parley.decisions(sent),
@@ -39,9 +38,9 @@ export const decisionRoutes: readonly Route[] = [
     mediaType: jsonLines,
     handle: ({ parley, sent }) =>
       streamed(
-        decisionLines((paging) => parley.decisions({ ...sent, ...paging })),
+        decisionLines((page) => parley.decisions({ ...sent, ...page })),
         jsonLines,
-        randomUUID(),
+        `W/"${randomUUID()}"`,
       ),
   }),
   route<{ id: string; reason?: string }>({

@@ -1,9 +1,7 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Engine } from '../../api/engine.ts';
 import type { Entry } from '../../api/entry.ts';
 import type { CompleteOptions, PassOptions } from '../../api/parley.ts';
 import type { OpenRequest, Run } from '../../api/run.ts';
-import { outlineOf } from '../../journal/outline.ts';
 import { closes, isClosing, RequestHistory } from '../../journal/request-history.ts';
 import { stepIn } from '../../journal/request-id.ts';
 import { titleIn } from '../../journal/subject.ts';
@@ -16,9 +14,17 @@ import type { FormProblem } from '../../values/form-schema.ts';
 import { isoTime } from '../../values/iso-time.ts';
 import { mayBe } from '../../values/party.ts';
 import type { Json } from '../../values/json.ts';
+import { isSameParty } from '../../values/same-party.ts';
 import { reasonIn, Rejection } from './failures.ts';
-import { journalUnlessOpen, statusOf } from './request-status.ts';
+import { journalAround, journalUnlessOpen, requestStatus } from './request-status.ts';
 import type { LinkView } from './views.ts';
+
+export const beyondLink = 'a link opens its one question, and nothing else.';
+
+/** All links have the same address, so the version tells them apart. */
+export async function versionOfLink(engine: Engine, { only, expires }: Grant): Promise<string> {
+  return JSON.stringify([only, expires, await engine.lastSeq(only!.run).catch(explainHidden)]);
+}
 
 /** The link's question, or its follow-up once there is one, and nothing else of the run. */
 export async function viewLink(engine: Engine, grant: Grant): Promise<LinkView> {
@@ -38,7 +44,7 @@ export async function viewLink(engine: Engine, grant: Grant): Promise<LinkView> 
   const head = { by, expires: isoTime(expires!), ...(earlier && { earlier }) };
   const subject = request && !isQuestion(request) ? await subjectShown(engine, run, request) : undefined;
   if (request && closed === undefined) return { ...head, request, subject };
-  const { followUp, sequel, ...status } = await statusOf(engine, run, journal, closed ?? only!.request);
+  const { followUp, sequel, ...status } = await requestStatus(engine, run, journal, closed ?? only!.request);
   if (request) return { ...head, request, sequel };
   // What somebody else answered is not the holder's to know.
   const isOthers = status.closed?.by !== undefined && !mayBe(status.closed.by, by);
@@ -117,8 +123,8 @@ export async function checkByLink(
 
 async function checkReach(engine: Engine, grant: Grant, request: string): Promise<void> {
   const { run, request: first } = grant.only!;
-  if (request !== first && !reachOf(grant, await outlineOf(engine.pages(run))).includes(request))
-    throw new Rejection('FORBIDDEN', 'a link opens its one question, and nothing else.');
+  if (request !== first && !reachOf(grant, await journalAround(engine, run, first)).includes(request))
+    throw new Rejection('FORBIDDEN', beyondLink);
 }
 
 /**
@@ -138,7 +144,7 @@ function reachOf({ by, only }: Grant, journal: readonly Entry[]): string[] {
       isHolders = false;
     } else if (isClosing(entry)) {
       open.delete(entry.request);
-      isHolders = entry.request === reach.at(-1) && 'by' in entry && isDeepStrictEqual(entry.by, by);
+      isHolders = entry.request === reach.at(-1) && 'by' in entry && isSameParty(entry.by, by);
     }
   }
   return reach;

@@ -16,8 +16,15 @@ export const text = (description?: string): JsonObject => described({ type: 'str
 export const list = (items: JsonObject): JsonObject => ({ type: 'array', items });
 export const reference = (name: string): JsonObject => ({ $ref: `#/components/schemas/${name}` });
 
+/** The fields of a query that is answered a page at a time. */
+export const paging = (what: string): Record<string, JsonObject> => ({
+  limit: { type: 'integer', minimum: 1, maximum: 1000, description: `${what} on a page.` },
+  after: text('The `next` of the page before.'),
+});
+
 const time = { type: 'string', format: 'date-time' };
 const flag = { type: 'boolean' };
+const kindOfParty = { enum: ['person', 'agent'] };
 const count = { type: 'integer' };
 const schema = { type: ['object', 'boolean'], description: 'A JSON Schema.' };
 const next = text('Pass it as `after` for the next page; absent on the last.');
@@ -55,7 +62,7 @@ const card = shape<Card>(
   },
   'question',
 );
-export const party = shape({ kind: { enum: ['person', 'agent'] }, id: text() }, 'kind');
+export const party = shape({ kind: kindOfParty, id: text() }, 'kind');
 const passing = shape<Passing>(
   { to: reference('Party'), by: reference('Party'), reason: text(), at: time },
   'to',
@@ -110,7 +117,7 @@ export const resultSchemas = {
   Party: party,
   Member: shape<Member>(
     {
-      kind: { enum: ['person', 'agent'] },
+      kind: kindOfParty,
       id: text(),
       roles: list(text()),
       isLimited: described(flag, 'The server has `roles`, so they limit what it sees and does.'),
@@ -130,7 +137,7 @@ export const resultSchemas = {
       assignee: text("A person's id, or `agent:ID`."),
       candidateUsers: list(text()),
       candidateGroups: list(text()),
-      fulfilment: list({ enum: ['person', 'agent'] }),
+      fulfilment: list(kindOfParty),
       documentation: text(),
       skills: list(text()),
       preconditions,

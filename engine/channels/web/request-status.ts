@@ -1,24 +1,30 @@
 import type { Engine } from '../../api/engine.ts';
 import type { Entry } from '../../api/entry.ts';
 import type { Run } from '../../api/run.ts';
-import { outlineOf } from '../../journal/outline.ts';
 import { stepIn } from '../../journal/request-id.ts';
 import { earlierReply } from '../../present/earlier-reply.ts';
 import { SequelIndex } from '../../present/sequel-index.ts';
 import { ParleyError } from '../../values/errors.ts';
 import type { Party } from '../../values/party.ts';
 import { show } from '../../values/wording.ts';
+import { notableEntries } from './notable-entries.ts';
 import type { RequestStatus } from './views.ts';
 
-/** A page asks once a second, and while its request is open the run says all, unless that is a follow-up. */
+/** All the entries of a request's step, among the notable ones of its run. */
+export function journalAround(engine: Engine, run: string, id: string): Promise<readonly Entry[]> {
+  const step = stepIn(id);
+  return notableEntries(engine, run, (entry) => 'request' in entry && stepIn(entry.request) === step);
+}
+
+/** While a request is open its run says all, unless that is a follow-up. */
 export async function journalUnlessOpen(engine: Engine, run: Run, id: string): Promise<readonly Entry[]> {
   return run.open.some((each) => each.id === id && !each.card?.isFollowUp)
     ? []
-    : outlineOf(engine.pages(run.id));
+    : journalAround(engine, run.id, id);
 }
 
 /** One request, or how it was closed. The journal is to be read after the run. */
-export async function statusOf(
+export async function requestStatus(
   engine: Engine,
   run: Run,
   journal: readonly Entry[],

@@ -12,6 +12,7 @@ import { Inboxes } from './inbox.ts';
 import { inputSchemaOf } from './openapi.ts';
 import type { Route } from './route.ts';
 import { routes } from './routes.ts';
+import { jsonParts, streamed } from './streamed.ts';
 import { isAmong, Tags } from './versions.ts';
 
 /** Each route gets checked input, and the engine as its caller has it. `admit` checks the credential. */
@@ -49,11 +50,11 @@ export function serveRoutes(
       };
       // Taken first, so that a move made while the body is built shows at the next poll.
       const version = await route.version?.(call);
-      const tagged =
-        version === undefined ? undefined : { ETag: tags.of(version, engine.memberOf(by), c.req.url) };
-      if (tagged && isAmong(tagged.ETag, c.req.header('If-None-Match'))) return c.body(null, 304, tagged);
+      const tag = version && tags.of(version, engine.memberOf(by), c.req.url);
+      if (tag && isAmong(tag, c.req.header('If-None-Match'))) return c.body(null, 304, { ETag: tag });
       const result = await route.handle(call);
-      return result instanceof Response ? result : c.json(result, 200, tagged);
+      if (result instanceof Response) return result;
+      return tag ? streamed(jsonParts(result as object), 'application/json', tag) : c.json(result);
     });
   }
 }

@@ -17,12 +17,12 @@ import type { Reply } from '../../values/reply.ts';
 import { decisionRoutes } from './decision-routes.ts';
 import { Rejection } from './failures.ts';
 import type { InboxQuery } from './inbox.ts';
-import { journalResponse } from './journal-response.ts';
-import { answerByLink, checkByLink, passByLink, viewLink } from './link-holder.ts';
-import { described, list, object, party, text } from './openapi-schemas.ts';
-import { journalUnlessOpen, statusOf } from './request-status.ts';
+import { answerByLink, checkByLink, passByLink, versionOfLink, viewLink } from './link-holder.ts';
+import { described, list, object, paging, party, text } from './openapi-schemas.ts';
+import { journalUnlessOpen, requestStatus } from './request-status.ts';
 import { route, type Route } from './route.ts';
 import { storyFor, versionOfStory } from './story.ts';
+import { journalParts, streamed } from './streamed.ts';
 import { versionOfRun } from './versions.ts';
 
 const wait = {
@@ -32,6 +32,8 @@ const wait = {
 const key = text('Makes repeating the call harmless.');
 const metadata = described(object, 'Kept in the journal and handed to hooks.');
 const request = text("The request's id.");
+const linkedRequest = text("Needed for a follow-up: its id. Left out, the link's first question.");
+const reason = text('A remark that the journal keeps.');
 const output = described(object, "A task's output, a reply to a question, or a decision's facts.");
 const formData = { description: "Values for the request's `schema`, or for a question's `form`." };
 const choice = {
@@ -54,11 +56,10 @@ const passing = {
   to: described(party, 'Who is to have it. It needs an `id`.'),
   reason: text('Why, for them and for the journal.'),
 };
-const paging = {
-  lane: text('Only runs with a task or choice open in this lane.'),
-  limit: { type: 'integer', minimum: 1, maximum: 1000, description: 'Runs on a page.' },
-  after: text('The `next` of the page before.'),
-};
+const search = text(
+  'Words to find. One call looks through 1,000 runs at most: follow `next`, even from an empty page.',
+);
+const listing = { lane: text('Only runs with a task or choice open in this lane.'), ...paging('Runs') };
 
 type RunsQuery = Omit<RunFilter, 'openTo'> & { openTo?: string; mostOpen?: number };
 
@@ -97,11 +98,9 @@ export const routes: readonly Route[] = [
     summary: 'Open questions, tasks and choices: nearest deadline first, then the oldest',
     fields: {
       mine: { type: 'boolean', description: 'Only what the caller may answer.' },
-      search: text(
-        'Words to find. One call looks through 1,000 runs at most: follow `next`, even from an empty page.',
-      ),
+      search,
       count: { type: 'boolean', description: 'Also give `total`.' },
-      ...paging,
+      ...listing,
     },
     result: 'Inbox',
     handle: ({ inboxes, engine, by, sent }) => inboxes.of(engine, by, sent),
@@ -116,15 +115,13 @@ export const routes: readonly Route[] = [
       process: text("A process's id."),
       openTo: text('Only runs with something that this party may answer: `me`, `person:ID` or `agent:ID`.'),
       olderThan: text('Only runs that have not moved for this ISO 8601 duration.'),
-      search: text(
-        'Words to find. One call looks through 1,000 runs at most: follow `next`, even from an empty page.',
-      ),
+      search,
       needsAttention: {
         type: 'boolean',
         description: 'Only runs that have gone wrong, or have a step that no program takes up.',
       },
       mostOpen: { type: 'integer', minimum: 0, description: 'Give only so many open requests of each run.' },
-      ...paging,
+      ...listing,
     },
     result: 'RunPage',
     version: ({ engine, by, sent }) => engine.pageVersion(filterIn(sent, by)),
@@ -176,7 +173,12 @@ export const routes: readonly Route[] = [
       after: { type: 'integer', minimum: 0, description: 'Only entries after this sequence number.' },
     },
     result: 'Journal',
-    handle: ({ engine, run, sent }) => journalResponse(engine, run, sent.after),
+    handle: async (call) =>
+      streamed(
+        journalParts(call.engine.pages(call.run, call.sent.after)),
+        'application/json',
+        `W/"${await versionOfRun(call)}"`,
+      ),
   }),
   route<{ latest?: number }>({
     id: 'getStory',
@@ -201,7 +203,7 @@ export const routes: readonly Route[] = [
     version: versionOfRun,
     async handle({ engine, parley, by, run: id, sent }) {
       const run = await parley.get(id);
-      return statusOf(engine, run, await journalUnlessOpen(engine, run, sent.id), sent.id, by);
+      return requestStatus(engine, run, await journalUnlessOpen(engine, run, sent.id), sent.id, by);
     },
   }),
   route<{ request: string; data: Json }>({
@@ -245,7 +247,7 @@ export const routes: readonly Route[] = [
       output,
       choice,
       error: { ...object, properties: { code: text(), message: text(), data: object }, required: ['code'] },
-      reason: text('A remark that the journal keeps.'),
+      reason,
       metadata,
       key,
       wait,
@@ -300,7 +302,7 @@ export const routes: readonly Route[] = [
     fields: {
       data: described(object, 'The names to set.'),
       request: text('An open request, to mend the data that it sees.'),
-      reason: text('A remark that the journal keeps.'),
+      reason,
       wait,
     },
     required: ['data'],
@@ -331,7 +333,7 @@ export const routes: readonly Route[] = [
     method: 'post',
     path: '/api/runs/{run}/cancel',
     summary: 'Stop a run for good',
-    fields: { reason: text('A remark that the journal keeps.') },
+    fields: { reason },
     result: 'Run',
     handle: ({ parley, run, by, sent }) => parley.cancel(run, { ...sent, by }),
   }),
@@ -343,6 +345,7 @@ export const routes: readonly Route[] = [
     summary: 'The one request that a link is for, or its follow-up',
     forLink: true,
     result: 'LinkView',
+    version: ({ engine, grant }) => versionOfLink(engine, grant),
     handle: ({ engine, grant }) => viewLink(engine, grant),
   }),
   route<Pick<CompleteOptions, 'output' | 'choice'> & { request?: string }>({
@@ -352,7 +355,7 @@ export const routes: readonly Route[] = [
     summary: 'Answer the one request that a link is for',
     forLink: true,
     fields: {
-      request: text("Needed for a follow-up: its id. Left out, the link's first question."),
+      request: linkedRequest,
       output,
       choice,
     },
@@ -377,7 +380,7 @@ export const routes: readonly Route[] = [
     summary: 'Pass the one request that a link is for to somebody else',
     forLink: true,
     fields: {
-      request: text("Needed for a follow-up: its id. Left out, the link's first question."),
+      request: linkedRequest,
       ...passing,
     },
     required: ['to'],

@@ -4,12 +4,12 @@ import type { ProcessTrace } from '../../api/parley.ts';
 import type { Sequel } from '../../api/run.ts';
 import { describeEntry } from '../../journal/entry-sentence.ts';
 import { historyOf, lastMigration } from '../../journal/migrations.ts';
-import { outlineOf } from '../../journal/outline.ts';
 import { RequestHistory } from '../../journal/request-history.ts';
 import { SequelIndex } from '../../present/sequel-index.ts';
 import { isObject, type Json } from '../../values/json.ts';
 import type { Party } from '../../values/party.ts';
 import { exchangeIn } from './exchange.ts';
+import { notableEntries } from './notable-entries.ts';
 import { PartIndex } from './part-index.ts';
 import { pictureOf } from './pictures.ts';
 import { faultsIn, instancesIn, placesIn } from './places.ts';
@@ -25,8 +25,11 @@ export async function versionOfStory(engine: Engine, by: Party, run: string): Pr
 }
 
 /** A stored run's story. `engine` is the one that `by` has. */
-export async function storyFor(engine: Engine, by: Party, run: string, latest?: number): Promise<RunStory> {
-  const [traces, journal] = [await engine.parley.trace(run), await outlineOf(engine.pages(run))];
+export async function storyFor(engine: Engine, by: Party, run: string, latest = Infinity): Promise<RunStory> {
+  const unseen = (await engine.lastSeq(run)) - latest;
+  const journal = await notableEntries(engine, run, ({ seq }) => seq > unseen);
+  // Read second: a page asks again only for entries after its last line, so the path must not be older than that.
+  const traces = await engine.parley.trace(run);
   const story = await storyOf(traces, journal, await new SequelIndex(engine, journal).outcomes(), latest);
   const allowed: RunStory['allowed'][number][] = [];
   if (journal.some(({ type }) => type === 'finished')) return { ...story, allowed };
@@ -36,7 +39,10 @@ export async function storyFor(engine: Engine, by: Party, run: string, latest?: 
   return { ...story, allowed };
 }
 
-/** A journal as people read it. `traces` begins with the process that was started. It has the `latest` lines and turns. */
+/**
+ * A journal as people read it, with its `latest` lines and turns. Before those, its notable entries will do.
+ * `traces` begins with the process that was started.
+ */
 export async function storyOf(
   traces: readonly ProcessTrace[],
   journal: readonly Entry[],
@@ -52,7 +58,7 @@ export async function storyOf(
   const instances = instancesIn(traces, index);
   const exchange = exchangeIn(journal, requests, sequels);
   const earlier = {
-    lines: Math.max(0, journal.length - latest),
+    lines: Math.max(0, (journal.at(-1)?.seq ?? 0) - latest),
     turns: Math.max(0, exchange.length - latest),
   };
   return {
@@ -60,7 +66,7 @@ export async function storyOf(
     places: placesIn(journal, current, index, instances),
     instances,
     faults: faultsIn(journal, current, index),
-    lines: linesOf(journal.slice(earlier.lines), requests, index),
+    lines: linesOf(journal.slice(-latest), requests, index),
     exchange: exchange.slice(earlier.turns),
     ...(earlier.lines > 0 && { earlier }),
   };
