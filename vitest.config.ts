@@ -9,6 +9,7 @@ const all = ['test/**/*.test.ts', 'docs/examples/**/*.test.ts'];
 const slow = [
   // These need PostgreSQL, a browser, a terminal or the registry.
   'test/postgres/*.test.ts',
+  'test/formats/*.test.ts',
   'test/next-action/store.test.ts',
   'test/web/{inbox-page,run-page,report,serve}.test.ts',
   'test/web/forms.test.ts',

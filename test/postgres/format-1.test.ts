@@ -8,7 +8,7 @@ import { usePostgres } from './server.ts';
 
 const server = usePostgres();
 
-// The fixture comes from write-fixture.ts. If a change breaks this test, it breaks users' stores.
+// The fixture was written by commit 389c38c. If a change breaks this test, it breaks users' stores.
 test('a store of format 1 shows its runs as they were, and carries them on', async () => {
   const { url: store } = server();
   await restoreFormat1(server());

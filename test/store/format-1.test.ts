@@ -9,7 +9,7 @@ import { parleyWith } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
 import { sqlValue } from './sql.ts';
 
-// The fixtures come from write-fixtures.mjs. If a change breaks these tests, it breaks users' stores.
+// The fixtures were written by commit 389c38c. If a change breaks these tests, it breaks users' stores.
 const fixture = (name: string) => fileURLToPath(new URL(`../fixtures/format-1/${name}`, import.meta.url));
 const runs: Run[] = JSON.parse(readFileSync(fixture('runs.json'), 'utf8'));
 const idOf = (key: string) => runs.find((run) => run.key === key)!.id;
