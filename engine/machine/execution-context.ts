@@ -7,7 +7,9 @@ import { dueOf, type Schedule } from '../model/schedule.ts';
 import { memoized } from '../values/collections.ts';
 import { isoTime } from '../values/iso-time.ts';
 import type { Json, JsonObject } from '../values/json.ts';
+import type { Limits } from '../values/limits.ts';
 import { carriedTo } from './activations.ts';
+import { MostInstances } from './most-instances.ts';
 import { purposeTraits } from './purposes.ts';
 import {
   holderOf,
@@ -25,6 +27,7 @@ import { dataOf, variablesOf } from './variables.ts';
 /** What the machine has to know of the diagrams and bindings that a run is on. */
 export interface Plan {
   readonly rules: Rules;
+  readonly settings: { readonly limits: Pick<Limits, 'steps'> };
   process(id: string): Process;
   /** None if the call is a plain task: its callee is a global task, missing or stood in for. */
   callee(call: Node): Process | undefined;
@@ -114,6 +117,7 @@ export class ExecutionContext {
   readonly plan: Plan;
   readonly state: State;
   readonly behaviours: Behaviours;
+  readonly mostInstances: MostInstances;
   observer: Observer | undefined;
 
   // The rest lasts for one move.
@@ -136,6 +140,7 @@ export class ExecutionContext {
     this.plan = plan;
     this.state = state;
     this.behaviours = behaviours;
+    this.mostInstances = new MostInstances(state);
   }
 
   behaviourOf({ type }: Node): ElementBehaviour {
@@ -176,6 +181,7 @@ export class ExecutionContext {
   /** Takes a token away, with everything that was going on under it. */
   removeToken(token: Token): void {
     token.isGone = true;
+    if (token.loop) this.mostInstances.noteEnd(token);
     this.withdraw(token.requests);
     if (token.children) for (const child of token.children) this.removeToken(child);
     if (token.body) this.removeScope(token.body);

@@ -42,7 +42,7 @@ export interface State {
   readonly keys: Set<string>;
   /** After a migration that renamed elements: the ids that people may still hold, and what they are now. */
   formerIds?: ReadonlyMap<string, string>;
-  /** The most instances that a multi-instance activity has had, times those of the ones around it. */
+  /** How many instances the limit on steps allows for: see most-instances.ts. */
   mostInstances?: number;
   outcome: { readonly status: FinalStatus; readonly error: RunError | undefined } | undefined;
 }

@@ -142,6 +142,35 @@ describe('the limit on steps', () => {
     expect((await parley.start('P')).error?.message).toContain('has taken 3000 steps');
   });
 
+  test('no longer allows for instances that ended before the run waited', async () => {
+    const diagram = drawn(
+      `<task id="M">${many(1000)}</task>`,
+      nodes('task', 'Wait A'),
+      flows('S>M>Wait>A>A'),
+    );
+    const handlers = { P: { M: pure, A: pure } };
+    const parley = await parleyWith({ ...diagram, limits: { steps: 1_500 }, handlers });
+    const { id } = await parley.start('P');
+    expect((await parley.complete(id, 'Wait')).error?.message).toContain('has taken 1500 steps');
+  });
+
+  const waiting = '<intermediateCatchEvent id="Go"><signalEventDefinition/></intermediateCatchEvent>';
+  async function signalled(diagram: Pick<ParleyOptions, 'diagrams'>): Promise<Run> {
+    const parley = await parleyWith({ ...diagram, limits: { steps: 1_500 }, handlers: { P: { A: pure } } });
+    return parley.send((await parley.start('P')).id, { signal: 'Go' });
+  }
+
+  test('allows for instances that go on after a wait', async () => {
+    const run = await signalled(inside([waiting, nodes('task', 'A'), flows('Go>A>A')]));
+    expect(run.error?.message).toContain('has taken 3000 steps');
+  });
+
+  test('allows for instances that ended after the last wait', async () => {
+    const instances = `<subProcess id="M">${many(1000)}${waiting}</subProcess>`;
+    const run = await signalled(drawn(instances, nodes('task', 'A'), flows('S>M>A>A')));
+    expect(run.error?.message).toContain('has taken 3000 steps');
+  });
+
   test('is lifted by Infinity', async () => {
     const diagram = drawn(nodes('task', 'A'), flows('S>A'));
     const parley = await parleyWith({

@@ -5,6 +5,7 @@ import type { ExecutionContext, LoopBehaviour } from '../execution-context.ts';
 import { beginLoop, endLoop, endTurn, startTurn } from '../lifecycle/turns.ts';
 import { namesAround, namesOf, takenNamesAt } from '../loop-names.ts';
 import { localDataOf, writeOutput } from '../mappings.ts';
+import { countOf } from '../most-instances.ts';
 import type { Iteration, LoopState, Request, Token } from '../state.ts';
 import { dataOf, innerVariables, pick, variablesOf, write } from '../variables.ts';
 
@@ -57,15 +58,8 @@ export function resolveItems(execution: ExecutionContext, request: Request, { ou
   token.loop!.items = (output as JsonObject).items as LoopState['items'];
   for (let index = 0; index < countOf(token); index++) token.loop!.results.push(null);
   if ((token.node.loop as MultiInstance).output) token.loop!.collected = [...token.loop!.results];
-  execution.state.mostInstances = Math.max(execution.state.mostInstances ?? 0, instancesAt(token));
+  execution.mostInstances.noteItems(token);
   carryOn(execution, token);
-}
-
-function instancesAt(token: Token): number {
-  let count = 1;
-  for (let at: Token | undefined = token; at; at = at.parent ?? at.flowScope.owner)
-    if (at.loop && at.node.loop?.type === 'multi') count *= countOf(at);
-  return Math.min(count, Number.MAX_SAFE_INTEGER);
 }
 
 export function resolveEnough(execution: ExecutionContext, { token }: Request, { choice }: Resolved): void {
@@ -98,10 +92,6 @@ function dataForCompletion(turn: Token, completion: Expression, result: Json | u
     ...(mayRead(node.id) && { [node.id]: [...state.results] }),
     ...(output && mayRead(output.name) && { [output.name]: [...state.collected!] }),
   });
-}
-
-function countOf({ loop }: Token): number {
-  return typeof loop!.items === 'number' ? loop!.items : loop!.items.length;
 }
 
 /** Starts the turns that may run now, or finishes if none is left. */

@@ -58,6 +58,7 @@ export class Machine {
     if (move.type === 'refused' || move.type === 'notified' || move.type === 'reminded')
       return execution.consequences;
     this.state.updatedAt = at;
+    execution.mostInstances.noteMove(move, this.steps);
     switch (move.type) {
       case 'started':
         this.#start(move);
@@ -86,6 +87,7 @@ export class Machine {
         this.#annotate(this.#request(move.request), move);
     }
     this.#settle();
+    execution.mostInstances.lowerPast(execution.plan.settings.limits.steps, this.steps);
     return execution.consequences;
   }
 
