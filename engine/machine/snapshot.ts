@@ -62,16 +62,8 @@ export function freezeState(state: State, model: ModelIndex, longest = Infinity)
 }
 
 export function thawState(text: string, model: ModelIndex): State | undefined {
-  return thawerOf(text, model)?.();
-}
-
-/** Reads the text once, for any number of copies of the state. */
-export function thawerOf(text: string, model: ModelIndex): (() => State) | undefined {
   const { format, rows } = JSON.parse(text) as { format: number; rows: Row[] };
-  return format === snapshotFormat ? () => stateFrom(rows, model) : undefined;
-}
-
-function stateFrom(rows: readonly Row[], model: ModelIndex): State {
+  if (format !== snapshotFormat) return undefined;
   const objects = rows.map(({ 0: kind }): object =>
     kind === 'map' ? new Map() : kind === 'set' ? new Set() : kind === 'list' ? [] : {},
   );

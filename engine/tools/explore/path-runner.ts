@@ -1,6 +1,5 @@
 import type { Entry } from '../../api/entry.ts';
 import type { Observer } from '../../machine/execution-context.ts';
-import { thawerOf } from '../../machine/snapshot.ts';
 import type { Request, State } from '../../machine/state.ts';
 import { acceptInput } from '../../runtime/actor/acceptance.ts';
 import { waitingFor } from '../../runtime/actor/catches.ts';
@@ -40,9 +39,9 @@ export interface Arrival extends Position {
   readonly run: LiveRun;
 }
 
-/** A position from which the search goes on, with its state frozen. */
-export interface FrozenPosition extends Position {
-  readonly state: string;
+/** A position from which the search goes on. */
+export interface SavedPosition extends Position {
+  readonly copyState: () => State;
 }
 
 /**
@@ -62,8 +61,6 @@ export class PathRunner {
   readonly generator: InputGenerator;
   readonly #clock: VirtualClock;
   readonly #began: number;
-  /** All steps from one position are tried in a row. */
-  #latest: { readonly from: FrozenPosition; readonly thaw: () => State } | undefined;
 
   constructor(deployment: Deployment, generator: InputGenerator, clock: VirtualClock) {
     this.#deployment = deployment;
@@ -96,12 +93,12 @@ export class PathRunner {
   }
 
   /** Where a step leads: one position for each candidate for the data that is needed on the way. `undefined` is a dead end. */
-  async arrivals(from: FrozenPosition | undefined, step: PathStep): Promise<(Arrival | undefined)[]> {
+  async arrivals(from: SavedPosition | undefined, step: PathStep): Promise<(Arrival | undefined)[]> {
     return this.#follow(from, [...(from?.steps ?? []), step], from?.waived ?? []);
   }
 
   async #follow(
-    from: FrozenPosition | undefined,
+    from: SavedPosition | undefined,
     steps: readonly PathStep[],
     waived: readonly string[],
   ): Promise<(Arrival | undefined)[]> {
@@ -110,7 +107,7 @@ export class PathRunner {
 
   /** The positions that come of what `#run` gave. If that is a need, each earlier step is tried as its source. */
   async #outcomes(
-    from: FrozenPosition | undefined,
+    from: SavedPosition | undefined,
     steps: readonly PathStep[],
     waived: readonly string[],
     reached: Arrival | DataNeed | undefined,
@@ -159,7 +156,7 @@ export class PathRunner {
 
   /** Makes those of the steps that `from` has not made. It gives nothing if one of them is refused. */
   async #run(
-    from: FrozenPosition | undefined,
+    from: SavedPosition | undefined,
     steps: readonly PathStep[],
     waived: readonly string[],
   ): Promise<Arrival | DataNeed | undefined> {
@@ -213,10 +210,8 @@ export class PathRunner {
     return OfflineRun.start(deployment, header, options);
   }
 
-  #resume(from: FrozenPosition, options: OfflineOptions): OfflineRun {
-    if (this.#latest?.from !== from)
-      this.#latest = { from, thaw: thawerOf(from.state, this.#deployment.modelIndex)! };
-    const offline = new OfflineRun(this.#deployment, this.#latest.thaw(), options);
+  #resume(from: SavedPosition, options: OfflineOptions): OfflineRun {
+    const offline = new OfflineRun(this.#deployment, from.copyState(), options);
     offline.run.seq = from.seq;
     return offline;
   }

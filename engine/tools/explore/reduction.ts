@@ -4,7 +4,7 @@ import { timesLeft } from '../../model/schedule.ts';
 import { resolverOf } from '../../runtime/actor/resolver.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import type { InvariantCheck } from './invariant-check.ts';
-import type { Arrival, FrozenPosition, PathRunner } from './path-runner.ts';
+import type { Arrival, SavedPosition, PathRunner } from './path-runner.ts';
 import { idleReminders, mayIgnoreTimes } from './reducible.ts';
 
 /** What the search leaves out of one state's key, and of the steps that it tries from there. */
@@ -46,7 +46,7 @@ export class Reduction {
   /** The nodes of the reminders that had been walked when the search began. */
   #walked = new Set<Node | Flow>();
   #isRefuted = false;
-  #races: { readonly from: FrozenPosition; readonly timers: readonly string[] }[] = [];
+  #races: { readonly from: SavedPosition; readonly timers: readonly string[] }[] = [];
   readonly #deployment: Deployment;
   readonly #runner: PathRunner;
   readonly #needsTimes: () => boolean;
@@ -103,7 +103,7 @@ export class Reduction {
   }
 
   /** Whether the times that were ignored decide which timer fires next. If so, the state is kept for `confirm`. */
-  noteRace(from: FrozenPosition, { timed }: State, ignored: Ignored): boolean {
+  noteRace(from: SavedPosition, { timed }: State, ignored: Ignored): boolean {
     const timers = ignored.times ? [...timed].filter((request) => !ignored.requests.has(request)) : [];
     if (timers.length < 2) return false;
     if (timers.some(({ retryAt }) => retryAt !== undefined)) this.keepTimes();

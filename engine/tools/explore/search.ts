@@ -1,22 +1,22 @@
-import { createHash } from 'node:crypto';
 import type { RunError } from '../../api/run.ts';
 import { elementIn } from '../../journal/request-id.ts';
-import { freezeState } from '../../machine/snapshot.ts';
 import type { Request } from '../../machine/state.ts';
 import { placeOf } from '../../model/faults.ts';
 import type { Node } from '../../model/model.ts';
 import { resolverOf } from '../../runtime/actor/resolver.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
+import { digest } from '../../values/digest.ts';
 import { flood } from '../../values/flood.ts';
 import { show } from '../../values/wording.ts';
 import type { MoveStep } from '../moves/moves-file.ts';
 import { otherText } from './boundary-values.ts';
+import { copierOf } from './copy-state.ts';
 import type { Exploration, PathFinding } from './exploration.ts';
 import type { Ignored, Reduction } from './reduction.ts';
 import type { InputGenerator } from './input-generator.ts';
 import type { InvariantCheck } from './invariant-check.ts';
 import { nextSteps } from './next-steps.ts';
-import type { Arrival, FrozenPosition, PathRunner } from './path-runner.ts';
+import type { Arrival, SavedPosition, PathRunner } from './path-runner.ts';
 import { dataOf, type PathStep } from './path-step.ts';
 import { stateKeys } from './state-key.ts';
 
@@ -37,7 +37,7 @@ interface Visited {
   /** It stands for states in which different timers may be the next to fire. */
   isRace?: boolean;
   /** The steps to try from it. Dropped once they have been tried, to free the memory. */
-  next: { readonly saved: FrozenPosition; readonly steps: readonly PathStep[] } | undefined;
+  next: { readonly saved: SavedPosition; readonly steps: readonly PathStep[] } | undefined;
 }
 
 /** Visits every state that the run can rest in. Breadth first, so that the first path to anything is a shortest one. */
@@ -103,7 +103,7 @@ export class Search {
     return !isOutdated();
   }
 
-  async #follow(from: Visited | undefined, saved: FrozenPosition | undefined, step: PathStep): Promise<void> {
+  async #follow(from: Visited | undefined, saved: SavedPosition | undefined, step: PathStep): Promise<void> {
     for (const arrival of await this.#pathRunner.arrivals(saved, step)) {
       const visited = arrival && this.#visit(arrival);
       if (from?.isRace && step.move.advanceMs !== undefined) continue;
@@ -118,9 +118,7 @@ export class Search {
       ? this.states
       : [...passed].map((id) => Number(arrival.passed.has(id))).join('');
     const ignored = this.#reduction.ignoredAt(arrival);
-    const key = createHash('sha256')
-      .update(`${past} ${this.#keyOf(arrival.run.state, arrival.now, ignored)}`)
-      .digest('base64');
+    const key = digest(`${past} ${this.#keyOf(arrival.run.state, arrival.now, ignored)}`);
     return { key, ignored };
   }
 
@@ -167,7 +165,7 @@ export class Search {
       const gaps = this.#generator.gaps.size;
       const next = nextSteps(this.#deployment, state, now, this.#generator, ignored);
       visited.next = {
-        saved: { ...position, state: freezeState(state, this.#deployment.modelIndex) },
+        saved: { ...position, copyState: copierOf(state, this.#deployment.modelIndex) },
         steps: next,
       };
       visited.isRace = this.#reduction.noteRace(visited.next.saved, state, ignored);

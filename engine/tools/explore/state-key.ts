@@ -14,8 +14,10 @@ import type { Node, Process } from '../../model/model.ts';
 import { timesLeft } from '../../model/schedule.ts';
 import { isJoin } from '../../model/traits.ts';
 import type { Deployment } from '../../runtime/deployment/deployment.ts';
+import { memoized } from '../../values/collections.ts';
+import { digest } from '../../values/digest.ts';
 import { shapeOf } from '../../values/form-schema.ts';
-import type { Json, JsonObject } from '../../values/json.ts';
+import { noData, type JsonObject } from '../../values/json.ts';
 import { valueAt, type BoundaryValues } from './boundary-values.ts';
 import type { Ignored } from './reduction.ts';
 
@@ -45,8 +47,8 @@ export function stateKeys(
     ...schemas.flatMap((schema = true) => shapeOf(schema, schema).members.map(({ key }) => [key])),
   ];
   const seesAll = withAllData || Object.keys(pinned.bound).length > 0;
-  const seen = (process: Process, data: Json | undefined): unknown =>
-    seesAll || runsCode.has(process) ? sorted(data) : paths.map((path) => valueAt(data, path));
+  const seen = (process: Process, data: JsonObject = noData): unknown =>
+    seesAll || runsCode.has(process) ? digestOfData(data) : paths.map((path) => valueAt(data, path));
 
   /** The scopes from `variables` outwards, short of `until`. */
   const variablesKey = (
@@ -178,7 +180,7 @@ export function stateKeys(
       outcome.error?.code,
       outcome.error?.element,
       main!.end,
-      withAllData && [main!.record, sorted(main!.variables.data)],
+      withAllData && [main!.record, digestOfData(main!.variables.data)],
     ];
     return (
       JSON.stringify([ending, messages, [...pools.keys()].map(({ id }) => id).sort()]) +
@@ -191,7 +193,7 @@ function nodeKey(node: Node): string {
   return node.partOf ? `${node.id} ${partsOf(node.partOf).indexOf(node)}` : node.id;
 }
 
-/** Parallel steps write the same data in any order. */
-function sorted(data: Json | undefined): unknown {
-  return Object.entries((data ?? {}) as JsonObject).sort(([one], [other]) => (one < other ? -1 : 1));
-}
+/** Parallel steps write the same data in any order. States share most of their data, so that is gone through once. */
+const digestOfData = memoized((data: JsonObject) =>
+  digest(JSON.stringify(Object.entries(data).sort(([one], [other]) => (one < other ? -1 : 1)))),
+);
