@@ -15,32 +15,47 @@ export function copierOf(state: State, model: ModelIndex): () => State {
   const isShared = (value: object): boolean =>
     model.indexOf.has(value) || shared.has(value) || isLayered(value as Fields) || Object.isFrozen(value);
 
-  return () => {
-    const copies = new Map<object, object>();
-    const copyOf = (value: unknown): unknown => {
-      if (typeof value !== 'object' || value === null || isShared(value)) return value;
-      if (!copies.has(value)) copies.set(value, begunCopyOf(value));
-      return copies.get(value);
-    };
-    const whole = copyOf(state) as State;
-    for (const [from, to] of copies) {
-      if (from instanceof Map)
-        for (const [key, item] of from) (to as typeof from).set(copyOf(key), copyOf(item));
-      else if (from instanceof Set) for (const item of from) (to as typeof from).add(copyOf(item));
-      else if (Array.isArray(from)) for (const item of from) (to as unknown[]).push(copyOf(item));
-      else
-        for (const key in from) {
-          const field = (from as Fields)[key];
-          if (typeof field === 'object') (to as Fields)[key] = copyOf(field);
-        }
+  // The objects to copy, and the places in them that hold others, are found once for all the copies.
+  const numbers = new Map<object, number>([[state, 0]]);
+  const links: { readonly from: number; readonly key: string; readonly to: number }[] = [];
+  const collections: [number, Map<unknown, unknown> | Set<unknown>][] = [];
+  const numberOf = (value: unknown): number | undefined => {
+    if (typeof value !== 'object' || value === null || isShared(value)) return undefined;
+    if (!numbers.has(value)) numbers.set(value, numbers.size);
+    return numbers.get(value);
+  };
+  for (const [object, from] of numbers) {
+    if (object instanceof Map || object instanceof Set) {
+      collections.push([from, object]);
+      for (const pair of object.entries()) pair.forEach(numberOf);
+      continue;
     }
-    return whole;
+    for (const [key, field] of Object.entries(object)) {
+      const to = numberOf(field);
+      if (to !== undefined) links.push({ from, key, to });
+    }
+  }
+  const originals = [...numbers.keys()];
+
+  return () => {
+    const copies = originals.map(begunCopyOf);
+    const copyOf = (value: unknown): unknown =>
+      numbers.has(value as object) ? copies[numbers.get(value as object)!] : value;
+    for (const { from, key, to } of links) (copies[from] as Fields)[key] = copies[to];
+    for (const [number, original] of collections) {
+      const copy = copies[number];
+      if (copy instanceof Set) for (const item of original) copy.add(copyOf(item));
+      else
+        for (const [key, item] of original.entries())
+          (copy as Map<unknown, unknown>).set(copyOf(key), copyOf(item));
+    }
+    return copies[0] as State;
   };
 }
 
-/** A collection begins empty, and an object with the fields of the original. */
+/** A map or set begins empty, and anything else with the members of the original. */
 function begunCopyOf(value: object): object {
   if (value instanceof Map) return new Map();
   if (value instanceof Set) return new Set();
-  return Array.isArray(value) ? [] : { ...value };
+  return Array.isArray(value) ? value.slice() : { ...value };
 }
