@@ -13,22 +13,23 @@ type Row = [kind: 'map' | 'set' | 'list' | 'object', isFrozen: 0 | 1, ...cells: 
 
 /** The parts of the model that a state can point at, in an order that depends only on the diagrams. */
 export class ModelIndex {
-  readonly parts: readonly object[];
-  readonly indexOf: ReadonlyMap<unknown, number>;
+  readonly parts: object[] = [];
+  readonly indexOf = new Map<unknown, number>();
 
   constructor(processes: readonly Process[]) {
-    this.parts = processes.flatMap((process) => [
-      process,
-      process.scope,
-      ...[...process.nodes.values()].flatMap((node) => [
-        node,
-        ...(node.event?.type === 'multiple' ? node.event.parts : []),
-        ...(node.body ? [node.body] : []),
-        ...(node.body?.chooser ? [node.body.chooser] : []),
-        ...node.outgoing,
-      ]),
-    ]);
-    this.indexOf = new Map(this.parts.map((part, index) => [part, index]));
+    const add = (part: object | undefined): unknown =>
+      part && this.indexOf.set(part, this.parts.push(part) - 1);
+    for (const process of processes) {
+      add(process);
+      add(process.scope);
+      for (const node of process.nodes.values()) {
+        add(node);
+        if (node.event?.type === 'multiple') node.event.parts.forEach(add);
+        add(node.body);
+        add(node.body?.chooser);
+        node.outgoing.forEach(add);
+      }
+    }
   }
 }
 

@@ -80,6 +80,23 @@ describe('where bpmn-engine needs a cure', () => {
     expect(runs).toHaveBeenCalledTimes(2);
   });
 
+  test('a wide fork shares flows, and its steps open in the order of a narrow one', async () => {
+    const takes = spyOn(Activity.prototype, '_getOutboundSequenceFlowById');
+    const [first, second, third] = [ids(150, 'a'), ids(50, 'b'), ids(50, 'c')];
+    const to = (targets: string[]) => flows(...targets.map((id) => `f>${id}`));
+    const { open } = await start(
+      nodes('parallelGateway', 'f'),
+      nodes('exclusiveGateway', 'g'),
+      nodes('task', [...first, ...second, ...third, 'far'].join(' ')),
+      flows('s>f', 'g>far'),
+      to([...first, 'g', ...second]),
+      '<sequenceFlow id="twin" sourceRef="f" targetRef="b7"/>',
+      to(third),
+    );
+    expect(open.map(({ element }) => element)).toEqual([...first, ...second, ...third, 'far', 'b7']);
+    expect(takes.mock.calls.length).toBeLessThan(120);
+  });
+
   test('a chain of 2,000 gateways fits in a heap of 100 MB', async () => {
     const env = { NODE_OPTIONS: '--max-old-space-size=100' };
     const { stdout, status } = await launch(['start', '-', '--json'], {

@@ -26,7 +26,7 @@ export class Stepper {
     const table = remember && moveTables.get(process);
     if (table) return new Stepper(lookingUp(table), remember);
     const { TokenEngine } = await import('./token-engine.ts');
-    return new Stepper(await TokenEngine.load(process), remember);
+    return new Stepper(await TokenEngine.load(), remember);
   }
 
   private constructor(engine: Pick<TokenEngine, 'move'>, remember: boolean) {

@@ -4,9 +4,9 @@
 
 import * as elements from 'bpmn-elements';
 import { Engine } from 'bpmn-engine';
-import type { Flow, Node, Process } from '../../model/model.ts';
+import type { Flow, Node } from '../../model/model.ts';
 import { passesThrough } from '../../model/traits.ts';
-import { engineSource, type EngineSource } from './engine-source.ts';
+import { EngineSource } from './engine-source.ts';
 import { mostNodesPassed } from './surroundings.ts';
 
 /** What came of one token leaving a node. */
@@ -43,22 +43,22 @@ const quiet = { debug(): void {}, error(): void {}, warn(): void {} };
 /** A cache size. The engine builds a node, at about 100 KB with its flows, when a token first comes near. */
 const mostNodesBuilt = 200;
 
-/** One process loaded into bpmn-engine, which carries a token from one place of rest to the next. */
+/** An instance of bpmn-engine, which carries a token from one place of rest to the next. */
 export class TokenEngine {
   readonly #source: EngineSource;
   readonly #underWay: { readonly flow: EngineFlow; readonly deliver: () => void }[] = [];
   readonly #built = new Set<string>();
   #context!: EngineContext;
 
-  static async load(process: Process): Promise<TokenEngine> {
-    const loaded = new TokenEngine(process);
+  static async load(): Promise<TokenEngine> {
+    const loaded = new TokenEngine();
     const engine = new Engine({ sourceContext: loaded.#source.context, Logger: () => quiet } as never);
     const [definition] = (await engine.getDefinitions()) as unknown as { context: EngineContext }[];
     loaded.#context = definition!.context;
     return loaded;
   }
 
-  private constructor(process: Process) {
+  private constructor() {
     const underWay = this.#underWay;
     class QueuedFlow extends SequenceFlow {
       /** Queued, so that nearer steps open first. By itself the engine follows one flow to its end before the next. */
@@ -68,16 +68,18 @@ export class TokenEngine {
       /** A flow not taken carries nothing. By itself the engine sends a discard, which spreads exponentially. */
       override discard(): void {}
     }
-    this.#source = engineSource(process, { ...elements, SequenceFlow: QueuedFlow });
+    this.#source = new EngineSource({ ...elements, SequenceFlow: QueuedFlow });
   }
 
   /** Sends a token out of `node`, along `flows` or else wherever the engine takes it. */
   move(node: Node, flows: readonly Flow[] | undefined): Passage {
-    const { activityIds, departures } = this.#source;
+    const { departures } = this.#source;
     if (this.#built.size > mostNodesBuilt) {
       this.#context = this.#context.clone();
       this.#built.clear();
     }
+    // Building the node has its flows described, so it comes first.
+    const activity = this.#activity(this.#source.idOf(node));
     const chosen = new Set(flows);
     const outbound =
       flows &&
@@ -85,21 +87,22 @@ export class TokenEngine {
         id: departures.get(flow),
         action: chosen.has(flow) ? 'take' : 'discard',
       }));
-    this.#activity(activityIds.get(node)!).run({ outbound });
+    activity.run({ outbound });
 
     const arrivals: Flow[] = [];
     const taken: Flow[] = [];
     const passed = new Set([node]);
     for (const { flow: engineFlow, deliver } of this.#underWay) {
-      const flow = this.#source.arrivals.get(engineFlow.id);
-      if (flow) {
-        taken.push(flow);
+      const carried = this.#source.arrivals.get(engineFlow.id);
+      if (carried) {
+        const { target } = carried[0]!;
+        for (const flow of carried) taken.push(flow);
         // A second token at the same node rests there, so a move ends even in a circle of gateways.
-        if (!passesThrough(flow.target) || passed.has(flow.target) || passed.size > mostNodesPassed) {
-          arrivals.push(flow);
+        if (!passesThrough(target) || passed.has(target) || passed.size > mostNodesPassed) {
+          for (const flow of carried) arrivals.push(flow);
           continue;
         }
-        passed.add(flow.target);
+        passed.add(target);
       }
       this.#activity(engineFlow.targetId).activate();
       deliver();
