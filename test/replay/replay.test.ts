@@ -5,6 +5,7 @@ import { assertReplays, matchers, replay, saveRecording } from 'parley-bpmn/test
 import { describe, expect, test } from 'vitest';
 import { manualClock } from '../support/clock.ts';
 import { definitions, flow, flows, nodes, parleyOn, parleyWith, process } from '../support/diagram.ts';
+import { gate } from '../support/gate.ts';
 import { scratch } from '../support/scratch.ts';
 import { day, deployHandlers, deploying } from './deploy.ts';
 
@@ -198,14 +199,18 @@ describe('live', () => {
       ),
     );
     const flaky = ({ attempt }) => Promise.reject(attempt < 3 ? new Error('down') : new BpmnError('BROKEN'));
-    const handlers = { P: { Flaky: { handler: flaky, attempts: 2 }, Hangs: () => new Promise(() => {}) } };
+    const begun = gate();
+    const handlers = {
+      P: { Flaky: { handler: flaky, attempts: 2 }, Hangs: () => new Promise(() => begun.open()) },
+    };
     const clock = manualClock();
     const parley = await parleyOn(xml, { handlers, clock });
     const { id } = await parley.start('P');
     clock.advance(5_000);
     expect((await parley.next(id)).status).toBe('incident');
     await parley.retry(id, { wait: false });
-    await expect.poll(async () => (await parley.get(id)).pending).toMatchObject([{ element: 'Hangs' }]);
+    await begun.opened;
+    expect((await parley.get(id)).pending).toMatchObject([{ element: 'Hangs' }]);
     clock.advance(day);
     expect((await parley.next(id)).status).toBe('ended');
     await expect(parley).toReplay();

@@ -1,4 +1,5 @@
 import { isConsequence, isIncidental, type Entry } from '../../api/entry.ts';
+import { withCallChain } from '../../journal/call-chain.ts';
 import { describeEntry } from '../../journal/entry-sentence.ts';
 import { RequestHistory } from '../../journal/request-history.ts';
 import { elementIn } from '../../journal/request-id.ts';
@@ -21,13 +22,8 @@ export interface Difference {
 /** Like `aboutRequest`, for a request that may not be open, or not in the diagram at all. */
 export function aboutRequestId(deployment: Deployment, request: string, sentence: string): string {
   const { node, calls } = locate(deployment, request);
-  return [
-    `${node ? placeOf(node) : elementIn(request)}: ${sentence}`,
-    ...calls
-      .slice(-5)
-      .toReversed()
-      .map((call) => `called from ${call.process.id} ${call.node.id}`),
-  ].join('\n  ');
+  const callers = calls.map((call) => ({ process: call.process.id, element: call.node.id }));
+  return withCallChain(`${node ? placeOf(node) : elementIn(request)}: ${sentence}`, callers);
 }
 
 /** An entry on one line. */

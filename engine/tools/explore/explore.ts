@@ -21,7 +21,7 @@ import { startEventOf } from '../../runtime/operations/start.ts';
 import { MemoryStore } from '../../store/memory/memory-store.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { own } from '../../values/json.ts';
-import { show } from '../../values/wording.ts';
+import { refuseOption } from '../../values/refuse-option.ts';
 import { assumptionsOf } from './assumptions.ts';
 import { ClockWatch } from './clock-watch.ts';
 import type { Exploration } from './exploration.ts';
@@ -70,8 +70,7 @@ export async function explore(
     ...loading
   } = options;
   for (const [name, bound] of Object.entries({ maxLoops, maxStates })) {
-    if (!(bound >= 1))
-      throw new ParleyError('INVALID_OPTION', `${name}: expected a number from 1, but found ${show(bound)}.`);
+    if (!(bound >= 1)) refuseOption(name, 'a number from 1', bound);
   }
   const clock = virtualClock();
   const whole = await loadDefinitions(settingsOf({ ...loading, clock }), bundled);

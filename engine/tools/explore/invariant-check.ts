@@ -5,6 +5,7 @@ import type { Deployment } from '../../runtime/deployment/deployment.ts';
 import { messageOf, ParleyError } from '../../values/errors.ts';
 import { deepFreeze, isObject } from '../../values/json.ts';
 import { plainData } from '../../values/layered-data.ts';
+import { refuseOption } from '../../values/refuse-option.ts';
 import { didYouMean, show } from '../../values/wording.ts';
 import type { Arrival } from './path-runner.ts';
 
@@ -21,10 +22,7 @@ export class InvariantCheck {
     this.#invariants = all.flatMap((each = {}) => {
       if (isObject(each as unknown) && Object.values(each).every((check) => typeof check === 'function'))
         return Object.entries(each);
-      throw new ParleyError(
-        'INVALID_OPTION',
-        `invariants: expected an object of functions, by name, but found ${show(each)}.`,
-      );
+      return refuseOption('invariants', 'an object of functions, by name', each);
     });
     this.#ids = new Set(processes.flatMap(({ nodes, flows }) => [...nodes.keys(), ...flows.keys()]));
   }

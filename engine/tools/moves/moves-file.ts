@@ -3,7 +3,7 @@ import type { RunStatus } from '../../api/run.ts';
 import { runStatuses } from '../../runtime/operations/list.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isObject, own, type Json, type JsonObject } from '../../values/json.ts';
-import type { Party } from '../../values/party.ts';
+import { partyKinds, type Party } from '../../values/party.ts';
 import { didYouMean, listOf, show } from '../../values/wording.ts';
 
 /** One step of a moves file: at most one action, and what is expected after it. */
@@ -93,7 +93,7 @@ const rules: Readonly<Record<keyof MoveStep, Rule>> = {
   tick: { expected: 'true or false', holds: (value) => typeof value === 'boolean', with: ['advanceMs'] },
   by: {
     expected: 'an object whose "kind" is "person" or "agent"',
-    holds: (value) => isObject(value) && (value.kind === 'person' || value.kind === 'agent'),
+    holds: (value) => isObject(value) && partyKinds.some((kind) => kind === value.kind),
     with: ['start', ...completing, ...sending],
   },
   refused: {

@@ -1,4 +1,5 @@
 import type { Parley, StartOptions } from '../../api/parley.ts';
+import { isDoable } from '../../api/request-kinds.ts';
 import type { Run } from '../../api/run.ts';
 import type { VirtualClock } from '../../runtime/offline/virtual-clock.ts';
 import { ParleyError } from '../../values/errors.ts';
@@ -88,7 +89,7 @@ function check(run: Run, { status, open }: MoveStep): void {
   if (open === undefined) return;
   const expected = open.toSorted();
   const found = run.open
-    .filter(({ kind }) => kind === 'task' || kind === 'choice')
+    .filter(isDoable)
     .map(({ element }) => element)
     .toSorted();
   if (found.length !== expected.length || found.some((element, at) => element !== expected[at])) {

@@ -5,11 +5,12 @@ import { nodesIn } from '../../model/graph.ts';
 import type { Node, Process } from '../../model/model.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isList, own } from '../../values/json.ts';
-import { didYouMean, show } from '../../values/wording.ts';
+import { refuseOption } from '../../values/refuse-option.ts';
+import { didYouMean } from '../../values/wording.ts';
 
 export function keptSteps(given: readonly string[]): ReadonlySet<string> {
   if (isList(given) && given.every((id) => typeof id === 'string')) return new Set(given);
-  return refuse(`expected a list of element ids, but found ${show(given)}.`);
+  return refuseOption('keepRecorded', 'a list of element ids', given);
 }
 
 /** A name that keeps nothing is refused, as the model that it was meant for would be called. */
@@ -23,10 +24,12 @@ export function checkKept(
     const found = all.filter((node) => node.id === id);
     if (found.length === 0) {
       const ids = all.map((node) => node.id);
-      refuse(`expected the id of an element, but found ${show(id)}.${didYouMean(id, ids)}`);
+      refuseOption('keepRecorded', 'the id of an element', id, didYouMean(id, ids));
     }
-    if (found.every((node) => onlyHoldsSteps(node, recorded)))
-      refuse(`expected a step with a handler or a judge, but ${id} only runs other steps. Name those.`);
+    if (found.every((node) => onlyHoldsSteps(node, recorded))) {
+      const message = `keepRecorded: expected a step with a handler or a judge, but ${id} only runs other steps. Name those.`;
+      throw new ParleyError('INVALID_OPTION', message);
+    }
   }
 }
 
@@ -34,10 +37,6 @@ function onlyHoldsSteps({ id, type, process, body }: Node, recorded: readonly Bo
   const wasBound = (bound: Bound): boolean =>
     Object.values(own(bound, process.id) ?? {}).some((ids) => ids.includes(id));
   return (type === 'call' || (type === 'subProcess' && !body?.chooser)) && !recorded.some(wasBound);
-}
-
-function refuse(message: string): never {
-  throw new ParleyError('INVALID_OPTION', `keepRecorded: ${message}`);
 }
 
 /** Today's bindings of a process, with the kept steps bound as they were. So their functions need not be there. */

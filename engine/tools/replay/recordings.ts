@@ -5,6 +5,7 @@ import type { Entry } from '../../api/entry.ts';
 import type { Parley } from '../../api/parley.ts';
 import { formatJournal, parseJournal } from '../../journal/journal-file.ts';
 import { ParleyError } from '../../values/errors.ts';
+import { isJournalFile } from '../../values/file-kinds.ts';
 import { isList, isObject, type Json } from '../../values/json.ts';
 import { parseJson, readText, unreadable } from '../../values/read-file.ts';
 import { show } from '../../values/wording.ts';
@@ -77,7 +78,10 @@ async function filesAt(path: string): Promise<string[]> {
     if (path === '-' || !(await stat(path)).isDirectory()) return [path];
     const names = await readdir(path, { recursive: true });
     return names
-      .filter((name) => /\.(jsonl?|ndjson)$/i.test(name) && !/(^|[\\/])(\.|node_modules[\\/])/.test(name))
+      .filter(
+        (name) =>
+          (isJournalFile(name) || /\.json$/i.test(name)) && !/(^|[\\/])(\.|node_modules[\\/])/.test(name),
+      )
       .sort()
       .map((name) => join(path, name));
   } catch (cause) {
@@ -89,8 +93,7 @@ async function contentOf(file: string): Promise<Recording['content']> {
   try {
     const text = await readText(file);
     const isLines =
-      (/\.(jsonl|ndjson)$/i.test(file) && !/^\s*\[/.test(text)) ||
-      /^\s*\{[^\n]*"type": ?"started"/.test(text);
+      (isJournalFile(file) && !/^\s*\[/.test(text)) || /^\s*\{[^\n]*"type": ?"started"/.test(text);
     if (isLines) return { journal: parseJournal(text, file) };
     const value = parseJson(text, file);
     const isEntries = isList(value) && isObject(value[0]) && value[0].type === 'started';

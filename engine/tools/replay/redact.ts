@@ -1,9 +1,8 @@
 import type { Entry } from '../../api/entry.ts';
 import { historyOf } from '../../journal/migrations.ts';
 import { addTo } from '../../values/collections.ts';
-import { ParleyError } from '../../values/errors.ts';
 import { isList, isObject, type Json, type JsonObject } from '../../values/json.ts';
-import { show } from '../../values/wording.ts';
+import { refuseOption } from '../../values/refuse-option.ts';
 
 export const placeholders = /\[redacted \d+\]/g;
 
@@ -64,12 +63,8 @@ export function redact(
   journal: readonly Entry[],
   fields: readonly string[],
 ): { readonly entries: readonly Entry[]; readonly unmatched: readonly string[] } {
-  if (!Array.isArray(fields) || fields.some((field) => typeof field !== 'string' || field === '')) {
-    throw new ParleyError(
-      'INVALID_OPTION',
-      `redact: expected a list of field names, but found ${show(fields)}.`,
-    );
-  }
+  if (!Array.isArray(fields) || fields.some((field) => typeof field !== 'string' || field === ''))
+    refuseOption('redact', 'a list of field names', fields);
   if (fields.length === 0) return { entries: journal, unmatched: [] };
   const entries = historyOf(journal) as readonly JsonObject[];
   const matched = new Set<string>();
