@@ -1,15 +1,9 @@
 import { statSync } from 'node:fs';
 import { ParleyError } from '../values/errors.ts';
 import type { Limits } from '../values/limits.ts';
+import { isPostgres, isUrl } from '../values/store-address.ts';
 import type { Store } from './contract/store.ts';
 import { MemoryStore } from './memory/memory-store.ts';
-
-// A mistyped URL must not be taken for a file, whose name, password and all, a message would show.
-const postgresUrl = /^\s*postgres(ql)?:/i;
-
-export function isPostgres(target: string): boolean {
-  return postgresUrl.test(target);
-}
 
 /** False where `openStore` would make a new one. */
 export async function storeExists(target: string): Promise<boolean> {
@@ -25,9 +19,9 @@ export async function openStore(target: string | undefined, limits: Limits): Pro
     const { openPostgresStore } = await import('./postgres/postgres-store.ts');
     return openPostgresStore(target);
   }
-  // Only the scheme is shown, as the rest of a URL may hold a password.
-  const scheme = /^[a-z][a-z\d+.-]+:\/\//i.exec(target)?.[0];
-  if (scheme !== undefined) {
+  if (isUrl(target)) {
+    // Only the scheme is shown, as the rest of a URL may hold a password.
+    const scheme = target.slice(0, target.indexOf('//') + 2);
     throw new ParleyError(
       'INVALID_OPTION',
       `store: expected a file's path or a postgres:// URL, but found a ${scheme} URL.`,

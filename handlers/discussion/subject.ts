@@ -1,5 +1,6 @@
 import type { Option } from '../../engine/index.ts';
 import type { JsonSchema } from '../../engine/values/json.ts';
+import { capitalized } from '../../engine/values/wording.ts';
 import { preconditions } from '../../schemas/discussion-parts.ts';
 import { isRepositoryList, optionsOf, schemaOf } from './answers.ts';
 import type { DiscussionData, Field, Precondition, Values } from './data.ts';
@@ -57,7 +58,7 @@ export function subjectOf(data: DiscussionData): Subject {
     ? 'are the listed repositories right?'
     : 'which repositories do I read and write?';
   if (!asked.includes('harness')) {
-    const question = where.charAt(0).toUpperCase() + where.slice(1);
+    const question = capitalized(where);
     return { open, question, options: confirmable ? [confirmOption] : [], confirmable };
   }
   const question = `Which harness should I set up${asked.includes('repositories') ? `, and ${where}` : '?'}`;

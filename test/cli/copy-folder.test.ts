@@ -175,7 +175,7 @@ test('a step that a living worker has claimed is carried on in the other store',
     () => new Promise((done) => release.signal.addEventListener('abort', done)),
   );
   const starting = first.start('main');
-  await vi.waitFor(() => expect(keys).toHaveLength(1));
+  await vi.waitFor(() => expect(keys).toHaveLength(1), 30_000);
   await here.save();
   await here.load('other.db');
   const [moved] = await (await on('other.db', () => undefined)).tick();

@@ -107,6 +107,7 @@ function unlessOutage(error: unknown): void {
   if (!hasCode(error, 'STORE_UNAVAILABLE')) throw error;
 }
 
+/** By its field alone, as the `Parley` may come from another copy of this package. */
 function hasCode(error: unknown, code: ErrorCode): error is ParleyError {
   return error instanceof Error && 'code' in error && error.code === code;
 }

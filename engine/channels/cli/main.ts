@@ -1,4 +1,5 @@
 import { Command as Program } from 'commander';
+import { capitalized } from '../../values/wording.ts';
 import type { Command, Host } from './arguments/command.ts';
 import { storeTarget } from './arguments/store-target.ts';
 import { commands } from './commands.ts';
@@ -77,7 +78,7 @@ function declare(
   act: (values: Record<string, unknown>) => Promise<void>,
 ): void {
   const summary = command.summary();
-  const sentence = `${summary.charAt(0).toUpperCase()}${summary.slice(1)}.`;
+  const sentence = `${capitalized(summary)}.`;
   command
     .description(details === undefined ? sentence : `${sentence} ${details}`)
     .showHelpAfterError(`See: parley ${command.name()} --help`)

@@ -3,16 +3,13 @@ import type { ServerOptions, Site } from '../../api/web.ts';
 import { isRevoked } from '../../present/revocation.ts';
 import { isSameSecret, readGrant, type Grant } from '../../values/credentials.ts';
 import { isoTime } from '../../values/iso-time.ts';
+import { asUrlHost } from '../../values/url-host.ts';
 import { show } from '../../values/wording.ts';
 import { Rejection } from './failures.ts';
 
 export type Door = Site & Pick<ServerOptions, 'host' | 'fixed'>;
 
 const loopback = ['localhost', '127.0.0.1', '[::1]'];
-
-export function asUrlHost(host: string): string {
-  return host.includes(':') ? `[${host}]` : host;
-}
 
 /** Keeps out pages of other sites, also one whose name has been pointed at this address. */
 export function checkSource(door: Door, host: string | undefined, origin: string | undefined): void {

@@ -2,6 +2,7 @@ import type { Bindings, Context, Guard, Policy, StepOptions } from '../../api/bi
 import type { Slot } from '../../api/entry.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { isObject } from '../../values/json.ts';
+import { longestTimer } from '../../values/longest-timer.ts';
 import { didYouMean, listOf, show } from '../../values/wording.ts';
 
 export interface BoundFunction extends StepOptions {
@@ -77,10 +78,10 @@ export function checkedPolicy(policy: Policy, place: string): Policy {
   const given = policyKeys.filter((key) => policy[key] !== undefined);
   for (const key of given) {
     const least = key === 'backoff' ? 0 : 1;
-    if (Number.isInteger(policy[key]) && policy[key]! >= least && policy[key]! < 2 ** 31) continue;
+    if (Number.isInteger(policy[key]) && policy[key]! >= least && policy[key]! <= longestTimer) continue;
     refuse(
       `${place}.${key}`,
-      `expected a whole number from ${least} to ${2 ** 31 - 1}, but found ${show(policy[key])}.`,
+      `expected a whole number from ${least} to ${longestTimer}, but found ${show(policy[key])}.`,
     );
   }
   return Object.fromEntries(given.map((key) => [key, policy[key]]));

@@ -3,6 +3,7 @@ import { dirname, join, normalize } from 'node:path';
 import type { SourceRef } from '../../api/entry.ts';
 import { sourceHash } from '../../values/digest.ts';
 import { ParleyError } from '../../values/errors.ts';
+import { isDiagramFile } from '../../values/file-kinds.ts';
 import { unreadable } from '../../values/read-file.ts';
 
 export type Source = SourceRef & { readonly text: string };
@@ -29,7 +30,6 @@ export interface FoundFiles {
   readonly folders: readonly string[];
 }
 
-const isDiagram = (name: string): boolean => /\.(bpmn2?|bpmn20\.xml|bpmn\.xml)$/i.test(name);
 export const isDecisionFile = (name: string): boolean => /\.dmn(\.xml)?$/i.test(name);
 
 /**
@@ -69,7 +69,7 @@ export async function findFiles(
       const { name } = entry;
       const isWanted = entry.isDirectory()
         ? name !== 'node_modules'
-        : isDiagram(name) || isDecisionFile(name);
+        : isDiagramFile(name) || isDecisionFile(name);
       if (isWanted && !name.startsWith('.')) count += await visit(join(path, name), false);
     }
     return count;

@@ -1,4 +1,4 @@
-import { itemsOf } from '../../store/contract/pages.ts';
+import { itemsOf } from '../../store/contract/items.ts';
 import type { Store } from '../../store/contract/store.ts';
 
 /** Copies published messages, with their keys. It can be repeated. */

@@ -1,6 +1,6 @@
 import type { LinkOptions, Notice, NoticeKind } from '../../api/notice.ts';
 import type { OpenRequest } from '../../api/run.ts';
-import type { Link, Site } from '../../api/web.ts';
+import { answerPath, type Link, type Site } from '../../api/web.ts';
 import { addresseeOf, describeAudience, mayAnswer } from '../../values/audience.ts';
 import { idOfCredential, signGrant } from '../../values/credentials.ts';
 import { ParleyError } from '../../values/errors.ts';
@@ -25,7 +25,7 @@ export function questionLink(site: Site, run: string, request: OpenRequest, opti
   const expires = expiryOf(site, options.expires ?? 'P7D');
   const token = signGrant(site.secret(), { by, expires, only: { run, request: id } });
   return {
-    url: `${site.origin}/answer#${token}`,
+    url: `${site.origin}${answerPath}#${token}`,
     token,
     id: idOfCredential(token),
     by,

@@ -2,7 +2,7 @@
 
 import { unfinishedStatuses } from '../../api/run.ts';
 import type { Position, RunQuery } from '../../store/contract/listings.ts';
-import { itemsOf } from '../../store/contract/pages.ts';
+import { itemsOf } from '../../store/contract/items.ts';
 import type { Services } from '../actor/services.ts';
 
 /**

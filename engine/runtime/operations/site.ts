@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { WorkOptions } from '../../api/parley.ts';
 import type { Site } from '../../api/web.ts';
-import { isPostgres } from '../../store/open-store.ts';
 import { ParleyError } from '../../values/errors.ts';
 import { defaultOrigin, publicOrigin } from '../../values/origin.ts';
 import {
@@ -12,6 +11,7 @@ import {
   secretInEnvironment,
   secretInFile,
 } from '../../values/secret.ts';
+import { isPostgres } from '../../values/store-address.ts';
 import type { Settings } from '../deployment/settings.ts';
 
 /**

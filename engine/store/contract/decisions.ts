@@ -1,4 +1,4 @@
-import { itemsOf } from './pages.ts';
+import { itemsOf } from './items.ts';
 
 /** A remembered answer. Its id, subject and answerer are digests. Only a withdrawal ever changes it. */
 export interface DecisionRow {

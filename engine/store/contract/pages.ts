@@ -2,19 +2,6 @@ import { setImmediate as yieldTurn } from 'node:timers/promises';
 import type { Entry } from '../../api/entry.ts';
 import type { JournalPage } from './journals.ts';
 
-/** All that a listing has, read so many at a time. `read` is given the last item of the page before. */
-export async function* itemsOf<Item>(
-  limit: number,
-  read: (last: Item | undefined, limit: number) => Promise<readonly Item[]>,
-): AsyncGenerator<Item, undefined> {
-  for (let last: Item | undefined; ;) {
-    const page = await read(last, limit);
-    yield* page;
-    if (page.length < limit) return;
-    last = page.at(-1);
-  }
-}
-
 /** A journal after entry `after`, a page at a time. It stops early if `read` finds no run. */
 export async function* pagesOf(
   read: (after: number) => Promise<JournalPage | undefined>,

@@ -1,7 +1,7 @@
 // What is kept beside the journals: how far each schedule has got, what a channel has posted, and the like.
 // Spaces and keys are at most 200 characters of printable ASCII, so a store need not escape them, and they fit an index.
 
-import { itemsOf } from './pages.ts';
+import { itemsOf } from './items.ts';
 
 export interface StoredValue {
   /** JSON. */

@@ -115,12 +115,14 @@ const storeFormat = migrations.length;
 export function ensureSchema(connection: Connection): void {
   const format = connection.reading(() => formatOf(connection));
   // Half the usual page wastes less room around a commit, and makes each touched page cheaper to log.
+  // A checkpoint writes each changed page once, so a log of 8 MB saves writing the same index pages again and again.
   // `fullfsync` is for macOS, where a plain sync leaves the data in the drive's cache.
   connection.exec(`
     PRAGMA store.page_size = 2048;
     PRAGMA store.synchronous = FULL;
     PRAGMA fullfsync = ON;
     PRAGMA store.journal_mode = WAL;
+    PRAGMA wal_autocheckpoint = 4000;
     PRAGMA store.journal_size_limit = ${16 * 1024 * 1024};`);
   if (format === storeFormat) return;
   connection.transaction(() => {

@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import type { Parley } from '../../../api/parley.ts';
 import { answerProbe } from '../../../present/health.ts';
 import { messageOf } from '../../../values/errors.ts';
+import { asUrlHost } from '../../../values/url-host.ts';
 import { usageError } from '../output/exit-status.ts';
 
 interface HealthPort {
@@ -28,7 +29,7 @@ export async function openHealthPort(
     throw usageError(`--health-port: cannot listen (${messageOf(error)}). Name another port or host.`);
   }
   return {
-    url: `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
+    url: `http://${asUrlHost(host)}:${(server.address() as AddressInfo).port}`,
     close: () => server.close().closeAllConnections(),
   };
 }

@@ -2,6 +2,7 @@ import { nothingMore, type BranchOffer, type Entered, type Offer } from '../../.
 import { enteredValue } from '../../../values/entered-value.ts';
 import { emptyValue, shapeOf } from '../../../values/form-schema.ts';
 import { isList, type JsonSchema } from '../../../values/json.ts';
+import { capitalized } from '../../../values/wording.ts';
 import { h } from './dom.ts';
 import {
   FieldProblem,
@@ -15,7 +16,7 @@ import {
 import { FormCheck, type CheckData } from './form-check.ts';
 import { replyForm } from './reply-form.ts';
 import { schemaForm } from './schema-form.ts';
-import { capitalized, inWords } from './words.ts';
+import { inWords } from './words.ts';
 
 export function answerForm(offer: Offer, check: CheckData): AnswerForm {
   switch (offer.kind) {

@@ -1,7 +1,8 @@
 import { BoundedMap } from '../../../values/collections.ts';
+import { capitalized } from '../../../values/wording.ts';
 import type { Failure, FailureCode } from '../views.ts';
 import { h } from './dom.ts';
-import { capitalized, refreshTimes } from './words.ts';
+import { refreshTimes } from './words.ts';
 
 class ApiError extends Error {
   readonly code: FailureCode | 'OFFLINE';

@@ -3,9 +3,10 @@ import { nameOf } from '../../../present/request-text.ts';
 import { isUnlimited } from '../../../values/audience.ts';
 import type { Party } from '../../../values/party.ts';
 import { isSameParty } from '../../../values/same-party.ts';
+import { capitalized } from '../../../values/wording.ts';
 import { runPath, type Client } from './client.ts';
 import { button, facts, fill, h, newId, onSubmit, problemLine } from './dom.ts';
-import { capitalized, fromNow } from './words.ts';
+import { fromNow } from './words.ts';
 
 /** `tell` is given what came of withdrawing it. */
 export function decisionRow(

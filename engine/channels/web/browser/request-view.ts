@@ -3,12 +3,12 @@ import type { Closing } from '../../../journal/request-history.ts';
 import { closingText, nameOf, recordedText, requestText, type Block } from '../../../present/request-text.ts';
 import { isList, isObject, type Json } from '../../../values/json.ts';
 import type { Party } from '../../../values/party.ts';
-import { shortLine } from '../../../values/wording.ts';
+import { capitalized, shortLine } from '../../../values/wording.ts';
 import { day } from '../../../values/written-time.ts';
 import type { RequestStatus } from '../views.ts';
 import { facts, h, type Child } from './dom.ts';
 import { valueView } from './value-view.ts';
-import { capitalized, fromNow, inWords, onDate } from './words.ts';
+import { fromNow, inWords, onDate } from './words.ts';
 
 const longestItem = 100;
 /** A longer one is shown as JSON, in a box that scrolls. */

@@ -1,9 +1,10 @@
+import { capitalized } from '../../../values/wording.ts';
 import { errorParts } from '../error-parts.ts';
 import type { Fault, Line, Report, Story, Turn } from '../views.ts';
 import { DiagramView } from './diagram-view.ts';
 import { fill, h, type Child } from './dom.ts';
 import { valueView } from './value-view.ts';
-import { capitalized, dayOf, onDate, timeOfDay } from './words.ts';
+import { dayOf, onDate, timeOfDay } from './words.ts';
 
 const mostFaults = 10;
 

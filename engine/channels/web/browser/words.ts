@@ -1,5 +1,6 @@
 import type { RunStatus } from '../../../api/run.ts';
 import { distanceInWords } from '../../../values/time-words.ts';
+import { capitalized } from '../../../values/wording.ts';
 import { h } from './dom.ts';
 
 const absolute = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
@@ -50,10 +51,6 @@ export function inWords(key: string): string {
       .replace(/(?<=[a-z\d])[A-Z](?=[a-z])/g, (letter) => ` ${letter.toLowerCase()}`)
       .replace(/(?<=[^_])_(?=[^_])/g, ' '),
   );
-}
-
-export function capitalized(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 export function statusBadge(status: RunStatus | 'stale' | 'idle'): HTMLElement {
