@@ -333,3 +333,8 @@ export function iterationOf({ token, flowScope }: Request): Iteration | undefine
 export function currentId<Id extends string | undefined>({ formerIds }: State, id: Id): Id | string {
   return (id !== undefined && formerIds?.get(id)) || id;
 }
+
+/** When its retry is due, or else its timer or deadline. */
+export function wakeOf({ retryAt, due }: Request): number {
+  return retryAt ?? due ?? Infinity;
+}

@@ -4,8 +4,8 @@
 export interface Limits {
   /**
    * Elements that a run may pass without waiting for anybody. Each 1,000 characters that a handler returns count as
-   * one more, and a retry allows as many again. A run also gets as many again for each 1,000 instances of its largest
-   * multi-instance activity, up to `instances`.
+   * one more, and a retry allows as many again. A run also gets as many again for each 1,000 instances of the largest
+   * multi-instance activity that it has run since it last waited, up to `instances`.
    */
   readonly steps: number;
   /** Levels of processes that call one another. */

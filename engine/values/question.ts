@@ -97,7 +97,8 @@ export interface Wait {
 
 /** Returned by a handler to put a question: the task stays open until somebody answers. */
 export function wait(question: Question): Wait {
-  return { [waitMark]: question };
+  // Without a question, the result must still not pass for the step's output.
+  return { [waitMark]: question ?? {} };
 }
 
 /** The question in a handler's result, if that came from `wait`. */

@@ -215,3 +215,9 @@ test('among hundreds of steps in flight, an incident is seen, and a withdrawal a
   expect((await parley.send(id, { message: 'm' })).status).toBe('ended');
   expect(signals.filter(({ aborted }) => aborted)).toHaveLength(199);
 });
+
+test('a step waits even if `wait` was given no question', async () => {
+  const handlers = { P: { a: () => wait(undefined as never) } };
+  const parley = await parleyOn(P(nodes('task', 'a'), flows('s>a')), { handlers });
+  expect(await parley.start('P')).toMatchObject({ status: 'waiting', open: [{ element: 'a' }] });
+});

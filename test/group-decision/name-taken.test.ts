@@ -59,3 +59,15 @@ test.for([['run'], ['check', '--json'], ['types'], ['report', '--out', 'page.htm
     expect(shown).toContain('Order');
   },
 );
+
+test("parley runs takes group-decision for the id of a user's process that has runs", async () => {
+  const cwd = scratch({ 'own.bpmn': definitions(process('group-decision', '<startEvent id="s"/>')) });
+  const listed = async () => {
+    const { stdout } = await command(['runs', '--process', 'group-decision', '--json'], { cwd });
+    return JSON.parse(stdout).runs.map((run) => run.process);
+  };
+  await command(['start', 'group-decision', '--input', JSON.stringify(ship)], { cwd });
+  expect(await listed()).toEqual([group]);
+  await command(['run', 'own.bpmn', '--store', '.parley/runs.db'], { cwd });
+  expect(await listed()).toEqual(['group-decision']);
+});

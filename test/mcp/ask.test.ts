@@ -85,7 +85,7 @@ describe.for(revisions)('on revision %s', (revision) => {
 
   test('without a picker the prompt comes at once, and the answer after a restart', async () => {
     const cwd = scratch();
-    const first = await connect({ cwd, revision });
+    const first = await connect({ cwd, revision, env: { PARLEY_STORE: `${cwd}/runs.db` } });
     const { instance, status, open } = await first.call('ask', { ...question, key: 'region' });
     expect([status, open[0].prompt]).toEqual(['waiting', expect.stringContaining('Which region?')]);
     process.kill(first.transport.pid!, 'SIGKILL');

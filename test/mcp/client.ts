@@ -17,11 +17,17 @@ interface Setup {
   pick?: (params: any, signal: AbortSignal) => ElicitResult | Promise<ElicitResult>;
 }
 
-/** The official client, on a `parley mcp` of its own. */
-export async function connect({ cwd, args = [], ...setup }: Setup & { cwd: string; args?: string[] }) {
+/** The official client, on a `parley mcp` of its own. With `env`, that has to name the store. */
+export async function connect({
+  cwd,
+  args = [],
+  env,
+  ...setup
+}: Setup & { cwd: string; args?: string[]; env?: Record<string, string> }) {
   const transport = new StdioClientTransport({
     command: process.execPath,
-    args: [bin, 'mcp', '--cwd', cwd, '--store', 'runs.db', ...args],
+    args: [bin, 'mcp', '--cwd', cwd, ...(env ? [] : ['--store', 'runs.db']), ...args],
+    env,
     stderr: 'pipe',
   });
   const seen = { stderr: '', faults: [] as string[] };

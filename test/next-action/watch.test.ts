@@ -1,6 +1,6 @@
 import { appendFileSync, closeSync, openSync, renameSync, rmSync, writeFileSync, writeSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { command, launch } from '../support/command.ts';
+import { command, launch, paste } from '../support/command.ts';
 import { parleyWith } from '../support/diagram.ts';
 import { scratch } from '../support/scratch.ts';
 import { id, ledgerOf, line, verdictOn } from './resolve.ts';
@@ -41,7 +41,7 @@ test('a watch that was stopped is carried on by another program', async () => {
   const { status, stdout, stderr } = await ended;
   expect([status, stdout]).toEqual([3, '']);
   appendFileSync(`${cwd}/ledger.jsonl`, line('a', 'COMPLETED'));
-  const resumed = await command(['next', /parley next (\S+)/.exec(stderr)![1]!], { cwd });
+  const resumed = await paste(/parley next .*/.exec(stderr)![0], { cwd });
   expect(JSON.parse(resumed.stdout).reasons[0]).toContain('COMPLETED (line 2 ');
 });
 

@@ -1,4 +1,5 @@
 import type { Move } from '../../api/entry.ts';
+import { withCallChain } from '../../journal/call-chain.ts';
 import type { Request } from '../../machine/state.ts';
 import { placeOf } from '../../model/faults.ts';
 import { messageOf, ParleyError } from '../../values/errors.ts';
@@ -6,11 +7,7 @@ import { clipped } from '../../values/wording.ts';
 
 /** The element's place, and after the sentence the chain of calls that led there. */
 export function aboutRequest({ node, flowScope }: Request, sentence: string): string {
-  const callers = flowScope.instance.callers.slice(-5).toReversed();
-  return [
-    `${placeOf(node)}: ${sentence}`,
-    ...callers.map(({ process, element }) => `called from ${process} ${element}`),
-  ].join('\n  ');
+  return withCallChain(`${placeOf(node)}: ${sentence}`, flowScope.instance.callers);
 }
 
 /** `who` introduces anything that is not one of Parley's own errors, as in "the handler threw". */

@@ -1,4 +1,5 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
+import { wakeOf } from '../../machine/state.ts';
 import { dueAt, hasSteps, queues } from '../../store/contract/queue.ts';
 import { ParleyError, type ErrorCode } from '../../values/errors.ts';
 import { ActiveJobs } from './active-jobs.ts';
@@ -74,7 +75,7 @@ export class RunActor {
     if (this.#isDraining) return;
     const run = this.#scheduler?.run;
     const timed = run && mayBeDue(run, now) ? [...run.state.timed] : [];
-    const isDue = timed.some(({ retryAt, due }) => (retryAt ?? due!) <= now);
+    const isDue = timed.some((request) => wakeOf(request) <= now);
     const mayGoOn = this.stop?.aborted ? this.#starter.isWaiting : this.#starter.hasWaitedEnough;
     if (refreshes || isDue || mayGoOn) this.#post({ refreshes: true });
   }

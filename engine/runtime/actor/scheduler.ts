@@ -1,6 +1,6 @@
 import type { Move, Resolution, Resolved } from '../../api/entry.ts';
 import { purposeTraits } from '../../machine/purposes.ts';
-import type { Request } from '../../machine/state.ts';
+import { wakeOf, type Request } from '../../machine/state.ts';
 import { latestData } from '../../machine/variables.ts';
 import { afterFiring, dueOf } from '../../model/schedule.ts';
 import { firstIndexWhere } from '../../values/collections.ts';
@@ -282,8 +282,4 @@ export function timeoutOf({ id, question }: Request): Resolved {
 /** Whether it is a cycle that will wait again after it fires, for a repetition that is overdue too. */
 function isDueAgain({ node, schedule }: Request, now: number): boolean {
   return schedule !== undefined && !node.interrupting && (dueOf(afterFiring(schedule)) ?? Infinity) <= now;
-}
-
-function wakeOf({ retryAt, due }: Request): number {
-  return retryAt ?? due ?? Infinity;
 }

@@ -1,6 +1,6 @@
 import { withoutOccurrences } from '../../journal/request-id.ts';
 import { calleeOf } from '../../machine/elements/call-activity.ts';
-import type { Request, State, Token } from '../../machine/state.ts';
+import { wakeOf, type Request, type State, type Token } from '../../machine/state.ts';
 import { tokensAround } from '../../machine/walk.ts';
 import { partsOf } from '../../model/event-parts.ts';
 import { eventStartsOf, nodesIn } from '../../model/graph.ts';
@@ -43,10 +43,9 @@ export function nextSteps(
     ),
   ];
 
-  const dueOf = ({ retryAt, due }: Request): number => retryAt ?? due!;
-  const [next] = [...state.timed].filter(isKept).sort((one, other) => dueOf(one) - dueOf(other));
+  const [next] = [...state.timed].filter(isKept).sort((one, other) => wakeOf(one) - wakeOf(other));
   if (next === undefined) return all;
-  const advanceMs = Math.max(0, dueOf(next) - now);
+  const advanceMs = Math.max(0, wakeOf(next) - now);
   all.push({ move: { advanceMs }, name: nameOf(next) });
   // Work that takes nearly until one timer is due starts the next timer late, and so changes which comes first.
   if (!ignored.times && advanceMs > 1 && steps.length > 0 && hasOtherTimer(deployment, next))

@@ -61,7 +61,7 @@ export const mcp = defineCommand({
     const site = siteOf(store, values.url);
     const serve = commandLine('serve', [], flags({ store: withoutPassword(store) }));
     const waysToAnswer: McpOptions['waysToAnswer'] = (run, question) => ({
-      command: commandFor(question, run, { store })!,
+      command: commandFor(question, run, { store, isForAnotherShell: true })!,
       page: `${pageOf(site, run.id, question.id)} while this runs: ${serve}`,
     });
     const { serveStreams } = await host.mcp();

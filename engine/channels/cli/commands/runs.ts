@@ -40,13 +40,27 @@ export const runs = defineCommand({
   async action(values, host) {
     const { lane, openTo, by, handlers, olderThan, search, needsAttention, inbox, limit, after } = values;
     const store = storeOrNone(values.store);
-    const process =
-      host.bundled.bundles.find(({ name }) => name === values.process)?.process ?? values.process;
+    const bundle = host.bundled.bundles.find(({ name }) => name === values.process);
+    let process = bundle?.process ?? values.process;
     const statuses = values.status.flatMap((each) => each.toLowerCase().split(/\s*,\s*/)) as RunStatus[];
     const status = statuses.length > 0 ? statuses : undefined;
-    const page = await withTeam(host, { ...values, store }, ({ parley }) =>
-      parley.runs({ status, process, lane, openTo, olderThan, search, needsAttention, inbox, limit, after }),
-    );
+    const page = await withTeam(host, { ...values, store }, async ({ parley }) => {
+      // A user's process may have had this id before the bundled one had the name.
+      if (bundle?.knownBy && (await parley.runs({ process: bundle.name, limit: 1 })).runs.length > 0)
+        process = bundle.name;
+      return parley.runs({
+        status,
+        process,
+        lane,
+        openTo,
+        olderThan,
+        search,
+        needsAttention,
+        inbox,
+        limit,
+        after,
+      });
+    });
     if (values.json) {
       printJson(page);
       return exit.ok;

@@ -8,7 +8,11 @@ import { cyan, tell } from '../output/terminal.ts';
 import type { Setup } from './with-engine.ts';
 
 /** What a later command must be told again to carry a run on as this one would. */
-export type Resumption = Omit<Setup, 'clock'> & { readonly out?: string };
+export type Resumption = Omit<Setup, 'clock'> & {
+  readonly out?: string;
+  /** The command will be run in another shell, which need not have this one's PARLEY_STORE. */
+  readonly isForAnotherShell?: boolean;
+};
 
 /** A word as a POSIX shell takes it literally. Control characters use `$'…'`, so that they can be shown. */
 export function quote(word: string): string {
@@ -40,8 +44,9 @@ export function commandLine(name: string, args: readonly string[], options: read
 }
 
 /** The flag that finds the store, unless it is the one that is found without. */
-export function storeFlags({ store }: Resumption): string[] {
-  return store === undefined || store === storeTarget() ? [] : flags({ store: withoutPassword(store) });
+export function storeFlags({ store, isForAnotherShell }: Resumption): string[] {
+  if (store === undefined || (store === storeTarget() && !isForAnotherShell)) return [];
+  return flags({ store: withoutPassword(store) });
 }
 
 /** Gives the command for a listing's next page. */

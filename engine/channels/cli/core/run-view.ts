@@ -92,8 +92,16 @@ function pendingView(step: PendingStep): Text {
 
 const mostShown = 20;
 
-/** The run's state, and each thing that can be done with the command that does it. `seen` requests are brief. */
-export function runView(run: Run, from: Resumption, seen: ReadonlySet<string> = new Set()): Text {
+/**
+ * The run's state, and each thing that can be done with the command that does it. The command that started the run
+ * gives `startedHere`: it has all of the run's handlers, and the requests that it has shown are brief.
+ */
+export function runView(
+  run: Run,
+  from: Resumption,
+  startedHere?: { readonly seen: ReadonlySet<string> },
+): Text {
+  const seen = startedHere?.seen ?? new Set();
   // The headline has the first incident.
   const first = run.pending?.find(({ error }) => error);
   const pending = (run.pending ?? []).filter((step) => step !== first);
@@ -109,7 +117,7 @@ export function runView(run: Run, from: Resumption, seen: ReadonlySet<string> = 
     lines(words, ['  ', cyan(runCommand(command, run, setup))]);
   // Without handlers, `next` would leave the pending steps as this command has.
   const withHandlers =
-    hasWork && from.handlers === undefined
+    hasWork && from.handlers === undefined && !startedHere
       ? { ...from, handlers: 'MODULE', diagrams: from.diagrams?.length ? from.diagrams : ['DIAGRAMS'] }
       : from;
   const needsPassword =

@@ -34,7 +34,7 @@ export async function conclude(
       });
     }
     await tellReceipts();
-    tell(runView(run, { ...setup, store }, seen));
+    tell(runView(run, { ...setup, store }, { seen }));
   };
   const { journal, out } = setup;
   const results = await Promise.allSettled([
