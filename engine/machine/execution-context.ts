@@ -7,9 +7,8 @@ import { dueOf, type Schedule } from '../model/schedule.ts';
 import { memoized } from '../values/collections.ts';
 import { isoTime } from '../values/iso-time.ts';
 import type { Json, JsonObject } from '../values/json.ts';
-import type { Limits } from '../values/limits.ts';
 import { carriedTo } from './activations.ts';
-import { MostInstances } from './most-instances.ts';
+import { MostInstances, type StepLimits } from './most-instances.ts';
 import { purposeTraits } from './purposes.ts';
 import {
   holderOf,
@@ -27,7 +26,7 @@ import { dataOf, variablesOf } from './variables.ts';
 /** What the machine has to know of the diagrams and bindings that a run is on. */
 export interface Plan {
   readonly rules: Rules;
-  readonly settings: { readonly limits: Pick<Limits, 'steps'> };
+  readonly settings: { readonly limits: StepLimits };
   process(id: string): Process;
   /** None if the call is a plain task: its callee is a global task, missing or stood in for. */
   callee(call: Node): Process | undefined;
@@ -181,7 +180,7 @@ export class ExecutionContext {
   /** Takes a token away, with everything that was going on under it. */
   removeToken(token: Token): void {
     token.isGone = true;
-    if (token.loop) this.mostInstances.noteEnd(token);
+    if (token.loop) this.mostInstances.noteSince(token);
     this.withdraw(token.requests);
     if (token.children) for (const child of token.children) this.removeToken(child);
     if (token.body) this.removeScope(token.body);

@@ -1,16 +1,25 @@
 import type { Move } from '../api/entry.ts';
+import type { Limits } from '../values/limits.ts';
 import type { State, Token } from './state.ts';
 import { scopesOf, tokensAround, tokensOf } from './walk.ts';
 
+export type StepLimits = Pick<Limits, 'steps' | 'instances'>;
+
+/** Many instances side by side take many steps, and are no loop. */
+export function stepsAllowed(limits: StepLimits, instances = 0): number {
+  return Math.floor((limits.steps * (1_000 + Math.min(instances, limits.instances))) / 1_000);
+}
+
 /**
- * Keeps `state.mostInstances`, by which the limit on steps grows. An activity counts while it runs, and for the rest
- * of the stretch in which it ended, as its steps are among those counted. No move or consequence depends on it.
+ * Keeps `state.mostInstances`, by which the limit on steps grows. An activity counts while it runs, and then until
+ * the run next waits, as its steps are among those counted. No move or consequence depends on it.
  */
 export class MostInstances {
   readonly #state: State;
   /** The machine's steps when the run last waited. None if that is not known, or has been acted on. */
   #waitedAt: number | undefined;
-  #endedSince = 0;
+  /** The most instances that are known to have run since then. */
+  #mostSince = 0;
 
   constructor(state: State) {
     this.#state = state;
@@ -20,26 +29,30 @@ export class MostInstances {
     this.#state.mostInstances = Math.max(this.#state.mostInstances ?? 0, instancesAt(token));
   }
 
-  noteEnd(token: Token): void {
-    this.#endedSince = Math.max(this.#endedSince, instancesAt(token));
+  noteSince(token: Token): void {
+    this.#mostSince = Math.max(this.#mostSince, instancesAt(token));
   }
 
   noteMove(move: Move, steps: number): void {
     if (!endsWait(move)) return;
     this.#waitedAt = steps;
-    this.#endedSince = 0;
+    this.#mostSince = 0;
   }
 
   /**
-   * Forgets the activities that ended before the last wait, but only once the plain limit is used up. Another worker
-   * may still be counting their steps, and finding those that run takes a walk of all tokens.
+   * Forgets the activities that ended before the last wait, but only once the steps since then are too many by
+   * themselves. The scheduler may still be counting the earlier ones, as after a timer that was due at once.
    */
-  lowerPast(limit: number, steps: number): void {
-    const state = this.#state;
-    if (!state.mostInstances || this.#waitedAt === undefined || steps - this.#waitedAt <= limit) return;
+  lowerPast(limits: StepLimits, steps: number): void {
+    const [state, waitedAt] = [this.#state, this.#waitedAt];
+    if (!state.mostInstances || waitedAt === undefined) return;
+    const isOver = (): boolean => steps - waitedAt > stepsAllowed(limits, this.#mostSince);
+    // Finding the activities that still run takes a walk of all tokens, so it is put off until it matters.
+    if (!isOver()) return;
+    for (const token of scopesOf(state).flatMap(tokensOf)) this.noteSince(token);
+    if (!isOver()) return;
     this.#waitedAt = undefined;
-    state.mostInstances = this.#endedSince;
-    for (const token of scopesOf(state).flatMap(tokensOf)) this.noteItems(token);
+    state.mostInstances = this.#mostSince;
   }
 }
 

@@ -154,6 +154,19 @@ describe('the limit on steps', () => {
     expect((await parley.complete(id, 'Wait')).error?.message).toContain('has taken 1500 steps');
   });
 
+  test('still allows for instances before a timer that was due at once', async () => {
+    const diagram = drawn(
+      `<task id="M">${many(2000)}</task>`,
+      '<intermediateCatchEvent id="Due"><timerEventDefinition><timeDuration>PT0S</timeDuration></timerEventDefinition></intermediateCatchEvent>',
+      `<subProcess id="N">${many(700)}${nodes('startEvent', 'T')}${nodes('task', 'A')}${flows('T>A')}</subProcess>`,
+      flows('S>M>Due>N'),
+    );
+    const handlers = { P: { M: pure, A: pure } };
+    const parley = await parleyWith({ ...diagram, limits: { steps: 1_500 }, handlers });
+    const { status, error } = await parley.start('P');
+    expect([status, error?.message]).toEqual(['ended', undefined]);
+  });
+
   const waiting = '<intermediateCatchEvent id="Go"><signalEventDefinition/></intermediateCatchEvent>';
   async function signalled(diagram: Pick<ParleyOptions, 'diagrams'>): Promise<Run> {
     const parley = await parleyWith({ ...diagram, limits: { steps: 1_500 }, handlers: { P: { A: pure } } });

@@ -87,7 +87,7 @@ export class Machine {
         this.#annotate(this.#request(move.request), move);
     }
     this.#settle();
-    execution.mostInstances.lowerPast(execution.plan.settings.limits.steps, this.steps);
+    execution.mostInstances.lowerPast(execution.plan.settings.limits, this.steps);
     return execution.consequences;
   }
 

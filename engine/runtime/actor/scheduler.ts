@@ -1,4 +1,5 @@
 import type { Move, Resolution, Resolved } from '../../api/entry.ts';
+import { stepsAllowed } from '../../machine/most-instances.ts';
 import { purposeTraits } from '../../machine/purposes.ts';
 import { wakeOf, type Request } from '../../machine/state.ts';
 import { latestData } from '../../machine/variables.ts';
@@ -140,10 +141,7 @@ export class Scheduler {
   }
 
   #haltsAtLimit(request: Request, now: number): boolean {
-    const { limits } = this.run.deployment.settings;
-    // Many instances side by side take many steps, and are no loop.
-    const instances = Math.min(this.run.state.mostInstances ?? 0, limits.instances);
-    const steps = Math.floor((limits.steps * (1_000 + instances)) / 1_000);
+    const steps = stepsAllowed(this.run.deployment.settings.limits, this.run.state.mostInstances);
     if (this.run.machine.steps - this.restedAt <= steps) return false;
     const message = `the run has taken ${steps} steps without waiting for anybody (a large result counts as several), which looks like an endless loop. Mend the loop, or raise limits.steps; a retry allows as many again.`;
     this.run.append(faultOf(request, request.attempts, new ParleyError('LIMIT_EXCEEDED', message), ''), now);
