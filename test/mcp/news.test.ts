@@ -37,6 +37,17 @@ test("each entry is read once, and a note is news until the agent's next step af
   expect(read).toEqual(await parley.journal(run.id));
 });
 
+test('it keeps only the runs that it read last, as others may have finished elsewhere', async () => {
+  const xml = definitions(process('P', nodes('startEvent', 's'), nodes('task', 'a'), flows('s>a')));
+  const engine = await engineWith({ diagrams: [scratch({ 'p.bpmn': xml })] });
+  const reader = new NewsReader(engine);
+  const [followed, left] = [await engine.parley.start('P'), await engine.parley.start('P')];
+  for (const run of [followed, left, followed]) await reader.read(run);
+  await engine.parley.cancel(left.id);
+  for (let others = 0; others < 999; others++) await reader.read(await engine.parley.start('P'));
+  expect([reader.lastRead(followed.id), reader.lastRead(left.id)]).toEqual([2, 0]);
+});
+
 describe('a call is news once it has come back, with the end that its caller sees', () => {
   async function calling() {
     const caller = process(

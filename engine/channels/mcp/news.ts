@@ -5,6 +5,7 @@ import { CallReturns } from '../../journal/call-returns.ts';
 import { outlineOf } from '../../journal/outline.ts';
 import { elementIn } from '../../journal/request-id.ts';
 import { SequelIndex } from '../../present/sequel-index.ts';
+import { BoundedMap } from '../../values/collections.ts';
 import { isObject, type JsonObject } from '../../values/json.ts';
 import { clipped } from '../../values/wording.ts';
 
@@ -26,6 +27,8 @@ interface News {
 
 const mostEarlierNotes = 25;
 const longestNote = 4_000;
+/** A run may finish without this client's looking again. One that is forgotten is told as to a new client. */
+const mostRuns = 1_000;
 
 /** What is kept of a journal, so that each entry is read once. Numbers are sequence numbers. */
 interface Reading {
@@ -47,7 +50,7 @@ interface Reading {
 
 /** What one client is to hear of each run. */
 export class NewsReader {
-  readonly #readings = new Map<string, Reading>();
+  readonly #readings = new BoundedMap<string, Reading>(mostRuns);
   readonly #engine: Engine;
 
   constructor(engine: Engine) {
@@ -75,8 +78,9 @@ export class NewsReader {
     reading.items = [...reading.items, ...reading.calls.take(reading.sequels.requests.open.keys())].filter(
       ({ seq }) => seq > Math.min(reading.moved, looked),
     );
-    if (isFinal(status)) this.#readings.delete(id);
-    else this.#readings.set(id, reading);
+    // Set anew, so that it is the last to be forgotten.
+    this.#readings.delete(id);
+    if (!isFinal(status)) this.#readings.set(id, reading);
     return {
       hasMoved: reading.moved > 0,
       returned: reading.items.flatMap(({ returned }) => returned ?? []),
