@@ -29,6 +29,8 @@ export async function writeAtomically(file: string, content: string): Promise<vo
 async function writeDraft(draft: string, content: string, mode: number | undefined): Promise<void> {
   const handle = await open(draft, 'wx', mode);
   try {
+    // `open` narrows the mode by the umask. Where a file system has no modes to set, the file is still written.
+    if (mode !== undefined) await handle.chmod(mode & 0o777).catch(() => undefined);
     await handle.writeFile(content);
     await handle.sync();
   } finally {

@@ -1,7 +1,7 @@
 // No output option overwrites what its command reads, or the store.
-import { linkSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, linkSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { line } from '../next-action/resolve.ts';
 import { command, shell } from '../support/command.ts';
 import { folderWith, oneTask, question } from './samples.ts';
@@ -81,4 +81,15 @@ test('an earlier output is replaced, even in a folder that the command reads', a
     'link.html',
   ];
   for (const _ of [1, 2]) expect((await command(args, { cwd })).status).toBe(0);
+});
+
+test('an output that is replaced keeps its permissions, also those that the umask takes from a new file', async () => {
+  const { cwd } = folderWith({ 'a.bpmn': oneTask, 'types.ts': '' });
+  const file = join(cwd, 'types.ts');
+  chmodSync(file, 0o666);
+  const umask = process.umask(0o077);
+  onTestFinished(() => void process.umask(umask));
+  expect((await command(['types', 'a.bpmn', '--out', 'types.ts'], { cwd })).status).toBe(0);
+  expect(statSync(file).size).toBeGreaterThan(0);
+  expect(statSync(file).mode & 0o777).toBe(0o666);
 });
