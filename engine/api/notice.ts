@@ -64,5 +64,6 @@ export interface LinkOptions {
 /** The `onNotice` of `work` or of a handlers module. For a question, a task or a reminder, `link` makes the address at which it is answered. */
 export type NoticeHook<Kind extends NoticeKind = UsualNoticeKind> = (
   notice: Notice<Kind>,
-  tools: { readonly link: (options?: LinkOptions) => string; readonly signal: AbortSignal },
+  // Parley always gives `signal`. It is optional so that a program may call its own hook with `link` alone.
+  tools: { readonly link: (options?: LinkOptions) => string; readonly signal?: AbortSignal },
 ) => void | Promise<void>;

@@ -29,7 +29,10 @@ export function secretInEnvironment(name: string): string | undefined {
 export function acceptSecret(given: unknown, source: string): string {
   const secret = typeof given === 'string' ? given.trim() : '';
   if (/^[!-~]*$/.test(secret) && secret.length >= shortest) return secret;
-  const fault = secret.length < shortest ? `only ${secret.length}` : 'a space or another character';
+  const fault =
+    secret.length < shortest
+      ? `only ${secret.length}`
+      : 'a space or another character, as in text that is not in UTF-8';
   throw new ParleyError(
     'INVALID_OPTION',
     `${source}: expected at least ${shortest} ASCII letters, digits or signs, but found ${typeof given === 'string' ? fault : 'no text'}. "openssl rand -hex 32" makes some.`,

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { manualClock } from '../support/clock.ts';
 import { command, launch, shell } from '../support/command.ts';
 import { definitions, flows, nodes, parleyWith, process } from '../support/diagram.ts';
+import { scratch } from '../support/scratch.ts';
 import { chain, folderWith, offered, oneTask, question, review, timerAfter } from './samples.ts';
 
 const discussion = 'Process_HumanAgentDiscussion';
@@ -142,4 +143,9 @@ test('without its CommonJS handlers or their diagrams, a command says what it la
     stderr: expect.stringContaining('load it with --diagrams'),
   });
   expect((await next('--diagrams', '.')).stdout).toContain('BRANCH is "yes" or "held"');
+});
+
+test('a module that is saved as UTF-16 is refused with that reason', async () => {
+  const cwd = scratch({ 'handlers.ts': Buffer.from('\ufeffexport const handlers = {};', 'utf16le') });
+  expect((await command(['runs', '--handlers', 'handlers.ts'], { cwd })).stderr).toContain('not in UTF-8');
 });

@@ -42,7 +42,9 @@ async function importUserModule(file: string, host: Host): Promise<Readonly<Reco
     const exports = await importModule(await realpath(file), host.modules);
     return { ...(typeof exports.default === 'object' && exports.default), ...exports };
   } catch (cause) {
-    const message = `${file}: cannot be loaded: ${messageOf(cause).trim()}`;
+    const said = messageOf(cause).trim();
+    const advice = said.includes('\ufffd') ? '\nThe file is not in UTF-8, as a module has to be.' : '';
+    const message = `${file}: cannot be loaded: ${said}${advice}`;
     throw new ParleyError('UNREADABLE_FILE', message, { file }, { cause });
   }
 }
