@@ -5,8 +5,9 @@ import type { OpenRequest, Run } from '../../api/run.ts';
 import { subjectFor } from '../../present/request-text.ts';
 import { mostSearched } from '../../runtime/operations/list.ts';
 import { textsOfRequest, textsOfRun } from '../../runtime/operations/run-search.ts';
-import { BoundedMap } from '../../values/collections.ts';
+import { BoundedMap, memoized } from '../../values/collections.ts';
 import { charactersIn } from '../../values/data-size.ts';
+import { digest } from '../../values/digest.ts';
 import type { Party } from '../../values/party.ts';
 import { searchFor } from '../../values/search.ts';
 import { foldName } from '../../values/wording.ts';
@@ -27,6 +28,9 @@ const mostKept = 256;
 const largestKept = 500_000;
 /** What `authorize` allows may change while no run moves. */
 const keptMilliseconds = 30_000;
+
+/** It is worked out once for an inbox that is kept. */
+export const versionOfInbox = memoized((inbox: Inbox) => digest(JSON.stringify(inbox)));
 
 /** One server's inboxes. Each is polled every second, so its runs are read again only once one of them has moved. */
 export class Inboxes {

@@ -16,7 +16,7 @@ import { describeParty, type Party } from '../../values/party.ts';
 import type { Reply } from '../../values/reply.ts';
 import { decisionRoutes } from './decision-routes.ts';
 import { Rejection } from './failures.ts';
-import type { InboxQuery } from './inbox.ts';
+import { versionOfInbox, type InboxQuery } from './inbox.ts';
 import { answerByLink, checkByLink, passByLink, versionOfLink, viewLink } from './link-holder.ts';
 import { described, list, object, paging, party, text } from './openapi-schemas.ts';
 import { journalUnlessOpen, requestStatus } from './request-status.ts';
@@ -103,6 +103,7 @@ export const routes: readonly Route[] = [
       ...listing,
     },
     result: 'Inbox',
+    version: async ({ inboxes, engine, by, sent }) => versionOfInbox(await inboxes.of(engine, by, sent)),
     handle: ({ inboxes, engine, by, sent }) => inboxes.of(engine, by, sent),
   }),
   route<RunsQuery>({
