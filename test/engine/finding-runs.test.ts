@@ -30,22 +30,23 @@ test.for([
 test('a search reads 1,000 runs at most, and its pages miss and repeat none', async () => {
   const clock = manualClock();
   const parley = await parleyOn(both, { clock });
+  // A search also looks in the runs' random ids, so the word must not be one that hex digits can spell.
   for (let number = 0; number < 1_005; number++) {
-    await parley.start('P', { input: { title: number < 3 || number > 1_001 ? `Café ${number}` : 'Other' } });
+    await parley.start('P', { input: { title: number < 3 || number > 1_001 ? `Crème ${number}` : 'Other' } });
     clock.advance(1);
   }
   const pages = [];
   for (let after: string | undefined, isFirst = true; isFirst || after; isFirst = false) {
-    const page = await parley.runs({ search: ' ship  CAFÉ ', limit: 4, after });
-    pages.push(page.runs.map(({ subject }) => subject!.slice(5)));
+    const page = await parley.runs({ search: ' ship  CRÈME ', limit: 4, after });
+    pages.push(page.runs.map(({ subject }) => subject!.slice(6)));
     after = page.next;
   }
   expect(pages).toEqual([
     ['1004', '1003', '1002'],
     ['2', '1', '0'],
   ]);
-  const { next } = await parley.runs({ search: 'café', limit: 2 });
-  expect((await parley.runs({ search: 'café', limit: 1, after: next })).runs[0]!.subject).toBe('Café 1002');
+  const { next } = await parley.runs({ search: 'crème', limit: 2 });
+  expect((await parley.runs({ search: 'crème', limit: 1, after: next })).runs[0]!.subject).toBe('Crème 1002');
   await expect(parley.runs({ search: 'x'.repeat(201) })).rejects.toThrow(
     'search: expected text of at most 200',
   );
